@@ -1,0 +1,4 @@
+//! The browser engine of pith.
+
+pub mod options;
+pub mod policy;

@@ -1,0 +1,4 @@
+//! A browser for LLM agents over MCP, on a tenth of the tokens.
+
+mod mcp;
+mod settings;

@@ -1,0 +1,192 @@
+//! The settings in force.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Everything that can be configured, after defaults, the config file, variables and flags.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The browser.
+    pub browser: pith_browser::options::Options,
+    /// Which tools are listed.
+    pub tools: ToolChoice,
+    /// What replies hold.
+    pub replies: Replies,
+    /// Where files are read and written.
+    pub folders: Folders,
+    /// Names that stand for values which no reply may show.
+    pub secrets: Vec<(String, String)>,
+    /// Decline consent banners that offer it.
+    pub reject_cookies: bool,
+    /// Close the browser after this long without a call.
+    pub idle_timeout: Option<Duration>,
+    /// How long the locator tools wait; `None` is 30 seconds.
+    pub locator_timeout: Option<Duration>,
+    /// Do not ask the client for its roots.
+    pub ignore_roots: bool,
+    /// Serve HTTP instead of stdio.
+    pub http: Option<Http>,
+}
+
+/// A group of tools that is listed as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// navigate, snapshot, find, read and run. `Default` includes it.
+    Minimal,
+    /// The default `browser_*` tools.
+    Default,
+    /// The mouse by coordinates.
+    Vision,
+    /// Saving a PDF.
+    Pdf,
+    /// Cookies, web storage and storage state.
+    Storage,
+    /// Routes and going offline.
+    Network,
+    /// Assertions and locators for tests.
+    Testing,
+    /// Highlights and tracing.
+    Devtools,
+    /// Reading the settings.
+    Config,
+    /// pageNavigate, pageWaitForLocator and pageSnapshot.
+    LocatorPage,
+    /// The `locator*` tools.
+    LocatorActions,
+    /// pageScreenshot.
+    LocatorScreenshot,
+}
+
+/// The groups that are listed.
+#[derive(Clone, Debug)]
+pub struct ToolChoice(pub Vec<Group>);
+
+impl Default for ToolChoice {
+    fn default() -> Self {
+        Self(vec![Group::Minimal, Group::Default])
+    }
+}
+
+impl ToolChoice {
+    /// Whether the group is listed.
+    pub fn has(&self, group: Group) -> bool {
+        self.0.contains(&group)
+    }
+}
+
+/// Whether screenshots travel in replies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Images {
+    /// The image and a line of text.
+    #[default]
+    Allow,
+    /// The text alone.
+    Omit,
+    /// The image alone.
+    Only,
+}
+
+/// How severe a console message is, worst first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Level {
+    Error,
+    Warning,
+    #[default]
+    Info,
+    Debug,
+}
+
+/// What replies hold.
+#[derive(Clone, Debug)]
+pub struct Replies {
+    /// `--budget`, in tokens. `None` is 2,000 tokens and 8,000 bytes.
+    pub budget: Option<usize>,
+    /// `--digest`: the most tokens that a change may cost; 0 turns digests off.
+    pub digest: usize,
+    /// `--max-snapshot-size`, in bytes; 0 lifts it.
+    pub max_size: usize,
+    /// Actions return a view unless told not to.
+    pub default_return_snapshot: bool,
+    /// `--snapshot-mode none`: only `browser_snapshot` and `return_snapshot` give a view.
+    pub no_views: bool,
+    /// Views carry each control's box.
+    pub boxes: bool,
+    /// Add the Playwright line for each action, in TypeScript.
+    pub codegen: bool,
+    /// Whether screenshots travel in replies.
+    pub images: Images,
+    /// The default level of `browser_console_messages`.
+    pub console_level: Level,
+    /// Query and fragment parameters whose values are hidden.
+    pub redact_url_params: Vec<String>,
+}
+
+impl Default for Replies {
+    fn default() -> Self {
+        Self {
+            budget: None,
+            digest: 400,
+            max_size: 102_400,
+            default_return_snapshot: false,
+            no_views: false,
+            boxes: false,
+            codegen: false,
+            images: Images::Allow,
+            console_level: Level::Info,
+            redact_url_params: Vec::new(),
+        }
+    }
+}
+
+/// Where files are read and written.
+#[derive(Clone, Debug)]
+pub struct Folders {
+    /// The working folder, which relative file names start from.
+    pub working: PathBuf,
+    /// For files that we name: downloads, and screenshots without a name.
+    pub output: PathBuf,
+    /// Older files of ours in the output folder are removed to stay under this many bytes.
+    pub output_max_size: Option<u64>,
+    /// For logs, the ledger and the locator tools' screenshots.
+    pub data: PathBuf,
+    /// Files anywhere may be read and written, and `file:` addresses opened.
+    pub unrestricted: bool,
+    /// Replies name files by absolute path.
+    pub absolute_paths: bool,
+    /// Keep every call and reply in the output folder.
+    pub save_session: bool,
+}
+
+impl Default for Folders {
+    fn default() -> Self {
+        let working = std::env::current_dir().unwrap_or_else(|_| std::env::temp_dir());
+        Self {
+            output: working.join(".pith"),
+            working,
+            output_max_size: None,
+            data: dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("pith"),
+            unrestricted: false,
+            absolute_paths: false,
+            save_session: false,
+        }
+    }
+}
+
+/// The HTTP transport.
+#[derive(Clone, Debug)]
+pub struct Http {
+    /// The address to bind.
+    pub host: String,
+    /// The port; 0 picks a free one.
+    pub port: u16,
+    /// More `Host` values to accept; `*` accepts any.
+    pub allowed_hosts: Vec<String>,
+    /// The bearer token that clients must send.
+    pub token: Option<String>,
+    /// The most clients at once.
+    pub max_clients: usize,
+    /// All clients use one browser context.
+    pub shared_context: bool,
+}

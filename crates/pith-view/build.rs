@@ -1,0 +1,2 @@
+//! Builds the token table.
+fn main(){}
