@@ -1,1 +1,3 @@
 //! The pure core of pith.
+
+pub mod text;
