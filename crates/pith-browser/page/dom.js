@@ -1,0 +1,112 @@
+// Reading the DOM as it is drawn: through shadow roots and slots, and past named children.
+// `<input name=parentNode>` replaces that property of its form, so forms are read through the prototypes.
+
+/** The closed shadow roots that the engine has handed in, by host. @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/**
+ * A property of a node, whatever its children are named.
+ * @template {Node} N
+ * @template {keyof N} K
+ * @param {N} node
+ * @param {K} key
+ * @returns {N[K]}
+ */
+function trueProperty(node, key) {
+  return node instanceof HTMLFormElement || node instanceof Document
+    ? Reflect.get(Object.getPrototypeOf(node), key, node)
+    : node[key];
+}
+
+/** The element's tag, in lower case for HTML. @param {Element} el @returns {string} */
+function tagOf(el) {
+  const tag = el.localName;
+  return typeof tag === 'string' ? tag : 'form';
+}
+
+/** @param {Element} el @param {string} name @returns {string | null} */
+function attr(el, name) {
+  return Element.prototype.getAttribute.call(el, name);
+}
+
+/** The element's shadow root: an open one, or a closed one that is known. @param {Element} el @returns {ShadowRoot | null} */
+function shadowOf(el) {
+  const root = el.shadowRoot;
+  return root && root instanceof ShadowRoot ? root : (closedRoots.get(el) ?? null);
+}
+
+/** The document or shadow root that holds the node. @param {Node} node @returns {Document | ShadowRoot} */
+function treeOf(node) {
+  return /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(node));
+}
+
+/** The parent as written: the parent element, or the host of a shadow root. @param {Node} node @returns {Element | null} */
+function containerOf(node) {
+  const parent = trueProperty(node, 'parentNode');
+  if (parent instanceof Element) return parent;
+  return parent instanceof ShadowRoot ? parent.host : null;
+}
+
+/** The parent as drawn: the node's slot if it has one, else its container. @param {Node} node @returns {Element | null} */
+function parentOf(node) {
+  const parent = trueProperty(node, 'parentNode');
+  if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : null;
+  const root = shadowOf(parent);
+  if (!root) return parent;
+  if (root.mode === 'open') return trueProperty(/** @type {Element} */ (node), 'assignedSlot') ?? parent;
+  return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The child nodes as drawn. @param {Element} el @returns {Node[]} */
+function childrenOf(el) {
+  if (el instanceof HTMLSlotElement) {
+    const assigned = el.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  return ownChildren(shadowOf(el) ?? el);
+}
+
+/** The child nodes as written. Following siblings is faster than a `childNodes` list. @param {Node} node @returns {Node[]} */
+function ownChildren(node) {
+  const children = [];
+  for (let child = trueProperty(node, 'firstChild'); child; child = trueProperty(child, 'nextSibling')) children.push(child);
+  return children;
+}
+
+/** The elements that an attribute such as `aria-labelledby` lists by id. @param {Element} el @param {string} name @returns {Element[]} */
+function referredBy(el, name) {
+  const ids = attr(el, name);
+  const tree = ids && treeOf(el);
+  if (!tree || tree instanceof Element) return [];
+  const byId = trueProperty(tree, 'getElementById');
+  return [...new Set(ids.trim().split(/\s+/))].flatMap((id) => byId.call(tree, id) ?? []);
+}
+
+/** Text on one line: runs of white space become a space, and invisible break hints go. @param {string} text @returns {string} */
+function squash(text) {
+  return text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+}
+
+/** Whether a text node takes up room. @param {Node} text @returns {boolean} */
+function isTextDrawn(text) {
+  const range = new Range();
+  range.selectNode(text);
+  const box = range.getBoundingClientRect();
+  return box.width > 0 && box.height > 0;
+}
+
+/**
+ * Whether the element has a box of some size and is not hidden by style. As in Playwright, an element that is
+ * transparent, covered or off the screen counts as visible.
+ * @param {Element} el
+ * @returns {boolean}
+ */
+function isVisible(el) {
+  const style = getComputedStyle(el);
+  if (style.display === 'contents') {
+    return ownChildren(el).some((child) => (child instanceof Element ? isVisible(child) : child instanceof Text && isTextDrawn(child)));
+  }
+  if (style.visibility !== 'visible' || !Element.prototype.checkVisibility.call(el)) return false;
+  const box = Element.prototype.getBoundingClientRect.call(el);
+  return box.width > 0 && box.height > 0;
+}
