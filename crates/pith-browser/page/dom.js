@@ -73,6 +73,15 @@ function ownChildren(node) {
   return children;
 }
 
+/** The elements under a node, in its own tree, that match standard CSS. @param {Element | Document | ShadowRoot} node @param {string} selector @returns {Element[]} */
+function selectAll(node, selector) {
+  const found = trueProperty(/** @type {Element} */ (node), 'querySelectorAll').call(node, selector);
+  // Indexing a NodeList is several times faster than iterating it.
+  const elements = new Array(found.length);
+  for (let i = 0; i < elements.length; i++) elements[i] = found[i];
+  return elements;
+}
+
 /** The elements that an attribute such as `aria-labelledby` lists by id. @param {Element} el @param {string} name @returns {Element[]} */
 function referredBy(el, name) {
   const ids = attr(el, name);

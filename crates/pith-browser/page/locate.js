@@ -1,0 +1,192 @@
+// The locator engine: a chain of steps in, elements out. Matching follows Playwright's documented rules.
+// The steps are written by src/locator/, which also splits a chain where it enters a frame.
+
+/**
+ * @typedef {{text: string, exact?: boolean} | {regex: string, flags?: string}} TextPattern
+ * @typedef {{kind: 'role', role: string, name?: TextPattern, checked?: boolean | 'mixed', pressed?: boolean | 'mixed',
+ *   disabled?: boolean, expanded?: boolean, selected?: boolean, level?: number, includeHidden?: boolean}} RoleStep
+ * @typedef {RoleStep
+ *   | {kind: 'text' | 'label' | 'placeholder' | 'altText' | 'title' | 'testId' | 'hasText' | 'hasNotText', value: TextPattern}
+ *   | {kind: 'id' | 'css' | 'xpath', value: string}
+ *   | {kind: 'has' | 'hasNot' | 'and' | 'or', value: LocatorStep[]}
+ *   | {kind: 'visible', value: boolean}
+ *   | {kind: 'nth', value: number}} LocatorStep
+ * @typedef {{testIdAttribute?: string}} LocateOptions
+ * @typedef {Document | Element} Scope
+ * @typedef {ReturnType<typeof newQuery>} Query
+ */
+
+/**
+ * The elements that a chain of steps finds under a root, in document order. As in Playwright, a tree's own elements
+ * come before those in its shadow roots. Throws an Error in plain words for a step that cannot be read.
+ * @param {LocatorStep[]} steps
+ * @param {Scope} [root]
+ * @param {LocateOptions} [options]
+ * @returns {Element[]}
+ */
+function locateAll(steps, root = document, options = {}) {
+  const query = newQuery(options);
+  checkSteps(steps, query);
+  return runSteps(steps, root, query);
+}
+
+/** The settings and caches of one look at the page. @param {LocateOptions} options */
+function newQuery(options) {
+  resetAria();
+  return {
+    testIdAttribute: options.testIdAttribute || 'data-testid',
+    /** @type {Map<Node, string>} */ texts: new Map(),
+    /** @type {Map<Node, ShadowRoot[]>} */ shadows: new Map(),
+    /** @type {Map<string, CssChain[]>} */ parsed: new Map(),
+  };
+}
+
+/** Finds broken CSS and XPath even in a step that no element reaches. @param {LocatorStep[]} steps @param {Query} query */
+function checkSteps(steps, query) {
+  for (const step of steps) {
+    if (step.kind === 'css') parsedCss(step.value, query);
+    else if (step.kind === 'xpath') byXPath(step.value, new Document());
+    else if (step.kind !== 'role' && Array.isArray(step.value)) checkSteps(step.value, query);
+  }
+}
+
+/** @param {LocatorStep[]} steps @param {Scope} root @param {Query} query @returns {Element[]} */
+function runSteps(steps, root, query) {
+  /** @type {Scope[]} */
+  let scopes = [root];
+  for (const step of steps) {
+    const found = scopes.filter((scope) => scope instanceof Element);
+    switch (step.kind) {
+      case 'nth': scopes = found.slice(step.value, step.value + 1 || undefined); break;
+      case 'visible': scopes = found.filter((el) => isVisible(el) === step.value); break;
+      case 'hasText': case 'hasNotText': {
+        const accepts = textTest(step.value);
+        scopes = found.filter((el) => accepts(locatorTextOf(el, query)) === (step.kind === 'hasText'));
+        break;
+      }
+      case 'has': case 'hasNot':
+        scopes = found.filter((el) => runSteps(step.value, el, query).length > 0 === (step.kind === 'has'));
+        break;
+      case 'and': {
+        const others = new Set(runSteps(step.value, root, query));
+        scopes = found.filter((el) => others.has(el));
+        break;
+      }
+      case 'or': scopes = inDocumentOrder([...found, ...runSteps(step.value, root, query)], query); break;
+      default: scopes = [...new Set(scopes.flatMap((scope) => searchStep(step, scope, query)))];
+    }
+  }
+  return scopes.filter((scope) => scope instanceof Element);
+}
+
+/** The elements that a searching step finds in one scope. @param {LocatorStep} step @param {Scope} scope @param {Query} query @returns {Element[]} */
+function searchStep(step, scope, query) {
+  /** @param {string} name @param {TextPattern} pattern */
+  const byAttribute = (name, pattern) => {
+    const accepts = patternTest(pattern, (text) => text);
+    return selectDeep(scope, `[${CSS.escape(name)}]`, query).filter((el) => accepts(attr(el, name) ?? ''));
+  };
+  switch (step.kind) {
+    case 'role': return byRole(step, scope, query);
+    case 'text': return byText(step.value, scope, query);
+    case 'label': return byLabel(step.value, scope, query);
+    case 'placeholder': case 'title': return byAttribute(step.kind, step.value);
+    case 'altText': return byAttribute('alt', step.value);
+    case 'testId': return byAttribute(query.testIdAttribute, step.value);
+    case 'id': return selectDeep(scope, `[id="${CSS.escape(step.value)}"]`, query);
+    case 'css': return byCss(parsedCss(step.value, query), scope, query);
+    case 'xpath': return byXPath(step.value, scope);
+    default: throw new Error(`"${step.kind}" is not a kind of locator`);
+  }
+}
+
+/** The element's shadow root if it is open. Locators, like Playwright's, do not enter closed ones. @param {Element} el @returns {ShadowRoot | null} */
+function openShadowOf(el) {
+  const root = el.shadowRoot;
+  return root && root instanceof ShadowRoot ? root : null;
+}
+
+/** Every open shadow root in a scope, outer before inner. @param {Scope | ShadowRoot} scope @param {Query} query @returns {ShadowRoot[]} */
+function shadowsIn(scope, query) {
+  if (scope !== document && !shadowsIn(document, query).length) return [];
+  let roots = query.shadows.get(scope);
+  if (!roots) {
+    query.shadows.set(scope, (roots = []));
+    const hosts = selectAll(scope, '*');
+    if (scope instanceof Element) hosts.unshift(scope);
+    for (const host of hosts) {
+      const root = openShadowOf(host);
+      if (!root) continue;
+      roots.push(root);
+      for (const inner of shadowsIn(root, query)) roots.push(inner);
+    }
+  }
+  return roots;
+}
+
+/** What standard CSS matches in a scope and in each of its open shadow roots. @param {Scope} scope @param {string} selector @param {Query} query @returns {Element[]} */
+function selectDeep(scope, selector, query) {
+  const own = selectAll(scope, selector);
+  const shadows = shadowsIn(scope, query);
+  return shadows.length ? own.concat(shadows.flatMap((root) => selectAll(root, selector))) : own;
+}
+
+/** The elements, each once, with a host's shadow root after its own children. @param {Element[]} elements @param {Query} query @returns {Element[]} */
+function inDocumentOrder(elements, query) {
+  const wanted = new Set(elements);
+  if (wanted.size < 2) return [...wanted];
+  if (!shadowsIn(document, query).length && wanted.size < 64) {
+    return [...wanted].sort((a, b) => (Node.prototype.compareDocumentPosition.call(a, b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  }
+  // Only the branches that lead to a wanted element are walked.
+  const onTheWay = new Set();
+  /** @type {Element[]} */
+  const pending = [];
+  for (const el of wanted) {
+    for (let at = /** @type {Element | null} */ (el); at && !onTheWay.has(at); at = containerOf(at)) {
+      onTheWay.add(at);
+      if (!containerOf(at)) pending.push(at);
+    }
+  }
+  const ordered = [];
+  for (let el; (el = pending.pop()); ) {
+    if (wanted.has(el)) ordered.push(el);
+    for (const child of elementsBelow(el).reverse()) if (onTheWay.has(child)) pending.push(child);
+  }
+  return ordered;
+}
+
+/** The child elements as written, then those of an open shadow root. @param {Element} el @returns {Element[]} */
+function elementsBelow(el) {
+  const shadow = openShadowOf(el);
+  return ownChildren(el).concat(shadow ? ownChildren(shadow) : []).filter((child) => child instanceof Element);
+}
+
+/** @param {RoleStep} step @param {Scope} scope @param {Query} query @returns {Element[]} */
+function byRole(step, scope, query) {
+  const role = step.role.toLowerCase();
+  const accepts = step.name && textTest(step.name);
+  /** @param {unknown} wanted @param {() => unknown} actual */
+  const is = (wanted, actual) => wanted == null || wanted === actual();
+  return selectDeep(scope, '*', query).filter((el) => roleOf(el) === role
+    && is(step.checked, () => checkedOf(el) ?? false)
+    && is(step.pressed, () => triState(attr(el, 'aria-pressed')))
+    && is(step.selected, () => (el instanceof HTMLOptionElement ? el.selected : attr(el, 'aria-selected') === 'true'))
+    && is(step.expanded, () => (el instanceof HTMLDetailsElement ? el.open : attr(el, 'aria-expanded') && attr(el, 'aria-expanded') === 'true'))
+    && is(step.level, () => Number(/^h([1-6])$/.exec(tagOf(el))?.[1] ?? attr(el, 'aria-level')))
+    && is(step.disabled, () => isDisabled(el))
+    && (step.includeHidden || !isHiddenFromAria(el))
+    && (!accepts || accepts(fullNameOf(el, role, !!step.includeHidden))));
+}
+
+/** @param {string} xpath @param {Scope} scope @returns {Element[]} */
+function byXPath(xpath, scope) {
+  const path = scope instanceof Element && xpath.startsWith('/') ? `.${xpath}` : xpath;
+  let result;
+  try {
+    result = new XPathEvaluator().evaluate(path, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  } catch {
+    throw new Error(`${JSON.stringify(xpath)} is not an XPath that selects elements`);
+  }
+  return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter((node) => node instanceof Element);
+}
