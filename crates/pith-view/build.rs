@@ -1,2 +1,2 @@
 //! Builds the token table.
-fn main(){}
+fn main() {}

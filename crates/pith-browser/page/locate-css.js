@@ -104,10 +104,8 @@ function cssExtension(name, inside) {
       const accepts = textTest(name === ':text' ? { text } : { regex: text, flags });
       return (el, _, query) => isSmallestWith(el, accepts, query);
     }
-    case ':text-is': {
-      const accepts = textTest({ text: strings()[0], exact: true });
-      return (el) => ownTexts(el).some(accepts) && !isUnread(el);
-    }
+    case ':text-is':
+      return ownTextTest(strings()[0]);
     case ':has': {
       const chains = cssChains(inside);
       return (el, _, query) => chains.some((chain) => byCss([chain], el, query).length > 0);

@@ -105,7 +105,18 @@ function byText(pattern, scope, query) {
   }
   if (found.length < 2 || !shadowsIn(scope, query).length) return found;
   const wanted = new Set(found);
-  return [...(scope instanceof Element ? [scope] : []), ...selectDeep(scope, '*', query)].filter((el) => wanted.has(el));
+  return scopeAndBelow(scope, query).filter((el) => wanted.has(el));
+}
+
+/** @param {Scope} scope @param {Query} query @returns {Element[]} */
+function scopeAndBelow(scope, query) {
+  return [...(scope instanceof Element ? [scope] : []), ...selectDeep(scope, '*', query)];
+}
+
+/** A test of whether one run of an element's own text is exactly this. @param {string} text @returns {(el: Element) => boolean} */
+function ownTextTest(text) {
+  const accepts = textTest({ text, exact: true });
+  return (el) => ownTexts(el).some(accepts) && !isUnread(el);
 }
 
 /** The texts that label an element: those of `aria-labelledby`, else `aria-label`, else its `<label>` elements. @param {Element} el @param {Query} query @returns {string[]} */

@@ -7,8 +7,8 @@
  *   disabled?: boolean, expanded?: boolean, selected?: boolean, level?: number, includeHidden?: boolean}} RoleStep
  * @typedef {RoleStep
  *   | {kind: 'text' | 'label' | 'placeholder' | 'altText' | 'title' | 'testId' | 'hasText' | 'hasNotText', value: TextPattern}
- *   | {kind: 'id' | 'css' | 'xpath', value: string}
- *   | {kind: 'has' | 'hasNot' | 'and' | 'or', value: LocatorStep[]}
+ *   | {kind: 'id' | 'css' | 'xpath' | 'ownText', value: string}
+ *   | {kind: 'has' | 'hasNot' | 'and' | 'or' | 'chain', value: LocatorStep[]}
  *   | {kind: 'visible', value: boolean}
  *   | {kind: 'nth', value: number}} LocatorStep
  * @typedef {{testIdAttribute?: string}} LocateOptions
@@ -89,6 +89,8 @@ function searchStep(step, scope, query) {
   switch (step.kind) {
     case 'role': return byRole(step, scope, query);
     case 'text': return byText(step.value, scope, query);
+    case 'ownText': return scopeAndBelow(scope, query).filter(ownTextTest(step.value));
+    case 'chain': return runSteps(step.value, scope, query);
     case 'label': return byLabel(step.value, scope, query);
     case 'placeholder': case 'title': return byAttribute(step.kind, step.value);
     case 'altText': return byAttribute('alt', step.value);

@@ -90,7 +90,10 @@ impl Pattern {
         let host = url.host_str().unwrap_or_default().trim_end_matches('.');
         let below = || self.host.is_empty() || host.strip_suffix(&self.host).is_some_and(|rest| rest.ends_with('.'));
         (host == self.host || self.subdomains && below())
-            && self.scheme.as_ref().is_none_or(|scheme| *scheme == url.scheme().replace("ws", "http") || scheme == url.scheme())
+            && self
+                .scheme
+                .as_ref()
+                .is_none_or(|scheme| *scheme == url.scheme().replace("ws", "http") || scheme == url.scheme())
             && self.port.is_none_or(|port| url.port_or_known_default() == Some(port))
             && url.path().starts_with(&self.path)
     }
