@@ -162,7 +162,7 @@ function chainTest(chain, scope, query) {
   /** @param {Element} el @param {number} index @returns {boolean} */
   const matchesAt = (el, index) => {
     const { combinator, css, isScope, tests } = chain[index];
-    if ((isScope && el !== own) || !matchesCss(el, css) || !tests.every((test) => test(el, scope, query))) return false;
+    if (el === limit || (isScope && el !== own) || !matchesCss(el, css) || !tests.every((test) => test(el, scope, query))) return false;
     if (index === 0) return true;
     const upwards = combinator === ' ' || combinator === '>';
     /** @param {Element} from */

@@ -4,17 +4,18 @@
  * A test for a pattern: a regular expression, the whole text, or a part of it in any case.
  * @param {TextPattern} pattern
  * @param {(text: string) => string} tidy Applied to both sides, unless the pattern is a regular expression.
+ * @param {(text: string) => string} [fold] How case is ignored.
  * @returns {(text: string) => boolean}
  */
-function patternTest(pattern, tidy) {
+function patternTest(pattern, tidy, fold = (text) => text.toLowerCase()) {
   if ('regex' in pattern) {
     const regex = compiledRegex(pattern.regex, pattern.flags ?? '');
     return (text) => regex.test(text);
   }
   const wanted = tidy(pattern.text);
   if (pattern.exact) return (text) => tidy(text) === wanted;
-  const lower = wanted.toLowerCase();
-  return (text) => tidy(text).toLowerCase().includes(lower);
+  const folded = fold(wanted);
+  return (text) => fold(tidy(text)).includes(folded);
 }
 
 /** @param {TextPattern} pattern @returns {(text: string) => boolean} */

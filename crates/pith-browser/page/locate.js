@@ -41,12 +41,14 @@ function newQuery(options) {
   };
 }
 
-/** Finds broken CSS and XPath even in a step that no element reaches. @param {LocatorStep[]} steps @param {Query} query */
+/** Finds broken CSS, XPath and patterns even in a step that no element reaches. @param {LocatorStep[]} steps @param {Query} query */
 function checkSteps(steps, query) {
   for (const step of steps) {
     if (step.kind === 'css') parsedCss(step.value, query);
     else if (step.kind === 'xpath') byXPath(step.value, new Document());
-    else if (step.kind !== 'role' && Array.isArray(step.value)) checkSteps(step.value, query);
+    else if (step.kind === 'role') textTest(step.name ?? { text: '' });
+    else if (Array.isArray(step.value)) checkSteps(step.value, query);
+    else if (typeof step.value === 'object') textTest(step.value);
   }
 }
 
@@ -167,7 +169,8 @@ function elementsBelow(el) {
 /** @param {RoleStep} step @param {Scope} scope @param {Query} query @returns {Element[]} */
 function byRole(step, scope, query) {
   const role = step.role.toLowerCase();
-  const accepts = step.name && textTest(step.name);
+  // Names alone are compared in upper case, so that "STRASSE" finds "Straße".
+  const accepts = step.name && patternTest(step.name, squash, (text) => text.toUpperCase());
   /** @param {unknown} wanted @param {() => unknown} actual */
   const is = (wanted, actual) => wanted == null || wanted === actual();
   return selectDeep(scope, '*', query).filter((el) => roleOf(el) === role

@@ -29,6 +29,8 @@ const MAX_NAME_DEPTH = 200;
  * @returns {string}
  */
 function nameOf(el, role) {
+  const label = (el instanceof HTMLOptGroupElement || el instanceof HTMLOptionElement) && attr(el, 'label');
+  if (label && attr(el, 'aria-label') === null) return squash(label);
   const only = NAMED_BY_CONTENT.has(role) && el.firstChild;
   if (only instanceof Text && !only.nextSibling && attr(el, 'aria-label') === null && attr(el, 'aria-labelledby') === null) {
     const text = squash(only.data);

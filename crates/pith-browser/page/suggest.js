@@ -2,9 +2,9 @@
 
 /** Ids that a framework makes up, and so may differ at the next load or release. */
 const GENERATED_ID = new RegExp([
-  /^[^a-z]|[«»:]$|^_r_|\d{3}/, // React's useId, bare numbers, long counters and timestamps
+  /^[\d:«]|[»:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/, // React's useId, bare numbers, long counters and timestamps
   /^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
-  /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|v|dx|k|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d/,
+  /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|dx|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d|^[vk]-(.*-)?\d/,
   /(^|[-_:])(u?id|gen|auto|input|field|select|textfield|checkbox|radio|switch|button|menu|dropdown|label|list|tooltip|popover)[-_]?\d+($|[-_])/,
   /\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/, // hashes
 ].map((part) => part.source).join('|'), 'i');
