@@ -1,0 +1,37 @@
+import { launch, pithsFlags } from './support/chromium.mjs';
+import { inFolder, refOf, showing, withServer } from './support/client.mjs';
+import { peakMegabytes, repeat } from './support/measure.mjs';
+import { ELEMENTS_PER_ROW, rows, small } from './support/pages.mjs';
+import { commands } from './support/programs.mjs';
+import { serve } from './support/site.mjs';
+
+export const about = 'Time and memory from 5,000 to 500,000 elements';
+
+const SIZES = [5000, 50_000, 500_000];
+
+/** @type {import('./support/main.mjs').Topic} */
+export default async function (bench) {
+  const pages = SIZES.map((size) => [`/${size}`, rows(Math.floor(size / ELEMENTS_PER_ROW))]);
+  const { url } = await serve({ '/small': small, ...Object.fromEntries(pages) });
+  const flags = await pithsFlags(bench);
+  const figures = await repeat(SIZES.length, async (index) => {
+    const floor = await inFolder(async (profile) => {
+      const { open, close } = await launch(bench.browser, flags, profile);
+      return open(url('/small')).then(() => open(url(`/${SIZES[index]}`))).finally(close);
+    });
+    return withServer(commands(bench).pith, async ({ call, pid }) => {
+      await call('browser_navigate', { url: url('/small') });
+      const opened = await call('browser_navigate', { url: url(`/${SIZES[index]}`) });
+      const clicked = showing(await call('browser_click', { target: refOf(opened.text, 'Count one') }), 'Counted 1 times');
+      return [floor, opened.ms, clicked.ms, peakMegabytes(pid)];
+    });
+  });
+  /** @type {(index: number, column: number) => number | string} */
+  const growth = (index, column) => (index ? figures[index][column] / figures[index - 1][column] : '');
+  return [{
+    title: 'Larger pages',
+    method: 'A table, in a new server for each size; one run. Each × is the growth from the row above.',
+    columns: ['Elements', ...['Chromium alone, ms', 'Open, ms', 'Click, ms', 'Server\'s peak, MB'].flatMap((name) => [name, '×'])],
+    rows: figures.map((row, index) => [SIZES[index], ...row.flatMap((value, column) => [value, growth(index, column)])]),
+  }];
+}
