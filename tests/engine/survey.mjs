@@ -10,7 +10,9 @@ const page = await browser.newPage({ storageState: process.env.STORAGE_STATE });
 const total = { locators: 0, matching: 0, agreed: 0 };
 for (const target of process.argv.slice(2)) {
   const site = /^https?:/.test(target) ? null : await serve(pathToFileURL(path.dirname(target) + path.sep));
-  await page.goto(site?.url(path.basename(target)) ?? target, { waitUntil: 'networkidle' });
+  await page.goto(site?.url(path.basename(target)) ?? target);
+  // Applications draw themselves after they have loaded, and some never let the network rest.
+  await page.waitForLoadState('networkidle', { timeout: 3000 }).catch(() => {});
   await inject(page);
   for (const { steps } of await generate(page, Number(process.env.PER_KIND ?? 20))) {
     const { found, difference } = await compare(page, steps);
