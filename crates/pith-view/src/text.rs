@@ -73,6 +73,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn defuse(text: &str) -> Cow<'_, str> {
     static LOOKALIKE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\[(\+?(?:ref=)?(?:f[0-9]+)?[ep][0-9]+)\]|\[TRUNCATED").expect("a valid pattern"));
+    static BARE_REF: LazyLock<Regex> = LazyLock::new(|| Regex::new("ref=([ef][0-9])").expect("a valid pattern"));
     let odd = |c: char| c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
     let mut text = Cow::from(text);
     if text.contains(odd) {
@@ -82,8 +83,8 @@ pub fn defuse(text: &str) -> Cow<'_, str> {
         let escaped = |found: &regex::Captures| format!("\\{}", found[0].replace(']', "\\]"));
         text = LOOKALIKE.replace_all(&text, escaped).into_owned().into();
     }
-    if text.contains("ref=e") || text.contains("ref=f") {
-        text = text.replace("ref=e", "ref\\=e").replace("ref=f", "ref\\=f").into();
+    if text.contains("ref=") && BARE_REF.is_match(&text) {
+        text = BARE_REF.replace_all(&text, "ref\\=$1").into_owned().into();
     }
     text
 }

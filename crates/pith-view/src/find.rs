@@ -1,0 +1,204 @@
+//! Searching a whole page, folds and frames included.
+
+use regex::{Regex, RegexBuilder};
+
+use crate::budget::{Budget, largest};
+use crate::draw::columns;
+use crate::handles::{Mark, unmarked};
+use crate::line::{self, Pen};
+use crate::outline::{Kind, Outline, Zone};
+use crate::text::{clip, counted, inline, loose, quote, squash};
+use crate::tree::{Flags, Node, Tree};
+use crate::viewer::Viewer;
+
+/// The most memory that a compiled pattern may take. Matching is linear in the text.
+const PATTERN_BYTES: usize = 2 << 20;
+/// Matches past this many are counted but not listed.
+const MOST_LISTED: usize = 20_000;
+
+/// A pattern that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("the pattern cannot be used ({0}); simplify it, or search for plain `text`")]
+pub struct BadPattern(String);
+
+/// What to search for.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pattern: Regex,
+    /// The words as names are compared; empty for a regular expression.
+    words: String,
+}
+
+impl Query {
+    /// Text, in any case and with any white space.
+    pub fn text(text: &str) -> Result<Self, BadPattern> {
+        let words: Vec<String> = text.split_whitespace().map(regex::escape).collect();
+        Ok(Self { words: loose(text), ..Self::compile(&format!("(?i){}", words.join(r"\s*")))? })
+    }
+
+    /// A regular expression, bare or as `/source/flags`.
+    pub fn regex(source: &str) -> Result<Self, BadPattern> {
+        let literal = source.strip_prefix('/').and_then(|rest| rest.rsplit_once('/'));
+        match literal.filter(|(_, flags)| flags.chars().all(|flag| "dgimsuvy".contains(flag))) {
+            Some((source, flags)) if flags.contains('i') => Self::compile(&format!("(?i){source}")),
+            Some((source, _)) => Self::compile(source),
+            None => Self::compile(source),
+        }
+    }
+
+    fn compile(source: &str) -> Result<Self, BadPattern> {
+        let built = RegexBuilder::new(source).size_limit(PATTERN_BYTES).build();
+        let cause = |error: regex::Error| BadPattern(inline(error.to_string().lines().last().unwrap_or(""), 120));
+        Ok(Self { pattern: built.map_err(cause)?, words: String::new() })
+    }
+
+    /// Whether any text at or below the node matches.
+    pub fn is_in(&self, node: &Node) -> bool {
+        self.pattern.is_match(&node.content(usize::MAX))
+            || !node.select(&|inner| self.pattern.is_match(&inner.name)).is_empty()
+    }
+
+    /// 3 for the whole text, 2 for whole words, 1 for a part, 0 for no match.
+    fn grade(&self, text: &str) -> u32 {
+        let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
+        let grade = |found: regex::Match| {
+            let whole = edge(text[..found.start()].chars().next_back()) && edge(text[found.end()..].chars().next());
+            if found.len() >= text.trim().len() { 3 } else { 1 + u32::from(whole) }
+        };
+        self.pattern.find_iter(text).take(8).map(grade).max().unwrap_or(0)
+    }
+}
+
+/// Matches, best first, each as whole lines with marks.
+#[derive(Debug, Default)]
+pub struct Found {
+    /// What each stands under, and the match itself.
+    matches: Vec<(String, String)>,
+    /// How many there are.
+    pub total: usize,
+}
+
+impl Found {
+    /// Adds those of a later look at the same page that are new.
+    pub fn extend(&mut self, later: Found) {
+        for found in later.matches {
+            if !self.matches.iter().any(|(_, text)| unmarked(text) == unmarked(&found.1)) {
+                self.matches.push(found);
+                self.total += 1;
+            }
+        }
+    }
+
+    fn write(&self, range: std::ops::Range<usize>) -> String {
+        let (mut lines, mut last) = (Vec::new(), "");
+        for (context, text) in &self.matches[range] {
+            if context != last && !context.is_empty() {
+                lines.push(context.clone());
+            }
+            last = context;
+            lines.push(if context.is_empty() { text.clone() } else { format!(" {text}") });
+        }
+        lines.join("\n")
+    }
+
+    /// Every match.
+    pub fn all(&self) -> String {
+        self.write(0..self.matches.len())
+    }
+}
+
+impl Viewer {
+    /// Searches the page's text across inline markup, its lines as a view prints them, and its links' addresses.
+    pub fn find(&self, tree: &Tree, within: &Node, query: &Query) -> Found {
+        let outline = Outline::of_page(within);
+        let items = &outline.items;
+        let pen = self.pen(tree);
+        let plain: Vec<String> = items.iter().map(|item| line::plain(&item.atoms)).collect();
+        let mut hits: Vec<(u32, usize, bool)> = Vec::new();
+        for (at, item) in items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
+            let pieces = item.atoms.iter().map(|atom| match atom {
+                line::Atom::Text(text) => query.grade(text),
+                line::Atom::Node(node) => query.grade(&node.label()),
+                _ => 0,
+            });
+            let mut grade = query.grade(&plain[at]);
+            grade =
+                if grade > 0 { pieces.fold(grade, u32::max) } else { query.grade(&unmarked(&item.write(pen))).min(2) };
+            let next = items.get(at + 1).filter(|next| grade == 0 && next.kind == Kind::Rest);
+            let across = |found: regex::Match| found.start() < plain[at].len();
+            let runs_on = next
+                .is_some_and(|_| query.pattern.find(&format!("{} {}", plain[at], plain[at + 1])).is_some_and(across));
+            let hidden = || item.controls().any(|node| options(node, query).next().is_some());
+            let addressed = || {
+                query.words.contains(['/', '.'])
+                    && item.controls().any(|node| query.pattern.is_match(&node.extra().href))
+            };
+            if grade > 0 || runs_on || hidden() || addressed() {
+                let content = u32::from(!matches!(item.zone, Zone::Chrome | Zone::Footer));
+                let control = u32::from(item.controls().any(|node| query.grade(&node.label()) > 0));
+                hits.push((grade * 4 + content * 2 + control, at, runs_on));
+            }
+        }
+        hits.sort_by_key(|&(score, at, _)| (std::cmp::Reverse(score), at));
+        let total = hits.len();
+        let pen = Pen { addresses: Some(&query.pattern), ..pen };
+        let write = |&(_, at, runs_on): &(u32, usize, bool)| {
+            let item = &items[at];
+            let mut text = item.write(pen);
+            // A heading, a term or a label alone says little: what follows it is the answer.
+            let label =
+                item.kind != Kind::Row && item.controls().next().is_none() && plain[at].len() < 60 && total <= 3;
+            let next = (at + 1..items.len()).find(|&next| items[next].kind != Kind::Group);
+            if let Some(next) = next.filter(|&next| runs_on || label && items[next].cost() < 300) {
+                text += &format!("\n  {}", items[next].write(self.pen(tree)));
+            }
+            for node in item.controls() {
+                let found: Vec<String> = options(node, query).take(5).map(|name| quote(&clip(name, 80))).collect();
+                text.extend((!found.is_empty()).then(|| format!(" has {}", found.join(", "))));
+            }
+            (context(&outline, at, &plain), text)
+        };
+        Found { matches: hits.iter().take(MOST_LISTED).map(write).collect(), total }
+    }
+
+    /// The first matches that fit, at most `limit`, and a fold for the others; with marks.
+    pub fn list(&mut self, tree: &Tree, found: &Found, limit: usize, budget: Budget) -> String {
+        let listed = found.matches.len();
+        let text = |count: usize, id: u32| {
+            let unlisted = if found.total > listed { format!(", the first {listed} of them") } else { String::new() };
+            let rest =
+                (count < listed).then(|| format!("\n{} more{unlisted} {}", found.total - count, Mark::Text(id, 0)));
+            let count_line =
+                if found.total == 1 { String::new() } else { counted(found.total, "matching line") + "\n" };
+            format!("{count_line}{}{}", found.write(0..count), rest.unwrap_or_default())
+        };
+        let most = listed.min(limit).min(budget.reach() / 8);
+        let count = largest(most, |count| budget.fits(&self.trial(&text(count, 0), &|_, _| None))).max(1).min(listed);
+        let id = if count < listed { self.keep(Some(&tree.root), &found.write(count..listed)) } else { 0 };
+        text(count, id)
+    }
+}
+
+/// The options of a long `<select>` that match; its line does not show them.
+fn options<'a>(node: &'a Node, query: &'a Query) -> impl Iterator<Item = &'a str> {
+    let folded = node.children.iter().filter(|_| node.is(Flags::NATIVE) && !line::has_few_options(node));
+    folded.map(|option| &*option.name).filter(|name| query.pattern.is_match(name))
+}
+
+/// What a line stands under: its table's columns, its heading or its part of the page.
+fn context(outline: &Outline, at: usize, plain: &[String]) -> String {
+    let describe = |at: usize| {
+        let item = &outline.items[at];
+        match item.kind {
+            Kind::Table if item.atoms.is_empty() => None,
+            Kind::Table => Some(format!("columns: {}", inline(&columns(&item.atoms), 400))),
+            Kind::Heading(level) => Some(format!("h{level} {}", inline(&plain[at], 60))),
+            Kind::Head if item.node.role != "main" => {
+                Some(squash(&crate::named::describe(&Node::new(Default::default(), item.node.role, &item.node.name))))
+            }
+            _ => None,
+        }
+    };
+    let heading = matches!(outline.items[at].kind, Kind::Heading(_));
+    outline.ancestors(at).filter(|_| !heading).find_map(describe).unwrap_or_default()
+}

@@ -1,0 +1,289 @@
+//! The wording of one line of a view.
+
+use std::fmt::Write;
+
+use crate::handles::Mark;
+use crate::role;
+use crate::text::{clip, counted, defuse, inline, loose, quote, squash};
+use crate::tree::{Flags, Holds, Node, Tree};
+
+/// Names and values are cut here, with a fold for the rest.
+pub(crate) const LONGEST_NAME: usize = 160;
+
+/// A piece of a line.
+#[derive(Clone, Copy)]
+pub(crate) enum Atom<'a> {
+    Text(&'a str),
+    /// A control or an image.
+    Node(&'a Node),
+    /// The text of a merged cell, again.
+    Echo(&'a Node),
+    /// Notation of ours.
+    Sign(&'static str),
+    /// The edge of a block that shares its line.
+    Break,
+    /// The edge of a cell.
+    Bar,
+}
+
+/// Whether the control holds things that need to be shown themselves.
+pub(crate) fn is_host(node: &Node) -> bool {
+    node.holds(Holds::CONTROL | Holds::STRUCTURE)
+        || !role::is_control(node.role) && !node.is(Flags::NATIVE) && node.sums.size as usize > LONGEST_NAME
+}
+
+/// Adds a node and all below it to a line.
+pub(crate) fn gather<'a>(node: &'a Node, out: &mut Vec<Atom<'a>>) {
+    gather_within(node, false, out);
+}
+
+fn gather_within<'a>(node: &'a Node, labelling: bool, out: &mut Vec<Atom<'a>>) {
+    if node.role == "text" {
+        return out.push(Atom::Text(if labelling { " " } else { &node.name }));
+    }
+    let edge = match node.role {
+        "deletion" => Some(Atom::Sign("~~")),
+        _ => (!node.is(Flags::INLINE) && !role::is_cell(node.role)).then_some(Atom::Break),
+    };
+    out.extend(edge);
+    let whole = node.is_control() && !is_host(node);
+    if node.is_control() || node.children.is_empty() && is_worth_naming(node) {
+        out.push(Atom::Node(node));
+    }
+    if !whole {
+        node.children.iter().for_each(|child| gather_within(child, labelling || node.is(Flags::LABEL), out));
+    }
+    out.extend(edge);
+}
+
+fn is_worth_naming(node: &Node) -> bool {
+    !node.name.is_empty() || matches!(node.role, "progressbar" | "meter" | "canvas" | "video" | "audio")
+}
+
+/// Whether a line of these atoms would show anything.
+pub(crate) fn shows(atoms: &[Atom]) -> bool {
+    atoms.iter().any(|atom| match atom {
+        Atom::Text(text) => text.chars().any(|c| !c.is_whitespace() && !matches!(c, '|' | '·' | '•')),
+        Atom::Node(_) => true,
+        _ => false,
+    })
+}
+
+/// The atoms' text with no notation, as a person would read it.
+pub(crate) fn plain(atoms: &[Atom]) -> String {
+    let mut out = String::new();
+    for atom in atoms {
+        match atom {
+            Atom::Text(text) => out.push_str(text),
+            Atom::Node(node) if node.role == "link" => out.push_str(&node.content(usize::MAX)),
+            Atom::Node(node) | Atom::Echo(node) => drop(write!(out, " {} {} ", node.name, node.content(usize::MAX))),
+            Atom::Sign(_) => {}
+            Atom::Break | Atom::Bar => out.push(' '),
+        }
+    }
+    squash(&out)
+}
+
+/// Page text at the start of a line, marked as text if it could pass for a line of ours.
+pub(crate) fn guard(line: &str) -> String {
+    let start = line.trim_start();
+    let word = start.split([' ', ':', ',']).next().unwrap_or("");
+    let after = &start[word.len()..];
+    let heading = word.len() == 2 && word.starts_with('h') && word.ends_with(|c: char| c.is_ascii_digit());
+    let ours = role::is_known(word) || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area");
+    let shaped = after.is_empty() || after.starts_with([':', ',']) || after.starts_with(" \"");
+    let signed = matches!(word, "!" | "+" | "-" | "~") && !after.is_empty() || start.starts_with("### ");
+    if heading || signed || ours && shaped { format!("text: {start}") } else { line.to_owned() }
+}
+
+/// Writes lines about one tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen<'a> {
+    pub tree: &'a Tree,
+    /// Refs are another server's.
+    pub foreign: bool,
+    /// Links whose name or address matches this show their address.
+    pub addresses: Option<&'a regex::Regex>,
+}
+
+impl Pen<'_> {
+    /// The atoms as one line. With `first`, nothing of ours stands before them.
+    pub fn atoms(&self, atoms: &[Atom], first: bool) -> String {
+        let mut out = String::new();
+        let mut run = String::new();
+        let (mut broken, mut leading_text) = (false, None);
+        let barred = atoms.iter().any(|atom| matches!(atom, Atom::Bar));
+        let flush = |out: &mut String, run: &mut String| {
+            out.push_str(&defuse(&if barred { run.replace('|', "\\|") } else { run.clone() }));
+            run.clear();
+        };
+        for atom in atoms {
+            let visible = shows(&[*atom]) || matches!(atom, Atom::Echo(_));
+            if visible && std::mem::take(&mut broken) {
+                flush(&mut out, &mut run);
+                let filled = !out.trim_end().is_empty() && !out.ends_with("| ");
+                out.push_str(if !filled {
+                    ""
+                } else if barred {
+                    "; "
+                } else {
+                    " | "
+                });
+            }
+            if visible {
+                leading_text.get_or_insert(!matches!(atom, Atom::Node(_)));
+            }
+            match atom {
+                Atom::Text(text) if visible || !broken => run.push_str(text),
+                Atom::Text(_) => {}
+                Atom::Echo(node) => run.push_str(&clip(&node.content(200), 40)),
+                Atom::Sign(sign) => run.push_str(sign),
+                Atom::Break => broken = true,
+                Atom::Bar => {
+                    flush(&mut out, &mut run);
+                    out.push_str(" | ");
+                    broken = false;
+                }
+                Atom::Node(node) => {
+                    flush(&mut out, &mut run);
+                    let gap = if out.ends_with(['(', '[']) { "" } else { " " };
+                    let _ = write!(out, "{gap}{} ", self.node(node));
+                }
+            }
+        }
+        flush(&mut out, &mut run);
+        let mut line = squash(&out).replace(" ; ", "; ");
+        for (loose, tight) in [("\u{2} ,", "\u{2},"), ("\u{2} . ", "\u{2}. "), ("\u{2} )", "\u{2})")] {
+            line = line.replace(loose, tight);
+        }
+        if first && leading_text == Some(true) { guard(&line) } else { line }
+    }
+
+    /// A control, an image or the head of a container: `role "name" [ref] =value states`.
+    pub fn node(&self, node: &Node) -> String {
+        let own = node.is_control() && !is_host(node);
+        let name = if own { node.label() } else { (&*node.name).into() };
+        let mut parts: Vec<String> = Vec::new();
+        let mut cut = false;
+        let mut short = |text: &str| {
+            let clipped = clip(text, LONGEST_NAME);
+            cut |= clipped != text;
+            quote(&clipped)
+        };
+        if node.role != "link" || name.is_empty() {
+            parts.push(word(node).to_owned());
+        }
+        if !name.is_empty() {
+            parts.push(short(&name));
+        }
+        parts.extend(self.handle(node));
+        let extra = node.extra();
+        if own && !node.name.is_empty() && !node.children.is_empty() && !node.is_field() {
+            let shown = node.content(usize::MAX);
+            if !loose(&name).contains(&loose(&shown)) {
+                parts.push(format!("({})", short(&shown)));
+            }
+        }
+        if !extra.value.is_empty() {
+            parts.push(format!("={}", short(&extra.value)));
+        } else if !extra.placeholder.is_empty() && loose(&extra.placeholder) != loose(&name) {
+            parts.push(format!("hint {}", short(&extra.placeholder)));
+        }
+        parts.extend(self.states(node));
+        let sought = |pattern: &regex::Regex| pattern.is_match(&name) || pattern.is_match(&extra.href);
+        if !extra.href.is_empty() && (name.is_empty() || self.addresses.is_some_and(sought)) {
+            parts.push(format!("<{}>", inline(relative(&extra.href, &self.tree.url), 200)));
+        }
+        if node.is(Flags::NATIVE) {
+            let few = has_few_options(node);
+            let names = || node.children.iter().map(|option| defuse(&option.name)).collect::<Vec<_>>().join("/");
+            parts.push(if few { format!("({})", names()) } else { counted(node.children.len(), "option") });
+            cut |= !few;
+        }
+        if cut {
+            parts.push(Mark::Detail(node.key).to_string());
+        }
+        parts.join(" ")
+    }
+
+    /// The node's ref, if it is something to act on.
+    fn handle(&self, node: &Node) -> Option<String> {
+        let useful = node.is_control() || node.is_table() || node.is(Flags::SCROLLS) || node.role == "canvas";
+        self.any_handle(node).filter(|_| useful)
+    }
+
+    pub fn any_handle(&self, node: &Node) -> Option<String> {
+        if self.foreign {
+            return Some(&node.extra().foreign).filter(|id| !id.is_empty()).map(|id| format!("[{id}]"));
+        }
+        (node.key.id != 0).then(|| Mark::Ref(node.key).to_string())
+    }
+
+    fn states(&self, node: &Node) -> Vec<String> {
+        let mut words: Vec<String> = states(node).map(str::to_owned).collect();
+        if !node.extra().detail.is_empty() && !node.is(Flags::PRE) {
+            words.insert(0, inline(&node.extra().detail, 60));
+        }
+        if self.tree.covered.contains(&node.key) {
+            words.push("covered".into());
+        }
+        if let Some([x, y, width, height]) = self.tree.boxes.get(&node.key) {
+            words.push(format!("box={x},{y},{width},{height}"));
+        }
+        words
+    }
+}
+
+/// Whether a `<select>` has few enough options for its line to list them.
+pub(crate) fn has_few_options(node: &Node) -> bool {
+    node.children.len() <= 8 && node.children.iter().map(|option| option.name.len()).sum::<usize>() <= 100
+}
+
+/// The words for a node's states.
+pub(crate) fn states(node: &Node) -> impl Iterator<Item = &'static str> {
+    const WORDS: [(Flags, &str); 14] = [
+        (Flags::CHECKED, "checked"),
+        (Flags::MIXED, "mixed"),
+        (Flags::SELECTED, "selected"),
+        (Flags::PRESSED, "pressed"),
+        (Flags::CURRENT, "current"),
+        (Flags::EXPANDED, "expanded"),
+        (Flags::COLLAPSED, "collapsed"),
+        (Flags::DISABLED, "disabled"),
+        (Flags::READONLY, "readonly"),
+        (Flags::REQUIRED, "required"),
+        (Flags::INVALID, "invalid"),
+        (Flags::BUSY, "busy"),
+        (Flags::SCROLLS, "scrolls"),
+        (Flags::PARTIAL, "incomplete"),
+    ];
+    let implied = if node.role == "combobox" { Flags::COLLAPSED } else { Flags::empty() };
+    let flags = node.flags - implied;
+    WORDS.into_iter().filter(move |(flag, _)| flags.contains(*flag)).map(|(_, word)| word)
+}
+
+/// What a view calls the node.
+pub(crate) fn word(node: &Node) -> &'static str {
+    match node.role {
+        _ if node.is(Flags::CONSENT) => "consent",
+        "img" | "row" => node.role,
+        role if node.is(Flags::CLICKABLE) && !role::is_control(role) => "clickable",
+        "generic" if node.is(Flags::FLOATING) => "overlay",
+        "generic" => "area",
+        "contentinfo" => "footer",
+        "complementary" => "aside",
+        role => role,
+    }
+}
+
+/// An address without the origin that it shares with the page.
+pub(crate) fn relative<'a>(address: &'a str, page: &str) -> &'a str {
+    let page = page.split('#').next().unwrap_or(page);
+    let within = address.strip_prefix(page).filter(|rest| rest.starts_with('#'));
+    within.or_else(|| address.strip_prefix(origin(page)).filter(|rest| rest.starts_with('/'))).unwrap_or(address)
+}
+
+/// The scheme, host and port of an address.
+pub(crate) fn origin(address: &str) -> &str {
+    address.match_indices('/').nth(2).map_or(address, |(at, _)| &address[..at])
+}

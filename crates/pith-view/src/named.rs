@@ -1,0 +1,171 @@
+//! Finding a control by the words that a view would use for it.
+
+use crate::text::{clip, loose, quote};
+use crate::tree::{Flags, Node, Tree};
+use crate::{line, role};
+
+/// What a tool can act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    /// Any control; failing that, anything with a name.
+    Any,
+    /// Any control.
+    Control,
+    /// What takes text.
+    Text,
+    /// What offers options.
+    Choice,
+    /// What a form is filled in with.
+    Field,
+}
+
+impl Want {
+    /// Best first: a later test counts only if no node passes an earlier one.
+    fn tests(self) -> &'static [fn(&Node) -> bool] {
+        fn text(node: &Node) -> bool {
+            node.is_field() && !node.is(Flags::NATIVE)
+        }
+        fn choice(node: &Node) -> bool {
+            matches!(node.role, "combobox" | "listbox" | "radiogroup")
+        }
+        fn field(node: &Node) -> bool {
+            node.is_field() || choice(node) || role::is_toggle(node.role)
+        }
+        fn opener(node: &Node) -> bool {
+            node.is_control() && (node.role != "link" || node.is(Flags::COLLAPSED))
+        }
+        match self {
+            Self::Any => &[Node::is_control, |node| !node.name.is_empty(), |node| node.role == "heading"],
+            Self::Control => &[Node::is_control],
+            Self::Text => &[text],
+            Self::Choice => &[choice, opener, |node| node.role == "group"],
+            Self::Field => &[field, opener, |node| node.role == "group"],
+        }
+    }
+}
+
+/// A name, and the role before it if one was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wording {
+    /// The word for its role.
+    pub role: Option<String>,
+    /// Its name, as names are compared.
+    pub name: String,
+    /// A ref that followed the name.
+    pub handle: Option<String>,
+}
+
+impl Wording {
+    /// Reads `button "Save" [e3] disabled`, `- link "Home" [ref=e1]` or `"Home"`.
+    pub fn of_line(text: &str) -> Option<Self> {
+        let text = text.trim().trim_start_matches(['-', '+', '~']).trim_start();
+        let (word, rest) = text.split_once('"')?;
+        let word = word.trim_end();
+        let ours = word.is_empty() || role::is_known(word) || matches!(word, "clickable" | "aside" | "footer" | "area");
+        let (mut name, mut chars) = (String::new(), rest.chars());
+        loop {
+            match chars.next()? {
+                '"' => break,
+                '\\' => name.extend(chars.next().map(|c| if matches!(c, 'n' | 't') { ' ' } else { c })),
+                c => name.push(c),
+            }
+        }
+        let after = chars.as_str().trim_start();
+        let handle = after.strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|(handle, _)| handle.to_owned());
+        let role = (!word.is_empty()).then(|| word.to_owned());
+        (ours && !after.starts_with(">>")).then(|| Self { role, name: loose(&name), handle })
+    }
+
+    /// A bare name.
+    pub fn of_name(text: &str) -> Self {
+        Self { role: None, name: loose(text), handle: None }
+    }
+
+    fn is_name(&self, name: &str) -> bool {
+        let name = loose(name);
+        let cut = self.name.strip_suffix('…').filter(|start| start.len() >= 40);
+        !name.is_empty() && (name == self.name || cut.is_some_and(|start| name.starts_with(start)))
+    }
+
+    fn has_role(&self, node: &Node) -> bool {
+        let typed = |role: &str| matches!(role, "textbox" | "searchbox");
+        self.role
+            .as_deref()
+            .is_none_or(|role| role == node.role || role == line::word(node) || typed(role) && typed(node.role))
+    }
+
+    /// The nodes that the words name. Behind a modal dialog nothing is a match if something in it is, and links to
+    /// one address are one link.
+    pub fn matches<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        let stated: &[fn(&Node) -> bool] = &[|_| true];
+        let tests = if self.role.is_some() { stated } else { want.tests() };
+        let mut named: [Vec<&Node>; 2] = Default::default();
+        tree.root.visit(&mut |path| {
+            let node = path[path.len() - 1];
+            if node.key.id == 0 || !self.has_role(node) || !tests.iter().any(|test| test(node)) {
+                return;
+            }
+            if self.is_name(&node.label()) {
+                named[0].push(node);
+            } else if self.is_name(&node.extra().placeholder) || !node.is_field() && self.is_name(&node.content(400)) {
+                named[1].push(node);
+            }
+        });
+        let tiers = tests
+            .iter()
+            .flat_map(|test| named.iter().map(move |nodes| nodes.iter().copied().filter(|node| test(node)).collect()));
+        let mut found: Vec<&Node> = tiers.into_iter().find(|nodes: &Vec<&Node>| !nodes.is_empty()).unwrap_or_default();
+        if found.len() > 1 {
+            if let Some(modal) = tree.modal() {
+                prefer(&mut found, |node| modal.get(node.key).is_some());
+            }
+            // A clickable wrapper yields to the control inside it.
+            let all = found.clone();
+            prefer(&mut found, |node| {
+                all.len() > 20 || !all.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
+            });
+            let first = found[0];
+            if found.iter().all(|node| crate::identity::is_plain_link(node) && node.extra().href == first.extra().href)
+            {
+                found.truncate(1);
+            }
+        }
+        found
+    }
+
+    /// Controls whose names come close, closest first; with none close, the first that the tool could act on.
+    pub fn near<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        let words: Vec<&str> = self.name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).collect();
+        let mut scored = Vec::new();
+        tree.modal().unwrap_or(&tree.root).visit(&mut |path| {
+            let node = path[path.len() - 1];
+            if node.key.id != 0 && node.is_control() {
+                let name = loose(&node.label());
+                let shared = words.iter().filter(|word| name.contains(crate::text::head(word, 5))).count();
+                let fits = want.tests()[0](node);
+                let score = shared * 2 + usize::from(name.contains(&self.name)) * 4 + usize::from(fits && shared > 0);
+                if score > 0 || fits && node.role != "link" {
+                    scored.push((std::cmp::Reverse(score), if score > 0 { name.len() } else { 0 }, node));
+                }
+            }
+        });
+        scored.sort_by_key(|&(score, length, _)| (score, length));
+        let close = scored.first().is_some_and(|best| best.0.0 > 0);
+        scored.into_iter().filter(|(score, ..)| !close || score.0 > 0).map(|(.., node)| node).take(6).collect()
+    }
+}
+
+/// Keeps the nodes that pass, unless none does.
+fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
+    if nodes.iter().any(|node| test(node)) {
+        nodes.retain(|node| test(node));
+    }
+}
+
+/// An element in a few words: `button "Save"`.
+pub fn describe(node: &Node) -> String {
+    match &*node.label() {
+        "" => line::word(node).to_owned(),
+        name => format!("{} {}", line::word(node), quote(&clip(name, 60))),
+    }
+}

@@ -1,0 +1,170 @@
+//! A tree as blocks of Markdown.
+
+use crate::table::{Layout, Sheet};
+use crate::text::{defuse, squash};
+use crate::tree::{Flags, Holds, Node};
+use crate::{line, role};
+
+/// A defined term titles what follows it, below any heading.
+const TERM_LEVEL: u32 = 7;
+
+/// A paragraph, heading, list, table or piece of code.
+pub struct Block {
+    pub text: String,
+    /// Of a heading or a term; else 0.
+    pub level: u32,
+    /// How many definitions it stands in.
+    pub nesting: u32,
+}
+
+/// The node's content, without the parts that `skip` names.
+pub fn blocks(node: &Node, links: bool, skip: &dyn Fn(&Node) -> bool) -> Vec<Block> {
+    let mut writer = Writer { blocks: Vec::new(), links, skip, nesting: 0 };
+    writer.block(node);
+    writer.blocks
+}
+
+struct Writer<'a> {
+    blocks: Vec<Block>,
+    links: bool,
+    skip: &'a dyn Fn(&Node) -> bool,
+    nesting: u32,
+}
+
+impl Writer<'_> {
+    fn push(&mut self, text: String, level: u32) {
+        if text.contains(|c: char| !c.is_whitespace() && c != '#') {
+            self.blocks.push(Block { text: defuse(&text).into_owned(), level, nesting: self.nesting });
+        }
+    }
+
+    fn block(&mut self, node: &Node) {
+        match node.role {
+            _ if (self.skip)(node) => {}
+            "heading" => {
+                let level = node.extra().level.clamp(1, 6);
+                let text = self.line(node);
+                self.push(format!("{} {}", "#".repeat(level as usize), text.trim_end_matches(['¶', '§', ' '])), level);
+            }
+            "term" => self.push(escape(self.line(node).trim_end_matches(['¶', ' '])), TERM_LEVEL + self.nesting),
+            "definition" => {
+                self.nesting += 1;
+                self.children(node);
+                self.nesting -= 1;
+            }
+            "list" => self.list(node),
+            "blockquote" => {
+                let inner = self.apart(node).join("\n\n");
+                self.push(inner.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n"), 0);
+            }
+            _ if node.is_table() && Layout::of(node).is_data(node) => self.table(node),
+            _ if node.is(Flags::PRE) && !node.holds(Holds::STRUCTURE) => self.code(node),
+            _ if node.children.is_empty() || node.is_control() && !line::is_host(node) => {
+                self.push(escape(&self.line(node)), 0);
+            }
+            _ => self.children(node),
+        }
+    }
+
+    fn children(&mut self, node: &Node) {
+        let mut run = String::new();
+        for child in &node.children {
+            if child.is(Flags::INLINE) && !child.holds(Holds::STRUCTURE | Holds::HEADING | Holds::LIST) {
+                self.inline(child, &mut run);
+            } else {
+                self.push(escape(&squash(&std::mem::take(&mut run))), 0);
+                self.block(child);
+            }
+        }
+        self.push(escape(&squash(&run)), 0);
+    }
+
+    /// The blocks of a node's children, for the caller to wrap.
+    fn apart(&mut self, node: &Node) -> Vec<String> {
+        let first = self.blocks.len();
+        if node.is_control() || node.role != "listitem" && node.role != "blockquote" {
+            self.block(node)
+        } else {
+            self.children(node)
+        }
+        self.blocks.drain(first..).map(|block| block.text).collect()
+    }
+
+    fn line(&self, node: &Node) -> String {
+        let mut out = String::new();
+        self.inline(node, &mut out);
+        squash(&out)
+    }
+
+    fn inline(&self, node: &Node, out: &mut String) {
+        let text = || node.content(usize::MAX);
+        match node.role {
+            "text" => out.push_str(&node.name),
+            _ if (self.skip)(node) && !node.is_control() => {}
+            "link" if self.links && !node.extra().href.is_empty() => {
+                let label = text().replace('[', "\\[").replace(']', "\\]");
+                *out += &format!("[{label}]({})", node.extra().href.replace(')', "%29"));
+            }
+            "link" => out.push_str(&text()),
+            "code" if !text().contains('`') && !(self.links && node.holds(Holds::CONTROL)) => {
+                *out += &format!("`{}`", text())
+            }
+            "deletion" => *out += &format!("~~{}~~", text()),
+            "img" if node.name.len() <= 20 => *out += &format!(" {} ", node.name),
+            "img" => {}
+            _ if node.is_field() && !node.extra().value.is_empty() => *out += &format!(" [{}] ", node.extra().value),
+            _ if node.is_field() => {}
+            role if role::is_toggle(role) => {
+                out.push_str(if node.is(Flags::CHECKED) { " [x] " } else { " [ ] " });
+                node.children.iter().for_each(|child| self.inline(child, out));
+            }
+            _ if node.children.is_empty() => *out += &format!(" {} ", node.name),
+            _ => {
+                let gap = if node.is(Flags::INLINE) { "" } else { " " };
+                out.push_str(gap);
+                node.children.iter().for_each(|child| self.inline(child, out));
+                out.push_str(gap);
+            }
+        }
+    }
+
+    fn list(&mut self, node: &Node) {
+        let mut lines = Vec::new();
+        for item in node.children.iter().filter(|item| !(self.skip)(item)).collect::<Vec<_>>() {
+            let marker = if node.is(Flags::ORDERED) { format!("{}. ", lines.len() + 1) } else { "- ".into() };
+            let inner = self.apart(item).join("\n");
+            if !inner.is_empty() {
+                lines.push(marker.clone() + &inner.replace('\n', &format!("\n{}", " ".repeat(marker.len()))));
+            }
+        }
+        self.push(lines.join("\n"), 0);
+    }
+
+    fn code(&mut self, node: &Node) {
+        let mut text = String::new();
+        node.visit(&mut |path| match path[path.len() - 1] {
+            leaf if leaf.children.is_empty() => text.push_str(&leaf.name),
+            inner if !inner.is(Flags::INLINE) && !text.is_empty() && !text.ends_with('\n') => text.push('\n'),
+            _ => {}
+        });
+        let ticks = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(ticks.max(2) + 1);
+        if !text.trim().is_empty() {
+            self.push(format!("{fence}{}\n{}\n{fence}", node.extra().detail, text.trim_matches('\n').trim_end()), 0);
+        }
+    }
+
+    fn table(&mut self, node: &Node) {
+        let layout = Layout::of(node);
+        layout.others.iter().for_each(|other| self.block(other));
+        let mut sheet = Sheet::default();
+        sheet.add_with(node, &|cell| if self.links { self.line(cell) } else { crate::table::cell_text(cell) });
+        self.push(sheet.to_markdown(), 0);
+    }
+}
+
+/// Keeps a paragraph from reading as a heading, a fence or a line of ours.
+fn escape(text: &str) -> String {
+    let ours = ["# ", "##", "```", "! ", "page: "].iter().any(|start| text.starts_with(start));
+    if ours { format!("\\{text}") } else { text.to_owned() }
+}

@@ -1,0 +1,82 @@
+//! Keeping secrets out of everything that is shown or saved.
+
+use std::borrow::Cow;
+
+use regex::{Captures, Regex, RegexBuilder};
+
+/// Replaces secret values with their names, however they are encoded.
+#[derive(Clone, Debug, Default)]
+pub struct Secrets {
+    /// Longest first, so that a secret that holds another is replaced whole.
+    values: Vec<(Regex, String)>,
+    parameters: Option<Regex>,
+}
+
+impl Secrets {
+    /// For these names and values, and for the values of these parameters in any address.
+    pub fn new(secrets: &[(String, String)], parameters: &[String]) -> Self {
+        let mut secrets: Vec<_> = secrets.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
+        secrets.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+        let compile = |pattern: &str| RegexBuilder::new(pattern).size_limit(usize::MAX).build().ok();
+        let value = |(name, value): &(String, String)| {
+            Some((
+                compile(&value.trim().chars().map(spellings).collect::<String>())?,
+                format!("<secret>{name}</secret>"),
+            ))
+        };
+        let names = parameters.iter().map(|name| regex::escape(name)).collect::<Vec<_>>().join("|");
+        let parameters =
+            (!names.is_empty()).then(|| compile(&format!(r#"([?&#](?i:{names})=)[^&#\s"'<>]+"#))).flatten();
+        Self { values: secrets.into_iter().filter_map(value).collect(), parameters }
+    }
+
+    /// The text without them.
+    pub fn hide<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut text = Cow::from(text);
+        for (pattern, name) in &self.values {
+            let shown = |found: &Captures| {
+                let at = found.get_match().range();
+                let named = text[..at.start].rfind("<secret>").is_some_and(|open| {
+                    text[open..].find("</secret>").is_some_and(|close| open + close + "</secret>".len() >= at.end)
+                });
+                if named { found[0].to_owned() } else { name.clone() }
+            };
+            if let Cow::Owned(hidden) = pattern.replace_all(&text, shown) {
+                text = hidden.into();
+            }
+        }
+        if let Some(Cow::Owned(hidden)) =
+            self.parameters.as_ref().map(|pattern| pattern.replace_all(&text, "${1}REDACTED"))
+        {
+            text = hidden.into();
+        }
+        text
+    }
+}
+
+/// A pattern for one character as text, an address (encoded once or twice) or JSON may have it.
+fn spellings(c: char) -> String {
+    if c.is_ascii_alphanumeric() {
+        return c.to_string();
+    }
+    let percent: String = c.to_string().bytes().map(|byte| format!("%(?:25)?(?i:{byte:02x})")).collect();
+    let unicode: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\u(?i:{unit:04x})")).collect();
+    let plain =
+        if c.is_whitespace() { r"\s|\+|\\[nrt]|".to_owned() } else { format!(r"\\*{}", regex::escape(&c.to_string())) };
+    format!("(?:{percent}|{unicode}|{plain})")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_is_hidden_in_every_encoding() {
+        let secrets =
+            Secrets::new(&[("PW".into(), "a \"b\"/é&".into()), ("S".into(), "secret".into())], &["code".into()]);
+        for text in ["a \"b\"/é&", "a+%22b%22%2F%C3%A9%26", "a%20%22b%22/%c3%a9%26", r#"a \"b\"\/\u00e9&"#] {
+            assert_eq!(secrets.hide(&secrets.hide(&format!("x{text}y"))), "x<secret>PW</secret>y");
+        }
+        assert_eq!(secrets.hide("/back?state=1&code=abc#top"), "/back?state=1&code=REDACTED#top");
+    }
+}

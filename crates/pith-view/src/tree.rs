@@ -1,0 +1,407 @@
+//! A page as a person sees it. Nodes are immutable and shared between captures, so an unchanged part costs nothing.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use crate::role;
+use crate::text::squash;
+
+/// An element's identity: the document it is in, and its number there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    /// Never reused, whatever the tab or site.
+    pub doc: u32,
+    /// Larger for elements seen later; 0 for what cannot be acted on, such as text.
+    pub id: u32,
+}
+
+bitflags::bitflags! {
+    /// States and traits of a node. The page script `flags.js` has the same bits.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u32 {
+        /// Flows with the text around it.
+        const INLINE = 1;
+        /// Answers clicks, though its role does not say so.
+        const CLICKABLE = 1 << 1;
+        /// Cannot be used now.
+        const DISABLED = 1 << 2;
+        /// Ticked.
+        const CHECKED = 1 << 3;
+        /// Partly ticked.
+        const MIXED = 1 << 4;
+        /// Open.
+        const EXPANDED = 1 << 5;
+        /// Can be opened.
+        const COLLAPSED = 1 << 6;
+        /// Chosen among its siblings.
+        const SELECTED = 1 << 7;
+        /// A toggle that is on.
+        const PRESSED = 1 << 8;
+        /// Must be filled in.
+        const REQUIRED = 1 << 9;
+        /// Holds a value that was refused.
+        const INVALID = 1 << 10;
+        /// Cannot be edited.
+        const READONLY = 1 << 11;
+        /// Stands for the page or step that is open.
+        const CURRENT = 1 << 12;
+        /// Blocks the rest of the page.
+        const MODAL = 1 << 13;
+        /// Drawn over the page.
+        const FLOATING = 1 << 14;
+        /// Keeps its line breaks.
+        const PRE = 1 << 15;
+        /// Its text is already the name of a control.
+        const LABEL = 1 << 16;
+        /// A `<select>`, whose options have no boxes of their own.
+        const NATIVE = 1 << 17;
+        /// Has more than it shows, and scrolls.
+        const SCROLLS = 1 << 18;
+        /// Draws only the part of its content that is in view.
+        const VIRTUAL = 1 << 19;
+        /// Its class or id says that it is site chrome.
+        const CHROME = 1 << 20;
+        /// Its class or id says that it stands beside the content: comments, sharing, promotions.
+        const ASIDE = 1 << 21;
+        /// Its class or id says that it is an article's body.
+        const BODY = 1 << 22;
+        /// Asks for consent to cookies.
+        const CONSENT = 1 << 23;
+        /// Its class says that it reports an error or a result.
+        const MESSAGE = 1 << 24;
+        /// A numbered list.
+        const ORDERED = 1 << 25;
+        /// A row in a table's head.
+        const HEADER = 1 << 26;
+        /// Some of its content is past a limit of the capture, or did not answer.
+        const PARTIAL = 1 << 27;
+        /// Still loading.
+        const BUSY = 1 << 28;
+    }
+}
+
+bitflags::bitflags! {
+    /// What there is somewhere below a node.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(crate) struct Holds: u8 {
+        const CONTROL = 1;
+        const FIELD = 1 << 1;
+        const HEADING = 1 << 2;
+        const LIST = 1 << 3;
+        /// Something that needs lines of its own.
+        const STRUCTURE = 1 << 4;
+        const FRAME = 1 << 5;
+        const TABLE = 1 << 6;
+        /// A dialog, or something else drawn over the page.
+        const LAYER = 1 << 7;
+    }
+}
+
+/// What only some nodes have. Empty or zero is unset.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Extra {
+    /// A field's value.
+    pub value: String,
+    /// A link's address.
+    pub href: String,
+    /// A field's placeholder.
+    pub placeholder: String,
+    /// A few words of ours: an input's type, a column's sort, a code block's language.
+    pub detail: String,
+    /// The ref that another server gave the node.
+    pub foreign: String,
+    /// A heading's level.
+    pub level: u32,
+    /// A row's or cell's position in its grid, from 1.
+    pub index: u32,
+    /// The rows that a cell spans, or that a grid or list has in all.
+    pub rows: u32,
+    /// The columns that a cell spans, or that a grid has in all.
+    pub columns: u32,
+}
+
+/// An element, or a run of text. Fill in the public fields, then [`Node::seal`] it.
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// Its identity.
+    pub key: Key,
+    /// An ARIA role, or `text`, `generic` or `iframe`; see [`role::known`].
+    pub role: &'static str,
+    /// Its accessible name, or the text. Headings, cells and other containers hold their text as children.
+    pub name: Box<str>,
+    /// Its states.
+    pub flags: Flags,
+    /// The rest.
+    pub extra: Option<Box<Extra>>,
+    /// What it holds.
+    pub children: Vec<Arc<Node>>,
+    pub(crate) sums: Sums,
+}
+
+/// Totals over a node and all below it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sums {
+    pub hash: u64,
+    /// Bytes of text.
+    pub size: u32,
+    /// Of those, the bytes in controls.
+    pub linked: u32,
+    pub controls: u32,
+    /// The largest id in the node's own document.
+    pub newest: u32,
+    pub holds: Holds,
+    /// For a table that a comparison has cut down, the rows of the whole.
+    pub whole_rows: u32,
+}
+
+static NO_EXTRA: Extra = Extra {
+    value: String::new(),
+    href: String::new(),
+    placeholder: String::new(),
+    detail: String::new(),
+    foreign: String::new(),
+    level: 0,
+    index: 0,
+    rows: 0,
+    columns: 0,
+};
+
+impl Node {
+    /// A node with no state and no children.
+    pub fn new(key: Key, role: &str, name: &str) -> Self {
+        Self { key, role: role::known(role), name: name.into(), ..Self::default() }
+    }
+
+    /// A run of text. Spaces at its ends separate it from its neighbours.
+    pub fn text(text: &str) -> Arc<Self> {
+        Self { role: "text", name: text.into(), flags: Flags::INLINE, ..Self::default() }.seal()
+    }
+
+    /// Finishes the node.
+    pub fn seal(mut self) -> Arc<Self> {
+        let mut hasher = DefaultHasher::new();
+        (self.key, self.role, &self.name, self.flags, &self.extra).hash(&mut hasher);
+        let mut sums = Sums { newest: self.key.id, whole_rows: self.sums.whole_rows, ..Sums::default() };
+        for child in self.children.iter().filter(|_| !self.is(Flags::NATIVE)) {
+            sums.size = sums.size.saturating_add(child.sums.size);
+            sums.linked = sums.linked.saturating_add(child.sums.linked);
+            sums.controls = sums.controls.saturating_add(child.sums.controls);
+            sums.newest = sums.newest.max(if child.key.doc == self.key.doc { child.sums.newest } else { 0 });
+            sums.holds |= child.sums.holds | child.counts_as();
+        }
+        self.children.iter().for_each(|child| hasher.write_u64(child.sums.hash));
+        sums.size = sums.size.max(self.name.len() as u32);
+        if self.is_control() {
+            sums.controls = sums.controls.saturating_add(1);
+            sums.linked = if role::is_control(self.role) { sums.size } else { sums.linked };
+        }
+        self.sums = Sums { hash: hasher.finish(), ..sums };
+        self.children.shrink_to_fit();
+        Arc::new(self)
+    }
+
+    fn counts_as(&self) -> Holds {
+        if self.role == "text" {
+            return Holds::empty();
+        }
+        let mut holds = match self.role {
+            "heading" => Holds::HEADING,
+            "list" => Holds::LIST,
+            "iframe" => Holds::FRAME | Holds::STRUCTURE,
+            "table" | "grid" | "treegrid" => Holds::TABLE | Holds::STRUCTURE,
+            "dialog" | "alertdialog" => Holds::LAYER | Holds::STRUCTURE,
+            role if role::is_region(role) && !self.is(Flags::NATIVE) => Holds::STRUCTURE,
+            _ => Holds::empty(),
+        };
+        holds.set(Holds::CONTROL, self.is_control());
+        holds.set(Holds::FIELD, self.is_field());
+        if self.is(Flags::PRE | Flags::CONSENT | Flags::SCROLLS | Flags::PARTIAL) && !self.is_control() {
+            holds |= Holds::STRUCTURE;
+        }
+        if self.is(Flags::FLOATING) {
+            holds |= Holds::LAYER;
+        }
+        holds
+    }
+
+    /// Whether it has any of the flags.
+    pub fn is(&self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    pub(crate) fn holds(&self, holds: Holds) -> bool {
+        self.sums.holds.intersects(holds)
+    }
+
+    /// Whether the two are the same elements in the same state.
+    pub fn same(&self, other: &Self) -> bool {
+        self.sums.hash == other.sums.hash
+    }
+
+    /// The optional parts, all unset if it has none.
+    pub fn extra(&self) -> &Extra {
+        self.extra.as_deref().unwrap_or(&NO_EXTRA)
+    }
+
+    /// The optional parts, to fill in.
+    pub fn extra_mut(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
+    }
+
+    /// Whether a person can act on it.
+    pub fn is_control(&self) -> bool {
+        self.is(Flags::CLICKABLE | Flags::NATIVE) || role::is_control(self.role)
+    }
+
+    /// Whether it takes a typed or chosen value.
+    pub fn is_field(&self) -> bool {
+        self.is(Flags::NATIVE) || role::is_field(self.role)
+    }
+
+    /// Whether it has rows and columns.
+    pub fn is_table(&self) -> bool {
+        matches!(self.role, "table" | "grid" | "treegrid")
+    }
+
+    /// What it is called: its name, or else the start of its text.
+    pub fn label(&self) -> Cow<'_, str> {
+        if self.name.is_empty() && !self.is_field() { self.content(400).into() } else { Cow::from(&*self.name) }
+    }
+
+    /// The text that it shows, on one line, stopping soon after `limit` bytes. A field shows its value.
+    pub fn content(&self, limit: usize) -> String {
+        let mut out = String::new();
+        self.write_content(&mut out, limit);
+        squash(&out)
+    }
+
+    fn write_content(&self, out: &mut String, limit: usize) {
+        let gap = if self.is(Flags::INLINE) && matches!(self.role, "text" | "link" | "code") { "" } else { " " };
+        out.push_str(gap);
+        if self.is_field() {
+            out.push_str(&self.extra().value);
+        } else if self.children.is_empty() {
+            out.push_str(&self.name);
+        } else {
+            for child in &self.children {
+                if out.len() <= limit {
+                    child.write_content(out, limit);
+                }
+            }
+        }
+        out.push_str(gap);
+    }
+
+    /// Visits it and all below it in reading order, each with the path from here down to itself.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&[&'a Node])) {
+        fn descend<'a>(node: &'a Node, path: &mut Vec<&'a Node>, visitor: &mut impl FnMut(&[&'a Node])) {
+            path.push(node);
+            visitor(path);
+            node.children.iter().for_each(|child| descend(child, path, visitor));
+            path.pop();
+        }
+        descend(self, &mut Vec::new(), visitor);
+    }
+
+    /// The outermost nodes at or below it that pass the test, in reading order.
+    pub fn select<'a>(&'a self, test: &impl Fn(&Node) -> bool) -> Vec<&'a Node> {
+        fn descend<'a>(node: &'a Node, test: &impl Fn(&Node) -> bool, found: &mut Vec<&'a Node>) {
+            if test(node) {
+                found.push(node)
+            } else {
+                node.children.iter().for_each(|child| descend(child, test, found))
+            }
+        }
+        let mut found = Vec::new();
+        descend(self, test, &mut found);
+        found
+    }
+
+    /// The path from here down to the node with this key.
+    pub fn path_to(&self, key: Key) -> Option<Vec<&Node>> {
+        fn climb(node: &Node, key: Key) -> Option<Vec<&Node>> {
+            let mut path =
+                if node.key == key { Vec::new() } else { node.children.iter().find_map(|child| climb(child, key))? };
+            path.push(node);
+            Some(path)
+        }
+        climb(self, key).map(|path| path.into_iter().rev().collect())
+    }
+
+    /// The node with this key.
+    pub fn get(&self, key: Key) -> Option<&Node> {
+        self.path_to(key)?.pop()
+    }
+
+    /// The frames below it.
+    pub fn frames(&self) -> Vec<Key> {
+        if self.role == "iframe" {
+            return vec![self.key];
+        }
+        self.children.iter().filter(|_| self.holds(Holds::FRAME)).flat_map(|child| child.frames()).collect()
+    }
+
+    /// A copy in which each frame holds its document. One that has none is marked as partial.
+    pub fn grafted(self: &Arc<Self>, documents: &HashMap<Key, Arc<Node>>) -> Arc<Self> {
+        if self.role != "iframe" && !self.holds(Holds::FRAME) {
+            return self.clone();
+        }
+        let mut copy = Node::clone(self);
+        match documents.get(&self.key) {
+            Some(document) => copy.children = vec![document.clone()],
+            None if self.role == "iframe" => copy.flags |= Flags::PARTIAL,
+            None => copy.children = self.children.iter().map(|child| child.grafted(documents)).collect(),
+        }
+        copy.seal()
+    }
+}
+
+/// A page at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    /// The main document, with its frames grafted in.
+    pub root: Arc<Node>,
+    /// Its title.
+    pub title: String,
+    /// Its address.
+    pub url: String,
+    /// What has the keyboard.
+    pub focus: Option<Key>,
+    /// What is on the screen. Empty if that is not known.
+    pub in_view: HashSet<Key>,
+    /// Controls that something else is drawn over.
+    pub covered: HashSet<Key>,
+    /// How far down the page is scrolled, in percent.
+    pub scrolled: u32,
+    /// Boxes of controls as x, y, width and height, if they were asked for.
+    pub boxes: HashMap<Key, [i32; 4]>,
+}
+
+impl Tree {
+    /// The dialog that blocks the page, unless it only asks for consent.
+    pub fn modal(&self) -> Option<&Node> {
+        let blocks = |node: &&Node| {
+            let usable = |node: &Node| node.is_control() && !self.covered.contains(&node.key);
+            matches!(node.role, "dialog" | "alertdialog")
+                && !node.is(Flags::CONSENT)
+                && (node.is(Flags::MODAL) || self.covered.len() > 3)
+                && !node.select(&usable).is_empty()
+        };
+        self.layers().into_iter().rfind(blocks)
+    }
+
+    /// Dialogs and all else that is drawn over the page, outer before inner.
+    pub fn layers(&self) -> Vec<&Node> {
+        fn descend<'a>(node: &'a Node, found: &mut Vec<&'a Node>) {
+            if node.counts_as().contains(Holds::LAYER) {
+                found.push(node);
+            }
+            node.children.iter().filter(|_| node.holds(Holds::LAYER)).for_each(|child| descend(child, found));
+        }
+        let mut found = Vec::new();
+        descend(&self.root, &mut found);
+        found
+    }
+}

@@ -1,0 +1,288 @@
+//! One reader's memory: the handles it was given, what it was told of each, and the long texts it may go on with.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use crate::budget::{Budget, largest};
+use crate::handles::{CLOSE, Handles, Mark, Meaning, OPEN, Span, replace_marks};
+use crate::identity::{Told, is_plain_link};
+use crate::line::Pen;
+use crate::text::{counted, head, inline, quote};
+use crate::tree::{Key, Node, Tree};
+
+/// Long texts are kept for their folds up to this many bytes and texts; the newest is always kept.
+const KEPT_BYTES: usize = 16 << 20;
+const KEPT_TEXTS: usize = 40;
+
+/// Why a handle cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stale {
+    /// It was never given.
+    #[error("{0} is not a ref or fold of this session; take one from a reply, or name the control")]
+    Unknown(String),
+    /// Its element or text is no longer there.
+    #[error("{0} is gone from the page; name the control, or find it again")]
+    Gone(String),
+    /// Its element now stands for something else. The text, which has marks, says what.
+    #[error("{0}")]
+    Changed(String),
+    /// A fold was given where an element is needed.
+    #[error("{0} is a fold; open it with browser_snapshot, then use a ref from it")]
+    Fold(String),
+}
+
+struct Kept {
+    id: u32,
+    text: Arc<str>,
+    /// The page that its refs were written from.
+    root: Option<Arc<Node>>,
+}
+
+/// Turns trees into replies for one reader.
+#[derive(Default)]
+pub struct Viewer {
+    pub(crate) handles: Handles,
+    foreign: bool,
+    kept: VecDeque<Kept>,
+    texts: u32,
+    /// The last few digests.
+    pub(crate) reported: VecDeque<String>,
+    /// The origin of the page last seen, and signatures of the lines of its chrome.
+    pub(crate) chrome: (String, HashSet<u64>),
+}
+
+/// Names a range of the outline at hand.
+pub(crate) type Spans<'a> = &'a dyn Fn(usize, usize) -> Option<Span>;
+
+impl Viewer {
+    /// For trees whose nodes carry another server's refs. Those are printed as they are, and folds are `[+p1]`.
+    pub fn foreign() -> Self {
+        Self { foreign: true, ..Self::default() }
+    }
+
+    pub(crate) fn pen<'a>(&self, tree: &'a Tree) -> Pen<'a> {
+        Pen { tree, foreign: self.foreign, addresses: None }
+    }
+
+    fn letter(&self) -> char {
+        if self.foreign { 'p' } else { 'e' }
+    }
+
+    /// The number in `e12`, `[e12]`, `+e12`, `ref=e12` and the like.
+    fn number_in(&self, handle: &str) -> Option<u32> {
+        let bare = handle.trim().trim_start_matches(['[', '+', '@']).trim_end_matches(']');
+        let bare = bare.strip_prefix("aria-ref=").or(bare.strip_prefix("ref=")).unwrap_or(bare);
+        bare.strip_prefix(self.letter()).filter(|digits| digits.bytes().all(|b| b.is_ascii_digit()))?.parse().ok()
+    }
+
+    /// Whether the text has the form of a ref or a fold.
+    pub fn is_handle(&self, text: &str) -> bool {
+        self.number_in(text).is_some()
+    }
+
+    /// Whether the text names a fold.
+    pub fn is_fold(&self, text: &str) -> bool {
+        self.meaning(text).is_ok_and(|(_, meaning)| !matches!(meaning, Meaning::Element(_)))
+    }
+
+    /// Whether the text names the rest of a long result, which opens without a page.
+    pub fn is_text_fold(&self, text: &str) -> bool {
+        matches!(self.meaning(text), Ok((_, Meaning::Text(..))))
+    }
+
+    pub(crate) fn meaning(&self, handle: &str) -> Result<(u32, Meaning), Stale> {
+        let number = self.number_in(handle).ok_or_else(|| Stale::Unknown(inline(handle, 60)))?;
+        let name = format!("{}{number}", self.letter());
+        match self.handles.entries.get(&number) {
+            Some(entry) => Ok((number, entry.meaning)),
+            None if (1..=self.handles.last).contains(&number) => Err(Stale::Gone(name)),
+            None => Err(Stale::Unknown(name)),
+        }
+    }
+
+    /// The document that a ref's element was last seen in.
+    pub fn document_of(&self, handle: &str) -> Option<u32> {
+        self.handles.entries.get(&self.number_in(handle)?)?.told.as_ref().map(|told| told.page)
+    }
+
+    /// The element that a ref means, if it is still what the reader was told.
+    pub fn resolve<'a>(&mut self, tree: &'a Tree, handle: &str) -> Result<&'a Node, Stale> {
+        let (number, meaning) = self.meaning(handle)?;
+        let (Meaning::Element(key) | Meaning::Detail(key)) = meaning else {
+            return Err(Stale::Fold(format!("e{number}")));
+        };
+        let told = self.handles.entries.get(&number).and_then(|entry| entry.told.as_deref());
+        let was = told
+            .map_or(format!("e{number}"), |told| format!("e{number} ({} {})", told.role, quote(head(&told.name, 80))));
+        if let Some(path) = tree.root.path_to(key) {
+            let reported = |text: &str| self.reported.iter().any(|digest| digest.contains(text));
+            if told.zip(Told::of(&path)).is_some_and(|(told, now)| !told.still(&now, reported)) {
+                let now = self.in_context(tree, key);
+                return Err(Stale::Changed(format!("{was} has changed, so nothing was done. It is now:\n{now}")));
+            }
+            return Ok(path[path.len() - 1]);
+        }
+        let same_link = |told: &Told| {
+            let mut links = Vec::new();
+            tree.root.visit(&mut |path| {
+                let node = path[path.len() - 1];
+                if *node.extra().href == *told.href && Told::of(path).is_some_and(|now| now.chrome) {
+                    links.push(node);
+                }
+            });
+            links.iter().find(|link| link.name == told.name).or(links.first()).copied()
+        };
+        let heir = told.and_then(|told| match told.page == tree.root.key.doc {
+            true => told.twin(&tree.root, key.doc),
+            false => told.chrome.then(|| same_link(told)).flatten(),
+        });
+        let heir = heir.ok_or(Stale::Gone(was))?;
+        self.handles.rebind(number, heir.key);
+        self.remember(&tree.root, &HashMap::from([(heir.key, number)]));
+        Ok(heir)
+    }
+
+    /// Lets the refs of the last page's chrome stand for the same links on this one.
+    pub(crate) fn carry_over<'a>(&mut self, page: u32, from: u32, links: impl Iterator<Item = &'a Node>) {
+        let earlier = self.handles.entries.iter().filter_map(|(&number, entry)| {
+            let told = entry.told.as_ref().filter(|told| told.page == from && told.role == "link")?;
+            Some(((told.href.clone(), told.name.clone()), number))
+        });
+        let mut earlier: HashMap<_, u32> = earlier.collect();
+        for link in links.filter(|link| is_plain_link(link)) {
+            let Some(number) = earlier.remove(&(link.extra().href.as_str().into(), link.name.clone())) else {
+                continue;
+            };
+            self.handles.rebind(number, link.key);
+            if let Some(told) = self.handles.entries.get_mut(&number).and_then(|entry| entry.told.as_mut()) {
+                (told.page, told.chrome) = (page, true);
+            }
+        }
+    }
+
+    /// Bounds the memory of pages that were left; `open` are the documents that were not.
+    pub fn forget_old(&mut self, open: &[u32]) {
+        self.handles.forget_old(open);
+    }
+
+    fn meaning_of(mark: Mark, spans: Spans) -> Option<Meaning> {
+        Some(match mark {
+            Mark::Ref(key) | Mark::LongRef(key) => Meaning::Element(key),
+            Mark::Detail(key) => Meaning::Detail(key),
+            Mark::Range(start, end) => Meaning::Span(spans(start, end)?),
+            Mark::Text(id, from) => Meaning::Text(id, from),
+        })
+    }
+
+    fn spell(letter: char, mark: Mark, number: u32) -> String {
+        match mark {
+            Mark::Ref(_) => format!("[{letter}{number}]"),
+            Mark::LongRef(_) => format!("[ref={letter}{number}]"),
+            _ => format!("[+{letter}{number}]"),
+        }
+    }
+
+    /// The text as it would be delivered now.
+    pub(crate) fn trial(&self, text: &str, spans: Spans) -> String {
+        let mut new = HashMap::new();
+        replace_marks(text, |mark| {
+            let Some(meaning) = Self::meaning_of(mark, spans) else { return String::new() };
+            let next = self.handles.last + 1 + new.len() as u32;
+            let number = self.handles.number_of(meaning).unwrap_or_else(|| *new.entry(meaning).or_insert(next));
+            Self::spell(self.letter(), mark, number)
+        })
+    }
+
+    /// Numbers the marks, and counts each element as told the way that `root` has it.
+    pub(crate) fn deliver(&mut self, root: Option<&Node>, text: &str, spans: Spans) -> String {
+        let (mut elements, letter) = (HashMap::new(), self.letter());
+        let text = replace_marks(text, |mark| {
+            let Some(meaning) = Self::meaning_of(mark, spans) else { return String::new() };
+            let number = self.handles.give(meaning);
+            if let Meaning::Element(key) = meaning {
+                elements.insert(key, number);
+            }
+            Self::spell(letter, mark, number)
+        });
+        if let Some(root) = root.filter(|_| !elements.is_empty()) {
+            self.remember(root, &elements);
+        }
+        text
+    }
+
+    fn remember(&mut self, root: &Node, elements: &HashMap<Key, u32>) {
+        let ids = elements.keys().map(|key| key.id);
+        let within = ids.clone().min().unwrap_or(0)..=ids.max().unwrap_or(0);
+        root.visit(&mut |path| {
+            let key = path[path.len() - 1].key;
+            let number = within.contains(&key.id).then(|| elements.get(&key)).flatten();
+            if let Some(entry) = number.and_then(|number| self.handles.entries.get_mut(number)) {
+                entry.told = Told::of(path).map(Box::new);
+            }
+        });
+    }
+
+    /// Delivers text within the budget; what does not fit is kept behind a fold. Marks in it are about `tree`.
+    pub fn page(&mut self, tree: Option<&Tree>, text: &str, budget: Budget) -> String {
+        let (root, budget) = (tree.map(|tree| &tree.root), budget.usable());
+        if text.len() / 4 <= budget.reach() && budget.fits(&self.trial(text, &|_, _| None)) {
+            return self.deliver(root.map(|root| &**root), text, &|_, _| None);
+        }
+        let id = self.keep(root, text);
+        self.go_on(id, 0, budget).unwrap_or_default()
+    }
+
+    /// Keeps a text for later, and returns its id.
+    pub(crate) fn keep(&mut self, root: Option<&Arc<Node>>, text: &str) -> u32 {
+        self.texts += 1;
+        let root = root.filter(|_| text.contains(OPEN)).cloned();
+        let weight = |kept: &Kept| kept.text.len() + kept.root.as_ref().map_or(0, |root| root.sums.size as usize);
+        self.kept.push_back(Kept { id: self.texts, text: text.into(), root });
+        while self.kept.len() > KEPT_TEXTS
+            || self.kept.len() > 1 && self.kept.iter().map(weight).sum::<usize>() > KEPT_BYTES
+        {
+            self.kept.pop_front();
+        }
+        self.texts
+    }
+
+    /// Delivers as much of a kept text as fits, from a byte on.
+    pub(crate) fn go_on(&mut self, id: u32, from: usize, budget: Budget) -> Option<String> {
+        let kept = self.kept.iter().find(|kept| kept.id == id)?;
+        let (whole, root) = (kept.text.clone(), kept.root.clone());
+        let text = whole.get(from..)?;
+        let lead = if from > 0 && !whole[..from].ends_with('\n') { "…" } else { "" };
+        let part = |length: usize| {
+            let end = break_before(text, length);
+            match text.len() - end {
+                0 => format!("{lead}{text}"),
+                left => {
+                    let more =
+                        if left < 2048 { counted(left, "more byte") } else { format!("{} KB more", left / 1024) };
+                    format!("{lead}{}\n{more} {}", text[..end].trim_end(), Mark::Text(id, from + end))
+                }
+            }
+        };
+        let most = text.len().min(budget.reach().saturating_mul(4));
+        let length = largest(most, |length| budget.fits(&self.trial(&part(length), &|_, _| None)));
+        Some(self.deliver(root.as_deref(), &part(length), &|_, _| None))
+    }
+}
+
+/// Where to cut a text at or before `length`: at a line end or a space if one is near, never in a mark, never at 0.
+fn break_before(text: &str, length: usize) -> usize {
+    let start = head(text, length);
+    if start.len() == text.len() {
+        return text.len();
+    }
+    let near =
+        |mark: char, share: usize| start.rfind(mark).map(|at| at + 1).filter(|end| end * 10 >= start.len() * share);
+    let end = near('\n', 6).or_else(|| near(' ', 8)).unwrap_or(start.len());
+    let end = start[..end].rfind(OPEN).filter(|&open| !start[open..end].contains(CLOSE)).unwrap_or(end);
+    let least = if text.starts_with(OPEN) {
+        text.find(CLOSE).map(|at| at + 1)
+    } else {
+        text.chars().next().map(char::len_utf8)
+    };
+    end.max(least.unwrap_or(text.len()))
+}
