@@ -1,0 +1,166 @@
+//! One client's calls, run by one worker in the order they came.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
+use tokio::time::{Instant, timeout};
+
+use super::roots::Roots;
+use super::{ToolCall, ToolResult, Worker};
+
+/// The most calls that may wait at once.
+pub const MAX_CALLS: usize = 1024;
+/// The most bytes that waiting calls may hold.
+const MAX_BYTES: usize = 64 << 20;
+/// How long a worker gets to free what it holds.
+const FREEING: Duration = Duration::from_secs(5);
+
+enum Job {
+    Call { call: ToolCall, roots: Option<Arc<Roots>>, done: oneshot::Sender<ToolResult>, room: OwnedSemaphorePermit },
+    Rest,
+}
+
+/// A worker and the calls that wait for it. Dropping it closes the worker.
+pub struct Queue {
+    jobs: mpsc::UnboundedSender<Job>,
+    room: Arc<Semaphore>,
+    /// When a call last came or ended; `None` while the worker holds no browser.
+    used: Arc<Mutex<Option<Instant>>>,
+    stop: watch::Sender<()>,
+}
+
+impl Queue {
+    /// Starts serving calls. The worker rests after `idle` without one.
+    pub fn new(worker: Box<dyn Worker>, idle: Option<Duration>) -> Self {
+        let (jobs, waiting) = mpsc::unbounded_channel();
+        let (stop, mut stopped) = watch::channel(());
+        let used = Arc::default();
+        let mut runner = Runner { worker, waiting, used: Arc::clone(&used), idle };
+        tokio::spawn(async move {
+            tokio::select! {
+                biased;
+                _ = stopped.changed() => {}
+                () = runner.run() => {}
+            }
+            free(runner.worker.close()).await;
+            drop(stopped);
+        });
+        Self { jobs, room: Arc::new(Semaphore::new(MAX_BYTES)), used, stop }
+    }
+
+    /// Puts a call of `size` bytes in line at once. Dropping the future cancels it, whether it waits or runs.
+    pub fn submit(
+        &self,
+        call: ToolCall,
+        size: usize,
+        roots: Option<Arc<Roots>>,
+    ) -> impl Future<Output = ToolResult> + Send + use<> {
+        let (done, result) = oneshot::channel();
+        let weight = size.clamp(MAX_BYTES / MAX_CALLS, MAX_BYTES) as u32;
+        match Arc::clone(&self.room).try_acquire_many_owned(weight) {
+            Ok(room) => {
+                *self.used.lock() = Some(Instant::now());
+                let _ = self.jobs.send(Job::Call { call, roots, done, room });
+            }
+            Err(_) => {
+                let limit = format!("{MAX_CALLS} calls or {} MB", MAX_BYTES >> 20);
+                let _ = done.send(failure(format!("Not run: {limit} are waiting. Send it again after their replies.")));
+            }
+        }
+        result.map(|result| result.unwrap_or_else(|_| failure("The session was closed before this call finished.")))
+    }
+
+    /// Whether the worker has had a call since it last rested.
+    pub fn is_awake(&self) -> bool {
+        self.used.lock().is_some()
+    }
+
+    /// Whether a call is running or waiting.
+    pub fn is_busy(&self) -> bool {
+        self.room.available_permits() < MAX_BYTES
+    }
+
+    /// How long an awake worker has had nothing to do.
+    pub fn idle_for(&self) -> Option<Duration> {
+        self.used.lock().filter(|_| !self.is_busy()).map(|used| used.elapsed())
+    }
+
+    /// Has the worker rest now, if it is idle.
+    pub fn rest(&self) {
+        if self.idle_for().is_some() {
+            *self.used.lock() = None;
+            let _ = self.jobs.send(Job::Rest);
+        }
+    }
+
+    /// Drops every call and waits for the worker to close.
+    pub async fn close(&self) {
+        self.stop.send_replace(());
+        self.stop.closed().await;
+    }
+}
+
+/// A failed call's result.
+pub fn failure(text: impl Into<String>) -> ToolResult {
+    ToolResult { text: text.into(), image: None, is_error: true }
+}
+
+struct Runner {
+    worker: Box<dyn Worker>,
+    waiting: mpsc::UnboundedReceiver<Job>,
+    used: Arc<Mutex<Option<Instant>>>,
+    idle: Option<Duration>,
+}
+
+impl Runner {
+    async fn run(&mut self) {
+        while let Some(job) = self.next().await {
+            let Job::Call { call, roots, mut done, room } = job else {
+                free(self.worker.rest()).await;
+                continue;
+            };
+            let result = tokio::select! {
+                biased;
+                () = done.closed() => None,
+                result = self.call(call, roots) => Some(result),
+            };
+            *self.used.lock() = Some(Instant::now());
+            drop(room);
+            if let Some(result) = result {
+                let _ = done.send(result);
+                // The reply leaves before the next call can report progress.
+                tokio::task::yield_now().await;
+            }
+        }
+    }
+
+    async fn next(&mut self) -> Option<Job> {
+        let Some(idle) = self.idle.filter(|_| self.used.lock().is_some()) else { return self.waiting.recv().await };
+        timeout(idle, self.waiting.recv()).await.unwrap_or_else(|_| {
+            *self.used.lock() = None;
+            Some(Job::Rest)
+        })
+    }
+
+    async fn call(&mut self, mut call: ToolCall, roots: Option<Arc<Roots>>) -> ToolResult {
+        if let Some(roots) = roots {
+            call.roots = roots.folders().await;
+        }
+        let name = call.name.clone();
+        // The panic's own words stay out of the reply, as they could quote a secret.
+        AssertUnwindSafe(self.worker.call(call)).catch_unwind().await.unwrap_or_else(|_| {
+            failure(format!(
+                "{name} hit a bug in pith, which is in the server's log. Check the page before you repeat an action."
+            ))
+        })
+    }
+}
+
+/// Neither a hang nor a panic while freeing may take the queue down.
+async fn free(work: impl Future<Output = ()>) {
+    let _ = timeout(FREEING, AssertUnwindSafe(work).catch_unwind()).await;
+}
