@@ -54,7 +54,8 @@ mod tests {
         for number in 0..3000 {
             append(&file, &format!("{} {number}", "x".repeat(1000))).unwrap();
         }
-        let sizes: Vec<_> = fs::read_dir(file.parent().unwrap()).unwrap().map(|f| f.unwrap().metadata().unwrap().len()).collect();
+        let sizes: Vec<_> =
+            fs::read_dir(file.parent().unwrap()).unwrap().map(|f| f.unwrap().metadata().unwrap().len()).collect();
         assert!(sizes.len() == 2 && sizes.iter().all(|&size| size < MAX_FILE + 2000), "{sizes:?}");
         assert!(fs::read_to_string(file).unwrap().ends_with(" 2999\n"));
     }

@@ -1,3 +1,5 @@
 //! The `pith` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    pith_mcp::main()
+}

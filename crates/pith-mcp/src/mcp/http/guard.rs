@@ -37,9 +37,10 @@ impl Guard {
         let bearer = text(AUTHORIZATION).and_then(|value| value.split_once(' '));
         let sent = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         match &self.token {
-            Some(token) if !sent.is_some_and(|sent| same(sent, token)) => {
-                Err(Refusal::new(StatusCode::UNAUTHORIZED, "Send the server's token as \"Authorization: Bearer TOKEN\""))
-            }
+            Some(token) if !sent.is_some_and(|sent| same(sent, token)) => Err(Refusal::new(
+                StatusCode::UNAUTHORIZED,
+                "Send the server's token as \"Authorization: Bearer TOKEN\"",
+            )),
             _ => Ok(()),
         }
     }

@@ -108,7 +108,11 @@ async fn connection(endpoint: Arc<Endpoint>, stream: TcpStream) {
     });
     let mut http = hyper::server::conn::http1::Builder::new();
     // An error here is a client that left or spoke something other than HTTP.
-    let _ = http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).serve_connection(TokioIo::new(stream), service).await;
+    let _ = http
+        .timer(TokioTimer::new())
+        .header_read_timeout(PATIENCE)
+        .serve_connection(TokioIo::new(stream), service)
+        .await;
 }
 
 async fn route(endpoint: Arc<Endpoint>, request: Request<Incoming>) -> Result<Response, Refusal> {
@@ -123,8 +127,11 @@ async fn route(endpoint: Arc<Endpoint>, request: Request<Incoming>) -> Result<Re
         Method::POST => {
             let post = read(request).await?;
             let id = post.message["id"].clone();
-            let served =
-                if post.is_modern() { modern::serve(endpoint, post).await } else { legacy::serve(&endpoint, post).await };
+            let served = if post.is_modern() {
+                modern::serve(endpoint, post).await
+            } else {
+                legacy::serve(&endpoint, post).await
+            };
             Ok(served.unwrap_or_else(|refusal| refusal.response(&id)))
         }
         _ => Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "Send MCP messages with POST")),

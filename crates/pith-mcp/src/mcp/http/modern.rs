@@ -56,7 +56,8 @@ pub async fn serve(endpoint: Arc<Endpoint>, mut post: Post) -> Result<Response, 
         match response {
             Some(mut response) => {
                 if let Some(Value::Array(content)) = response.pointer_mut("/result/content").filter(|_| is_new) {
-                    content.push(methods::text_block(&format!("Pass {HANDLE}: \"{}\" in every later call.", session.id)));
+                    content
+                        .push(methods::text_block(&format!("Pass {HANDLE}: \"{}\" in every later call.", session.id)));
                 }
                 let _ = outlet.send(response).await;
             }
@@ -105,9 +106,14 @@ fn check_headers(post: &Post, method: &str) -> Result<(), Error> {
     let name = params["name"].as_str().filter(|_| method == CALL).map(|name| ("Mcp-Name", Some(name)));
     let mirrored = [(VERSION, params["_meta"][META_VERSION].as_str()), ("Mcp-Method", Some(method))];
     for (header, body) in mirrored.into_iter().chain(name) {
-        let Some(body) = body else { return Err(Error::new(wire::INVALID_PARAMS, format!("_meta needs {META_VERSION}"))) };
+        let Some(body) = body else {
+            return Err(Error::new(wire::INVALID_PARAMS, format!("_meta needs {META_VERSION}")));
+        };
         if post.header(header).and_then(decode).as_deref() != Some(body) {
-            return Err(Error::new(HEADER_MISMATCH, format!("The {header} header is missing or differs from the body")));
+            return Err(Error::new(
+                HEADER_MISMATCH,
+                format!("The {header} header is missing or differs from the body"),
+            ));
         }
     }
     Ok(())

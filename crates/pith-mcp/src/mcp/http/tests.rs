@@ -5,7 +5,14 @@ use super::*;
 use crate::mcp::fake::Fake;
 
 fn options() -> Http {
-    Http { host: "localhost".into(), port: 0, allowed_hosts: vec![], token: None, max_clients: 2, shared_context: false }
+    Http {
+        host: "localhost".into(),
+        port: 0,
+        allowed_hosts: vec![],
+        token: None,
+        max_clients: 2,
+        shared_context: false,
+    }
 }
 
 struct Server {
@@ -36,7 +43,9 @@ impl Server {
         let (listener, fake) = (Listener::bind(&options).await.unwrap(), Fake::default());
         let address = listener.url().trim_start_matches("http://").trim_end_matches("/mcp").into();
         let service = Arc::new(fake.clone());
-        tokio::spawn(async move { serve(service, &Settings::default(), &options, listener, std::future::pending()).await });
+        tokio::spawn(
+            async move { serve(service, &Settings::default(), &options, listener, std::future::pending()).await },
+        );
         Self { address, fake }
     }
 
@@ -72,7 +81,8 @@ impl Server {
     }
 
     async fn modern_work(&self, arguments: Value) -> Got {
-        self.send("POST /mcp", MODERN_CALL, &modern("tools/call", json!({"name": "work", "arguments": arguments}))).await
+        self.send("POST /mcp", MODERN_CALL, &modern("tools/call", json!({"name": "work", "arguments": arguments})))
+            .await
     }
 
     async fn until(&self, event: &str) {
@@ -100,7 +110,10 @@ fn modern(method: &str, mut params: Value) -> String {
 async fn sessions_are_apart_and_end_on_delete() {
     let server = Server::start(options()).await;
     let (a, b) = (server.open().await, server.open().await);
-    assert_eq!([server.work(&a).await.text(0), server.work(&a).await.text(0), server.work(&b).await.text(0)], ["1", "2", "1"]);
+    assert_eq!(
+        [server.work(&a).await.text(0), server.work(&a).await.text(0), server.work(&b).await.text(0)],
+        ["1", "2", "1"]
+    );
     let initialized = wire::notification("notifications/initialized", json!({})).to_string();
     assert_eq!(server.send("POST /mcp", &[(legacy::SESSION, &a)], &initialized).await.status, 202);
     assert_eq!(server.send("DELETE /mcp", &[(legacy::SESSION, &a)], "").await.status, 200);
@@ -154,10 +167,15 @@ async fn foreign_hosts_and_origins_are_refused() {
 async fn a_token_is_checked_and_other_addresses_need_one() {
     let server = Server::start(Http { token: Some("sesame".into()), ..options() }).await;
     assert!(server.initialize(&[]).await.head.contains("www-authenticate: Bearer"));
-    for (value, status) in [("Bearer sesame", 200), ("bearer sesame", 200), ("Bearer sesam", 401), ("Basic sesame", 401)] {
+    for (value, status) in
+        [("Bearer sesame", 200), ("bearer sesame", 200), ("Bearer sesam", 401), ("Basic sesame", 401)]
+    {
         assert_eq!(server.initialize(&[("Authorization", value)]).await.status, status, "{value}");
     }
-    assert!(matches!(Listener::bind(&Http { host: "0.0.0.0".into(), ..options() }).await, Err(ListenError::NoToken(_))));
+    assert!(matches!(
+        Listener::bind(&Http { host: "0.0.0.0".into(), ..options() }).await,
+        Err(ListenError::NoToken(_))
+    ));
 }
 
 #[tokio::test]
@@ -203,7 +221,10 @@ async fn progress_turns_the_reply_into_a_stream() {
     let got = server.send("POST /mcp", &[(legacy::SESSION, &server.open().await)], &call).await;
     let events: Vec<_> = got.body.lines().filter(|line| line.starts_with("data: ")).collect();
     assert!(got.head.contains("text/event-stream"));
-    assert!(events.len() == 3 && events[1].contains("\"progress\":2") && events[2].contains("\"result\""), "{events:?}");
+    assert!(
+        events.len() == 3 && events[1].contains("\"progress\":2") && events[2].contains("\"result\""),
+        "{events:?}"
+    );
 }
 
 #[tokio::test]
