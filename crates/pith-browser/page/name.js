@@ -17,6 +17,7 @@ const MAX_NAME_DEPTH = 200;
  * @property {Element} target The element being named.
  * @property {Set<Element>} seen Elements that have had their turn.
  * @property {boolean} hidden Whether hidden content counts.
+ * @property {boolean} [valueless] Whether the values of fields inside it are left out.
  * @property {'' | 'label' | 'labelledby'} via The kind of reference being followed, if any.
  * @property {number} depth
  */
@@ -51,6 +52,12 @@ function fullNameOf(el, role, hidden) {
   return squash(textAlternative(el, role, { target: el, seen: new Set(), hidden, via: '', depth: 0 }));
 }
 
+/** The name for a list that must not repeat what was typed. A hidden element is named as if shown. @param {Element} el @param {string} role @returns {string} */
+function nameWithoutValues(el, role) {
+  if (NEVER_NAMED.has(role)) return '';
+  return squash(textAlternative(el, role, { target: el, seen: new Set(), hidden: isHiddenFromAria(el), valueless: true, via: '', depth: 0 }));
+}
+
 /** The `<label>` elements of a control. Asking each control for `.labels` is quadratic. @param {Element} el @returns {Element[]} */
 function labelsOf(el) {
   if (!('labels' in el) && !tagOf(el).includes('-')) return [];
@@ -75,7 +82,7 @@ function textAlternative(el, role, how) {
   how.seen.add(el);
   const inner = el !== how.target;
   const value = inner ? embeddedValue(el, role, how) : null;
-  if (value !== null) return value;
+  if (value !== null) return how.valueless ? '' : value;
 
   const stated = attr(el, 'aria-label');
   if (stated?.trim()) return stated;

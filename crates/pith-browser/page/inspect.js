@@ -1,0 +1,191 @@
+// What the locator tools say of an element, and of the forms and controls under one. Nothing typed is ever listed.
+
+const CONTROL_TAGS = 'input:not([type=hidden i]),select,textarea,button,summary,[contenteditable]:not([contenteditable=false i])';
+const CONTROL_ROLES = wordSet(`button checkbox combobox listbox menuitem menuitemcheckbox menuitemradio radio searchbox slider
+  spinbutton switch tab textbox`);
+/** Controls whose content is what a user entered or chose. */
+const ENTRY_ROLES = wordSet('combobox listbox searchbox slider spinbutton textbox');
+const ICON_HOLDERS = 'i,svg,img,mat-icon,[class*=icon i],[class*=material-symbols]';
+const TOOLTIPS = '[role=tooltip],[class*=tooltip i],[class*=tippy],[popover]';
+const MAX_LISTED_TEXT = 160;
+const MAX_LISTED_OPTIONS = 12;
+
+/** A text for a list: on one line, of bounded length, and unset if empty. @param {string | null | undefined} raw @returns {string | undefined} */
+function listed(raw) {
+  const text = squash(raw ?? '');
+  return (text.length > MAX_LISTED_TEXT ? `${text.slice(0, MAX_LISTED_TEXT)}…` : text) || undefined;
+}
+
+/** @param {Element} el @returns {boolean} */
+function holdsPassword(el) {
+  return el instanceof HTMLInputElement && (el.type === 'password' || /\b(current|new)-password\b/i.test(attr(el, 'autocomplete') ?? ''));
+}
+
+/** The text that a person sees in an element, with that of open shadow roots. @param {Element} el @param {Query} query @returns {string} */
+function shownText(el, query) {
+  if (!(el instanceof HTMLElement)) return squash(locatorTextOf(el, query));
+  const inShadow = treeOf(el) instanceof ShadowRoot && (el instanceof HTMLSlotElement || selectAll(el, 'slot').length > 0);
+  if (!inShadow && !shadowsIn(el, query).length) return trueProperty(el, 'innerText').trim();
+  // `innerText` knows nothing of shadow roots and slots.
+  let text = '';
+  /** @type {(Node | string)[]} */
+  const pending = [el];
+  for (let node; (node = pending.pop()); ) {
+    if (typeof node === 'string') text += node;
+    else if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
+    else if (node instanceof Element && tagOf(node) !== 'textarea' && !isCodeTag(tagOf(node))) {
+      const { display } = getComputedStyle(node);
+      if (display === 'none' && node !== el) continue;
+      const gap = /^(inline|contents)/.test(display) && tagOf(node) !== 'br' ? [] : [display === 'table-cell' ? ' ' : '\n'];
+      for (const next of [...gap, ...childrenOf(node), ...gap].reverse()) pending.push(next);
+    }
+  }
+  return text.replace(/ +/g, ' ').replace(/ ?\n\s*/g, '\n').trim();
+}
+
+/** A field's value (never a password), a select's chosen labels or any other element's text. @param {Element} el @param {Query} query @returns {string} */
+function valueOrText(el, query) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (el instanceof HTMLTextAreaElement) return el.value;
+  if (!(el instanceof HTMLInputElement)) return shownText(el, query);
+  if (el.type === 'file') return [...(el.files ?? [])].map((file) => file.name).join(', ');
+  // A box with no value of its own reports "on", checked or not.
+  return holdsPassword(el) || (checkedOf(el) !== undefined && attr(el, 'value') === null) ? '' : el.value;
+}
+
+/** What `locatorText` reads. @param {Element} el @param {Query} query @returns {string} */
+function readableText(el, query) {
+  return valueOrText(el, query) || attr(el, 'aria-label')?.trim() || attr(el, 'title')?.trim() || '';
+}
+
+/** The text of an element without that of the fields inside it. @param {Element} el @returns {string} */
+function captionText(el) {
+  let text = '';
+  /** @type {Node[]} */
+  const pending = [el];
+  for (let node; text.length < MAX_LISTED_TEXT * 8 && (node = pending.pop()); ) {
+    if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
+    else if (node instanceof Element && !isCodeTag(tagOf(node)) && !isEntry(node)) {
+      const gap = getComputedStyle(node).display.startsWith('inline') ? [] : [new Text(' ')];
+      for (const next of [...gap, ...childrenOf(node), ...gap].reverse()) pending.push(next);
+    }
+  }
+  return text;
+}
+
+/** @param {Element} el @returns {boolean} */
+function isEntry(el) {
+  return ENTRY_ROLES.has(roleOf(el)) || (el instanceof HTMLElement && trueProperty(el, 'isContentEditable'));
+}
+
+/** The text of the element's labels, else its `aria-label`. @param {Element} el @returns {string | undefined} */
+function labelText(el) {
+  const references = referredBy(el, 'aria-labelledby');
+  return listed((references.length ? references : labelsOf(el)).map(captionText).join(' ')) ?? listed(attr(el, 'aria-label'));
+}
+
+/** What every report of an element holds. @param {Element} el */
+function factsOf(el) {
+  const role = roleOf(el);
+  return {
+    id: attr(el, 'id') || undefined,
+    label: labelText(el),
+    accessibleName: listed(nameWithoutValues(el, role)),
+    role: role || undefined,
+    tagName: tagOf(el),
+    visible: isVisible(el),
+    enabled: !isDisabled(el),
+    checked: checkedOf(el),
+  };
+}
+
+/** The controls at or under a root, hidden ones too. @param {Element} root @param {Query} query @returns {Element[]} */
+function controlsUnder(root, query) {
+  const candidates = [root, ...selectDeep(root, `${CONTROL_TAGS},[role]`, query)];
+  return inDocumentOrder(candidates.filter((el) => matchesCss(el, CONTROL_TAGS) || CONTROL_ROLES.has(statedRole(el))), query);
+}
+
+/** @param {Element} el @returns {Element | null} */
+function formOf(el) {
+  return ('form' in el && el.form instanceof HTMLFormElement && el.form) || closestOf(el, 'form,[role=form]');
+}
+
+/** The forms at or under a root and those of its controls, with how many of these controls each has. @param {Element} root @param {Element[]} controls @param {Query} query @returns {Map<Element, Element[]>} */
+function formsUnder(root, controls, query) {
+  /** @type {Map<Element, Element[]>} */
+  const forms = new Map([root, ...selectDeep(root, 'form,[role=form]', query)].filter((el) => matchesCss(el, 'form,[role=form]')).map((form) => [form, []]));
+  for (const control of controls) {
+    const form = formOf(control);
+    if (form && !forms.get(form)?.push(control)) forms.set(form, [control]);
+  }
+  return forms;
+}
+
+/** @param {Element} form */
+function describeForm(form) {
+  const caption = selectAll(form, 'legend,h1,h2,h3,h4')[0];
+  return {
+    id: attr(form, 'id') || undefined,
+    name: attr(form, 'name') || undefined,
+    action: listed(attr(form, 'action')),
+    method: form instanceof HTMLFormElement ? trueProperty(form, 'method') : undefined,
+    label: labelText(form) ?? listed(attr(form, 'title') ?? (caption && captionText(caption))),
+  };
+}
+
+/** @param {Element} el */
+function describeControl(el) {
+  const { tagName, role, accessibleName, label, id, checked, visible, enabled } = factsOf(el);
+  const caption = matchesCss(el, 'input:is([type=submit i],[type=button i],[type=reset i])') ? attr(el, 'value') : captionText(el);
+  return {
+    tagName,
+    type: el instanceof HTMLInputElement || el instanceof HTMLButtonElement ? el.type : undefined,
+    role, accessibleName, label,
+    placeholder: listed(attr(el, 'placeholder')),
+    name: listed(attr(el, 'name')),
+    id, text: listed(caption), checked, visible, enabled,
+  };
+}
+
+/**
+ * The `controls` of `pageSnapshot`, and the element of each. When not all fit, the visible ones are kept first.
+ * @param {Element} root
+ * @param {number} max
+ * @param {Query} query
+ */
+function listControls(root, max, query) {
+  const all = controlsUnder(root, query);
+  const forms = formsUnder(root, all, query);
+  const formIndexes = new Map([...forms.keys()].map((form, index) => [form, index]));
+  /** @type {Set<number>} */
+  const kept = new Set();
+  for (let index = 0; index < all.length && kept.size < max; index++) if (isVisible(all[index])) kept.add(index);
+  for (let index = 0; index < all.length && kept.size < max; index++) kept.add(index);
+  const indexes = [...kept].sort((a, b) => a - b);
+  const report = {
+    maxControls: max,
+    formCount: forms.size,
+    controlCount: all.length,
+    forms: [...forms].slice(0, max).map(([form, controls], index) => ({ index, ...describeForm(form), controlCount: controls.length })),
+    controls: indexes.map((index) => ({ index, ...describeControl(all[index]), form: formIndexes.get(formOf(all[index]) ?? root) })),
+  };
+  return { report, elements: indexes.map((index) => all[index]) };
+}
+
+/** Whether the element is a visible button that shows only an icon, or an icon font's code for one. @param {Element} el @returns {boolean} */
+function isIconButton(el) {
+  if (!/^(button|menuitem|tab)$/.test(roleOf(el)) || el instanceof HTMLInputElement || !isVisible(el)) return false;
+  let text = squash(captionText(el));
+  if (/^[a-z\d]+(_[a-z\d]+)+$/.test(text) || matchesCss(el, '[class*=material-icons],[class*=material-symbols]')) return true;
+  // Text for screen readers alone is drawn a pixel wide.
+  const unseen = selectAll(el, 'span').filter((span) => span.getBoundingClientRect().width <= 1);
+  for (const part of [...selectAll(el, ICON_HOLDERS), ...unseen]) text = text.replace(squash(captionText(part)), '');
+  return !/[\p{L}\p{N}]/u.test(text);
+}
+
+/** The tooltips that show now, with their texts. @param {Element} owner Its description counts as one. @param {Query} query @returns {Map<Element, string>} */
+function shownTooltips(owner, query) {
+  const tips = [...referredBy(owner, 'aria-describedby'), ...selectDeep(document, TOOLTIPS, query)];
+  const shown = tips.filter((tip) => !Node.prototype.contains.call(tip, owner) && isVisible(tip) && getComputedStyle(tip).opacity !== '0');
+  return new Map(shown.map((tip) => /** @type {[Element, string]} */ ([tip, listed(shownText(tip, query)) ?? ''])).filter(([, text]) => text));
+}
