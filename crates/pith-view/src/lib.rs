@@ -6,6 +6,7 @@ pub mod capture;
 mod digest;
 mod draw;
 mod find;
+pub mod foreign;
 mod handles;
 mod identity;
 mod line;

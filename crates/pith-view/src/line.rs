@@ -92,7 +92,9 @@ pub(crate) fn guard(line: &str) -> String {
     let heading = word.len() == 2 && word.starts_with('h') && word.ends_with(|c: char| c.is_ascii_digit());
     let ours = role::is_known(word) || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area");
     let shaped = after.is_empty() || after.starts_with([':', ',']) || after.starts_with(" \"");
-    let signed = matches!(word, "!" | "+" | "-" | "~") && !after.is_empty() || start.starts_with("### ");
+    let signed = matches!(word, "!" | "+" | "-" | "~") && !after.is_empty()
+        || start.starts_with("### ")
+        || start.starts_with("```");
     if heading || signed || ours && shaped { format!("text: {start}") } else { line.to_owned() }
 }
 
