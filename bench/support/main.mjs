@@ -34,7 +34,7 @@ ${topics.join('\n')}
 
 Options:
   --pith FILE     The binary (default: $PITH, or else a release build)
-  --browser FILE  Chromium (default: $PLAYWRIGHT_MCP_EXECUTABLE_PATH, or else from PATH)
+  --browser FILE  Chromium (default: $PITH_TEST_BROWSER, or else from PATH)
   --pages FOLDER  Also view these saved pages: NAME.html or NAME/page.html
   --trees FOLDER  Also filter these saved trees
   --rounds N      Repeat what is timed and give the median (default: 3)

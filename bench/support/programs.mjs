@@ -19,12 +19,12 @@ export function findPith(profile, given = process.env.PITH) {
 }
 
 /** @type {(given?: string) => string} */
-export function findBrowser(given = process.env.PLAYWRIGHT_MCP_EXECUTABLE_PATH) {
+export function findBrowser(given = process.env.PITH_TEST_BROWSER) {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   const names = ['chromium', 'chromium-browser', 'google-chrome'];
   const places = given ? [path.resolve(given)] : names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
   const found = places.find((file) => fs.existsSync(file));
-  if (!found) throw new Error('no browser: install Chromium (apt install chromium) or set PLAYWRIGHT_MCP_EXECUTABLE_PATH');
+  if (!found) throw new Error('no browser: install Chromium (apt install chromium) or set PITH_TEST_BROWSER');
   return found;
 }
 

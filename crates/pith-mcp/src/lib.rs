@@ -1,9 +1,11 @@
 //! A browser for LLM agents over MCP, on a tenth of the tokens.
 
 mod cli;
+pub mod filter;
 mod log;
 mod mcp;
 mod platform;
+mod proxy;
 mod server;
 mod settings;
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod filter;
 mod serve;
 
 use std::io::Write;
@@ -39,7 +40,13 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Outcome {
+    if let Some(argv) = crate::proxy::asked_for() {
+        return block_on(crate::proxy::run(argv));
+    }
     let matches = command().get_matches();
+    if let Some(("filter", matches)) = matches.subcommand() {
+        return filter::run(matches);
+    }
     let settings = Flags::default().and(&matches).resolve()?;
     block_on(serve::serve(settings))?
 }
@@ -49,6 +56,8 @@ fn command() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("A browser for LLM agents. Without a command, an MCP server on stdio.")
         .args(settings::arguments(false))
+        .arg(crate::proxy::flag())
+        .subcommand(filter::command())
 }
 
 /// Runs on this thread alone: the work is waiting, and threads cost start-up time and memory.

@@ -65,8 +65,8 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The error is the line of the first bad byte, where that is known.
-fn decode(bytes: Vec<u8>) -> Result<String, Option<usize>> {
+/// Reads UTF-8 or UTF-16. The error is the line of the first bad byte, where that is known.
+pub fn decode(bytes: Vec<u8>) -> Result<String, Option<usize>> {
     let unit = match bytes[..] {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] => return Err(None),
         [0xFF, 0xFE, ..] | [_, 0, ..] => u16::from_le_bytes,
