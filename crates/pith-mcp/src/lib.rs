@@ -2,6 +2,7 @@
 
 mod cli;
 pub mod filter;
+mod ledger;
 mod log;
 mod mcp;
 mod platform;

@@ -25,11 +25,19 @@ pub fn keep_in(data: &Path) {
 
 /// Logs one line. A log that cannot be written stops nothing.
 pub fn line(text: &str) {
-    let text = pith_view::text::clip(text, MAX_LINE).replace(char::is_control, " ");
-    let _ = io::stderr().write_all(format!("pith: {text}\n").as_bytes());
+    let _ = io::stderr().write_all(format!("pith: {}\n", one_line(text)).as_bytes());
+    to_file(text);
+}
+
+/// Logs a line that every call has. On stderr they would fill the pipe of a client that never reads it.
+pub fn to_file(text: &str) {
     if let Some(file) = FILE.get() {
-        let _ = append(file, &text);
+        let _ = append(file, &one_line(text));
     }
+}
+
+fn one_line(text: &str) -> String {
+    pith_view::text::clip(text, MAX_LINE).replace(char::is_control, " ")
 }
 
 fn append(file: &Path, text: &str) -> io::Result<()> {

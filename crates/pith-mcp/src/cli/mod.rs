@@ -1,22 +1,36 @@
 //! The command line.
 
+mod catalog;
 mod filter;
+mod install;
+mod look;
+mod reference;
 mod serve;
+mod shell;
+mod stats;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Command;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap_complete::Shell;
+use serde_json::json;
 
-use crate::settings::{self, Flags, SettingsError};
+use self::catalog::Tool;
+use crate::mcp::ToolResult;
+use crate::settings::{self, Flags, Group, SettingsError};
 
 /// Why a command ends badly. Each kind has its exit code.
 #[derive(Debug)]
 enum Failure {
+    /// It ran, and did not succeed.
+    Failed(String),
     /// The command line or the settings are wrong; nothing was done.
     Usage(String),
     /// The system is in the way.
     System(String),
+    /// A signal stopped it.
+    Interrupted,
 }
 
 impl From<SettingsError> for Failure {
@@ -31,10 +45,12 @@ type Outcome = Result<ExitCode, Failure>;
 pub fn main() -> ExitCode {
     run().unwrap_or_else(|failure| {
         let (code, why) = match failure {
+            Failure::Failed(why) => (1, why),
             Failure::Usage(why) => (2, why),
             Failure::System(why) => (3, why),
+            Failure::Interrupted => (130, "interrupted".into()),
         };
-        let _ = writeln!(std::io::stderr(), "pith: {why}");
+        let _ = writeln!(io::stderr(), "pith: {why}");
         ExitCode::from(code)
     })
 }
@@ -43,21 +59,105 @@ fn run() -> Outcome {
     if let Some(argv) = crate::proxy::asked_for() {
         return block_on(crate::proxy::run(argv));
     }
-    let matches = command().get_matches();
-    if let Some(("filter", matches)) = matches.subcommand() {
-        return filter::run(matches);
+    // The server starts without the cost of deriving a command from each tool.
+    let (outer, tools) = match own_commands().try_get_matches() {
+        Ok(matches) => (matches, Vec::new()),
+        Err(_) => {
+            let tools = catalog::tools(&Group::all());
+            (all_commands(&tools).get_matches(), tools)
+        }
+    };
+    let flags = Flags::default().and(&outer);
+    let subcommand = outer.subcommand();
+    if let Some((name, matches)) = subcommand
+        && let Some(tool) = tools.iter().find(|tool| tool.command() == name)
+    {
+        return block_on(shell::run(tool, &outer, matches, flags.and(matches)))?;
     }
-    let settings = Flags::default().and(&matches).resolve()?;
-    block_on(serve::serve(settings))?
+    match subcommand {
+        Some(("stats", matches)) => stats::run(&outer, matches, &flags.and(matches).resolve()?),
+        _ if outer.contains_id("session") => {
+            Err(Failure::Usage("--session goes with a tool's command, such as open".into()))
+        }
+        None => block_on(serve::serve(flags.resolve()?))?,
+        Some(("look", matches)) => block_on(look::run(matches, flags.and(matches).resolve()?))?,
+        Some((name, _)) if flags != Flags::default() => {
+            Err(Failure::Usage(format!("{name} takes no flag before its name; see pith {name} --help")))
+        }
+        Some(("filter", matches)) => filter::run(matches),
+        Some(("install", matches)) => install::run(matches),
+        Some(("tools", _)) => print(&reference::markdown()),
+        Some(("completions", matches)) => completions(matches),
+        Some((_, matches)) => block_on(shell::session::run(matches))?,
+    }
 }
 
-fn command() -> Command {
+/// The server's flags, and the commands that are not a tool's.
+fn own_commands() -> Command {
+    let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(clap::value_parser!(Shell));
     Command::new("pith")
         .version(env!("CARGO_PKG_VERSION"))
-        .about("A browser for LLM agents. Without a command, an MCP server on stdio.")
+        .about("A browser for LLM agents. Without a command, an MCP server on stdio. To try it: pith look URL")
+        .subcommand_precedence_over_arg(true)
+        .args([crate::proxy::flag(), shell::session_flag()])
         .args(settings::arguments(false))
-        .arg(crate::proxy::flag())
-        .subcommand(filter::command())
+        .subcommands([
+            look::command().defer(with_settings),
+            install::command(),
+            stats::command().defer(with_settings),
+            filter::command(),
+            Command::new("tools").about("Print the reference of every tool and its command"),
+            Command::new("completions").about("Print a completion script for a shell").arg(shell),
+            shell::session::command(),
+        ])
+}
+
+fn all_commands(tools: &[Tool]) -> Command {
+    own_commands()
+        .subcommands(tools.iter().map(|tool| shell::command(tool).defer(with_settings)))
+        .after_help("Each flag is also a variable: --budget is PLAYWRIGHT_MCP_BUDGET.")
+}
+
+/// Lets a command take the server's flags too, without listing them again.
+fn with_settings(command: Command) -> Command {
+    let own: Vec<_> = command.get_arguments().filter_map(Arg::get_long).map(String::from).collect();
+    let flags = settings::arguments(true).filter(|flag| !own.iter().any(|name| flag.get_long() == Some(name)));
+    command
+        .args(flags.map(|flag| flag.hide(true)))
+        .after_help("It also takes the flags in pith --help, such as --headed.")
+}
+
+fn completions(matches: &ArgMatches) -> Outcome {
+    let mut script = Vec::new();
+    if let Some(&shell) = matches.get_one::<Shell>("shell") {
+        clap_complete::generate(shell, &mut all_commands(&catalog::tools(&Group::all())), "pith", &mut script);
+    }
+    print(&String::from_utf8_lossy(&script))
+}
+
+fn json_flag() -> Arg {
+    Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print JSON, for scripts")
+}
+
+/// Prints a text and a line end. A reader that has seen enough, such as `head`, is no failure.
+fn print(text: &str) -> Outcome {
+    match writeln!(io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::System(format!("cannot write: {error}")))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Prints a tool's reply. In plain text a failure goes to stderr, where a script will not take it for the page.
+fn print_result(result: &ToolResult, as_json: bool) -> Outcome {
+    match (as_json, result.is_error) {
+        (false, true) => Err(Failure::Failed(result.text.clone())),
+        (false, false) => print(&result.text),
+        (true, failed) => {
+            print(&json!({"ok": !failed, "text": result.text}).to_string()).map(|_| u8::from(failed).into())
+        }
+    }
 }
 
 /// Runs on this thread alone: the work is waiting, and threads cost start-up time and memory.

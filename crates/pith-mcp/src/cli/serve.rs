@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use super::{Failure, Outcome};
+use crate::ledger::Ledger;
 use crate::mcp::http::{self, Listener};
 use crate::mcp::stdio;
 use crate::server::Server;
@@ -16,7 +17,7 @@ pub async fn serve(settings: Settings) -> Outcome {
     let stop = platform::stop_requested();
     log::keep_in(&settings.folders.data);
     let server = Arc::new(Server::new(settings.clone()));
-    let service = server.clone();
+    let service = Arc::new(Ledger::new(server.clone(), &settings.folders.data, None));
     if let Some(options) = &settings.http {
         let listener = Listener::bind(options).await.map_err(|error| Failure::System(error.to_string()))?;
         log::line(&format!("Listening on {}", listener.url()));

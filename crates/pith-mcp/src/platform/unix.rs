@@ -1,6 +1,15 @@
 //! Linux and macOS.
 
+use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
 use futures_util::future::select_all;
+use tokio::net::{UnixListener, UnixStream};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Ready when we are asked to stop. Listening starts at once, before the first poll.
@@ -12,5 +21,80 @@ pub fn stop_requested() -> impl Future<Output = ()> + use<> {
             return std::future::pending().await;
         }
         select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv()))).await;
+    }
+}
+
+/// Keeps the signals of this command's terminal from reaching the child.
+pub fn detach(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+/// A connection to a [`Socket`], or from one.
+pub type Stream = UnixStream;
+
+/// Where a session listens: in a folder that only its owner can enter.
+pub struct Socket(PathBuf);
+
+/// A socket that is listened on.
+pub struct Listener {
+    socket: UnixListener,
+    path: PathBuf,
+    lock: File,
+}
+
+impl Socket {
+    /// The socket of the session with this name.
+    pub fn named(name: &str) -> io::Result<Self> {
+        #[allow(unsafe_code)]
+        // SAFETY: it takes no argument and cannot fail.
+        let user = unsafe { libc::geteuid() };
+        let own = |folder: &PathBuf| fs::metadata(folder).is_ok_and(|found| found.uid() == user);
+        // Not TMPDIR: it differs between shells, and can be longer than a socket's path may be.
+        let folder = dirs::runtime_dir().filter(own).unwrap_or_else(|| "/tmp".into()).join(format!("pith-{user}"));
+        let made = DirBuilder::new().mode(0o700).create(&folder);
+        let found = fs::symlink_metadata(&folder).map_err(|error| {
+            let error = made.err().unwrap_or(error);
+            io::Error::other(format!("cannot make {}: {error}. Set XDG_RUNTIME_DIR", folder.display()))
+        })?;
+        if !found.is_dir() || found.uid() != user || found.mode() & 0o077 != 0 {
+            return Err(io::Error::other(format!("{} is not yours alone; remove it", folder.display())));
+        }
+        Ok(Self(folder.join(format!("{name}.sock"))))
+    }
+
+    /// Fails if nothing listens.
+    pub async fn connect(&self) -> io::Result<Stream> {
+        UnixStream::connect(&self.0).await
+    }
+
+    /// `None` if another process listens. One that is closing is waited for.
+    pub async fn listen(self) -> io::Result<Option<Listener>> {
+        let lock = File::create(self.0.with_extension("lock"))?;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if self.connect().await.is_ok() => return Ok(None),
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(10)).await,
+            }
+        }
+        // A session that was killed has left its socket.
+        let _ = fs::remove_file(&self.0);
+        let socket = UnixListener::bind(&self.0)?;
+        fs::set_permissions(&self.0, Permissions::from_mode(0o600))?;
+        Ok(Some(Listener { socket, path: self.0, lock }))
+    }
+}
+
+impl Listener {
+    /// The next connection. Safe to cancel.
+    pub async fn accept(&mut self) -> io::Result<Stream> {
+        Ok(self.socket.accept().await?.0)
+    }
+
+    /// Stops listening. The name stays taken until the result is dropped.
+    pub fn close(self) -> Option<File> {
+        let _ = fs::remove_file(&self.path);
+        Some(self.lock)
     }
 }

@@ -7,10 +7,8 @@ use pith_browser::options::{Engine, Launch, Pages, Profile, Remote, Viewport};
 use pith_browser::policy::Pattern;
 
 use super::given::Read;
-use super::{Group, Http, Settings, ToolChoice};
+use super::{Group, Http, LOCATOR, Settings, ToolChoice};
 
-/// The groups of the locator tools.
-pub const LOCATOR: [Group; 3] = [Group::LocatorPage, Group::LocatorActions, Group::LocatorScreenshot];
 /// The most HTTP clients that hold a browser at once, unless told otherwise.
 const MAX_CLIENTS: usize = 32;
 /// How long an unwatched browser of ours is kept without a call.

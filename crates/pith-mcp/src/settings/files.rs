@@ -54,34 +54,84 @@ impl fmt::Display for FileError {
 
 /// The text of a file in UTF-8 or UTF-16, without a byte order mark and with `\n` for every line ending.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|error| FileError::new(path, None, format!("cannot be read: {error}")))?;
-    if bytes.len() as u64 > MAX_FILE {
-        return Err(FileError::new(path, None, format!("is over the limit of {} MB", MAX_FILE >> 20)));
-    }
-    let text = decode(bytes).map_err(|line| FileError::new(path, line, "is not Unicode text; save it as UTF-8"))?;
-    Ok(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
+    Saved::read(path).map(|saved| saved.text)
 }
 
-/// Reads UTF-8 or UTF-16. The error is the line of the first bad byte, where that is known.
+/// A file's clean text, and how it was saved.
+#[derive(Default)]
+pub struct Saved {
+    /// As [`read_text`] gives it.
+    pub text: String,
+    encoding: Encoding,
+    marked: bool,
+    crlf: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Encoding {
+    #[default]
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xFF, 0xFE, ..] | [_, 0, ..] => Self::Utf16Le,
+            [0xFE, 0xFF, ..] | [0, _, ..] => Self::Utf16Be,
+            _ => Self::Utf8,
+        }
+    }
+}
+
+impl Saved {
+    /// Reads a file.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes))
+            .map_err(|error| FileError::new(path, None, format!("cannot be read: {error}")))?;
+        if bytes.len() as u64 > MAX_FILE {
+            return Err(FileError::new(path, None, format!("is over the limit of {} MB", MAX_FILE >> 20)));
+        }
+        let encoding = Encoding::of(&bytes);
+        let raw = decode(bytes).map_err(|line| FileError::new(path, line, "is not Unicode text; save it as UTF-8"))?;
+        let text =
+            raw.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { text, encoding, marked: raw.starts_with('\u{feff}'), crlf: raw.contains("\r\n") })
+    }
+
+    /// Another text, saved the same way.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let mark = if self.marked { "\u{feff}" } else { "" };
+        let text = format!("{mark}{}", text.replace('\n', if self.crlf { "\r\n" } else { "\n" }));
+        match self.encoding {
+            Encoding::Utf8 => text.into(),
+            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// UTF-8 or UTF-16 as text. The error is the line of the first bad byte, where that is known.
 pub fn decode(bytes: Vec<u8>) -> Result<String, Option<usize>> {
-    let unit = match bytes[..] {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] => return Err(None),
-        [0xFF, 0xFE, ..] | [_, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, _, ..] => u16::from_be_bytes,
-        _ => {
+    let unit = match Encoding::of(&bytes) {
+        Encoding::Utf16Le => u16::from_le_bytes,
+        Encoding::Utf16Be => u16::from_be_bytes,
+        Encoding::Utf8 => {
             return String::from_utf8(bytes)
                 .map_err(|error| Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to())));
         }
     };
     let (pairs, []) = bytes.as_chunks() else { return Err(None) };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().map_err(|_| None)
+    let text: Option<String> = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect();
+    // UTF-32 and binary files read as UTF-16 with zeros between the characters.
+    text.filter(|text| !text.contains('\0')).ok_or(None)
 }
 
 /// The line of a byte offset, from 1.
-pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
+pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 

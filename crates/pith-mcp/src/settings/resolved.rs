@@ -57,6 +57,28 @@ pub enum Group {
     LocatorScreenshot,
 }
 
+/// The words of `--caps`.
+pub const CAPS: [(&str, &[Group]); 7] = [
+    ("vision", &[Group::Vision]),
+    ("pdf", &[Group::Pdf]),
+    ("storage", &[Group::Storage]),
+    ("network", &[Group::Network]),
+    ("testing", &[Group::Testing]),
+    ("devtools", &[Group::Devtools]),
+    ("config", &[Group::Config]),
+];
+
+/// The groups of the locator tools.
+pub const LOCATOR: [Group; 3] = [Group::LocatorPage, Group::LocatorActions, Group::LocatorScreenshot];
+
+impl Group {
+    /// Every group.
+    pub fn all() -> Vec<Self> {
+        let caps = CAPS.iter().flat_map(|(_, groups)| groups.iter().copied());
+        ToolChoice::default().0.into_iter().chain(caps).chain(LOCATOR).collect()
+    }
+}
+
 /// The groups that are listed.
 #[derive(Clone, Debug)]
 pub struct ToolChoice(pub Vec<Group>);

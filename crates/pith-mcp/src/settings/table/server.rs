@@ -1,25 +1,14 @@
 //! What the server lists, says, writes and listens on.
 
 use super::set;
-use crate::settings::draft::{Draft, LOCATOR};
+use crate::settings::draft::Draft;
 use crate::settings::given::{Given, Read, choose};
 use crate::settings::setting::{Setting, flag, flagless};
-use crate::settings::{Group, Images, Level, dotenv};
+use crate::settings::{CAPS, Group, Images, LOCATOR, Level, dotenv};
 
 /// The words of `--tools`.
 const SETS: [(&str, &[Group]); 3] =
     [("browser", &[Group::Minimal, Group::Default]), ("minimal", &[Group::Minimal]), ("locator", &LOCATOR)];
-
-/// The words of `--caps`.
-const CAPS: [(&str, &[Group]); 7] = [
-    ("vision", &[Group::Vision]),
-    ("pdf", &[Group::Pdf]),
-    ("storage", &[Group::Storage]),
-    ("network", &[Group::Network]),
-    ("testing", &[Group::Testing]),
-    ("devtools", &[Group::Devtools]),
-    ("config", &[Group::Config]),
-];
 
 pub fn replies() -> Vec<Setting> {
     vec![

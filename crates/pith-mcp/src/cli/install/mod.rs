@@ -1,0 +1,138 @@
+//! `pith install CLIENT`: adding pith to an MCP client's config.
+
+mod edit;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use self::edit::{Entry, Format};
+use super::{Failure, Outcome, print};
+use crate::settings::{FileError, Saved};
+
+/// An MCP client, and where it keeps its servers.
+struct Client {
+    name: &'static str,
+    format: Format,
+    /// Its file for all projects.
+    user: fn() -> Option<PathBuf>,
+    /// Its file in a project.
+    project: Option<&'static str>,
+}
+
+const SERVERS: Format = Format::Json("mcpServers");
+
+const CLIENTS: [Client; 6] = [
+    Client {
+        name: "claude",
+        format: SERVERS,
+        user: || Some(folder_in("CLAUDE_CONFIG_DIR").or_else(dirs::home_dir)?.join(".claude.json")),
+        project: Some(".mcp.json"),
+    },
+    Client {
+        name: "claude-desktop",
+        format: SERVERS,
+        user: || Some(dirs::config_dir()?.join("Claude").join("claude_desktop_config.json")),
+        project: None,
+    },
+    Client { name: "cursor", format: SERVERS, user: || at_home(".cursor/mcp.json"), project: Some(".cursor/mcp.json") },
+    Client { name: "vscode", format: Format::Json("servers"), user: || None, project: Some(".vscode/mcp.json") },
+    Client {
+        name: "codex",
+        format: Format::Toml,
+        user: || Some(folder_in("CODEX_HOME").or_else(|| at_home(".codex"))?.join("config.toml")),
+        project: Some(".codex/config.toml"),
+    },
+    Client {
+        name: "gemini",
+        format: SERVERS,
+        user: || at_home(".gemini/settings.json"),
+        project: Some(".gemini/settings.json"),
+    },
+];
+
+fn at_home(path: &str) -> Option<PathBuf> {
+    Some(dirs::home_dir()?.join(path))
+}
+
+fn folder_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(Into::into)
+}
+
+pub fn command() -> Command {
+    let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
+    Command::new("install")
+        .about("Add pith to an MCP client's config, keeping all else and a backup")
+        .arg(Arg::new("client").value_name("CLIENT").required(true).value_parser(CLIENTS.map(|client| client.name)))
+        .arg(switch("project").help("Use this folder's config, not the user's (vscode always does)"))
+        .arg(switch("print").help("Only show the entry"))
+        .arg(
+            Arg::new("flags")
+                .value_name("FLAGS")
+                .num_args(1..)
+                .last(true)
+                .help("Flags for the client to start pith with"),
+        )
+}
+
+pub fn run(matches: &ArgMatches) -> Outcome {
+    let named =
+        CLIENTS.iter().find(|client| matches.get_one::<String>("client").is_some_and(|name| name == client.name));
+    let client = named.ok_or_else(|| Failure::Usage("name a client".into()))?;
+    // Desktop clients do not have the shell's PATH.
+    let program = std::env::current_exe().map_err(|error| Failure::System(format!("cannot find myself: {error}")))?;
+    let arguments = matches.get_many::<String>("flags").map(|flags| flags.cloned().collect());
+    let entry = Entry { command: program.to_string_lossy().into_owned(), arguments };
+    let user = (client.user)().filter(|_| !matches.get_flag("project"));
+    let path = user.or(client.project.map(Into::into));
+    let path =
+        path.ok_or_else(|| Failure::Usage(format!("{} has only the user's config; leave out --project", client.name)))?;
+    let by_hand = |error: FileError| {
+        Failure::Failed(format!(
+            "{error}\nThe file is unchanged. Mend it, or add what pith install {} --print shows",
+            client.name
+        ))
+    };
+    if matches.get_flag("print") {
+        return print(&client.format.add(&path, "", &entry).map_err(by_hand)?);
+    }
+    let old = if path.exists() { Saved::read(&path).map_err(by_hand)? } else { Saved::default() };
+    let new = client.format.add(&path, &old.text, &entry).map_err(by_hand)?;
+    if new == old.text {
+        return print(&format!("pith is already in {}.", path.display()));
+    }
+    let backup = replace(&path, &old.encode(&new));
+    let backup = backup
+        .map_err(|error| Failure::System(format!("cannot write {}: {error}. It is unchanged", path.display())))?;
+    let kept = backup.map(|backup| format!(" The old file is {}.", backup.display())).unwrap_or_default();
+    let fleeting = program.iter().any(|part| part == "_npx" || part == "archive-v0");
+    let warning = "\nThis copy of pith is in a cache that may be cleared: install it for good, then run this again.";
+    print(&format!(
+        "Added pith to {}.{kept} Restart {} to use it.{}",
+        path.display(),
+        client.name,
+        if fleeting { warning } else { "" }
+    ))
+}
+
+/// Replaces a file in one step, through any link and with its permissions, and returns its backup.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
+    let path = if path.is_symlink() { path.canonicalize() } else { std::path::absolute(path) }?;
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    let mut backup = None;
+    if let Ok(old) = fs::metadata(&path) {
+        draft.as_file().set_permissions(old.permissions())?;
+        let suffixes = [".bak".into()].into_iter().chain((2..).map(|number| format!(".bak{number}")));
+        let mut names = suffixes.map(|suffix: String| PathBuf::from(format!("{}{suffix}", path.display())));
+        backup = names.find(|name| name.symlink_metadata().is_err());
+        backup.as_ref().map(|backup| fs::copy(&path, backup)).transpose()?;
+    }
+    draft.persist(&path)?;
+    Ok(backup)
+}

@@ -1,0 +1,123 @@
+//! The background process that keeps a browser between commands.
+
+use std::pin::pin;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Arg, ArgMatches, Command};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use pith_browser::options::Profile;
+use tokio::io::AsyncWriteExt;
+use tokio::time::{sleep, timeout};
+
+use super::{CLOSE, Reply, Request, check_name};
+use crate::cli::{Failure, Outcome};
+use crate::ledger::Ledger;
+use crate::log;
+use crate::mcp::queue::Queue;
+use crate::mcp::wire::{Line, Lines, MAX_MESSAGE};
+use crate::mcp::{Service, ToolCall};
+use crate::platform::{self, Socket, Stream};
+use crate::server::Server;
+use crate::settings::{Flags, Group, Images, Settings};
+
+/// The hidden command that a session runs as.
+pub const COMMAND: &str = "background-session";
+/// How long a command may take to send its request or to take its reply.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub fn command() -> Command {
+    Command::new(COMMAND).hide(true).arg(Arg::new("name").required(true).value_parser(check_name))
+}
+
+struct Session<'a> {
+    name: &'a str,
+    flags: Flags,
+    service: Ledger,
+    queue: Queue,
+}
+
+/// Serves commands until `pith close`, a signal or the idle timeout. The flags come on stdin.
+pub async fn run(matches: &ArgMatches) -> Outcome {
+    let name = matches.get_one::<String>("name").map_or("default", String::as_str);
+    let flags: Flags = serde_json::from_reader(std::io::stdin()).map_err(|error| Failure::Usage(error.to_string()))?;
+    let settings = for_a_shell(flags.resolve()?, name);
+    log::keep_in(&settings.folders.data);
+    let mut stop = pin!(platform::stop_requested());
+    let listening = async { Socket::named(name)?.listen().await };
+    let Some(mut listener) = listening.await.map_err(|error| Failure::System(error.to_string()))? else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    let server = Arc::new(Server::new(settings.clone()));
+    let service = Ledger::new(server.clone(), &settings.folders.data, Some(name));
+    let session = Session { name, flags, queue: Queue::new(service.worker(), None), service };
+    let mut commands = FuturesUnordered::new();
+    let closer = loop {
+        tokio::select! {
+            stream = listener.accept() => match stream {
+                Ok(stream) => commands.push(session.serve(stream)),
+                Err(_) => sleep(Duration::from_millis(50)).await,
+            },
+            Some(closer) = commands.next() => if closer.is_some() { break closer },
+            () = sleep(settings.idle_timeout.unwrap_or(Duration::MAX)), if commands.is_empty() => break None,
+            () = &mut stop => break None,
+        }
+    };
+    let name_held = listener.close();
+    session.queue.close().await;
+    let (closers, ()) = tokio::join!(commands.collect::<Vec<_>>(), server.shutdown());
+    drop(name_held);
+    // Only now, so that a script that goes on finds the profile free.
+    for stream in closers.into_iter().chain([closer]).flatten() {
+        answer(stream, &Reply::Result { text: "Closed.".into(), is_error: false }).await;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn for_a_shell(mut settings: Settings, name: &str) -> Settings {
+    // A shell pays for no tool list and cannot show an image, and its commands come from any folder.
+    settings.tools.0 = Group::all();
+    settings.replies.images = Images::Omit;
+    settings.folders.absolute_paths = true;
+    if let Profile::Default(folder) = &mut settings.browser.launch.profile {
+        folder.as_mut_os_string().push(format!("-{name}"));
+    }
+    settings
+}
+
+impl Session<'_> {
+    /// Answers one command; or returns its stream if it asks to close, to be answered when that is done.
+    async fn serve(&self, mut stream: Stream) -> Option<Stream> {
+        let mut lines = Lines::new(&mut stream, MAX_MESSAGE);
+        let Ok(Ok(Some(Line::Whole(line)))) = timeout(PATIENCE, lines.next()).await else { return None };
+        let refuse = |why: &str| {
+            Reply::Refused(format!("session {} {why}. Run pith close first, or name another with --session", self.name))
+        };
+        let reply = match serde_json::from_slice::<Request>(&line) {
+            Ok(request) if request.tool == CLOSE => return Some(stream),
+            Ok(request) if self.service.answers(&request.tool) => match request.flags.first_not_in(&self.flags) {
+                Some(flag) => refuse(&format!("is already running without that --{flag}")),
+                None => {
+                    let Request { tool, arguments, folder, .. } = request;
+                    let call = ToolCall { name: tool, arguments, roots: vec![folder], progress: None };
+                    tokio::select! {
+                        result = self.queue.submit(call, line.len(), None) => {
+                            Reply::Result { text: result.text, is_error: result.is_error }
+                        }
+                        _ = lines.next() => return None,
+                    }
+                }
+            },
+            _ => refuse("was started by another version of pith"),
+        };
+        answer(stream, &reply).await;
+        None
+    }
+}
+
+async fn answer(mut stream: Stream, reply: &Reply) {
+    // The command may be gone.
+    let _ = timeout(PATIENCE, stream.write_all(&serde_json::to_vec(reply).unwrap_or_default())).await;
+}
