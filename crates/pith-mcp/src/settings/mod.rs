@@ -9,6 +9,8 @@ mod draft;
 mod files;
 mod given;
 mod layers;
+#[cfg(test)]
+mod reference;
 mod resolved;
 mod setting;
 mod show;
