@@ -1,0 +1,241 @@
+// The walk that writes a document as records; pith-view's capture.rs reads them and describes the format.
+// A subtree that has not changed since the last capture is written as its id alone.
+
+/** Past these a capture is marked as partial. */
+const MOST_ELEMENTS = 1000000;
+const MOST_TEXT = 32 << 20;
+const DEEPEST_ELEMENT = 1500;
+/** Below this many nodes, containers are flattened. */
+const DEEPEST_NODE = 100;
+/** A document with fewer elements is always walked afresh. */
+const WORTH_REUSING = 800;
+
+/** What an element's surroundings mean for it. The bits above these count the nodes around it. */
+const In = Object.freeze({ POINTER: 1, CONTROL: 2, INVISIBLE: 4, PRE: 8, TABLE: 16, DELEGATED: 32, LEVEL: 64 });
+const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup object embed map source track');
+const BREAK = '<0\tgeneric\t0\n>';
+
+/** The walk in progress. */
+let walk = newWalk();
+
+function newWalk() {
+  return {
+    /** @type {string[]} */ out: [],
+    /** Text not yet written. */ text: '',
+    /** The last thing written flows with text. */ inline: false,
+    /** The text in the control being walked, and the part of it before any inner control. */ said: '', lead: '',
+    /** The nodes written so far in the open node. */ children: 0,
+    size: 0, controls: 0, fields: 0, floaters: 0, count: 0, blocks: 0, depth: 0,
+    /** Elements that may hide a closed shadow root. @type {number[]} */ suspects: [],
+  };
+}
+
+/** Which capture the engine must hold for parts of it to be reused. */
+let serial = 0;
+let lastWindow = '';
+
+/** The document's records. @param {number} since The serial of the capture that the engine holds. @returns {string} */
+function captureDocument(since) {
+  const root = entryOf(document.documentElement);
+  observeTree(document);
+  noteMutations(observer.takeRecords());
+  learnFromHook();
+  resetAria();
+  const size = `${innerWidth} ${innerHeight}`;
+  const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
+  if (!afresh) sweep(root);
+  [restyled, lastWindow, walk] = [false, size, newWalk()];
+  walkElement(root, 0, afresh);
+  const records = walk.out.join('\n');
+  walk.out = [];
+  return records;
+}
+
+/** Writes the text gathered so far. @param {boolean} ending Whether a block's edge follows it. */
+function flushText(ending) {
+  let text = walk.text;
+  if (!text) return;
+  walk.text = '';
+  text = text.replace(/\s+/g, ' ');
+  if (!walk.inline) text = text.trimStart();
+  if (ending) text = text.trimEnd();
+  if (text) writeText(text);
+}
+
+/** @param {string} text */
+function writeText(text) {
+  walk.out.push(`"${field(text)}`);
+  walk.inline = true;
+  walk.children++;
+}
+
+/** @param {string} text @param {number} context @param {CSSStyleDeclaration} style */
+function addText(text, context, style) {
+  if (context & In.INVISIBLE || walk.size > MOST_TEXT) return;
+  if (text.length > MOST_TEXT) text = text.slice(0, MOST_TEXT + 1);
+  const blank = !/\S/.test(text);
+  if (!blank) walk.size += text.length;
+  if (context & In.CONTROL && walk.said.length < 2000) walk.said += text;
+  if (blank || context & In.PRE || !/\S[^\S\n]*\n\s*\S/.test(text) || !/^(pre|break)/.test(style.whiteSpace)) {
+    walk.text += /[\u00ad\u200b\ue000-\uf8ff]/.test(text) ? text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, '') : text;
+    return;
+  }
+  for (const line of text.split('\n')) {
+    walk.text += line;
+    addBreak(context);
+  }
+}
+
+/** @param {number} context */
+function addBreak(context) {
+  if (context & In.CONTROL) walk.said += ' ';
+  if (context & In.PRE) return void (walk.text += '\n');
+  flushText(true);
+  if (!walk.inline) return;
+  walk.out.push(BREAK);
+  walk.inline = false;
+  walk.children++;
+}
+
+/** Before a node is written. @param {boolean} inline @param {number} context */
+function startNode(inline, context) {
+  if (!(context & In.PRE)) return flushText(!inline);
+  if (walk.text) writeText(walk.text);
+  walk.text = '';
+}
+
+/** @param {Entry} entry @param {number} context @param {CSSStyleDeclaration} style @param {boolean} afresh */
+function walkChildren(entry, context, style, afresh) {
+  const { el } = entry;
+  const shadow = shadowOf(el);
+  if (shadow) observeTree(shadow);
+  const shut = el instanceof HTMLDetailsElement && !el.open;
+  walk.depth++;
+  for (const child of childrenOf(el)) {
+    if (child instanceof Text) {
+      if (!shut) addText(child.data, context, style);
+    } else if (child instanceof Element && !UNWALKED.has(tagOf(child)) && walk.count < MOST_ELEMENTS) {
+      const kid = entryOf(child);
+      kid.parent = entry;
+      if (entry.kids === NO_KIDS) entry.kids = [kid];
+      else entry.kids.push(kid);
+      walkElement(kid, context, afresh);
+    }
+  }
+  walk.depth--;
+}
+
+/** @param {Entry} entry @param {number} context @param {boolean} afresh */
+function walkElement(entry, context, afresh) {
+  afresh ||= entry.deep;
+  if (!afresh && !entry.dirty && entry.written && entry.context === context && !(context & In.CONTROL)) {
+    return reuse(entry, context);
+  }
+  const { size, controls, fields, floaters, count } = walk;
+  entry.dirty = entry.deep = entry.written = entry.control = entry.clips = entry.floats = false;
+  entry.kids = NO_KIDS;
+  entry.context = context;
+  entry.state = '';
+  walk.count++;
+  writeElement(entry, context, afresh);
+  entry.size = walk.size - size;
+  entry.controls = walk.controls - controls - Number(entry.control);
+  entry.fields = walk.fields - fields;
+  entry.floaters = walk.floaters - floaters;
+  entry.count = walk.count - count;
+}
+
+/** @param {Entry} entry @param {number} context */
+function reuse(entry, context) {
+  const inline = Boolean(entry.flags & Flag.INLINE);
+  startNode(inline, context);
+  walk.out.push(`=${entry.id}`);
+  walk.inline = inline;
+  walk.children++;
+  walk.blocks += Number(!inline);
+  walk.size += entry.size;
+  walk.controls += entry.controls + Number(entry.control);
+  walk.fields += entry.fields;
+  walk.floaters += entry.floaters;
+  walk.count += entry.count;
+}
+
+/** The context of the element's content, or -1 if a person cannot see the element. @param {Entry} entry @param {string} tag @param {CSSStyleDeclaration} style @param {string} display @param {number} context @returns {number} */
+function seenContext(entry, tag, style, display, context) {
+  const { el } = entry;
+  let inner = context & ~In.INVISIBLE;
+  let seen = (entry.drawn = isDrawn(el));
+  if (!seen && display !== 'none' && (display === 'contents' || checkVisibility.call(el))) {
+    if (style.visibility !== 'visible') inner |= In.INVISIBLE;
+    seen = style.opacity !== '0' || fadesIn(style);
+  }
+  const native = tag === 'input' || tag === 'select' || tag === 'textarea';
+  if (seen && tag !== 'html' && tag !== 'body' && display !== 'inline' && !display.startsWith('table-') && display !== 'contents') {
+    const { position } = style;
+    entry.floats = position === 'absolute' || position === 'fixed';
+    entry.clips = !native && style.overflow !== 'visible';
+    // Announcements for screen readers are often the only word of what an action did.
+    if ((entry.floats || entry.clips) && isTuckedAway(el, style)) seen = attr(el, 'role') === 'alert' || (native && el === focusedElement());
+  }
+  if (native || tag === 'label' || tag === 'dialog' || entry.floats || entry.clips || (seen && attr(el, 'aria-labelledby') !== null)) {
+    entry.state = stateOf(entry);
+  }
+  if (native && (!seen || inner & In.INVISIBLE)) return isRestyled(el) ? context & ~In.INVISIBLE : -1;
+  return seen || tag === 'html' ? inner : -1;
+}
+
+/** @param {Entry} entry @param {number} context @param {boolean} afresh */
+function writeElement(entry, context, afresh) {
+  const { el } = entry;
+  const tag = tagOf(el);
+  const style = getComputedStyle(el);
+  const { display } = style;
+  let inner = seenContext(entry, tag, style, display, context);
+  if (inner < 0) return;
+  if (tag === 'br') return addBreak(context);
+  if (entry.floats) walk.floaters++;
+  const invisible = inner & In.INVISIBLE;
+  let role = invisible ? '' : viewRole(el, tag);
+  if ((role === 'img' && context & In.CONTROL) || role === 'separator' || (role === 'code' && context & (In.PRE | In.CONTROL))) role = '';
+  const attributed = Element.prototype.hasAttributes.call(el);
+  const pointer = style.cursor === 'pointer';
+  const listens = listening.has(el) || (attributed && attr(el, 'onclick') !== null);
+  const pointed = pointer && !(context & In.POINTER);
+  const member = Boolean(context & In.DELEGATED) && (role === 'listitem' || role === 'row');
+  const mayClick = !invisible && !CONTROL_ROLES.has(role) && tag !== 'html' && tag !== 'body' && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
+  inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
+
+  const flows = display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math' || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
+  const hints = attributed && !(context & In.CONTROL) ? hintsOf(el) : 0;
+  const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
+  const flat = context >= In.LEVEL * (CONTROL_ROLES.has(role) ? DEEPEST_NODE + 20 : DEEPEST_NODE);
+  if (walk.depth >= DEEPEST_ELEMENT) {
+    startNode(false, context);
+    return void walk.out.push(`<0\tgeneric\t${Flag.PARTIAL}\n>`);
+  }
+  if (attributed || tag === 'div' || tag.includes('-')) noteSuspect(entry, tag);
+  if (flat || (plain && (flows || context & In.PRE))) {
+    const gap = flows ? (display.startsWith('inline-') && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
+    if (tag === 'sup' && /\d$/.test(walk.text) && /^[-−\d]+$/.test(el.textContent ?? '')) walk.text += '^';
+    if (!walk.text.endsWith(gap)) walk.text += gap;
+    if (tag !== 'svg' || el.querySelector('text,a')) walkChildren(entry, inner, style, afresh);
+    if (!walk.text.endsWith(gap)) walk.text += gap;
+    return;
+  }
+  writeNode(entry, { tag, role, style, flows, hints, mayClick, pointed, listens, attributed }, context, inner, afresh);
+}
+
+/** Notes an element that takes up room with nothing to show for it. @param {Entry} entry @param {string} tag */
+function noteSuspect({ el }, tag) {
+  const custom = tag.includes('-');
+  if (walk.suspects.length >= 20 || (!custom && (el.firstChild || !/^(div|span|section|article|p)$/.test(tag))) || suspected.has(el) || shadowOf(el)) return;
+  suspected.add(el);
+  if (custom ? suspectedTags.has(tag) : boxOf(el).height < 8 || attr(el, 'class') !== null) return;
+  if (custom) suspectedTags.add(tag);
+  walk.suspects.push(idOf(el));
+}
+
+/** @type {WeakSet<Element>} */
+const suspected = new WeakSet();
+/** Custom elements of which one has been looked into and had no closed root. @type {Set<string>} */
+const suspectedTags = new Set();

@@ -1,0 +1,193 @@
+// What a capture says of one element: its role, name, value and states.
+
+const FIELD_ROLES = wordSet('textbox searchbox combobox spinbutton slider');
+const CONTROL_ROLES = new Set([...FIELD_ROLES, ...wordSet(`link button tab menuitem option treeitem checkbox radio switch
+  menuitemcheckbox menuitemradio`)]);
+/** Containers whose name is worth showing. */
+const TITLED_ROLES = wordSet(`alertdialog application banner complementary contentinfo dialog feed form grid group list listbox log
+  menu menubar navigation radiogroup region search table tablist toolbar tree treegrid iframe img progressbar meter canvas video audio`);
+/** Roles that only style their text. */
+const PHRASING_ROLES = wordSet('none presentation generic emphasis strong subscript superscript insertion mark time math document');
+const CODE_EDITORS = '.monaco-editor,.CodeMirror,.cm-editor,.ace_editor';
+const LONGEST_VALUE = 200000;
+
+/** The role that a view gives the element; '' for none. @param {Element} el @param {string} tag @returns {string} */
+function viewRole(el, tag) {
+  if (tag === 'iframe' || tag === 'frame') return 'iframe';
+  if (tag === 'summary') return 'button';
+  if (tag === 'canvas' || tag === 'video' || tag === 'audio') return tag;
+  if (!Element.prototype.hasAttributes.call(el)) return tag === 'details' ? '' : withoutPhrasing(roleOf(el));
+  if (isCodeEditor(el) || (attr(el, 'contenteditable') !== null && /** @type {HTMLElement} */ (el).isContentEditable)) return 'textbox';
+  const role = tag === 'details' ? '' : withoutPhrasing(roleOf(el));
+  // A drop-down's chosen value is often marked as a text box that cannot be typed in.
+  return role === 'textbox' && !isLeafField(el, role) && attr(el, 'tabindex') === null ? '' : role;
+}
+
+/** @param {string} role @returns {string} */
+function withoutPhrasing(role) {
+  return PHRASING_ROLES.has(role) ? '' : role;
+}
+
+/** @param {Element} el @returns {boolean} */
+function isCodeEditor(el) {
+  const classes = attr(el, 'class');
+  return classes !== null && /editor|CodeMirror/.test(classes) && matchesCss(el, CODE_EDITORS) && editorInput(el) !== null;
+}
+
+/** The element of a code editor that takes the keyboard. @param {Element} editor @returns {HTMLElement | null} */
+function editorInput(editor) {
+  return editor.querySelector('.native-edit-context,.cm-content') ?? editor.querySelector('textarea,[contenteditable]');
+}
+
+/** Whether the element's content is its value, and is not to be walked. @param {Element} el @param {string} role @returns {boolean} */
+function isLeafField(el, role) {
+  if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement) return true;
+  return role === 'textbox' && (/** @type {HTMLElement} */ (el).isContentEditable || isCodeEditor(el));
+}
+
+/** @param {Element} el @returns {boolean} */
+function holdsPassword(el) {
+  return el instanceof HTMLInputElement && (el.type === 'password' || /-password$/.test(el.autocomplete) || wasPassword.has(el));
+}
+
+/** Fields once seen to hold a password, which stay hidden when a page reveals them. @type {WeakSet<Element>} */
+const wasPassword = new WeakSet();
+
+/** What a field holds. A password never leaves the page. @param {Element} el @returns {string} */
+function valueOf(el) {
+  if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, (option) => squash(option.label)).join(', ');
+  if (el instanceof HTMLInputElement) {
+    if (holdsPassword(el)) return (wasPassword.add(el), el.value && '•••');
+    if (el.type === 'file') return Array.from(el.files ?? [], (file) => file.name).join(', ');
+    return /^(checkbox|radio|button|submit|reset|image)$/.test(el.type) ? '' : el.value;
+  }
+  if (el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return `${el.value} of ${el.max}`;
+  if (isCodeEditor(el)) {
+    const lines = Array.from(el.querySelectorAll('.view-line,.CodeMirror-line,.cm-line,.ace_line'), (line) => ({ line, top: boxOf(line).top }));
+    return lines.sort((a, b) => a.top - b.top).map(({ line }) => line.textContent).join('\n').replaceAll('\u00a0', ' ').replaceAll('\u200b', '');
+  }
+  const stated = attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow');
+  return stated ?? (el instanceof HTMLElement && isLeafField(el, viewRole(el, tagOf(el))) ? el.innerText.replace(/\n+$/, '') : '');
+}
+
+/** The name of a control. @param {Element} el @param {string} role @returns {string} */
+function controlName(el, role) {
+  if (role === 'textbox' && isCodeEditor(el)) return squash(attr(editorInput(el) ?? el, 'aria-label') ?? '').split(/[;.]/)[0] || borrowedName(el) || 'Editor';
+  const selfNamed = role === 'combobox' && attr(el, 'aria-labelledby') !== null && referredBy(el, 'aria-labelledby').every((label) => el.contains(label));
+  let name = selfNamed ? '' : nameOf(el, role);
+  if (/[\ue000-\uf8ff]/.test(name)) name = squash(name.replace(/[\ue000-\uf8ff]/g, ''));
+  if (name) return name;
+  if (FIELD_ROLES.has(role) || el instanceof HTMLInputElement || el instanceof HTMLSelectElement) {
+    return borrowedName(el) || (attr(el, 'placeholder') ?? attr(el, 'aria-placeholder') ?? attr(el, 'data-placeholder') ?? '');
+  }
+  return '';
+}
+
+/** The name of a container, unless it only repeats something inside. @param {Element} el @param {string} role @returns {string} */
+function containerName(el, role) {
+  if (role === 'iframe' || role === 'canvas' || role === 'video' || role === 'audio') return squash(attr(el, 'aria-label') ?? attr(el, 'title') ?? '');
+  const repeats = !role.endsWith('dialog') && attr(el, 'aria-labelledby') !== null && referredBy(el, 'aria-labelledby').some((label) => isWithin(label, el));
+  return repeats ? '' : nameOf(el, role);
+}
+
+/** The flags for the states of a control. @param {Element} el @param {string} role @returns {number} */
+function controlStates(el, role) {
+  let flags = 0;
+  const native = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
+  if (role === 'link' ? attr(el, 'aria-disabled') === 'true' : isDisabled(el)) flags |= Flag.DISABLED;
+  if (role !== 'link' && role !== 'button') {
+    const checked = checkedOf(el);
+    if (checked) flags |= checked === 'mixed' ? Flag.MIXED : Flag.CHECKED;
+  }
+  if (native) {
+    if (el.required) flags |= Flag.REQUIRED;
+    if (!(el instanceof HTMLSelectElement) && el.readOnly) flags |= Flag.READONLY;
+    if (matchesCss(el, ':user-invalid')) flags |= Flag.INVALID;
+    if (el instanceof HTMLSelectElement) flags |= Flag.NATIVE;
+  }
+  if (tagOf(el) === 'summary') flags |= el.parentElement?.hasAttribute('open') ? Flag.EXPANDED : Flag.COLLAPSED;
+  return flags;
+}
+
+/** The flags that ARIA attributes state. @param {Element} el @returns {number} */
+function ariaStates(el) {
+  let flags = 0;
+  for (const name of Element.prototype.getAttributeNames.call(el)) {
+    if (!name.startsWith('aria-')) continue;
+    const value = attr(el, name);
+    if (name === 'aria-expanded') flags |= value === 'true' ? Flag.EXPANDED : value === 'false' ? Flag.COLLAPSED : 0;
+    else if (value && value !== 'false') flags |= ARIA_FLAGS.get(name) ?? 0;
+  }
+  return flags;
+}
+
+const ARIA_FLAGS = new Map([['aria-selected', Flag.SELECTED], ['aria-pressed', Flag.PRESSED], ['aria-current', Flag.CURRENT],
+  ['aria-required', Flag.REQUIRED], ['aria-invalid', Flag.INVALID], ['aria-readonly', Flag.READONLY], ['aria-modal', Flag.MODAL],
+  ['aria-busy', Flag.BUSY]]);
+
+/** Text as a field of a record. @param {string} text @returns {string} */
+function field(text) {
+  // eslint-disable-next-line no-control-regex -- these characters are the format's own
+  return /[\0-\x1f]/.test(text) ? text.replace(/[\0-\x08\x0b-\x1f]/g, '').replaceAll('\n', '\x01').replaceAll('\t', '\x02') : text;
+}
+
+/** @param {string} letter @param {string | number | null | undefined} value @returns {string} */
+function extra(letter, value) {
+  return value ? `\t${letter}${field(String(value).slice(0, LONGEST_VALUE))}` : '';
+}
+
+/** The fields of a record that follow the name. @param {Element} el @param {string} role @param {string} tag @returns {string} */
+function extrasOf(el, role, tag) {
+  switch (role) {
+    case 'link': return extra('h', el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href.slice(0, 2000) : attr(el, 'href'));
+    case 'heading': return extra('l', Number(attr(el, 'aria-level')) || Number(tag[1]) || 2);
+    case 'row': return extra('i', attr(el, 'aria-rowindex'));
+    case 'option': case 'listitem': case 'treeitem': case 'article': return extra('i', attr(el, 'aria-posinset'));
+    case 'table': case 'grid': case 'treegrid': return extra('r', attr(el, 'aria-rowcount')) + extra('c', attr(el, 'aria-colcount'));
+    case 'cell': case 'gridcell': case 'columnheader': case 'rowheader': return Element.prototype.hasAttributes.call(el) ? cellExtras(el, role) : '';
+    case 'progressbar': case 'meter': return extra('v', valueOf(el));
+    default: return FIELD_ROLES.has(role) || tag === 'input' || tag === 'select' ? fieldExtras(el, role) : '';
+  }
+}
+
+/** @param {Element} el @param {string} role @returns {string} */
+function cellExtras(el, role) {
+  const spans = extra('r', attr(el, 'rowspan') ?? attr(el, 'aria-rowspan')) + extra('c', attr(el, 'colspan') ?? attr(el, 'aria-colspan'));
+  const place = extra('i', attr(el, 'aria-colindex')) + spans;
+  if (role !== 'columnheader') return place;
+  const classes = attr(el, 'class') ?? '';
+  const order = attr(el, 'aria-sort')?.match(/^(asc|desc)/) ?? (/sort/.test(classes) ? classes.match(/(?:\b|_)(asc|desc)(ending)?\b/) : null);
+  return place + extra('d', [order && `sorted ${order[1]}`, /filtered|filter-active/.test(classes) && 'filtered'].filter(Boolean).join(', '));
+}
+
+/** @param {Element} el @param {string} role @returns {string} */
+function fieldExtras(el, role) {
+  let detail = '';
+  if (el instanceof HTMLInputElement && /^(password|file|date|time|month|week|datetime-local|color)$/.test(el.type)) detail = el.type;
+  else if (el instanceof HTMLSelectElement && el.multiple) detail = 'multiple';
+  else if (role === 'textbox' && isCodeEditor(el)) detail = 'editor';
+  if (matchesCss(el, ':user-invalid')) detail += ` (${/** @type {HTMLInputElement} */ (el).validationMessage})`;
+  return extra('v', valueOf(el)) + extra('p', attr(el, 'placeholder')) + extra('d', detail.trim());
+}
+
+/** Whether a label's text is already the name of a control that is shown. @param {Element} el @param {string} tag @returns {boolean} */
+function onlyLabels(el, tag) {
+  if (tag === 'legend') return Boolean(el.parentElement && containerName(el.parentElement, 'group') === squash(el.textContent ?? ''));
+  const control = /** @type {HTMLLabelElement} */ (el).control;
+  return Boolean(control && attr(control, 'aria-label') === null && attr(control, 'aria-labelledby') === null && (isPlainlySeen(control) || isRestyled(control)));
+}
+
+/** What can change about an element with no mutation to it, as one text to compare. @param {Entry} entry @returns {string} */
+function stateOf({ el, clips, floats }) {
+  const tag = tagOf(el);
+  let state = '.';
+  if (clips || floats) state += `${isTuckedAway(el, getComputedStyle(el))} ${clips && scrollsDown(el)}`;
+  if (tag === 'label') return state + onlyLabels(el, tag);
+  if (tag === 'input' || tag === 'select' || tag === 'textarea') {
+    const role = roleOf(el);
+    return state + controlStates(el, role) + fieldExtras(el, role) + controlName(el, role) + (!isDrawn(el) && isRestyled(el));
+  }
+  if (tag === 'dialog') return state + matchesCss(el, ':modal');
+  return attr(el, 'aria-labelledby') === null ? state : state + nameOf(el, roleOf(el));
+}

@@ -1,0 +1,100 @@
+// Runs in the page's own world before its scripts, and notes what an isolated world cannot see: which elements
+// listen for clicks, shadow roots, timers and bodies being read. It answers events named by a secret channel.
+// The page can disturb it, so its answers only ever decide how long to wait and what to look at.
+
+/** @param {string} channel */
+function installHook(channel) {
+  const { apply, defineProperty, getOwnPropertyDescriptor } = Reflect;
+  const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+  const now = performance.now.bind(performance);
+  const MOST_NOTED = 200000;
+
+  /** Lets `note` see each call of a native function, and replace its result. @param {object} owner @param {string} name @param {(self: any, args: any[], result: any) => any} note @param {'value' | 'set'} [part] */
+  function observe(owner, name, note, part = 'value') {
+    const property = getOwnPropertyDescriptor(owner, name);
+    if (!property?.[part]) return;
+    const watched = new Proxy(property[part], {
+      apply(native, self, args) {
+        const result = apply(native, self, args);
+        return note(self, args, result) ?? result;
+      },
+    });
+    defineProperty(owner, name, { ...property, [part]: watched });
+  }
+
+  /** @type {WeakRef<Node>[]} */
+  let noted = [];
+  const known = new WeakSet();
+  /** @param {Node} node */
+  function note(node) {
+    if (noted.length < MOST_NOTED && !known.has(node)) noted.push(new WeakRef((known.add(node), node)));
+  }
+  const PRESSES = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+  observe(EventTarget.prototype, 'addEventListener', (self, [type]) => {
+    if (PRESSES.has(type) && self instanceof Element) note(self);
+  });
+  for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
+    for (const type of PRESSES) observe(owner, `on${type}`, (self, [handler]) => void (handler && note(self)), 'set');
+  }
+  observe(Element.prototype, 'attachShadow', (_host, _args, root) => note(root));
+
+  /** Timers set since the action began, by id. @type {Map<number, {due: number, delay: number, kind: string}>} */
+  const timers = new Map();
+  /** How often each kind of timer was set and not cleared: during this action, and while nothing was being done. @type {Map<string, number>[]} */
+  const [during, idle] = [new Map(), new Map()];
+  let acting = true;
+  let reading = 0;
+  /** @param {Map<string, number>} counts @param {string} kind @param {number} step */
+  const count = (counts, kind, step) => void (counts.size < 1000 && counts.set(kind, (counts.get(kind) ?? 0) + step));
+  observe(window, 'setTimeout', (_self, [callback, wait], id) => {
+    const delay = typeof wait === 'number' || typeof wait === 'string' ? Number(wait) || 0 : 0;
+    if (delay > 1000 || typeof callback !== 'function') return;
+    const kind = `${delay} ${callback.name}`;
+    count(acting ? during : idle, kind, 1);
+    if (acting && timers.size < 1000) timers.set(id, { due: now() + delay, delay, kind });
+  });
+  observe(window, 'clearTimeout', (_self, [id]) => {
+    const timer = timers.get(id);
+    if (timer && timer.due > now()) count(during, timer.kind, -1);
+    timers.delete(id);
+  });
+  for (const name of ['text', 'json', 'blob', 'arrayBuffer']) {
+    observe(Response.prototype, name, (self, _args, body) => {
+      if (!acting || !(self instanceof Response) || self.headers.get('content-type')?.includes('event-stream')) return;
+      reading++;
+      return body.finally(() => (reading = Math.max(0, reading - 1)));
+    });
+  }
+
+  /** Milliseconds until the last timer is due that is no longer than `longest` and is not part of a routine. @param {number} longest */
+  function waitLeft(longest) {
+    let left = reading ? 10 : 0;
+    for (const { due, delay, kind } of timers.values()) {
+      const routine = (idle.get(kind) ?? 0) >= 2 || (during.get(kind) ?? 0) > 4;
+      if (delay <= longest && !routine) left = Math.max(left, due - now());
+    }
+    return left;
+  }
+
+  /** Nodes cross to the other world in fields that events do not retarget. @param {Node} node @returns {Event} */
+  function carrying(node) {
+    if (node instanceof HTMLElement) return new SubmitEvent(`${channel}!`, { submitter: node });
+    const range = new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 });
+    return new InputEvent(`${channel}!`, { targetRanges: [range] });
+  }
+
+  apply(listen, window, [channel, (/** @type {CustomEvent<string | number>} */ { detail }) => {
+    if (typeof detail === 'number') {
+      apply(dispatch, window, [new CustomEvent(`${channel}!`, { detail: waitLeft(detail) })]);
+    } else if (detail === 'nodes') {
+      const nodes = noted.flatMap((ref) => ref.deref() ?? []);
+      noted = [];
+      for (const node of nodes) apply(dispatch, window, [carrying(node)]);
+    } else {
+      acting = detail === 'begin';
+      reading = 0;
+      timers.clear();
+      during.clear();
+    }
+  }]);
+}

@@ -1,0 +1,152 @@
+// Finding a point where a click reaches an element, and making sure that it did.
+
+/** @typedef {{x: number, y: number, moved: boolean} | {cover: number, text: string} | {problem: string}} Aim */
+
+/** Whether a press on `top` works the element. @param {Element} top @param {Element} el @returns {boolean} */
+function reaches(top, el) {
+  if (isWithin(top, el) || (isWithin(el, top) && shadowOf(top) !== null)) return true;
+  if (!matchesCss(el, 'input,select,textarea')) return false;
+  if (labelsOf(el).some((label) => isWithin(top, label))) return true;
+  // A field's own decoration: a placeholder, an icon, a painted tick box.
+  const parent = parentOf(el);
+  const wrapper = parent && boxOf(parent).height <= Math.max(boxOf(el).height * 2, 60) ? parent : null;
+  return wrapper !== null && isWithin(top, wrapper) && !closestOf(top, 'a[href],button,input,select,textarea');
+}
+
+/** The boxes in which to press for an element: its own, or those of what stands in for it. @param {Element} el @returns {{part: Element, boxes: DOMRect[]}} */
+function surfaceOf(el) {
+  const boxesOf = (/** @type {Element} */ part) => [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
+  const own = isRestyled(el) && !isPlainlySeen(el) && (boxOf(el).width <= 4 || boxOf(el).right <= 0) ? [] : boxesOf(el);
+  if (own.length) return { part: el, boxes: own };
+  const inner = Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 30);
+  const parent = isRestyled(el) ? parentOf(el) : null;
+  const part = [...labelsOf(el), ...inner, ...(parent ? [parent] : [])].find((other) => boxesOf(other).length);
+  if (part) return { part, boxes: boxesOf(part) };
+  const range = new Range();
+  range.selectNodeContents(el);
+  return { part: el, boxes: [...range.getClientRects()].filter((box) => box.width > 1) };
+}
+
+/** Where in a box to try, as shares of its width and height: the middle first. */
+const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.04, 0.5], [0.1, 0.1], [0.9, 0.9]];
+
+/** A point on the screen that reaches the element, else what is in the way. @param {Element} el @returns {{x: number, y: number} | Element | null} */
+function pointOn(el) {
+  let cover = null;
+  let shared = null;
+  for (const box of surfaceOf(el).boxes.slice(0, 4)) {
+    const { left, top, right, bottom } = overlap(box, { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+    if (right - left < 1 || bottom - top < 1) continue;
+    for (const [across, down] of SPOTS) {
+      const point = { x: left + (right - left) * across, y: top + (bottom - top) * down };
+      const hit = elementAt(point.x, point.y);
+      if (!hit || !reaches(hit, el)) {
+        cover ??= hit;
+        continue;
+      }
+      // The middle of a card or a label may be a link of its own.
+      const other = closestOf(hit, 'a[href],button,input,select');
+      const inner = other && other !== el && !isWithin(el, other) && entryOf(other).written;
+      if (!inner) return point;
+      shared ??= point;
+    }
+  }
+  return shared ?? cover;
+}
+
+/**
+ * Scrolls the element into view if need be, and finds where to press.
+ * @param {{id: number, enabled: boolean, force: boolean}} how `enabled` refuses a disabled one; `force` ignores a cover.
+ * @returns {Promise<Aim>}
+ */
+async function aim({ id, enabled, force }) {
+  const el = elementOf(id);
+  resetAria();
+  if (enabled && !force && isDisabled(el)) return { problem: 'disabled' };
+  const { part, boxes } = surfaceOf(el);
+  if (!boxes.length || !checkVisibility.call(part, { visibilityProperty: true }) && getComputedStyle(part).display !== 'contents') return { problem: 'not visible' };
+  for (let frames = 0; frames < 40 && document.getAnimations().length; frames++) {
+    const before = JSON.stringify(boxOf(part));
+    const moving = document.getAnimations().some(({ effect, playState }) => playState === 'running' && effect instanceof KeyframeEffect && effect.target && isWithin(part, effect.target));
+    if (!moving || (await nextFrame(), before === JSON.stringify(boxOf(part)))) break;
+  }
+  let found = pointOn(el);
+  let moved = false;
+  for (const block of /** @type {const} */ (['center', 'start', 'end'])) {
+    if (found && !(found instanceof Element)) break;
+    part.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    moved = true;
+    await nextFrame();
+    found = pointOn(elementOf(id));
+  }
+  if (force && (!found || found instanceof Element)) {
+    const box = boxOf(part);
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2, moved };
+  }
+  if (!found) return { problem: 'outside the screen, and cannot be scrolled to' };
+  return found instanceof Element ? coverBy(found, el) : { ...found, moved };
+}
+
+/** Names the whole layer that an element in the way belongs to. @param {Element} top @param {Element} el @returns {Aim} */
+function coverBy(top, el) {
+  if (isWithin(el, top) && !matchesCss(top, 'dialog')) return { problem: 'not taking clicks' };
+  let layer = top;
+  for (let at = parentOf(top); at && !isWithin(el, at); at = parentOf(at)) layer = at;
+  const dialog = [...document.querySelectorAll('dialog[open],[role$=dialog]')].findLast(isPlainlySeen);
+  if (dialog && !isWithin(el, dialog) && !shownText(layer, 20)) layer = dialog;
+  const written = entryOf(layer).written ? layer : top;
+  return { cover: nearestWritten(written), text: shownText(layer, 200).slice(0, 80) };
+}
+
+/** Where a point of a frame's document is in this one. @param {{id: number, x: number, y: number, test: boolean}} at @returns {Promise<Aim>} */
+async function throughFrame({ id, x, y, test }) {
+  const frame = /** @type {HTMLElement} */ (elementOf(id));
+  const place = () => {
+    const box = boxOf(frame);
+    const style = getComputedStyle(frame);
+    const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
+    return { x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * scale, y: box.y + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale };
+  };
+  let point = place();
+  const moved = test && elementAt(point.x, point.y) !== frame;
+  if (moved) {
+    frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+    point = place();
+    if (point.y < 0 || point.y >= innerHeight) scrollBy({ top: point.y - innerHeight / 2, behavior: 'instant' });
+    // Input is routed to a frame by where it was last painted.
+    await nextFrame().then(nextFrame).then(nextFrame);
+    point = place();
+  }
+  const top = test ? elementAt(point.x, point.y) : frame;
+  return top === frame ? { ...point, moved } : top ? coverBy(top, frame) : { problem: 'outside the screen, and cannot be scrolled to' };
+}
+
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
+/** @type {{el: Element, outcome: 'none' | 'hit' | 'missed', until: number} | null} */
+let guarded = null;
+
+/** Swallows a press that lands elsewhere because the page moved after the aim was taken. @param {Event} event */
+function guardPress(event) {
+  if (!guarded || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guarded.until) return;
+  if (guarded.outcome === 'none') {
+    const top = elementAt(event.clientX, event.clientY);
+    guarded.outcome = top && reaches(top, guarded.el) ? 'hit' : 'missed';
+  }
+  if (guarded.outcome === 'hit') return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {number} id */
+function guard(id) {
+  guarded = { el: elementOf(id), outcome: 'none', until: performance.now() + 5000 };
+  for (const type of PRESS_EVENTS) window.addEventListener(type, guardPress, true);
+}
+
+/** Ends the guard, and says what became of the press. @returns {string} */
+function landed() {
+  const outcome = guarded?.outcome ?? 'hit';
+  guarded = null;
+  for (const type of PRESS_EVENTS) window.removeEventListener(type, guardPress, true);
+  return outcome;
+}

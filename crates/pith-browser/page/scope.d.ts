@@ -1,0 +1,2 @@
+/** The name of the events that main/hook.js answers. The engine passes it to the function around these scripts. */
+declare const hookChannel: string;

@@ -1,0 +1,93 @@
+// Areas that scroll, and lists that draw only what is in view.
+
+/** Whether a person can scroll the element up or down. @param {Element} el @returns {boolean} */
+function scrollsDown(el) {
+  return el.scrollHeight > el.clientHeight + 20 && el.clientHeight > 30 && /auto|scroll/.test(getComputedStyle(el).overflowY);
+}
+
+/** @param {Element} el @returns {boolean} */
+function scrollsAcross(el) {
+  return el.scrollWidth > el.clientWidth + 20 && el.clientWidth > 30 && /auto|scroll/.test(getComputedStyle(el).overflowX);
+}
+
+/** How many items a scrolling area has in all, if it draws only some of them; else 0. @param {Entry} area @returns {number} */
+function virtualSize(area) {
+  let items = [area];
+  for (let depth = 0; depth < 12; depth++) {
+    const total = items.reduce((sum, item) => sum + item.size, 0);
+    const holder = items.length <= 3 && items.find((item) => item.size > total * 0.6 && item.kids.length);
+    if (!holder) break;
+    items = holder.kids.filter((kid) => kid.size);
+  }
+  if (items.length < 3 || items.length > 500) return 0;
+  const stated = Number(attr(items[0].el, 'aria-setsize'));
+  if (stated > items.length) return stated;
+  const boxes = items.map((item) => boxOf(item.el));
+  const drawn = Math.max(...boxes.map((box) => box.bottom)) - Math.min(...boxes.map((box) => box.top));
+  const { scrollHeight, clientHeight } = area.el;
+  return drawn >= clientHeight * 0.6 && scrollHeight > drawn * 1.8 + 200 ? Math.round((scrollHeight / drawn) * items.length) : 0;
+}
+
+/** Whether a table has more rows or columns than it draws. @param {Entry} table @returns {boolean} */
+function isVirtualTable(table) {
+  const { el } = table;
+  const [rows, columns] = [Number(attr(el, 'aria-rowcount')), Number(attr(el, 'aria-colcount'))];
+  const drawn = (/** @type {string} */ name) => new Set(Array.from(el.querySelectorAll(`[${name}]`), (part) => attr(part, name))).size;
+  if (rows && (rows < 0 || rows > (drawn('aria-rowindex') || el.querySelectorAll('tr,[role=row]').length))) return true;
+  if (columns && columns > (drawn('aria-colindex') || columns)) return true;
+  const scrolling = (/** @type {Entry} */ entry, /** @type {number} */ depth) =>
+    /** @type {boolean} */ ((entry.clips && scrollsDown(entry.el) && virtualSize(entry) > 0) || (depth < 4 && entry.kids.length < 10 && entry.kids.some((kid) => scrolling(kid, depth + 1))));
+  return !rows && scrolling(table, 0);
+}
+
+/** The element that scrolls this one's content: one inside it, itself, one around it, or the page. @param {Element} el @param {(el: Element) => boolean} scrolls @returns {Element} */
+function scrollerOf(el, scrolls) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const whole = el === document.documentElement;
+  if (!whole && scrolls(el)) return el;
+  if (whole && (scrolls === scrollsDown ? page.scrollHeight > page.clientHeight + 20 : page.scrollWidth > page.clientWidth + 20)) return page;
+  /** @type {Element[]} */
+  const inner = [];
+  for (const stack = [entryOf(el)]; stack.length; ) {
+    const entry = /** @type {Entry} */ (stack.pop());
+    if (entry.clips && scrolls(entry.el)) inner.push(entry.el);
+    else if (entry.kids.length < 200) stack.push(...entry.kids);
+  }
+  const area = (/** @type {Element} */ scroller) => scroller.clientWidth * scroller.clientHeight;
+  if (inner.length) return inner.reduce((a, b) => (area(b) > area(a) ? b : a));
+  for (let at = parentOf(el); at && at !== document.documentElement; at = parentOf(at)) if (scrolls(at)) return at;
+  return page;
+}
+
+/**
+ * Scrolls an element's content, waits for it to be drawn, and says where it is.
+ * @param {{id: number, top?: number, left?: number}} to Without an id, the page.
+ */
+async function scrollArea({ id, top, left }) {
+  const el = id ? elementOf(id) : document.documentElement;
+  const [down, across] = [scrollerOf(el, scrollsDown), scrollerOf(el, scrollsAcross)];
+  if (top !== undefined || left !== undefined) {
+    const before = `${down.scrollTop} ${across.scrollLeft}`;
+    const began = performance.now();
+    if (top !== undefined) down.scrollTo({ top, behavior: 'instant' });
+    if (left !== undefined) across.scrollTo({ left, behavior: 'instant' });
+    // Scroll events wait for a frame; sent now, most lists draw at once.
+    for (const area of new Set([down, across])) (area === document.scrollingElement ? document : area).dispatchEvent(new Event('scroll'));
+    if (before !== `${down.scrollTop} ${across.scrollLeft}`) await redrawn(began);
+  }
+  return {
+    top: down.scrollTop, height: down.clientHeight, bottom: down.scrollHeight - down.clientHeight,
+    left: across.scrollLeft, width: across.clientWidth, right: across.scrollWidth - across.clientWidth,
+  };
+}
+
+/** Waits until the page has changed since a time and then rested for a frame, or for a few frames if it does not change. @param {number} since */
+async function redrawn(since) {
+  for (let frames = 0; frames < 12; frames++) {
+    noteMutations(observer.takeRecords());
+    const last = activity.latest;
+    await nextFrame();
+    noteMutations(observer.takeRecords());
+    if (activity.latest === last && (last >= since || frames >= 3)) return;
+  }
+}

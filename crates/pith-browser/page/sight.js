@@ -1,0 +1,56 @@
+// What is on the screen, and which of the controls there are covered.
+
+const MOST_IN_VIEW = 3000;
+const MOST_HIT_TESTS = 150;
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
+
+/** @param {boolean} withBoxes Whether to give every control's box. */
+function sight(withBoxes) {
+  /** @type {number[]} */
+  const inView = [];
+  /** @type {{entry: Entry, x: number, y: number}[]} */
+  const controls = [];
+  /** @type {{el: Element, box: Edges}[]} */
+  const floaters = [];
+  /** @type {number[][]} */
+  const boxes = [];
+  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+
+  /** Returns whether the element lies below the area. @param {Entry} entry @param {Edges} area @returns {boolean} */
+  function look(entry, area) {
+    if (!entry.written && !entry.kids.length && !entry.floats) return false;
+    const box = boxOf(entry.el);
+    if (entry.floats) area = screen;
+    const part = overlap(box, area);
+    const shown = part.right > part.left && part.bottom > part.top;
+    if (withBoxes && entry.written && entry.control) boxes.push([entry.id, ...[box.x, box.y, box.width, box.height].map(Math.round)]);
+    if (shown && entry.written && inView.length < MOST_IN_VIEW) inView.push(entry.id);
+    if (shown && entry.floats && entry.drawn) floaters.push({ el: entry.el, box });
+    if (shown && entry.written && entry.control) controls.push({ entry, x: (part.left + part.right) / 2, y: (part.top + part.bottom) / 2 });
+    if (shown || !box.height || entry.floaters || withBoxes || !entry.parent?.parent) {
+      let below = 0;
+      for (const kid of entry.kids) {
+        if (below < 10 || kid.floaters || withBoxes) below = look(kid, entry.clips ? part : area) ? below + 1 : 0;
+      }
+    }
+    return box.top >= area.bottom;
+  }
+  look(entryOf(document.documentElement), screen);
+
+  const modal = floaters.some(({ el }) => matchesCss(el, ':modal'));
+  const under = (/** @type {typeof controls[0]} */ { entry, x, y }) =>
+    modal || floaters.some(({ el, box }) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom && !isWithin(entry.el, el));
+  const covered = controls.slice(0, 1000).filter(under).slice(0, MOST_HIT_TESTS).filter(({ entry, x, y }) => {
+    const top = elementAt(x, y);
+    return top && !reaches(top, entry.el) && !isWithin(entry.el, top);
+  });
+  const page = document.scrollingElement;
+  const scrolled = page?.scrollTop ? Math.max(1, Math.round((100 * page.scrollTop) / Math.max(1, page.scrollHeight - page.clientHeight))) : 0;
+  return { inView, covered: covered.map(({ entry }) => entry.id), boxes, scrolled };
+}
+
+/** @param {Edges} a @param {Edges} b @returns {Edges} */
+function overlap(a, b) {
+  return { left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) };
+}
