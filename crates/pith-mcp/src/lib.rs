@@ -1,7 +1,10 @@
 //! A browser for LLM agents over MCP, on a tenth of the tokens.
 
 mod cli;
+mod embed;
 pub mod filter;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod ledger;
 mod log;
 mod mcp;
@@ -12,3 +15,5 @@ mod settings;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use embed::{BadFlags, Browser};
+pub use mcp::{Image, ToolResult};

@@ -1,7 +1,7 @@
 //! `pith --proxy`: Playwright MCP behind a [`Filter`], with every other message relayed as it came.
 
 mod flags;
-mod relay;
+pub(crate) mod relay;
 mod upstream;
 
 use std::ffi::OsString;
