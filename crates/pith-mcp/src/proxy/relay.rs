@@ -121,13 +121,13 @@ impl Relay {
         let mut message = wire::parse(&line).unwrap_or_default();
         let id = match wire::classify(&message) {
             Kind::Invalid(_) => return Some(Send::Log(ended(line))),
-            Kind::Response(id) => id.to_string(),
+            Kind::Response(id) => id.clone(),
             Kind::Request { .. } | Kind::Notification(_) => return Some(Send::Client(ended(line))),
         };
         // An answer that nobody awaits is to a cancelled request, or to our own greeting.
-        let mut pending = self.pending.remove(&id)?;
+        let mut pending = self.pending.remove(&id.to_string())?;
         self.greeted |= pending.method == "initialize" && message.get("result").is_some();
-        let own = id != pending.id.to_string();
+        let own = id != pending.id;
         let result = match message.get_mut("result") {
             Some(result) => result.take(),
             None if own => failure(message["error"]["message"].as_str().unwrap_or("Playwright MCP gave no snapshot")),
