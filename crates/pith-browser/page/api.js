@@ -93,7 +93,7 @@ const api = {
   call(method, argument, doc, offered) {
     documentNumber ||= offered;
     if (doc && doc !== documentNumber) throw new Error(GONE);
-    return methods[method](argument);
+    return /** @type {(argument: unknown) => unknown} */ (methods[method])(argument);
   },
   element: elementOf,
   /** @param {ShadowRoot} root */

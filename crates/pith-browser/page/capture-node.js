@@ -22,7 +22,7 @@ const NEVER_CLICKABLE = wordSet('main dialog alertdialog navigation banner form 
 function writeNode(entry, facts, context, inner, afresh) {
   const { el } = entry;
   const { tag, role, style, flows } = facts;
-  const control = CONTROL_ROLES.has(role) || tag === 'select';
+  const control = ACTING_ROLES.has(role) || tag === 'select';
   if (isTooSmall(el, role)) return;
   startNode(flows, context);
   const { size, controls, fields, blocks, children, inline, said, lead } = walk;
@@ -150,12 +150,12 @@ function flagsOf(entry, { tag, role, style, hints, mayClick, pointed, attributed
   }
   if (entry.floats && (entry.size || entry.controls) && !(context & In.TABLE && !(hints & Flag.FLOATING))) {
     const popup = hints & Flag.FLOATING || /^(menu|listbox|tooltip|dialog)$/.test(role) || (Number(style.zIndex) >= 10 && style.boxShadow !== 'none');
-    if (style.position === 'fixed' ? !CONTROL_ROLES.has(role) : popup) flags = (flags | Flag.FLOATING) & (style.position === 'fixed' ? ~0 : ~Flag.CHROME);
+    if (style.position === 'fixed' ? !ACTING_ROLES.has(role) : popup) flags = (flags | Flag.FLOATING) & (style.position === 'fixed' ? ~0 : ~Flag.CHROME);
   }
   if ((flags & Flag.FLOATING || hints & Flag.CONSENT || role.endsWith('dialog')) && tag !== 'body' && tag !== 'html' && asksConsent(entry)) flags |= Flag.CONSENT;
   if (role === 'table' || role.endsWith('grid')) {
     if (isVirtualTable(entry)) flags |= Flag.VIRTUAL;
-  } else if (entry.clips && !(context & (In.TABLE | In.CONTROL)) && !CONTROL_ROLES.has(role) && scrollsDown(el)) {
+  } else if (entry.clips && !(context & (In.TABLE | In.CONTROL)) && !ACTING_ROLES.has(role) && scrollsDown(el)) {
     flags |= Flag.SCROLLS | (virtualSize(entry) ? Flag.VIRTUAL : 0);
   }
   return flags;

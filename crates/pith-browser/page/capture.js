@@ -202,13 +202,13 @@ function writeElement(entry, context, afresh) {
   const listens = listening.has(el) || (attributed && attr(el, 'onclick') !== null);
   const pointed = pointer && !(context & In.POINTER);
   const member = Boolean(context & In.DELEGATED) && (role === 'listitem' || role === 'row');
-  const mayClick = !invisible && !CONTROL_ROLES.has(role) && tag !== 'html' && tag !== 'body' && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
+  const mayClick = !invisible && !ACTING_ROLES.has(role) && tag !== 'html' && tag !== 'body' && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
   inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
 
   const flows = display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math' || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
   const hints = attributed && !(context & In.CONTROL) ? hintsOf(el) : 0;
   const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
-  const flat = context >= In.LEVEL * (CONTROL_ROLES.has(role) ? DEEPEST_NODE + 20 : DEEPEST_NODE);
+  const flat = context >= In.LEVEL * (ACTING_ROLES.has(role) ? DEEPEST_NODE + 20 : DEEPEST_NODE);
   if (walk.depth >= DEEPEST_ELEMENT) {
     startNode(false, context);
     return void walk.out.push(`<0\tgeneric\t${Flag.PARTIAL}\n>`);

@@ -1,7 +1,7 @@
 // What a capture says of one element: its role, name, value and states.
 
 const FIELD_ROLES = wordSet('textbox searchbox combobox spinbutton slider');
-const CONTROL_ROLES = new Set([...FIELD_ROLES, ...wordSet(`link button tab menuitem option treeitem checkbox radio switch
+const ACTING_ROLES = new Set([...FIELD_ROLES, ...wordSet(`link button tab menuitem option treeitem checkbox radio switch
   menuitemcheckbox menuitemradio`)]);
 /** Containers whose name is worth showing. */
 const TITLED_ROLES = wordSet(`alertdialog application banner complementary contentinfo dialog feed form grid group list listbox log
@@ -54,7 +54,7 @@ function holdsPassword(el) {
 const wasPassword = new WeakSet();
 
 /** What a field holds. A password never leaves the page. @param {Element} el @returns {string} */
-function valueOf(el) {
+function fieldValue(el) {
   if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, (option) => squash(option.label)).join(', ');
   if (el instanceof HTMLInputElement) {
     if (holdsPassword(el)) return (wasPassword.add(el), el.value && '•••');
@@ -146,7 +146,7 @@ function extrasOf(el, role, tag) {
     case 'option': case 'listitem': case 'treeitem': case 'article': return extra('i', attr(el, 'aria-posinset'));
     case 'table': case 'grid': case 'treegrid': return extra('r', attr(el, 'aria-rowcount')) + extra('c', attr(el, 'aria-colcount'));
     case 'cell': case 'gridcell': case 'columnheader': case 'rowheader': return Element.prototype.hasAttributes.call(el) ? cellExtras(el, role) : '';
-    case 'progressbar': case 'meter': return extra('v', valueOf(el));
+    case 'progressbar': case 'meter': return extra('v', fieldValue(el));
     default: return FIELD_ROLES.has(role) || tag === 'input' || tag === 'select' ? fieldExtras(el, role) : '';
   }
 }
@@ -168,7 +168,7 @@ function fieldExtras(el, role) {
   else if (el instanceof HTMLSelectElement && el.multiple) detail = 'multiple';
   else if (role === 'textbox' && isCodeEditor(el)) detail = 'editor';
   if (matchesCss(el, ':user-invalid')) detail += ` (${/** @type {HTMLInputElement} */ (el).validationMessage})`;
-  return extra('v', valueOf(el)) + extra('p', attr(el, 'placeholder')) + extra('d', detail.trim());
+  return extra('v', fieldValue(el)) + extra('p', attr(el, 'placeholder')) + extra('d', detail.trim());
 }
 
 /** Whether a label's text is already the name of a control that is shown. @param {Element} el @param {string} tag @returns {boolean} */

@@ -28,7 +28,7 @@ function inspectField(id) {
   else if (roleOf(el) === 'slider') kind = 'slider';
   const readonly = (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly;
   const suggests = kind === 'text' && attr(el, 'list') === null && (roleOf(el) === 'combobox' || /list|both/.test(attr(el, 'aria-autocomplete') ?? ''));
-  return { id: idOf(el), kind, readonly, suggests, disabled: isDisabled(el), checked: checkedOf(el) === true, secret: holdsPassword(el), value: valueOf(el) };
+  return { id: idOf(el), kind, readonly, suggests, disabled: isDisabled(el), checked: checkedOf(el) === true, secret: holdsPassword(el), value: fieldValue(el) };
 }
 
 /** Gives a field the keyboard, and says whether it took it. @param {{id: number, select: boolean}} how @returns {boolean} */
@@ -51,7 +51,7 @@ function focusField({ id, select }) {
 function readBack({ id, text, copy }) {
   const el = elementOf(id);
   const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
-  const held = (copy ? clipboardEvent('copy', '').text : null) ?? (native ? el.value : valueOf(el));
+  const held = (copy ? clipboardEvent('copy', '').text : null) ?? (native ? el.value : fieldValue(el));
   const lines = (/** @type {string} */ value) => (native || isCodeEditor(el) ? value.replace(/\r\n?/g, '\n') : squash(value));
   const letters = (/** @type {string} */ value) => value.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   const number = (/** @type {string} */ value) => (/\d/.test(value) ? Number(value.replace(/[^\d.-]/g, '')) : NaN);

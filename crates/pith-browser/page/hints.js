@@ -57,7 +57,7 @@ function shownText(el, limit) {
   return squash(text);
 }
 
-const TOOLTIPS = ['title', 'data-tooltip', 'data-tooltip-content', 'data-bs-title', 'data-bs-original-title', 'data-original-title',
+const TIP_ATTRIBUTES = ['title', 'data-tooltip', 'data-tooltip-content', 'data-bs-title', 'data-bs-original-title', 'data-original-title',
   'data-tippy-content', 'data-tip', 'data-title', 'mattooltip', 'aria-description', 'aria-label', 'alt'];
 const ICON_CLASS = /(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|small|large|only|button|btn|wrapper|container|inline|spin)$/;
@@ -66,7 +66,7 @@ const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|small|large|only|b
 function iconName(el) {
   const parts = [el, ...Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 8)];
   for (const part of parts) {
-    const tip = TOOLTIPS.map((name) => attr(part, name)?.trim()).find(Boolean) ?? (tagOf(part) === 'title' ? part.textContent : '');
+    const tip = TIP_ATTRIBUTES.map((name) => attr(part, name)?.trim()).find(Boolean) ?? (tagOf(part) === 'title' ? part.textContent : '');
     if (tip) return squash(tip);
   }
   const described = referredBy(el, 'aria-describedby').map((tip) => squash(tip.textContent ?? '')).find(Boolean);

@@ -1,6 +1,6 @@
 // Finding a point where a click reaches an element, and making sure that it did.
 
-/** @typedef {{x: number, y: number, moved: boolean} | {cover: number, text: string} | {problem: string}} Aim */
+/** @typedef {{x: number, y: number} | {cover: number, text: string} | {problem: string}} Aim */
 
 /** Whether a press on `top` works the element. @param {Element} top @param {Element} el @returns {boolean} */
 function reaches(top, el) {
@@ -71,20 +71,18 @@ async function aim({ id, enabled, force }) {
     if (!moving || (await nextFrame(), before === JSON.stringify(boxOf(part)))) break;
   }
   let found = pointOn(el);
-  let moved = false;
   for (const block of /** @type {const} */ (['center', 'start', 'end'])) {
     if (found && !(found instanceof Element)) break;
     part.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-    moved = true;
     await nextFrame();
     found = pointOn(elementOf(id));
   }
   if (force && (!found || found instanceof Element)) {
     const box = boxOf(part);
-    return { x: box.x + box.width / 2, y: box.y + box.height / 2, moved };
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
   if (!found) return { problem: 'outside the screen, and cannot be scrolled to' };
-  return found instanceof Element ? coverBy(found, el) : { ...found, moved };
+  return found instanceof Element ? coverBy(found, el) : found;
 }
 
 /** Names the whole layer that an element in the way belongs to. @param {Element} top @param {Element} el @returns {Aim} */
@@ -108,8 +106,7 @@ async function throughFrame({ id, x, y, test }) {
     return { x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * scale, y: box.y + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale };
   };
   let point = place();
-  const moved = test && elementAt(point.x, point.y) !== frame;
-  if (moved) {
+  if (test && elementAt(point.x, point.y) !== frame) {
     frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
     point = place();
     if (point.y < 0 || point.y >= innerHeight) scrollBy({ top: point.y - innerHeight / 2, behavior: 'instant' });
@@ -118,7 +115,7 @@ async function throughFrame({ id, x, y, test }) {
     point = place();
   }
   const top = test ? elementAt(point.x, point.y) : frame;
-  return top === frame ? { ...point, moved } : top ? coverBy(top, frame) : { problem: 'outside the screen, and cannot be scrolled to' };
+  return top === frame ? point : top ? coverBy(top, frame) : { problem: 'outside the screen, and cannot be scrolled to' };
 }
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];

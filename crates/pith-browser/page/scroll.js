@@ -35,9 +35,13 @@ function isVirtualTable(table) {
   const drawn = (/** @type {string} */ name) => new Set(Array.from(el.querySelectorAll(`[${name}]`), (part) => attr(part, name))).size;
   if (rows && (rows < 0 || rows > (drawn('aria-rowindex') || el.querySelectorAll('tr,[role=row]').length))) return true;
   if (columns && columns > (drawn('aria-colindex') || columns)) return true;
-  const scrolling = (/** @type {Entry} */ entry, /** @type {number} */ depth) =>
-    /** @type {boolean} */ ((entry.clips && scrollsDown(entry.el) && virtualSize(entry) > 0) || (depth < 4 && entry.kids.length < 10 && entry.kids.some((kid) => scrolling(kid, depth + 1))));
-  return !rows && scrolling(table, 0);
+  return !rows && holdsVirtual(table, 4);
+}
+
+/** @param {Entry} entry @param {number} depth How far down to look. @returns {boolean} */
+function holdsVirtual(entry, depth) {
+  if (entry.clips && scrollsDown(entry.el) && virtualSize(entry)) return true;
+  return depth > 0 && entry.kids.length < 10 && entry.kids.some((kid) => holdsVirtual(kid, depth - 1));
 }
 
 /** The element that scrolls this one's content: one inside it, itself, one around it, or the page. @param {Element} el @param {(el: Element) => boolean} scrolls @returns {Element} */
@@ -61,24 +65,31 @@ function scrollerOf(el, scrolls) {
 
 /**
  * Scrolls an element's content, waits for it to be drawn, and says where it is.
- * @param {{id: number, top?: number, left?: number}} to Without an id, the page.
+ * @param {{id: number, top: number | null, left: number | null}} to Without an id, the page.
  */
 async function scrollArea({ id, top, left }) {
   const el = id ? elementOf(id) : document.documentElement;
   const [down, across] = [scrollerOf(el, scrollsDown), scrollerOf(el, scrollsAcross)];
-  if (top !== undefined || left !== undefined) {
+  if (top !== null || left !== null) {
     const before = `${down.scrollTop} ${across.scrollLeft}`;
     const began = performance.now();
-    if (top !== undefined) down.scrollTo({ top, behavior: 'instant' });
-    if (left !== undefined) across.scrollTo({ left, behavior: 'instant' });
+    if (top !== null) down.scrollTo({ top, behavior: 'instant' });
+    if (left !== null) across.scrollTo({ left, behavior: 'instant' });
     // Scroll events wait for a frame; sent now, most lists draw at once.
     for (const area of new Set([down, across])) (area === document.scrollingElement ? document : area).dispatchEvent(new Event('scroll'));
     if (before !== `${down.scrollTop} ${across.scrollLeft}`) await redrawn(began);
   }
   return {
     top: down.scrollTop, height: down.clientHeight, bottom: down.scrollHeight - down.clientHeight,
-    left: across.scrollLeft, width: across.clientWidth, right: across.scrollWidth - across.clientWidth,
+    drawn: drawnBelow(el, down), left: across.scrollLeft, width: across.clientWidth, right: across.scrollWidth - across.clientWidth,
   };
+}
+
+/** How far below the top of a scrolling area a grid's numbered rows are drawn without a gap; 0 if that is not known. @param {Element} grid @param {Element} area @returns {number} */
+function drawnBelow(grid, area) {
+  const top = area === document.scrollingElement ? 0 : boxOf(area).top;
+  const rows = Array.from(grid.querySelectorAll('[role=row][aria-rowindex]'), boxOf).slice(0, 1000).sort((a, b) => a.top - b.top);
+  return rows.reduce((end, row) => (row.top <= end + 2 ? Math.max(end, row.bottom) : end), top) - top;
 }
 
 /** Waits until the page has changed since a time and then rested for a frame, or for a few frames if it does not change. @param {number} since */

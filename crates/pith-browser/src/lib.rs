@@ -1,5 +1,21 @@
-//! The browser engine of pith.
+//! The browser engine of pith: launch, capture, real input and settling, over one driver trait.
 
+mod cdp;
+pub mod driver;
+mod error;
+pub mod find;
+pub mod keys;
+mod link;
 pub mod locator;
 pub mod options;
+mod platform;
 pub mod policy;
+mod process;
+mod profile;
+pub mod route;
+mod script;
+pub mod state;
+pub mod storage;
+pub mod tab;
+
+pub use error::{Error, Result};

@@ -58,6 +58,11 @@ impl Query {
             || !node.select(&|inner| self.pattern.is_match(&inner.name)).is_empty()
     }
 
+    /// Whether the text matches.
+    pub fn matches(&self, text: &str) -> bool {
+        self.pattern.is_match(text)
+    }
+
     /// 3 for the whole text, 2 for whole words, 1 for a part, 0 for no match.
     fn grade(&self, text: &str) -> u32 {
         let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);

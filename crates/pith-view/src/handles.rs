@@ -74,7 +74,7 @@ pub(crate) fn replace_marks(text: &str, mut replace: impl FnMut(Mark) -> String)
 }
 
 /// The text as a file holds it, or as two versions of a line are compared: with no handles.
-pub(crate) fn unmarked(text: &str) -> String {
+pub fn unmarked(text: &str) -> String {
     replace_marks(&text.replace(" \u{1}", "\u{1}"), |_| String::new())
 }
 

@@ -27,6 +27,7 @@ mod whole;
 pub use budget::Budget;
 pub use digest::Change;
 pub use find::{BadPattern, Found, Query};
+pub use handles::unmarked;
 pub use read::Reading;
 pub use secrets::Secrets;
 pub use table::Sheet;

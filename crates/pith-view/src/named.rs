@@ -155,6 +155,23 @@ impl Wording {
     }
 }
 
+/// Of several nodes, those whose own row or card shows the text.
+pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a Node> {
+    let text = loose(text);
+    let mut placed = Vec::new();
+    tree.root.visit(&mut |path| {
+        let node = path[path.len() - 1];
+        if node.key.id != 0 && node.is_control() && nodes.iter().any(|each| each.key == node.key) {
+            let alone = |outer: &&&Node| outer.sums.size < 3000 && outer.select(&|inner| nodes.iter().take(200).any(|each| each.key == inner.key && each.key != node.key)).is_empty();
+            let own = path.iter().rev().take_while(alone).last().map(|outer| format!(" {} ", loose(&outer.content(3000))));
+            let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
+            let whole = |own: &String| own.match_indices(&text).any(|(at, _)| edge(own[..at].chars().next_back()) && edge(own[at + text.len()..].chars().next()));
+            placed.extend(own.filter(whole).map(|_| node));
+        }
+    });
+    placed
+}
+
 /// Keeps the nodes that pass, unless none does.
 fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
     if nodes.iter().any(|node| test(node)) {

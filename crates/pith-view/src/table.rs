@@ -209,6 +209,18 @@ impl Sheet {
         self.rows.values().map(move |row| used.iter().map(|column| row.get(column).map_or("", |text| text)).collect())
     }
 
+    /// Keeps the rows that hold the most of these words, and says how many of the words that is.
+    pub fn keep_matching(&mut self, words: &str) -> usize {
+        let words: Vec<String> = words.split_whitespace().map(|word| word.trim_matches([',', '?', '"']).to_lowercase()).collect();
+        let score = |row: &BTreeMap<u32, Box<str>>| {
+            let text = row.values().map(|cell| cell.to_lowercase()).collect::<Vec<_>>().join(" ");
+            words.iter().filter(|word| text.contains(&**word)).count()
+        };
+        let best = self.rows.values().map(score).max().unwrap_or(0);
+        self.rows.retain(|_, row| best > 0 && score(row) == best);
+        best
+    }
+
     /// As CSV. A cell that a spreadsheet would run as a formula gets a leading `'`.
     pub fn to_csv(&self) -> String {
         let line = |cells: Vec<&str>| cells.into_iter().map(csv_cell).collect::<Vec<_>>().join(",") + "\n";

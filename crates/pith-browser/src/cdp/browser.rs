@@ -1,0 +1,227 @@
+//! The browser as a whole: which tab each event is for, tabs that come and go, and downloads.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::connection::{Connection, Session, text};
+use super::context::CdpContext;
+use super::page::CdpPage;
+use super::{events, intercept};
+use crate::driver::{Browser, Context, Page};
+use crate::error::Result;
+use crate::link::Link;
+use crate::options::Options;
+use crate::process::Process;
+use crate::profile::{Held, Scratch};
+use crate::state::{Download, End, MOST_DOWNLOADS, MOST_TABS, Watched};
+
+pub struct Chromium {
+    this: Weak<Self>,
+    pub root: Session,
+    pub options: Arc<Options>,
+    /// We started it, so every tab in it is ours.
+    pub ours: bool,
+    /// By session, including those of a tab's cross-site frames.
+    pub pages: Mutex<HashMap<String, Arc<CdpPage>>>,
+    /// By id. The browser's own context is under the empty id.
+    pub contexts: Mutex<HashMap<String, Arc<CdpContext>>>,
+    /// The stream of a trace that has ended.
+    pub trace: Watched<Option<String>>,
+    process: Mutex<Option<(Process, Held)>>,
+    pub scratch: Mutex<Option<Scratch>>,
+}
+
+impl Chromium {
+    pub async fn start(options: Arc<Options>, link: Link, scratch: Scratch, ours: bool) -> Result<Arc<Self>> {
+        let Link { outgoing, mut incoming } = link;
+        let root = Connection::open(outgoing);
+        let browser = Arc::new_cyclic(|this: &Weak<Self>| Self {
+            this: this.clone(),
+            root: root.clone(),
+            ours,
+            pages: Mutex::default(),
+            contexts: Mutex::new([(String::new(), CdpContext::new(this.clone(), None))].into()),
+            trace: Watched::default(),
+            process: Mutex::default(),
+            scratch: Mutex::new(Some(scratch)),
+            options,
+        });
+        let listener = Arc::downgrade(&browser);
+        tokio::spawn(async move {
+            while let Some(message) = incoming.recv().await
+                && let Some(browser) = listener.upgrade()
+            {
+                match message["id"].as_u64() {
+                    Some(id) => browser.root.connection.answer(id, message),
+                    None => browser.hear(text(&message["sessionId"]), text(&message["method"]), &message["params"]),
+                }
+            }
+            listener.upgrade().into_iter().for_each(|browser| browser.ended());
+        });
+        if let Some(patterns) = intercept::patterns(&browser.options.blocking).filter(|_| ours) {
+            root.tell("Fetch.enable", json!({"patterns": patterns}));
+        }
+        let tabs =
+            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "page"}]});
+        root.send("Target.setAutoAttach", tabs).await?;
+        Ok(browser)
+    }
+
+    pub fn owning(self: Arc<Self>, process: Process, mut profile: Held) -> Arc<Self> {
+        self.context_of("").state().update(|state| state.notices.extend(profile.notice.take()));
+        *self.process.lock() = Some((process, profile));
+        self
+    }
+
+    fn context_of(&self, id: &str) -> Arc<CdpContext> {
+        let contexts = self.contexts.lock();
+        contexts.get(id).unwrap_or_else(|| &contexts[""]).clone()
+    }
+
+    /// The tab that has this frame. A tab's id is that of its main frame.
+    pub fn page_with(&self, frame: &str) -> Option<Arc<CdpPage>> {
+        self.pages.lock().values().find(|page| page.has_frame(frame)).cloned()
+    }
+
+    fn hear(&self, session: &str, method: &str, params: &Value) {
+        let page = self.pages.lock().get(session).cloned();
+        match (method, page) {
+            ("Target.attachedToTarget", None) => self.tab_opened(params),
+            ("Target.attachedToTarget", Some(page)) => {
+                self.pages.lock().insert(text(&params["sessionId"]).into(), page.clone());
+                page.frame_attached(text(&params["targetInfo"]["targetId"]), self.root.of(text(&params["sessionId"])));
+            }
+            ("Target.detachedFromTarget", _) => self.detached(text(&params["sessionId"])),
+            ("Fetch.requestPaused", None) if session.is_empty() => {
+                intercept::judge(
+                    &self.root,
+                    &self.options,
+                    self.page_with(text(&params["frameId"])).as_deref(),
+                    params,
+                );
+            }
+            ("Browser.downloadWillBegin", _) => self.download_began(params),
+            ("Browser.downloadProgress", _) if params["state"] != "inProgress" => {
+                for context in self.contexts.lock().values() {
+                    context.state().update(|state| {
+                        let ended = state.downloads.iter_mut().filter(|download| params["guid"] == download.id);
+                        ended.for_each(|download| download.complete = Some(params["state"] == "completed"));
+                    });
+                }
+            }
+            ("Tracing.tracingComplete", _) => self.trace.update(|trace| *trace = Some(text(&params["stream"]).into())),
+            (_, Some(page)) => events::hear(&page, &self.root.of(session), method, params),
+            _ => {}
+        }
+    }
+
+    fn tab_opened(&self, params: &Value) {
+        let (session, info) = (self.root.of(text(&params["sessionId"])), &params["targetInfo"]);
+        let context = self.context_of(text(&info["browserContextId"]));
+        let opener = self.page_with(text(&info["openerId"]));
+        let ours = self.ours || context.id.is_some() || opener.as_ref().is_some_and(|opener| opener.is_set_up());
+        let page = CdpPage::new(session.clone(), text(&info["targetId"]), &context, self.options.clone(), !self.ours);
+        if ours && opener.is_some() && context.state().read(|state| state.pages.len() >= MOST_TABS) {
+            let notice = format!("popups past {MOST_TABS} tabs were closed; close tabs with browser_tabs");
+            context.state().update(|state| state.notices.insert(notice));
+            session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+            return self.root.tell("Target.closeTarget", json!({"targetId": info["targetId"]}));
+        }
+        page.state().update(|state| {
+            (state.url, state.title) = (text(&info["url"]).into(), text(&info["title"]).into());
+            (state.opener, state.foreign) = (opener.map(|opener| opener.main_frame().into()), !ours);
+        });
+        self.pages.lock().insert(session.id.to_string(), page.clone());
+        if ours {
+            page.set_up();
+        }
+        session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+        if !text(&info["url"]).starts_with("devtools:") {
+            context.state().update(|state| state.pages.push(page));
+        }
+    }
+
+    fn detached(&self, session: &str) {
+        let Some(page) = self.pages.lock().remove(session) else { return };
+        if *page.session.id == *session {
+            page.ended(End::Closed);
+            let mut pages = self.pages.lock();
+            for (frame_session, _) in pages.extract_if(|_, other| Arc::ptr_eq(other, &page)) {
+                self.root.connection.abandon(&frame_session);
+            }
+        } else {
+            page.worlds.lock().forget_session(session);
+        }
+        self.root.connection.abandon(session);
+    }
+
+    fn download_began(&self, params: &Value) {
+        let page = self.page_with(text(&params["frameId"]));
+        let Some(context) = page.as_ref().map_or(Some(self.context_of("")), |page| page.context.upgrade()) else {
+            return;
+        };
+        page.inspect(|page| page.state().update(|state| state.navigating = false));
+        let id = text(&params["guid"]).to_owned();
+        let path = context.downloads.get().map(|folder| folder.join(&id));
+        context.state().update(|state| {
+            if state.downloads.len() < MOST_DOWNLOADS {
+                state.downloads.push(Download {
+                    id,
+                    name: text(&params["suggestedFilename"]).into(),
+                    path,
+                    complete: None,
+                });
+            } else if path.is_some() {
+                state.notices.insert(format!("downloads past {MOST_DOWNLOADS} at once were cancelled"));
+                self.root.tell("Browser.cancelDownload", context.scoped(json!({"guid": id})));
+            }
+        });
+    }
+
+    fn ended(&self) {
+        let pages = std::mem::take(&mut *self.pages.lock());
+        pages.values().for_each(|page| page.ended(End::BrowserEnded));
+        self.root.connection.end();
+    }
+}
+
+#[async_trait]
+impl Browser for Chromium {
+    async fn context(&self, private: bool) -> Result<Arc<dyn Context>> {
+        let mut context = self.context_of("");
+        if private {
+            let made = self.root.send("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
+            let id = text(&made["browserContextId"]).to_owned();
+            context = CdpContext::new(self.this.clone(), Some(id.clone()));
+            self.contexts.lock().insert(id, context.clone());
+        }
+        context.set_up(self).await?;
+        Ok(context)
+    }
+
+    fn is_alive(&self) -> bool {
+        self.root.connection.is_open()
+    }
+
+    async fn close(&self) {
+        let process = self.process.lock().take();
+        if let Some((mut process, profile)) = process {
+            // A lasting profile is written out as the browser closes; a temporary one need not wait for that.
+            self.root.tell("Browser.close", json!({}));
+            process.end(Duration::from_secs(if profile.lasting { 5 } else { 0 })).await;
+        }
+        self.ended();
+        self.scratch.lock().take();
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        self.ended();
+    }
+}

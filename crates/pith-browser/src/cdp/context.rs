@@ -1,0 +1,165 @@
+//! A browser context: its tabs, cookies, permissions and traces.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock, Weak};
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::browser::Chromium;
+use super::connection::present;
+use crate::driver::{Context, Page};
+use crate::error::{Error, Result};
+use crate::options::Cookie;
+use crate::state::{ContextState, Watched};
+
+pub struct CdpContext {
+    browser: Weak<Chromium>,
+    /// `None` for the browser's own.
+    pub id: Option<String>,
+    state: Watched<ContextState>,
+    /// Where its downloads arrive, unless the browser is someone else's.
+    pub downloads: OnceLock<PathBuf>,
+}
+
+impl CdpContext {
+    pub fn new(browser: Weak<Chromium>, id: Option<String>) -> Arc<Self> {
+        Arc::new(Self { browser, id, state: Watched::default(), downloads: OnceLock::new() })
+    }
+
+    fn browser(&self) -> Result<Arc<Chromium>> {
+        self.browser.upgrade().ok_or(Error::Ended)
+    }
+
+    /// The parameters of a command, for this context.
+    pub fn scoped(&self, mut params: Value) -> Value {
+        params["browserContextId"] = self.id.clone().into();
+        present(params)
+    }
+
+    pub async fn set_up(&self, browser: &Chromium) -> Result<()> {
+        let folder =
+            browser.scratch.lock().as_ref().filter(|_| browser.ours).map(|scratch| scratch.folder("downloads"));
+        let behavior = if folder.is_some() { "allowAndName" } else { "default" };
+        let downloads = json!({"behavior": behavior, "downloadPath": folder, "eventsEnabled": true});
+        browser.root.tell("Browser.setDownloadBehavior", self.scoped(downloads));
+        folder.map(|folder| self.downloads.set(folder));
+        let permissions: Vec<String> = browser.options.pages.permissions.iter().map(|name| permission(name)).collect();
+        if !permissions.is_empty() {
+            let granted =
+                browser.root.send("Browser.grantPermissions", self.scoped(json!({"permissions": permissions}))).await;
+            granted.map_err(|error| Error::Launch(format!("{error}; correct --grant-permissions")))?;
+        }
+        Ok(())
+    }
+}
+
+/// CDP's name for a permission that Playwright and the web call `name`.
+fn permission(name: &str) -> String {
+    match name {
+        "camera" => "videoCapture".into(),
+        "microphone" => "audioCapture".into(),
+        "clipboard-read" => "clipboardReadWrite".into(),
+        "clipboard-write" => "clipboardSanitizedWrite".into(),
+        "ambient-light-sensor" | "accelerometer" | "gyroscope" | "magnetometer" => "sensors".into(),
+        _ => {
+            let capital =
+                |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+            name.split('-')
+                .enumerate()
+                .map(|(at, word)| if at == 0 { word.to_owned() } else { capital(word) })
+                .collect()
+        }
+    }
+}
+
+#[async_trait]
+impl Context for CdpContext {
+    fn state(&self) -> &Watched<ContextState> {
+        &self.state
+    }
+
+    async fn open(&self) -> Result<Arc<dyn Page>> {
+        let browser = self.browser()?;
+        let made = browser.root.send("Target.createTarget", self.scoped(json!({"url": "about:blank"}))).await?;
+        let ours =
+            |state: &ContextState| state.pages.iter().find(|page| made["targetId"] == page.main_frame()).cloned();
+        let page = self.state.until(ours).await;
+        page.state().update(|state| state.foreign = false);
+        browser.page_with(page.main_frame()).inspect(|page| page.set_up());
+        Ok(page)
+    }
+
+    async fn cookies(&self) -> Result<Vec<Cookie>> {
+        let mut all = self.browser()?.root.send("Storage.getCookies", self.scoped(json!({}))).await?;
+        let cookie = |cookie: &mut Value| {
+            cookie["partitionKey"] = cookie["partitionKey"]["topLevelSite"].clone();
+            serde_json::from_value(cookie.take()).ok()
+        };
+        Ok(all["cookies"].as_array_mut().into_iter().flatten().filter_map(cookie).collect())
+    }
+
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<()> {
+        let param = |cookie: &Cookie| {
+            let mut param = json!(cookie);
+            param["expires"] = Some(cookie.expires).filter(|&at| at >= 0.0).into();
+            param["partitionKey"] = cookie
+                .partition_key
+                .as_ref()
+                .map(|site| json!({"topLevelSite": site, "hasCrossSiteAncestor": true}))
+                .into();
+            present(param)
+        };
+        let cookies: Vec<Value> = cookies.iter().map(param).collect();
+        self.browser()?.root.send("Storage.setCookies", self.scoped(json!({"cookies": cookies}))).await.map(drop)
+    }
+
+    async fn start_trace(&self) -> Result<()> {
+        if self.id.is_some() {
+            return Err(Error::Invalid(
+                "a trace covers the whole browser, which other clients share; trace from a server of your own".into(),
+            ));
+        }
+        let categories = [
+            "devtools.timeline",
+            "v8.execute",
+            "loading",
+            "blink.user_timing",
+            "disabled-by-default-devtools.timeline",
+            "disabled-by-default-devtools.screenshot",
+        ];
+        let config = json!({"transferMode": "ReturnAsStream", "traceConfig": {"includedCategories": categories}});
+        self.browser()?.root.send("Tracing.start", config).await.map(drop)
+    }
+
+    async fn stop_trace(&self, into: &mut (dyn Write + Send)) -> Result<()> {
+        let browser = self.browser()?;
+        browser.trace.update(Option::take);
+        browser.root.send("Tracing.end", json!({})).await?;
+        let stream = json!({"handle": browser.trace.until(Option::clone).await});
+        loop {
+            let part = browser.root.send("IO.read", stream.clone()).await?;
+            let written = into.write_all(&super::page::bytes_of(&part["data"], &part["base64Encoded"]));
+            written
+                .map_err(|error| Error::Invalid(format!("the trace cannot be written ({error}); free some space")))?;
+            if part["eof"] == true {
+                return browser.root.send("IO.close", stream).await.map(drop);
+            }
+        }
+    }
+
+    async fn close(&self) {
+        let Ok(browser) = self.browser() else { return };
+        if let Some(id) = &self.id {
+            let _ = browser.root.send("Target.disposeBrowserContext", self.scoped(json!({}))).await;
+            browser.contexts.lock().remove(id);
+        } else if !browser.ours {
+            for page in self.state.read(|state| state.pages.clone()) {
+                if !page.state().read(|state| state.foreign) {
+                    page.close().await;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! A tab's events, turned into its state.
+
+use std::time::Instant;
+
+use pith_view::text::head;
+use serde_json::Value;
+
+use super::connection::{Session, text};
+use super::intercept;
+use super::page::CdpPage;
+use crate::driver::{Context, Page};
+use crate::state::{Dialog, End, PageState, Request, Stage};
+
+pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
+    let (state, top) = (page.state(), session.id == page.session.id);
+    let main = params["frameId"] == page.main_frame();
+    page.worlds.lock().hear(session, method, params);
+    match method {
+        "Page.frameStartedLoading" | "Page.frameStartedNavigating" if main => {
+            state.update(|state| state.navigating = true)
+        }
+        "Page.frameStoppedLoading" if main => {
+            state.update(|state| (state.navigating, state.stage) = (false, Stage::Loaded))
+        }
+        "Page.navigatedWithinDocument" if main => state.update(|state| state.moved(text(&params["url"]))),
+        "Page.frameNavigated" => {
+            let frame = &params["frame"];
+            let url = frame["unreachableUrl"].as_str().unwrap_or(text(&frame["url"])).to_owned()
+                + text(&frame["urlFragment"]);
+            page.context.upgrade().inspect(|context| context.state().update(|context| context.visited(&url)));
+            if frame["id"] == page.main_frame() {
+                state.update(|state| {
+                    state.committed(&url);
+                    state.stage = if params["type"] == "BackForwardCacheRestore" { Stage::Loaded } else { state.stage };
+                });
+            }
+        }
+        "Page.domContentEventFired" if top => state.update(|state| state.stage = state.stage.max(Stage::Parsed)),
+        "Page.loadEventFired" if top => state.update(|state| state.stage = Stage::Loaded),
+        "Page.javascriptDialogOpening" => {
+            let part = |name: &str| head(text(&params[name]), 20_000).to_owned();
+            let dialog = Dialog { kind: part("type"), message: part("message"), default: part("defaultPrompt") };
+            state.update(|state| state.dialog = Some(dialog));
+        }
+        "Page.javascriptDialogClosed" => state.update(|state| {
+            let stayed =
+                state.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") && params["result"] == false;
+            state.navigating &= !stayed;
+        }),
+        "Page.fileChooserOpened" => {
+            *page.chooser.lock() = Some((session.clone(), params["backendNodeId"].clone()));
+            state.update(|state| state.chooser = Some(params["mode"] == "selectMultiple"));
+        }
+        "Page.windowOpen" => state.update(|state| state.popups += 1),
+        "Inspector.targetCrashed" if top => state.update(|state| state.end = Some(End::Crashed)),
+        "Input.dragIntercepted" => page.dragged.update(|dragged| *dragged = Some(params["data"].clone())),
+        "Fetch.requestPaused" => intercept::judge(session, &page.options, Some(page), params),
+        "Fetch.authRequired" => intercept::sign_in(session, page, params),
+        "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
+            state.update(|state| logged(state, params))
+        }
+        "Network.requestWillBeSent" if text(&params["request"]["url"]).starts_with("http") => {
+            state.update(|state| requested(state, session, main, params));
+        }
+        "Network.responseReceived" | "Network.loadingFinished" | "Network.loadingFailed" => {
+            state.update(|state| state.request(text(&params["requestId"])).map(|request| answered(request, params)));
+        }
+        _ => {}
+    }
+}
+
+pub fn headers(object: &Value) -> Vec<(String, String)> {
+    let fields = object.as_object().into_iter().flatten().take(60);
+    fields.map(|(name, value)| (name.clone(), head(text(value), 500).to_owned())).collect()
+}
+
+fn requested(state: &mut PageState, session: &Session, main: bool, params: &Value) {
+    let (id, request) = (text(&params["requestId"]), &params["request"]);
+    if let Some(redirected) = state.request(id) {
+        responded(redirected, &params["redirectResponse"]);
+        redirected.ended = Some(Instant::now());
+    }
+    let kind = text(&params["type"]).to_lowercase();
+    state.requested(Request {
+        id: id.into(),
+        holder: session.id.to_string(),
+        method: text(&request["method"]).into(),
+        url: text(&request["url"]).into(),
+        main: main && kind == "document",
+        kind,
+        headers: headers(&request["headers"]),
+        body: request["postData"].as_str().map(str::to_owned),
+        ..Request::default()
+    });
+}
+
+fn responded(request: &mut Request, response: &Value) {
+    if let Some(status) = response["status"].as_u64() {
+        request.status = Some((status as u16, text(&response["statusText"]).into()));
+        request.response_headers = headers(&response["headers"]);
+    }
+}
+
+/// A fetch whose body nothing reads never finishes, so it counts as ended with its headers. The hook in the page
+/// knows whether the body is being read.
+fn answered(request: &mut Request, params: &Value) {
+    responded(request, &params["response"]);
+    if let Some(reason) = params["errorText"].as_str() {
+        request.failure = Some(reason.trim_start_matches("net::").into());
+    }
+    let streams = request.kind == "fetch" || params["response"]["mimeType"] == "text/event-stream";
+    if params["response"].is_null() || streams {
+        request.ended.get_or_insert_with(Instant::now);
+    }
+}
+
+fn logged(state: &mut PageState, params: &Value) {
+    let place = |at: &Value| match text(&at["url"]) {
+        "" => String::new(),
+        url => format!("{}:{}", head(url, 200), at["lineNumber"].as_u64().map_or(0, |line| line + 1)),
+    };
+    let level = |name: &Value| match text(name) {
+        "error" | "assert" => "error",
+        "warning" => "warning",
+        "debug" | "verbose" | "trace" | "clear" | "startGroup" | "startGroupCollapsed" | "endGroup" => "debug",
+        _ => "info",
+    };
+    if let Some(details) = params.get("exceptionDetails") {
+        state.log("error", &thrown(details), place(details), true);
+    } else if let Some(entry) = params.get("entry") {
+        state.log(level(&entry["level"]), text(&entry["text"]), head(text(&entry["url"]), 200).into(), false);
+    } else {
+        let parts: Vec<String> = params["args"].as_array().into_iter().flatten().map(shown).collect();
+        state.log(level(&params["type"]), &parts.join(" "), place(&params["stackTrace"]["callFrames"][0]), false);
+    }
+}
+
+/// What an exception says, without its stack.
+pub fn thrown(details: &Value) -> String {
+    let said = details.get("exception").map_or_else(|| text(&details["text"]).to_owned(), shown);
+    said.split("\n    at ").next().unwrap_or_default().to_owned()
+}
+
+/// A remote value as a console shows it.
+fn shown(value: &Value) -> String {
+    let properties =
+        value["preview"]["properties"].as_array().filter(|_| matches!(value["subtype"].as_str(), None | Some("array")));
+    if let Some(properties) = properties {
+        let array = value["subtype"] == "array";
+        let each = |property: &Value| {
+            if array {
+                text(&property["value"]).into()
+            } else {
+                format!("{}: {}", text(&property["name"]), text(&property["value"]))
+            }
+        };
+        let more = (value["preview"]["overflow"] == true).then(|| "…".to_owned());
+        let inner = properties.iter().map(each).chain(more).collect::<Vec<String>>().join(", ");
+        return if array { format!("[{inner}]") } else { format!("{{{inner}}}") };
+    }
+    match (value.get("value"), value["description"].as_str()) {
+        (Some(Value::String(text)), _) => text.clone(),
+        (_, Some(description)) => description.into(),
+        (Some(other), _) => other.to_string(),
+        (None, None) => text(&value["type"]).into(),
+    }
+}

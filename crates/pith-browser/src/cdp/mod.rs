@@ -1,0 +1,103 @@
+//! The driver for Chromium, over the Chrome DevTools Protocol: starting it or connecting to it.
+
+mod browser;
+mod connection;
+mod context;
+mod events;
+mod input;
+mod intercept;
+mod page;
+mod setup;
+mod worlds;
+
+use std::sync::Arc;
+
+use tokio::process::Command;
+
+use crate::driver::Browser;
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::process::Process;
+use crate::profile::{self, Scratch};
+use crate::{find, link, platform};
+
+/// No first-run pages, no traffic of the browser's own, and no slowing of pages that are not in front.
+const FLAGS: &str = "--remote-debugging-pipe --no-startup-window --no-first-run --no-default-browser-check \
+    --disable-background-networking --disable-component-update --disable-sync --disable-default-apps --disable-breakpad \
+    --disable-component-extensions-with-background-pages --disable-client-side-phishing-detection \
+    --disable-field-trial-config --metrics-recording-only --disable-search-engine-choice-screen \
+    --disable-background-timer-throttling --disable-backgrounding-occluded-windows --disable-renderer-backgrounding \
+    --disable-ipc-flooding-protection --disable-hang-monitor --disable-popup-blocking --disable-prompt-on-repost \
+    --disable-back-forward-cache --disable-smooth-scrolling --disable-dev-shm-usage --allow-pre-commit-input \
+    --password-store=basic --use-mock-keychain --force-color-profile=srgb";
+
+/// A headless browser has no mouse unless told so, and pages would hide what needs hovering.
+const HEADLESS_FLAGS: &str = "--headless --disable-gpu --hide-scrollbars --mute-audio \
+    --blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+
+/// Most of these start a process or a request that no agent needs.
+const DISABLED_FEATURES: &str = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,\
+    SpareRendererForSitePerProcess,Translate,OptimizationHints,MediaRouter,DialMediaRouteProvider,GlobalMediaControls,\
+    LensOverlay,PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AutofillServerCommunication,Prerender2,\
+    PasswordLeakDetection,NetworkTimeServiceQuerying";
+
+/// Starts Chromium on a pipe, which makes it end when we do.
+pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
+    let launch = &options.launch;
+    let mut command = Command::new(find::program(launch)?);
+    let scratch = Scratch::new()?;
+    let profile = profile::hold(&launch.profile, &scratch).await?;
+    command.args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path.display()));
+    command.args(HEADLESS_FLAGS.split_whitespace().filter(|_| !launch.headed));
+    command.args((!launch.sandbox.unwrap_or(!platform::is_root())).then_some("--no-sandbox"));
+    if let Some(proxy) = &launch.proxy {
+        command.arg(format!("--proxy-server={}", proxy.server));
+        command.args(proxy.bypass.iter().map(|hosts| format!("--proxy-bypass-list={}", hosts.replace(',', ";"))));
+    }
+    // Chromium reads only the last list of features, so the user's are added to ours.
+    let (features, others): (Vec<_>, Vec<_>) =
+        launch.args.iter().partition(|arg| arg.starts_with("--disable-features="));
+    let features: String = features.iter().map(|arg| arg.replacen("--disable-features=", ",", 1)).collect();
+    command.arg(format!("--disable-features={DISABLED_FEATURES}{features}")).args(others);
+    // Its own temporary files go with ours, if the path leaves room for a socket's name.
+    command.envs(Some(scratch.folder("t")).filter(|path| path.as_os_str().len() < 50).map(|path| ("TMPDIR", path)));
+    command.envs(launch.env.iter().cloned());
+
+    let no_pipe =
+        |error| Error::Launch(format!("cannot make a pipe to the browser ({error}); close some files and try again"));
+    let ((its_reader, our_writer), (our_reader, its_writer)) =
+        (std::io::pipe().map_err(no_pipe)?, std::io::pipe().map_err(no_pipe)?);
+    platform::hand_over_pipe(&mut command, &its_reader, &its_writer).map_err(no_pipe)?;
+    let process = Process::spawn(&mut command)?;
+    drop((its_reader, its_writer));
+    let link = link::over_pipe(our_reader, our_writer);
+    match tokio::time::timeout(options.timeouts.connect, browser::Chromium::start(options.clone(), link, scratch, true))
+        .await
+    {
+        Ok(Ok(browser)) => Ok(browser.owning(process, profile)),
+        _ => Err(process.failure().await),
+    }
+}
+
+/// Connects to a Chromium that someone else started.
+pub async fn connect(options: Arc<Options>, endpoint: &str, headers: &[(String, String)]) -> Result<Arc<dyn Browser>> {
+    let limit = options.timeouts.connect;
+    let unreachable = |cause: String| {
+        let host = url::Url::parse(endpoint).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+        Error::Launch(format!(
+            "cannot reach the browser at {host} ({cause}); start it with --remote-debugging-port, or correct --cdp-endpoint"
+        ))
+    };
+    let mut address = endpoint.to_owned();
+    if let Ok(mut url) = url::Url::parse(endpoint)
+        && url.scheme().starts_with("http")
+    {
+        url.set_path(&format!("{}/json/version", url.path().trim_end_matches('/')));
+        let (status, version) = link::fetch("GET", url.as_str(), headers, None, limit).await.map_err(unreachable)?;
+        let socket = version["webSocketDebuggerUrl"].as_str();
+        address = socket.ok_or_else(|| unreachable(format!("HTTP {status} with no debugger address")))?.to_owned();
+    }
+    let link = link::over_socket(&address, headers, limit).await.map_err(unreachable)?;
+    let starting = tokio::time::timeout(limit, browser::Chromium::start(options, link, Scratch::new()?, false));
+    Ok(starting.await.map_err(|_| unreachable("no answer in time".into()))??)
+}

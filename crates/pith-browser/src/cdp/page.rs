@@ -1,0 +1,262 @@
+//! A tab.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::connection::{Session, present, text};
+use super::context::CdpContext;
+use super::input::Hands;
+use super::worlds::Worlds;
+use super::{intercept, setup};
+use crate::driver::{Context, Input, Page, Point, Shot};
+use crate::error::{Error, Result};
+use crate::options::{Media, Options, Viewport};
+use crate::script;
+use crate::state::{End, PageState, Request, Watched};
+
+pub struct CdpPage {
+    pub session: Session,
+    target: String,
+    pub context: Weak<CdpContext>,
+    pub options: Arc<Options>,
+    /// The browser is someone else's.
+    guest: bool,
+    state: Watched<PageState>,
+    ready: AtomicBool,
+    pub offline: AtomicBool,
+    pub worlds: Mutex<Worlds>,
+    pub hands: Mutex<Hands>,
+    /// The input whose file chooser is open.
+    pub chooser: Mutex<Option<(Session, Value)>>,
+    /// What a drag that the page has started carries.
+    pub dragged: Watched<Option<Value>>,
+    /// The last request for a password.
+    pub challenged: Mutex<String>,
+}
+
+/// The bytes of a text that may be in base64.
+pub fn bytes_of(data: &Value, encoded: &Value) -> Vec<u8> {
+    if *encoded == true { BASE64_STANDARD.decode(text(data)).unwrap_or_default() } else { text(data).into() }
+}
+
+impl CdpPage {
+    pub fn new(
+        session: Session,
+        target: &str,
+        context: &Arc<CdpContext>,
+        options: Arc<Options>,
+        guest: bool,
+    ) -> Arc<Self> {
+        let mut worlds = Worlds::default();
+        worlds.place(target, &session);
+        Arc::new(Self {
+            session,
+            target: target.into(),
+            context: Arc::downgrade(context),
+            options,
+            guest,
+            state: Watched::default(),
+            ready: AtomicBool::new(false),
+            offline: AtomicBool::new(false),
+            worlds: Mutex::new(worlds),
+            hands: Mutex::default(),
+            chooser: Mutex::default(),
+            dragged: Watched::default(),
+            challenged: Mutex::default(),
+        })
+    }
+
+    /// Starts to follow the tab. One of someone else's is left alone until it is chosen.
+    pub fn set_up(&self) {
+        if !self.ready.swap(true, Ordering::Relaxed) {
+            setup::target(&self.session, &self.options);
+            setup::tab(&self.session, &self.options);
+            drop(intercept::apply(self, &self.session));
+        }
+    }
+
+    pub fn is_set_up(&self) -> bool {
+        self.ready.load(Ordering::Relaxed)
+    }
+
+    /// Whether blocking is done by this tab's own sessions.
+    pub fn blocks(&self) -> bool {
+        self.guest && !self.state.read(|state| state.foreign)
+    }
+
+    /// A frame has got a process, and so a session, of its own.
+    pub fn frame_attached(&self, frame: &str, session: Session) {
+        self.worlds.lock().place(frame, &session);
+        setup::target(&session, &self.options);
+        drop(intercept::apply(self, &session));
+        session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    pub fn has_frame(&self, frame: &str) -> bool {
+        self.target == frame || self.worlds.lock().0.contains_key(frame)
+    }
+
+    pub fn sessions(&self) -> Vec<Session> {
+        let mut sessions: Vec<Session> = self.worlds.lock().0.values().map(|frame| frame.session.clone()).collect();
+        sessions.sort_by(|a, b| a.id.cmp(&b.id));
+        sessions.dedup_by(|a, b| a.id == b.id);
+        sessions
+    }
+
+    pub fn ended(&self, how: End) {
+        self.state.update(|state| state.end = Some(how));
+        let Some(context) = self.context.upgrade() else { return };
+        context.state().update(|state| state.pages.retain(|page| page.main_frame() != self.target));
+    }
+}
+
+#[async_trait]
+impl Page for CdpPage {
+    fn state(&self) -> &Watched<PageState> {
+        &self.state
+    }
+
+    fn main_frame(&self) -> &str {
+        &self.target
+    }
+
+    async fn activate(&self) -> Result<()> {
+        self.set_up();
+        self.session.of("").send("Target.activateTarget", json!({"targetId": self.target})).await.map(drop)
+    }
+
+    async fn apply_network(&self) -> Result<()> {
+        let sessions = self.sessions().into_iter().filter(|_| self.is_set_up());
+        join_all(sessions.map(|session| intercept::apply(self, &session)).collect::<Vec<_>>()).await;
+        Ok(())
+    }
+
+    async fn navigate(&self, url: &str) -> Result<bool> {
+        let answer = self.session.send("Page.navigate", json!({"url": url})).await?;
+        match answer["errorText"].as_str().map(|reason| reason.trim_start_matches("net::")) {
+            _ if answer["isDownload"] == true => Ok(false),
+            // An error status with no body: the browser shows a page of its own, and the status is reported.
+            None | Some("ERR_HTTP_RESPONSE_CODE_FAILURE") => Ok(answer["loaderId"].is_string()),
+            Some(reason) => Err(Error::Unreachable(reason.into())),
+        }
+    }
+
+    async fn traverse(&self, step: i64) -> Result<bool> {
+        let history = self.session.send("Page.getNavigationHistory", json!({})).await?;
+        let at = usize::try_from(history["currentIndex"].as_i64().unwrap_or(0) + step).ok();
+        let entry =
+            at.and_then(|at| history["entries"].get(at).filter(|entry| at > 0 || entry["url"] != "about:blank"));
+        let Some(entry) = entry else { return Ok(false) };
+        self.session.send("Page.navigateToHistoryEntry", json!({"entryId": entry["id"]})).await.map(|_| true)
+    }
+
+    fn stop(&self) {
+        self.session.tell("Page.stopLoading", json!({}));
+    }
+
+    fn interrupt(&self) {
+        self.session.tell("Runtime.terminateExecution", json!({}));
+    }
+
+    async fn script(&self, frame: &str, expression: &str) -> Result<Value> {
+        Ok(self.in_isolated(frame, expression, true).await?.1["value"].take())
+    }
+
+    async fn child_frame(&self, frame: &str, element: u32) -> Result<Option<String>> {
+        let (session, node) = self.describe(frame, element).await?;
+        let child = node["frameId"].as_str().map(str::to_owned);
+        if let Some(child) = child.as_ref().filter(|child| !self.has_frame(child)) {
+            self.worlds.lock().place(child, &session);
+        }
+        Ok(child)
+    }
+
+    async fn open_closed_root(&self, frame: &str, element: u32) -> Result<bool> {
+        let (_, node) = self.describe(frame, element).await?;
+        let closed =
+            node["shadowRoots"].as_array().into_iter().flatten().find(|root| root["shadowRootType"] == "closed");
+        let Some(root) = closed else { return Ok(false) };
+        self.call_with(frame, true, &format!("(root) => {}.adopt(root)", script::API), Some(root)).await.map(|_| true)
+    }
+
+    async fn evaluate(&self, frame: &str, function: &str, element: Option<u32>) -> Result<String> {
+        let node = match element {
+            Some(element) => Some(self.describe(frame, element).await?.1),
+            None => None,
+        };
+        Ok(text(&self.call_with(frame, false, function, node.as_ref()).await?).to_owned())
+    }
+
+    async fn input(&self, events: &[Input]) -> Result<()> {
+        self.send_input(events).await
+    }
+
+    async fn drag(&self, from: Point, to: Point) -> Result<()> {
+        self.drag_between(from, to).await
+    }
+
+    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
+        self.drop_from_outside(at, files, data).await
+    }
+
+    async fn set_files(&self, input: Option<(&str, u32)>, files: &[PathBuf]) -> Result<()> {
+        let (session, node) = match input {
+            Some((frame, element)) => {
+                self.describe(frame, element).await.map(|(session, node)| (session, node["backendNodeId"].clone()))?
+            }
+            None => self.chooser.lock().take().ok_or(Error::Gone)?,
+        };
+        session.send("DOM.setFileInputFiles", json!({"files": files, "backendNodeId": node})).await.map(drop)
+    }
+
+    async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()> {
+        self.session
+            .send("Page.handleJavaScriptDialog", present(json!({"accept": accept, "promptText": text})))
+            .await
+            .map(drop)
+    }
+
+    async fn screenshot(&self, shot: &Shot) -> Result<String> {
+        let [x, y, width, height] = shot.area;
+        let clip = json!({"x": x, "y": y, "width": width, "height": height, "scale": shot.scale});
+        let quality = (shot.format != "png").then_some(80);
+        let params =
+            json!({"format": shot.format, "quality": quality, "clip": clip, "captureBeyondViewport": shot.beyond});
+        Ok(text(&self.session.send("Page.captureScreenshot", present(params)).await?["data"]).to_owned())
+    }
+
+    async fn pdf(&self) -> Result<String> {
+        Ok(text(&self.session.send("Page.printToPDF", json!({"printBackground": true})).await?["data"]).to_owned())
+    }
+
+    async fn set_viewport(&self, viewport: Viewport) -> Result<()> {
+        self.session.send("Emulation.setDeviceMetricsOverride", setup::metrics(viewport)).await.map(drop)
+    }
+
+    async fn set_media(&self, media: &Media) -> Result<()> {
+        self.sessions().iter().for_each(|session| session.tell("Emulation.setEmulatedMedia", setup::media(media)));
+        self.session.send("Emulation.setEmulatedMedia", setup::media(media)).await.map(drop)
+    }
+
+    async fn response_body(&self, request: &Request) -> Result<Vec<u8>> {
+        let answer =
+            self.session.of(&request.holder).send("Network.getResponseBody", json!({"requestId": request.id})).await?;
+        Ok(bytes_of(&answer["body"], &answer["base64Encoded"]))
+    }
+
+    async fn close(&self) {
+        self.session.of("").tell("Target.closeTarget", json!({"targetId": self.target}));
+        let closed = |state: &PageState| matches!(state.end, Some(End::Closed | End::BrowserEnded));
+        if !self.state.holds_within(Duration::from_secs(2), closed).await {
+            self.ended(End::Closed);
+        }
+    }
+}

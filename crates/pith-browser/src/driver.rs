@@ -1,0 +1,153 @@
+//! What the engine needs of a protocol. Everything above these traits is the same for every browser.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+
+use crate::error::Result;
+use crate::keys::Key;
+use crate::options::{Cookie, Engine, Media, Options, Remote, Viewport};
+use crate::state::{ContextState, PageState, Request, Watched};
+
+/// Starts or connects to the browser that the options name.
+pub async fn start(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
+    match (&options.launch.remote, options.launch.engine) {
+        (Some(Remote::Cdp(endpoint, headers)), _) => crate::cdp::connect(options.clone(), endpoint, headers).await,
+        (Some(Remote::WebDriver(_)), _) => Err(crate::Error::Unsupported("--webdriver")),
+        (None, Engine::Chromium) => crate::cdp::launch(options).await,
+        (None, Engine::Firefox) => Err(crate::Error::Unsupported("Firefox")),
+    }
+}
+
+/// A browser that we started or connected to.
+#[async_trait]
+pub trait Browser: Send + Sync {
+    /// The browser's own cookies and tabs, or with `private` a fresh set that no one else sees.
+    async fn context(&self, private: bool) -> Result<Arc<dyn Context>>;
+    /// Whether it still answers.
+    fn is_alive(&self) -> bool;
+    /// Ends it if we started it; else lets go of it.
+    async fn close(&self);
+}
+
+/// A set of tabs that share cookies and storage.
+#[async_trait]
+pub trait Context: Send + Sync {
+    /// Its tabs, downloads and routes, kept up to date by the driver.
+    fn state(&self) -> &Watched<ContextState>;
+    /// Opens a blank tab.
+    async fn open(&self) -> Result<Arc<dyn Page>>;
+    /// Every cookie.
+    async fn cookies(&self) -> Result<Vec<Cookie>>;
+    /// Adds or replaces cookies; one that has expired is removed.
+    async fn set_cookies(&self, cookies: &[Cookie]) -> Result<()>;
+    /// Starts a performance trace.
+    async fn start_trace(&self) -> Result<()>;
+    /// Ends it, and writes it in the Trace Event format.
+    async fn stop_trace(&self, into: &mut (dyn std::io::Write + Send)) -> Result<()>;
+    /// Closes the tabs that we opened.
+    async fn close(&self);
+}
+
+/// A tab. Frames are named by the protocol's own ids. No call has a deadline of its own.
+#[async_trait]
+pub trait Page: Send + Sync {
+    /// What its events have said, kept up to date by the driver.
+    fn state(&self) -> &Watched<PageState>;
+    /// Its top frame.
+    fn main_frame(&self) -> &str;
+    /// Makes it ready for use, and brings it to the front.
+    async fn activate(&self) -> Result<()>;
+    /// Applies the context's routes and offline switch, which have changed.
+    async fn apply_network(&self) -> Result<()>;
+    /// Goes to an address. Says whether that makes a new document, which may not have arrived yet.
+    async fn navigate(&self, url: &str) -> Result<bool>;
+    /// Starts to go back or forward. False if there is nowhere to go.
+    async fn traverse(&self, step: i64) -> Result<bool>;
+    /// Gives up a navigation, without waiting.
+    fn stop(&self);
+    /// Ends the script that is running, without waiting.
+    fn interrupt(&self);
+    /// Evaluates an expression in a frame's isolated world, where [`crate::script::bundle`] has run, and awaits it.
+    async fn script(&self, frame: &str, expression: &str) -> Result<Value>;
+    /// The frame that an `<iframe>` holds.
+    async fn child_frame(&self, frame: &str, element: u32) -> Result<Option<String>>;
+    /// Hands the page scripts an element's closed shadow root, and says whether it has one.
+    async fn open_closed_root(&self, frame: &str, element: u32) -> Result<bool>;
+    /// Calls a function that returns text in the page's own world, with the element as its argument.
+    async fn evaluate(&self, frame: &str, function: &str, element: Option<u32>) -> Result<String>;
+    /// Sends real input, in order.
+    async fn input(&self, events: &[Input]) -> Result<()>;
+    /// Presses at one point and lets go at another, as a drag and drop if the page starts one.
+    async fn drag(&self, from: Point, to: Point) -> Result<()>;
+    /// Drops files and typed data from outside the browser.
+    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()>;
+    /// Gives files to the chooser that is open, or else to this file input.
+    async fn set_files(&self, input: Option<(&str, u32)>, files: &[PathBuf]) -> Result<()>;
+    /// Answers the dialog that is open.
+    async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()>;
+    /// A picture, in base64.
+    async fn screenshot(&self, shot: &Shot) -> Result<String>;
+    /// A PDF, in base64.
+    async fn pdf(&self) -> Result<String>;
+    /// Changes the screen's size.
+    async fn set_viewport(&self, viewport: Viewport) -> Result<()>;
+    /// Changes the emulated media.
+    async fn set_media(&self, media: &Media) -> Result<()>;
+    /// The body of a response.
+    async fn response_body(&self, request: &Request) -> Result<Vec<u8>>;
+    /// Closes it, without asking the page.
+    async fn close(&self);
+}
+
+/// A place on the screen, in CSS pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[allow(missing_docs)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Button {
+    #[default]
+    Left,
+    Middle,
+    Right,
+}
+
+/// One thing that a person does with a mouse or keyboard.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// Moves the pointer.
+    Move(Point),
+    /// Presses a button, for the nth time in a row.
+    Down(Button, u32),
+    /// Releases it.
+    Up(Button, u32),
+    /// Turns the wheel by so many pixels across and down.
+    Wheel(f64, f64),
+    /// Presses a key.
+    KeyDown(Key),
+    /// Releases it.
+    KeyUp(Key),
+    /// Enters text at once, as an input method does.
+    Text(String),
+}
+
+/// What to take a picture of.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    /// `png`, `jpeg` or `webp`.
+    pub format: &'static str,
+    /// x, y, width and height in the document, in CSS pixels.
+    pub area: [f64; 4],
+    /// Pixels of the picture to a device pixel.
+    pub scale: f64,
+    /// The area reaches past the screen.
+    pub beyond: bool,
+}

@@ -1,0 +1,97 @@
+//! A two-way line of JSON messages to a browser, over a pipe or a WebSocket.
+
+use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use pith_view::text::{inline, parse_json};
+use serde_json::Value;
+use tokio::sync::mpsc;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::protocol::{Message, WebSocketConfig};
+
+/// The largest message that is read from a socket.
+const LARGEST_MESSAGE: usize = 256 << 20;
+/// Messages that wait to be handled; past this the browser is made to wait, so a flood takes no memory.
+const BACKLOG: usize = 64;
+
+/// Both directions. `incoming` ends when the other side has gone.
+pub struct Link {
+    /// To the browser.
+    pub outgoing: mpsc::UnboundedSender<String>,
+    /// From the browser.
+    pub incoming: mpsc::Receiver<Value>,
+}
+
+/// Over a pair of pipes, each message ending in a NUL.
+pub fn over_pipe(reads: PipeReader, mut writes: PipeWriter) -> Link {
+    let (outgoing, mut to_write) = mpsc::unbounded_channel::<String>();
+    let (arrived, incoming) = mpsc::channel(BACKLOG);
+    std::thread::spawn(move || {
+        while to_write.blocking_recv().is_some_and(|message| writes.write_all((message + "\0").as_bytes()).is_ok()) {}
+    });
+    std::thread::spawn(move || {
+        let messages = BufReader::with_capacity(1 << 16, reads).split(0).map_while(Result::ok);
+        let _ =
+            messages.filter_map(|bytes| parse_json(&bytes).ok()).try_for_each(|message| arrived.blocking_send(message));
+    });
+    Link { outgoing, incoming }
+}
+
+/// Over a WebSocket. The error is the cause, in words.
+pub async fn over_socket(address: &str, headers: &[(String, String)], limit: Duration) -> Result<Link, String> {
+    let words = |error: &dyn std::fmt::Display| inline(&error.to_string(), 200);
+    let mut request = address.into_client_request().map_err(|error| words(&error))?;
+    for (name, value) in headers {
+        let name = name.parse::<tokio_tungstenite::tungstenite::http::HeaderName>().map_err(|error| words(&error))?;
+        request.headers_mut().append(name, value.parse().map_err(|error| words(&error))?);
+    }
+    let config =
+        WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE)).max_frame_size(Some(LARGEST_MESSAGE));
+    let connecting =
+        tokio::time::timeout(limit, tokio_tungstenite::connect_async_with_config(request, Some(config), true));
+    let (socket, _) = connecting.await.map_err(|_| "no answer in time")?.map_err(|error| words(&error))?;
+    let (mut sink, mut stream) = socket.split();
+    let (outgoing, mut to_write) = mpsc::unbounded_channel::<String>();
+    let (arrived, incoming) = mpsc::channel(BACKLOG);
+    tokio::spawn(async move {
+        while let Some(message) = to_write.recv().await
+            && sink.send(Message::text(message)).await.is_ok()
+        {}
+        let _ = sink.close().await;
+    });
+    tokio::spawn(async move {
+        while let Some(Ok(message)) = stream.next().await {
+            if let Ok(message) = parse_json(&message.into_data())
+                && arrived.send(message).await.is_err()
+            {
+                break;
+            }
+        }
+    });
+    Ok(Link { outgoing, incoming })
+}
+
+/// One HTTP exchange of JSON: the status and the body. The error is the cause, in words.
+pub async fn fetch(
+    method: &str,
+    address: &str,
+    headers: &[(String, String)],
+    body: Option<&Value>,
+    limit: Duration,
+) -> Result<(u16, Value), String> {
+    let request = ureq::http::Request::builder().method(method).uri(address).header("content-type", "application/json");
+    let request = headers.iter().fold(request, |request, (name, value)| request.header(name, value));
+    let request = request.body(body.map(Value::to_string).unwrap_or_default()).map_err(|error| error.to_string())?;
+    let (answer, answered) = tokio::sync::oneshot::channel();
+    // A thread of its own, which unlike one of the runtime's does not hold up our exit.
+    std::thread::spawn(move || {
+        let config = ureq::Agent::config_builder().timeout_global(Some(limit)).http_status_as_error(false).proxy(None);
+        let exchange = config.build().new_agent().run(request).and_then(|mut response| {
+            let body = parse_json(&response.body_mut().read_to_vec()?).unwrap_or_default();
+            Ok((response.status().as_u16(), body))
+        });
+        let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), 200)));
+    });
+    answered.await.map_err(|error| error.to_string())?
+}

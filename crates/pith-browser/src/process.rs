@@ -1,0 +1,88 @@
+//! A browser's process: started apart from ours, heard from if it fails, and never left behind.
+
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use pith_view::text::inline;
+use tokio::io::AsyncReadExt;
+use tokio::process::{Child, Command};
+
+use crate::error::{Error, Result};
+use crate::platform;
+
+const KEPT_STDERR: usize = 4000;
+
+/// A running browser. Dropping it ends it.
+pub struct Process {
+    child: Child,
+    stderr: Arc<Mutex<Vec<u8>>>,
+}
+
+impl Process {
+    /// Starts it, with none of our standard streams.
+    pub fn spawn(command: &mut Command) -> Result<Self> {
+        platform::set_apart(command);
+        let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let program = command.as_std().get_program().display();
+        let mut child = started
+            .map_err(|error| Error::Launch(format!("cannot start {program} ({error}); check --executable-path")))?;
+        let stderr = Arc::new(Mutex::new(Vec::new()));
+        if let Some(mut stream) = child.stderr.take() {
+            let kept = stderr.clone();
+            tokio::spawn(async move {
+                let mut chunk = [0; 2048];
+                while let Ok(length @ 1..) = stream.read(&mut chunk).await {
+                    let mut kept = kept.lock();
+                    kept.extend(&chunk[..length]);
+                    let excess = kept.len().saturating_sub(KEPT_STDERR);
+                    kept.drain(..excess);
+                }
+            });
+        }
+        Ok(Self { child, stderr })
+    }
+
+    /// The end of what it has written to stderr.
+    pub fn stderr(&self) -> String {
+        String::from_utf8_lossy(&self.stderr.lock()).into_owned()
+    }
+
+    /// The error for a browser that did not come up, from its last words.
+    pub async fn failure(mut self) -> Error {
+        self.end(Duration::from_millis(300)).await;
+        tokio::time::sleep(Duration::from_millis(20)).await;
+        let said = self.stderr();
+        let advice = match said.to_lowercase() {
+            said if said.contains("sandbox") => "where its sandbox cannot run, as in many containers, add --no-sandbox",
+            said if said.contains("display") => "there is no display for a window, so leave out --headed",
+            said if said.contains("in use") || said.contains("singleton") => "its profile is in use; try --isolated",
+            _ => "run `pith doctor`",
+        };
+        let last: Vec<&str> = said.lines().filter(|line| !line.contains("dbus")).rev().take(3).collect();
+        let last = inline(&last.into_iter().rev().collect::<Vec<_>>().join(" "), 400);
+        Error::Launch(format!(
+            "the browser did not start; {advice}. It said: {}",
+            if last.is_empty() { "nothing" } else { &last }
+        ))
+    }
+
+    /// Gives it so long to end by itself, and then ends it.
+    pub async fn end(&mut self, grace: Duration) {
+        if grace.is_zero() || tokio::time::timeout(grace, self.child.wait()).await.is_err() {
+            self.kill();
+            let _ = self.child.wait().await;
+        }
+    }
+
+    fn kill(&self) {
+        self.child.id().into_iter().for_each(platform::kill_family);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

@@ -1,0 +1,123 @@
+//! The folders that a browser works in. A lock on a file in each shows who has it, and goes with its process.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::options::Profile;
+use crate::platform;
+
+const PREFIX: &str = "pith-browser-";
+const LOCK: &str = "pith.lock";
+
+/// A temporary folder that is removed when this is dropped or, after a crash, by the next start.
+pub struct Scratch {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Scratch {
+    /// Makes one, and removes those that earlier runs left.
+    pub fn new() -> Result<Self> {
+        let parent = std::env::temp_dir();
+        let make = || {
+            let path = parent.join(format!("{PREFIX}{:012x}", uuid::Uuid::new_v4().as_u128() >> 80));
+            platform::create_private_folder(&path)?;
+            // The lock gets its name only once it is held, so that no one takes a new folder for a left one.
+            let lock = File::create(path.join("new"))?;
+            lock.try_lock()?;
+            fs::rename(path.join("new"), path.join(LOCK))?;
+            io::Result::Ok(Self { path, _lock: lock })
+        };
+        let advice = |error| {
+            Error::Launch(format!(
+                "cannot make a folder in {} ({error}); free some space or set TMPDIR",
+                parent.display()
+            ))
+        };
+        let scratch = make().map_err(advice)?;
+        std::thread::spawn(move || remove_left(&parent));
+        Ok(scratch)
+    }
+
+    /// A folder inside it.
+    pub fn folder(&self, name: &str) -> PathBuf {
+        let path = self.path.join(name);
+        let _ = platform::create_private_folder(&path);
+        path
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+/// The lock goes last, so that a folder that is only partly removed is still known for ours.
+fn remove(path: &Path) {
+    for attempt in 0..5 {
+        std::thread::sleep(Duration::from_millis(attempt * 20));
+        let mut inner = path.read_dir().into_iter().flatten().flatten().filter(|entry| entry.file_name() != LOCK);
+        if inner.all(|entry| fs::remove_dir_all(entry.path()).is_ok()) && fs::remove_dir_all(path).is_ok() {
+            return;
+        }
+    }
+}
+
+fn remove_left(parent: &Path) {
+    for entry in parent.read_dir().into_iter().flatten().flatten() {
+        let ours = entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if ours
+            && let Ok(lock) = File::open(entry.path().join(LOCK))
+            && lock.try_lock().is_ok()
+        {
+            remove(&entry.path());
+        }
+    }
+}
+
+/// A profile that we hold.
+pub struct Held {
+    /// Its folder.
+    pub path: PathBuf,
+    /// It outlives the browser, which must therefore be closed with care.
+    pub lasting: bool,
+    /// Why it is not the one that was asked for.
+    pub notice: Option<String>,
+    _lock: Option<File>,
+}
+
+/// Takes the profile that the options name.
+pub async fn hold(profile: &Profile, scratch: &Scratch) -> Result<Held> {
+    let temporary = |notice| Held { path: scratch.folder("profile"), lasting: false, notice, _lock: None };
+    let (Profile::Named(path) | Profile::Default(path)) = profile else { return Ok(temporary(None)) };
+    let unusable = |error| {
+        Error::Launch(format!(
+            "cannot use the profile {} ({error}); name another with --user-data-dir, or use --isolated",
+            path.display()
+        ))
+    };
+    let lock = platform::create_private_folder(path).and_then(|()| File::create(path.join(LOCK))).map_err(unusable)?;
+    if lock.try_lock().is_ok() {
+        // The browser of a server that was killed takes a moment to follow it.
+        for _ in 0..20 {
+            if !platform::is_held_by_chromium(path) {
+                return Ok(Held { path: path.clone(), lasting: true, notice: None, _lock: Some(lock) });
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+    match profile {
+        Profile::Default(_) => Ok(temporary(Some(
+            "the usual profile is in use, so this browser starts signed out and keeps nothing".into(),
+        ))),
+        _ => Err(Error::Launch(format!(
+            "the profile {} is in use by another browser; close that, or use --isolated",
+            path.display()
+        ))),
+    }
+}

@@ -1,0 +1,107 @@
+//! What becomes of a request before it is sent: refused, answered, changed or let through.
+
+use regex::Regex;
+use url::Url;
+
+use crate::error::{Error, Result};
+use crate::policy::{Block, Blocking};
+use crate::state::{ContextState, PageState, Watched};
+
+/// A rule for the requests that match a glob.
+#[derive(Clone, Debug)]
+pub struct Route {
+    /// The glob as it was given.
+    pub pattern: String,
+    matcher: Regex,
+    /// The answer; `None` lets the request through.
+    pub answer: Option<Answer>,
+    /// Headers to set on the answer, or else on the request.
+    pub headers: Vec<(String, String)>,
+    /// Headers to take off the request.
+    pub removed: Vec<String>,
+}
+
+/// A made-up response.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Answer {
+    pub status: u16,
+    pub content_type: Option<String>,
+    pub body: String,
+}
+
+impl Route {
+    /// A rule that does nothing yet. In the glob `*` stops at a slash, `**` does not, and `{a,b}` is either.
+    pub fn new(pattern: &str) -> Result<Self> {
+        let (mut source, mut braces, mut chars) = (String::from("^"), 0, pattern.chars().peekable());
+        while let Some(c) = chars.next() {
+            braces += i32::from(c == '{') - i32::from(c == '}');
+            match c {
+                '*' if chars.next_if_eq(&'*').is_some() => {
+                    source += if chars.next_if_eq(&'/').is_some() { "(?:.*/)?" } else { ".*" };
+                }
+                '*' => source += "[^/]*",
+                '{' => source += "(?:",
+                '}' => source.push(')'),
+                ',' if braces > 0 => source.push('|'),
+                '\\' => source += &regex::escape(&chars.next().unwrap_or('\\').to_string()),
+                c => source += &regex::escape(&c.to_string()),
+            }
+        }
+        let bad = |_| Error::Invalid("the pattern's braces do not pair; use a glob such as **/api/*.{json,xml}".into());
+        let matcher = Regex::new(&(source + "/?$")).map_err(bad)?;
+        Ok(Self { pattern: pattern.into(), matcher, answer: None, headers: Vec::new(), removed: Vec::new() })
+    }
+
+    /// These headers as the rule changes them.
+    pub fn apply(&self, mut headers: Vec<(String, String)>) -> Vec<(String, String)> {
+        let replaced = self.removed.iter().chain(self.headers.iter().map(|(name, _)| name));
+        headers.retain(|(name, _)| !replaced.clone().any(|other| other.eq_ignore_ascii_case(name)));
+        headers.into_iter().chain(self.headers.iter().cloned()).collect()
+    }
+}
+
+/// The rule for a tab's request: the latest that matches.
+pub fn rule_for(url: &str, context: &Watched<ContextState>, page: &Watched<PageState>) -> Option<Route> {
+    if page.read(|page| page.stubbed) {
+        let answer =
+            Answer { status: 200, content_type: Some("text/html".into()), body: "<link rel=icon href=data:,>".into() };
+        return Route::new("**").ok().map(|route| Route { answer: Some(answer), ..route });
+    }
+    context.read(|context| context.routes.iter().rfind(|route| route.matcher.is_match(url)).cloned())
+}
+
+/// Whether a request is refused; if so, its tab counts it. `main` says that it is for the tab's own document.
+/// A request from no tab, such as a shared worker's, is judged for the page at `referrer`.
+pub fn is_blocked(
+    blocking: &Blocking,
+    url: &str,
+    page: Option<&Watched<PageState>>,
+    main: bool,
+    referrer: &str,
+) -> bool {
+    let Ok(request) = Url::parse(url) else { return false };
+    let (address, lifted) =
+        page.map_or((referrer.to_owned(), false), |page| page.read(|page| (page.url.clone(), page.allow_trackers)));
+    let site = if main { Some(request.clone()) } else { Url::parse(&address).ok() };
+    let block = blocking.judge(&request, site.as_ref()).filter(|&block| block == Block::User || !lifted);
+    if let (Some(block), Some(page)) = (block, page) {
+        page.update(|page| page.blocked[usize::from(block == Block::User)] += 1);
+    }
+    block.is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globs_match_whole_addresses() {
+        let matches = |glob: &str, url: &str| Route::new(glob).unwrap().matcher.is_match(url);
+        assert!(matches("**/api/*.{json,xml}", "http://a.test/v1/api/x.xml"));
+        assert!(!matches("**/api/*.{json,xml}", "http://a.test/api/deep/x.json"));
+        assert!(!matches("**/users", "http://a.test/users?page=2"));
+        assert!(matches("**/users?page=*", "http://a.test/users?page=2"));
+        assert!(Route::new("{a").is_err());
+    }
+}

@@ -1,0 +1,92 @@
+//! The page scripts, and the source that runs them.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use serde_json::Value;
+
+macro_rules! scripts {
+    ($($name:literal),+ $(,)?) => { concat!($(include_str!(concat!("../page/", $name, ".js")), "\n"),+) };
+}
+
+/// They share one scope. Constants are set in this order; functions may be used anywhere.
+const SCRIPTS: &str = scripts![
+    "flags",
+    "dom",
+    "aria",
+    "name",
+    "locate-text",
+    "locate-css",
+    "locate",
+    "suggest",
+    "hook-client",
+    "records",
+    "seen",
+    "hints",
+    "describe",
+    "capture",
+    "capture-node",
+    "scroll",
+    "sight",
+    "settle",
+    "pointer",
+    "fields",
+    "api",
+];
+
+/// Names this process's isolated world, and the events between that and the hook.
+pub static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("p{}", uuid::Uuid::new_v4().simple()));
+
+/// The global through which the scripts are called in the isolated world.
+pub const API: &str = "globalThis.pith";
+
+/// What a script throws when its element has left the page.
+pub const GONE: &str = "pith: gone";
+
+/// Source that sets the scripts up in an isolated world, unless they are there.
+pub fn bundle() -> &'static str {
+    static BUNDLE: LazyLock<String> = LazyLock::new(|| {
+        format!("void ({API} ??= ((hookChannel) => {{'use strict';\n{SCRIPTS}return api;}})('{}'))", *CHANNEL)
+    });
+    &BUNDLE
+}
+
+/// Source for the page's own world, to run before its scripts.
+pub fn hook() -> String {
+    format!("({}\n)('{}')", scripts!["main/hook"], *CHANNEL)
+}
+
+/// Source that keeps a page from registering a service worker.
+pub const NO_SERVICE_WORKERS: &str = scripts!["main/no-service-workers"];
+
+/// The expression that calls a method of `api.js`, about the document `doc` or, with 0, any.
+pub fn call(method: &str, argument: &Value, doc: u32) -> String {
+    static DOCUMENTS: AtomicU32 = AtomicU32::new(1);
+    let offered = if doc == 0 { DOCUMENTS.fetch_add(1, Ordering::Relaxed) } else { 0 };
+    format!("{API}.call({},{argument},{doc},{offered})", Value::from(method))
+}
+
+/// The expression for an element that the scripts have given an id.
+pub fn element(id: u32) -> String {
+    format!("{API}.element({id})")
+}
+
+/// A function for the page's own world that evaluates an agent's source, a function or an expression, to JSON.
+pub fn evaluation(source: &str) -> String {
+    let source = source.trim().trim_end_matches(';');
+    format!("async function (element) {{ return ({})((\n{source}\n), element); }}", scripts!["main/evaluate"])
+}
+
+#[cfg(test)]
+mod tests {
+    use pith_view::tree::Flags;
+
+    #[test]
+    fn the_scripts_and_the_tree_have_the_same_flags() {
+        let script = scripts!["flags"];
+        for (name, flag) in Flags::all().iter_names() {
+            let value = if flag.bits() == 1 { "1".into() } else { format!("1 << {}", flag.bits().ilog2()) };
+            assert!(script.contains(&format!(" {name}: {value},")), "{name}");
+        }
+    }
+}

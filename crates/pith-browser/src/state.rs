@@ -1,0 +1,320 @@
+//! What a driver learns from events, for the rest of the engine to read and wait on.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pith_view::text::head;
+use tokio::sync::watch;
+
+use crate::driver::Page;
+use crate::route::Route;
+
+/// Popups past this many tabs are closed at once.
+pub const MOST_TABS: usize = 50;
+/// Downloads past this many between two replies are cancelled.
+pub const MOST_DOWNLOADS: usize = 20;
+const MOST_MESSAGES: usize = 1000;
+const MOST_REQUESTS: usize = 1000;
+const MOST_ORIGINS: usize = 200;
+/// Console messages and addresses are cut here.
+const LONGEST_TEXT: usize = 2000;
+
+/// A value whose changes can be waited for. Closures given to it must not touch it again.
+#[derive(Default)]
+pub struct Watched<T>(watch::Sender<T>);
+
+impl<T> Watched<T> {
+    /// Looks at it.
+    pub fn read<R>(&self, look: impl FnOnce(&T) -> R) -> R {
+        look(&self.0.borrow())
+    }
+
+    /// Changes it.
+    pub fn update<R: Default>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+        let mut result = R::default();
+        self.0.send_modify(|value| result = change(value));
+        result
+    }
+
+    /// Waits until `look` gives something.
+    pub async fn until<R>(&self, mut look: impl FnMut(&T) -> Option<R>) -> R {
+        let mut changes = self.0.subscribe();
+        loop {
+            if let Some(found) = look(&changes.borrow_and_update()) {
+                return found;
+            }
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// Waits until the test holds, for so long at most, and says whether it did.
+    pub async fn holds_within(&self, limit: Duration, test: impl Fn(&T) -> bool) -> bool {
+        tokio::time::timeout(limit, self.until(|value| test(value).then_some(()))).await.is_ok()
+    }
+}
+
+/// What is known of a context.
+#[derive(Default)]
+pub struct ContextState {
+    /// Its open tabs, oldest first.
+    pub pages: Vec<Arc<dyn Page>>,
+    /// Downloads not yet reported.
+    pub downloads: Vec<Download>,
+    /// Requests that are answered or changed, oldest first.
+    pub routes: Vec<Route>,
+    /// The network is switched off.
+    pub offline: bool,
+    /// Origins that may have local storage.
+    pub origins: BTreeSet<String>,
+    /// Things to tell the agent once.
+    pub notices: BTreeSet<String>,
+}
+
+impl ContextState {
+    /// Notes that a document was loaded from this address.
+    pub fn visited(&mut self, address: &str) {
+        if let Ok(url) = url::Url::parse(address)
+            && url.scheme().starts_with("http")
+            && self.origins.len() < MOST_ORIGINS
+        {
+            self.origins.insert(url.origin().ascii_serialization());
+        }
+    }
+}
+
+/// A file that a page sent.
+#[derive(Clone, Debug)]
+pub struct Download {
+    /// The protocol's id.
+    pub id: String,
+    /// The name that the page suggests; not to be trusted as a path.
+    pub name: String,
+    /// Where the browser puts it. `None` in someone else's browser, which saves it as it always does.
+    pub path: Option<PathBuf>,
+    /// Whether it arrived whole; `None` while it goes on.
+    pub complete: Option<bool>,
+}
+
+/// A script's `alert`, `confirm` or `prompt`, or the question before leaving a page (`beforeunload`).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Dialog {
+    pub kind: String,
+    pub message: String,
+    pub default: String,
+}
+
+/// How far a document has loaded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// Its first bytes have come.
+    Committed,
+    /// `DOMContentLoaded`.
+    Parsed,
+    /// `load`.
+    #[default]
+    Loaded,
+}
+
+/// Why a page is no more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum End {
+    Closed,
+    Crashed,
+    BrowserEnded,
+}
+
+/// What is known of a tab.
+#[derive(Default)]
+pub struct PageState {
+    /// Its address.
+    pub url: String,
+    /// Its title, as last heard.
+    pub title: String,
+    /// The main frame of the tab that opened it.
+    pub opener: Option<String>,
+    /// It was open before we came, or its user opened it: we neither close it nor block its requests.
+    pub foreign: bool,
+    /// How many documents its main frame has had.
+    pub documents: u64,
+    /// How many times its address has changed, with or without a new document.
+    pub moves: u64,
+    /// The main frame waits for its next document.
+    pub navigating: bool,
+    /// How far the current one has loaded.
+    pub stage: Stage,
+    /// The dialog that holds the page.
+    pub dialog: Option<Dialog>,
+    /// A file chooser is open; true if it takes several files.
+    pub chooser: Option<bool>,
+    /// How many windows its scripts have asked for.
+    pub popups: u64,
+    /// Why it is no more.
+    pub end: Option<End>,
+    /// Requests refused by the default list and by the user's, since last reported.
+    pub blocked: [usize; 2],
+    /// The default list is lifted for this page.
+    pub allow_trackers: bool,
+    /// Every request is answered with an empty page, to reach an origin's storage without its server.
+    pub stubbed: bool,
+    /// When the action that is being waited for began.
+    pub acting: Option<Instant>,
+    /// Its console, oldest first; equal messages are one.
+    pub console: VecDeque<Message>,
+    /// Messages that no longer fit.
+    pub console_dropped: usize,
+    /// Its requests, oldest first.
+    pub requests: VecDeque<Request>,
+    /// How many it has made.
+    pub requests_made: usize,
+}
+
+/// A line of the console.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// `error`, `warning`, `info` or `debug`.
+    pub level: &'static str,
+    /// What it says.
+    pub text: String,
+    /// Its script and line.
+    pub source: String,
+    /// It is an exception that nothing caught.
+    pub uncaught: bool,
+    /// How often it came.
+    pub count: usize,
+    /// The value of [`PageState::documents`] when it came.
+    pub document: u64,
+    /// It has come since it was last reported.
+    pub fresh: bool,
+}
+
+/// A request and what came of it.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The protocol's id.
+    pub id: String,
+    /// Where the protocol keeps its body.
+    pub holder: String,
+    /// Its number in the tab, from 1.
+    pub number: usize,
+    /// `GET` and so on.
+    pub method: String,
+    /// Its address.
+    pub url: String,
+    /// `document`, `xhr`, `fetch`, `script`, `stylesheet`, `image` and so on.
+    pub kind: String,
+    /// It is for the main frame's document.
+    pub main: bool,
+    /// The document that it belongs to, as [`PageState::documents`] counts.
+    pub document: u64,
+    /// Its headers.
+    pub headers: Vec<(String, String)>,
+    /// Its body, if that is short text.
+    pub body: Option<String>,
+    /// The response's status and its words.
+    pub status: Option<(u16, String)>,
+    /// The response's headers.
+    pub response_headers: Vec<(String, String)>,
+    /// Why it failed.
+    pub failure: Option<String>,
+    /// When it began.
+    pub began: Option<Instant>,
+    /// When there was nothing more to wait for.
+    pub ended: Option<Instant>,
+    /// The page makes it by itself, over and over.
+    pub routine: bool,
+    /// It began while no action was being waited for.
+    pub unprompted: bool,
+    /// Its failure has been reported.
+    pub reported: bool,
+}
+
+impl Request {
+    /// Whether the page may change when it is answered.
+    pub fn matters(&self) -> bool {
+        !self.routine && matches!(&*self.kind, "document" | "xhr" | "fetch" | "script" | "stylesheet")
+    }
+}
+
+impl PageState {
+    /// The main frame has a new document.
+    pub fn committed(&mut self, url: &str) {
+        self.moved(url);
+        self.documents += 1;
+        (self.stage, self.chooser) = (Stage::Committed, None);
+        let now = Instant::now();
+        for request in self.requests.iter_mut().rev().take_while(|request| !request.main) {
+            request.ended.get_or_insert(now);
+        }
+    }
+
+    /// The main frame has a new address.
+    pub fn moved(&mut self, url: &str) {
+        (self.url, self.navigating) = (head(url, 1 << 16).to_owned(), false);
+        self.moves += 1;
+    }
+
+    /// Adds a line to the console.
+    pub fn log(&mut self, level: &'static str, text: &str, source: String, uncaught: bool) {
+        let (text, document) = (head(text, LONGEST_TEXT), self.documents);
+        let same =
+            |message: &&mut Message| message.level == level && message.document == document && message.text == text;
+        if let Some(message) = self.console.iter_mut().rev().take(100).find(same) {
+            (message.count, message.fresh) = (message.count + 1, true);
+            return;
+        }
+        if self.console.len() >= MOST_MESSAGES {
+            self.console_dropped += self.console.pop_front().map_or(0, |message| message.count);
+        }
+        self.console.push_back(Message { level, text: text.into(), source, uncaught, count: 1, document, fresh: true });
+    }
+
+    /// Adds a request that has begun.
+    pub fn requested(&mut self, mut request: Request) {
+        request.url = head(&request.url, LONGEST_TEXT).to_owned();
+        let shape = |url: &str| url.replace(|c: char| c.is_ascii_digit(), "");
+        let own = shape(&request.url);
+        let (mut unprompted, mut repeats) = (0, 0);
+        let recent = self.requests.iter().rev().take(60).filter(|other| other.document == self.documents);
+        for other in recent.filter(|other| !request.main && other.method == request.method && shape(&other.url) == own)
+        {
+            unprompted += usize::from(other.unprompted);
+            repeats += usize::from(other.url == request.url && other.began >= self.acting);
+        }
+        self.requests_made += 1;
+        if self.requests.len() >= MOST_REQUESTS {
+            self.requests.pop_front();
+        }
+        self.requests.push_back(Request {
+            number: self.requests_made,
+            document: self.documents + u64::from(request.main),
+            began: Some(Instant::now()),
+            routine: unprompted >= 3 || repeats >= 2,
+            unprompted: self.acting.is_none(),
+            ..request
+        });
+    }
+
+    /// The latest request with this id.
+    pub fn request(&mut self, id: &str) -> Option<&mut Request> {
+        self.requests.iter_mut().rev().find(|request| request.id == id)
+    }
+
+    /// The request for the current document.
+    pub fn document_request(&self) -> Option<&Request> {
+        self.requests.iter().rev().find(|request| request.main && request.document == self.documents)
+    }
+
+    /// The requests that the current action began and that may change the page.
+    pub fn prompted(&self) -> impl Iterator<Item = &Request> {
+        let since = self.acting;
+        self.requests
+            .iter()
+            .rev()
+            .take_while(move |request| since.is_some() && request.began >= since)
+            .filter(|r| r.matters())
+    }
+}

@@ -1,0 +1,67 @@
+//! Saving and restoring cookies and local storage.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::driver::Context;
+use crate::error::Result;
+use crate::options::{Cookie, Options, OriginState, StorageEntry, StorageState};
+use crate::tab::Tab;
+
+/// Every cookie, and the local storage of every origin that was visited.
+pub async fn save(context: &dyn Context, options: &Arc<Options>) -> Result<StorageState> {
+    let visits = context.state().read(|state| state.origins.iter().map(|origin| (origin.clone(), None)).collect());
+    let mut origins = visit(context, options, visits).await?;
+    origins.retain(|origin| !origin.local_storage.is_empty());
+    Ok(StorageState { cookies: context.cookies().await?, origins })
+}
+
+/// Adds the state's cookies and local storage. With `replace`, all else is removed first.
+pub async fn restore(context: &dyn Context, options: &Arc<Options>, state: &StorageState, replace: bool) -> Result<()> {
+    let mut visits: Vec<(String, Option<&[StorageEntry]>)> = Vec::new();
+    if replace {
+        remove_cookies(context, |_| true).await?;
+        visits =
+            context.state().read(|known| known.origins.iter().map(|origin| (origin.clone(), Some(&[][..]))).collect());
+    }
+    context.set_cookies(&state.cookies).await?;
+    visits.extend(state.origins.iter().map(|origin| (origin.origin.clone(), Some(&origin.local_storage[..]))));
+    visit(context, options, visits).await.map(drop)
+}
+
+/// Removes the cookies that pass the test, and says how many.
+pub async fn remove_cookies(context: &dyn Context, test: impl Fn(&Cookie) -> bool) -> Result<usize> {
+    let expired: Vec<Cookie> =
+        context.cookies().await?.into_iter().filter(test).map(|cookie| Cookie { expires: 1.0, ..cookie }).collect();
+    context.set_cookies(&expired).await.map(|()| expired.len())
+}
+
+/// Reads each origin's storage, after replacing it if entries are given, in a tab whose requests reach no server.
+async fn visit(
+    context: &dyn Context,
+    options: &Arc<Options>,
+    visits: Vec<(String, Option<&[StorageEntry]>)>,
+) -> Result<Vec<OriginState>> {
+    if visits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let tab = Tab::new(context.open().await?, options.clone(), Arc::default());
+    tab.state().update(|state| state.stubbed = true);
+    let all = async {
+        tab.page().apply_network().await?;
+        let mut origins = Vec::new();
+        for (origin, entries) in visits {
+            tab.navigate(&origin).await?;
+            tab.arrive().await?;
+            let changes: Vec<_> = entries.unwrap_or_default().iter().map(|entry| [&entry.name, &entry.value]).collect();
+            let local_storage =
+                tab.ask("storage", json!({"area": "local", "clear": entries.is_some(), "changes": changes})).await?;
+            origins.push(OriginState { origin, local_storage });
+        }
+        Ok(origins)
+    };
+    let origins = all.await;
+    tab.page().close().await;
+    origins
+}

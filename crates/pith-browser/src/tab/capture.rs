@@ -1,0 +1,168 @@
+//! Capturing a page: each frame by itself, joined into one tree.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
+use pith_view::capture;
+use pith_view::tree::{Key, Tree};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Document, Tab};
+use crate::error::{Error, Result};
+
+/// Frames past these limits, or slower than this, are marked as incomplete.
+const DEEPEST_FRAME: usize = 6;
+const MOST_FRAMES: usize = 40;
+const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What `api.js` answers to `capture`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Captured {
+    doc: u32,
+    title: String,
+    url: String,
+    records: String,
+    serial: i64,
+    focus: u32,
+    elements: u32,
+    suspects: Vec<u32>,
+    in_view: Vec<u32>,
+    covered: Vec<u32>,
+    boxes: Vec<(u32, i32, i32, i32, i32)>,
+    scrolled: u32,
+}
+
+impl Tab {
+    /// The page as it is now.
+    pub async fn capture(&self) -> Result<Tree> {
+        self.capture_with(false).await
+    }
+
+    /// The page as it is now, with or without the boxes of its controls.
+    pub async fn capture_with(&self, boxes: bool) -> Result<Tree> {
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            match self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, boxes)).await {
+                Ok((mut tree, documents)) => {
+                    self.memory.lock().documents.retain(|doc, _| documents.contains(doc));
+                    if !tree.url.starts_with("http") {
+                        tree.url = self.secrets.hide(&self.state().read(|state| state.url.clone())).into();
+                    }
+                    self.state().update(|state| state.title.clone_from(&tree.title));
+                    return Ok(tree);
+                }
+                Err(Error::Navigated) if attempts < 5 => drop(self.arrive().await?),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Forgets the last capture, so that the next walks the whole page.
+    pub fn forget(&self) {
+        self.memory.lock().documents.values_mut().for_each(|document| document.serial = -1);
+    }
+
+    /// One document, without its frames.
+    async fn capture_document(&self, frame: &str, owner: Option<Key>, boxes: bool) -> Result<(Captured, Document)> {
+        for round in 0.. {
+            let last = self
+                .memory
+                .lock()
+                .documents
+                .iter()
+                .find(|(_, last)| last.frame == frame)
+                .map(|(&doc, last)| (doc, last.clone()));
+            let (held, since) = last.as_ref().map_or((0, -1), |(doc, last)| (*doc, last.serial));
+            let mut captured: Captured =
+                self.call(frame, 0, "capture", &json!({"held": held, "since": since, "boxes": boxes})).await?;
+            let records = std::mem::take(&mut captured.records);
+            let parsed =
+                capture::parse(&records, captured.doc, last.as_ref().map(|(_, last)| &last.root), &self.secrets);
+            self.memory.lock().documents.remove(&held);
+            let document = match parsed {
+                Ok(root) => Document { frame: frame.to_owned(), owner, root, serial: captured.serial },
+                Err(_) if since >= 0 => continue,
+                Err(malformed) => return Err(Error::Protocol(malformed.to_string())),
+            };
+            self.memory.lock().documents.insert(captured.doc, document.clone());
+            let opened = join_all(captured.suspects.iter().map(|&id| self.page.open_closed_root(frame, id))).await;
+            if round >= 8 || !opened.contains(&Ok(true)) {
+                return Ok((captured, document));
+            }
+        }
+        Err(Error::Navigated)
+    }
+
+    /// A document with its frames, and the numbers of all their documents.
+    fn capture_frame(
+        &self,
+        frame: String,
+        owner: Option<Key>,
+        depth: usize,
+        boxes: bool,
+    ) -> BoxFuture<'_, Result<(Tree, Vec<u32>)>> {
+        let whole = async move {
+            let (captured, document) = self.capture_document(&frame, owner, boxes).await?;
+            if owner.is_none() {
+                self.memory.lock().elements = captured.elements;
+            }
+            let key = |id: u32| Key { doc: captured.doc, id };
+            let mut tree = Tree {
+                root: document.root,
+                title: self.secrets.hide(&captured.title).into(),
+                url: self.secrets.hide(&captured.url).into(),
+                focus: (captured.focus != 0).then(|| key(captured.focus)),
+                in_view: captured.in_view.iter().map(|&id| key(id)).collect(),
+                covered: captured.covered.iter().map(|&id| key(id)).collect(),
+                scrolled: captured.scrolled,
+                boxes: captured
+                    .boxes
+                    .iter()
+                    .map(|&(id, x, y, width, height)| (key(id), [x, y, width, height]))
+                    .collect(),
+            };
+            let inner = async |holder: Key| {
+                let child = self.frame_in(holder).await.ok()?;
+                let captured =
+                    tokio::time::timeout(FRAME_PATIENCE, self.capture_frame(child, Some(holder), depth + 1, boxes));
+                Some((holder, captured.await.ok()?.ok()?))
+            };
+            let holders =
+                tree.root.frames().into_iter().take(if depth < DEEPEST_FRAME { MOST_FRAMES >> depth } else { 0 });
+            let (mut roots, mut documents) = (HashMap::new(), vec![captured.doc]);
+            for (holder, (part, inside)) in join_all(holders.map(|holder| inner(holder))).await.into_iter().flatten() {
+                if tree.in_view.contains(&holder) {
+                    tree.in_view.extend(part.in_view);
+                }
+                tree.focus = if tree.focus == Some(holder) { part.focus } else { tree.focus };
+                tree.covered.extend(part.covered);
+                tree.boxes.extend(part.boxes);
+                roots.insert(holder, part.root);
+                documents.extend(inside);
+            }
+            tree.root = tree.root.grafted(&roots);
+            Ok((tree, documents))
+        };
+        whole.boxed()
+    }
+
+    /// The frame that an `<iframe>` holds.
+    pub(super) async fn frame_in(&self, holder: Key) -> Result<String> {
+        let known = self
+            .memory
+            .lock()
+            .documents
+            .values()
+            .find(|inner| inner.owner == Some(holder))
+            .map(|inner| inner.frame.clone());
+        match known {
+            Some(frame) => Ok(frame),
+            None => self.page.child_frame(&self.frame_of(holder.doc)?, holder.id).await?.ok_or(Error::Gone),
+        }
+    }
+}

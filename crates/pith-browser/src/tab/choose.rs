@@ -1,0 +1,200 @@
+//! Choosing an option by its text, in a native list or a scripted one.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use pith_view::text::{clip, loose, quote};
+use pith_view::tree::{Flags, Key, Node, Tree};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Click, Kind, Tab};
+use crate::error::{Error, Result};
+
+/// Which option.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Choice {
+    /// By its text, or else its value.
+    Text(String),
+    /// By its value alone.
+    Value(String),
+    /// By its text alone.
+    Label(String),
+    /// By its position, from 0.
+    Index(usize),
+}
+
+impl Choice {
+    fn words(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Value(text) | Self::Label(text) => text.clone(),
+            Self::Index(index) => format!("number {index}"),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Selected {
+    Chosen { chosen: Vec<String> },
+    Missing { missing: usize, options: Vec<String> },
+    Problem { problem: String },
+}
+
+impl Tab {
+    /// Chooses options, and gives their texts.
+    pub async fn choose(&self, key: Key, choices: &[Choice]) -> Result<Vec<String>> {
+        let field = self.field(key).await?;
+        if field.kind != Kind::Select {
+            let mut chosen = Vec::new();
+            for choice in choices {
+                chosen.push(self.choose_scripted(key, choice, field.kind == Kind::Text && !field.readonly).await?);
+            }
+            return Ok(chosen);
+        }
+        let key = field.key(key.doc);
+        self.aim(key, true, false).await?;
+        let began = Instant::now();
+        loop {
+            match self.ask_in(key.doc, "selectOptions", json!({"id": key.id, "choices": choices})).await {
+                Ok(Selected::Chosen { chosen }) => return Ok(chosen),
+                Ok(Selected::Problem { problem }) => return Err(Error::Unusable(problem)),
+                // Options often arrive after another field is set.
+                Ok(Selected::Missing { .. }) if began.elapsed() < Duration::from_secs(1) => {
+                    tokio::time::sleep(Duration::from_millis(100)).await
+                }
+                Ok(Selected::Missing { missing, options }) => {
+                    return Err(no_option(&choices[missing.min(choices.len() - 1)], options));
+                }
+                Err(Error::Dialog) => return Ok(choices.iter().map(Choice::words).collect()),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Opens the list, searches or scrolls it if need be, clicks the option, and leaves the list closed.
+    async fn choose_scripted(&self, key: Key, choice: &Choice, typeable: bool) -> Result<String> {
+        let before = self.capture().await?;
+        let mut known = HashSet::new();
+        before.root.visit(&mut |path| known.extend(path.last().map(|node| node.key)));
+        let look = |tree: &Tree| -> Vec<Node> { options(tree, key, &known).into_iter().cloned().collect() };
+        let mut offered = look(&before);
+        let was_open = !offered.is_empty();
+        let again = async || {
+            self.pause().await?;
+            Ok::<_, Error>(look(&self.capture().await?))
+        };
+        if !was_open {
+            self.click(key, &Click::default()).await?;
+            offered = again().await?;
+        }
+        let mut names: Vec<String> = offered.iter().map(|option| option.label().into()).collect();
+        if pick(&offered, choice, true).is_none() && !matches!(choice, Choice::Index(_)) {
+            let search: u32 = self.ask_in(key.doc, "focusedField", Value::Null).await?;
+            if search != 0 || typeable {
+                self.focus(if search == 0 { key } else { Key { id: search, ..key } }, true).await?;
+                self.type_keys(&choice.words(), Duration::ZERO).await?;
+                offered = again().await?;
+                names.splice(0..0, offered.iter().map(|option| option.label().into()));
+            } else if let Some(first) = offered.first().map(|option| option.key) {
+                let found = |tree: &Tree| pick(&look(tree), choice, true).is_some();
+                let list = self
+                    .capture()
+                    .await?
+                    .root
+                    .path_to(first)
+                    .and_then(|path| path.into_iter().rfind(|node| node.is(Flags::VIRTUAL)).map(|node| node.key));
+                if let Some(list) = list {
+                    self.sweep(list, Instant::now() + Duration::from_secs(15), false, &mut |tree, _| found(tree))
+                        .await?;
+                    offered = look(&self.capture().await?);
+                }
+            }
+        }
+        let picked = pick(&offered, choice, true).or_else(|| pick(&offered, choice, false));
+        if let Some(option) = picked.filter(|option| !option.is(Flags::CHECKED)) {
+            self.click(option.key, &Click::default()).await?;
+        }
+        if !was_open {
+            self.close_list(key, &offered, &known)
+                .await
+                .or_else(|error| if error == Error::Dialog { Ok(()) } else { Err(error) })?;
+        }
+        picked.map(|option| option.label().into()).ok_or_else(|| no_option(choice, names))
+    }
+
+    /// A list that takes several options stays open, would cover what comes next, and may apply only on closing.
+    async fn close_list(&self, key: Key, offered: &[Node], known: &HashSet<Key>) -> Result<()> {
+        for way in 0..3 {
+            self.pause().await?;
+            let tree = self.capture().await?;
+            let open = |option: &Node| !known.contains(&option.key) && tree.root.get(option.key).is_some();
+            match way {
+                _ if !offered.iter().take(20).any(open) => break,
+                0 => drop(self.ask_in::<Value>(key.doc, "blur", Value::Null).await?),
+                1 if tree.modal().is_none() => self.press("Escape").await?,
+                1 => {}
+                _ => drop(self.click(key, &Click::default()).await),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What can be chosen: the options inside the widget, and those that have appeared since it was `known`.
+fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> Vec<&'a Node> {
+    let is_option =
+        |node: &Node| matches!(node.role, "option" | "treeitem" | "radio") || node.role.starts_with("menuitem");
+    let new = |node: &Node| node.key.id != 0 && !known.contains(&node.key);
+    let inside =
+        tree.root.get(widget).map(|node| node.select(&|node| is_option(node) && node.key.id != 0)).unwrap_or_default();
+    let expanded = tree.root.get(widget).is_some_and(|node| node.is(Flags::EXPANDED));
+    let tiers: [&dyn Fn(&Node) -> bool; 4] = [
+        &|node| new(node) && is_option(node),
+        &|node| expanded && node.key.id != 0 && node.role == "option",
+        &|node| new(node) && node.is_control() && !node.is_field() && node.key != widget,
+        &|node| {
+            new(node)
+                && matches!(node.role, "listitem" | "generic")
+                && node.children.iter().all(|child| child.is(Flags::INLINE))
+        },
+    ];
+    let appeared = || tiers.iter().map(|tier| tree.root.select(tier)).find(|found| !found.is_empty());
+    if inside.is_empty() { appeared().unwrap_or_default() } else { inside }
+}
+
+/// The option with exactly that text, or that has it as one of its parts; unless `exact`, the only one that starts with it.
+fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Node> {
+    if let Choice::Index(index) = choice {
+        return options.get(*index);
+    }
+    let wanted = loose(&choice.words());
+    if exact {
+        let part = |option: &&Node| {
+            !option.select(&|inner| inner.children.is_empty() && loose(&inner.name) == wanted).is_empty()
+        };
+        return options.iter().find(|option| loose(&option.label()) == wanted).or_else(|| options.iter().find(part));
+    }
+    let starts = |option: &&Node| {
+        loose(&option.label()).strip_prefix(&wanted).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    let word = |option: &&Node| format!(" {} ", loose(&option.label())).contains(&format!(" {wanted} "));
+    let only = |found: Vec<&'a Node>| if let [only] = found[..] { Some(only) } else { None };
+    only(options.iter().filter(starts).collect()).or_else(|| only(options.iter().filter(word).collect()))
+}
+
+fn no_option(choice: &Choice, mut options: Vec<String>) -> Error {
+    let wanted = loose(&choice.words());
+    let mut seen = HashSet::new();
+    options.retain(|option| seen.insert(option.clone()));
+    options
+        .sort_by_key(|option| std::cmp::Reverse(wanted.split(' ').filter(|word| loose(option).contains(word)).count()));
+    let listed: Vec<String> = options.iter().take(10).map(|option| quote(&clip(option, 60))).collect();
+    let offered = match options.len() {
+        0 => "it showed none; click it to see what it does".to_owned(),
+        1..=10 => format!("it has {}", listed.join(", ")),
+        count => format!("the nearest of its {count} are {}", listed.join(", ")),
+    };
+    Error::Unusable(format!("without an option {}; {offered}", quote(&clip(&choice.words(), 60))))
+}

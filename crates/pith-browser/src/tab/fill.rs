@@ -1,0 +1,227 @@
+//! Putting text and ticks into fields, and reading them back.
+
+use std::time::Duration;
+
+use pith_view::text::{clip, quote};
+use pith_view::tree::Key;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Click, Tab};
+use crate::driver::Input;
+use crate::error::{Error, Result};
+use crate::keys;
+
+/// How a field takes its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// An input or a text area.
+    Text,
+    /// A date, time, colour or range.
+    Picker,
+    /// A code editor.
+    Editor,
+    /// Editable content.
+    Rich,
+    /// A `<select>`.
+    Select,
+    /// A tick box, radio button or switch.
+    Toggle,
+    /// A file input.
+    File,
+    /// A scripted slider.
+    Slider,
+    /// Anything else.
+    Other,
+}
+
+/// The field that a target stands for.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Field {
+    id: u32,
+    /// How it takes its value.
+    pub kind: Kind,
+    /// It cannot be edited.
+    pub readonly: bool,
+    /// It offers suggestions as one types.
+    pub suggests: bool,
+    disabled: bool,
+    checked: bool,
+    /// It holds a password.
+    pub secret: bool,
+    value: String,
+}
+
+impl Field {
+    /// Its identity, given its document.
+    pub fn key(&self, doc: u32) -> Key {
+        Key { doc, id: self.id }
+    }
+}
+
+/// What a field made of its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Filled {
+    /// It holds exactly that.
+    Exactly,
+    /// It holds the same letters and digits, laid out like this.
+    Formatted(String),
+}
+
+#[derive(Deserialize)]
+struct ReadBack {
+    verdict: String,
+    value: String,
+}
+
+impl Tab {
+    /// The field that an element is, labels or holds.
+    pub async fn field(&self, key: Key) -> Result<Field> {
+        self.ask_in(key.doc, "inspectField", key.id.into()).await
+    }
+
+    /// Gives an element the keyboard.
+    pub async fn focus(&self, key: Key, select: bool) -> Result<()> {
+        let how = json!({"id": key.id, "select": select});
+        if !self.ask_in::<bool>(key.doc, "focusField", how.clone()).await? {
+            self.click(key, &Click::default()).await?;
+            self.ask_in::<bool>(key.doc, "focusField", how).await?;
+        }
+        Ok(())
+    }
+
+    /// Replaces a field's content, at once or with `keys` between keystrokes, and checks that it took.
+    pub async fn fill(&self, target: Key, text: &str, keys: Option<Duration>) -> Result<Filled> {
+        let field = self.field(target).await?;
+        let key = field.key(target.doc);
+        let what = |copy: bool| json!({"id": key.id, "text": text, "copy": copy});
+        match field.kind {
+            _ if field.disabled => return Err(Error::Unusable("disabled".into())),
+            _ if field.readonly => return Err(Error::Unusable("read-only; if it opens a picker, click it".into())),
+            Kind::Select | Kind::Toggle | Kind::File | Kind::Other => {
+                return Err(Error::Unusable(
+                    "not a text field; use browser_select_option, browser_click or browser_file_upload".into(),
+                ));
+            }
+            Kind::Slider => return self.slide(key, text).await,
+            _ => self.reach(key).await?,
+        }
+        if field.kind == Kind::Picker {
+            let takes: String = self.ask_in(key.doc, "setPicker", what(false)).await?;
+            return if takes.is_empty() {
+                Ok(Filled::Exactly)
+            } else {
+                Err(Error::Unusable(format!("a field that takes {takes}")))
+            };
+        }
+        self.focus(key, true).await?;
+        if field.kind != Kind::Text {
+            self.press("ControlOrMeta+a").await?;
+            // Editors learn of a new selection from an event that comes later.
+            tokio::time::sleep(Duration::from_millis(30)).await;
+        }
+        let pastes = field.kind == Kind::Editor || field.kind == Kind::Rich && text.contains('\n');
+        match keys.filter(|_| field.kind != Kind::Editor) {
+            _ if text.is_empty() => self.press("Delete").await?,
+            Some(pause) => self.type_keys(text, pause).await?,
+            None if pastes && self.ask_in(key.doc, "paste", text.into()).await? => {}
+            None => self.input(&[Input::Text(text.into())]).await?,
+        }
+        let read = async || {
+            if field.kind == Kind::Editor {
+                self.press("ControlOrMeta+a").await?;
+            }
+            self.ask_in::<ReadBack>(key.doc, "readBack", what(field.kind == Kind::Editor)).await
+        };
+        let mut held = read().await;
+        if held.as_ref().is_ok_and(|held| held.verdict == "different") {
+            self.pause().await?;
+            held = read().await;
+        }
+        // Masks and one-box-a-digit codes often answer keys alone.
+        if held.as_ref().is_ok_and(|held| held.verdict == "different")
+            && keys.is_none()
+            && field.kind == Kind::Text
+            && text.len() <= 64
+        {
+            return Box::pin(self.fill(key, text, Some(Duration::ZERO))).await;
+        }
+        match held {
+            Ok(ReadBack { verdict, value }) if verdict == "different" => {
+                let value = if field.secret { value } else { quote(&clip(&self.secrets.hide(&value), 200)) };
+                Err(Error::Unusable(format!("now holding {value}, not the text given; the page changed or refused it")))
+            }
+            Ok(ReadBack { verdict, value }) if verdict == "formatted" => Ok(Filled::Formatted(value)),
+            // A field that goes, or opens a dialog, as soon as it is filled has taken its text.
+            Ok(_) | Err(Error::Gone | Error::Dialog | Error::Closed) => Ok(Filled::Exactly),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Scrolls to a field, and fails if a person could not get at it.
+    pub(super) async fn reach(&self, key: Key) -> Result<()> {
+        let focused: u32 = self.ask_in(key.doc, "focusedField", serde_json::Value::Null).await?;
+        let tiny = focused == key.id
+            && self.ask_in::<serde_json::Value>(key.doc, "box", key.id.into()).await?["width"].as_f64() < Some(30.0);
+        if tiny { Ok(()) } else { self.aim(key, false, false).await.map(drop) }
+    }
+
+    /// Types with real keys wherever the keyboard is.
+    pub async fn type_keys(&self, text: &str, pause: Duration) -> Result<()> {
+        for c in text.replace("\r\n", "\n").chars() {
+            self.input(&keys::stroke(c)).await?;
+            tokio::time::sleep(pause).await;
+        }
+        Ok(())
+    }
+
+    /// Ticks or unticks, and checks that it took.
+    pub async fn check(&self, target: Key, wanted: bool) -> Result<()> {
+        let field = self.field(target).await?;
+        let key = field.key(target.doc);
+        if field.kind != Kind::Toggle {
+            return Err(Error::Unusable("not something to tick; click it instead".into()));
+        }
+        if field.checked == wanted {
+            return Ok(());
+        }
+        self.click(key, &Click::default()).await?;
+        let took = async || self.field(key).await.map_or(true, |field| field.checked == wanted);
+        if took().await || self.pause().await.is_err() || took().await {
+            return Ok(());
+        }
+        Err(Error::Unusable(
+            if wanted {
+                "still not ticked after a click"
+            } else {
+                "still ticked after a click; to untick a radio button, choose another"
+            }
+            .into(),
+        ))
+    }
+
+    /// Moves a scripted slider with the arrow keys.
+    async fn slide(&self, key: Key, text: &str) -> Result<Filled> {
+        let number = |text: &str| text.trim().trim_end_matches(|c: char| !c.is_ascii_digit()).parse::<f64>().ok();
+        let goal = number(text).ok_or_else(|| Error::Unusable("a slider, which takes a number".into()))?;
+        self.focus(key, false).await?;
+        let mut seen = Vec::new();
+        loop {
+            let value = self.field(key).await?.value;
+            match number(&value) {
+                Some(now) if now == goal => return Ok(Filled::Exactly),
+                Some(now) if !seen.contains(&now) && seen.len() < 1000 => {
+                    seen.push(now);
+                    self.press(if now < goal { "ArrowRight" } else { "ArrowLeft" }).await?;
+                }
+                _ => {
+                    return Err(Error::Unusable(format!(
+                        "a slider that goes no nearer than {}",
+                        quote(&clip(&value, 40))
+                    )));
+                }
+            }
+        }
+    }
+}

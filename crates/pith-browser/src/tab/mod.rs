@@ -1,0 +1,168 @@
+//! Working a tab, whatever its protocol: looking, going places, acting and waiting.
+
+mod capture;
+mod choose;
+mod fill;
+mod locate;
+mod navigate;
+mod picture;
+mod pointer;
+mod settle;
+mod sweep;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use pith_view::Secrets;
+use pith_view::tree::{Key, Node};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use choose::Choice;
+pub use fill::{Field, Filled, Kind};
+pub use locate::{Located, Matches};
+pub use picture::{Picture, Subject};
+pub use pointer::Click;
+pub use settle::Rest;
+pub use sweep::Swept;
+
+use crate::driver::Page;
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::script;
+use crate::state::{End, PageState, Watched};
+
+/// A page that takes longer than this to answer, and a little more for each of its elements, is taken to be stuck.
+const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE_PER_ELEMENT: Duration = Duration::from_micros(150);
+
+/// A tab, and what its last capture found.
+pub struct Tab {
+    page: Arc<dyn Page>,
+    options: Arc<Options>,
+    secrets: Arc<Secrets>,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    /// The documents of the last capture, by number.
+    documents: HashMap<u32, Document>,
+    /// The size of the page when last counted.
+    elements: u32,
+    /// The value of `PageState::documents` when its document was last waited for.
+    settled: u64,
+}
+
+#[derive(Clone)]
+struct Document {
+    frame: String,
+    /// The `<iframe>` that holds it.
+    owner: Option<Key>,
+    /// Its last capture, without its frames' documents, and that capture's serial.
+    root: Arc<Node>,
+    serial: i64,
+}
+
+/// What keeps a page from answering.
+fn hindrance(state: &PageState) -> Option<Error> {
+    match state.end {
+        Some(End::Closed) => Some(Error::Closed),
+        Some(End::Crashed) => Some(Error::Crashed),
+        Some(End::BrowserEnded) => Some(Error::Ended),
+        None => state.dialog.as_ref().map(|_| Error::Dialog),
+    }
+}
+
+impl Tab {
+    /// Takes charge of a page. `secrets` are hidden in all that it captures.
+    pub fn new(page: Arc<dyn Page>, options: Arc<Options>, secrets: Arc<Secrets>) -> Self {
+        Self { page, options, secrets, memory: Mutex::default() }
+    }
+
+    /// The driver's page. Calls on it have no deadline; pass them through [`Tab::guarded`].
+    pub fn page(&self) -> &Arc<dyn Page> {
+        &self.page
+    }
+
+    /// What its events have said.
+    pub fn state(&self) -> &Watched<PageState> {
+        self.page.state()
+    }
+
+    /// The numbers of the documents in its last capture.
+    pub fn documents(&self) -> Vec<u32> {
+        self.memory.lock().documents.keys().copied().collect()
+    }
+
+    fn patience(&self) -> Duration {
+        PATIENCE + PATIENCE_PER_ELEMENT * self.memory.lock().elements
+    }
+
+    /// Runs a call to the page, giving up when a dialog opens, the page ends or it is stuck.
+    pub async fn guarded<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
+        self.within(self.patience(), call).await
+    }
+
+    /// As [`Tab::guarded`], for a call that may take this long.
+    pub async fn within<T>(&self, limit: Duration, call: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            biased;
+            error = self.state().until(hindrance) => Err(error),
+            result = call => result.map_err(|error| self.state().read(hindrance).unwrap_or(error)),
+            () = tokio::time::sleep(limit) => Err(if self.state().read(|state| state.navigating) { Error::Loading } else { Error::Stuck }),
+        }
+    }
+
+    /// Calls a method of the page scripts in the main frame.
+    pub async fn ask<T: DeserializeOwned>(&self, method: &str, argument: Value) -> Result<T> {
+        self.guarded(self.call(self.page.main_frame(), 0, method, &argument)).await
+    }
+
+    /// Calls a method of the page scripts in a document of the last capture.
+    pub async fn ask_in<T: DeserializeOwned>(&self, doc: u32, method: &str, argument: Value) -> Result<T> {
+        let frame = self.frame_of(doc)?;
+        let gone = |error| if error == Error::Navigated { Error::Gone } else { error };
+        self.guarded(self.call(&frame, doc, method, &argument)).await.map_err(gone)
+    }
+
+    async fn call<T: DeserializeOwned>(&self, frame: &str, doc: u32, method: &str, argument: &Value) -> Result<T> {
+        let answer = self.page.script(frame, &script::call(method, argument, doc)).await?;
+        serde_json::from_value(answer).map_err(|error| Error::Protocol(format!("{method}: {error}")))
+    }
+
+    fn frame_of(&self, doc: u32) -> Result<String> {
+        self.memory.lock().documents.get(&doc).map(|document| document.frame.clone()).ok_or(Error::Gone)
+    }
+
+    /// Evaluates an agent's function or expression in the page's own world, and gives the outcome as JSON.
+    pub async fn evaluate(&self, source: &str, element: Option<Key>) -> Result<String> {
+        let frame = element.map_or_else(|| Ok(self.page.main_frame().to_owned()), |key| self.frame_of(key.doc))?;
+        let run = async |source: &str| {
+            let function = script::evaluation(source);
+            self.within(
+                self.options.timeouts.navigation,
+                self.page.evaluate(&frame, &function, element.map(|key| key.id)),
+            )
+            .await
+        };
+        match run(source).await {
+            // Statements, with or without a `return`, are the body of a function.
+            Err(Error::Script(said))
+                if said.starts_with("SyntaxError: Unexpected") && !said.contains("JSON") && !source.contains("=>") =>
+            {
+                run(&format!("async () => {{\n{source}\n}}")).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Gives files to the chooser that is open, or else to this file input.
+    pub async fn upload(&self, input: Option<Key>, files: &[std::path::PathBuf]) -> Result<()> {
+        let frame = input.map(|key| self.frame_of(key.doc)).transpose()?;
+        self.state().update(|state| state.chooser = None);
+        self.guarded(self.page.set_files(frame.as_deref().zip(input.map(|key| key.id)), files)).await
+    }
+}

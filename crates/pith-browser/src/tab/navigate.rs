@@ -1,0 +1,111 @@
+//! Going to an address, back and forward, and getting away from a page that holds on.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::Tab;
+use crate::driver::Page;
+use crate::error::{Error, Result};
+
+/// Gives up a navigation if its call is cancelled or times out, since a tab that waits for a server answers nothing.
+struct Underway<'a>(Option<&'a dyn Page>);
+
+impl Drop for Underway<'_> {
+    fn drop(&mut self) {
+        self.0.inspect(|page| page.stop());
+    }
+}
+
+impl Tab {
+    /// Makes the page let go: ends a navigation that hangs, a script that loops and a dialog that it shows.
+    /// False if it still does not answer, and the tab is of no more use.
+    pub async fn release(&self) -> bool {
+        let (navigating, dialog, ended) =
+            self.state().read(|state| (state.navigating, state.dialog.clone(), state.end.is_some()));
+        if ended {
+            return false;
+        }
+        if let Some(dialog) = dialog {
+            if dialog.kind != "beforeunload" {
+                self.page.interrupt();
+            }
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.page.answer_dialog(false, None)).await;
+            self.state().holds_within(Duration::from_millis(300), |state| state.dialog.is_none()).await;
+        }
+        if navigating {
+            self.page.stop();
+        }
+        let answers = async |limit: Duration| {
+            let pong = self.within(limit, self.call::<Value>(self.page.main_frame(), 0, "ping", &Value::Null)).await;
+            matches!(pong, Ok(_) | Err(Error::Navigated | Error::Script(_) | Error::Protocol(_)))
+        };
+        let fresh = self.state().read(|state| state.documents == 0 && !state.foreign);
+        fresh || answers(self.patience() / 4).await || {
+            self.page.interrupt();
+            answers(Duration::from_secs(2)).await
+        }
+    }
+
+    /// Goes to an address, as far as the arrival of its first bytes; [`Tab::settle`] waits for the rest.
+    pub async fn navigate(&self, url: &str) -> Result<()> {
+        self.mark_beginning();
+        let before = self.state().read(|state| state.documents);
+        self.underway(async {
+            if self.page.navigate(url).await? {
+                self.state().until(|state| (state.documents > before).then_some(())).await;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// Goes back or forward, as [`Tab::navigate`] does. False if there is nowhere to go.
+    pub async fn traverse(&self, step: i64) -> Result<bool> {
+        self.begin().await?;
+        let before = self.state().read(|state| state.moves);
+        self.underway(async {
+            let going = self.page.traverse(step).await?;
+            let began = |state: &crate::state::PageState| state.navigating || state.moves > before;
+            // An entry that only differs in a frame moves nothing in the main one.
+            if going {
+                self.state().holds_within(Duration::from_millis(500), began).await;
+            }
+            Ok(going)
+        })
+        .await
+    }
+
+    async fn underway<T>(&self, going: impl Future<Output = Result<T>>) -> Result<T> {
+        let (limit, mut underway) = (self.options.timeouts.navigation, Underway(Some(&*self.page)));
+        match self.within(limit, going).await {
+            Err(Error::Stuck | Error::Loading) => {
+                Err(Error::Unreachable(format!("no answer in {} s", limit.as_secs_f32())))
+            }
+            outcome => {
+                underway.0 = None;
+                outcome
+            }
+        }
+    }
+
+    /// Answers the dialog that is open; [`Tab::settle`] waits for what follows.
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()> {
+        let asked = self.state().update(|state| {
+            state.acting.get_or_insert_with(std::time::Instant::now);
+            state.dialog.clone()
+        });
+        let text = text.or(asked.as_ref().map(|dialog| &*dialog.default));
+        tokio::time::timeout(self.patience(), self.page.answer_dialog(accept, text))
+            .await
+            .map_err(|_| Error::Stuck)??;
+        self.state().holds_within(Duration::from_millis(100), |state| state.dialog != asked).await;
+        if accept && asked.is_some_and(|dialog| dialog.kind == "beforeunload") {
+            let settled = self.memory.lock().settled;
+            self.state()
+                .holds_within(Duration::from_millis(300), |state| state.navigating || state.documents != settled)
+                .await;
+        }
+        Ok(())
+    }
+}

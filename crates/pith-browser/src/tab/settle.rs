@@ -1,0 +1,185 @@
+//! Waiting until the page has answered an action: its navigation, requests, timers and animations, then quiet.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::Tab;
+use crate::error::{Error, Result};
+use crate::state::{PageState, Stage};
+
+/// The longest that a document is waited for to be parsed, and then for its pictures and frames.
+const PARSING: Duration = Duration::from_secs(12);
+const LOADING: Duration = Duration::from_secs(1);
+/// The longest timer that is waited for, in ms: after an action, and on a page that has just loaded.
+const ACTION_TIMER: u32 = 1000;
+const LOAD_TIMER: u32 = 300;
+/// A page that goes on from one document to another is followed so many times.
+const MOST_HOPS: usize = 6;
+
+/// How a wait ended.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Rest {
+    /// The page has answered, or is held by a dialog.
+    #[default]
+    Quiet,
+    /// This request, as its method and address, has no answer yet.
+    Waiting(String),
+    /// The page keeps changing.
+    Changing,
+    /// Its document has not all arrived.
+    Parsing,
+}
+
+impl Tab {
+    /// Starts to watch for what an action sets off. What the page does before this is its own routine.
+    pub async fn begin(&self) -> Result<()> {
+        tokio::time::sleep(self.options.timeouts.slow_mo).await;
+        self.mark_beginning();
+        let frames: Vec<String> =
+            self.memory.lock().documents.values().filter(|it| it.owner.is_some()).map(|it| it.frame.clone()).collect();
+        let inner = frames.iter().map(|frame| {
+            tokio::time::timeout(Duration::from_millis(100), self.call::<u32>(frame, 0, "begin", &Value::Bool(false)))
+        });
+        let (begun, _) = tokio::join!(self.ask::<u32>("begin", false.into()), futures_util::future::join_all(inner));
+        begun.map(drop).or_else(|error| if error == Error::Navigated { Ok(()) } else { Err(error) })
+    }
+
+    pub(super) fn mark_beginning(&self) {
+        let documents = self.state().update(|state| {
+            state.acting = Some(Instant::now());
+            state.documents
+        });
+        self.memory.lock().settled = documents;
+    }
+
+    /// Waits for the document that is on its way, if one is.
+    pub async fn arrive(&self) -> Result<Rest> {
+        let reach = |test: fn(&PageState) -> bool| async move {
+            self.state().until(|state| test(state).then_some(())).await;
+            Ok(())
+        };
+        self.within(self.options.timeouts.navigation, reach(|state| !state.navigating)).await?;
+        for (limit, test, late) in [
+            (
+                PARSING,
+                (|state| state.navigating || state.stage >= Stage::Parsed) as fn(&PageState) -> bool,
+                Rest::Parsing,
+            ),
+            (LOADING, |state| state.navigating || state.stage >= Stage::Loaded, Rest::Quiet),
+        ] {
+            match self.within(limit, reach(test)).await {
+                Err(Error::Stuck) => return Ok(late),
+                other => other?,
+            }
+        }
+        Ok(Rest::Quiet)
+    }
+
+    /// Waits until the page has answered what was done since [`Tab::begin`].
+    pub async fn settle(&self) -> Result<Rest> {
+        let rest = match self.wait_for_rest().await {
+            Err(Error::Dialog | Error::Closed) => return Ok(Rest::Quiet),
+            other => other,
+        };
+        if rest.is_ok() && self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
+            let _ = tokio::time::timeout(Duration::ZERO, self.ask::<Value>("end", Value::Null)).await;
+        }
+        rest
+    }
+
+    async fn wait_for_rest(&self) -> Result<Rest> {
+        let (mut deadline, mut stirred) = (Instant::now() + self.options.timeouts.settle, Instant::now());
+        let (mut longest, mut hops) = (ACTION_TIMER, 0);
+        loop {
+            let settled = self.memory.lock().settled;
+            let left = move |state: &PageState| state.navigating || state.documents != settled;
+            if self.state().read(left) {
+                hops += 1;
+                if hops > MOST_HOPS {
+                    return Ok(Rest::Changing);
+                }
+                let arrival = self.arrive().await?;
+                let documents = self.state().read(|state| state.documents);
+                if arrival != Rest::Quiet {
+                    return Ok(arrival);
+                }
+                if documents != settled {
+                    self.memory.lock().settled = documents;
+                    (longest, stirred) = (LOAD_TIMER, Instant::now());
+                    self.first_look().await?;
+                    deadline = Instant::now() + self.options.timeouts.settle * 2 / 3;
+                }
+                continue;
+            }
+            let pending = |state: &PageState| {
+                state.prompted().find(|request| request.ended.is_none()).map(|r| format!("{} {}", r.method, r.url))
+            };
+            let answered = async {
+                self.state().until(|state| (left(state) || pending(state).is_none()).then_some(())).await;
+                Ok(())
+            };
+            match self.within(deadline.saturating_duration_since(Instant::now()), answered).await {
+                Err(Error::Stuck | Error::Loading) => {
+                    return Ok(self.state().read(pending).map_or(Rest::Changing, Rest::Waiting));
+                }
+                other => other?,
+            }
+            let last_answer = |state: &PageState| state.prompted().filter_map(|request| request.ended).max();
+            stirred = stirred.max(self.state().read(last_answer).unwrap_or(stirred));
+            let quiet = tokio::select! {
+                biased;
+                () = self.state().until(|state| left(state).then_some(())) => continue,
+                quiet = self.quiet(deadline, longest, stirred) => quiet,
+            };
+            match quiet {
+                Ok(false) => return Ok(Rest::Changing),
+                // An answer that came in the last moments may not have been drawn yet.
+                Ok(true)
+                    if self.state().read(|state| {
+                        !left(state)
+                            && pending(state).is_none()
+                            && last_answer(state).is_none_or(|at| at <= stirred || at.elapsed().as_millis() >= 15)
+                    }) =>
+                {
+                    return Ok(Rest::Quiet);
+                }
+                Ok(true) | Err(Error::Navigated) if Instant::now() >= deadline => return Ok(Rest::Changing),
+                Ok(true) => {}
+                Err(Error::Navigated) => tokio::time::sleep(Duration::from_millis(5)).await,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Captures a new document while it is given time to come to rest, so that the capture after that is cheap.
+    async fn first_look(&self) -> Result<()> {
+        self.memory.lock().documents.clear();
+        // Laying out a very large page holds its first answer back.
+        let begun = self.within(PARSING, self.call(self.page.main_frame(), 0, "begin", &Value::Bool(true))).await;
+        match begun {
+            Ok(elements) => self.memory.lock().elements = elements,
+            Err(Error::Navigated) => return Ok(()),
+            Err(error) => return Err(error),
+        }
+        self.capture().await.map(drop)
+    }
+
+    /// Whether every frame came to rest by the deadline. A frame that does not answer is not waited for.
+    async fn quiet(&self, deadline: Instant, longest: u32, stirred: Instant) -> Result<bool> {
+        let limit = deadline.saturating_duration_since(Instant::now()).max(Duration::from_millis(60));
+        let how = json!({"limit": limit.as_millis() as u64, "longest": longest, "rest": stirred.elapsed().as_millis() as u64});
+        let frames: Vec<String> =
+            self.memory.lock().documents.values().filter(|it| it.owner.is_some()).map(|it| it.frame.clone()).collect();
+        let patience = limit.min(Duration::from_millis(u64::from(longest) + 200));
+        let inner =
+            frames.iter().map(|frame| tokio::time::timeout(patience, self.call::<bool>(frame, 0, "settle", &how)));
+        let main = self.within(limit + self.patience() / 2, self.call(self.page.main_frame(), 0, "settle", &how));
+        tokio::join!(main, futures_util::future::join_all(inner)).0
+    }
+
+    /// Waits for the page to answer one step of a longer action, and goes on watching.
+    pub async fn pause(&self) -> Result<()> {
+        self.wait_for_rest().await.map(drop)
+    }
+}
