@@ -37,6 +37,10 @@ const methods = {
   /** @param {string} text */
   paste: (text) => clipboardEvent('paste', text).handled,
   blur: () => /** @type {HTMLElement | null} */ (focusedElement())?.blur(),
+  /** @param {number} id */
+  editorText: (id) => clipboardEvent('copy', '').text ?? fieldValue(elementOf(id)),
+  /** What the password fields hold, so that the engine can keep it out of other results. */
+  passwords: () => Array.from(document.querySelectorAll('input')).filter(holdsPassword).slice(0, 20).map((input) => input.value.slice(0, 500)),
   /** The focused text field, or 0. */
   focusedField() {
     const el = focusedElement();

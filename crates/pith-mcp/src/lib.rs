@@ -11,7 +11,9 @@ mod mcp;
 mod platform;
 mod proxy;
 mod server;
+mod session;
 mod settings;
+mod tools;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -1,49 +1,137 @@
-//! The browser tools as a service.
+//! The tools as a service: one browser, and a session for each client.
 
-use async_trait::async_trait;
+use std::sync::Arc;
+
+use pith_browser::driver::{self, Browser, Context};
+use pith_browser::options::{Options, Remote};
+use pith_browser::storage;
+use pith_view::Secrets;
 use serde_json::Value;
+use tokio::sync::Mutex;
 
-use crate::mcp::{Service, ToolCall, ToolResult, Worker};
+use crate::mcp::{Service, Worker};
+use crate::session::Session;
 use crate::settings::Settings;
+use crate::tools;
 
-/// A service that lists no tools yet.
-pub struct Server;
+/// Serves the tools that its settings choose.
+pub struct Server(Arc<Shared>);
+
+/// What the sessions of a server have in common.
+pub struct Shared {
+    pub settings: Settings,
+    pub options: Arc<Options>,
+    pub secrets: Arc<Secrets>,
+    browsers: Mutex<Vec<Running>>,
+}
+
+struct Running {
+    browser: Arc<dyn Browser>,
+    /// Its own context, for as long as sessions share that.
+    common: Option<Arc<dyn Context>>,
+    users: usize,
+}
+
+/// A session's use of a browser.
+pub struct Lease {
+    pub browser: Arc<dyn Browser>,
+    pub context: Arc<dyn Context>,
+    private: bool,
+}
 
 impl Server {
-    /// A server with these settings.
-    pub fn new(_settings: Settings) -> Self {
-        Self
+    /// A server with these settings. Nothing starts before the first call.
+    pub fn new(settings: Settings) -> Self {
+        let secrets = Arc::new(Secrets::new(&settings.secrets, &settings.replies.redact_url_params));
+        Self(Arc::new(Shared {
+            options: Arc::new(settings.browser.clone()),
+            secrets,
+            settings,
+            browsers: Mutex::default(),
+        }))
     }
 
     /// Closes the browser.
-    pub async fn shutdown(&self) {}
+    pub async fn shutdown(&self) {
+        for running in self.0.browsers.lock().await.drain(..) {
+            running.close().await;
+        }
+    }
+}
+
+impl Running {
+    async fn close(self) {
+        if let Some(context) = self.common {
+            context.close().await;
+        }
+        self.browser.close().await;
+    }
+}
+
+impl Shared {
+    /// A context for a session, in a browser that is started if need be.
+    pub async fn lease(&self) -> pith_browser::Result<Lease> {
+        // A grid gives each client a browser of its own, and is not kept waiting for the others.
+        let apart = matches!(self.options.launch.remote, Some(Remote::WebDriver(_)));
+        let own = if apart { Some(driver::start(self.options.clone()).await?) } else { None };
+        let mut browsers = self.browsers.lock().await;
+        browsers.retain(|running| running.browser.is_alive());
+        if apart || browsers.is_empty() {
+            // The tokenizer is made ready while the browser starts.
+            std::thread::spawn(|| pith_view::tokens::count("warm"));
+            let browser = match own {
+                Some(browser) => browser,
+                None => driver::start(self.options.clone()).await?,
+            };
+            browsers.push(Running { browser, common: None, users: 0 });
+        }
+        let running = browsers.last_mut().ok_or(pith_browser::Error::Ended)?;
+        let private = !apart && self.settings.http.as_ref().is_some_and(|http| !http.shared_context);
+        let context = match running.common.clone().filter(|_| !private) {
+            Some(context) => context,
+            None => {
+                let context = running.browser.context(private).await?;
+                if let Some(state) = &self.options.pages.storage_state {
+                    storage::restore(&*context, &self.options, state, false).await?;
+                }
+                running.common = Some(context.clone()).filter(|_| !private);
+                context
+            }
+        };
+        running.users += 1;
+        Ok(Lease { browser: running.browser.clone(), context, private })
+    }
+
+    /// Ends a session's use of a browser, and the browser with its last user.
+    pub async fn release(&self, lease: Lease) {
+        if lease.private {
+            lease.context.close().await;
+        }
+        let mut browsers = self.browsers.lock().await;
+        let Some(at) = browsers.iter().position(|running| Arc::ptr_eq(&running.browser, &lease.browser)) else {
+            return;
+        };
+        browsers[at].users = browsers[at].users.saturating_sub(1);
+        if browsers[at].users == 0 {
+            browsers.remove(at).close().await;
+        }
+    }
 }
 
 impl Service for Server {
     fn instructions(&self) -> String {
-        String::new()
+        tools::instructions(&self.0.settings.tools)
     }
 
     fn tools(&self) -> Vec<Value> {
-        Vec::new()
+        tools::listed(&self.0.settings.tools)
     }
 
-    fn answers(&self, _tool: &str) -> bool {
-        false
+    fn answers(&self, tool: &str) -> bool {
+        tools::is_known(tool)
     }
 
     fn worker(&self) -> Box<dyn Worker> {
-        Box::new(Self)
+        Box::new(Session::new(self.0.clone()))
     }
-}
-
-#[async_trait]
-impl Worker for Server {
-    async fn call(&mut self, call: ToolCall) -> ToolResult {
-        crate::mcp::queue::failure(format!("Unknown tool: {}", call.name))
-    }
-
-    async fn rest(&mut self) {}
-
-    async fn close(&mut self) {}
 }

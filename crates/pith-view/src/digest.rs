@@ -37,8 +37,9 @@ struct Line {
 }
 
 impl Viewer {
-    /// The change from one capture to the next, within the budget.
-    pub fn digest(&mut self, before: &Tree, after: &Tree, budget: Budget) -> Change {
+    /// The change from one capture to the next, within the budget. That the fields in `entered` hold other text is
+    /// left out, since the reader typed it.
+    pub fn digest(&mut self, before: &Tree, after: &Tree, entered: &[Key], budget: Budget) -> Change {
         let newly_modal = after.modal().is_some_and(|modal| before.root.get(modal.key).is_none());
         if before.root.key.doc != after.root.key.doc || newly_modal {
             return Change::Page;
@@ -47,6 +48,7 @@ impl Viewer {
             return Change::Nothing;
         }
         let (old, new) = differing(&before.root, &after.root);
+        let old = if entered.is_empty() { old } else { with_values(&old, &new, entered) };
         let plain = Tree { url: after.url.clone(), focus: after.focus, ..Tree::default() };
         let (old, new) = (lines(&old, self.pen(&plain)), lines(&new, self.pen(&plain)));
         let (mut gone, mut came) = compare(&old, &new);
@@ -112,6 +114,18 @@ impl Viewer {
         self.reported.push_front(text.clone());
         text
     }
+}
+
+/// The old tree, with these fields holding what they do in the new.
+fn with_values(old: &Arc<Node>, new: &Node, fields: &[Key]) -> Arc<Node> {
+    let mut copy = match fields.contains(&old.key).then(|| new.get(old.key)).flatten() {
+        Some(now) => Node { extra: now.extra.clone(), ..Node::clone(old) },
+        None => Node::clone(old),
+    };
+    for child in copy.children.iter_mut().filter(|child| child.is_field() || child.holds(crate::tree::Holds::FIELD)) {
+        *child = with_values(child, new, fields);
+    }
+    copy.seal()
 }
 
 fn path(address: &str) -> &str {

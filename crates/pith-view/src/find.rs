@@ -81,17 +81,18 @@ pub struct Found {
     matches: Vec<(String, String)>,
     /// How many there are.
     pub total: usize,
+    whole: bool,
 }
 
 impl Found {
-    /// Adds those of a later look at the same page that are new.
-    pub fn extend(&mut self, later: Found) {
-        for found in later.matches {
-            if !self.matches.iter().any(|(_, text)| unmarked(text) == unmarked(&found.1)) {
-                self.matches.push(found);
-                self.total += 1;
-            }
-        }
+    /// Whether something matched with all of its text.
+    pub fn has_whole_match(&self) -> bool {
+        self.whole
+    }
+
+    /// Whether a match has something to act on.
+    pub fn has_controls(&self) -> bool {
+        self.matches.iter().any(|(_, text)| text.contains(crate::handles::OPEN))
     }
 
     fn write(&self, range: std::ops::Range<usize>) -> String {
@@ -163,7 +164,11 @@ impl Viewer {
             }
             (context(&outline, at, &plain), text)
         };
-        Found { matches: hits.iter().take(MOST_LISTED).map(write).collect(), total }
+        Found {
+            matches: hits.iter().take(MOST_LISTED).map(write).collect(),
+            total,
+            whole: hits.first().is_some_and(|(score, ..)| score / 4 == 3),
+        }
     }
 
     /// The first matches that fit, at most `limit`, and a fold for the others; with marks.

@@ -37,7 +37,7 @@ impl Want {
         match self {
             Self::Any => &[Node::is_control, |node| !node.name.is_empty(), |node| node.role == "heading"],
             Self::Control => &[Node::is_control],
-            Self::Text => &[text],
+            Self::Text => &[text, field],
             Self::Choice => &[choice, opener, |node| node.role == "group"],
             Self::Field => &[field, opener, |node| node.role == "group"],
         }
@@ -162,10 +162,21 @@ pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a No
     tree.root.visit(&mut |path| {
         let node = path[path.len() - 1];
         if node.key.id != 0 && node.is_control() && nodes.iter().any(|each| each.key == node.key) {
-            let alone = |outer: &&&Node| outer.sums.size < 3000 && outer.select(&|inner| nodes.iter().take(200).any(|each| each.key == inner.key && each.key != node.key)).is_empty();
-            let own = path.iter().rev().take_while(alone).last().map(|outer| format!(" {} ", loose(&outer.content(3000))));
+            let alone = |outer: &&&Node| {
+                outer.sums.size < 3000
+                    && outer
+                        .select(&|inner| {
+                            nodes.iter().take(200).any(|each| each.key == inner.key && each.key != node.key)
+                        })
+                        .is_empty()
+            };
+            let own =
+                path.iter().rev().take_while(alone).last().map(|outer| format!(" {} ", loose(&outer.content(3000))));
             let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
-            let whole = |own: &String| own.match_indices(&text).any(|(at, _)| edge(own[..at].chars().next_back()) && edge(own[at + text.len()..].chars().next()));
+            let whole = |own: &String| {
+                own.match_indices(&text)
+                    .any(|(at, _)| edge(own[..at].chars().next_back()) && edge(own[at + text.len()..].chars().next()))
+            };
             placed.extend(own.filter(whole).map(|_| node));
         }
     });

@@ -182,9 +182,14 @@ impl Sheet {
         (self.rows.len(), self.total.max(self.rows.len()))
     }
 
-    /// Whether every row and column that the table states has been gathered.
-    pub fn is_whole(&self) -> bool {
-        self.rows.len() >= self.total && self.used().len() >= self.width
+    /// Whether every column that the table states has been gathered.
+    pub fn has_all_columns(&self) -> bool {
+        self.used().len() >= self.width
+    }
+
+    /// Keeps the rows whose cells pass the test.
+    pub fn keep(&mut self, test: impl Fn(&[&str]) -> bool) {
+        self.rows.retain(|_, row| test(&row.values().map(|cell| &**cell).collect::<Vec<_>>()));
     }
 
     fn used(&self) -> Vec<u32> {
@@ -211,7 +216,8 @@ impl Sheet {
 
     /// Keeps the rows that hold the most of these words, and says how many of the words that is.
     pub fn keep_matching(&mut self, words: &str) -> usize {
-        let words: Vec<String> = words.split_whitespace().map(|word| word.trim_matches([',', '?', '"']).to_lowercase()).collect();
+        let words: Vec<String> =
+            words.split_whitespace().map(|word| word.trim_matches([',', '?', '"']).to_lowercase()).collect();
         let score = |row: &BTreeMap<u32, Box<str>>| {
             let text = row.values().map(|cell| cell.to_lowercase()).collect::<Vec<_>>().join(" ");
             words.iter().filter(|word| text.contains(&**word)).count()

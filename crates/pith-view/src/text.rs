@@ -103,6 +103,12 @@ pub fn inline(text: &str, chars: usize) -> String {
     defuse(&clip(&squash(head(text, chars.saturating_mul(8))), chars)).into_owned()
 }
 
+/// Outside text of several lines, between fences that it cannot close.
+pub fn fenced(text: &str, language: &str) -> String {
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", text.trim_matches('\n').trim_end())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -235,6 +235,11 @@ impl Node {
         self.sums.holds.intersects(holds)
     }
 
+    /// Bytes of text at and below it.
+    pub fn size(&self) -> usize {
+        self.sums.size as usize
+    }
+
     /// Whether the two are the same elements in the same state.
     pub fn same(&self, other: &Self) -> bool {
         self.sums.hash == other.sums.hash

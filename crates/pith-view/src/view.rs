@@ -27,6 +27,13 @@ pub struct Look {
     pub from: Option<u32>,
 }
 
+/// What a fold stands for.
+enum Unfolded<'a> {
+    Text(u32, usize),
+    Control(&'a Tree, &'a Node),
+    Lines(&'a Tree, Outline<'a>, Option<Key>, Range<usize>),
+}
+
 /// The line that says which page this is.
 pub fn page_line(tree: &Tree, budget: Budget) -> String {
     let line = |room: usize| {
@@ -79,13 +86,25 @@ impl Viewer {
 
     /// What a fold holds now. Only the rest of a long result opens without a tree.
     pub fn open(&mut self, tree: Option<&Tree>, handle: &str, budget: Budget) -> Result<String, Stale> {
-        let (_, meaning) = self.meaning(handle)?;
-        let (gone, budget) = (|| Stale::Gone(inline(handle.trim_matches(['[', ']']), 20)), budget.usable());
-        match (meaning, tree) {
-            (Meaning::Text(id, from), _) => self.go_on(id, from, budget).ok_or_else(gone),
+        let budget = budget.usable();
+        Ok(match self.unfold(tree, handle)? {
+            Unfolded::Text(id, from) => self.go_on(id, from, budget).unwrap_or_default(),
+            Unfolded::Control(tree, node) => self.page(Some(tree), &self.detail(tree, node), budget),
+            Unfolded::Lines(tree, outline, scope, range) => self.in_order(tree, &outline, scope, range, budget),
+        })
+    }
+
+    /// Whether a fold can still be opened.
+    pub fn check_fold(&self, tree: Option<&Tree>, handle: &str) -> Result<(), Stale> {
+        self.unfold(tree, handle).map(drop)
+    }
+
+    fn unfold<'a>(&self, tree: Option<&'a Tree>, handle: &str) -> Result<Unfolded<'a>, Stale> {
+        let gone = || Stale::Gone(inline(handle.trim_matches(['[', ']', '+']), 20));
+        match (self.meaning(handle)?.1, tree) {
+            (Meaning::Text(id, from), _) if self.has_kept(id) => Ok(Unfolded::Text(id, from)),
             (Meaning::Detail(key) | Meaning::Element(key), Some(tree)) => {
-                let node = tree.root.get(key).ok_or_else(gone)?;
-                Ok(self.page(Some(tree), &self.detail(tree, node), budget))
+                Ok(Unfolded::Control(tree, tree.root.get(key).ok_or_else(gone)?))
             }
             (Meaning::Span(span), Some(tree)) if span.doc == tree.root.key.doc => {
                 let outline = match span.scope {
@@ -93,7 +112,7 @@ impl Viewer {
                     None => Outline::of_page(&tree.root),
                 };
                 let range = locate(&span, &outline.anchors()).ok_or_else(gone)?;
-                Ok(self.in_order(tree, &outline, span.scope, range, budget))
+                Ok(Unfolded::Lines(tree, outline, span.scope, range))
             }
             _ => Err(gone()),
         }

@@ -246,6 +246,10 @@ impl Viewer {
         self.texts
     }
 
+    pub(crate) fn has_kept(&self, id: u32) -> bool {
+        self.kept.iter().any(|kept| kept.id == id)
+    }
+
     /// Delivers as much of a kept text as fits, from a byte on.
     pub(crate) fn go_on(&mut self, id: u32, from: usize, budget: Budget) -> Option<String> {
         let kept = self.kept.iter().find(|kept| kept.id == id)?;

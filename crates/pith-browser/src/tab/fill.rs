@@ -115,6 +115,11 @@ impl Tab {
                 Err(Error::Unusable(format!("a field that takes {takes}")))
             };
         }
+        if field.secret {
+            let passwords = &mut self.memory.lock().passwords;
+            passwords.truncate(15);
+            passwords.insert(0, text.into());
+        }
         self.focus(key, true).await?;
         if field.kind != Kind::Text {
             self.press("ControlOrMeta+a").await?;
@@ -157,6 +162,36 @@ impl Tab {
             Ok(_) | Err(Error::Gone | Error::Dialog | Error::Closed) => Ok(Filled::Exactly),
             Err(error) => Err(error),
         }
+    }
+
+    /// Presses a key or a chord on an element.
+    pub async fn press_on(&self, key: Key, chord: &str) -> Result<()> {
+        if !self.ask_in::<bool>(key.doc, "focusField", json!({"id": key.id, "select": false})).await? {
+            return Err(Error::Unusable(
+                "not something that takes the keyboard; click it, or use browser_scroll".into(),
+            ));
+        }
+        self.press(chord).await
+    }
+
+    /// All of a code editor's text, of which it draws only a part.
+    pub async fn editor_text(&self, key: Key) -> Result<String> {
+        self.focus(key, true).await?;
+        self.press("ControlOrMeta+a").await?;
+        self.ask_in(key.doc, "editorText", key.id.into()).await
+    }
+
+    /// The text without the passwords that were typed here or stand in the page's fields.
+    pub async fn without_passwords(&self, text: &str) -> String {
+        let mut passwords = self.memory.lock().passwords.clone();
+        for doc in self.documents() {
+            passwords.extend(
+                self.ask_in::<Vec<String>>(doc, "passwords", serde_json::Value::Null).await.unwrap_or_default(),
+            );
+        }
+        let named: Vec<_> =
+            passwords.into_iter().filter(|text| text.len() >= 4).map(|text| ("password".to_owned(), text)).collect();
+        pith_view::Secrets::new(&named, &[]).hide(text).into_owned()
     }
 
     /// Scrolls to a field, and fails if a person could not get at it.

@@ -54,6 +54,8 @@ struct Memory {
     elements: u32,
     /// The value of `PageState::documents` when its document was last waited for.
     settled: u64,
+    /// The last passwords that were typed.
+    passwords: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! A tree as blocks of Markdown.
 
 use crate::table::{Layout, Sheet};
-use crate::text::{defuse, squash};
+use crate::text::{defuse, fenced, squash};
 use crate::tree::{Flags, Holds, Node};
 use crate::{line, role};
 
@@ -147,10 +147,8 @@ impl Writer<'_> {
             inner if !inner.is(Flags::INLINE) && !text.is_empty() && !text.ends_with('\n') => text.push('\n'),
             _ => {}
         });
-        let ticks = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(ticks.max(2) + 1);
         if !text.trim().is_empty() {
-            self.push(format!("{fence}{}\n{}\n{fence}", node.extra().detail, text.trim_matches('\n').trim_end()), 0);
+            self.push(fenced(&text, &node.extra().detail), 0);
         }
     }
 

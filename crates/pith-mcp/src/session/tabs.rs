@@ -1,0 +1,199 @@
+//! A session's tabs, kept in step with the browser's.
+
+use std::sync::Arc;
+
+use pith_browser::Error;
+use pith_browser::driver::{Context, Page};
+use pith_browser::options::{Media, Viewport};
+use pith_browser::state::MOST_TABS;
+use pith_browser::tab::Tab;
+use pith_view::text::inline;
+use pith_view::tree::{Key, Tree};
+
+use super::{Outcome, Session};
+
+/// A tab, and what the client knows of it.
+pub struct Open {
+    pub tab: Arc<Tab>,
+    /// The page as the client last saw it; digests start from here.
+    pub seen: Option<Arc<Tree>>,
+    pub viewport: Viewport,
+    pub media: Media,
+    /// The client has chosen it, so it may be navigated even if it is someone else's.
+    pub chosen: bool,
+    /// The consent banner that was last declined.
+    pub declined: Option<Key>,
+}
+
+impl Open {
+    /// Its title and address.
+    pub fn describe(&self) -> String {
+        let (title, url) = self.tab.state().read(|state| (state.title.clone(), state.url.clone()));
+        let title = if title.is_empty() || url.contains(&title) { String::new() } else { inline(&title, 80) + " " };
+        format!("{title}<{}>", inline(&url, 200))
+    }
+}
+
+impl Session {
+    /// The current tab's context, in a browser that is started if need be. That the last has ended is an error once.
+    pub async fn context(&mut self) -> Outcome<Arc<dyn Context>> {
+        if self.lease.as_ref().is_some_and(|lease| !lease.browser.is_alive()) {
+            self.leave().await;
+            return Err(Error::Ended.into());
+        }
+        if self.lease.is_none() {
+            self.lease = Some(self.shared.lease().await?);
+            self.follow_tabs();
+        }
+        let page = self.tabs.get(self.current).map(|open| open.tab.page().main_frame());
+        let has_page = |context: &Arc<dyn Context>| {
+            context.state().read(|state| state.pages.iter().any(|each| Some(each.main_frame()) == page))
+        };
+        self.contexts().find(has_page).or_else(|| self.contexts().next()).ok_or(Error::Ended.into())
+    }
+
+    /// The session's own context, then those that the client has named.
+    pub(super) fn contexts(&self) -> impl Iterator<Item = Arc<dyn Context>> {
+        self.lease
+            .iter()
+            .map(|lease| lease.context.clone())
+            .chain(self.isolated.iter().map(|(_, context)| context.clone()))
+    }
+
+    /// The current tab, which is opened if there is none.
+    pub async fn tab(&mut self) -> Outcome<Arc<Tab>> {
+        self.context().await?;
+        let closed = self
+            .tabs
+            .get(self.current)
+            .is_some_and(|open| open.tab.state().read(|state| state.end == Some(pith_browser::state::End::Closed)));
+        if closed {
+            return Err(Error::Closed.into());
+        }
+        match self.tabs.get(self.current) {
+            Some(open) if open.seen.is_none() && open.tab.state().read(|state| state.foreign) => {
+                open.tab.page().activate().await?
+            }
+            Some(_) => {}
+            None => self.new_tab().await?,
+        }
+        Ok(self.tabs[self.current].tab.clone())
+    }
+
+    /// A tab that is free to go somewhere: the current one if it lets go, else a new one in its place.
+    pub async fn tab_to_navigate(&mut self) -> Outcome<Arc<Tab>> {
+        if self.lease.as_ref().is_some_and(|lease| !lease.browser.is_alive()) {
+            self.leave().await;
+            self.notices.push(
+                "the browser had ended and was started again; its tabs and what was entered in them are lost".into(),
+            );
+        }
+        self.context().await?;
+        self.drop_closed();
+        let Some(open) = self.tabs.get(self.current) else { return self.tab().await };
+        let (tab, at) = (open.tab.clone(), self.current);
+        let (foreign, dialog) = tab.state().read(|state| (state.foreign, state.dialog.is_some()));
+        if foreign && !open.chosen {
+            self.new_tab().await?;
+        } else if tab.release().await {
+            self.notices.extend(dialog.then(|| "the open dialog was left unanswered, which cancels it".into()));
+        } else {
+            self.new_tab().await?;
+            let mut old = self.tabs.swap_remove(at);
+            self.current = at;
+            std::mem::swap(&mut self.tabs[at].seen, &mut old.seen);
+            if !foreign {
+                tab.page().close().await;
+            }
+            self.notices.push("the last page had crashed or was stuck, so its tab was replaced; its history and what was entered are lost".into());
+        }
+        self.tab().await
+    }
+
+    /// Opens a blank tab and makes it current.
+    async fn new_tab(&mut self) -> Outcome {
+        let context = self.context().await?;
+        self.open_in(&*context).await
+    }
+
+    /// Opens a blank tab in the session's own context, or in one of this name that shares no cookies with it.
+    pub async fn new_tab_in(&mut self, name: Option<&str>) -> Outcome {
+        self.context().await?;
+        let lease = self.lease.as_ref().ok_or(Error::Ended)?;
+        let context = match name.map(|name| (name, self.isolated.iter().find(|(each, _)| each == name))) {
+            None => lease.context.clone(),
+            Some((_, Some((_, context)))) => context.clone(),
+            Some(_) if self.isolated.len() >= MOST_TABS => {
+                return Err("too many isolated contexts; use one again".into());
+            }
+            Some((name, None)) => {
+                let context = lease.browser.context(true).await?;
+                self.isolated.push((name.into(), context.clone()));
+                context
+            }
+        };
+        self.open_in(&*context).await
+    }
+
+    async fn open_in(&mut self, context: &dyn Context) -> Outcome {
+        if self.tabs.iter().filter(|open| !open.tab.state().read(|state| state.foreign)).count() > MOST_TABS {
+            return Err(format!("{MOST_TABS} tabs is the limit; close some with browser_tabs").into());
+        }
+        let page = context.open().await?;
+        self.tabs.push(self.opened(page));
+        self.current = self.tabs.len() - 1;
+        Ok(())
+    }
+
+    fn opened(&self, page: Arc<dyn Page>) -> Open {
+        let (shared, pages) = (&self.shared, &self.shared.options.pages);
+        let tab = Arc::new(Tab::new(page, shared.options.clone(), shared.secrets.clone()));
+        Open {
+            tab,
+            seen: None,
+            viewport: pages.viewport.unwrap_or_default(),
+            media: pages.media.clone(),
+            chosen: false,
+            declined: None,
+        }
+    }
+
+    /// Adds the tabs that the browser has and we do not, and gives their indexes.
+    pub fn follow_tabs(&mut self) -> std::ops::Range<usize> {
+        let before = self.tabs.len();
+        let pages = self.contexts().flat_map(|context| context.state().read(|state| state.pages.clone()));
+        let known =
+            |page: &Arc<dyn Page>| self.tabs.iter().any(|open| open.tab.page().main_frame() == page.main_frame());
+        let new: Vec<Open> = pages.filter(|page| !known(page)).map(|page| self.opened(page)).collect();
+        self.tabs.extend(new);
+        before..self.tabs.len()
+    }
+
+    /// Forgets the tabs that have closed. If the current one has, its opener or else its neighbour takes its place,
+    /// and this returns true.
+    pub fn drop_closed(&mut self) -> bool {
+        let closed = |open: &Open| open.tab.state().read(|state| state.end == Some(pith_browser::state::End::Closed));
+        let Some(current) = self.tabs.get(self.current) else { return false };
+        let lost = closed(current);
+        let wanted = if lost {
+            current.tab.state().read(|state| state.opener.clone())
+        } else {
+            Some(current.tab.page().main_frame().into())
+        };
+        self.tabs.retain(|open| !closed(open));
+        let found = self.tabs.iter().position(|open| Some(open.tab.page().main_frame()) == wanted.as_deref());
+        self.current = found.unwrap_or(self.current.min(self.tabs.len().saturating_sub(1)));
+        lost
+    }
+
+    /// Gives the browser back, and says whether there was one.
+    pub async fn leave(&mut self) -> bool {
+        (self.tabs, self.current) = (Vec::new(), 0);
+        let Some(lease) = self.lease.take() else { return false };
+        for (_, context) in std::mem::take(&mut self.isolated) {
+            context.close().await;
+        }
+        self.shared.release(lease).await;
+        true
+    }
+}

@@ -1,0 +1,70 @@
+//! The tools. Each is one type: its fields are its arguments, and its schema, command and reference derive from it.
+
+mod arguments;
+mod devtools;
+mod dialogs;
+mod evaluate;
+mod find;
+mod form;
+mod keyboard;
+mod logs;
+mod mouse;
+mod navigate;
+mod network;
+mod picture;
+mod pointer;
+mod read;
+mod registry;
+mod run;
+mod schema;
+mod snapshot;
+mod storage;
+mod tabs;
+mod wait;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+pub use registry::{Step, instructions, is_known, listed, prepare};
+
+use crate::session::{Call, Outcome};
+use crate::settings::Group;
+
+/// A tool. Doc comments on its fields are published, and paid for on every request.
+pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
+    const ABOUT: About;
+
+    /// Refuses arguments that make no sense together, before anything is done.
+    fn check(&self) -> Outcome {
+        Ok(())
+    }
+
+    fn run(self, call: &mut Call<'_>) -> impl Future<Output = Outcome> + Send;
+}
+
+/// What is declared of a tool besides its arguments.
+#[derive(Clone, Copy)]
+pub struct About {
+    pub name: &'static str,
+    pub group: Group,
+    pub effect: Effect,
+    pub description: &'static str,
+}
+
+/// What a tool does to the world; the source of its annotations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Only looks.
+    Reads,
+    /// Changes the browser, and destroys nothing.
+    Steers,
+    /// May change or destroy something.
+    Changes,
+    /// Works the page. Such a tool takes `return_snapshot`.
+    Acts,
+}
+
+/// Declares a tool.
+pub const fn about(name: &'static str, group: Group, effect: Effect, description: &'static str) -> About {
+    About { name, group, effect, description }
+}
