@@ -53,15 +53,17 @@ impl Tool {
         members(&self.0["inputSchema"])
     }
 
-    /// What a command takes without a flag: the required arguments, or else the first.
+    /// What a command takes without a flag: the required arguments, or else the first; and a number that comes next.
+    /// No text comes next, or the second word of an unquoted phrase would pass for it.
     pub fn positionals(&self) -> Vec<Parameter<'_>> {
         let all = self.parameters();
-        let required: Vec<_> = all.iter().copied().filter(|parameter| parameter.required).collect();
-        if required.is_empty() {
-            all.into_iter().take(1).filter(|first| first.kind() != "boolean").collect()
-        } else {
-            required
+        let mut taken: Vec<_> = all.iter().copied().filter(|parameter| parameter.required).collect();
+        if taken.is_empty() {
+            taken.extend(all.first().filter(|first| first.kind() != "boolean"));
         }
+        let mut rest = all.iter().skip_while(|parameter| taken.last().is_none_or(|last| last.name != parameter.name));
+        let next = rest.nth(1).filter(|next| matches!(next.kind(), "number" | "integer")).copied();
+        taken.into_iter().chain(next).collect()
     }
 
     /// `pith type TARGET TEXT`.

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod catalog;
+mod doctor;
 mod filter;
 mod install;
 mod look;
@@ -81,6 +82,7 @@ fn run() -> Outcome {
         }
         None => block_on(serve::serve(flags.resolve()?))?,
         Some(("look", matches)) => block_on(look::run(matches, flags.and(matches).resolve()?))?,
+        Some(("doctor", matches)) => block_on(doctor::run(&flags.and(matches)))?,
         Some((name, _)) if flags != Flags::default() => {
             Err(Failure::Usage(format!("{name} takes no flag before its name; see pith {name} --help")))
         }
@@ -104,6 +106,7 @@ fn own_commands() -> Command {
         .subcommands([
             look::command().defer(with_settings),
             install::command(),
+            doctor::command().defer(with_settings),
             stats::command().defer(with_settings),
             filter::command(),
             Command::new("tools").about("Print the reference of every tool and its command"),
@@ -130,7 +133,9 @@ fn with_settings(command: Command) -> Command {
 fn completions(matches: &ArgMatches) -> Outcome {
     let mut script = Vec::new();
     if let Some(&shell) = matches.get_one::<Shell>("shell") {
-        clap_complete::generate(shell, &mut all_commands(&catalog::tools(&Group::all())), "pith", &mut script);
+        // Without the server's flags under each tool, which would make the script ten times as long.
+        let mut command = own_commands().subcommands(catalog::tools(&Group::all()).iter().map(shell::command));
+        clap_complete::generate(shell, &mut command, "pith", &mut script);
     }
     print(&String::from_utf8_lossy(&script))
 }

@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use self::edit::{Entry, Format};
 use super::{Failure, Outcome, print};
+use crate::session::files::write_whole;
 use crate::settings::{FileError, Saved};
 
 /// An MCP client, and where it keeps its servers.
@@ -120,19 +121,14 @@ pub fn run(matches: &ArgMatches) -> Outcome {
 /// Replaces a file in one step, through any link and with its permissions, and returns its backup.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
     let path = if path.is_symlink() { path.canonicalize() } else { std::path::absolute(path) }?;
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    let mut backup = None;
-    if let Ok(old) = fs::metadata(&path) {
-        draft.as_file().set_permissions(old.permissions())?;
-        let suffixes = [".bak".into()].into_iter().chain((2..).map(|number| format!(".bak{number}")));
-        let mut names = suffixes.map(|suffix: String| PathBuf::from(format!("{}{suffix}", path.display())));
-        backup = names.find(|name| name.symlink_metadata().is_err());
-        backup.as_ref().map(|backup| fs::copy(&path, backup)).transpose()?;
-    }
-    draft.persist(&path)?;
+    let old = fs::metadata(&path).ok();
+    let suffixes = [".bak".into()].into_iter().chain((2..).map(|number| format!(".bak{number}")));
+    let mut names = suffixes.map(|suffix: String| PathBuf::from(format!("{}{suffix}", path.display())));
+    let backup = names.find(|name| name.symlink_metadata().is_err()).filter(|_| old.is_some());
+    write_whole(&path, true, |file| {
+        file.write_all(bytes)?;
+        backup.iter().try_for_each(|backup| fs::copy(&path, backup).map(drop))?;
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+    })?;
     Ok(backup)
 }

@@ -60,7 +60,8 @@ pub fn read(tool: &Tool, matches: &ArgMatches, folder: &Path) -> Result<Map<Stri
             Some(text) if parameter.is_structured() => structured(&parameter, text),
             Some(text) => scalar(&parameter, text),
         };
-        arguments.insert(parameter.name.into(), value?);
+        let explained = |why| format!("{why}. See pith {} --help", tool.command());
+        arguments.insert(parameter.name.into(), value.map_err(explained)?);
     }
     if !words.as_slice().is_empty() {
         let next = format!("Quote text that has spaces; pith {} --help lists the flags", tool.command());
@@ -162,7 +163,10 @@ mod tests {
         );
         assert_eq!(parse(&both, &["e3"]).unwrap_err(), "VALUES is missing: pith x TARGET VALUES...");
         assert!(parse(&[], &["Sign", "in"]).unwrap_err().contains("Quote text"));
-        assert_eq!(parse(&[], &["--maxTokens", "many"]).unwrap_err(), "MAX_TOKENS must be a number, not \"many\"");
+        assert_eq!(
+            parse(&[], &["--maxTokens", "many"]).unwrap_err(),
+            "MAX_TOKENS must be a number, not \"many\". See pith x --help"
+        );
     }
 
     #[test]
