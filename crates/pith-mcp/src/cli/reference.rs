@@ -5,8 +5,12 @@ use crate::settings::{CAPS, Group, LOCATOR, ToolChoice};
 
 const OPENING: &str = "# Tools
 
-`pith tools` prints this page from the tools' own declarations. Required arguments are in bold. Under each name is
-its [shell command](command-line.md), where every argument is also a flag: `maxTokens` is `--max-tokens`.
+This page is what `pith tools` prints, from the tools' own declarations. Under each name is its
+[shell command](command-line.md). Required arguments are in bold.
+
+A `target` is a ref (`e12`), a line as a view prints it (`button "Save"`), a control's whole name, or a
+[selector or locator](locators.md). `return_snapshot` adds a view to an action's reply. `filename` saves the result
+instead of returning it.
 ";
 
 /// The whole page.
