@@ -8,7 +8,7 @@ const OPENING: &str = "# Tools
 This page is what `pith tools` prints, from the tools' own declarations. Under each name is its
 [shell command](command-line.md). Required arguments are in bold.
 
-A `target` is a ref (`e12`), a line as a view prints it (`button "Save"`), a control's whole name, or a
+A `target` is a ref (`e12`), a line as a view prints it (`button \"Save\"`), a control's whole name, or a
 [selector or locator](locators.md). `return_snapshot` adds a view to an action's reply. `filename` saves the result
 instead of returning it.
 ";

@@ -23,7 +23,7 @@ use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 
 use self::guard::Guard;
-pub use self::listen::{ListenError, Listener};
+pub use self::listen::Listener;
 use self::reply::{Refusal, Response};
 use self::sessions::{Rules, Sessions};
 use super::Service;

@@ -174,7 +174,7 @@ async fn a_token_is_checked_and_other_addresses_need_one() {
     }
     assert!(matches!(
         Listener::bind(&Http { host: "0.0.0.0".into(), ..options() }).await,
-        Err(ListenError::NoToken(_))
+        Err(listen::ListenError::NoToken(_))
     ));
 }
 
