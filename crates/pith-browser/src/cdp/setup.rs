@@ -18,7 +18,7 @@ pub fn target(session: &Session, options: &Options) {
     let frames =
         json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}]});
     session.tell("Target.setAutoAttach", frames);
-    session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::hook(), "runImmediately": true}));
+    session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::hook()}));
     let no_workers = pages.block_service_workers.then_some(script::NO_SERVICE_WORKERS);
     for source in no_workers.into_iter().chain(pages.init_scripts.iter().map(String::as_str)) {
         session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
