@@ -1,13 +1,14 @@
 import { launch, pithsFlags } from './support/chromium.mjs';
 import { inFolder, refOf, showing, withServer } from './support/client.mjs';
-import { peakMegabytes, repeat } from './support/measure.mjs';
-import { ELEMENTS_PER_ROW, rows, small } from './support/pages.mjs';
+import { peakMegabytes, repeat, sum } from './support/measure.mjs';
+import { ELEMENTS_PER_ROW, LAST_WORDS, rows, small } from './support/pages.mjs';
 import { commands } from './support/programs.mjs';
 import { serve } from './support/site.mjs';
 
 export const about = 'Time and memory from 5,000 to 500,000 elements';
 
 const SIZES = [5000, 50_000, 500_000];
+const MOST_CALLS = 8;
 
 /** @type {import('./support/main.mjs').Topic} */
 export default async function (bench) {
@@ -19,19 +20,21 @@ export default async function (bench) {
       const { open, close } = await launch(bench.browser, flags, profile);
       return open(url('/small')).then(() => open(url(`/${SIZES[index]}`))).finally(close);
     });
-    return withServer(commands(bench).pith, async ({ call, pid }) => {
+    return withServer(commands(bench).pith, async ({ attempt, call, pid }) => {
       await call('browser_navigate', { url: url('/small') });
-      const opened = await call('browser_navigate', { url: url(`/${SIZES[index]}`) });
+      const replies = [await call('browser_navigate', { url: url(`/${SIZES[index]}`) })];
+      while (!replies[0].text.includes(LAST_WORDS) && replies.length < MOST_CALLS) replies.unshift(await attempt('browser_snapshot'));
+      const opened = showing(replies[0], LAST_WORDS);
       const clicked = showing(await call('browser_click', { target: refOf(opened.text, 'Count one') }), 'Counted 1 times');
-      return [floor, opened.ms, clicked.ms, peakMegabytes(pid)];
+      return { calls: replies.length, values: [floor, sum(replies.map(({ ms }) => ms)), clicked.ms, peakMegabytes(pid)] };
     });
   });
   /** @type {(index: number, column: number) => number | string} */
-  const growth = (index, column) => (index ? figures[index][column] / figures[index - 1][column] : '');
+  const growth = (index, column) => (index ? figures[index].values[column] / figures[index - 1].values[column] : '');
   return [{
     title: 'Larger pages',
-    method: 'A table, in a new server for each size; one run. Each × is the growth from the row above.',
-    columns: ['Elements', ...['Chromium alone, ms', 'Open, ms', 'Click, ms', 'Server\'s peak, MB'].flatMap((name) => [name, '×'])],
-    rows: figures.map((row, index) => [SIZES[index], ...row.flatMap((value, column) => [value, growth(index, column)])]),
+    method: 'A table, in a new server for each size; one run. Opening lasts until a view shows its end. Each × is the growth from the row above.',
+    columns: ['Elements', 'Calls to open', ...['Chromium alone, ms', 'Open, ms', 'Click, ms', 'Server\'s peak, MB'].flatMap((name) => [name, '×'])],
+    rows: figures.map(({ calls, values }, index) => [SIZES[index], calls, ...values.flatMap((value, column) => [value, growth(index, column)])]),
   }];
 }

@@ -3,7 +3,7 @@ import { chart } from './support/chart.mjs';
 import { launch, pithsFlags } from './support/chromium.mjs';
 import { inFolder, refOf, showing, withServer } from './support/client.mjs';
 import { median, repeat } from './support/measure.mjs';
-import { article, rows, small } from './support/pages.mjs';
+import { LAST_WORDS, article, rows, small } from './support/pages.mjs';
 import { commands } from './support/programs.mjs';
 import { serve } from './support/site.mjs';
 
@@ -40,6 +40,7 @@ function driverOf({ call, readyMs }, looks) {
     readyMs,
     async open(url) {
       const { text, ms } = await step('browser_navigate', { url });
+      if (text.includes('Orders')) showing({ text }, LAST_WORDS);
       [target, count] = [refOf(text, 'Count one'), 0];
       return ms;
     },

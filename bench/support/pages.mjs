@@ -41,11 +41,14 @@ export const article = framed(
 );
 
 export const ELEMENTS_PER_ROW = 6;
+/** A view of `rows` that shows these was taken of the whole page. */
+export const LAST_WORDS = 'End of orders';
 
 /** @param {number} count */
 export const rows = (count) => `<!doctype html><title>Orders</title><h1>Orders</h1>${counter}
   <table><tr><th>Order<th>Customer<th>Total<th>Action</tr>
-  ${times(count, (i) => `<tr><td>No. ${i}<td>Customer ${i * 7}<td>$${i}.50<td><button>Open ${i}</button></tr>`)}</table>`;
+  ${times(count, (i) => `<tr><td>No. ${i}<td>Customer ${i * 7}<td>$${i}.50<td><button>Open ${i}</button></tr>`)}</table>
+  <h2>${LAST_WORDS}</h2>`;
 
 export const signIn = {
   '/login': framed(
