@@ -87,7 +87,11 @@ impl Context for CdpContext {
             |state: &ContextState| state.pages.iter().find(|page| made["targetId"] == page.main_frame()).cloned();
         let page = self.state.until(ours).await;
         page.state().update(|state| state.foreign = false);
-        browser.page_with(page.main_frame()).inspect(|page| page.set_up());
+        if let Some(page) = browser.page_with(page.main_frame()) {
+            page.set_up();
+            // A navigation that overtakes the setup can crash the renderer, or commit unreported.
+            page.session.send("Page.getFrameTree", json!({})).await?;
+        }
         Ok(page)
     }
 
