@@ -1,20 +1,10 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { withServer } from './support/client.mjs';
 import { median, peakMegabytes, repeat, tokens } from './support/measure.mjs';
-import { article, rows, signIn } from './support/pages.mjs';
+import { article, rows, savedPages, signIn } from './support/pages.mjs';
 import { commands } from './support/programs.mjs';
 import { serve } from './support/site.mjs';
 
 export const about = 'Tokens and time of one look at a page, and the memory of the server';
-
-/** @type {(folder: string) => string[][]} */
-function savedPages(folder) {
-  return fs.readdirSync(folder).flatMap((name) => {
-    const file = name.endsWith('.html') ? path.join(folder, name) : path.join(folder, name, 'page.html');
-    return fs.existsSync(file) ? [[name, fs.readFileSync(file, 'utf8')]] : [];
-  });
-}
 
 /** @type {import('./support/main.mjs').Topic} */
 export default async function (bench) {

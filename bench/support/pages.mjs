@@ -1,4 +1,6 @@
 // The pages that the benchmark generates. They are the same on every run.
+import fs from 'node:fs';
+import path from 'node:path';
 
 const WORDS = `harbour lantern copper meadow signal timber orchard ledger granite compass willow furnace market
   river archive bridge season engine valley pattern council journey the of and in a to was with for from by its`.split(/\s+/);
@@ -83,3 +85,11 @@ export const grid = (count) => `<!doctype html><title>Shipments</title><h1>Shipm
     pane.onscroll = () => requestAnimationFrame(draw);
     draw();
   </script>`;
+
+/** The names and texts of the pages in a folder. @type {(folder: string) => string[][]} */
+export function savedPages(folder) {
+  return fs.readdirSync(folder).flatMap((name) => {
+    const file = name.endsWith('.html') ? path.join(folder, name) : path.join(folder, name, 'page.html');
+    return fs.existsSync(file) ? [[name, fs.readFileSync(file, 'utf8')]] : [];
+  });
+}

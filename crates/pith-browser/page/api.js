@@ -10,6 +10,7 @@ const highlights = new Map();
 const storageOf = (area) => (area === 'local' ? localStorage : sessionStorage);
 
 const methods = {
+  ...inspectingMethods,
   /** @param {{since: number, held: number, boxes: boolean}} how `held` is the document of the capture that the engine holds. */
   capture({ since, held, boxes }) {
     const page = { doc: documentNumber, title: trueProperty(document, 'title'), url: location.href };

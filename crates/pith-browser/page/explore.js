@@ -17,6 +17,8 @@ const ENTRIES = 'a,button,summary,[role=link],[role=button],[role=menuitem],[rol
 const OPENERS = 'summary,[aria-expanded],[aria-haspopup]';
 const BRANCHES = 'li,tr,table,details,[role=treeitem],[role=menuitem],[class*=dropdown i]';
 const MAX_ENTRIES = 2000;
+const MAX_FORM_FIELDS = 60;
+const MAX_LISTED_OPTIONS = 12;
 
 /** The address that a link opens, or '' if only a script can follow it. @param {Element} el @returns {string} */
 function addressOf(el) {
@@ -36,7 +38,8 @@ function entryLabel(el) {
   for (const part of selectAll(el, 'ul,ol,[role=menu],[role=group],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]')) {
     text = squash(text.replace(squash(captionText(part)), ''));
   }
-  return listed(text) ?? listed(nameWithoutValues(el, 'link').replace(/\p{Co}/gu, '')) ?? listed(attr(el, 'data-tooltip-content')) ?? '';
+  const name = () => nameWithoutValues(el, 'link').replace(/\p{Co}/gu, '');
+  return listed(/\p{L}/u.test(text) ? text : name()) ?? listed(attr(el, 'data-tooltip-content')) ?? '';
 }
 
 /** The headings of the submenus around an entry, outermost first. @param {Element} el @returns {string[]} */
@@ -129,18 +132,43 @@ function signInForm(query) {
   const after = selectDeep(field.form ?? document, 'button,input[type=submit],input[type=image],input[type=button],[role=button]', query)
     .filter((el) => isVisible(el) && field.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
   const submit = after.find((el) => /^((sign|log) ?(in|on)|continue|next|submit)$/i.test(nameWithoutValues(el, 'button')))
-    ?? after.find((el) => matchesCss(el, '[type=submit]'));
+    ?? after.find((el) => matchesCss(el, '[type=submit],form button:not([type])'));
+  // A form that signs up, or that asks for the password before a change, has the same fields.
+  if (submit && /sign ?up|regist|create|delete|remove|save|change|subscribe/i.test(nameWithoutValues(submit, 'button'))) return null;
   const [userSteps, passwordSteps, submitSteps] = [user, password, submit].map((el) => (el ? suggestWith(el, query) : []));
   return { user: userSteps, password: passwordSteps, submit: submitSteps };
+}
+
+/** A locator for the link or button that leads to the sign-in form, or null. @param {Query} query */
+function signInLink(query) {
+  const link = selectDeep(document, ENTRIES, query).find((el) => isVisible(el) && !sendsSomething(el)
+    && (/^((sign|log)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesi[oó]n|entrar)$/i.test(entryLabel(el)) || /\/(sign|log)[_-]?in\/?(\?|$)/i.test(addressOf(el))));
+  return link ? suggestWith(link, query) : null;
+}
+
+/** The title and headings of the page, and the words that it shows outside its menus. @param {Query} query */
+function pageGist(query) {
+  const menus = new Set(selectDeep(document, MENUS, query));
+  const words = new Set();
+  let headings = trueProperty(document, 'title');
+  /** @type {Node[]} */
+  const pending = [trueProperty(document, 'documentElement')];
+  for (let node; words.size < 2000 && (node = pending.pop()); ) {
+    if (node instanceof Text) for (const word of node.data.match(/\p{L}+/gu) ?? []) words.add(word);
+    if (!(node instanceof Element) || menus.has(node) || getComputedStyle(node).display === 'none') continue;
+    if (roleOf(node) === 'heading') headings += `\n${squash(captionText(node))}`;
+    if (node instanceof HTMLIFrameElement) headings += `\n${node.src}`;
+    for (const child of childrenOf(node).reverse()) pending.push(child);
+  }
+  return { headings, words: [...words] };
 }
 
 /**
  * The page's forms with their fields and buttons, and last the fields that are in no form. Of those that a table repeats
  * in every row, the first stands for all.
- * @param {number} maxFields
  * @param {Query} query
  */
-function formsWithFields(maxFields, query) {
+function formsWithFields(query) {
   const root = trueProperty(document, 'documentElement');
   const controls = controlsUnder(root, query).filter((el) => isVisible(el) || labelsOf(el).some(isVisible));
   const loose = controls.filter((el) => !formOf(el) && (isEntry(el) || checkedOf(el) !== undefined));
@@ -153,7 +181,7 @@ function formsWithFields(maxFields, query) {
       const kind = inRow ? [tagOf(el), attr(el, 'type'), attr(el, 'name')?.replace(/\d+/g, '') ?? (isEntry(el) ? labelText(el) : attr(el, 'class') ?? entryLabel(el))].join() : el;
       if (!alike.get(kind)?.push(el)) alike.set(kind, [el]);
     }
-    const fields = [...alike.values()].slice(0, maxFields).map(([el, ...others]) => ({
+    const fields = [...alike.values()].slice(0, MAX_FORM_FIELDS).map(([el, ...others]) => ({
       ...describeControl(el),
       required: matchesCss(el, '[required],[aria-required=true]'),
       options: el instanceof HTMLSelectElement ? [...el.options].slice(0, MAX_LISTED_OPTIONS).map((option) => listed(option.label) ?? '') : [],

@@ -8,17 +8,11 @@ const ENTRY_ROLES = wordSet('combobox listbox searchbox slider spinbutton textbo
 const ICON_HOLDERS = 'i,svg,img,mat-icon,[class*=icon i],[class*=material-symbols]';
 const TOOLTIPS = '[role=tooltip],[class*=tooltip i],[class*=tippy],[popover]';
 const MAX_LISTED_TEXT = 160;
-const MAX_LISTED_OPTIONS = 12;
 
 /** A text for a list: on one line, of bounded length, and unset if empty. @param {string | null | undefined} raw @returns {string | undefined} */
 function listed(raw) {
   const text = squash(raw ?? '');
   return (text.length > MAX_LISTED_TEXT ? `${text.slice(0, MAX_LISTED_TEXT)}…` : text) || undefined;
-}
-
-/** @param {Element} el @returns {boolean} */
-function holdsPassword(el) {
-  return el instanceof HTMLInputElement && (el.type === 'password' || /\b(current|new)-password\b/i.test(attr(el, 'autocomplete') ?? ''));
 }
 
 /** The text that a person sees in an element, with that of open shadow roots. @param {Element} el @param {Query} query @returns {string} */
@@ -45,12 +39,12 @@ function shownText(el, query) {
 
 /** A field's value (never a password), a select's chosen labels or any other element's text. @param {Element} el @param {Query} query @returns {string} */
 function valueOrText(el, query) {
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
-  if (el instanceof HTMLTextAreaElement) return el.value;
-  if (!(el instanceof HTMLInputElement)) return shownText(el, query);
-  if (el.type === 'file') return [...(el.files ?? [])].map((file) => file.name).join(', ');
-  // A box with no value of its own reports "on", checked or not.
-  return holdsPassword(el) || (checkedOf(el) !== undefined && attr(el, 'value') === null) ? '' : el.value;
+  if (holdsPassword(el)) return '';
+  if (el instanceof HTMLInputElement && el.type !== 'file') {
+    // A box with no value of its own reports "on", checked or not.
+    return checkedOf(el) !== undefined && attr(el, 'value') === null ? '' : el.value;
+  }
+  return matchesCss(el, 'input,select,textarea') || isCodeEditor(el) ? fieldValue(el) : shownText(el, query);
 }
 
 /** What `locatorText` reads. @param {Element} el @param {Query} query @returns {string} */
@@ -110,7 +104,7 @@ function formOf(el) {
   return ('form' in el && el.form instanceof HTMLFormElement && el.form) || closestOf(el, 'form,[role=form]');
 }
 
-/** The forms at or under a root and those of its controls, with how many of these controls each has. @param {Element} root @param {Element[]} controls @param {Query} query @returns {Map<Element, Element[]>} */
+/** The forms at or under a root and those of its controls, each with those of the controls that it has. @param {Element} root @param {Element[]} controls @param {Query} query @returns {Map<Element, Element[]>} */
 function formsUnder(root, controls, query) {
   /** @type {Map<Element, Element[]>} */
   const forms = new Map([root, ...selectDeep(root, 'form,[role=form]', query)].filter((el) => matchesCss(el, 'form,[role=form]')).map((form) => [form, []]));
@@ -183,9 +177,9 @@ function isIconButton(el) {
   return !/[\p{L}\p{N}]/u.test(text);
 }
 
-/** The tooltips that show now, with their texts. @param {Element} owner Its description counts as one. @param {Query} query @returns {Map<Element, string>} */
+/** The texts of the tooltips that show now. @param {Element} owner Its description counts as one, as may what a stylesheet adds to it. @param {Query} query @returns {string[]} */
 function shownTooltips(owner, query) {
-  const tips = [...referredBy(owner, 'aria-describedby'), ...selectDeep(document, TOOLTIPS, query)];
-  const shown = tips.filter((tip) => !Node.prototype.contains.call(tip, owner) && isVisible(tip) && getComputedStyle(tip).opacity !== '0');
-  return new Map(shown.map((tip) => /** @type {[Element, string]} */ ([tip, listed(shownText(tip, query)) ?? ''])).filter(([, text]) => text));
+  const tips = [...referredBy(owner, 'aria-describedby'), ...selectDeep(document, TOOLTIPS, query)].filter((tip) => !isWithin(owner, tip) && isPlainlySeen(tip));
+  const drawn = ['::after', '::before'].filter((pseudo) => getComputedStyle(owner, pseudo).opacity !== '0').map((pseudo) => generatedText(owner, pseudo));
+  return [...tips.map((tip) => shownText(tip, query)), ...drawn.filter((text) => /\p{L}/u.test(text))].flatMap((text) => listed(text) ?? []);
 }

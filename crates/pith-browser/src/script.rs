@@ -31,6 +31,9 @@ const SCRIPTS: &str = scripts![
     "settle",
     "pointer",
     "fields",
+    "inspect",
+    "explore",
+    "inspect-api",
     "api",
 ];
 

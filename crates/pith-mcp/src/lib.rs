@@ -2,6 +2,7 @@
 
 mod cli;
 mod embed;
+mod explore;
 pub mod filter;
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -51,6 +51,11 @@ impl Server {
         }))
     }
 
+    /// A new client's session.
+    pub fn session(&self) -> Session {
+        Session::new(self.0.clone())
+    }
+
     /// Closes the browser.
     pub async fn shutdown(&self) {
         for running in self.0.browsers.lock().await.drain(..) {
@@ -132,6 +137,6 @@ impl Service for Server {
     }
 
     fn worker(&self) -> Box<dyn Worker> {
-        Box::new(Session::new(self.0.clone()))
+        Box::new(self.session())
     }
 }

@@ -139,6 +139,11 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Whether the node is a table or grid that holds data, and is not just a way to lay out a page.
+    pub fn is_data(node: &Node) -> bool {
+        node.is_table() && Layout::of(node).is_data(node)
+    }
+
     /// What the table draws now.
     pub fn of(table: &Node) -> Self {
         let mut sheet = Self::default();

@@ -202,6 +202,34 @@ impl Tab {
         if tiny { Ok(()) } else { self.aim(key, false, false).await.map(drop) }
     }
 
+    /// Types with real keys after what a field holds, and fails if it takes none of them.
+    pub async fn type_into(&self, target: Key, text: &str, pause: Duration) -> Result<()> {
+        let field = self.field(target).await?;
+        let key = field.key(target.doc);
+        if field.disabled || field.readonly {
+            return Err(Error::Unusable(if field.disabled { "disabled" } else { "read-only" }.into()));
+        }
+        self.reach(key).await?;
+        if !self.ask_in::<bool>(key.doc, "focusField", json!({"id": key.id, "select": false})).await? {
+            return Err(Error::Unusable("not something that takes the keyboard".into()));
+        }
+        if field.kind == Kind::Rich {
+            self.press("ControlOrMeta+End").await?;
+        }
+        let held = async || {
+            let what = json!({"id": key.id, "text": "", "copy": false});
+            self.ask_in::<ReadBack>(key.doc, "readBack", what).await.ok().map(|held| held.value)
+        };
+        // Enter may send the text off, and only the start of a long value is read back.
+        let before = held().await.filter(|before| before.len() < 2000 && !text.is_empty() && !text.contains('\n'));
+        self.type_keys(text, pause).await?;
+        let unchanged = async || field.kind == Kind::Text && before.is_some() && held().await == before;
+        if unchanged().await && self.pause().await.is_ok() && unchanged().await {
+            return Err(Error::Unusable("unchanged: it took none of the keys".into()));
+        }
+        Ok(())
+    }
+
     /// Types with real keys wherever the keyboard is.
     pub async fn type_keys(&self, text: &str, pause: Duration) -> Result<()> {
         for c in text.replace("\r\n", "\n").chars() {

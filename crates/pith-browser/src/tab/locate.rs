@@ -2,6 +2,7 @@
 
 use pith_view::tree::Key;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Tab;
@@ -48,34 +49,58 @@ impl Tab {
     }
 
     /// The elements that a locator matches, starting from a document of the last capture.
-    pub async fn locate(&self, mut doc: u32, locator: &Locator) -> Result<Matches> {
-        let hops = locator.hops();
-        for (at, steps) in hops.iter().enumerate() {
-            let answer: Answer =
-                self.ask_in(doc, "locate", json!({"steps": steps, "options": self.locate_options()})).await?;
-            let key = |id| Key { doc, id };
-            if at + 1 == hops.len() {
-                let each = |each: &Each| Located { key: key(each.id), node: key(each.node), visible: each.visible };
-                return Ok(Matches { count: answer.count, first: answer.first.iter().map(each).collect() });
-            }
-            if answer.count > 1 {
+    pub async fn locate(&self, doc: u32, locator: &Locator) -> Result<Matches> {
+        let mut hops = locator.hops();
+        let steps = hops.pop().unwrap_or_default();
+        match self.enter_frames(doc, hops).await? {
+            Some(doc) => self.run_steps(doc, steps).await,
+            None => Ok(Matches::default()),
+        }
+    }
+
+    /// Calls a method of the page scripts with a locator's `steps`, the `options` and `want`, in the document that the
+    /// locator searches. `None` if its frame is not there. Only a locator that enters a frame costs a capture.
+    pub async fn ask_about<T: DeserializeOwned>(
+        &self,
+        locator: &Locator,
+        method: &str,
+        want: &Value,
+    ) -> Result<Option<T>> {
+        let mut hops = locator.hops();
+        let argument = json!({"steps": hops.pop(), "options": self.locate_options(), "want": want});
+        if hops.is_empty() {
+            return self.ask(method, argument).await;
+        }
+        match self.enter_frames(self.capture().await?.root.key.doc, hops).await? {
+            Some(doc) => self.ask_in(doc, method, argument).await,
+            None => Ok(None),
+        }
+    }
+
+    async fn run_steps(&self, doc: u32, steps: Value) -> Result<Matches> {
+        let answer: Answer =
+            self.ask_in(doc, "locate", json!({"steps": steps, "options": self.locate_options()})).await?;
+        let key = |id| Key { doc, id };
+        let each = |each: &Each| Located { key: key(each.id), node: key(each.node), visible: each.visible };
+        Ok(Matches { count: answer.count, first: answer.first.iter().map(each).collect() })
+    }
+
+    /// The document that these hops lead to, each through one iframe.
+    async fn enter_frames(&self, mut doc: u32, hops: Vec<Value>) -> Result<Option<u32>> {
+        for steps in hops {
+            let Matches { count, first } = self.run_steps(doc, steps).await?;
+            if count > 1 {
                 return Err(Error::Invalid(format!(
-                    "the frame's selector matches {} elements; narrow it to one iframe",
-                    answer.count
+                    "the frame's selector matches {count} elements; narrow it to one iframe"
                 )));
             }
-            let holder = answer.first.first().map(|frame| key(frame.id));
-            let inner = self
-                .memory
-                .lock()
-                .documents
-                .iter()
-                .find(|(_, inner)| holder.is_some() && inner.owner == holder)
-                .map(|(&doc, _)| doc);
-            let Some(inner) = inner else { break };
-            doc = inner;
+            let holds = |inner: &super::Document| first.first().is_some_and(|frame| inner.owner == Some(frame.key));
+            match self.memory.lock().documents.iter().find(|(_, inner)| holds(inner)) {
+                Some((&inner, _)) => doc = inner,
+                None => return Ok(None),
+            }
         }
-        Ok(Matches::default())
+        Ok(Some(doc))
     }
 
     /// The most stable locator that matches the element alone.

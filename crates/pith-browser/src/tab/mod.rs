@@ -5,6 +5,7 @@ mod choose;
 mod fill;
 mod locate;
 mod navigate;
+mod part;
 mod picture;
 mod pointer;
 mod settle;

@@ -30,14 +30,9 @@ pub async fn run(matches: &ArgMatches, mut settings: Settings) -> Outcome {
 }
 
 /// Starts a browser, opens one page and closes the browser.
-pub async fn view(url: &str, mut settings: Settings) -> Result<ToolResult, Failure> {
+pub async fn view(url: &str, settings: Settings) -> Result<ToolResult, Failure> {
     let stop = crate::platform::stop_requested();
-    let launch = &mut settings.browser.launch;
-    if matches!(launch.profile, Profile::Default(_)) && launch.remote.is_none() {
-        launch.profile = Profile::Temporary;
-    }
-    (settings.tools, settings.http, settings.replies.no_views) = (Default::default(), None, false);
-    let server = Server::new(settings);
+    let server = Server::new(for_one_command(settings));
     let queue = Queue::new(server.worker(), None);
     let arguments = [("url".into(), url.into())].into_iter().collect();
     let call = ToolCall { name: "browser_navigate".into(), arguments, ..ToolCall::default() };
@@ -48,4 +43,14 @@ pub async fn view(url: &str, mut settings: Settings) -> Result<ToolResult, Failu
     queue.close().await;
     server.shutdown().await;
     result
+}
+
+/// The settings for a browser that ends with the command and leaves no profile behind.
+pub fn for_one_command(mut settings: Settings) -> Settings {
+    let launch = &mut settings.browser.launch;
+    if matches!(launch.profile, Profile::Default(_)) && launch.remote.is_none() {
+        launch.profile = Profile::Temporary;
+    }
+    (settings.tools, settings.http, settings.replies.no_views) = (Default::default(), None, false);
+    settings
 }

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod doctor;
+mod explore;
 mod filter;
 mod install;
 mod look;
@@ -81,6 +82,7 @@ fn run() -> Outcome {
             Err(Failure::Usage("--session goes with a tool's command, such as open".into()))
         }
         None => block_on(serve::serve(flags.resolve()?))?,
+        Some(("explore", matches)) => block_on(explore::run(&outer, matches, flags.and(matches).resolve()?))?,
         Some(("look", matches)) => block_on(look::run(matches, flags.and(matches).resolve()?))?,
         Some(("doctor", matches)) => block_on(doctor::run(&flags.and(matches)))?,
         Some((name, _)) if flags != Flags::default() => {
@@ -105,6 +107,7 @@ fn own_commands() -> Command {
         .args(settings::arguments(false))
         .subcommands([
             look::command().defer(with_settings),
+            explore::command().defer(with_settings),
             install::command(),
             doctor::command().defer(with_settings),
             stats::command().defer(with_settings),

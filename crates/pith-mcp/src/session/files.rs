@@ -42,6 +42,23 @@ pub fn write_whole(path: &Path, private: bool, fill: impl FnOnce(&mut fs::File) 
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
+/// A path in a folder that nothing has yet, from a name that is not to be trusted.
+pub fn unused_in(folder: &Path, name: &str) -> Outcome<PathBuf> {
+    let safe: String =
+        name.chars().map(|c| if c.is_alphanumeric() || matches!(c, '.' | '-' | '_') { c } else { '_' }).collect();
+    let safe = safe.trim_start_matches('.');
+    let (stem, ending) =
+        safe.rfind('.').filter(|dot| safe.len() - dot <= 12).map_or((safe, ""), |dot| safe.split_at(dot));
+    let stem = if stem.is_empty() { "file".into() } else { clip(stem, 50).replace('…', "") };
+    let numbered = |number: u32| {
+        folder.join(if number == 1 { format!("{stem}{ending}") } else { format!("{stem}-{number}{ending}") })
+    };
+    (1..u32::MAX)
+        .map(numbered)
+        .find(|path| path.symlink_metadata().is_err())
+        .ok_or("no name is free in the output folder; empty it".into())
+}
+
 impl Call<'_> {
     /// Where a name leads, if that is inside the working folder, the output folder or one of the client's roots.
     pub fn allowed(&self, name: &str) -> Outcome<PathBuf> {
@@ -140,25 +157,13 @@ impl Session {
         files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
     }
 
-    /// A path in the output folder that nothing has yet, from a name that is not to be trusted.
+    /// A path in the output folder that nothing has yet.
     fn unused(&self, name: &str) -> Outcome<PathBuf> {
         let output = real(&self.shared.settings.folders.output);
         if self.shared.settings.folders.output_max_size.is_none() && self.output_size() > FULLEST_OUTPUT {
             return Err(format!("{} holds over 4 GB; empty it, or set --output-max-size", output.display()).into());
         }
-        let safe: String =
-            name.chars().map(|c| if c.is_alphanumeric() || matches!(c, '.' | '-' | '_') { c } else { '_' }).collect();
-        let safe = safe.trim_start_matches('.');
-        let (stem, ending) =
-            safe.rfind('.').filter(|dot| safe.len() - dot <= 12).map_or((safe, ""), |dot| safe.split_at(dot));
-        let stem = if stem.is_empty() { "file".into() } else { clip(stem, 50).replace('…', "") };
-        let numbered = |number: u32| {
-            output.join(if number == 1 { format!("{stem}{ending}") } else { format!("{stem}-{number}{ending}") })
-        };
-        (1..u32::MAX)
-            .map(numbered)
-            .find(|path| path.symlink_metadata().is_err())
-            .ok_or("no name is free in the output folder; empty it".into())
+        unused_in(&output, name)
     }
 
     /// With `--output-max-size`, removes this session's oldest files until the folder is within it.

@@ -48,7 +48,18 @@ impl Call<'_> {
         self.follow_closing().await;
     }
 
-    pub(super) async fn follow_closing(&mut self) {
+    /// All that a reply would say beside its result, for a tool that words its own.
+    pub async fn take_notes(&mut self) -> Vec<String> {
+        self.follow_closing().await;
+        for context in self.session.contexts().collect::<Vec<_>>() {
+            self.collect_downloads(&*context).await;
+        }
+        let mut notes = self.session.take_notices(&std::mem::take(&mut self.reply.rest), false);
+        notes.extend(self.reply.unanswered.as_ref().map(ToString::to_string));
+        notes
+    }
+
+    pub async fn follow_closing(&mut self) {
         let session = &mut *self.session;
         if session.drop_closed() {
             let now = session.tabs.get(session.current).map(|open| (open.describe(), open.tab.clone()));

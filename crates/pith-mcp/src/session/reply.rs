@@ -73,7 +73,7 @@ pub struct Reply {
     pub(super) before: Option<Arc<Tree>>,
     pub(super) rest: Rest,
     /// Why the page cannot be looked at now.
-    pub(super) unanswered: Option<Error>,
+    pub unanswered: Option<Error>,
     /// Another tab has become current.
     pub switched: bool,
 }

@@ -7,6 +7,7 @@ mod evaluate;
 mod find;
 mod form;
 mod keyboard;
+mod locator;
 mod logs;
 mod mouse;
 mod navigate;
@@ -20,11 +21,15 @@ mod schema;
 mod snapshot;
 mod storage;
 mod tabs;
+mod verify;
 mod wait;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+pub use locator::data_tables;
+pub use navigate::{address, go};
+pub use picture::decoded;
 pub use registry::{Step, instructions, is_known, listed, prepare};
 
 use crate::session::{Call, Outcome};
@@ -33,6 +38,8 @@ use crate::settings::Group;
 /// A tool. Doc comments on its fields are published, and paid for on every request.
 pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const ABOUT: About;
+    /// Right arguments, shown with a refusal where their names alone would not say enough.
+    const EXAMPLE: &str = "";
 
     /// Refuses arguments that make no sense together, before anything is done.
     fn check(&self) -> Outcome {

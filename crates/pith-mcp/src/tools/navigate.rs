@@ -7,6 +7,7 @@ use super::{About, Effect, Tool, about};
 use crate::session::{Call, Outcome, Show};
 use crate::settings::Group;
 use pith_browser::Error;
+use pith_browser::tab::Tab;
 use pith_view::text::inline;
 use url::Url;
 
@@ -31,20 +32,25 @@ impl Tool for Navigate {
         tab.state().update(|state| state.allow_trackers = self.trackers);
         let code = format!("page.goto({})", call.literal(url.as_str()));
         call.code(|| code);
-        match tab.navigate(url.as_str()).await {
-            Ok(()) | Err(Error::Dialog) => {}
-            Err(Error::Unreachable(reason)) => {
-                tab.state().update(|state| {
-                    state.requests.iter_mut().for_each(|request| request.reported = true);
-                    state.blocked = [0, 0];
-                });
-                return Err(unreachable(&url, &reason).into());
-            }
-            Err(error) => return Err(error.into()),
-        }
+        go(&tab, &url).await?;
         call.settle(&tab).await?;
         call.reply.show = Show::Arrival;
         Ok(())
+    }
+}
+
+/// Goes to an address, as far as the arrival of its first bytes.
+pub async fn go(tab: &Tab, url: &Url) -> Outcome {
+    match tab.navigate(url.as_str()).await {
+        Ok(()) | Err(Error::Dialog) => Ok(()),
+        Err(Error::Unreachable(reason)) => {
+            tab.state().update(|state| {
+                state.requests.iter_mut().for_each(|request| request.reported = true);
+                state.blocked = [0, 0];
+            });
+            Err(unreachable(url, &reason).into())
+        }
+        Err(error) => Err(error.into()),
     }
 }
 

@@ -67,11 +67,28 @@ const TOOLS: &[Entry] = &[
     entry::<network::RouteList>(),
     entry::<network::Unroute>(),
     entry::<network::SetState>(),
+    entry::<verify::GenerateLocator>(),
+    entry::<verify::ElementVisible>(),
+    entry::<verify::TextVisible>(),
+    entry::<verify::ListVisible>(),
+    entry::<verify::HasValue>(),
     entry::<devtools::Highlight>(),
     entry::<devtools::HideHighlight>(),
     entry::<devtools::StartTracing>(),
     entry::<devtools::StopTracing>(),
     entry::<devtools::GetConfig>(),
+    entry::<locator::Navigate>(),
+    entry::<locator::WaitForLocator>(),
+    entry::<locator::Snapshot>(),
+    entry::<locator::Click>(),
+    entry::<locator::Fill>(),
+    entry::<locator::Type>(),
+    entry::<locator::SelectOption>(),
+    entry::<locator::Press>(),
+    entry::<locator::Check>(),
+    entry::<locator::Text>(),
+    entry::<locator::Inspect>(),
+    entry::<locator::Screenshot>(),
 ];
 
 /// Tools of Playwright MCP that pith does not have, by the start of their names, and what to use.
@@ -96,6 +113,7 @@ type Runner = Box<dyn for<'a, 'b> FnOnce(&'a mut Call<'b>) -> BoxFuture<'a, Outc
 
 struct Entry {
     about: About,
+    example: &'static str,
     schema: fn() -> Value,
     parse: fn(Map<String, Value>) -> Outcome<Runner>,
 }
@@ -106,7 +124,7 @@ const fn entry<T: Tool>() -> Entry {
         tool.check()?;
         Ok(Box::new(|call| Box::pin(tool.run(call))))
     }
-    Entry { about: T::ABOUT, schema: schema::of::<T>, parse: parse::<T> }
+    Entry { about: T::ABOUT, example: T::EXAMPLE, schema: schema::of::<T>, parse: parse::<T> }
 }
 
 /// A tool with its arguments, ready to run.
@@ -205,7 +223,9 @@ pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value
         .into());
     }
     let schema = (entry.schema)();
-    let usage = |failure: Failure| Failure::from(format!("{failure}; {name} takes {}", schema::usage(&schema)));
+    let example = if entry.example.is_empty() { String::new() } else { format!(", for example {}", entry.example) };
+    let usage =
+        |failure: Failure| Failure::from(format!("{failure}; {name} takes {}{example}", schema::usage(&schema)));
     let (view, budget) = arguments::take_common(&mut arguments, &schema).map_err(usage)?;
     let unknown = arguments::coerce(&mut arguments, &schema).map_err(usage)?;
     Ok(Step { about, runner: (entry.parse)(arguments).map_err(usage)?, view, budget, unknown })
