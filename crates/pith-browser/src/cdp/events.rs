@@ -106,6 +106,10 @@ fn responded(request: &mut Request, response: &Value) {
 fn answered(request: &mut Request, params: &Value) {
     responded(request, &params["response"]);
     if let Some(reason) = params["errorText"].as_str() {
+        let reason = params["blockedReason"]
+            .as_str()
+            .filter(|_| reason.is_empty())
+            .map_or(reason.into(), |why| format!("blocked ({why})"));
         request.failure = Some(reason.trim_start_matches("net::").into());
     }
     let streams = request.kind == "fetch" || params["response"]["mimeType"] == "text/event-stream";

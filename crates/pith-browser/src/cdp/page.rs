@@ -79,8 +79,7 @@ impl CdpPage {
         if !self.ready.swap(true, Ordering::Relaxed) {
             setup::target(&self.session, &self.options);
             setup::tab(&self.session, &self.options);
-            // A page that is already there gets the hook too. Asking for that with `runImmediately` instead crashes
-            // the renderer when a navigation overtakes the command.
+            // A page that is already there gets the hook too.
             if self.state.read(|state| state.foreign) {
                 self.session.tell("Runtime.evaluate", json!({"expression": script::hook()}));
             }
