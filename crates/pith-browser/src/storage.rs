@@ -62,6 +62,9 @@ async fn visit(
         Ok(origins)
     };
     let origins = all.await;
+    // Chromium drops session cookies when a profile's last tab closes.
+    let alone = context.state().read(|state| state.pages.len() <= 1);
+    let kept = if alone { context.open().await.map(drop) } else { Ok(()) };
     tab.page().close().await;
-    origins
+    kept.and(origins)
 }

@@ -1,0 +1,79 @@
+// The official TypeScript client, over both transports.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { connect, inFolder, refOf, start, withServer } from '../../bench/support/client.mjs';
+import { small } from '../../bench/support/pages.mjs';
+import { serve } from '../../bench/support/site.mjs';
+import { listening, pith } from './listen.mjs';
+
+const site = await serve({
+  '/': small,
+  '/visit': '<body><script>document.write(`Visitor ${localStorage.who ??= location.search.slice(1)} here`)</script>',
+  '/upload': '<label>Photo <input type="file" onchange="out.textContent = `Got ${files[0].name}`"></label><p id="out">',
+});
+
+const over = (url, options) => connect(new StreamableHTTPClientTransport(url, options));
+const visit = async ({ call }, who) => (await call('browser_navigate', { url: site.url(`/visit?${who}`) })).text;
+
+async function clicksAndCancels({ client, call, attempt }) {
+  assert.equal(client.getServerVersion().name, 'pith');
+  const target = refOf((await call('browser_navigate', { url: site.url('/') })).text, 'Count one');
+  assert.match((await call('browser_click', { target })).text, /Counted 1 times/);
+  assert.equal((await attempt('browser_click', { target: 'e99999' })).isError, true);
+  await assert.rejects(attempt('no_such_tool'), { code: -32602 });
+  const waiting = { name: 'browser_wait_for', arguments: { text: 'Never' } };
+  await assert.rejects(client.callTool(waiting, undefined, { signal: AbortSignal.timeout(200) }));
+  assert.match((await call('browser_click', { target })).text, /Counted 2 times/);
+}
+
+test('stdio', () => withServer(pith, clicksAndCancels));
+
+test('HTTP with a token', () => listening(['--auth-token', 'sesame'], async (url) => {
+  await assert.rejects(over(url), { code: 401 });
+  const connection = await over(url, { requestInit: { headers: { authorization: 'Bearer sesame' } } });
+  await clicksAndCancels(connection).finally(() => connection.client.close());
+}));
+
+test('HTTP clients are apart, under the cap', () => listening(['--max-clients', '2'], async (url) => {
+  const [ann, bob, cyd] = [await over(url), await over(url), await over(url)];
+  try {
+    await Promise.all([visit(ann, 'ann'), visit(bob, 'bob')]);
+    assert.match(await visit(ann, 'again'), /Visitor ann here/);
+    assert.match(await visit(bob, 'again'), /Visitor bob here/);
+    await assert.rejects(visit(cyd, 'cyd'), /limit of 2 clients/);
+    await ann.client.transport.terminateSession();
+    assert.match(await visit(cyd, 'cyd'), /Visitor cyd here/);
+  } finally {
+    await Promise.all([ann, bob, cyd].map(({ client }) => client.close()));
+  }
+}));
+
+test('HTTP clients can share a context', () => listening(['--shared-browser-context'], async (url) => {
+  for (const who of ['ann', 'bob']) {
+    const connection = await over(url);
+    assert.match(await visit(connection, who).finally(() => connection.client.close()), /Visitor ann here/);
+  }
+}));
+
+test("uploads come from the client's roots and nowhere else", () => inFolder(async (folder) => {
+  const [inside, outside] = [path.join(folder, 'root', 'cat.txt'), path.join(folder, 'dog.txt')];
+  fs.mkdirSync(path.dirname(inside));
+  for (const file of [inside, outside]) fs.writeFileSync(file, 'a picture');
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: { roots: {} } });
+  client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(path.dirname(inside)).href }] }));
+  const { call, attempt, close } = await start(pith, { client });
+  try {
+    await call('browser_navigate', { url: site.url('/upload') });
+    await call('browser_click', { target: 'input' });
+    assert.equal((await attempt('browser_file_upload', { paths: [outside] })).isError, true);
+    assert.match((await call('browser_file_upload', { paths: [inside] })).text, /Got cat\.txt/);
+  } finally {
+    await close();
+  }
+}));
