@@ -29,7 +29,7 @@ function compareValue(el, wanted) {
   const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement ? el.value : undefined;
   if (checked !== undefined || (native === undefined && !isEntry(el) && !isCodeEditor(el))) return null;
   if (holdsPassword(el)) return { same: native === wanted };
-  const shown = fieldValue(el) || (native ?? squash(shownText(el, newQuery({}))));
+  const shown = fieldValue(el) || (native ?? squash(renderedText(el, newQuery({}))));
   return { same: shown === wanted || native === wanted || attr(el, 'aria-valuenow') === wanted, shown, native };
 }
 

@@ -16,7 +16,7 @@ function listed(raw) {
 }
 
 /** The text that a person sees in an element, with that of open shadow roots. @param {Element} el @param {Query} query @returns {string} */
-function shownText(el, query) {
+function renderedText(el, query) {
   if (!(el instanceof HTMLElement)) return squash(locatorTextOf(el, query));
   const inShadow = treeOf(el) instanceof ShadowRoot && (el instanceof HTMLSlotElement || selectAll(el, 'slot').length > 0);
   if (!inShadow && !shadowsIn(el, query).length) return trueProperty(el, 'innerText').trim();
@@ -44,7 +44,7 @@ function valueOrText(el, query) {
     // A box with no value of its own reports "on", checked or not.
     return checkedOf(el) !== undefined && attr(el, 'value') === null ? '' : el.value;
   }
-  return matchesCss(el, 'input,select,textarea') || isCodeEditor(el) ? fieldValue(el) : shownText(el, query);
+  return matchesCss(el, 'input,select,textarea') || isCodeEditor(el) ? fieldValue(el) : renderedText(el, query);
 }
 
 /** What `locatorText` reads. @param {Element} el @param {Query} query @returns {string} */
@@ -181,5 +181,5 @@ function isIconButton(el) {
 function shownTooltips(owner, query) {
   const tips = [...referredBy(owner, 'aria-describedby'), ...selectDeep(document, TOOLTIPS, query)].filter((tip) => !isWithin(owner, tip) && isPlainlySeen(tip));
   const drawn = ['::after', '::before'].filter((pseudo) => getComputedStyle(owner, pseudo).opacity !== '0').map((pseudo) => generatedText(owner, pseudo));
-  return [...tips.map((tip) => shownText(tip, query)), ...drawn.filter((text) => /\p{L}/u.test(text))].flatMap((text) => listed(text) ?? []);
+  return [...tips.map((tip) => renderedText(tip, query)), ...drawn.filter((text) => /\p{L}/u.test(text))].flatMap((text) => listed(text) ?? []);
 }

@@ -84,6 +84,17 @@ pub fn evaluation(source: &str) -> String {
 mod tests {
     use pith_view::tree::Flags;
 
+    /// JavaScript lets the later of two functions replace the earlier without a word, and so does its type checker.
+    #[test]
+    fn no_two_functions_share_a_name() {
+        let declaration = regex::Regex::new(r"(?m)^(?:async )?function\*? (\w+)").unwrap();
+        let mut names = std::collections::HashSet::new();
+        for found in declaration.captures_iter(super::SCRIPTS) {
+            assert!(names.insert(found[1].to_owned()), "{} is declared twice", &found[1]);
+        }
+        assert!(names.contains("locateAll"));
+    }
+
     #[test]
     fn the_scripts_and_the_tree_have_the_same_flags() {
         let script = scripts!["flags"];
