@@ -18,9 +18,10 @@ const methods = {
     const records = captureDocument(held === documentNumber ? since : -1);
     const focused = focusedElement();
     const focus = focused === document.body ? 0 : nearestWritten(focused);
-    return { ...page, records, serial, focus, elements: walk.count, suspects: walk.suspects, ...sight(boxes) };
+    return { ...page, records, serial, focus, suspects: walk.suspects, ...sight(boxes) };
   },
   ping: () => true,
+  countElements: () => Document.prototype.getElementsByTagName.call(document, '*').length,
   begin: beginAction,
   settle,
   end: endAction,

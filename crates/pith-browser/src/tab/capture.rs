@@ -28,7 +28,6 @@ struct Captured {
     records: String,
     serial: i64,
     focus: u32,
-    elements: u32,
     suspects: Vec<u32>,
     in_view: Vec<u32>,
     covered: Vec<u32>,
@@ -47,7 +46,13 @@ impl Tab {
         let mut attempts = 0;
         loop {
             attempts += 1;
-            match self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, boxes)).await {
+            let captured = async {
+                // The size of the page says how long its capture may take before the page counts as stuck.
+                let elements = self.ask("countElements", json!(null)).await?;
+                self.memory.lock().elements = elements;
+                self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, boxes)).await
+            };
+            match captured.await {
                 Ok((mut tree, documents)) => {
                     self.memory.lock().documents.retain(|doc, _| documents.contains(doc));
                     if !tree.url.starts_with("http") {
@@ -108,9 +113,6 @@ impl Tab {
     ) -> BoxFuture<'_, Result<(Tree, Vec<u32>)>> {
         let whole = async move {
             let (captured, document) = self.capture_document(&frame, owner, boxes).await?;
-            if owner.is_none() {
-                self.memory.lock().elements = captured.elements;
-            }
             let key = |id: u32| Key { doc: captured.doc, id };
             let mut tree = Tree {
                 root: document.root,
