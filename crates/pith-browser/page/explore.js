@@ -171,6 +171,7 @@ function pageGist(query) {
 function formsWithFields(query) {
   const root = trueProperty(document, 'documentElement');
   const controls = controlsUnder(root, query).filter((el) => isVisible(el) || labelsOf(el).some(isVisible));
+  const inMenus = insideTest(MENUS, query);
   const loose = controls.filter((el) => !formOf(el) && (isEntry(el) || checkedOf(el) !== undefined));
   const groups = [...formsUnder(root, controls, query), /** @type {const} */ ([null, loose])].filter(([, members]) => members.length);
   return groups.map(([form, members]) => {
@@ -189,7 +190,7 @@ function formsWithFields(query) {
       repeats: others.length,
       steps: suggestWith(el, query),
     }));
-    return { ...(form && describeForm(form)), loose: !form, fields, fieldCount: alike.size };
+    return { ...(form && describeForm(form)), loose: !form, chrome: members.every(inMenus), fields, fieldCount: alike.size };
   });
 }
 

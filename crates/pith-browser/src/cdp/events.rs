@@ -81,7 +81,10 @@ fn requested(state: &mut PageState, session: &Session, main: bool, params: &Valu
         redirected.ended = Some(Instant::now());
     }
     let kind = text(&params["type"]).to_lowercase();
+    // The end of a worker's own script is reported to the worker, never to the page.
+    let for_worker = kind == "script" && params["loaderId"] == "";
     state.requested(Request {
+        ended: for_worker.then(Instant::now),
         id: id.into(),
         holder: session.id.to_string(),
         method: text(&request["method"]).into(),

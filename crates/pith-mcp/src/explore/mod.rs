@@ -108,7 +108,10 @@ impl Tour<'_, '_> {
             self.plan.skipped.push((entry.clone(), caution::Skip::OtherSite));
             return Ok(());
         }
-        if !self.addresses.contains(&page_key(&here)) {
+        // A click that changes only the query may have set a filter.
+        let stays =
+            before.is_some() && here.path() == entry.address.path() && here.fragment() == entry.address.fragment();
+        if !stays && !self.addresses.contains(&page_key(&here)) {
             return self.record(entry).await;
         }
         // A click may show another page at the same address, or more of the menu.

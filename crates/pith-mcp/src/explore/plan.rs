@@ -99,7 +99,8 @@ impl Plan {
         seen.retain(|seen| {
             seen.in_menu || is_index && shapes.insert(seen.url.replace(|c: char| c.is_ascii_digit(), ""))
         });
-        seen.sort_by_key(|seen| !seen.in_menu);
+        // A bare number is a counter more often than a section.
+        seen.sort_by_key(|seen| (!seen.in_menu, !seen.label.contains(char::is_alphabetic)));
         // Past the start page, a link that changes only the query is a filter, unless the query is how pages are named.
         if entry.depth > 0 && here.query().is_none() {
             seen.retain(|seen| {

@@ -1,5 +1,6 @@
 //! The report: `report.md`, and its screenshots beside it.
 
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
@@ -49,6 +50,8 @@ pub struct Form {
     method: Option<String>,
     /// Its fields are in no form.
     loose: bool,
+    /// All its fields are in menus.
+    chrome: bool,
     fields: Vec<Field>,
     field_count: usize,
 }
@@ -88,11 +91,20 @@ pub struct Report {
     pub sign_in: String,
     heading: String,
     sections: Vec<Section>,
+    /// The forms written so far.
+    forms: HashSet<String>,
 }
 
 impl Report {
     pub fn new(out: &Path, secrets: Arc<Secrets>) -> Self {
-        Self { out: out.into(), secrets, sign_in: String::new(), heading: String::new(), sections: Vec::new() }
+        Self {
+            out: out.into(),
+            secrets,
+            sign_in: String::new(),
+            heading: String::new(),
+            sections: Vec::new(),
+            forms: HashSet::new(),
+        }
     }
 
     /// How many pages it has.
@@ -155,14 +167,18 @@ impl Report {
             let _ = write!(body, "\n![Screenshot]({file})\n");
         }
         let _ = write!(body, "\n{}\n", markdown::block(&self.hide(&without_handles(&page.view))));
-        page.forms.iter().for_each(|form| body += &self.form(form));
+        let mut fields = 0;
+        for form in &page.forms {
+            let text = self.form(form);
+            let count = form.fields.iter().filter(|field| field.role.as_deref() != Some("button")).count();
+            // The search box and the sign-out button of every page are listed once.
+            let is_chrome = form.chrome || count == 0;
+            if self.forms.insert(text.clone()) || !is_chrome {
+                body += &text;
+                fields += count;
+            }
+        }
         page.tables.iter().for_each(|table| body += &self.table(table));
-        let fields = page
-            .forms
-            .iter()
-            .flat_map(|form| &form.fields)
-            .filter(|field| field.role.as_deref() != Some("button"))
-            .count();
         let holds = [(fields, "field"), (page.tables.len(), "table")]
             .into_iter()
             .filter(|(count, _)| *count > 0)
@@ -255,9 +271,9 @@ impl Report {
         self.in_order(None, 0, &mut order);
         let mut text = format!("{}. {}. {}.\n\n", self.heading, self.text(&self.sign_in), counted(self.len(), "page"));
         text += "Each page has a screenshot, a compact view, in which `…` stands for a part left out, and its forms and tables. \
-            Locators are Playwright's, and each matched one element.\n\n## Pages\n\n";
-        for &(number, depth) in &order {
-            let Section { name, summary, .. } = &self.sections[number];
+            A form that every page repeats is listed once. Locators are Playwright's, and each matched one element.\n\n## Pages\n\n";
+        for (number, &(at, depth)) in (1..).zip(&order) {
+            let Section { name, summary, .. } = &self.sections[at];
             let _ = writeln!(
                 text,
                 "{}- [{name}](#{}): {summary}",
@@ -265,8 +281,8 @@ impl Report {
                 anchor(number, name)
             );
         }
-        for &(number, _) in &order {
-            let _ = write!(text, "\n## {number}. {}\n\n{}", self.sections[number].name, self.sections[number].body);
+        for (number, &(at, _)) in (1..).zip(&order) {
+            let _ = write!(text, "\n## {number}. {}\n\n{}", self.sections[at].name, self.sections[at].body);
         }
         text += &self.unopened(
             "Skipped",

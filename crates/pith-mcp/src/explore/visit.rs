@@ -7,7 +7,7 @@ use pith_browser::Error;
 use pith_browser::locator::Locator;
 use pith_browser::tab::{Click, Subject};
 use pith_view::text::quote;
-use pith_view::tree::Flags;
+use pith_view::tree::{Flags, Node};
 use pith_view::{Budget, Look, Sheet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -178,10 +178,12 @@ impl<'a> Visitor<'a> {
         let (tab, tree) = (self.call.tab().await?, self.call.look().await?);
         let look = Look { from: self.last_document.replace(tree.root.key.doc), ..Look::default() };
         let view = self.call.session.viewer.view(&tree, look, Budget::tokens(VIEW_TOKENS));
-        let table = |node: &pith_view::tree::Node| {
+        let table = |node: &Node| {
             let sheet = Sheet::of(node);
             Table { name: node.name.to_string(), columns: sheet.columns(), rows: sheet.progress().1 }
         };
+        let menus = tree.root.select(&|node| node.role == "navigation");
+        let in_menus = |table: &Node| menus.iter().any(|menu| menu.get(table.key).is_some());
         // A picture cannot be cleared of a password. One that is a plain word is more likely the page's own word.
         let telling = self.credentials.as_ref().is_some_and(|given| !given.password.chars().all(char::is_alphabetic));
         let picture = if telling && tree.root.content(usize::MAX).contains("<secret>") {
@@ -203,7 +205,7 @@ impl<'a> Visitor<'a> {
             address: self.address().await?,
             view,
             forms: self.ask("forms").await?,
-            tables: data_tables(&tree.root).into_iter().map(table).collect(),
+            tables: data_tables(&tree.root).into_iter().filter(|table| !in_menus(table)).map(table).collect(),
             picture,
             notes: std::mem::take(&mut self.notes),
         })
