@@ -36,6 +36,8 @@ const methods = {
   selectOptions,
   openerOf,
   scrollArea,
+  distanceToRow,
+  stretchGrid,
   /** @param {string} text */
   paste: (text) => clipboardEvent('paste', text).handled,
   blur: () => /** @type {HTMLElement | null} */ (focusedElement())?.blur(),

@@ -66,6 +66,7 @@ function writeNode(entry, facts, context, inner, afresh) {
   if (flags & Flag.VIRTUAL && !/^(table|grid|treegrid)$/.test(role)) extras += extra('r', virtualSize(entry));
 
   entry.control = control || Boolean(flags & Flag.CLICKABLE);
+  if (entry.control && !entry.size && name && !isLeafField(el, role)) flags |= Flag.ICON;
   const empty = walk.out.length === slot + 1 && !name && !entry.control && !KEPT_EMPTY.has(role) && tag !== 'html';
   const wrapper = !role && !(flags & ~Flag.INLINE) && walk.children === 1 && !walk.inline && tag !== 'html';
   if (empty) {
@@ -144,7 +145,8 @@ function flagsOf(entry, { tag, role, style, hints, mayClick, pointed, attributed
   else if ((tag === 'label' || tag === 'legend') && onlyLabels(el, tag)) flags |= Flag.LABEL;
   else if (tag === 'html' && (walk.count >= MOST_ELEMENTS || walk.size > MOST_TEXT)) flags |= Flag.PARTIAL;
 
-  if (mayClick && !(flags & Flag.LABEL) && !NEVER_CLICKABLE.has(role) && !SERIES_ROLES.has(role)) {
+  // Grids listen on every cell, to select it; a cell is clicked by its text.
+  if (mayClick && !(flags & Flag.LABEL) && (pointed || !role.endsWith('cell')) && !NEVER_CLICKABLE.has(role) && !SERIES_ROLES.has(role)) {
     const linked = entry.controls ? controlText(entry) : 0;
     if (entry.controls ? pointed && entry.size > linked && entry.size < 1000 && tag !== 'label' : entry.size < (pointed ? 1000 : 300)) flags |= Flag.CLICKABLE;
   }

@@ -19,6 +19,9 @@ function viewRole(el, tag) {
   if (!Element.prototype.hasAttributes.call(el)) return tag === 'details' ? '' : withoutPhrasing(roleOf(el));
   if (isCodeEditor(el) || (attr(el, 'contenteditable') !== null && /** @type {HTMLElement} */ (el).isContentEditable)) return 'textbox';
   const role = tag === 'details' ? '' : withoutPhrasing(roleOf(el));
+  if (role === 'group' && tag === 'footer') return 'contentinfo';
+  // Some drop-downs give the role of their list to what opens it.
+  if ((role === 'menu' || role === 'listbox') && attr(el, 'aria-expanded') !== null && attr(el, 'tabindex') !== null) return 'combobox';
   // A drop-down's chosen value is often marked as a text box that cannot be typed in.
   return role === 'textbox' && !isLeafField(el, role) && attr(el, 'tabindex') === null ? '' : role;
 }
@@ -88,7 +91,7 @@ function controlName(el, role) {
 function containerName(el, role) {
   if (role === 'iframe' || role === 'canvas' || role === 'video' || role === 'audio') return squash(attr(el, 'aria-label') ?? attr(el, 'title') ?? '');
   const repeats = !role.endsWith('dialog') && attr(el, 'aria-labelledby') !== null && referredBy(el, 'aria-labelledby').some((label) => isWithin(label, el));
-  return repeats ? '' : nameOf(el, role);
+  return repeats || (el instanceof HTMLTableElement && el.caption && attr(el, 'aria-label') === null) ? '' : nameOf(el, role);
 }
 
 /** The flags for the states of a control. @param {Element} el @param {string} role @returns {number} */

@@ -60,6 +60,7 @@ function shownText(el, limit) {
 const TIP_ATTRIBUTES = ['title', 'data-tooltip', 'data-tooltip-content', 'data-bs-title', 'data-bs-original-title', 'data-original-title',
   'data-tippy-content', 'data-tip', 'data-title', 'mattooltip', 'aria-description', 'aria-label', 'alt'];
 const ICON_CLASS = /(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g;
+const COMMON_ICONS = /(?:\b|_)(close|delete|remove|edit|add|search|filter|next|prev|back|play|pause|copy|share|settings|expand|collapse|refresh|download|menu)(?:\b|_)/i;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|small|large|only|button|btn|wrapper|container|inline|spin)$/;
 
 /** A name for a control that shows only an icon: its tooltip, or what the icon is called. @param {Element} el @returns {string} */
@@ -71,15 +72,17 @@ function iconName(el) {
   }
   const described = referredBy(el, 'aria-describedby').map((tip) => squash(tip.textContent ?? '')).find(Boolean);
   if (described) return described;
-  for (const part of parts) {
-    const classes = `${attr(part, 'class') ?? ''} ${tagOf(part) === 'use' ? (attr(part, 'href') ?? attr(part, 'xlink:href')) : ''}`;
-    const icon = attr(part, 'data-icon') ?? attr(part, 'icon') ?? attr(part, 'data-testid')?.match(/^(\w+)Icon$/)?.[1]
-      ?? [...classes.matchAll(ICON_CLASS)].map((match) => match[1]).find((name) => !ICON_STYLES.test(name))
-      ?? classes.match(/([a-z]+)[ -]icon\b/)?.[1]
-      ?? (tagOf(el) === 'a' ? undefined : attr(part, 'src')?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1]);
-    if (icon) return `${icon.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]+/g, ' ').toLowerCase()} icon`;
-  }
-  return '';
+  const classesOf = (/** @type {Element} */ part) => `${attr(part, 'class') ?? ''} ${tagOf(part) === 'use' ? (attr(part, 'href') ?? attr(part, 'xlink:href')) : ''}`;
+  /** Surest first. @type {((part: Element) => string | null | undefined)[]} */
+  const guesses = [
+    (part) => attr(part, 'data-icon') ?? attr(part, 'icon') ?? attr(part, 'data-testid')?.match(/^(\w+)Icon$/)?.[1],
+    (part) => [...classesOf(part).matchAll(ICON_CLASS)].map((match) => match[1]).find((name) => !ICON_STYLES.test(name)),
+    (part) => `${classesOf(part)} ${attr(part, 'id')}`.match(COMMON_ICONS)?.[1],
+    (part) => classesOf(part).match(/([a-z]+)[ -]icon\b/)?.[1],
+    (part) => (tagOf(el) === 'a' ? null : attr(part, 'src')?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1]),
+  ];
+  const icon = guesses.flatMap((guess) => parts.map(guess)).find(Boolean);
+  return icon ? `${icon.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]+/g, ' ').toLowerCase()} icon` : '';
 }
 
 /** A name for a field that has no label: that of the hidden field it stands in for, of text before it, or of its column. @param {Element} el @returns {string} */

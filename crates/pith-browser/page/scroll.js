@@ -70,6 +70,7 @@ function scrollerOf(el, scrolls) {
 async function scrollArea({ id, top, left }) {
   const el = id ? elementOf(id) : document.documentElement;
   const [down, across] = [scrollerOf(el, scrollsDown), scrollerOf(el, scrollsAcross)];
+  for (const stretch of stretches) stretch.currentTime = 0;
   if (top !== null || left !== null) {
     const before = `${down.scrollTop} ${across.scrollLeft}`;
     const began = performance.now();
@@ -85,6 +86,48 @@ async function scrollArea({ id, top, left }) {
   };
 }
 
+/** What keeps a grid enlarged. Animations leave the DOM alone, and end by themselves if the call is cancelled. @type {Animation[]} */
+let stretches = [];
+
+/**
+ * Makes a grid as wide as its columns and many screens tall, so that it draws far more at a time. A grid that does not
+ * fill the room is put back at once. Without an id, the grid that was enlarged is put back.
+ * @param {number} id
+ */
+async function stretchGrid(id) {
+  const relax = async () => {
+    const began = performance.now();
+    if (stretches.splice(0).map((stretch) => stretch.cancel()).length) await redrawn(began);
+  };
+  await relax();
+  const grid = id ? elementOf(id) : null;
+  if (!grid?.querySelector('[aria-rowindex]')) return;
+  const [down, across] = [scrollerOf(grid, scrollsDown), scrollerOf(grid, scrollsAcross)];
+  if (!isWithin(down, grid)) return;
+  const size = { minHeight: `${Math.min(4000, down.scrollHeight / 2)}px`, minWidth: `${isWithin(across, grid) ? Math.min(12000, across.scrollWidth + 20) : 0}px` };
+  const columns = () => new Set(Array.from(grid.querySelectorAll('[aria-colindex]'), (cell) => attr(cell, 'aria-colindex'))).size;
+  const began = performance.now();
+  down.scrollTo({ top: 0, behavior: 'instant' });
+  stretches = [...new Set([grid, down])].map((part) => part.animate([size, size], 8000));
+  await nextFrame().then(nextFrame);
+  await redrawn(began);
+  if (drawnBelow(grid, down) < down.clientHeight * 0.9 || columns() < Number(attr(grid, 'aria-colcount'))) await relax();
+}
+
+/** How far to scroll a grid for a numbered row to be in its middle; null if it is in view. @param {{id: number, row: number}} what @returns {number | null} */
+function distanceToRow({ id, row }) {
+  const grid = elementOf(id);
+  const area = scrollerOf(grid, scrollsDown);
+  const rows = [...grid.querySelectorAll('[role=row][aria-rowindex]')];
+  const away = (/** @type {Element} */ each) => row - Number(attr(each, 'aria-rowindex'));
+  const nearest = rows.reduce((best, each) => (Math.abs(away(each)) < Math.abs(away(best)) ? each : best), rows[0]);
+  if (!nearest) return null;
+  const box = boxOf(nearest);
+  const by = box.top + away(nearest) * box.height - (area === document.scrollingElement ? 0 : boxOf(area).top) - area.clientHeight / 2;
+  const stuck = by < 0 ? area.scrollTop <= 0 : area.scrollTop >= area.scrollHeight - area.clientHeight - 1;
+  return stuck || (!away(nearest) && Math.abs(by) < area.clientHeight / 3) ? null : by;
+}
+
 /** How far below the top of a scrolling area a grid's numbered rows are drawn without a gap; 0 if that is not known. @param {Element} grid @param {Element} area @returns {number} */
 function drawnBelow(grid, area) {
   const top = area === document.scrollingElement ? 0 : boxOf(area).top;
@@ -94,7 +137,7 @@ function drawnBelow(grid, area) {
 
 /** Waits until the page has changed since a time and then rested for a frame, or for a few frames if it does not change. @param {number} since */
 async function redrawn(since) {
-  for (let frames = 0; frames < 12; frames++) {
+  for (let frames = 0; frames < (stretches.length ? 60 : 12); frames++) {
     noteMutations(observer.takeRecords());
     const last = activity.latest;
     await nextFrame();

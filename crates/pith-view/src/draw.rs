@@ -12,6 +12,8 @@ use crate::tree::Flags;
 
 /// A run that costs no more than this is shown, since its fold would cost as much.
 const CHEAPER_THAN_A_FOLD: usize = 48;
+/// The rest of a list or container that costs less than this shares the fold of what follows it.
+const WORTH_ITS_OWN_FOLD: usize = 400;
 const DEEPEST_INDENT: usize = 8;
 
 /// Running totals, so that any range is summed up at once.
@@ -120,7 +122,10 @@ impl<'a> Canvas<'a> {
         let mut start = range.start;
         while start < range.end {
             let holder = |at: &usize| !items[*at].each.is_empty() || matches!(items[*at].kind, Kind::Head);
-            let large = |at: &usize| self.tallies[items[*at].end].fresh - self.tallies[start].fresh > 1;
+            let large = |at: &usize| {
+                items[*at].kind == Kind::Table
+                    || self.tallies[items[*at].end].cost - self.tallies[start].cost > WORTH_ITS_OWN_FOLD
+            };
             let end = self.outline.ancestors(start).filter(holder).find(large).map_or(range.end, |at| items[at].end);
             let mut end = end.min(range.end);
             if let Some(known) = self.outline.siblings(start, end).find(|&at| self.is_known(at) != self.is_known(start))
@@ -195,17 +200,8 @@ impl<'a> Canvas<'a> {
 /// The names of a header's columns.
 pub(crate) fn columns(header: &[line::Atom]) -> String {
     let name = |cell: &[line::Atom]| {
-        let named = |atom: &line::Atom| match atom {
-            line::Atom::Node(node) if node.role == "link" || !crate::role::is_control(node.role) => node.label().into(),
-            other => {
-                if matches!(other, line::Atom::Node(_)) {
-                    String::new()
-                } else {
-                    line::plain(&[*other])
-                }
-            }
-        };
-        crate::text::squash(&cell.iter().map(named).collect::<Vec<String>>().join(" "))
+        let says = |atom: &line::Atom| !matches!(atom, line::Atom::Node(node) if node.is(Flags::ICON) || crate::role::is_toggle(node.role));
+        line::plain(&cell.iter().copied().filter(says).collect::<Vec<_>>())
     };
     header.split(|atom| matches!(atom, line::Atom::Bar)).map(name).collect::<Vec<_>>().join(" | ")
 }

@@ -20,6 +20,8 @@ pub(crate) enum Atom<'a> {
     Echo(&'a Node),
     /// Notation of ours.
     Sign(&'static str),
+    /// A few words of ours about a cell.
+    Note(&'a str),
     /// The edge of a block that shares its line.
     Break,
     /// The edge of a cell.
@@ -47,7 +49,7 @@ fn gather_within<'a>(node: &'a Node, labelling: bool, out: &mut Vec<Atom<'a>>) {
     };
     out.extend(edge);
     let whole = node.is_control() && !is_host(node);
-    if node.is_control() || node.children.is_empty() && is_worth_naming(node) {
+    if node.is_control() || node.children.is_empty() && !labelling && is_worth_naming(node) {
         out.push(Atom::Node(node));
     }
     if !whole {
@@ -76,8 +78,12 @@ pub(crate) fn plain(atoms: &[Atom]) -> String {
         match atom {
             Atom::Text(text) => out.push_str(text),
             Atom::Node(node) if node.role == "link" => out.push_str(&node.content(usize::MAX)),
-            Atom::Node(node) | Atom::Echo(node) => drop(write!(out, " {} {} ", node.name, node.content(usize::MAX))),
-            Atom::Sign(_) => {}
+            Atom::Node(node) if is_host(node) => out.extend([" ", &node.name, " "]),
+            Atom::Node(node) | Atom::Echo(node) => {
+                let shown = node.content(usize::MAX);
+                out.extend([" ", if shown == *node.name { "" } else { &node.name }, " ", &shown, " "]);
+            }
+            Atom::Sign(_) | Atom::Note(_) => {}
             Atom::Break | Atom::Bar => out.push(' '),
         }
     }
@@ -113,7 +119,7 @@ impl Pen<'_> {
     pub fn atoms(&self, atoms: &[Atom], first: bool) -> String {
         let mut out = String::new();
         let mut run = String::new();
-        let (mut broken, mut leading_text) = (false, None);
+        let (mut broken, mut after_text, mut leading_text) = (false, false, None);
         let barred = atoms.iter().any(|atom| matches!(atom, Atom::Bar));
         let flush = |out: &mut String, run: &mut String| {
             out.push_str(&defuse(&if barred { run.replace('|', "\\|") } else { run.clone() }));
@@ -123,9 +129,10 @@ impl Pen<'_> {
             let visible = shows(&[*atom]) || matches!(atom, Atom::Echo(_));
             if visible && std::mem::take(&mut broken) {
                 flush(&mut out, &mut run);
-                let filled = !out.trim_end().is_empty() && !out.ends_with("| ");
-                out.push_str(if !filled {
-                    ""
+                // A control's role and ref already set it apart.
+                let parts = after_text && !matches!(atom, Atom::Node(_)) && !out.ends_with("| ");
+                out.push_str(if !parts {
+                    " "
                 } else if barred {
                     "; "
                 } else {
@@ -133,13 +140,15 @@ impl Pen<'_> {
                 });
             }
             if visible {
-                leading_text.get_or_insert(!matches!(atom, Atom::Node(_)));
+                after_text = !matches!(atom, Atom::Node(_));
+                leading_text.get_or_insert(after_text);
             }
             match atom {
                 Atom::Text(text) if visible || !broken => run.push_str(text),
                 Atom::Text(_) => {}
                 Atom::Echo(node) => run.push_str(&clip(&node.content(200), 40)),
                 Atom::Sign(sign) => run.push_str(sign),
+                Atom::Note(note) => run.extend([" (", note, ")"]),
                 Atom::Break => broken = true,
                 Atom::Bar => {
                     flush(&mut out, &mut run);
@@ -149,7 +158,10 @@ impl Pen<'_> {
                 Atom::Node(node) => {
                     flush(&mut out, &mut run);
                     let gap = if out.ends_with(['(', '[']) { "" } else { " " };
-                    let _ = write!(out, "{gap}{} ", self.node(node));
+                    let written = self.node(node);
+                    // In a row, what can be clicked reads like a link.
+                    let plain = written.strip_prefix("clickable ").filter(|rest| barred && rest.starts_with('"'));
+                    let _ = write!(out, "{gap}{} ", plain.unwrap_or(&written));
                 }
             }
         }
@@ -158,6 +170,7 @@ impl Pen<'_> {
         for (loose, tight) in [("\u{2} ,", "\u{2},"), ("\u{2} . ", "\u{2}. "), ("\u{2} )", "\u{2})")] {
             line = line.replace(loose, tight);
         }
+        line.truncate(if barred { line.len() } else { line.trim_end_matches([' ', '|']).len() });
         if first && leading_text == Some(true) { guard(&line) } else { line }
     }
 
@@ -210,7 +223,10 @@ impl Pen<'_> {
 
     /// The node's ref, if it is something to act on.
     fn handle(&self, node: &Node) -> Option<String> {
-        let useful = node.is_control() || node.is_table() || node.is(Flags::SCROLLS) || node.role == "canvas";
+        let useful = node.is_control()
+            || node.is_table() && node.size() > 200
+            || node.is(Flags::SCROLLS | Flags::VIRTUAL)
+            || node.role == "canvas";
         self.any_handle(node).filter(|_| useful)
     }
 

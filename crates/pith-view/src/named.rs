@@ -35,8 +35,12 @@ impl Want {
             node.is_control() && (node.role != "link" || node.is(Flags::COLLAPSED))
         }
         match self {
-            Self::Any => &[Node::is_control, |node| !node.name.is_empty(), |node| node.role == "heading"],
-            Self::Control => &[Node::is_control],
+            Self::Any => &[
+                Node::is_control,
+                |node| !node.name.is_empty(),
+                |node| node.role == "heading" || role::is_cell(node.role),
+            ],
+            Self::Control => &[Node::is_control, |node| node.role == "gridcell"],
             Self::Text => &[text, field],
             Self::Choice => &[choice, opener, |node| node.role == "group"],
             Self::Field => &[field, opener, |node| node.role == "group"],
@@ -107,7 +111,9 @@ impl Wording {
             }
             if self.is_name(&node.label()) {
                 named[0].push(node);
-            } else if self.is_name(&node.extra().placeholder) || !node.is_field() && self.is_name(&node.content(400)) {
+            } else if self.is_name(&node.extra().placeholder)
+                || (!node.is_field() || node.role == "combobox") && self.is_name(&node.content(400))
+            {
                 named[1].push(node);
             }
         });

@@ -279,7 +279,7 @@ impl<'a> Builder<'a> {
         for child in &node.children {
             let flows = child.is(Flags::INLINE) && !child.is(Flags::MESSAGE | Flags::FLOATING);
             if flows && !child.holds(Holds::STRUCTURE | Holds::LIST | Holds::HEADING | Holds::LAYER) {
-                if !(node.is(Flags::LABEL) && child.role == "text") {
+                if !(node.is(Flags::LABEL) && matches!(child.role, "text" | "img") && !child.is_control()) {
                     gather(child, &mut atoms);
                 }
             } else {
@@ -387,6 +387,7 @@ impl<'a> Builder<'a> {
         if !layout.is_data(node) {
             return self.children(node);
         }
+        layout.others.iter().filter(|other| other.role == "caption").for_each(|caption| self.block(caption, false));
         let columns = layout.rows.first().filter(|row| row.header).and_then(row_atoms);
         let skipped = usize::from(columns.is_some());
         let at = self.push(Kind::Table, node, columns.unwrap_or_default());
@@ -404,9 +405,7 @@ impl<'a> Builder<'a> {
                 }
             }
         });
-        let named =
-            |other: &Node| other.role == "caption" && !other.holds(Holds::CONTROL) && *other.label() == *node.name;
-        layout.others.iter().filter(|other| !named(other)).for_each(|other| self.block(other, false));
+        layout.others.iter().filter(|other| other.role != "caption").for_each(|other| self.block(other, false));
     }
 }
 
@@ -441,7 +440,7 @@ fn row_atoms<'a>(row: &Row<'a>) -> Option<Vec<Atom<'a>>> {
             Part::Beside => {}
         }
         if cell.part == Part::Own && !cell.node.is_control() && !cell.node.extra().detail.is_empty() {
-            atoms.extend([Atom::Sign(" ("), Atom::Text(&cell.node.extra().detail), Atom::Sign(")")]);
+            atoms.push(Atom::Note(&cell.node.extra().detail));
         }
     }
     (atoms.iter().map(atom_cost).sum::<usize>() <= 4 * CHUNK).then_some(atoms)

@@ -75,7 +75,7 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
         }
     }
     let open = || items.iter().zip(&folded).filter(|(_, folded)| !**folded).map(|(item, _)| item);
-    let small = open().map(Item::cost).sum::<usize>() <= SMALL_PAGE;
+    let total: usize = open().map(Item::cost).sum();
     let reading = outline.article > LONG_ARTICLE && modal.is_none();
     let mut purse = if reading { READING } else { WORKING };
     let title = title(outline);
@@ -96,6 +96,7 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
             _ if Some(at) == title => return Some(OPENING + 10),
             _ if focused.contains(&at) && !reading => return Some(FOCUSED),
             (Zone::Chrome | Zone::Footer | Zone::Aside, Kind::Head) if item.atoms.is_empty() => return None,
+            (Zone::Chrome, Kind::Heading(_)) if !has(|_| true) || reading => return None,
             (Zone::Chrome, _) if has(|node| node.is_field()) => return pay(&mut purse.fields, cost, IN_VIEW - 10),
             (Zone::Chrome, _) if item.prose() > 80 && reading => return None,
             (Zone::Chrome, _) => return pay(&mut purse.chrome, cost, CHROME),
@@ -115,7 +116,7 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
                 best.or_else(|| (level <= deepest).then(|| pay(&mut headings, cost + 30, OUTLINE - level)).flatten());
         }
         best = best.or_else(|| field.then(|| pay(&mut purse.fields, cost, FIELD)).flatten());
-        let button = has(|node| node.role != "link");
+        let button = has(|node| node.role != "link") && (!reading || has(|node| node.role == "button"));
         best = best.or_else(|| button.then(|| pay(&mut purse.buttons, cost, IN_VIEW + 5)).flatten());
         if seen && tree.scrolled > 0 {
             purse.in_view += cost * 3 / 4;
@@ -128,7 +129,11 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
     let each = items.iter().enumerate().map(|(at, item)| match item.kind {
         _ if folded[at] => 0,
         Kind::Group => 0,
-        _ => score(at, item).unwrap_or(u32::from(small)),
+        _ => score(at, item).unwrap_or(u32::from(if item.zone == Zone::Footer {
+            total <= SMALL_PAGE / 4
+        } else {
+            total <= SMALL_PAGE
+        })),
     });
     each.collect()
 }

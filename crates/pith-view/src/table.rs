@@ -192,6 +192,11 @@ impl Sheet {
         self.used().len() >= self.width
     }
 
+    /// The number that the first row has in its grid.
+    pub fn first_row(&self) -> Option<u32> {
+        self.rows.keys().next().copied()
+    }
+
     /// Keeps the rows whose cells pass the test.
     pub fn keep(&mut self, test: impl Fn(&[&str]) -> bool) {
         self.rows.retain(|_, row| test(&row.values().map(|cell| &**cell).collect::<Vec<_>>()));

@@ -79,6 +79,8 @@ bitflags::bitflags! {
         const PARTIAL = 1 << 27;
         /// Still loading.
         const BUSY = 1 << 28;
+        /// Shows no text: its name is a tooltip, or what its icon is called.
+        const ICON = 1 << 29;
     }
 }
 
@@ -275,24 +277,28 @@ impl Node {
         if self.name.is_empty() && !self.is_field() { self.content(400).into() } else { Cow::from(&*self.name) }
     }
 
-    /// The text that it shows, on one line, stopping soon after `limit` bytes. A field shows its value.
+    /// The text that it shows, on one line, stopping soon after `limit` bytes. A field shows its value. The names
+    /// of icons count only where there is nothing else.
     pub fn content(&self, limit: usize) -> String {
-        let mut out = String::new();
-        self.write_content(&mut out, limit);
-        squash(&out)
+        let written = |icons: bool| {
+            let mut out = String::new();
+            self.write_content(&mut out, limit, icons);
+            Some(squash(&out)).filter(|text| !text.is_empty())
+        };
+        written(false).or_else(|| written(true)).unwrap_or_default()
     }
 
-    fn write_content(&self, out: &mut String, limit: usize) {
+    fn write_content(&self, out: &mut String, limit: usize, icons: bool) {
         let gap = if self.is(Flags::INLINE) && matches!(self.role, "text" | "link" | "code") { "" } else { " " };
         out.push_str(gap);
         if self.is_field() {
             out.push_str(&self.extra().value);
         } else if self.children.is_empty() {
-            out.push_str(&self.name);
+            out.push_str(if icons || !self.is(Flags::ICON) { &self.name } else { "" });
         } else {
             for child in &self.children {
                 if out.len() <= limit {
-                    child.write_content(out, limit);
+                    child.write_content(out, limit, icons);
                 }
             }
         }

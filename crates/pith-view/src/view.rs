@@ -77,7 +77,13 @@ impl Viewer {
             body => format!("{head}\n{body}"),
         };
         let most = canvas.within_reach(order.iter().copied(), budget.reach());
-        let mut text = text(largest(most, |count| budget.fits(&self.trial(&text(count), &spans))));
+        let count = largest(most, |count| budget.fits(&self.trial(&text(count), &spans)));
+        let mut text = text(count);
+        // Chrome that a view had no room for has not been seen, and is not "as before" on the next page.
+        let shown = known.contains(&true) || order[..count].iter().any(|&at| outline.items[at].zone == Zone::Chrome);
+        if part.is_none() && !shown && count < order.len() {
+            self.chrome.1.clear();
+        }
         if !budget.fits(&self.trial(&text, &spans)) {
             text = canvas.in_order(0..outline.items.len(), 0);
         }
@@ -232,9 +238,9 @@ impl Viewer {
     }
 }
 
-/// A link's address, without the part that only repeats where the reader is.
+/// A link's address, without the parts that only repeat where the reader is.
 fn address<'a>(node: &'a Node, tree: &Tree) -> &'a str {
-    line::relative(&node.extra().href, &tree.url)
+    line::relative(&node.extra().href, &tree.url).split('?').next().unwrap_or("")
 }
 
 fn span(tree: &Tree, scope: Option<Key>, anchors: &[Anchor], range: Range<usize>) -> Option<Span> {

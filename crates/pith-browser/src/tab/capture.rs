@@ -59,12 +59,19 @@ impl Tab {
                         tree.url = self.secrets.hide(&self.state().read(|state| state.url.clone())).into();
                     }
                     self.state().update(|state| state.title.clone_from(&tree.title));
+                    self.memory.lock().last = Some((self.state().read(|state| state.documents), tree.clone()));
                     return Ok(tree);
                 }
                 Err(Error::Navigated) if attempts < 5 => drop(self.arrive().await?),
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    /// The last capture, if it is of the current document: all that can be known while a dialog holds the page.
+    pub fn last_capture(&self) -> Option<Tree> {
+        let documents = self.state().read(|state| state.documents);
+        self.memory.lock().last.as_ref().filter(|(then, _)| *then == documents).map(|(_, tree)| tree.clone())
     }
 
     /// Forgets the last capture, so that the next walks the whole page.

@@ -55,6 +55,8 @@ struct Memory {
     elements: u32,
     /// The value of `PageState::documents` when its document was last waited for.
     settled: u64,
+    /// The last capture, and the value of `PageState::documents` then.
+    last: Option<(u64, pith_view::tree::Tree)>,
     /// The last passwords that were typed.
     passwords: Vec<String>,
 }

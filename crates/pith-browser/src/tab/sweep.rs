@@ -57,11 +57,14 @@ impl Tab {
         visit: &mut (dyn FnMut(&Tree, u32) -> bool + Send),
     ) -> Result<Swept> {
         let start = self.scroll_to(area, None, None).await?;
+        let stretch = async |id: u32| self.ask_in::<serde_json::Value>(area.doc, "stretchGrid", id.into()).await;
+        stretch(area.id).await?;
+        let room = self.scroll_to(area, None, None).await?;
         let passes =
-            if columns && start.right > 0.0 { (start.right / (start.width * 0.95).max(1.0)).ceil() + 1.0 } else { 1.0 };
+            if columns && room.right > 0.0 { (room.right / (room.width * 0.95).max(1.0)).ceil() + 1.0 } else { 1.0 };
         let mut outcome = Swept::Whole;
         'all: for pass in 0..passes as u32 {
-            let left = (passes > 1.0).then(|| start.right * f64::from(pass) / (passes - 1.0));
+            let left = (passes > 1.0).then(|| room.right * f64::from(pass) / (passes - 1.0));
             let mut place = self.scroll_to(area, Some(0.0), left).await?;
             loop {
                 let share = (100.0 * (f64::from(pass) + place.top / place.bottom.max(1.0)) / passes) as u32;
@@ -71,6 +74,7 @@ impl Tab {
                     tree = self.capture().await?;
                 }
                 if visit(&tree, share) {
+                    stretch(0).await?;
                     return Ok(Swept::Stopped);
                 }
                 if Instant::now() >= deadline {
@@ -88,8 +92,23 @@ impl Tab {
                 }
             }
         }
+        stretch(0).await?;
         self.scroll_to(area, Some(start.top), Some(start.left)).await?;
         Ok(outcome)
+    }
+
+    /// Scrolls a grid so that its row with this number, from 1, is in view.
+    pub async fn show_row(&self, grid: Key, row: u32) -> Result<()> {
+        for _ in 0..12 {
+            let place = self.scroll_to(grid, None, None).await?;
+            let Some(by) =
+                self.ask_in::<Option<f64>>(grid.doc, "distanceToRow", json!({"id": grid.id, "row": row})).await?
+            else {
+                break;
+            };
+            self.scroll_to(grid, Some(place.top + by), None).await?;
+        }
+        Ok(())
     }
 
     /// Scrolls an area through its columns where it stands, showing the visitor each screen, and back.

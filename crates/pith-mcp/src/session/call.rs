@@ -36,7 +36,12 @@ impl Call<'_> {
     /// The current page as it is now.
     pub async fn look(&mut self) -> Outcome<Arc<Tree>> {
         let boxes = self.settings().replies.boxes || self.reply.boxes;
-        let tree = Arc::new(self.tab().await?.capture_with(boxes).await?);
+        let tab = self.tab().await?;
+        let tree = match tab.capture_with(boxes).await {
+            Err(Error::Dialog) if self.reply.only_looks => tab.last_capture().ok_or(Error::Dialog)?,
+            captured => captured?,
+        };
+        let tree = Arc::new(tree);
         self.reply.tree = Some(tree.clone());
         Ok(tree)
     }

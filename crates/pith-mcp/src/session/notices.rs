@@ -194,12 +194,12 @@ fn failed_requests(state: &mut PageState, hide: &impl Fn(&str, usize) -> String)
         request.reported = true;
         if request.main {
             page.push(format!("{} for this page; check the address, or go back", failure.trim_end()));
-        } else if request.matters() && !request.unprompted {
+        } else if request.matters() && !request.unprompted && request.kind != "stylesheet" {
             others.push(format!(
                 "{} for {} {}",
                 failure.trim_end(),
                 hide(&request.method, 10),
-                hide(&request.url, 100)
+                hide(request.url.split('?').next().unwrap_or(""), 100)
             ));
         }
     }

@@ -64,6 +64,8 @@ pub struct Reply {
     pub progress: String,
     /// The fields that were typed into.
     pub entered: Vec<pith_view::tree::Key>,
+    /// Nothing is to be done to the page, so while a dialog holds it the last capture will do.
+    pub only_looks: bool,
     /// Captures carry boxes.
     pub boxes: bool,
     /// The last thing done was to read, so a new page needs only a glance.
@@ -108,6 +110,7 @@ impl Call<'_> {
                 }
                 if self.reply.show != Show::Nothing && self.reply.unanswered.is_none() && !self.session.tabs.is_empty()
                 {
+                    self.reply.only_looks = self.reply.show >= Show::Arrival;
                     match self.look().await {
                         Ok(tree) => after = Some(tree),
                         Err(Failure::Browser(Error::Dialog)) => {}

@@ -64,8 +64,7 @@ impl Call<'_> {
             return self.by_ref(handle).await;
         }
         // A word that could be a tag, such as Menu or Details, is one only in lower case.
-        let selects =
-            line.is_none() && (Locator::is_explicit(text) || text.starts_with(|c: char| c.is_ascii_lowercase()));
+        let selects = line.is_none() && (Locator::is_explicit(text) || !text.starts_with(char::is_uppercase));
         let locator = selects.then(|| Locator::parse(text));
         let patience = Instant::now() + self.session.shared.options.timeouts.action;
         let mut opened = 0;

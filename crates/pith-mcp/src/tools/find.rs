@@ -109,7 +109,17 @@ async fn search_area(
         }
         Swept::Whole => None,
     });
-    let partial = widen(&tab, area, query, &mut sheet).await?;
+    if let Some(row) = sheet.first_row().filter(|_| swept == Swept::Stopped && !here) {
+        tab.show_row(area, row).await?;
+    }
+    let widened = widen(&tab, area, query, &mut sheet).await?;
+    let partial = widened
+        || call
+            .look()
+            .await?
+            .root
+            .get(area)
+            .is_some_and(|node| !Sheet::of(node).has_all_columns() || !query.is_in(node));
     let count = sheet.progress().0;
     Ok((count > 0 && (partial || wanted > 1))
         .then(|| format!("{} in full:\n{}", counted(count, "row"), pith_view::text::defuse(&sheet.to_markdown()))))

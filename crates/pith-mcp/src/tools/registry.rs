@@ -159,6 +159,7 @@ impl Step {
             ));
         }
         call.reply.budget = self.budget.or(call.reply.budget);
+        call.reply.only_looks = self.about.effect == Effect::Reads && self.about.group == Group::Minimal;
         (self.runner)(call).await
     }
 }

@@ -51,7 +51,12 @@ pub fn best(blocks: &[Block], question: &str) -> Vec<String> {
         let titles: Vec<_> = passage.titles.iter().rev().take(2).rev().map(|title| clip(title, 200)).collect();
         if titles.is_empty() { passage.text.clone() } else { format!("## {}\n{}", titles.join(" > "), passage.text) }
     };
-    scored.iter().filter(|(score, _)| *score > floor).map(write).collect()
+    scored.retain(|(score, _)| *score > floor);
+    let mut texts: Vec<String> = scored.iter().map(write).collect();
+    for at in (1..scored.len()).filter(|&at| scored[at].1.titles == scored[at - 1].1.titles) {
+        texts[at] = format!("…\n{}", scored[at].1.text);
+    }
+    texts
 }
 
 fn split(blocks: &[Block]) -> Vec<Passage> {
