@@ -30,6 +30,8 @@ test('the first locator that is unique wins', async () => {
     ['<input it name=q><input name=r>', { kind: 'css', value: 'input[name="q"]' }],
     ['<p id=a><button>Go</button><p id=b><button it>Go</button>', { kind: 'css', value: '#b button:has-text("Go")' }],
     ['<li>Ada <button>Go</button><li>Bob <button it>Go</button>', { kind: 'css', value: 'li:has-text("Bob") button:has-text("Go")' }],
+    ['<p><label>Town</label><input it></p><p><label>Street</label><input>', { kind: 'css', value: 'p:has(> label:text-is("Town")) input' }],
+    ['<div it role=combobox>Chosen</div><div>', { kind: 'css', value: 'div[role="combobox"]' }],
     ['<p><i></i><i it></i>', { kind: 'css', value: 'body > p > i:nth-of-type(2)' }],
   ]) assert.deepEqual(await suggested(html), step);
 });

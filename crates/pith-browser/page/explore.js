@@ -184,6 +184,7 @@ function formsWithFields(query) {
     }
     const fields = [...alike.values()].slice(0, MAX_FORM_FIELDS).map(([el, ...others]) => ({
       ...describeControl(el),
+      shownName: listed(nameWithoutValues(el, roleOf(el)) || labelText(el) || controlName(el, roleOf(el)) || iconName(el) || attr(el, 'name')),
       required: matchesCss(el, '[required],[aria-required=true]'),
       options: el instanceof HTMLSelectElement ? [...el.options].slice(0, MAX_LISTED_OPTIONS).map((option) => listed(option.label) ?? '') : [],
       optionCount: el instanceof HTMLSelectElement ? el.length : 0,

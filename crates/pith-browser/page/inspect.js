@@ -117,7 +117,9 @@ function formsUnder(root, controls, query) {
 
 /** @param {Element} form */
 function describeForm(form) {
-  const caption = selectAll(form, 'legend,h1,h2,h3,h4')[0];
+  // A heading that comes after a field belongs to a part of the form.
+  const first = selectAll(form, `legend,h1,h2,h3,h4,${CONTROL_TAGS}`)[0];
+  const caption = first && !matchesCss(first, CONTROL_TAGS) ? first : null;
   return {
     id: attr(form, 'id') || undefined,
     name: attr(form, 'name') || undefined,

@@ -63,8 +63,13 @@ function* candidateSteps(el, query) {
   for (const value of patternsFor(attr(el, 'placeholder'))) yield { kind: 'placeholder', value };
   for (const value of patternsFor(attr(el, 'alt'))) yield { kind: 'altText', value };
   for (const value of patternsFor(attr(el, 'title'))) yield { kind: 'title', value };
-  if (!matchesCss(el, 'textarea,select')) for (const value of patternsFor(locatorTextOf(el, query))) yield { kind: 'text', value };
+  for (const value of patternsFor(lastingText(el, query))) yield { kind: 'text', value };
   for (const value of candidateCss(el, query)) yield { kind: 'css', value };
+}
+
+/** The element's text, unless that is a value, which changes. @param {Element} el @param {Query} query @returns {string} */
+function lastingText(el, query) {
+  return /^(combobox|listbox|textbox)$/.test(roleOf(el)) || matchesCss(el, '[contenteditable]') ? '' : squash(locatorTextOf(el, query));
 }
 
 /** @param {string} text @returns {string} */
@@ -79,7 +84,7 @@ function anchorCss(el, query) {
   return id ? `#${CSS.escape(id)}` : testId ? `[${CSS.escape(query.testIdAttribute)}=${cssString(testId)}]` : '';
 }
 
-/** Selectors by what the element is, alone, then inside a named ancestor or its record, and last by position. @param {Element} el @param {Query} query @returns {Generator<string>} */
+/** Selectors by what the element is, alone, then inside a named ancestor, a labelled group or its record, and last by position. @param {Element} el @param {Query} query @returns {Generator<string>} */
 function* candidateCss(el, query) {
   const tag = CSS.escape(tagOf(el));
   /** @param {string} name */
@@ -91,8 +96,8 @@ function* candidateCss(el, query) {
   const traits = [withAttribute('name'), choice, ...['href', 'action', 'aria-label', 'role', 'type'].map(withAttribute)];
   const classes = (attr(el, 'class') ?? '').split(/\s+/).filter((name) => /^[a-z]+([-_]+[a-z]+)*$/.test(name) && !/^(css|sc|ng|is|has)-|active|focus|hover|selected|open/.test(name));
   const own = [...traits.filter(Boolean), '', ...classes.slice(0, 3).map((name) => `.${name}`)].map((trait) => tag + trait);
-  const text = squash(locatorTextOf(el, query));
-  if (text && text.length <= MAX_SUGGESTED_TEXT && tag !== 'textarea') own.splice(traits.filter(Boolean).length, 0, `${tag}:has-text(${cssString(text)})`);
+  const text = lastingText(el, query);
+  if (text && text.length <= MAX_SUGGESTED_TEXT) own.splice(traits.filter(Boolean).length, 0, `${tag}:has-text(${cssString(text)})`);
   yield* own;
 
   const parent = containerOf(el);
@@ -100,6 +105,13 @@ function* candidateCss(el, query) {
   while (anchor && !anchorCss(anchor, query)) anchor = containerOf(anchor);
   const around = anchor ? `${anchorCss(anchor, query)} ` : '';
   if (around) yield* own.map((css) => around + css);
+
+  // A label that stands beside a field without being tied to it.
+  for (let group = parent, up = 0; group && up < 3; group = containerOf(group), up++) {
+    const label = selectAll(group, ':scope > label').flatMap(ownTexts).map(squash).find((key) => key && key.length <= MAX_SUGGESTED_TEXT);
+    const holder = label && `${CSS.escape(tagOf(group))}:has(> label:text-is(${cssString(label)}))`;
+    if (holder) yield* own.map((css) => `${holder} ${css}`);
+  }
 
   const record = parent && closestOf(parent, RECORDS);
   if (record) {

@@ -63,10 +63,7 @@ struct Field {
     #[serde(rename = "type")]
     kind: Option<String>,
     role: Option<String>,
-    accessible_name: Option<String>,
-    label: Option<String>,
-    placeholder: Option<String>,
-    name: Option<String>,
+    shown_name: Option<String>,
     enabled: bool,
     required: bool,
     options: Vec<String>,
@@ -217,7 +214,7 @@ impl Report {
     }
 
     fn field(&self, field: &Field) -> String {
-        let name = [&field.accessible_name, &field.label, &field.placeholder, &field.name].into_iter().flatten().next();
+        let name = field.shown_name.as_ref();
         let kind = field
             .kind
             .as_ref()
