@@ -44,7 +44,14 @@ fn text(object: &Value, key: &str) -> Result<String, String> {
 }
 
 fn cookie(cookie: &Value) -> Result<Cookie, String> {
-    let filled = |key| text(cookie, key).ok().filter(|text| !text.is_empty());
+    let filled = |key| text(cookie, key).ok().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+    // A browser refuses the whole list for one such cookie, without saying which.
+    let part = |key, banned: &str| match text(cookie, key)?.trim() {
+        part if part.contains(|c: char| c.is_ascii_control() || banned.contains(c)) => {
+            Err(format!("its \"{key}\" has a control character or one of \"{banned}\", which cookies cannot hold"))
+        }
+        part => Ok(part.to_owned()),
+    };
     let on = |key| filled(key).is_some_and(|text| text.eq_ignore_ascii_case("true") || text == "1");
     let url = filled("url").and_then(|url| url::Url::parse(&url).ok());
     let domain = filled("domain").or_else(|| Some(url.as_ref()?.host_str()?.into()));
@@ -59,8 +66,8 @@ fn cookie(cookie: &Value) -> Result<Cookie, String> {
         _ => return Err("\"sameSite\" must be Strict, Lax or None".into()),
     };
     Ok(Cookie {
-        name: text(cookie, "name")?,
-        value: text(cookie, "value")?,
+        name: part("name", ";=")?,
+        value: part("value", ";")?,
         domain: domain.ok_or("needs a \"domain\" or a \"url\"")?,
         path: filled("path").unwrap_or_else(|| "/".into()),
         // As seconds, a time this large would be past the year 9999.

@@ -93,6 +93,11 @@ fn a_bad_file_is_named_with_its_line_and_cause() {
         ("--secrets", b"A=1\nB=\"hunter2\n", "line 2: the quote is never closed"),
         ("--secrets", b"A=1\nB=hunter2\xe9\n", "line 2: is not Unicode text"),
         ("--storage-state", br#"{"cookies": [{"name": "a", "value": "hunter2"}]}"#, "cookies[0]: needs a \"domain\""),
+        (
+            "--storage-state",
+            br#"[{"name": "a", "value": "hunter2; b", "domain": "a"}]"#,
+            "cookies[0]: its \"value\" has",
+        ),
         ("--storage-state", br#"{"token": "hunter2"}"#, "is not a storage state"),
     ] {
         let error = Folder::with(&[("given", bytes)]).resolve(&[flag, "given"], &[]).unwrap_err();
@@ -112,7 +117,7 @@ fn secrets_read_as_people_write_them() {
 
 #[test]
 fn cookies_exported_by_an_extension_are_a_storage_state() {
-    let text = br#"[{"name": "a", "value": 7, "domain": ".a.test", "expirationDate": 1900000000.5, "sameSite": "no_restriction",
+    let text = br#"[{"name": "a", "value": 7, "domain": " .a.test ", "expirationDate": 1900000000.5, "sameSite": "no_restriction",
         "secure": true}, {"name": "b", "value": "", "url": "http://b.test/x", "sameSite": null, "expires": 1900000000000}]"#;
     let settings = Folder::with(&[("s.json", text)]).resolve(&["--storage-state", "s.json"], &[]).unwrap();
     let cookies = settings.browser.pages.storage_state.unwrap().cookies;
