@@ -79,6 +79,9 @@ async function scrollArea({ id, top, left }) {
     // Scroll events wait for a frame; sent now, most lists draw at once.
     for (const area of new Set([down, across])) (area === document.scrollingElement ? document : area).dispatchEvent(new Event('scroll'));
     if (before !== `${down.scrollTop} ${across.scrollLeft}`) await redrawn(began);
+    // A grid that numbers its rows shows when it has filled the screen, however slow it is.
+    const filled = () => drawnBelow(el, down) >= down.clientHeight * 0.8 || down.scrollTop + down.clientHeight >= down.scrollHeight - 2;
+    while (stretches.length && !filled() && performance.now() - began < 3000) await redrawn(performance.now());
   }
   return {
     top: down.scrollTop, height: down.clientHeight, bottom: down.scrollHeight - down.clientHeight,
@@ -131,7 +134,8 @@ function distanceToRow({ id, row }) {
 /** How far below the top of a scrolling area a grid's numbered rows are drawn without a gap; 0 if that is not known. @param {Element} grid @param {Element} area @returns {number} */
 function drawnBelow(grid, area) {
   const top = area === document.scrollingElement ? 0 : boxOf(area).top;
-  const rows = Array.from(grid.querySelectorAll('[role=row][aria-rowindex]'), boxOf).slice(0, 1000).sort((a, b) => a.top - b.top);
+  const filled = [...grid.querySelectorAll('[role=row][aria-rowindex]')].slice(0, 1000).filter((row) => row.firstElementChild);
+  const rows = filled.map(boxOf).sort((a, b) => a.top - b.top);
   return rows.reduce((end, row) => (row.top <= end + 2 ? Math.max(end, row.bottom) : end), top) - top;
 }
 
