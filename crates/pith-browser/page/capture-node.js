@@ -126,7 +126,9 @@ function settleControl(entry, role, slot, extras) {
     return { name: controlName(el, role), extras: extras.startsWith('\tv') ? extras : extra('v', own) + extras };
   }
   if (entry.controls) return { name: squash(attr(el, 'aria-label') ?? '') || own, extras };
-  const name = controlName(el, role) || said || iconName(el);
+  let name = controlName(el, role) || said || iconName(el);
+  // A picture beside a word often has that word as its own name.
+  if (name === `${said} ${said}`) name = said;
   const tight = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   if (name === said || doubled || (said.length < 2000 && tight(name).includes(tight(said)))) forget();
   return { name, extras };

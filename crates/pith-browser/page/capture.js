@@ -205,7 +205,7 @@ function writeElement(entry, context, afresh) {
   const mayClick = !invisible && !ACTING_ROLES.has(role) && tag !== 'html' && tag !== 'body' && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
   inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
 
-  const flows = display.startsWith('inline') || display === 'contents' || display.startsWith('ruby') || display === 'math' || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
+  const flows = display.startsWith('inline') || (display === 'contents' && !isGridRow(entry)) || display.startsWith('ruby') || display === 'math' || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
   const hints = attributed && !(context & In.CONTROL) ? hintsOf(el) : 0;
   const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
   const flat = context >= In.LEVEL * (ACTING_ROLES.has(role) ? DEEPEST_NODE + 20 : DEEPEST_NODE);
@@ -223,6 +223,11 @@ function writeElement(entry, context, afresh) {
     return;
   }
   writeNode(entry, { tag, role, style, flows, hints, mayClick, pointed, listens, attributed }, context, inner, afresh);
+}
+
+/** Whether an element with no box of its own groups a row of a CSS grid. @param {Entry} entry @returns {boolean} */
+function isGridRow({ el, parent }) {
+  return parent !== null && tagOf(el) !== 'slot' && getComputedStyle(parent.el).display === 'grid';
 }
 
 /** Notes an element that takes up room with nothing to show for it. @param {Entry} entry @param {string} tag */

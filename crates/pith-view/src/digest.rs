@@ -70,6 +70,18 @@ impl Viewer {
         let keys = |lines: &[&Line]| lines.iter().flat_map(|line| &line.keys).copied().collect::<HashSet<Key>>();
         let (were, are) = (keys(&gone), keys(&came));
         let reordered = !report.is_empty();
+        // A line that has only been broken off a longer one says nothing new.
+        let broken_off = |line: &&Line| {
+            gone.len() <= 20
+                && gone.iter().any(|old| {
+                    old.bare.contains(&line.bare)
+                        && (line.keys.iter().all(|key| old.keys.contains(key))
+                            || old.bare.starts_with(&format!("{} ", line.bare)))
+                })
+        };
+        if !came.iter().all(broken_off) {
+            came.retain(|line| !broken_off(line) || !gone.iter().any(|old| old.keys.len() > line.keys.len()));
+        }
         for line in &came {
             let sign = if reordered || line.keys.iter().any(|key| were.contains(key)) { '~' } else { '+' };
             report.push((line.weight, format!("{sign} {}", line.text.replace('\n', "\n  "))));

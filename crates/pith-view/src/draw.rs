@@ -77,6 +77,7 @@ impl<'a> Canvas<'a> {
     /// The chosen items and all that they stand in; the rest as folds.
     pub fn ranked(&self, chosen: &[usize]) -> String {
         let mut shown: Vec<usize> = chosen.iter().flat_map(|&at| self.outline.ancestors(at).chain([at])).collect();
+        shown.retain(|&at| self.outline.items[at].kind != Kind::Group);
         shown.sort_unstable();
         shown.dedup();
         let (mut out, mut next) = (String::new(), 0);
@@ -158,7 +159,9 @@ impl<'a> Canvas<'a> {
     fn summary(&self, range: Range<usize>) -> String {
         let items = &self.outline.items;
         let (from, to) = (self.tallies[range.start], self.tallies[range.end]);
-        let tops = || self.outline.siblings(range.start, range.end).take(40).map(|at| &items[at]);
+        let weight = |at: usize| self.tallies[items[at].end.min(range.end)].cost - self.tallies[at].cost;
+        let weighty = |at: &usize| weight(*at) * 5 >= to.cost - from.cost;
+        let tops = || self.outline.siblings(range.start, range.end).take(200).filter(weighty).map(|at| &items[at]);
         let mut names: Vec<&str> = Vec::new();
         for item in tops().filter(|item| matches!(item.kind, Kind::Head | Kind::Table)) {
             let word = line::word(item.node);
@@ -172,7 +175,10 @@ impl<'a> Canvas<'a> {
         if let Some(list) =
             items[range.start].parent.filter(|&at| !items[at].each.is_empty() && items[at].end >= range.end)
         {
-            let stop = if range.end < items[list].end { self.places[range.end] } else { self.sizes[list] };
+            let next = Some(range.end).filter(|&at| at < items[list].end);
+            let next =
+                next.and_then(|at| self.outline.ancestors(at).chain([at]).find(|&at| items[at].parent == Some(list)));
+            let stop = next.map_or(self.sizes[list], |at| self.places[at]);
             let more = if self.places[range.start] > 0 { "more " } else { "" };
             return counted(
                 stop.saturating_sub(self.places[range.start]).max(1),

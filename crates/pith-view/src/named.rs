@@ -199,6 +199,9 @@ fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
 /// An element in a few words: `button "Save"`.
 pub fn describe(node: &Node) -> String {
     match &*node.label() {
+        "" if node.role == "combobox" && !node.extra().value.is_empty() => {
+            format!("combobox ={}", quote(&clip(&node.extra().value, 60)))
+        }
         "" => line::word(node).to_owned(),
         name => format!("{} {}", line::word(node), quote(&clip(name, 60))),
     }

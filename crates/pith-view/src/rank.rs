@@ -1,7 +1,7 @@
 //! What a first look shows: a score for every line. A line that scores 0 folds even if there is room for it.
 
 use crate::outline::{Item, Kind, Outline, Zone};
-use crate::tree::{Flags, Tree};
+use crate::tree::{Flags, Node, Tree};
 
 const LAYER: u32 = 900;
 const MESSAGE: u32 = 950;
@@ -16,7 +16,7 @@ const REST: u32 = 400;
 /// A page that costs no more than this (see [`Item::cost`]) is shown whole.
 const SMALL_PAGE: usize = 2400;
 /// A page whose article is longer than this is for reading, and shows little else.
-const LONG_ARTICLE: usize = 2500;
+const LONG_ARTICLE: usize = 1800;
 
 /// What each kind of line may spend. The budget is a ceiling: these keep a view well under it.
 struct Purse {
@@ -34,10 +34,10 @@ struct Purse {
 const READING: Purse = Purse {
     opening: 700,
     prose: 0,
-    in_view: 500,
+    in_view: 900,
     rest: 0,
-    fields: 250,
-    buttons: 250,
+    fields: 450,
+    buttons: 200,
     aside: 0,
     chrome: 520,
     layer: 700,
@@ -66,6 +66,7 @@ fn pay(purse: &mut usize, cost: usize, score: u32) -> Option<u32> {
 pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32> {
     let items = &outline.items;
     let mut folded = tails(outline, tree, 1500);
+    fold_toolbars(outline, &mut folded);
     let modal = tree.modal().and_then(|modal| items.iter().position(|item| item.node.key == modal.key));
     for (at, item) in items.iter().enumerate() {
         let behind = modal.is_some_and(|modal| !(modal..items[modal].end).contains(&at));
@@ -87,12 +88,17 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
     let mut score = |at: usize, item: &Item| -> Option<u32> {
         let cost = item.cost();
         let seen = is_in_view(item, tree);
-        let has = |test: fn(&crate::tree::Node) -> bool| item.controls().any(test);
-        let field = has(|node| node.is_field() || crate::role::is_toggle(node.role));
+        let has = |test: fn(&Node) -> bool| item.controls().any(test);
+        let icons = has(|_| true) && item.prose() < 4 && !has(|node| !node.is(Flags::ICON) || node.role != "link");
+        let sends = has(|node| node.role == "button")
+            && items[at.saturating_sub(3)..at].iter().any(|item| item.controls().any(Node::is_field));
+        let field =
+            sends && item.zone != Zone::Aside || has(|node| node.is_field() || crate::role::is_toggle(node.role));
         match (item.zone, item.kind) {
             _ if has(|node| node.is(Flags::INVALID)) => return Some(MESSAGE),
             (Zone::Message, _) if cost < 600 => return Some(MESSAGE),
-            (Zone::Layer, _) if seen || modal.is_some() => return pay(&mut purse.layer, cost, LAYER),
+            (Zone::Layer, _) if modal.is_some() || seen && !icons => return pay(&mut purse.layer, cost, LAYER),
+            _ if icons && reading => return None,
             _ if Some(at) == title => return Some(OPENING + 10),
             _ if focused.contains(&at) && !reading => return Some(FOCUSED),
             (Zone::Chrome | Zone::Footer | Zone::Aside, Kind::Head) if item.atoms.is_empty() => return None,
@@ -136,6 +142,22 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
         })),
     });
     each.collect()
+}
+
+/// Folds the long rows of icons that stand over a text editor.
+fn fold_toolbars(outline: &Outline, folded: &mut [bool]) {
+    let (mut first, mut icons) = (0, 0);
+    for (at, item) in outline.items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
+        let count = item.controls().count();
+        if count > 0 && item.prose() < 4 && item.controls().all(|node| node.is(Flags::ICON) && node.role != "link") {
+            icons += count;
+            continue;
+        }
+        if icons >= 8 && item.controls().any(|node| node.role == "textbox") {
+            folded[first..at].fill(true);
+        }
+        (first, icons) = (at + 1, 0);
+    }
 }
 
 fn is_popup(outline: &Outline, at: usize) -> bool {
@@ -210,7 +232,7 @@ pub(crate) fn tails(outline: &Outline, tree: &Tree, longest: usize) -> Vec<bool>
         let (mut spent, mut on_screen) = (0, 0);
         for (place, &member) in members.iter().enumerate() {
             let item = &items[member];
-            let active = |node: &crate::tree::Node| {
+            let active = |node: &Node| {
                 node.is(Flags::CURRENT | Flags::SELECTED | Flags::INVALID) || Some(node.key) == tree.focus
             };
             spent += cost(member);

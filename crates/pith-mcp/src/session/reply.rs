@@ -110,7 +110,12 @@ impl Call<'_> {
                 }
                 if self.reply.show != Show::Nothing && self.reply.unanswered.is_none() && !self.session.tabs.is_empty()
                 {
-                    self.reply.only_looks = self.reply.show >= Show::Arrival;
+                    let open = &self.session.tabs[self.session.current];
+                    let unseen = open
+                        .tab
+                        .last_capture()
+                        .is_some_and(|last| open.seen.as_ref().is_none_or(|seen| seen.root.key != last.root.key));
+                    self.reply.only_looks = unseen;
                     match self.look().await {
                         Ok(tree) => after = Some(tree),
                         Err(Failure::Browser(Error::Dialog)) => {}

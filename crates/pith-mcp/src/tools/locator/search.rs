@@ -157,11 +157,14 @@ impl Search {
         let advice = "nothing was done. Use one of these locators, or narrow yours with exact or hasText, not nth";
         let mut words = format!("{} elements match {}; {advice}:", found.count, self.shown());
         let listed = &found.first[..found.first.len().min(MOST_CANDIDATES)];
-        let contexts: Vec<_> = listed.iter().map(|each| call.session.viewer.in_context(&found.tree, each.node)).collect();
+        let contexts: Vec<_> =
+            listed.iter().map(|each| call.session.viewer.in_context(&found.tree, each.node)).collect();
         for (each, context) in listed.iter().zip(&contexts) {
             // A row or card that holds several of them tells none apart.
             let line = match found.tree.root.get(each.node).filter(|_| each.visible) {
-                Some(node) if contexts.iter().filter(|other| *other == context).count() > 1 => pith_view::named::describe(node),
+                Some(node) if contexts.iter().filter(|other| *other == context).count() > 1 => {
+                    pith_view::named::describe(node)
+                }
                 Some(_) => context.clone(),
                 None => "hidden".into(),
             };
