@@ -22,8 +22,13 @@ fn id(parameter: &Parameter) -> String {
 pub fn declare(tool: &Tool) -> Vec<Arg> {
     let flag = |parameter: &Parameter| {
         let json = if parameter.is_structured() { " (JSON, a file of it, or - for stdin)" } else { "" };
+        let kind = match parameter.item().kind() {
+            "number" | "integer" => "N",
+            "string" => "TEXT",
+            _ => "JSON",
+        };
         let mut flag = Arg::new(id(parameter)).long(parameter.flag()).action(ArgAction::Append);
-        flag = flag.help(format!("{}{json}", parameter.about()).trim().to_owned()).value_name(parameter.placeholder());
+        flag = flag.help(format!("{}{json}", parameter.about()).trim().to_owned()).value_name(kind);
         if parameter.name != parameter.flag() {
             flag = flag.alias(parameter.name.to_owned());
         }
