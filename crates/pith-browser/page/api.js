@@ -11,6 +11,7 @@ const storageOf = (area) => (area === 'local' ? localStorage : sessionStorage);
 
 const methods = {
   ...inspectingMethods,
+  ...standInMethods,
   /** @param {{since: number, held: number, boxes: boolean}} how `held` is the document of the capture that the engine holds. */
   capture({ since, held, boxes }) {
     const page = { doc: documentNumber, title: trueProperty(document, 'title'), url: location.href };

@@ -62,9 +62,10 @@ function readBack({ id, text, copy }) {
 
 /** Editors indent, pair and complete what is typed, but take what is pasted as it is. @param {'copy' | 'paste'} type @param {string} text */
 function clipboardEvent(type, text) {
-  const data = new DataTransfer();
+  const event = new ClipboardEvent(type, { clipboardData: new DataTransfer(), bubbles: true, cancelable: true, composed: true });
+  // Firefox gives the event data of its own.
+  const data = /** @type {DataTransfer} */ (event.clipboardData);
   if (text) data.setData('text/plain', text);
-  const event = new ClipboardEvent(type, { clipboardData: data, bubbles: true, cancelable: true, composed: true });
   focusedElement()?.dispatchEvent(event);
   return { handled: event.defaultPrevented, text: event.defaultPrevented ? data.getData('text/plain') : null };
 }

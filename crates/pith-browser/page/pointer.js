@@ -96,14 +96,20 @@ function coverBy(top, el) {
   return { cover: nearestWritten(written), text: shownText(layer, 200).slice(0, 80) };
 }
 
+/** Where a frame's document begins in this one, and how much it is enlarged. @param {HTMLElement} frame */
+function cornerOf(frame) {
+  const box = boxOf(frame);
+  const style = getComputedStyle(frame);
+  const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
+  return { x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scale, scale };
+}
+
 /** Where a point of a frame's document is in this one. @param {{id: number, x: number, y: number, test: boolean}} at @returns {Promise<Aim>} */
 async function throughFrame({ id, x, y, test }) {
   const frame = /** @type {HTMLElement} */ (elementOf(id));
   const place = () => {
-    const box = boxOf(frame);
-    const style = getComputedStyle(frame);
-    const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
-    return { x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * scale, y: box.y + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale };
+    const corner = cornerOf(frame);
+    return { x: corner.x + x * corner.scale, y: corner.y + y * corner.scale };
   };
   let point = place();
   if (test && elementAt(point.x, point.y) !== frame) {

@@ -15,10 +15,15 @@ use crate::state::{ContextState, PageState, Request, Watched};
 pub async fn start(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
     match (&options.launch.remote, options.launch.engine) {
         (Some(Remote::Cdp(endpoint, headers)), _) => crate::cdp::connect(options.clone(), endpoint, headers).await,
-        (Some(Remote::WebDriver(_)), _) => Err(crate::Error::Unsupported("--webdriver")),
+        (Some(Remote::WebDriver(endpoint)), _) => crate::webdriver::start(&options, endpoint).await,
         (None, Engine::Chromium) => crate::cdp::launch(options).await,
-        (None, Engine::Firefox) => Err(crate::Error::Unsupported("Firefox")),
+        (None, Engine::Firefox) => crate::bidi::launch(options).await,
     }
+}
+
+/// Waits a little for the browsers that are still being given back to a grid. To be called before the process ends.
+pub async fn finish() {
+    crate::webdriver::all_released().await;
 }
 
 /// A browser that we started or connected to.
@@ -108,6 +113,14 @@ pub trait Page: Send + Sync {
 pub struct Point {
     pub x: f64,
     pub y: f64,
+}
+
+impl Point {
+    /// The points that a drag passes, ending at its goal.
+    pub(crate) fn steps_to(self, to: Self) -> [Self; 5] {
+        [0.1, 0.3, 0.6, 0.95, 1.0]
+            .map(|share| Self { x: self.x + (to.x - self.x) * share, y: self.y + (to.y - self.y) * share })
+    }
 }
 
 /// A mouse button.

@@ -10,23 +10,36 @@ use tokio::io::AsyncReadExt;
 use tokio::process::{Child, Command};
 
 use crate::error::{Error, Result};
-use crate::platform;
+use crate::platform::{self, Family};
 
 const KEPT_STDERR: usize = 4000;
 
 /// A running browser. Dropping it ends it.
 pub struct Process {
     child: Child,
+    family: Option<Family>,
     stderr: Arc<Mutex<Vec<u8>>>,
 }
 
 impl Process {
     /// Starts it, with none of our standard streams.
     pub fn spawn(command: &mut Command) -> Result<Self> {
+        Self::start(command, |command| Ok((command.spawn()?, None)))
+    }
+
+    /// As [`Process::spawn`], for a browser that would not notice if we were killed.
+    pub fn spawn_guarded(command: &mut Command) -> Result<Self> {
+        Self::start(command, |command| Family::spawn(command).map(|(child, family)| (child, Some(family))))
+    }
+
+    fn start(
+        command: &mut Command,
+        spawn: fn(&mut Command) -> std::io::Result<(Child, Option<Family>)>,
+    ) -> Result<Self> {
         platform::set_apart(command);
-        let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let started = spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()));
         let program = command.as_std().get_program().display();
-        let mut child = started
+        let (mut child, family) = started
             .map_err(|error| Error::Launch(format!("cannot start {program} ({error}); check --executable-path")))?;
         let stderr = Arc::new(Mutex::new(Vec::new()));
         if let Some(mut stream) = child.stderr.take() {
@@ -41,7 +54,12 @@ impl Process {
                 }
             });
         }
-        Ok(Self { child, stderr })
+        Ok(Self { child, family, stderr })
+    }
+
+    /// Whether it has not ended.
+    pub fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
     }
 
     /// The end of what it has written to stderr.
@@ -77,7 +95,8 @@ impl Process {
     }
 
     fn kill(&self) {
-        self.child.id().into_iter().for_each(platform::kill_family);
+        let leader = self.family.as_ref().map_or(self.child.id(), |family| family.leader(&self.child));
+        leader.into_iter().for_each(platform::kill_family);
     }
 }
 

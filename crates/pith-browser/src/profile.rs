@@ -85,10 +85,17 @@ pub struct Held {
     /// Its folder.
     pub path: PathBuf,
     /// It outlives the browser, which must therefore be closed with care.
-    pub lasting: bool,
+    lasting: bool,
     /// Why it is not the one that was asked for.
     pub notice: Option<String>,
     _lock: Option<File>,
+}
+
+impl Held {
+    /// A lasting profile is written out as the browser closes; a temporary one need not wait for that.
+    pub fn time_to_close(&self) -> Duration {
+        Duration::from_secs(if self.lasting { 5 } else { 0 })
+    }
 }
 
 /// Takes the profile that the options name.
@@ -105,7 +112,7 @@ pub async fn hold(profile: &Profile, scratch: &Scratch) -> Result<Held> {
     if lock.try_lock().is_ok() {
         // The browser of a server that was killed takes a moment to follow it.
         for _ in 0..20 {
-            if !platform::is_held_by_chromium(path) {
+            if !platform::is_held_by_browser(path) {
                 return Ok(Held { path: path.clone(), lasting: true, notice: None, _lock: Some(lock) });
             }
             tokio::time::sleep(Duration::from_millis(100)).await;

@@ -4,6 +4,7 @@ use regex::Regex;
 use url::Url;
 
 use crate::error::{Error, Result};
+use crate::options::Options;
 use crate::policy::{Block, Blocking};
 use crate::state::{ContextState, PageState, Watched};
 
@@ -28,6 +29,14 @@ pub struct Answer {
     pub status: u16,
     pub content_type: Option<String>,
     pub body: String,
+}
+
+impl Answer {
+    /// Its own headers, which let the page at `origin` read it.
+    pub(crate) fn headers(&self, origin: Option<&str>) -> Vec<(String, String)> {
+        let all = [("content-type", self.content_type.as_deref()), ("access-control-allow-origin", origin)];
+        all.into_iter().filter_map(|(name, value)| Some((name.into(), value?.into()))).collect()
+    }
 }
 
 impl Route {
@@ -89,6 +98,18 @@ pub fn is_blocked(
         page.update(|page| page.blocked[usize::from(block == Block::User)] += 1);
     }
     block.is_some()
+}
+
+/// The password for a request that asks for one, once: being asked as `last` time means that it was refused.
+pub(crate) fn credentials<'a>(
+    options: &'a Options,
+    from_proxy: bool,
+    id: &str,
+    last: &mut String,
+) -> Option<&'a (String, String)> {
+    let again = std::mem::replace(last, format!("{from_proxy} {id}")) == *last;
+    let known = if from_proxy { &options.launch.proxy.as_ref()?.credentials } else { &options.pages.credentials };
+    known.as_ref().filter(|_| !again)
 }
 
 #[cfg(test)]

@@ -3,7 +3,10 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use pith_view::text::inline;
 use serde_json::Value;
+
+use crate::error::Error;
 
 macro_rules! scripts {
     ($($name:literal),+ $(,)?) => { concat!($(include_str!(concat!("../page/", $name, ".js")), "\n"),+) };
@@ -34,17 +37,23 @@ const SCRIPTS: &str = scripts![
     "inspect",
     "explore",
     "inspect-api",
+    "stand-in",
     "api",
 ];
 
 /// Names this process's isolated world, and the events between that and the hook.
 pub static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("p{}", uuid::Uuid::new_v4().simple()));
 
-/// The global through which the scripts are called in the isolated world.
-pub const API: &str = "globalThis.pith";
+/// The global through which the scripts are called in the isolated world. An element's id could shadow a name.
+pub const API: &str = "globalThis[Symbol.for('pith')]";
 
 /// What a script throws when its element has left the page.
-pub const GONE: &str = "pith: gone";
+const GONE: &str = "pith: gone";
+
+/// The error for what a script threw.
+pub fn thrown(said: &str) -> Error {
+    if said.ends_with(GONE) { Error::Gone } else { Error::Script(inline(said, 600)) }
+}
 
 /// Source that sets the scripts up in an isolated world, unless they are there.
 pub fn bundle() -> &'static str {
@@ -61,6 +70,14 @@ pub fn hook() -> String {
 
 /// Source that keeps a page from registering a service worker.
 pub const NO_SERVICE_WORKERS: &str = scripts!["main/no-service-workers"];
+
+/// A function for the page's own world that takes a file input and the files to put in it.
+pub const GIVE_FILES: &str = scripts!["main/give-files"];
+
+/// A function for the isolated world that takes a closed shadow root.
+pub fn adoption() -> String {
+    format!("(root) => {API}.adopt(root)")
+}
 
 /// The expression that calls a method of `api.js`, about the document `doc` or, with 0, any.
 pub fn call(method: &str, argument: &Value, doc: u32) -> String {

@@ -73,6 +73,25 @@ pub struct ContextState {
 }
 
 impl ContextState {
+    /// Whether there is room for another popup. If not, the agent is told.
+    pub(crate) fn admits_popup(&mut self) -> bool {
+        let full = self.pages.len() >= MOST_TABS;
+        self.notices
+            .extend(full.then(|| format!("popups past {MOST_TABS} tabs were closed; close tabs with browser_tabs")));
+        !full
+    }
+
+    /// Adds a download, if there is room for it.
+    pub(crate) fn admits_download(&mut self, download: Download) -> bool {
+        let room = self.downloads.len() < MOST_DOWNLOADS;
+        if room {
+            self.downloads.push(download);
+        } else if download.path.is_some() {
+            self.notices.insert(format!("downloads past {MOST_DOWNLOADS} at once were cancelled"));
+        }
+        room
+    }
+
     /// Notes that a document was loaded from this address.
     pub fn visited(&mut self, address: &str) {
         if let Ok(url) = url::Url::parse(address)
@@ -106,6 +125,13 @@ pub struct Dialog {
     pub default: String,
 }
 
+impl Dialog {
+    pub(crate) fn new(kind: &str, message: &str, default: &str) -> Self {
+        let [kind, message, default] = [kind, message, default].map(|part| head(part, 20_000).to_owned());
+        Self { kind, message, default }
+    }
+}
+
 /// How far a document has loaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -125,6 +151,21 @@ pub enum End {
     Closed,
     Crashed,
     BrowserEnded,
+}
+
+/// Records that a tab is no more, and takes it out of its context.
+pub(crate) fn ended(page: &dyn Page, context: Option<&Watched<ContextState>>, how: End) {
+    page.state().update(|state| state.end = Some(how));
+    context
+        .inspect(|context| context.update(|state| state.pages.retain(|other| other.main_frame() != page.main_frame())));
+}
+
+impl Watched<PageState> {
+    /// Waits a little for a tab that was told to close, and says whether it has.
+    pub(crate) async fn closes(&self) -> bool {
+        self.holds_within(Duration::from_secs(2), |state| matches!(state.end, Some(End::Closed | End::BrowserEnded)))
+            .await
+    }
 }
 
 /// What is known of a tab.
@@ -233,6 +274,12 @@ pub struct Request {
 }
 
 impl Request {
+    /// Whether it counts as ended with its headers. A fetch whose body nothing reads never finishes; the hook in the
+    /// page knows whether the body is being read.
+    pub(crate) fn streams(&self, mime_type: &str) -> bool {
+        self.kind == "fetch" || mime_type.starts_with("text/event-stream")
+    }
+
     /// Whether the page may change when it is answered.
     pub fn matters(&self) -> bool {
         !self.routine && matches!(&*self.kind, "document" | "xhr" | "fetch" | "script" | "stylesheet")
@@ -255,6 +302,12 @@ impl PageState {
     pub fn moved(&mut self, url: &str) {
         (self.url, self.navigating) = (head(url, 1 << 16).to_owned(), false);
         self.moves += 1;
+    }
+
+    /// The dialog has been answered. Refusing to leave ends the navigation.
+    pub(crate) fn dialog_closed(&mut self, accepted: bool) {
+        let stayed = self.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") && !accepted;
+        self.navigating &= !stayed;
     }
 
     /// Adds a line to the console.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::join_all;
 use pith_browser::driver::{self, Browser, Context};
 use pith_browser::options::{Options, Remote};
 use pith_browser::storage;
@@ -58,9 +59,8 @@ impl Server {
 
     /// Closes the browser.
     pub async fn shutdown(&self) {
-        for running in self.0.browsers.lock().await.drain(..) {
-            running.close().await;
-        }
+        join_all(self.0.browsers.lock().await.drain(..).map(Running::close)).await;
+        driver::finish().await;
     }
 }
 
@@ -76,35 +76,49 @@ impl Running {
 impl Shared {
     /// A context for a session, in a browser that is started if need be.
     pub async fn lease(&self) -> pith_browser::Result<Lease> {
-        // A grid gives each client a browser of its own, and is not kept waiting for the others.
-        let apart = matches!(self.options.launch.remote, Some(Remote::WebDriver(_)));
-        let own = if apart { Some(driver::start(self.options.clone()).await?) } else { None };
+        // A grid gives each client a browser of its own, and is not kept waiting for the others. Until that is
+        // listed, a failure or a cancellation drops it, which gives it back.
+        if self.has_grid() {
+            let browser = self.start().await?;
+            let context = self.prepare(&*browser, false).await?;
+            self.browsers.lock().await.push(Running { browser: browser.clone(), common: None, users: 1 });
+            return Ok(Lease { browser, context, private: false });
+        }
         let mut browsers = self.browsers.lock().await;
         browsers.retain(|running| running.browser.is_alive());
-        if apart || browsers.is_empty() {
-            // The tokenizer is made ready while the browser starts.
-            std::thread::spawn(|| pith_view::tokens::count("warm"));
-            let browser = match own {
-                Some(browser) => browser,
-                None => driver::start(self.options.clone()).await?,
-            };
-            browsers.push(Running { browser, common: None, users: 0 });
+        if browsers.is_empty() {
+            browsers.push(Running { browser: self.start().await?, common: None, users: 0 });
         }
         let running = browsers.last_mut().ok_or(pith_browser::Error::Ended)?;
-        let private = !apart && self.settings.http.as_ref().is_some_and(|http| !http.shared_context);
+        let private = self.settings.http.as_ref().is_some_and(|http| !http.shared_context);
         let context = match running.common.clone().filter(|_| !private) {
             Some(context) => context,
             None => {
-                let context = running.browser.context(private).await?;
-                if let Some(state) = &self.options.pages.storage_state {
-                    storage::restore(&*context, &self.options, state, false).await?;
-                }
+                let context = self.prepare(&*running.browser, private).await?;
                 running.common = Some(context.clone()).filter(|_| !private);
                 context
             }
         };
         running.users += 1;
         Ok(Lease { browser: running.browser.clone(), context, private })
+    }
+
+    fn has_grid(&self) -> bool {
+        matches!(self.options.launch.remote, Some(Remote::WebDriver(_)))
+    }
+
+    async fn start(&self) -> pith_browser::Result<Arc<dyn Browser>> {
+        // The tokenizer is made ready while the browser starts.
+        std::thread::spawn(|| pith_view::tokens::count("warm"));
+        driver::start(self.options.clone()).await
+    }
+
+    async fn prepare(&self, browser: &dyn Browser, private: bool) -> pith_browser::Result<Arc<dyn Context>> {
+        let context = browser.context(private).await?;
+        if let Some(state) = &self.options.pages.storage_state {
+            storage::restore(&*context, &self.options, state, false).await?;
+        }
+        Ok(context)
     }
 
     /// Ends a session's use of a browser, and the browser with its last user.
@@ -118,7 +132,10 @@ impl Shared {
         };
         browsers[at].users = browsers[at].users.saturating_sub(1);
         if browsers[at].users == 0 {
-            browsers.remove(at).close().await;
+            let running = browsers.remove(at);
+            // The next browser on this machine must wait for the profile; a grid's need not.
+            let _held = (!self.has_grid()).then_some(browsers);
+            running.close().await;
         }
     }
 }

@@ -2,23 +2,23 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use pith_view::text::inline;
 use serde_json::{Value, json};
 
-use super::connection::{Connection, Session, text};
 use super::context::CdpContext;
 use super::page::CdpPage;
 use super::{events, intercept};
+use crate::connection::{Connection, Session, text};
 use crate::driver::{Browser, Context, Page};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::link::Link;
 use crate::options::Options;
 use crate::process::Process;
 use crate::profile::{Held, Scratch};
-use crate::state::{Download, End, MOST_DOWNLOADS, MOST_TABS, Watched};
+use crate::state::{ContextState, Download, End, Watched};
 
 pub struct Chromium {
     this: Weak<Self>,
@@ -34,6 +34,26 @@ pub struct Chromium {
     pub trace: Watched<Option<String>>,
     process: Mutex<Option<(Process, Held)>>,
     pub scratch: Mutex<Option<Scratch>>,
+}
+
+/// How Chromium says that the document which a command was for is no more.
+const REPLACED: &[&str] = &[
+    "Cannot find context",
+    "Cannot find default execution context",
+    "context was destroyed",
+    "target navigated or closed",
+    "No frame for given id",
+    "Promise was collected",
+    "Session with given id not found",
+    "Not attached to an active page",
+];
+
+fn outcome(mut message: Value) -> Result<Value> {
+    match message["error"]["message"].as_str() {
+        None => Ok(message["result"].take()),
+        Some(words) if REPLACED.iter().any(|sign| words.contains(sign)) => Err(Error::Navigated),
+        Some(words) => Err(Error::Protocol(inline(words, 200))),
+    }
 }
 
 impl Chromium {
@@ -57,7 +77,7 @@ impl Chromium {
                 && let Some(browser) = listener.upgrade()
             {
                 match message["id"].as_u64() {
-                    Some(id) => browser.root.connection.answer(id, message),
+                    Some(id) => browser.root.connection.answer(id, outcome(message)),
                     None => browser.hear(text(&message["sessionId"]), text(&message["method"]), &message["params"]),
                 }
             }
@@ -126,9 +146,7 @@ impl Chromium {
         let opener = self.page_with(text(&info["openerId"]));
         let ours = self.ours || context.id.is_some() || opener.as_ref().is_some_and(|opener| opener.is_set_up());
         let page = CdpPage::new(session.clone(), text(&info["targetId"]), &context, self.options.clone(), !self.ours);
-        if ours && opener.is_some() && context.state().read(|state| state.pages.len() >= MOST_TABS) {
-            let notice = format!("popups past {MOST_TABS} tabs were closed; close tabs with browser_tabs");
-            context.state().update(|state| state.notices.insert(notice));
+        if ours && opener.is_some() && !context.state().update(ContextState::admits_popup) {
             session.tell("Runtime.runIfWaitingForDebugger", json!({}));
             return self.root.tell("Target.closeTarget", json!({"targetId": info["targetId"]}));
         }
@@ -168,19 +186,11 @@ impl Chromium {
         page.inspect(|page| page.state().update(|state| state.navigating = false));
         let id = text(&params["guid"]).to_owned();
         let path = context.downloads.get().map(|folder| folder.join(&id));
-        context.state().update(|state| {
-            if state.downloads.len() < MOST_DOWNLOADS {
-                state.downloads.push(Download {
-                    id,
-                    name: text(&params["suggestedFilename"]).into(),
-                    path,
-                    complete: None,
-                });
-            } else if path.is_some() {
-                state.notices.insert(format!("downloads past {MOST_DOWNLOADS} at once were cancelled"));
-                self.root.tell("Browser.cancelDownload", context.scoped(json!({"guid": id})));
-            }
-        });
+        let (ours, name) = (path.is_some(), text(&params["suggestedFilename"]).into());
+        let download = Download { id: id.clone(), name, path, complete: None };
+        if !context.state().update(|state| state.admits_download(download)) && ours {
+            self.root.tell("Browser.cancelDownload", context.scoped(json!({"guid": id})));
+        }
     }
 
     fn ended(&self) {
@@ -211,9 +221,8 @@ impl Browser for Chromium {
     async fn close(&self) {
         let process = self.process.lock().take();
         if let Some((mut process, profile)) = process {
-            // A lasting profile is written out as the browser closes; a temporary one need not wait for that.
             self.root.tell("Browser.close", json!({}));
-            process.end(Duration::from_secs(if profile.lasting { 5 } else { 0 })).await;
+            process.end(profile.time_to_close()).await;
         }
         self.ended();
         self.scratch.lock().take();

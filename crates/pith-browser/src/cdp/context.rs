@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::browser::Chromium;
-use super::connection::present;
+use crate::connection::present;
 use crate::driver::{Context, Page};
 use crate::error::{Error, Result};
 use crate::options::Cookie;

@@ -5,9 +5,9 @@ use std::time::Instant;
 use pith_view::text::head;
 use serde_json::Value;
 
-use super::connection::{Session, text};
 use super::intercept;
 use super::page::CdpPage;
+use crate::connection::{Session, text};
 use crate::driver::{Context, Page};
 use crate::state::{Dialog, End, PageState, Request, Stage};
 
@@ -38,15 +38,10 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         "Page.domContentEventFired" if top => state.update(|state| state.stage = state.stage.max(Stage::Parsed)),
         "Page.loadEventFired" if top => state.update(|state| state.stage = Stage::Loaded),
         "Page.javascriptDialogOpening" => {
-            let part = |name: &str| head(text(&params[name]), 20_000).to_owned();
-            let dialog = Dialog { kind: part("type"), message: part("message"), default: part("defaultPrompt") };
+            let dialog = Dialog::new(text(&params["type"]), text(&params["message"]), text(&params["defaultPrompt"]));
             state.update(|state| state.dialog = Some(dialog));
         }
-        "Page.javascriptDialogClosed" => state.update(|state| {
-            let stayed =
-                state.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") && params["result"] == false;
-            state.navigating &= !stayed;
-        }),
+        "Page.javascriptDialogClosed" => state.update(|state| state.dialog_closed(params["result"] != false)),
         "Page.fileChooserOpened" => {
             *page.chooser.lock() = Some((session.clone(), params["backendNodeId"].clone()));
             state.update(|state| state.chooser = Some(params["mode"] == "selectMultiple"));
@@ -104,8 +99,6 @@ fn responded(request: &mut Request, response: &Value) {
     }
 }
 
-/// A fetch whose body nothing reads never finishes, so it counts as ended with its headers. The hook in the page
-/// knows whether the body is being read.
 fn answered(request: &mut Request, params: &Value) {
     responded(request, &params["response"]);
     if let Some(reason) = params["errorText"].as_str() {
@@ -115,8 +108,7 @@ fn answered(request: &mut Request, params: &Value) {
             .map_or(reason.into(), |why| format!("blocked ({why})"));
         request.failure = Some(reason.trim_start_matches("net::").into());
     }
-    let streams = request.kind == "fetch" || params["response"]["mimeType"] == "text/event-stream";
-    if params["response"].is_null() || streams {
+    if params["response"].is_null() || request.streams(text(&params["response"]["mimeType"])) {
         request.ended.get_or_insert_with(Instant::now);
     }
 }

@@ -76,8 +76,7 @@ impl CdpPage {
         self.dragged.update(Option::take);
         self.session.tell("Input.setInterceptDrags", json!({"enabled": true}));
         self.input(&[Input::Move(from), Input::Down(Button::Left, 1)]).await?;
-        for share in [0.1, 0.3, 0.6, 0.95, 1.0] {
-            let at = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+        for at in from.steps_to(to) {
             self.input(&[Input::Move(at)]).await?;
             if self.dragged.holds_within(Duration::from_millis(25), Option::is_some).await {
                 break;

@@ -3,9 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::connection::{Session, text};
 use super::events::headers;
 use super::page::CdpPage;
+use crate::connection::{Session, text};
 use crate::driver::{Context, Page};
 use crate::options::Options;
 use crate::policy::{self, Blocking};
@@ -60,11 +60,7 @@ pub fn judge(session: &Session, options: &Options, page: Option<&CdpPage>, held:
     };
     match &rule.answer {
         Some(answer) => {
-            let origin = request["headers"]["Origin"]
-                .as_str()
-                .map(|origin| ("access-control-allow-origin".into(), origin.into()));
-            let headers =
-                answer.content_type.iter().map(|kind| ("content-type".into(), kind.clone())).chain(origin).collect();
+            let headers = answer.headers(request["headers"]["Origin"].as_str());
             let body = BASE64_STANDARD.encode(&answer.body);
             let answer = json!({"requestId": id, "responseCode": answer.status, "responsePhrase": "Routed", "responseHeaders": listed(headers), "body": body});
             session.tell("Fetch.fulfillRequest", answer);
@@ -74,14 +70,10 @@ pub fn judge(session: &Session, options: &Options, page: Option<&CdpPage>, held:
     }
 }
 
-/// Answers a request for a password, once: a second for the same request means that it was refused.
+/// Answers a request for a password.
 pub fn sign_in(session: &Session, page: &CdpPage, challenge: &Value) {
-    let (options, id) = (&page.options, text(&challenge["requestId"]));
-    let proxy = options.launch.proxy.as_ref().and_then(|proxy| proxy.credentials.as_ref());
-    let from_proxy = challenge["authChallenge"]["source"] == "Proxy";
-    let again =
-        std::mem::replace(&mut *page.challenged.lock(), format!("{from_proxy} {id}")) == format!("{from_proxy} {id}");
-    let response = match if from_proxy { proxy } else { options.pages.credentials.as_ref() }.filter(|_| !again) {
+    let (id, from_proxy) = (text(&challenge["requestId"]), challenge["authChallenge"]["source"] == "Proxy");
+    let response = match route::credentials(&page.options, from_proxy, id, &mut page.challenged.lock()) {
         Some((username, password)) => {
             json!({"response": "ProvideCredentials", "username": username, "password": password})
         }

@@ -1,7 +1,6 @@
 //! The driver for Chromium, over the Chrome DevTools Protocol: starting it or connecting to it.
 
 mod browser;
-mod connection;
 mod context;
 mod events;
 mod input;
@@ -11,18 +10,20 @@ mod setup;
 mod worlds;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::process::Command;
 
 use crate::driver::Browser;
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::link::Link;
+use crate::options::{Launch, Options};
 use crate::process::Process;
 use crate::profile::{self, Scratch};
 use crate::{find, link, platform};
 
 /// No first-run pages, no traffic of the browser's own, and no slowing of pages that are not in front.
-const FLAGS: &str = "--remote-debugging-pipe --no-startup-window --no-first-run --no-default-browser-check \
+const FLAGS: &str = "--no-first-run --no-default-browser-check \
     --disable-background-networking --disable-component-update --disable-sync --disable-default-apps --disable-breakpad \
     --disable-component-extensions-with-background-pages --disable-client-side-phishing-detection \
     --disable-field-trial-config --metrics-recording-only --disable-search-engine-choice-screen \
@@ -41,24 +42,32 @@ const DISABLED_FEATURES: &str = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialW
     LensOverlay,PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AutofillServerCommunication,Prerender2,\
     PasswordLeakDetection,NetworkTimeServiceQuerying";
 
+/// The flags that hold wherever the browser runs.
+pub fn flags(launch: &Launch) -> Vec<String> {
+    let ours = FLAGS.split_whitespace().chain(HEADLESS_FLAGS.split_whitespace().filter(|_| !launch.headed));
+    let ours = ours.chain((launch.sandbox == Some(false)).then_some("--no-sandbox")).map(str::to_owned);
+    // Chromium reads only the last list of features, so the user's are added to ours.
+    let (features, others): (Vec<_>, Vec<_>) =
+        launch.args.iter().cloned().partition(|arg| arg.starts_with("--disable-features="));
+    let features: String = features.iter().map(|arg| arg.replacen("--disable-features=", ",", 1)).collect();
+    ours.chain([format!("--disable-features={DISABLED_FEATURES}{features}")]).chain(others).collect()
+}
+
 /// Starts Chromium on a pipe, which makes it end when we do.
 pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
     let launch = &options.launch;
     let mut command = Command::new(find::program(launch)?);
     let scratch = Scratch::new()?;
     let profile = profile::hold(&launch.profile, &scratch).await?;
-    command.args(FLAGS.split_whitespace()).arg(format!("--user-data-dir={}", profile.path.display()));
-    command.args(HEADLESS_FLAGS.split_whitespace().filter(|_| !launch.headed));
-    command.args((!launch.sandbox.unwrap_or(!platform::is_root())).then_some("--no-sandbox"));
+    command
+        .args(["--remote-debugging-pipe", "--no-startup-window"])
+        .arg(format!("--user-data-dir={}", profile.path.display()));
+    command.args((launch.sandbox.is_none() && platform::is_root()).then_some("--no-sandbox"));
     if let Some(proxy) = &launch.proxy {
         command.arg(format!("--proxy-server={}", proxy.server));
         command.args(proxy.bypass.iter().map(|hosts| format!("--proxy-bypass-list={}", hosts.replace(',', ";"))));
     }
-    // Chromium reads only the last list of features, so the user's are added to ours.
-    let (features, others): (Vec<_>, Vec<_>) =
-        launch.args.iter().partition(|arg| arg.starts_with("--disable-features="));
-    let features: String = features.iter().map(|arg| arg.replacen("--disable-features=", ",", 1)).collect();
-    command.arg(format!("--disable-features={DISABLED_FEATURES}{features}")).args(others);
+    command.args(flags(launch));
     // Its own temporary files go with ours, if the path leaves room for a socket's name.
     command.envs(Some(scratch.folder("t")).filter(|path| path.as_os_str().len() < 50).map(|path| ("TMPDIR", path)));
     command.envs(launch.env.iter().cloned());
@@ -88,16 +97,25 @@ pub async fn connect(options: Arc<Options>, endpoint: &str, headers: &[(String, 
             "cannot reach the browser at {host} ({cause}); start it with --remote-debugging-port, or correct --cdp-endpoint"
         ))
     };
+    let link = reach(endpoint, headers, limit).await.map_err(unreachable)?;
+    tokio::time::timeout(limit, join(options, link)).await.map_err(|_| unreachable("no answer in time".into()))?
+}
+
+/// Opens the socket that an endpoint is or names. The error is the cause, in words.
+pub async fn reach(endpoint: &str, headers: &[(String, String)], limit: Duration) -> Result<Link, String> {
     let mut address = endpoint.to_owned();
     if let Ok(mut url) = url::Url::parse(endpoint)
         && url.scheme().starts_with("http")
     {
         url.set_path(&format!("{}/json/version", url.path().trim_end_matches('/')));
-        let (status, version) = link::fetch("GET", url.as_str(), headers, None, limit).await.map_err(unreachable)?;
+        let (status, version) = link::fetch("GET", url.as_str(), headers, None, limit).await?;
         let socket = version["webSocketDebuggerUrl"].as_str();
-        address = socket.ok_or_else(|| unreachable(format!("HTTP {status} with no debugger address")))?.to_owned();
+        address = socket.ok_or_else(|| format!("HTTP {status} with no debugger address"))?.to_owned();
     }
-    let link = link::over_socket(&address, headers, limit).await.map_err(unreachable)?;
-    let starting = tokio::time::timeout(limit, browser::Chromium::start(options, link, Scratch::new()?, false));
-    Ok(starting.await.map_err(|_| unreachable("no answer in time".into()))??)
+    link::over_socket(&address, headers, limit).await
+}
+
+/// Drives someone else's Chromium.
+pub async fn join(options: Arc<Options>, link: Link) -> Result<Arc<dyn Browser>> {
+    Ok(browser::Chromium::start(options, link, Scratch::new()?, false).await?)
 }

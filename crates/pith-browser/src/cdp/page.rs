@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use async_trait::async_trait;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -11,16 +10,16 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::connection::{Session, present, text};
 use super::context::CdpContext;
 use super::input::Hands;
 use super::worlds::Worlds;
 use super::{intercept, setup};
+use crate::connection::{Session, present, text};
 use crate::driver::{Context, Input, Page, Point, Shot};
 use crate::error::{Error, Result};
-use crate::options::{Media, Options, Viewport};
-use crate::script;
+use crate::options::{Media, Options, Remote, Viewport};
 use crate::state::{End, PageState, Request, Watched};
+use crate::{script, stand_in};
 
 pub struct CdpPage {
     pub session: Session,
@@ -87,6 +86,11 @@ impl CdpPage {
         }
     }
 
+    /// Whether the browser may be on another machine, and so not see our files.
+    fn is_afar(&self) -> bool {
+        matches!(self.options.launch.remote, Some(Remote::WebDriver(_)))
+    }
+
     pub fn is_set_up(&self) -> bool {
         self.ready.load(Ordering::Relaxed)
     }
@@ -116,9 +120,7 @@ impl CdpPage {
     }
 
     pub fn ended(&self, how: End) {
-        self.state.update(|state| state.end = Some(how));
-        let Some(context) = self.context.upgrade() else { return };
-        context.state().update(|state| state.pages.retain(|page| page.main_frame() != self.target));
+        crate::state::ended(self, self.context.upgrade().as_deref().map(Context::state), how);
     }
 }
 
@@ -188,7 +190,7 @@ impl Page for CdpPage {
         let closed =
             node["shadowRoots"].as_array().into_iter().flatten().find(|root| root["shadowRootType"] == "closed");
         let Some(root) = closed else { return Ok(false) };
-        self.call_with(frame, true, &format!("(root) => {}.adopt(root)", script::API), Some(root)).await.map(|_| true)
+        self.call_with(frame, true, &script::adoption(), Some(root)).await.map(|_| true)
     }
 
     async fn evaluate(&self, frame: &str, function: &str, element: Option<u32>) -> Result<String> {
@@ -208,6 +210,9 @@ impl Page for CdpPage {
     }
 
     async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
+        if self.is_afar() {
+            return stand_in::drop_at(self, at, files, data).await;
+        }
         self.drop_from_outside(at, files, data).await
     }
 
@@ -218,6 +223,12 @@ impl Page for CdpPage {
             }
             None => self.chooser.lock().take().ok_or(Error::Gone)?,
         };
+        if self.is_afar() {
+            let input =
+                session.send("DOM.resolveNode", json!({"backendNodeId": node})).await?["object"]["objectId"].take();
+            let call = json!({"functionDeclaration": stand_in::giving(files)?, "objectId": input, "arguments": [{"objectId": input}]});
+            return session.send("Runtime.callFunctionOn", call).await.and_then(super::worlds::outcome).map(drop);
+        }
         session.send("DOM.setFileInputFiles", json!({"files": files, "backendNodeId": node})).await.map(drop)
     }
 
@@ -258,8 +269,7 @@ impl Page for CdpPage {
 
     async fn close(&self) {
         self.session.of("").tell("Target.closeTarget", json!({"targetId": self.target}));
-        let closed = |state: &PageState| matches!(state.end, Some(End::Closed | End::BrowserEnded));
-        if !self.state.holds_within(Duration::from_secs(2), closed).await {
+        if !self.state.closes().await {
             self.ended(End::Closed);
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::connection::{Session, present};
+use crate::connection::{Session, present};
 use crate::options::{Media, Options, Viewport};
 use crate::script;
 

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use pith_view::text::inline;
 use serde_json::{Value, json};
 
-use super::connection::{Session, text};
 use super::events::thrown;
 use super::page::CdpPage;
+use crate::connection::{Session, text};
 use crate::error::{Error, Result};
 use crate::script;
 
@@ -65,11 +64,10 @@ impl Worlds {
 }
 
 /// The result of an evaluation, or what it threw.
-fn outcome(mut answer: Value) -> Result<Value> {
+pub fn outcome(mut answer: Value) -> Result<Value> {
     match answer.get("exceptionDetails").map(thrown) {
         None => Ok(answer["result"].take()),
-        Some(said) if said.ends_with(script::GONE) => Err(Error::Gone),
-        Some(said) => Err(Error::Script(inline(&said, 600))),
+        Some(said) => Err(script::thrown(&said)),
     }
 }
 

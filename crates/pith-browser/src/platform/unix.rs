@@ -39,10 +39,12 @@ pub fn kill_family(pid: u32) {
     unsafe { libc::kill(-(pid as libc::pid_t), libc::SIGKILL) };
 }
 
-/// Whether a running Chromium has the profile. Its lock is a link to `host-pid`.
-pub fn is_held_by_chromium(profile: &Path) -> bool {
-    let Ok(target) = std::fs::read_link(profile.join("SingletonLock")) else { return false };
-    let pid = target.to_string_lossy().rsplit('-').next().and_then(|pid| pid.parse::<libc::pid_t>().ok());
+/// Whether a running browser has the profile. Chromium's lock is a link to `host-pid`, and Firefox's to `address:+pid`.
+pub fn is_held_by_browser(profile: &Path) -> bool {
+    let Some(target) = ["SingletonLock", "lock"].iter().find_map(|name| profile.join(name).read_link().ok()) else {
+        return false;
+    };
+    let pid = target.to_string_lossy().rsplit(['-', '+', ':']).next().and_then(|pid| pid.parse::<libc::pid_t>().ok());
     // SAFETY: signal 0 only asks whether the process exists.
     let runs = |pid: libc::pid_t| pid > 0 && unsafe { libc::kill(pid, 0) } == 0;
     let zombie = |pid| std::fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|line| line.is_empty());

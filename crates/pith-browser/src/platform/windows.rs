@@ -41,9 +41,11 @@ pub fn kill_family(pid: u32) {
     let _ = std::process::Command::new("taskkill").args(["/F", "/T", "/PID", &pid.to_string()]).output();
 }
 
-/// Whether a running Chromium has the profile. It holds `lockfile` open, and the file goes when it ends.
-pub fn is_held_by_chromium(profile: &Path) -> bool {
-    profile.join("lockfile").exists()
+/// Whether a running browser has the profile. Chromium's `lockfile` goes when it ends; Firefox's lock stays, and cannot
+/// be opened while it runs.
+pub fn is_held_by_browser(profile: &Path) -> bool {
+    let firefox = profile.join("parent.lock");
+    profile.join("lockfile").exists() || firefox.exists() && std::fs::File::open(firefox).is_err()
 }
 
 /// Creates a folder and those above it. Under the user's own folders it inherits private access.

@@ -156,7 +156,11 @@ impl Tab {
         match run(source).await {
             // Statements, with or without a `return`, are the body of a function.
             Err(Error::Script(said))
-                if said.starts_with("SyntaxError: Unexpected") && !said.contains("JSON") && !source.contains("=>") =>
+                if ["Unexpected", "expected", "missing"]
+                    .iter()
+                    .any(|word| said.starts_with(&format!("SyntaxError: {word}")))
+                    && !said.contains("JSON")
+                    && !source.contains("=>") =>
             {
                 run(&format!("async () => {{\n{source}\n}}")).await
             }

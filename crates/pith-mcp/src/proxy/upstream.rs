@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use pith_browser::Family;
 use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdout, Command};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -13,7 +14,6 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::flags::Plan;
 use crate::mcp::wire::{Line, Lines};
-use crate::platform::Family;
 
 /// The longest message taken from upstream.
 const MAX_REPLY: usize = 256 << 20;

@@ -1,10 +1,9 @@
-//! Commands and their answers.
+//! Commands and their answers, which CDP and BiDi match up in the same way.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use pith_view::text::inline;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
@@ -20,7 +19,7 @@ struct Calls {
     waiting: HashMap<u64, (Arc<str>, oneshot::Sender<Result<Value>>)>,
 }
 
-/// A connection, as the browser itself or one of its targets hears it.
+/// A connection, as the browser itself or one of its CDP targets hears it.
 #[derive(Clone)]
 pub struct Session {
     pub connection: Arc<Connection>,
@@ -52,27 +51,12 @@ impl Connection {
         }
     }
 
-    pub fn answer(&self, id: u64, mut message: Value) {
-        let Some((_, caller)) = self.0.lock().waiting.remove(&id) else { return };
-        let _ = caller.send(match message["error"]["message"].as_str() {
-            None => Ok(message["result"].take()),
-            Some(words) if REPLACED.iter().any(|sign| words.contains(sign)) => Err(Error::Navigated),
-            Some(words) => Err(Error::Protocol(inline(words, 200))),
-        });
+    pub fn answer(&self, id: u64, outcome: Result<Value>) {
+        if let Some((_, caller)) = self.0.lock().waiting.remove(&id) {
+            let _ = caller.send(outcome);
+        }
     }
 }
-
-/// How Chromium says that the document which a command was for is no more.
-const REPLACED: &[&str] = &[
-    "Cannot find context",
-    "Cannot find default execution context",
-    "context was destroyed",
-    "target navigated or closed",
-    "No frame for given id",
-    "Promise was collected",
-    "Session with given id not found",
-    "Not attached to an active page",
-];
 
 impl Session {
     pub fn of(&self, id: &str) -> Self {

@@ -24,6 +24,11 @@ impl Family {
         Ok((command.process_group(group).spawn()?, Self { guard }))
     }
 
+    /// The process by which [`super::kill_family`] knows them.
+    pub(crate) fn leader(&self, _first: &Child) -> Option<u32> {
+        self.guard.id()
+    }
+
     /// Kills those that are left.
     pub async fn end(&mut self, _first: &Child) {
         if let Some(mut input) = self.guard.stdin.take() {

@@ -1,0 +1,42 @@
+//! Console messages and uncaught errors.
+
+use pith_view::text::head;
+use serde_json::Value;
+
+use crate::connection::text;
+use crate::state::PageState;
+
+pub fn logged(state: &mut PageState, entry: &Value) {
+    let at = &entry["stackTrace"]["callFrames"][0];
+    let source = match text(&at["url"]) {
+        "" => String::new(),
+        url => format!("{}:{}", head(url, 200), at["lineNumber"].as_u64().map_or(0, |line| line + 1)),
+    };
+    let level = match (text(&entry["level"]), text(&entry["method"])) {
+        ("error", _) => "error",
+        ("warn", _) => "warning",
+        ("debug", _) | (_, "clear" | "group" | "groupCollapsed" | "groupEnd") => "debug",
+        _ => "info",
+    };
+    // Only the entry's own text has an error's message.
+    let args = entry["args"].as_array().filter(|args| args.iter().all(|arg| arg["type"] != "error"));
+    let shown = args.map(|args| args.iter().map(shown).collect::<Vec<_>>().join(" "));
+    state.log(level, shown.as_deref().unwrap_or(text(&entry["text"])), source, entry["type"] == "javascript");
+}
+
+/// A remote value as a console shows it.
+fn shown(remote: &Value) -> String {
+    let joined = |items: &[Value], each: fn(&Value) -> String| {
+        let more = (items.len() > 100).then(|| "…".to_owned());
+        items.iter().take(100).map(each).chain(more).collect::<Vec<_>>().join(", ")
+    };
+    match (text(&remote["type"]), &remote["value"]) {
+        ("array" | "set", Value::Array(items)) => format!("[{}]", joined(items, shown)),
+        ("object" | "map", Value::Array(fields)) => {
+            format!("{{{}}}", joined(fields, |field| format!("{}: {}", text(&field[0]), shown(&field[1]))))
+        }
+        (_, Value::String(text)) => text.clone(),
+        (_, plain @ (Value::Number(_) | Value::Bool(_))) => plain.to_string(),
+        (kind, _) => kind.into(),
+    }
+}
