@@ -15,9 +15,11 @@ pub(crate) fn find(root: &Node) -> Option<Vec<&Node>> {
 
 /// Whether the node is the site's, or stands beside the content, in a page with `total` bytes of text.
 /// A class name can mislead (`has-sidebar`), so it is not believed of most of a page's prose.
-pub(crate) fn is_beside(node: &Node, total: u32) -> bool {
+/// Comments and their like are beside an `article`; where there is none they are the content.
+pub(crate) fn is_beside(node: &Node, total: u32, article: bool) -> bool {
     let most_of_page = node.sums.size - node.sums.linked.min(node.sums.size) > total / 2;
-    !most_of_page && (role::is_chrome(node.role) || node.is(Flags::CHROME | Flags::ASIDE | Flags::CONSENT))
+    let hinted = node.is(Flags::CHROME | Flags::CONSENT) || article && node.is(Flags::ASIDE);
+    !most_of_page && (role::is_chrome(node.role) || hinted)
 }
 
 /// Whether the node is a box of links to elsewhere, which an article does not need.
@@ -48,7 +50,7 @@ impl<'a> Search<'a> {
         if node.is_control() && !node.is(Flags::CLICKABLE) || node.children.is_empty() {
             return if node.role == "img" { 0 } else { -size / 2 };
         }
-        let beside = is_beside(node, self.total) || matches!(node.role, "dialog" | "iframe");
+        let beside = is_beside(node, self.total, true) || matches!(node.role, "dialog" | "iframe");
         if beside {
             trust *= 0.3;
         }

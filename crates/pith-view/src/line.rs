@@ -10,6 +10,9 @@ use crate::tree::{Flags, Holds, Node, Tree};
 /// Names and values are cut here, with a fold for the rest.
 pub(crate) const LONGEST_NAME: usize = 160;
 
+/// A value of several lines is there to be edited, and so is shown further.
+const LONGEST_TEXT: usize = 600;
+
 /// A piece of a line.
 #[derive(Clone, Copy)]
 pub(crate) enum Atom<'a> {
@@ -65,7 +68,7 @@ fn is_worth_naming(node: &Node) -> bool {
 /// Whether a line of these atoms would show anything.
 pub(crate) fn shows(atoms: &[Atom]) -> bool {
     atoms.iter().any(|atom| match atom {
-        Atom::Text(text) => text.chars().any(|c| !c.is_whitespace() && !matches!(c, '|' | '·' | '•')),
+        Atom::Text(text) => text.chars().any(|c| !c.is_whitespace() && !matches!(c, '|' | '·' | '•' | '›' | '»')),
         Atom::Node(_) => true,
         _ => false,
     })
@@ -181,7 +184,7 @@ impl Pen<'_> {
         let mut parts: Vec<String> = Vec::new();
         let mut cut = false;
         let mut short = |text: &str| {
-            let clipped = clip(text, LONGEST_NAME);
+            let clipped = clip(text, if text.contains('\n') { LONGEST_TEXT } else { LONGEST_NAME });
             cut |= clipped != text;
             quote(&clipped)
         };

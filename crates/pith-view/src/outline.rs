@@ -104,7 +104,9 @@ impl<'a> Item<'a> {
 fn atom_cost(atom: &Atom) -> usize {
     match atom {
         Atom::Text(text) => text.len(),
-        Atom::Node(node) => 20 + (node.sums.size as usize + node.extra().value.len()).min(line::LONGEST_NAME),
+        Atom::Node(node) => {
+            20 + (node.sums.size as usize).min(line::LONGEST_NAME) + node.extra().value.len().min(line::LONGEST_NAME)
+        }
         _ => 2,
     }
 }
@@ -136,7 +138,16 @@ impl<'a> Outline<'a> {
         let main = main.and_then(|main| root.path_to(main.key)).unwrap_or_default();
         let zone = if main.is_empty() { Zone::Main } else { Zone::Chrome };
         let size = article.last().map_or(0, |node| node.sums.size as usize);
-        let mut builder = Builder { items: Vec::new(), open: Vec::new(), indent: 0, zone, article, main, total };
+        let mut builder = Builder {
+            items: Vec::new(),
+            open: Vec::new(),
+            indent: 0,
+            zone,
+            article,
+            main,
+            total,
+            reading: size > crate::rank::LONG_ARTICLE,
+        };
         builder.block(root, false);
         builder.close_from(0);
         Self { items: builder.items, article: size }
@@ -168,6 +179,8 @@ struct Builder<'a> {
     article: Vec<&'a Node>,
     main: Vec<&'a Node>,
     total: u32,
+    /// The page has a long article.
+    reading: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -225,7 +238,7 @@ impl<'a> Builder<'a> {
             _ if node.is(Flags::CONSENT) || floats => Zone::Layer,
             (Zone::Footer, _) | (_, "contentinfo") => Zone::Footer,
             (Zone::Chrome, _) => Zone::Chrome,
-            _ if !article::is_beside(node, self.total) => self.zone,
+            _ if !article::is_beside(node, self.total, self.reading) => self.zone,
             (Zone::Main, _) if self.main.is_empty() && !node.is(Flags::ASIDE) => Zone::Chrome,
             _ => Zone::Aside,
         }

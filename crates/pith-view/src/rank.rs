@@ -16,7 +16,7 @@ const REST: u32 = 400;
 /// A page that costs no more than this (see [`Item::cost`]) is shown whole.
 const SMALL_PAGE: usize = 2400;
 /// A page whose article is longer than this is for reading, and shows little else.
-const LONG_ARTICLE: usize = 1800;
+pub(crate) const LONG_ARTICLE: usize = 1800;
 
 /// What each kind of line may spend. The budget is a ceiling: these keep a view well under it.
 struct Purse {
@@ -92,8 +92,7 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
         let icons = has(|_| true) && item.prose() < 4 && !has(|node| !node.is(Flags::ICON) || node.role != "link");
         let sends = has(|node| node.role == "button")
             && items[at.saturating_sub(3)..at].iter().any(|item| item.controls().any(Node::is_field));
-        let field =
-            sends && item.zone != Zone::Aside || has(|node| node.is_field() || crate::role::is_toggle(node.role));
+        let field = sends || has(|node| node.is_field() || crate::role::is_toggle(node.role));
         match (item.zone, item.kind) {
             _ if has(|node| node.is(Flags::INVALID)) => return Some(MESSAGE),
             (Zone::Message, _) if cost < 600 => return Some(MESSAGE),

@@ -30,7 +30,8 @@ impl Reading {
         let beside = |node: &Node| {
             let list_of_links = article.is_some() && article::is_link_box(node);
             let form = article.is_some() && article::is_form(node);
-            node.key != content.key && (article::is_beside(node, content.sums.size) || list_of_links || form)
+            node.key != content.key
+                && (article::is_beside(node, content.sums.size, article.is_some()) || list_of_links || form)
         };
         let mut blocks = markdown::blocks(content, links, &beside);
         let titles = root.select(&|node| node.key == content.key || node.role == "heading" && node.extra().level == 1);
