@@ -7,7 +7,7 @@ use super::console;
 use super::page::BidiPage;
 use crate::connection::text;
 use crate::driver::{Context, Page};
-use crate::state::{ContextState, Dialog, Download, Stage};
+use crate::state::{ContextState, Dialog, Download, End, Stage};
 
 pub fn hear(page: &BidiPage, method: &str, params: &Value) {
     let (state, url) = (page.state(), text(&params["url"]));
@@ -18,6 +18,9 @@ pub fn hear(page: &BidiPage, method: &str, params: &Value) {
             state.update(|state| state.navigating = true);
         }
         "navigationFailed" | "navigationAborted" => page.came_to_nothing(&params["navigation"]),
+        "navigationCommitted" if main && url.starts_with("about:tabcrashed") => {
+            state.update(|state| state.end = Some(End::Crashed));
+        }
         "navigationCommitted" => {
             page.context.upgrade().inspect(|context| context.state().update(|context| context.visited(url)));
             if main {
