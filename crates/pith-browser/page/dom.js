@@ -93,7 +93,7 @@ function referredBy(el, name) {
 
 /** Text on one line: runs of white space become a space, and invisible break hints go. @param {string} text @returns {string} */
 function squash(text) {
-  return text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+  return text.replace(/[\u200b\u00ad]/g, '').replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
 /** Whether a text node takes up room. @param {Node} text @returns {boolean} */

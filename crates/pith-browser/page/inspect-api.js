@@ -33,18 +33,24 @@ function compareValue(el, wanted) {
   return { same: shown === wanted || native === wanted || attr(el, 'aria-valuenow') === wanted, shown, native };
 }
 
+/** The document's address and title. */
+function placeOfPage() {
+  return [location.href, trueProperty(document, 'title')];
+}
+
 const inspectingMethods = {
-  place: () => [location.href, trueProperty(document, 'title')],
+  place: placeOfPage,
   /**
    * How many elements a locator matches, the state of the first, and its text or its facts if they are wanted.
    * @param {Asked & {steps: LocatorStep[], want: {text?: number, facts?: boolean} | null}} what
    */
   probe({ steps, options, want }) {
-    const all = locateAll(steps, document, options);
-    const [el, query] = [all[0], newQuery(options)];
+    const query = newQuery(options);
+    const all = locateWith(steps, document, query);
+    const el = all[0];
     if (!el) return {};
     const found = want?.text ? readableText(el, query).slice(0, want.text) : want?.facts ? { ...factsOf(el), suggested: suggestWith(el, query) } : null;
-    return { count: all.length, visible: isVisible(el), usable: (isVisible(el) || isRestyled(el)) && !isDisabled(el), found };
+    return { count: all.length, visible: isVisible(el), usable: (isVisible(el) || isRestyled(el)) && !isDisabled(el), found, place: window === top ? placeOfPage() : null };
   },
   /** @param {number} id */
   partsOf: (id) => partsOf(elementOf(id)),

@@ -40,6 +40,18 @@ function textInstead(el) {
   return el instanceof HTMLInputElement && /^(submit|button|reset)$/.test(el.type) ? el.value : null;
 }
 
+/** The elements whose text is not simply their `textContent`, which is far quicker to get. @param {Query} query @returns {Set<Node>} */
+function irregularText(query) {
+  if (!query.irregular) {
+    const irregular = (query.irregular = new Set());
+    const causes = selectDeep(document, 'script,style,noscript,head,input', query).filter((el) => textInstead(el) !== null);
+    for (const cause of causes.concat(shadowsIn(document, query).map((root) => root.host))) {
+      for (let at = /** @type {Element | null} */ (cause); at && !irregular.has(at); at = containerOf(at)) irregular.add(at);
+    }
+  }
+  return query.irregular;
+}
+
 /** All the text in an element or shadow root, as written, with that of open shadow roots. @param {Element | ShadowRoot} top @param {Query} query @returns {string} */
 function locatorTextOf(top, query) {
   const texts = query.texts;
@@ -50,7 +62,7 @@ function locatorTextOf(top, query) {
   const order = [];
   const pending = [top];
   for (let node; (node = pending.pop()); ) {
-    const instead = node instanceof Element ? textInstead(node) : null;
+    const instead = !(node instanceof Element) ? null : irregularText(query).has(node) ? textInstead(node) : trueProperty(node, 'textContent');
     if (instead !== null) {
       texts.set(node, instead);
       continue;
@@ -92,11 +104,17 @@ function ownTexts(el) {
   return runs;
 }
 
+/** A test that is run once for each text. @param {(text: string) => boolean} test @returns {(text: string) => boolean} */
+function remembering(test) {
+  const known = new Map();
+  return (text) => known.get(text) ?? known.set(text, test(text)).get(text);
+}
+
 /** @param {TextPattern} pattern @param {Scope} scope @param {Query} query @returns {Element[]} */
 function byText(pattern, scope, query) {
-  const accepts = textTest(pattern);
+  const accepts = remembering(textTest(pattern));
   // Plain text cannot be in a branch whose whole text lacks it, which rules out nearly all of a page at once.
-  const mayHold = 'text' in pattern ? textTest({ text: pattern.text }) : () => true;
+  const mayHold = !('text' in pattern) ? () => true : pattern.exact ? remembering(textTest({ text: pattern.text })) : accepts;
   const found = [];
   const pending = scope instanceof Element ? [scope] : ownChildren(scope).filter((child) => child instanceof Element);
   for (let el; (el = pending.pop()); ) {

@@ -25,7 +25,11 @@
  * @returns {Element[]}
  */
 function locateAll(steps, root = document, options = {}) {
-  const query = newQuery(options);
+  return locateWith(steps, root, newQuery(options));
+}
+
+/** As `locateAll`, leaving its caches for what is asked of the matches. @param {LocatorStep[]} steps @param {Scope} root @param {Query} query @returns {Element[]} */
+function locateWith(steps, root, query) {
   checkSteps(steps, query);
   return runSteps(steps, root, query);
 }
@@ -36,6 +40,8 @@ function newQuery(options) {
   return {
     testIdAttribute: options.testIdAttribute || 'data-testid',
     /** @type {Map<Node, string>} */ texts: new Map(),
+    /** @type {Set<Node> | null} */ irregular: null,
+    /** @type {Map<Node, Element[]>} */ descendants: new Map(),
     /** @type {Map<Node, ShadowRoot[]>} */ shadows: new Map(),
     /** @type {Map<string, CssChain[]>} */ parsed: new Map(),
   };
@@ -110,15 +116,21 @@ function openShadowOf(el) {
   return root && root instanceof ShadowRoot ? root : null;
 }
 
+/** @param {Scope | ShadowRoot} scope @param {Query} query @returns {Element[]} */
+function descendantsOf(scope, query) {
+  if (scope instanceof Element) return selectAll(scope, '*');
+  let all = query.descendants.get(scope);
+  if (!all) query.descendants.set(scope, (all = selectAll(scope, '*')));
+  return all;
+}
+
 /** Every open shadow root in a scope, outer before inner. @param {Scope | ShadowRoot} scope @param {Query} query @returns {ShadowRoot[]} */
 function shadowsIn(scope, query) {
   if (scope !== document && !shadowsIn(document, query).length) return [];
   let roots = query.shadows.get(scope);
   if (!roots) {
     query.shadows.set(scope, (roots = []));
-    const hosts = selectAll(scope, '*');
-    if (scope instanceof Element) hosts.unshift(scope);
-    for (const host of hosts) {
+    for (const host of scope instanceof Element ? [scope, ...descendantsOf(scope, query)] : descendantsOf(scope, query)) {
       const root = openShadowOf(host);
       if (!root) continue;
       roots.push(root);
@@ -130,7 +142,7 @@ function shadowsIn(scope, query) {
 
 /** What standard CSS matches in a scope and in each of its open shadow roots. @param {Scope} scope @param {string} selector @param {Query} query @returns {Element[]} */
 function selectDeep(scope, selector, query) {
-  const own = selectAll(scope, selector);
+  const own = selector === '*' ? descendantsOf(scope, query) : selectAll(scope, selector);
   const shadows = shadowsIn(scope, query);
   return shadows.length ? own.concat(shadows.flatMap((root) => selectAll(root, selector))) : own;
 }

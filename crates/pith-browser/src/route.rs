@@ -80,6 +80,29 @@ pub fn rule_for(url: &str, context: &Watched<ContextState>, page: &Watched<PageS
     context.read(|context| context.routes.iter().rfind(|route| route.matcher.is_match(url)).cloned())
 }
 
+/// The rule that answers a request in place of its server, if the context is confined and the request would take a tab
+/// to another origin, submit a form or change a resource. A script's POST goes through: many only read.
+pub fn holding_back(
+    context: &Watched<ContextState>,
+    method: &str,
+    url: &str,
+    document: bool,
+    main: bool,
+) -> Option<Route> {
+    let origin = context.read(|context| context.confined.clone())?;
+    let leaves = main && Url::parse(url).is_ok_and(|url| url.origin() != origin);
+    if !(leaves || document && method == "POST" || matches!(method, "PUT" | "PATCH" | "DELETE")) {
+        return None;
+    }
+    context.update(|context| {
+        context.held_back.truncate(9);
+        context.held_back.push((method.into(), url.into()));
+    });
+    // A tab that is answered "no content" stays on its page.
+    let answer = Answer { status: if document { 204 } else { 403 }, content_type: None, body: String::new() };
+    Route::new("**").ok().map(|route| Route { answer: Some(answer), ..route })
+}
+
 /// Whether a request is refused; if so, its tab counts it. `main` says that it is for the tab's own document.
 /// A request from no tab, such as a shared worker's, is judged for the page at `referrer`.
 pub fn is_blocked(

@@ -64,6 +64,10 @@ pub struct ContextState {
     pub downloads: Vec<Download>,
     /// Requests that are answered or changed, oldest first.
     pub routes: Vec<Route>,
+    /// Its tabs only look at this origin: see [`crate::route::holding_back`].
+    pub confined: Option<url::Origin>,
+    /// The method and address of requests held back for that reason, until they are taken.
+    pub held_back: Vec<(String, String)>,
     /// The network is switched off.
     pub offline: bool,
     /// Origins that may have local storage.

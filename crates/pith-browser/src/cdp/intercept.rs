@@ -25,8 +25,9 @@ pub fn patterns(blocking: &Blocking) -> Option<Vec<Value>> {
 /// covers shared workers; in someone else's it is done here, to leave their tabs alone.
 pub fn apply(page: &CdpPage, session: &Session) -> impl Future<Output = crate::Result<Value>> + use<> {
     let options = &page.options;
-    let (routed, offline) =
-        page.context.upgrade().map_or((false, false), |it| it.state().read(|it| (!it.routes.is_empty(), it.offline)));
+    let (routed, offline) = page.context.upgrade().map_or((false, false), |it| {
+        it.state().read(|it| (!it.routes.is_empty() || it.confined.is_some(), it.offline))
+    });
     if page.offline.swap(offline, std::sync::atomic::Ordering::Relaxed) || offline {
         let conditions = json!({"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
         page.sessions().iter().for_each(|each| each.tell("Network.emulateNetworkConditions", conditions.clone()));
@@ -51,9 +52,11 @@ pub fn judge(session: &Session, options: &Options, page: Option<&CdpPage>, held:
     {
         return session.tell("Fetch.failRequest", json!({"requestId": id, "errorReason": "BlockedByClient"}));
     }
-    let rule = page
-        .filter(|_| !for_all_tabs)
-        .and_then(|page| route::rule_for(url, page.context.upgrade()?.state(), page.state()));
+    let rule = page.filter(|_| !for_all_tabs).and_then(|page| {
+        let (context, document) = (page.context.upgrade()?, held["resourceType"] == "Document");
+        route::holding_back(context.state(), text(&request["method"]), url, document, main)
+            .or_else(|| route::rule_for(url, context.state(), page.state()))
+    });
     let Some(rule) = rule else { return session.tell("Fetch.continueRequest", json!({"requestId": id})) };
     let listed = |headers| {
         rule.apply(headers).into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Vec<_>>()

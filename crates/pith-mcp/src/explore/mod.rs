@@ -102,7 +102,13 @@ struct Tour<'a, 'b> {
 impl Tour<'_, '_> {
     /// Opens an entry, and reports its page if that is a new one.
     async fn try_entry(&mut self, entry: &Entry) -> Outcome {
-        let before = self.visitor.open(entry).await?;
+        let before = match self.visitor.open(entry).await {
+            Err(_) if self.visitor.held_back().await?.iter().any(|(method, _)| method == "GET") => {
+                self.plan.skipped.push((entry.clone(), caution::Skip::OtherSite));
+                return Ok(());
+            }
+            opened => opened?,
+        };
         let here = self.visitor.address().await?;
         if here.origin() != entry.address.origin() {
             self.plan.skipped.push((entry.clone(), caution::Skip::OtherSite));

@@ -12,13 +12,13 @@ use pith_view::{Budget, Look, Sheet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use url::Url;
+use url::{Origin, Url};
 
 use super::plan::{Entry, page_key};
 use super::report::{Page, Table};
 use super::sign_in::{Credentials, SignInPage};
 use crate::session::{Call, Outcome, Reply, Session, Target};
-use crate::tools::{data_tables, decoded, go};
+use crate::tools::{change_network, data_tables, decoded, go};
 
 const VIEW_TOKENS: usize = 700;
 /// How long a page that is blank, or says that it is loading, is given to draw itself.
@@ -65,6 +65,16 @@ impl<'a> Visitor<'a> {
     pub async fn address(&mut self) -> Outcome<Url> {
         let (address, _title): (String, String) = self.ask("place").await?;
         Url::parse(&address).map_err(|_| "the page has no address".into())
+    }
+
+    /// Lets the browser only look at this origin, or with `None` lifts that. Gives what was in force.
+    pub async fn confine(&mut self, origin: Option<Origin>) -> Outcome<Option<Origin>> {
+        change_network(&mut self.call, |state| std::mem::replace(&mut state.confined, origin)).await
+    }
+
+    /// The method and address of each request that was held back since this was last asked.
+    pub async fn held_back(&mut self) -> Outcome<Vec<(String, String)>> {
+        Ok(self.call.session.context().await?.state().update(|state| std::mem::take(&mut state.held_back)))
     }
 
     pub(super) async fn load(&mut self, address: &Url) -> Outcome {
@@ -116,11 +126,19 @@ impl<'a> Visitor<'a> {
         self.come_to_rest().await
     }
 
+    async fn click_gently(&mut self, locator: &Locator) -> Outcome {
+        self.ask::<()>("holdStill").await?;
+        self.click(locator).await
+    }
+
     /// Loads an address. An application that forgets its user on each load is signed in to again.
     pub(super) async fn reach(&mut self, address: &Url) -> Outcome {
         self.load(address).await?;
         if self.is_signed_out(address).await? {
-            self.sign_in().await?;
+            let site = self.confine(None).await?;
+            let signed_in = self.sign_in().await;
+            self.confine(site).await?;
+            signed_in?;
             if page_key(&self.address().await?) != page_key(address) {
                 let followed = self.call.act(async |tab| tab.ask("follow", address.as_str().into()).await).await?;
                 if followed { self.come_to_rest().await? } else { self.load(address).await? }
@@ -135,6 +153,10 @@ impl<'a> Visitor<'a> {
     /// Goes to an entry. If that ends with a click, gives what the page said before it.
     pub async fn open(&mut self, entry: &Entry) -> Outcome<Option<Gist>> {
         self.notes.clear();
+        // The browser may have been started anew.
+        self.call.session.tab_to_navigate().await?;
+        self.confine(Some(entry.address.origin())).await?;
+        self.held_back().await?;
         let session = &mut *self.call.session;
         if session.tabs.len() > 1 {
             for popup in session.tabs.split_off(1) {
@@ -157,13 +179,11 @@ impl<'a> Visitor<'a> {
                 first = if self.find(click).await?.is_some() { at } else { first };
             }
             for click in earlier.iter().skip(first) {
-                self.ask::<()>("holdStill").await?;
-                self.click(click).await?;
+                self.click_gently(click).await?;
             }
         }
         let before = self.ask("gist").await?;
-        self.ask::<()>("holdStill").await?;
-        self.click(last).await?;
+        self.click_gently(last).await?;
         Ok(Some(before))
     }
 
@@ -198,6 +218,8 @@ impl<'a> Visitor<'a> {
                 picture => Some(decoded(&picture?.base64)?),
             }
         };
+        let held = self.held_back().await?.into_iter();
+        self.notes.extend(held.map(|(method, url)| format!("Its request {method} {url} was held back")));
         let status = self.status().await?;
         self.notes.extend(status.map(|status| format!("The server answered {status}")));
         Ok(Page {

@@ -29,6 +29,7 @@ use serde::de::DeserializeOwned;
 
 pub use locator::data_tables;
 pub use navigate::{address, go};
+pub use network::change as change_network;
 pub use picture::decoded;
 pub use registry::{Step, instructions, is_known, listed, prepare};
 

@@ -13,7 +13,7 @@ use pith_view::text::{counted, inline};
 const MOST_ROUTES: usize = 200;
 
 /// Changes the context's network, and has every tab follow.
-async fn change<T: Default>(call: &mut Call<'_>, change: impl FnOnce(&mut ContextState) -> T) -> Outcome<T> {
+pub async fn change<T: Default>(call: &mut Call<'_>, change: impl FnOnce(&mut ContextState) -> T) -> Outcome<T> {
     let context = call.session.context().await?;
     let result = context.state().update(change);
     for page in context.state().read(|state| state.pages.clone()) {

@@ -41,8 +41,10 @@ pub async fn reply(call: &mut Call<'_>, outcome: Outcome<Value>) -> Outcome {
             return Err(worded(notes.join("\n! ")).into());
         }
     };
-    let (url, title) = place(call).await;
-    (fields["url"], fields["title"]) = (url.into(), title.into());
+    if fields["url"].is_null() {
+        let (url, title) = place(call).await;
+        (fields["url"], fields["title"]) = (url.into(), title.into());
+    }
     if !notes.is_empty() {
         fields["note"] = pith_view::unmarked(&worded(notes.join(". "))).into();
     }

@@ -45,7 +45,8 @@ impl Tool for Text {
             if truncated {
                 call.session.notices.push(format!("the text goes on past {most} characters; raise maxChars"));
             }
-            Ok(json!({"locator": search.echo, "text": text, "truncated": truncated, "count": probe.count}))
+            let (count, (url, title)) = (probe.count, probe.place.unzip());
+            Ok(json!({"locator": search.echo, "text": text, "truncated": truncated, "count": count, "url": url, "title": title}))
         })
         .await
     }

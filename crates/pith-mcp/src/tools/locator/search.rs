@@ -51,6 +51,8 @@ pub struct Probe {
     pub usable: bool,
     /// Whatever else the page was asked for.
     pub found: Value,
+    /// The page's address and title, if the match is in its main frame.
+    pub place: Option<(String, String)>,
 }
 
 /// How long a call waits: what it asked for, within its own deadline.
