@@ -72,10 +72,13 @@ impl Context for BidiContext {
         // Only the front tab of a window has the focus, so each client's tabs get a window of their own.
         let beside = self.state.read(|state| state.pages.last().map(|page| page.main_frame().to_owned()));
         let kind = if beside.is_none() && self.id != DEFAULT { "window" } else { "tab" };
-        let wanted = present(json!({"type": kind, "userContext": self.id, "referenceContext": beside}));
+        let wanted = present(
+            json!({"type": kind, "userContext": self.id, "referenceContext": beside, "background": kind == "tab"}),
+        );
         let made = self.browser()?.root.send("browsingContext.create", wanted).await?;
         let ours = |state: &ContextState| state.pages.iter().find(|page| made["context"] == page.main_frame()).cloned();
-        Ok(self.state.until(ours).await)
+        let page = self.state.until(ours).await;
+        page.activate().await.map(|()| page)
     }
 
     async fn cookies(&self) -> Result<Vec<Cookie>> {

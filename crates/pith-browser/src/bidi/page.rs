@@ -86,13 +86,10 @@ impl Page for BidiPage {
         &self.id
     }
 
+    /// The answer is not waited for, since that waits for the tab that was in front, which may be stuck.
     async fn activate(&self) -> Result<()> {
-        let activating = self.command("activate", json!({}));
-        // The answer waits for the page, which a dialog holds.
-        tokio::select! {
-            activated = activating => activated.map(drop),
-            _ = self.state.holds_within(std::time::Duration::from_secs(1), |state| state.dialog.is_some()) => Ok(()),
-        }
+        drop(self.command("activate", json!({})));
+        Ok(())
     }
 
     async fn apply_network(&self) -> Result<()> {
