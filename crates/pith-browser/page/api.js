@@ -12,11 +12,11 @@ const storageOf = (area) => (area === 'local' ? localStorage : sessionStorage);
 const methods = {
   ...inspectingMethods,
   ...standInMethods,
-  /** @param {{since: number, held: number, boxes: boolean}} how `held` is the document of the capture that the engine holds. */
-  capture({ since, held, boxes }) {
+  /** @param {{since: number, held: number, boxes: boolean, quick: boolean}} how `held` is the document of the capture that the engine holds. */
+  capture({ since, held, boxes, quick }) {
     const page = { doc: documentNumber, title: trueProperty(document, 'title'), url: location.href };
     if (!document.documentElement) return { ...page, records: '<0\tgeneric\t0\n>' };
-    const records = captureDocument(held === documentNumber ? since : -1);
+    const records = captureDocument(held === documentNumber ? since : -1, quick);
     const focused = focusedElement();
     const focus = focused === document.body ? 0 : nearestWritten(focused);
     return { ...page, records, serial, focus, suspects: walk.suspects, ...sight(boxes) };

@@ -78,7 +78,7 @@ function writeNode(entry, facts, context, inner, afresh) {
   walk.children = children + 1;
   walk.inline = Boolean(flags & Flag.INLINE);
   if (wrapper) return;
-  entry.id ||= ++lastId;
+  numberEntry(entry);
   entry.written = true;
   entry.flags = flags;
   walk.out[slot] = `<${entry.id}\t${role || 'generic'}\t${flags}\t${field(name)}${extras}`;

@@ -25,25 +25,28 @@ function newWalk() {
     /** The last thing written flows with text. */ inline: false,
     /** The text in the control being walked, and the part of it before any inner control. */ said: '', lead: '',
     /** The nodes written so far in the open node. */ children: 0,
-    size: 0, controls: 0, fields: 0, floaters: 0, count: 0, blocks: 0, depth: 0,
+    size: 0, controls: 0, fields: 0, floaters: 0, count: 0, watched: 0, blocks: 0, depth: 0,
     /** Elements that may hide a closed shadow root. @type {number[]} */ suspects: [],
   };
 }
 
 /** Which capture the engine must hold for parts of it to be reused. */
 let serial = 0;
+/** What no part of a capture can be reused across: the window's size and the number of labels. */
 let lastWindow = '';
+const labels = Document.prototype.getElementsByTagName.call(document, 'label');
 
-/** The document's records. @param {number} since The serial of the capture that the engine holds. @returns {string} */
-function captureDocument(since) {
+/** The document's records. @param {number} since The serial of the capture that the engine holds. @param {boolean} quick @returns {string} */
+function captureDocument(since, quick) {
   const root = entryOf(document.documentElement);
   observeTree(document);
   noteMutations(observer.takeRecords());
   learnFromHook();
   resetAria();
-  const size = `${innerWidth} ${innerHeight}`;
+  const size = `${innerWidth} ${innerHeight} ${labels.length}`;
   const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
-  if (!afresh) sweep(root);
+  if (!afresh) sweep(root, quick);
+  tidyEntries();
   [restyled, lastWindow, walk] = [false, size, newWalk()];
   walkElement(root, 0, afresh);
   const records = walk.out.join('\n');
@@ -107,20 +110,25 @@ function startNode(inline, context) {
 /** @param {Entry} entry @param {number} context @param {CSSStyleDeclaration} style @param {boolean} afresh */
 function walkChildren(entry, context, style, afresh) {
   const { el } = entry;
+  const tag = tagOf(el);
   const shadow = shadowOf(el);
   if (shadow) observeTree(shadow);
-  const shut = el instanceof HTMLDetailsElement && !el.open;
+  const shut = tag === 'details' && attr(el, 'open') === null;
+  // Most elements are walked by following siblings, which makes no list.
+  const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : null;
   walk.depth++;
-  for (const child of childrenOf(el)) {
+  for (let at = 0, child = /** @type {Node | null | undefined} */ (listed ? listed[0] : el.firstChild); child; ) {
+    let childTag = '';
     if (child instanceof Text) {
       if (!shut) addText(child.data, context, style);
-    } else if (child instanceof Element && !UNWALKED.has(tagOf(child)) && walk.count < MOST_ELEMENTS) {
+    } else if (child instanceof Element && !UNWALKED.has((childTag = tagOf(child))) && walk.count < MOST_ELEMENTS) {
       const kid = entryOf(child);
       kid.parent = entry;
       if (entry.kids === NO_KIDS) entry.kids = [kid];
       else entry.kids.push(kid);
       walkElement(kid, context, afresh);
     }
+    child = listed ? listed[++at] : childTag === 'form' ? trueProperty(child, 'nextSibling') : child.nextSibling;
   }
   walk.depth--;
 }
@@ -131,7 +139,7 @@ function walkElement(entry, context, afresh) {
   if (!afresh && !entry.dirty && entry.written && entry.context === context && !(context & In.CONTROL)) {
     return reuse(entry, context);
   }
-  const { size, controls, fields, floaters, count } = walk;
+  const { size, controls, fields, floaters, count, watched } = walk;
   entry.dirty = entry.deep = entry.written = entry.control = entry.clips = entry.floats = false;
   entry.kids = NO_KIDS;
   entry.context = context;
@@ -143,6 +151,9 @@ function walkElement(entry, context, afresh) {
   entry.fields = walk.fields - fields;
   entry.floaters = walk.floaters - floaters;
   entry.count = walk.count - count;
+  walk.watched += Number(!entry.drawn || entry.state !== '');
+  entry.watched = walk.watched - watched;
+  if (entry.count > LARGE) entry.height = entry.el.scrollHeight;
 }
 
 /** @param {Entry} entry @param {number} context */
@@ -158,6 +169,7 @@ function reuse(entry, context) {
   walk.fields += entry.fields;
   walk.floaters += entry.floaters;
   walk.count += entry.count;
+  walk.watched += entry.watched;
 }
 
 /** The context of the element's content, or -1 if a person cannot see the element. @param {Entry} entry @param {string} tag @param {CSSStyleDeclaration} style @param {string} display @param {number} context @returns {number} */
@@ -198,7 +210,7 @@ function writeElement(entry, context, afresh) {
   let role = invisible ? '' : viewRole(el, tag);
   if ((role === 'img' && context & In.CONTROL) || role === 'separator' || (role === 'code' && context & (In.PRE | In.CONTROL))) role = '';
   const attributed = Element.prototype.hasAttributes.call(el);
-  const pointer = style.cursor === 'pointer';
+  const pointer = role !== 'link' && role !== 'button' ? style.cursor === 'pointer' : true;
   const listens = listening.has(el) || (attributed && attr(el, 'onclick') !== null);
   const pointed = pointer && !(context & In.POINTER);
   const member = Boolean(context & In.DELEGATED) && (role === 'listitem' || role === 'row');

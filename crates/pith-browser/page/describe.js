@@ -44,6 +44,7 @@ function editorInput(editor) {
 
 /** Whether the element's content is its value, and is not to be walked. @param {Element} el @param {string} role @returns {boolean} */
 function isLeafField(el, role) {
+  if (role === 'cell' || role === 'row' || role === 'link') return false;
   if (el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement) return true;
   return role === 'textbox' && (/** @type {HTMLElement} */ (el).isContentEditable || isCodeEditor(el));
 }
@@ -188,8 +189,9 @@ function stateOf({ el, clips, floats }) {
   if (clips || floats) state += `${isTuckedAway(el, getComputedStyle(el))} ${clips && scrollsDown(el)}`;
   if (tag === 'label') return state + onlyLabels(el, tag);
   if (tag === 'input' || tag === 'select' || tag === 'textarea') {
-    const role = roleOf(el);
-    return state + controlStates(el, role) + fieldExtras(el, role) + controlName(el, role) + (!isDrawn(el) && isRestyled(el));
+    const input = /** @type {HTMLInputElement} */ (el);
+    state += `${input.checked}${input.indeterminate}${matchesCss(el, ':user-invalid') && input.validationMessage}${!isDrawn(el) && isRestyled(el)}`;
+    state += tag === 'select' || input.type === 'file' ? fieldValue(el) : input.value;
   }
   if (tag === 'dialog') return state + matchesCss(el, ':modal');
   return attr(el, 'aria-labelledby') === null ? state : state + nameOf(el, roleOf(el));

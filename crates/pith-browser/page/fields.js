@@ -107,7 +107,11 @@ function selectOptions({ id, choices }) {
     if ('index' in choice) return options[choice.index];
     if ('value' in choice) return valued(choice.value);
     if ('label' in choice) return labelled(choice.label);
-    return labelled(choice.text) ?? valued(choice.text) ?? options.find((option) => squash(option.label).toLowerCase() === squash(choice.text).toLowerCase());
+    const wanted = squash(choice.text).toLowerCase();
+    const rests = options.map((option) => squash(option.label).toLowerCase()).map((label) => (label.startsWith(wanted) ? label.slice(wanted.length) : null));
+    // As in choose.rs, an option may be named without the remark that follows it.
+    const remarked = options.filter((_, at) => wanted && /^( [([—–|-]|[:,] )/.test(rests[at] ?? ''));
+    return labelled(choice.text) ?? valued(choice.text) ?? options[rests.indexOf('')] ?? (remarked.length === 1 ? remarked[0] : undefined);
   });
   const missing = picked.indexOf(undefined);
   if (missing >= 0) return { missing, options: options.slice(0, 5000).map((option) => squash(option.label)) };

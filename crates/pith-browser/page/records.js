@@ -32,6 +32,10 @@ class Entry {
     this.fields = 0;
     this.floaters = 0;
     this.count = 0;
+    /** Of those, how many are hidden or have a state. */
+    this.watched = 0;
+    /** The height that it had when it was last swept quickly. */
+    this.height = -1;
   }
 }
 
@@ -79,28 +83,63 @@ function touch(node, deep) {
   for (; at; at = parentOf(at)) {
     const entry = entries.get(at);
     if (entry) entry.dirty = true;
+    // A label's words are the name of its control.
+    const named = at instanceof HTMLLabelElement && at.control;
+    if (named && !isWithin(node, named) && !entries.get(named)?.deep && entries.has(named)) touch(named, true);
   }
 }
 
-/** Marks what changed with no mutation: by a selector such as `:hover`, by typing, by layout. @param {Entry} entry @returns {boolean} */
-function sweep(entry) {
+/** A subtree with more elements than this is not swept whole by a quick capture. */
+const LARGE = 4000;
+
+/**
+ * Marks what changed with no mutation: by a selector such as `:hover`, by typing, by layout.
+ * A quick sweep takes a large part whose height is the same to have lost nothing off the screen.
+ * @param {Entry} entry
+ * @param {boolean} quick
+ * @returns {boolean}
+ */
+function sweep(entry, quick) {
   if (entry.deep) return true;
   if (isDrawn(entry.el) !== entry.drawn || (entry.state && stateOf(entry) !== entry.state)) {
     entry.dirty = entry.deep = true;
     return true;
   }
-  for (const kid of entry.kids) if (sweep(kid)) entry.dirty = true;
+  let { kids } = entry;
+  if (entry.count > LARGE && kids.length > 50) {
+    const height = entry.height;
+    entry.height = entry.el.scrollHeight;
+    if (quick && height === entry.height) {
+      kids = kidsOnScreen(entry);
+      if (entry.watched) sweepWatched(entry);
+    }
+  }
+  for (const kid of kids) if (sweep(kid, quick)) entry.dirty = true;
   return entry.dirty;
 }
 
-/** The entry with this id in the last capture. @param {number} id @returns {Entry | undefined} */
-function findEntry(id) {
-  const root = entries.get(document.documentElement);
-  for (const stack = root ? [root] : []; stack.length; ) {
-    const entry = /** @type {Entry} */ (stack.pop());
-    if (entry.id === id) return entry;
-    for (let at = entry.kids.length; at--; ) stack.push(entry.kids[at]);
+/** Sweeps only what is hidden or has a state. @param {Entry} entry @returns {boolean} */
+function sweepWatched(entry) {
+  for (const kid of entry.kids) {
+    if (kid.watched && (kid.state || !kid.drawn ? sweep(kid, true) : sweepWatched(kid))) entry.dirty = true;
   }
+  return entry.dirty;
+}
+
+/** The entries that have nodes, by id. Those of elements that have left are dropped now and then. @type {Map<number, Entry>} */
+const byId = new Map();
+let tidyAt = 10000;
+
+/** @param {Entry} entry */
+function numberEntry(entry) {
+  entry.id ||= ++lastId;
+  byId.set(entry.id, entry);
+}
+
+function tidyEntries() {
+  if (byId.size < tidyAt) return;
+  for (const [id, { el }] of byId) if (!el.isConnected) byId.delete(id);
+  tidyAt = byId.size * 2 + 10000;
 }
 
 /** Elements that a locator found, which a capture may have no node for. @type {Map<number, WeakRef<Element>>} */
@@ -120,7 +159,7 @@ const GONE = 'pith: gone';
 
 /** @param {number} id @returns {Element} */
 function elementOf(id) {
-  const el = located.get(id)?.deref() ?? findEntry(id)?.el;
+  const el = located.get(id)?.deref() ?? byId.get(id)?.el;
   if (!el?.isConnected) throw new Error(GONE);
   idOf(el);
   return el;

@@ -33,7 +33,7 @@ function beginAction(loading) {
   activity.acting = true;
   activity.began = activity.fresh = performance.now();
   activity.changes[1] = new WeakMap();
-  return document.getElementsByTagName('*').length;
+  return loading ? methods.countElements() : 0;
 }
 
 /** @param {number} ms @returns {Promise<void>} */

@@ -17,9 +17,9 @@ function sight(withBoxes) {
   const boxes = [];
   const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 
-  /** Returns whether the element lies below the area. @param {Entry} entry @param {Edges} area @returns {boolean} */
+  /** @param {Entry} entry @param {Edges} area The part of the screen that it can show in. */
   function look(entry, area) {
-    if (!entry.written && !entry.kids.length && !entry.floats) return false;
+    if (!entry.written && !entry.kids.length && !entry.floats) return;
     const box = boxOf(entry.el);
     if (entry.floats) area = screen;
     const part = overlap(box, area);
@@ -29,12 +29,9 @@ function sight(withBoxes) {
     if (shown && entry.floats && entry.drawn) floaters.push({ el: entry.el, box });
     if (shown && entry.written && entry.control) controls.push({ entry, x: (part.left + part.right) / 2, y: (part.top + part.bottom) / 2 });
     if (shown || !box.height || entry.floaters || withBoxes || !entry.parent?.parent) {
-      let below = 0;
-      for (const kid of entry.kids) {
-        if (below < 10 || kid.floaters || withBoxes) below = look(kid, entry.clips ? part : area) ? below + 1 : 0;
-      }
+      const near = entry.kids.length > 200 && !withBoxes ? new Set([...kidsOnScreen(entry), ...(entry.floaters ? entry.kids.filter((kid) => kid.floaters) : [])]) : entry.kids;
+      for (const kid of near) look(kid, entry.clips ? part : area);
     }
-    return box.top >= area.bottom;
   }
   look(entryOf(document.documentElement), screen);
 
@@ -48,6 +45,23 @@ function sight(withBoxes) {
   const page = document.scrollingElement;
   const scrolled = page?.scrollTop ? Math.max(1, Math.round((100 * page.scrollTop) / Math.max(1, page.scrollHeight - page.clientHeight))) : 0;
   return { inView, covered: covered.map(({ entry }) => entry.id), boxes, scrolled };
+}
+
+/** Of many children laid out one after another, those on or near the screen. @param {Entry} entry @returns {Entry[]} */
+function kidsOnScreen({ kids }) {
+  /** The first child for which the test holds; one with no box takes the next one's place. @param {(box: DOMRect) => boolean} test */
+  const first = (test) => {
+    let [low, high] = [0, kids.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      let at = middle;
+      while (at < high - 1 && !kids[at].drawn) at++;
+      if (!kids[at].drawn || test(boxOf(kids[at].el))) high = middle;
+      else low = at + 1;
+    }
+    return low;
+  };
+  return kids.slice(Math.max(0, first((box) => box.bottom > 0) - 10), first((box) => box.top > innerHeight) + 10);
 }
 
 /** @param {Edges} a @param {Edges} b @returns {Edges} */

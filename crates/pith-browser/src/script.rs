@@ -41,6 +41,11 @@ const SCRIPTS: &str = scripts![
     "api",
 ];
 
+/// Looking a name up on the window is slow, and a capture would do it millions of times.
+const NEAR_AT_HAND: &str = "const { Document, Element, HTMLAnchorElement, HTMLFormElement, HTMLInputElement, \
+    HTMLOptGroupElement, HTMLOptionElement, HTMLSelectElement, HTMLSlotElement, HTMLTextAreaElement, Node, ShadowRoot, \
+    Text, Boolean, Number, String } = globalThis, getComputedStyle = window.getComputedStyle.bind(window);";
+
 /// Names this process's isolated world, and the events between that and the hook.
 pub static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("p{}", uuid::Uuid::new_v4().simple()));
 
@@ -58,7 +63,10 @@ pub fn thrown(said: &str) -> Error {
 /// Source that sets the scripts up in an isolated world, unless they are there.
 pub fn bundle() -> &'static str {
     static BUNDLE: LazyLock<String> = LazyLock::new(|| {
-        format!("void ({API} ??= ((hookChannel) => {{'use strict';\n{SCRIPTS}return api;}})('{}'))", *CHANNEL)
+        format!(
+            "void ({API} ??= ((hookChannel) => {{'use strict';\n{NEAR_AT_HAND}\n{SCRIPTS}return api;}})('{}'))",
+            *CHANNEL
+        )
     });
     &BUNDLE
 }

@@ -90,6 +90,17 @@ impl<'a> Canvas<'a> {
         out
     }
 
+    /// The chosen items by themselves, and one fold for the whole page.
+    pub fn apart(&self, chosen: &[usize]) -> String {
+        let mut out = String::new();
+        chosen.iter().for_each(|&at| self.put(at, self.outline.items[at].indent, &mut out));
+        if !self.outline.items.is_empty() {
+            new_line(&mut out, 0);
+            out += &format!("the page {}", Mark::Range(0, self.outline.items.len()));
+        }
+        out
+    }
+
     /// The first `count` items of a range in order, and one fold for the others.
     pub fn in_order(&self, range: Range<usize>, count: usize) -> String {
         let items = &self.outline.items;

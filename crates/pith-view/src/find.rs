@@ -147,13 +147,19 @@ impl Viewer {
         }
         hits.sort_by_key(|&(score, at, _)| (std::cmp::Reverse(score), at));
         let total = hits.len();
-        let pen = Pen { addresses: Some(&query.pattern), ..pen };
+        // Addresses are dear, so they go with a few matches, or with a search for one.
+        let addressed = total <= 3 || query.words.contains('/');
+        let pen = Pen { addresses: Some(&query.pattern).filter(|_| addressed), ..pen };
         let write = |&(_, at, runs_on): &(u32, usize, bool)| {
             let item = &items[at];
-            let mut text = item.write(pen);
+            let whole = || item.controls().any(|node| query.grade(&node.label()) == 3);
+            let mut text = item.write(Pen { addresses: pen.addresses.or(whole().then_some(&query.pattern)), ..pen });
             // A heading, a term or a label alone says little: what follows it is the answer.
-            let label =
-                item.kind != Kind::Row && item.controls().next().is_none() && plain[at].len() < 60 && total <= 3;
+            let label = item.kind != Kind::Row
+                && item.controls().next().is_none()
+                && plain[at].len() < 60
+                && total <= 3
+                && !hits.iter().any(|hit| hit.1 == at + 1);
             let next = (at + 1..items.len()).find(|&next| items[next].kind != Kind::Group);
             if let Some(next) = next.filter(|&next| runs_on || label && items[next].cost() < 300) {
                 text += &format!("\n  {}", items[next].write(self.pen(tree)));

@@ -79,8 +79,7 @@ pub(crate) fn is_plain_link(node: &Node) -> bool {
 }
 
 fn name_of(node: &Node) -> Box<str> {
-    let container = !node.is_control() && node.children.len() > 1;
-    if container { node.name.clone() } else { head(&node.label(), 400).into() }
+    if node.is_control() { head(&node.label(), 400).into() } else { node.name.clone() }
 }
 
 /// The row or card that an element belongs to.

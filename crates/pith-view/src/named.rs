@@ -88,7 +88,9 @@ impl Wording {
     fn is_name(&self, name: &str) -> bool {
         let name = loose(name);
         let cut = self.name.strip_suffix('…').filter(|start| start.len() >= 40);
-        !name.is_empty() && (name == self.name || cut.is_some_and(|start| name.starts_with(start)))
+        let plain = |name: &str| name.trim_end_matches("...").trim_end_matches('…').trim_end().to_owned();
+        let dotted = name.ends_with(['.', '…']) && !plain(&name).is_empty() && plain(&name) == plain(&self.name);
+        !name.is_empty() && (name == self.name || dotted || cut.is_some_and(|start| name.starts_with(start)))
     }
 
     fn has_role(&self, node: &Node) -> bool {
@@ -112,6 +114,7 @@ impl Wording {
             if self.is_name(&node.label()) {
                 named[0].push(node);
             } else if self.is_name(&node.extra().placeholder)
+                || node.is_field() && node.name.split(" or ").any(|half| self.is_name(half))
                 || (!node.is_field() || node.role == "combobox") && self.is_name(&node.content(400))
             {
                 named[1].push(node);
@@ -198,7 +201,8 @@ fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
 
 /// An element in a few words: `button "Save"`.
 pub fn describe(node: &Node) -> String {
-    match &*node.label() {
+    let container = !node.is_control() && node.size() > 100;
+    match &*if container { (&*node.name).into() } else { node.label() } {
         "" if node.role == "combobox" && !node.extra().value.is_empty() => {
             format!("combobox ={}", quote(&clip(&node.extra().value, 60)))
         }

@@ -430,7 +430,7 @@ fn table_summary(node: &Node, layout: &Layout) -> String {
         summary += &format!(", {width} columns ({} out of sight)", width - drawn);
     }
     if node.is(Flags::VIRTUAL) {
-        summary += &format!(", {} rows drawn; find and read reach all", layout.body().len());
+        summary += &format!(", {} drawn; find and read reach all", counted(layout.body().len(), "row"));
     }
     summary
 }

@@ -151,7 +151,8 @@ pub(crate) struct Sums {
     /// Of those, the bytes in controls.
     pub linked: u32,
     pub controls: u32,
-    /// The largest id in the node's own document.
+    /// The smallest and the largest id in the node's own document.
+    pub oldest: u32,
     pub newest: u32,
     pub holds: Holds,
     /// For a table that a comparison has cut down, the rows of the whole.
@@ -185,12 +186,18 @@ impl Node {
     pub fn seal(mut self) -> Arc<Self> {
         let mut hasher = DefaultHasher::new();
         (self.key, self.role, &self.name, self.flags, &self.extra).hash(&mut hasher);
-        let mut sums = Sums { newest: self.key.id, whole_rows: self.sums.whole_rows, ..Sums::default() };
+        let mut sums = Sums {
+            oldest: if self.key.id == 0 { u32::MAX } else { self.key.id },
+            newest: self.key.id,
+            whole_rows: self.sums.whole_rows,
+            ..Sums::default()
+        };
         for child in self.children.iter().filter(|_| !self.is(Flags::NATIVE)) {
             sums.size = sums.size.saturating_add(child.sums.size);
             sums.linked = sums.linked.saturating_add(child.sums.linked);
             sums.controls = sums.controls.saturating_add(child.sums.controls);
             sums.newest = sums.newest.max(if child.key.doc == self.key.doc { child.sums.newest } else { 0 });
+            sums.oldest = sums.oldest.min(child.sums.oldest);
             sums.holds |= child.sums.holds | child.counts_as();
         }
         self.children.iter().for_each(|child| hasher.write_u64(child.sums.hash));
@@ -333,6 +340,10 @@ impl Node {
     /// The path from here down to the node with this key.
     pub fn path_to(&self, key: Key) -> Option<Vec<&Node>> {
         fn climb(node: &Node, key: Key) -> Option<Vec<&Node>> {
+            let framed = node.role == "iframe" || node.holds(Holds::FRAME);
+            if key.id != 0 && !framed && !(node.sums.oldest..=node.sums.newest).contains(&key.id) {
+                return None;
+            }
             let mut path =
                 if node.key == key { Vec::new() } else { node.children.iter().find_map(|child| climb(child, key))? };
             path.push(node);

@@ -23,6 +23,8 @@ pub struct Look {
     pub depth: Option<usize>,
     /// Use the whole budget, where a first look would stop at what matters.
     pub fill: bool,
+    /// Only alerts; the rest is one fold.
+    pub glance: bool,
     /// The reader comes from the document with this number, whose chrome need not be shown again.
     pub from: Option<u32>,
 }
@@ -58,12 +60,16 @@ impl Viewer {
         }
         let part = look.target.and_then(|key| tree.root.get(key));
         let outline = part.map_or_else(|| Outline::of_page(&tree.root), Outline::of);
-        let known = if part.is_none() { self.recall_chrome(tree, &outline, look.from) } else { Vec::new() };
+        let known =
+            if part.is_none() && !look.glance { self.recall_chrome(tree, &outline, look.from) } else { Vec::new() };
         let scores = rank::scores(&outline, tree, &known);
         let wanted = |at: &usize| {
             let item = &outline.items[*at];
             let shallow = look.depth.is_none_or(|depth| outline.ancestors(*at).count() < depth.max(1));
-            item.kind != Kind::Group && shallow && (scores[*at] > 0 || look.fill || look.depth.is_some())
+            item.kind != Kind::Group
+                && shallow
+                && (!look.glance || item.zone == Zone::Message)
+                && (scores[*at] > 0 || look.fill || look.depth.is_some())
         };
         let mut order: Vec<usize> = (0..scores.len()).filter(wanted).collect();
         order.sort_by_key(|&at| Reverse(scores[at]));
@@ -72,7 +78,11 @@ impl Viewer {
         let anchors = outline.anchors();
         let spans = |start, end| span(tree, part.map(|node| node.key), &anchors, start..end);
         let head = page_line(tree, budget);
-        let text = |count: usize| match canvas.ranked(&order[..count]) {
+        let text = |count: usize| match if look.glance {
+            canvas.apart(&order[..count])
+        } else {
+            canvas.ranked(&order[..count])
+        } {
             body if body.is_empty() => format!("{head}\n(nothing to see)"),
             body => format!("{head}\n{body}"),
         };
@@ -81,7 +91,7 @@ impl Viewer {
         let mut text = text(count);
         // Chrome that a view had no room for has not been seen, and is not "as before" on the next page.
         let shown = known.contains(&true) || order[..count].iter().any(|&at| outline.items[at].zone == Zone::Chrome);
-        if part.is_none() && !shown && count < order.len() {
+        if part.is_none() && !look.glance && !shown && count < order.len() {
             self.chrome.1.clear();
         }
         if !budget.fits(&self.trial(&text, &spans)) {

@@ -211,15 +211,18 @@ impl Viewer {
     }
 
     fn remember(&mut self, root: &Node, elements: &HashMap<Key, u32>) {
-        let ids = elements.keys().map(|key| key.id);
-        let within = ids.clone().min().unwrap_or(0)..=ids.max().unwrap_or(0);
-        root.visit(&mut |path| {
-            let key = path[path.len() - 1].key;
-            let number = within.contains(&key.id).then(|| elements.get(&key)).flatten();
+        let mut tell = |path: &[&Node]| {
+            let number = path.last().and_then(|node| elements.get(&node.key));
             if let Some(entry) = number.and_then(|number| self.handles.entries.get_mut(number)) {
                 entry.told = Told::of(path).map(Box::new);
             }
-        });
+        };
+        // A few elements are sought one by one, which does not walk the page.
+        if elements.len() <= 100 {
+            elements.keys().filter_map(|&key| root.path_to(key)).for_each(|path| tell(&path));
+        } else {
+            root.visit(&mut tell);
+        }
     }
 
     /// Delivers text within the budget; what does not fit is kept behind a fold. Marks in it are about `tree`.

@@ -18,6 +18,16 @@ const DEEPEST_FRAME: usize = 6;
 const MOST_FRAMES: usize = 40;
 const FRAME_PATIENCE: Duration = Duration::from_secs(2);
 
+/// How much a capture does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Care {
+    /// Give the box of every control.
+    pub boxes: bool,
+    /// On a very large page, do not look for things off the screen that a style alone has made invisible without
+    /// moving anything. This keeps an action as quick there as on a small page.
+    pub quick: bool,
+}
+
 /// What `api.js` answers to `capture`.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -38,19 +48,21 @@ struct Captured {
 impl Tab {
     /// The page as it is now.
     pub async fn capture(&self) -> Result<Tree> {
-        self.capture_with(false).await
+        self.capture_with(Care::default()).await
     }
 
-    /// The page as it is now, with or without the boxes of its controls.
-    pub async fn capture_with(&self, boxes: bool) -> Result<Tree> {
+    /// The page as it is now, with more or less care.
+    pub async fn capture_with(&self, care: Care) -> Result<Tree> {
         let mut attempts = 0;
         loop {
             attempts += 1;
             let captured = async {
                 // The size of the page says how long its capture may take before the page counts as stuck.
-                let elements = self.ask("countElements", json!(null)).await?;
-                self.memory.lock().elements = elements;
-                self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, boxes)).await
+                if !care.quick || self.last_capture().is_none() {
+                    let elements = self.ask("countElements", json!(null)).await?;
+                    self.memory.lock().elements = elements;
+                }
+                self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, care)).await
             };
             match captured.await {
                 Ok((mut tree, documents)) => {
@@ -80,7 +92,7 @@ impl Tab {
     }
 
     /// One document, without its frames.
-    async fn capture_document(&self, frame: &str, owner: Option<Key>, boxes: bool) -> Result<(Captured, Document)> {
+    async fn capture_document(&self, frame: &str, owner: Option<Key>, care: Care) -> Result<(Captured, Document)> {
         for round in 0.. {
             let last = self
                 .memory
@@ -90,8 +102,14 @@ impl Tab {
                 .find(|(_, last)| last.frame == frame)
                 .map(|(&doc, last)| (doc, last.clone()));
             let (held, since) = last.as_ref().map_or((0, -1), |(doc, last)| (*doc, last.serial));
-            let mut captured: Captured =
-                self.call(frame, 0, "capture", &json!({"held": held, "since": since, "boxes": boxes})).await?;
+            let mut captured: Captured = self
+                .call(
+                    frame,
+                    0,
+                    "capture",
+                    &json!({"held": held, "since": since, "boxes": care.boxes, "quick": care.quick}),
+                )
+                .await?;
             let records = std::mem::take(&mut captured.records);
             let parsed =
                 capture::parse(&records, captured.doc, last.as_ref().map(|(_, last)| &last.root), &self.secrets);
@@ -116,10 +134,10 @@ impl Tab {
         frame: String,
         owner: Option<Key>,
         depth: usize,
-        boxes: bool,
+        care: Care,
     ) -> BoxFuture<'_, Result<(Tree, Vec<u32>)>> {
         let whole = async move {
-            let (captured, document) = self.capture_document(&frame, owner, boxes).await?;
+            let (captured, document) = self.capture_document(&frame, owner, care).await?;
             let key = |id: u32| Key { doc: captured.doc, id };
             let mut tree = Tree {
                 root: document.root,
@@ -138,7 +156,7 @@ impl Tab {
             let inner = async |holder: Key| {
                 let child = self.frame_in(holder).await.ok()?;
                 let captured =
-                    tokio::time::timeout(FRAME_PATIENCE, self.capture_frame(child, Some(holder), depth + 1, boxes));
+                    tokio::time::timeout(FRAME_PATIENCE, self.capture_frame(child, Some(holder), depth + 1, care));
                 Some((holder, captured.await.ok()?.ok()?))
             };
             let holders =

@@ -164,7 +164,8 @@ fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> Vec<&'a Nod
     if inside.is_empty() { appeared().unwrap_or_default() } else { inside }
 }
 
-/// The option with exactly that text, or that has it as one of its parts; unless `exact`, the only one that starts with it.
+/// The option with exactly that text, or that has it as one of its parts; unless `exact`, the only one that
+/// has it before a remark.
 fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Node> {
     if let Choice::Index(index) = choice {
         return options.get(*index);
@@ -176,12 +177,10 @@ fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Nod
         };
         return options.iter().find(|option| loose(&option.label()) == wanted).or_else(|| options.iter().find(part));
     }
-    let starts = |option: &&Node| {
-        loose(&option.label()).strip_prefix(&wanted).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    };
-    let word = |option: &&Node| format!(" {} ", loose(&option.label())).contains(&format!(" {wanted} "));
-    let only = |found: Vec<&'a Node>| if let [only] = found[..] { Some(only) } else { None };
-    only(options.iter().filter(starts).collect()).or_else(|| only(options.iter().filter(word).collect()))
+    let remark =
+        |rest: &str| [" (", " [", " —", " –", " |", " -", ": ", ", "].iter().any(|sign| rest.starts_with(sign));
+    let mut remarked = options.iter().filter(|option| loose(&option.label()).strip_prefix(&wanted).is_some_and(remark));
+    remarked.next().filter(|_| remarked.next().is_none())
 }
 
 fn no_option(choice: &Choice, mut options: Vec<String>) -> Error {

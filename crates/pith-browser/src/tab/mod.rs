@@ -21,6 +21,7 @@ use pith_view::tree::{Key, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use capture::Care;
 pub use choose::Choice;
 pub use fill::{Field, Filled, Kind};
 pub use locate::{Located, Matches};

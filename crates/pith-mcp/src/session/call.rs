@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pith_browser::Error;
-use pith_browser::tab::{Rest, Tab};
+use pith_browser::tab::{Care, Rest, Tab};
 use pith_view::tree::Tree;
 
 use super::{Failure, Outcome, Reply, Session, Show, Target};
@@ -37,7 +37,7 @@ impl Call<'_> {
     pub async fn look(&mut self) -> Outcome<Arc<Tree>> {
         let boxes = self.settings().replies.boxes || self.reply.boxes;
         let tab = self.tab().await?;
-        let tree = match tab.capture_with(boxes).await {
+        let tree = match tab.capture_with(Care { boxes, quick: !self.reply.only_looks }).await {
             Err(Error::Dialog) if self.reply.only_looks => tab.last_capture().ok_or(Error::Dialog)?,
             captured => captured?,
         };

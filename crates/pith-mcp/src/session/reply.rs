@@ -70,6 +70,8 @@ pub struct Reply {
     pub boxes: bool,
     /// The last thing done was to read, so a new page needs only a glance.
     pub has_read: bool,
+    /// A search found nothing.
+    pub missed: bool,
     /// The latest capture, and the one before the first action if the client has seen none.
     pub tree: Option<Arc<Tree>>,
     pub(super) before: Option<Arc<Tree>>,
@@ -265,7 +267,11 @@ impl Call<'_> {
             }
             Change::Page => {
                 let tokens = if reply.has_read { GLANCE_TOKENS } else { NEW_PAGE_TOKENS.max(replies.digest) - 40 };
-                session.viewer.view(after, Look { fill: false, ..arrival }, budget.and(Budget::tokens(tokens)))
+                session.viewer.view(
+                    after,
+                    Look { fill: false, glance: reply.has_read, ..arrival },
+                    budget.and(Budget::tokens(tokens)),
+                )
             }
         }
     }

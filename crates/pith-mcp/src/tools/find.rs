@@ -69,6 +69,7 @@ impl Tool for Find {
         }
         let sought = quote(&inline(self.text.as_deref().or(self.regex.as_deref()).unwrap_or(""), 80));
         if found.total == 0 && rows.is_empty() {
+            call.reply.missed = true;
             call.reply.text(format!("no match for {sought}"));
         }
         // Whole rows say more than the part of them that is drawn, unless that has controls.

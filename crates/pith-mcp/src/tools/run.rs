@@ -66,7 +66,9 @@ impl Tool for Run {
             let read = call.reply.outputs.len();
             let outcome = step.run_within(call).await;
             call.reply.lines.clear();
-            call.reply.has_read = call.reply.outputs.len() > read && outcome.is_ok();
+            // A search that finds nothing leaves the agent in need of the page.
+            let missed = std::mem::take(&mut call.reply.missed);
+            call.reply.has_read = call.reply.outputs.len() > read && outcome.is_ok() && !missed;
             outcome?;
         }
         call.reply.lines.push(if total == 1 { "done".into() } else { format!("all {total} steps done") });

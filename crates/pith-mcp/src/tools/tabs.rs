@@ -76,6 +76,10 @@ impl Tool for Tabs {
                 if tab.state().read(|state| state.foreign) {
                     return Err(format!("tab {at} is the user's own, and pith closes only what it opened").into());
                 }
+                // Chromium drops session cookies with a profile's last tab, which would sign the user out.
+                if session.tabs.len() == 1 {
+                    session.new_tab_in(None).await?;
+                }
                 tab.page().close().await;
                 session.drop_closed();
                 call.reply.text(format!("closed tab {at}\n{}", list(session)));

@@ -105,6 +105,7 @@ impl Writer<'_> {
                 let label = text().replace('[', "\\[").replace(']', "\\]");
                 *out += &format!("[{label}]({})", node.extra().href.replace(')', "%29"));
             }
+            _ if node.is(Flags::ICON) && node.role != "link" => {}
             "link" => out.push_str(&text()),
             "code" if !text().contains('`') && !(self.links && node.holds(Holds::CONTROL)) => {
                 *out += &format!("`{}`", text())
