@@ -156,6 +156,7 @@ function flagsOf(entry, { tag, role, style, hints, mayClick, pointed, attributed
     const popup = hints & Flag.FLOATING || /^(menu|listbox|tooltip|dialog)$/.test(role) || (Number(style.zIndex) >= 10 && style.boxShadow !== 'none');
     if (style.position === 'fixed' ? !ACTING_ROLES.has(role) : popup) flags = (flags | Flag.FLOATING) & (style.position === 'fixed' ? ~0 : ~Flag.CHROME);
   }
+  if (flags & Flag.FLOATING && entry.controls && style.position === 'fixed' && fillsScreen(el)) flags |= Flag.MODAL;
   if ((flags & Flag.FLOATING || hints & Flag.CONSENT || role.endsWith('dialog')) && tag !== 'body' && tag !== 'html' && asksConsent(entry)) flags |= Flag.CONSENT;
   if (role === 'table' || role.endsWith('grid')) {
     if (isVirtualTable(entry)) flags |= Flag.VIRTUAL;

@@ -47,6 +47,12 @@ function holdsEscaping(el, position) {
   return false;
 }
 
+/** @param {Element} el @returns {boolean} */
+function fillsScreen(el) {
+  const box = boxOf(el);
+  return box.width >= innerWidth * 0.9 && box.height >= innerHeight * 0.9;
+}
+
 /** Whether the element is there for a person to see. @param {Element} el @returns {boolean} */
 function isPlainlySeen(el) {
   if (!isDrawn(el)) return false;

@@ -1,7 +1,7 @@
 //! Finding a control by the words that a view would use for it.
 
 use crate::text::{clip, loose, quote};
-use crate::tree::{Flags, Node, Tree};
+use crate::tree::{Flags, Holds, Node, Tree};
 use crate::{line, role};
 
 /// What a tool can act on.
@@ -179,8 +179,12 @@ pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a No
                         })
                         .is_empty()
             };
-            let own =
-                path.iter().rev().take_while(alone).last().map(|outer| format!(" {} ", loose(&outer.content(3000))));
+            let around: Vec<&&Node> = path.iter().rev().take_while(alone).collect();
+            let record = around
+                .iter()
+                .find(|outer| outer.role == "row")
+                .or(around.iter().rfind(|outer| outer.sums.size < 1000 && !outer.holds(Holds::STRUCTURE)));
+            let own = record.map(|outer| format!(" {} ", loose(&outer.content(3000))));
             let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
             let whole = |own: &String| {
                 own.match_indices(&text)

@@ -47,7 +47,7 @@ bitflags::bitflags! {
         const READONLY = 1 << 11;
         /// Stands for the page or step that is open.
         const CURRENT = 1 << 12;
-        /// Blocks the rest of the page.
+        /// Blocks the rest of the page, or fills the screen as if it did.
         const MODAL = 1 << 13;
         /// Drawn over the page.
         const FLOATING = 1 << 14;
@@ -406,9 +406,11 @@ impl Tree {
     pub fn modal(&self) -> Option<&Node> {
         let blocks = |node: &&Node| {
             let usable = |node: &Node| node.is_control() && !self.covered.contains(&node.key);
-            matches!(node.role, "dialog" | "alertdialog")
+            let (stated, covers) = (node.is(Flags::MODAL), self.covered.len() > 3);
+            // A layer with no role may also be the frame of an application, which holds what is covered.
+            let over = || stated && covers && self.covered.iter().all(|&key| node.get(key).is_none());
+            (if matches!(node.role, "dialog" | "alertdialog") { stated || covers } else { over() })
                 && !node.is(Flags::CONSENT)
-                && (node.is(Flags::MODAL) || self.covered.len() > 3)
                 && !node.select(&usable).is_empty()
         };
         self.layers().into_iter().rfind(blocks)

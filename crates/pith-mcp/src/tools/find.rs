@@ -8,7 +8,7 @@ use crate::session::{Call, Outcome, Output};
 use crate::settings::Group;
 use pith_browser::tab::{Swept, Tab};
 use pith_view::text::{counted, inline, quote};
-use pith_view::tree::{Flags, Key, Tree};
+use pith_view::tree::{Flags, Key, Node, Tree};
 use pith_view::{Budget, Query, Sheet};
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,6 +66,12 @@ impl Tool for Find {
         if let Some(name) = &self.filename {
             let text = call.session.viewer.page(Some(&tree), &found.all(), Budget::NONE);
             return call.save_text(name, &[rows.join("\n"), text].join("\n"));
+        }
+        if !found.has_whole_match() || found.total > 1 {
+            let paged =
+                |node: &Node| node.is_control() && matches!(&*node.name.to_lowercase(), "2" | "page 2" | "next page");
+            let paged = tree.root.select(&paged).iter().any(|node| !node.is(Flags::DISABLED));
+            call.session.notices.extend(paged.then(|| "a list here has more pages, which were not searched".into()));
         }
         let sought = quote(&inline(self.text.as_deref().or(self.regex.as_deref()).unwrap_or(""), 80));
         if found.total == 0 && rows.is_empty() {
