@@ -107,7 +107,7 @@ impl Writer<'_> {
             }
             _ if node.is(Flags::ICON) && node.role != "link" => {}
             "link" => out.push_str(&text()),
-            "code" if !text().contains('`') && !(self.links && node.holds(Holds::CONTROL)) => {
+            "code" if !(text().contains('`') || self.links && node.holds(Holds::CONTROL)) => {
                 *out += &format!("`{}`", text())
             }
             "deletion" => *out += &format!("~~{}~~", text()),
@@ -164,6 +164,8 @@ impl Writer<'_> {
 
 /// Keeps a paragraph from reading as a heading, a fence or a line of ours.
 fn escape(text: &str) -> String {
-    let ours = ["# ", "##", "```", "! ", "page: "].iter().any(|start| text.starts_with(start));
+    let ours = ["# ", "##", "```", "! ", "page: "].iter().any(|start| text.starts_with(start))
+        || text.split_once(" \"").is_some_and(|(word, _)| role::is_control(word))
+        || matches!(text.as_bytes(), [b'h', b'1'..=b'6', b' ', ..]);
     if ours { format!("\\{text}") } else { text.to_owned() }
 }
