@@ -112,6 +112,14 @@ impl Chromium {
         let page = self.pages.lock().get(session).cloned();
         match (method, page) {
             ("Target.attachedToTarget", None) => self.tab_opened(params),
+            ("Target.attachedToTarget", Some(_)) if params["targetInfo"]["type"] != "iframe" => {
+                let (parent, worker) = (self.root.of(session), params["sessionId"].clone());
+                let running = self.root.of(text(&worker)).send("Runtime.runIfWaitingForDebugger", json!({}));
+                tokio::spawn(async move {
+                    let _ = running.await;
+                    parent.tell("Target.detachFromTarget", json!({"sessionId": worker}));
+                });
+            }
             ("Target.attachedToTarget", Some(page)) => {
                 self.pages.lock().insert(text(&params["sessionId"]).into(), page.clone());
                 page.frame_attached(text(&params["targetInfo"]["targetId"]), self.root.of(text(&params["sessionId"])));
@@ -165,7 +173,7 @@ impl Chromium {
     }
 
     fn detached(&self, session: &str) {
-        let Some(page) = self.pages.lock().remove(session) else { return };
+        let Some(page) = self.pages.lock().remove(session) else { return self.root.connection.abandon(session) };
         if *page.session.id == *session {
             page.ended(End::Closed);
             let mut pages = self.pages.lock();

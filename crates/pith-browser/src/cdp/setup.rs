@@ -15,9 +15,9 @@ pub fn target(session: &Session, options: &Options) {
     session.tell("Log.enable", json!({}));
     session.tell("Network.enable", json!({"maxPostDataSize": 16384}));
     session.tell("Page.setInterceptFileChooserDialog", json!({"enabled": true}));
-    let frames =
-        json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "iframe"}]});
-    session.tell("Target.setAutoAttach", frames);
+    // Workers wait for us whatever the filter says, so we must hear of them to let them go.
+    let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
+    session.tell("Target.setAutoAttach", attach);
     session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::hook()}));
     let no_workers = pages.block_service_workers.then_some(script::NO_SERVICE_WORKERS);
     for source in no_workers.into_iter().chain(pages.init_scripts.iter().map(String::as_str)) {
