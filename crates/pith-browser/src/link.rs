@@ -1,16 +1,16 @@
 //! A two-way line of JSON messages to a browser, over a pipe or a WebSocket.
 
-use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use pith_view::text::{inline, parse_json};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::{Message, WebSocketConfig};
 
-/// The largest message that is read from a socket.
+/// The largest message that is read.
 const LARGEST_MESSAGE: usize = 256 << 20;
 /// Messages that wait to be handled; past this the browser is made to wait, so a flood takes no memory.
 const BACKLOG: usize = 64;
@@ -31,11 +31,26 @@ pub fn over_pipe(reads: PipeReader, mut writes: PipeWriter) -> Link {
         while to_write.blocking_recv().is_some_and(|message| writes.write_all((message + "\0").as_bytes()).is_ok()) {}
     });
     std::thread::spawn(move || {
-        let messages = BufReader::with_capacity(1 << 16, reads).split(0).map_while(Result::ok);
-        let _ =
-            messages.filter_map(|bytes| parse_json(&bytes).ok()).try_for_each(|message| arrived.blocking_send(message));
+        let mut reads = BufReader::with_capacity(1 << 16, reads);
+        let messages = std::iter::from_fn(|| read_message(&mut reads, LARGEST_MESSAGE));
+        let _ = messages.flatten().try_for_each(|message| arrived.blocking_send(message));
     });
     Link { outgoing, incoming }
+}
+
+/// The next message, until the pipe ends. An answer that is too large or cannot be read becomes an error, so that its
+/// call does not wait; such an event is dropped.
+fn read_message(pipe: &mut impl BufRead, largest: usize) -> Option<Option<Value>> {
+    let mut bytes = Vec::new();
+    pipe.by_ref().take(largest as u64).read_until(0, &mut bytes).ok().filter(|&length| length > 0)?;
+    if bytes.pop() != Some(0) {
+        pipe.skip_until(0).ok()?;
+    } else if let Ok(message) = parse_json(&bytes) {
+        return Some(Some(message));
+    }
+    let digits = bytes.strip_prefix(br#"{"id":"#).and_then(|rest| rest.split(|byte| !byte.is_ascii_digit()).next());
+    let id = digits.and_then(|digits| serde_json::from_slice::<u64>(digits).ok());
+    Some(id.map(|id| json!({"id": id, "error": {"message": "its answer is too large; ask for less"}})))
 }
 
 /// Over a WebSocket. The error is the cause, in words.
@@ -94,4 +109,19 @@ pub async fn fetch(
         let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), 200)));
     });
     answered.await.map_err(|error| error.to_string())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_past_the_limit_fails_its_call_alone() {
+        let long = "x".repeat(100);
+        let text = format!("{{\"id\":7,\"result\":\"{long}\"}}\0{{\"method\":\"{long}\"}}\0{{\"id\":8}}\0");
+        let mut pipe = text.as_bytes();
+        let messages: Vec<Value> = std::iter::from_fn(|| read_message(&mut pipe, 50)).flatten().collect();
+        assert!(messages[0]["id"] == 7 && messages[0]["error"].is_object());
+        assert_eq!(messages[1..], [json!({"id": 8})]);
+    }
 }

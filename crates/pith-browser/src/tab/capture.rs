@@ -162,7 +162,7 @@ impl Tab {
             let holders =
                 tree.root.frames().into_iter().take(if depth < DEEPEST_FRAME { MOST_FRAMES >> depth } else { 0 });
             let (mut roots, mut documents) = (HashMap::new(), vec![captured.doc]);
-            for (holder, (part, inside)) in join_all(holders.map(|holder| inner(holder))).await.into_iter().flatten() {
+            for (holder, (part, inside)) in join_all(holders.map(&inner)).await.into_iter().flatten() {
                 if tree.in_view.contains(&holder) {
                     tree.in_view.extend(part.in_view);
                 }

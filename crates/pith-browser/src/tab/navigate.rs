@@ -52,7 +52,17 @@ impl Tab {
         self.mark_beginning();
         let before = self.state().read(|state| state.documents);
         self.underway(async {
-            if self.page.navigate(url).await? {
+            let mut going = self.page.navigate(url).await;
+            // Between two documents a tab takes no command, and a page that keeps reloading is often there.
+            for _ in 0..50 {
+                if going != Err(Error::Navigated) {
+                    break;
+                }
+                self.page.stop();
+                tokio::time::sleep(Duration::from_millis(10)).await;
+                going = self.page.navigate(url).await;
+            }
+            if going? {
                 self.state().until(|state| (state.documents > before).then_some(())).await;
             }
             Ok(())

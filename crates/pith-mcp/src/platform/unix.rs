@@ -14,6 +14,8 @@ use tokio::signal::unix::{SignalKind, signal};
 
 /// Ready when we are asked to stop. Listening starts at once, before the first poll.
 pub fn stop_requested() -> impl Future<Output = ()> + use<> {
+    // Once this is heard, a write past the limit on file sizes fails as one to a full disk does, and does not end us.
+    let _ = signal(SignalKind::from_raw(libc::SIGXFSZ));
     let kinds = [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()];
     let mut signals: Vec<_> = kinds.into_iter().filter_map(|kind| signal(kind).ok()).collect();
     async move {

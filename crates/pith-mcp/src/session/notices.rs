@@ -62,7 +62,10 @@ impl Call<'_> {
     pub async fn follow_closing(&mut self) {
         let session = &mut *self.session;
         if session.drop_closed() {
-            let now = session.tabs.get(session.current).map(|open| (open.describe(), open.tab.clone()));
+            let now = session
+                .tabs
+                .get(session.current)
+                .map(|open| (open.describe(&session.shared.secrets), open.tab.clone()));
             let words = now
                 .as_ref()
                 .map_or("none is left".into(), |(page, _)| format!("tab {} is now current: {page}", session.current));

@@ -18,6 +18,8 @@ const NEW_PAGE_TOKENS: usize = 1000;
 const GLANCE_TOKENS: usize = 150;
 /// The most that matches cost unless more is asked for.
 const MATCH_TOKENS: usize = 600;
+/// How long past its deadline a call may take to see what has become of the page.
+const LAST_LOOK: Duration = Duration::from_secs(5);
 
 /// What a reply says of the page, least first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,6 +107,7 @@ impl Call<'_> {
     pub(super) async fn finish(mut self, outcome: Outcome) -> ToolResult {
         let mut after = None;
         if self.reply.verbatim.is_none() {
+            let limit = self.deadline + LAST_LOOK;
             let gather = async {
                 self.follow_closing().await;
                 for context in self.session.contexts().collect::<Vec<_>>() {
@@ -126,7 +129,7 @@ impl Call<'_> {
                     }
                 }
             };
-            if tokio::time::timeout(Duration::from_secs(30), gather).await.is_err() {
+            if tokio::time::timeout_at(limit.into(), gather).await.is_err() {
                 self.reply.unanswered = Some(Error::Stuck);
             }
         }

@@ -1,16 +1,21 @@
 //! A session's tabs, kept in step with the browser's.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use pith_browser::Error;
 use pith_browser::driver::{Context, Page};
 use pith_browser::options::{Media, Viewport};
 use pith_browser::state::MOST_TABS;
 use pith_browser::tab::Tab;
+use pith_view::Secrets;
 use pith_view::text::inline;
 use pith_view::tree::{Key, Tree};
 
 use super::{Outcome, Session};
+
+/// A browser that opens no tab in this long is given up.
+const FROZEN: Duration = Duration::from_secs(15);
 
 /// A tab, and what the client knows of it.
 pub struct Open {
@@ -27,8 +32,11 @@ pub struct Open {
 
 impl Open {
     /// Its title and address.
-    pub fn describe(&self) -> String {
-        let (title, url) = self.tab.state().read(|state| (state.title.clone(), state.url.clone()));
+    pub fn describe(&self, secrets: &Secrets) -> String {
+        let (title, url) = self
+            .tab
+            .state()
+            .read(|state| (secrets.hide(&state.title).into_owned(), secrets.hide(&state.url).into_owned()));
         let title = if title.is_empty() || url.contains(&title) { String::new() } else { inline(&title, 80) + " " };
         format!("{title}<{}>", inline(&url, 200))
     }
@@ -98,7 +106,11 @@ impl Session {
         } else if tab.release().await {
             self.notices.extend(dialog.then(|| "the open dialog was left unanswered, which cancels it".into()));
         } else {
-            self.new_tab().await?;
+            let Ok(opened) = tokio::time::timeout(FROZEN, self.new_tab()).await else {
+                self.lease.as_ref().ok_or(Error::Ended)?.browser.close().await;
+                return Box::pin(self.tab_to_navigate()).await;
+            };
+            opened?;
             let mut old = self.tabs.swap_remove(at);
             self.current = at;
             std::mem::swap(&mut self.tabs[at].seen, &mut old.seen);
@@ -119,6 +131,9 @@ impl Session {
     /// Opens a blank tab in the session's own context, or in one of this name that shares no cookies with it.
     pub async fn new_tab_in(&mut self, name: Option<&str>) -> Outcome {
         self.context().await?;
+        if self.tabs.iter().filter(|open| !open.tab.state().read(|state| state.foreign)).count() >= MOST_TABS {
+            return Err(format!("{MOST_TABS} tabs is the limit; close some with browser_tabs").into());
+        }
         let lease = self.lease.as_ref().ok_or(Error::Ended)?;
         let context = match name.map(|name| (name, self.isolated.iter().find(|(each, _)| each == name))) {
             None => lease.context.clone(),
@@ -136,9 +151,6 @@ impl Session {
     }
 
     async fn open_in(&mut self, context: &dyn Context) -> Outcome {
-        if self.tabs.iter().filter(|open| !open.tab.state().read(|state| state.foreign)).count() > MOST_TABS {
-            return Err(format!("{MOST_TABS} tabs is the limit; close some with browser_tabs").into());
-        }
         let page = context.open().await?;
         self.tabs.push(self.opened(page));
         self.current = self.tabs.len() - 1;

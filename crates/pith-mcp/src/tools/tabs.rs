@@ -47,7 +47,11 @@ impl Tool for Tabs {
         let at = self.index.unwrap_or(session.current);
         let list = |session: &crate::session::Session| {
             let line = |(at, open): (usize, &crate::session::Open)| {
-                format!("tab {at}{}: {}", if at == session.current { " (current)" } else { "" }, open.describe())
+                format!(
+                    "tab {at}{}: {}",
+                    if at == session.current { " (current)" } else { "" },
+                    open.describe(&session.shared.secrets)
+                )
             };
             if session.tabs.is_empty() {
                 "no tab is open".into()
