@@ -290,7 +290,7 @@ impl<'a> Builder<'a> {
         let listed = is_list(node);
         let mut atoms = Vec::new();
         for child in &node.children {
-            let flows = child.is(Flags::INLINE) && !child.is(Flags::MESSAGE | Flags::FLOATING);
+            let flows = child.is(Flags::INLINE) && !child.is(Flags::MESSAGE | Flags::FLOATING | Flags::PARTIAL);
             if flows && !child.holds(Holds::STRUCTURE | Holds::LIST | Holds::HEADING | Holds::LAYER) {
                 if !(node.is(Flags::LABEL) && matches!(child.role, "text" | "img") && !child.is_control()) {
                     gather(child, &mut atoms);

@@ -54,7 +54,7 @@ impl Secrets {
     }
 }
 
-/// A pattern for one character as text, an address (encoded once or twice) or JSON may have it.
+/// A pattern for one character as text, an address (encoded once or twice), JSON or HTML may have it.
 fn spellings(c: char) -> String {
     if c.is_ascii_alphanumeric() {
         return c.to_string();
@@ -63,7 +63,9 @@ fn spellings(c: char) -> String {
     let unicode: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\u(?i:{unit:04x})")).collect();
     let plain =
         if c.is_whitespace() { r"\s|\+|\\[nrt]|".to_owned() } else { format!(r"\\*{}", regex::escape(&c.to_string())) };
-    format!("(?:{percent}|{unicode}|{plain})")
+    let named = [('&', "amp"), ('<', "lt"), ('>', "gt"), ('"', "quot"), ('\'', "apos"), ('\u{a0}', "nbsp")];
+    let named: String = named.iter().filter(|(sign, _)| *sign == c).map(|(_, name)| format!("{name}|")).collect();
+    format!("(?:{percent}|{unicode}|&(?:{named}#0*{0}|#(?i:x0*{0:x}));|{plain})", u32::from(c))
 }
 
 #[cfg(test)]
@@ -74,7 +76,13 @@ mod tests {
     fn a_secret_is_hidden_in_every_encoding() {
         let secrets =
             Secrets::new(&[("PW".into(), "a \"b\"/é&".into()), ("S".into(), "secret".into())], &["code".into()]);
-        for text in ["a \"b\"/é&", "a+%22b%22%2F%C3%A9%26", "a%20%22b%22/%c3%a9%26", r#"a \"b\"\/\u00e9&"#] {
+        for text in [
+            "a \"b\"/é&",
+            "a+%22b%22%2F%C3%A9%26",
+            "a%20%22b%22/%c3%a9%26",
+            r#"a \"b\"\/\u00e9&"#,
+            "a &quot;b&#34;&#x2F;é&amp;",
+        ] {
             assert_eq!(secrets.hide(&secrets.hide(&format!("x{text}y"))), "x<secret>PW</secret>y");
         }
         assert_eq!(secrets.hide("/back?state=1&code=abc#top"), "/back?state=1&code=REDACTED#top");

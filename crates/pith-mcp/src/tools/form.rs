@@ -26,7 +26,8 @@ pub async fn enter(call: &mut Call<'_>, target: &Target, value: &str, entry: Ent
         Ok(field) => field,
         Err(error) => return Err(call.explain(target, error).await),
     };
-    let (text, literal) = (call.reveal(value), call.literal(value));
+    let text = call.reveal(value);
+    let literal = if field.secret && text == value { "process.env[\"PASSWORD\"]".into() } else { call.literal(value) };
     let offers = matches!(target.role, "combobox" | "listbox" | "radiogroup" | "group");
     if field.kind == Kind::Toggle {
         let wanted = match &*text.trim().to_lowercase() {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Step;
 use super::{About, Effect, Tool, about};
-use crate::session::{Call, Outcome, Show};
+use crate::session::{Call, Open, Outcome, Show};
 use crate::settings::Group;
 use pith_view::text::inline;
 use serde_json::{Map, Value};
@@ -63,6 +63,11 @@ impl Tool for Run {
             call.progress.iter().for_each(|progress| progress(&format!("step {} of {total}", at + 1)));
             // Only the last step decides whether the reply ends in a whole view.
             call.reply.show = call.reply.show.min(Show::Change);
+            // Going elsewhere would cancel a dialog that the agent has not heard of.
+            let asking = |open: &Open| open.tab.state().read(|state| state.dialog.is_some());
+            if at > 0 && name != "handle_dialog" && call.session.tabs.get(call.session.current).is_some_and(asking) {
+                return Err(pith_browser::Error::Dialog.into());
+            }
             let read = call.reply.outputs.len();
             let outcome = step.run_within(call).await;
             call.reply.lines.clear();
