@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::mcp::queue::failure;
 use crate::mcp::{Service, ToolCall, ToolResult, Worker};
 use crate::server::Server;
+use crate::session::Session;
 use crate::settings::{self, Flags};
 
 /// Flags that `pith` would refuse. It says why.
@@ -26,7 +27,7 @@ pub struct BadFlags(String);
 /// ```
 pub struct Browser {
     server: Server,
-    worker: Box<dyn Worker>,
+    session: Session,
 }
 
 impl Browser {
@@ -40,7 +41,7 @@ impl Browser {
             return Err(BadFlags("--port serves HTTP, which only the pith command does; leave it out".into()));
         }
         let server = Server::new(settings);
-        Ok(Self { worker: server.worker(), server })
+        Ok(Self { session: server.session(), server })
     }
 
     /// What a model should be told once about all the tools.
@@ -60,12 +61,18 @@ impl Browser {
             Value::Null => Default::default(),
             _ => return failure("The arguments must be a JSON object."),
         };
-        self.worker.call(ToolCall { name: tool.into(), arguments, ..ToolCall::default() }).await
+        self.session.call(ToolCall { name: tool.into(), arguments, ..ToolCall::default() }).await
+    }
+
+    /// The current tab, for the random walk. It is no part of the API.
+    #[doc(hidden)]
+    pub fn tab(&self) -> Option<std::sync::Arc<pith_browser::tab::Tab>> {
+        self.session.tabs.get(self.session.current).map(|open| open.tab.clone())
     }
 
     /// Closes the browser and waits until it has gone.
     pub async fn close(mut self) {
-        self.worker.close().await;
+        self.session.close().await;
         self.server.shutdown().await;
     }
 }

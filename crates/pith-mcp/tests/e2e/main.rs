@@ -1,5 +1,15 @@
 //! The `pith` binary, driving a real browser.
 
+mod attached;
+mod cases;
+mod client;
+#[cfg(target_os = "linux")]
+mod faults;
 mod install;
+mod limits;
+mod listing;
+mod profiles;
 mod shell;
+mod site;
 mod terminal;
+mod walk;

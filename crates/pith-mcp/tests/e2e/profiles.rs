@@ -1,0 +1,73 @@
+//! Profiles and saved state: who stays signed in.
+
+use serde_json::json;
+
+use crate::client::{Client, server, shows};
+use crate::site::Site;
+use crate::terminal::Terminal;
+
+fn site() -> Site {
+    let sign_in = "<script>document.cookie = 'who=sam; max-age=9999'; localStorage.cart = 'kettle'</script>Welcome";
+    let who =
+        "<body><script>document.write(`Here is ${document.cookie || 'nobody'} with ${localStorage.cart}`)</script>";
+    Site::new(&[("/in", sign_in), ("/", who)])
+}
+
+#[test]
+fn the_usual_profile_lasts_and_a_second_server_leaves_it_alone() {
+    let (terminal, site) = (Terminal::new(), site());
+    let start = || Client::start(&mut server(&terminal, &site, &[]));
+    let mut first = start();
+    first.open(&site.url("/in"));
+    let beside = start().open(&site.url("/"));
+    shows(&beside, "Here is nobody");
+    shows(&beside, "in use");
+    drop(first);
+    shows(&start().open(&site.url("/")), "Here is who=sam with kettle");
+    shows(&Client::new(&terminal, &site, &[]).open(&site.url("/")), "Here is nobody");
+}
+
+#[test]
+fn a_named_profile_is_refused_while_in_use_and_usable_after_a_crash() {
+    let (terminal, site) = (Terminal::new(), site());
+    let start = || Client::start(&mut server(&terminal, &site, &["--user-data-dir", "profile"]));
+    let (mut first, mut second) = (start(), start());
+    first.open(&site.url("/in"));
+    first.ok("close", json!({}));
+    first.open(&site.url("/"));
+    shows(&second.refused("navigate", json!({"url": site.url("/")})), "in use");
+    first.server.kill().unwrap();
+    drop(first);
+    shows(&second.open(&site.url("/")), "Here is who=sam with kettle");
+}
+
+#[test]
+fn saved_state_is_private_and_signs_the_next_server_in() {
+    let (terminal, site) = (Terminal::new(), site());
+    let mut first = Client::new(&terminal, &site, &["--caps", "storage"]);
+    first.open(&site.url("/in"));
+    first.ok("storage_state", json!({"filename": "state.json"}));
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&terminal.path("state.json").metadata().unwrap()) & 0o77, 0);
+    let mut second = Client::new(&terminal, &site, &["--storage-state", "state.json"]);
+    shows(&second.open(&site.url("/")), "Here is who=sam with kettle");
+}
+
+#[test]
+fn no_file_of_ours_holds_a_secret() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "<form><input name=q aria-label=Key></form>")]));
+    terminal.write("secrets.env", "KEY='mauve otter/81'");
+    let mut client = Client::new(&terminal, &site, &["--secrets", "secrets.env", "--save-session"]);
+    client.open(&site.url("/"));
+    client.ok("type", json!({"target": "Key", "text": "mauve otter/81", "submit": true}));
+    client.ok("type", json!({"target": "Key", "text": "KEY"}));
+    for tool in ["snapshot", "network_requests", "console_messages", "read"] {
+        client.ok(tool, json!({"filename": format!(".pith/{tool}.txt")}));
+    }
+    drop(client);
+    let files =
+        terminal.path(".pith").read_dir().unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    let all = files.collect::<String>() + &terminal.log();
+    shows(&all, "?q=<secret>KEY</secret>");
+    assert!(!all.contains("otter"), "{all}");
+}
