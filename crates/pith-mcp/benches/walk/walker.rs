@@ -52,9 +52,14 @@ impl Walker {
         Self { browser, starts, tally: Tally::default(), random: Rng::with_seed(seed), seen: Vec::new() }
     }
 
-    /// Takes one action, and judges it.
+    /// Takes a random action.
     pub async fn step(&mut self) {
         let (tool, arguments) = self.choose();
+        self.take(tool, arguments).await;
+    }
+
+    /// Takes an action, and judges it.
+    pub async fn take(&mut self, tool: &str, arguments: Value) {
         let (what, began) = (format!("action {} ({tool} {arguments})", self.tally.actions), Instant::now());
         self.tally.actions += 1;
         let Ok(reply) = tokio::time::timeout(DEADLINE, self.browser.call(&format!("browser_{tool}"), arguments)).await

@@ -13,6 +13,12 @@ async fn a_random_walk_finds_no_fault() {
     let program = std::env::var("PITH_TEST_BROWSER").ok();
     flags.extend(program.iter().flat_map(|path| ["--executable-path", path]));
     let mut walker = walker::Walker::new(pith_mcp::Browser::new(flags).unwrap(), vec![site.url("/")], 1);
+    walker.step().await;
+    // Each of these changes the page in a way of its own, which chance might not reach.
+    for target in "Compact Add Rotate Rename Log Inner Preset Restyle Hook Arm More Terms Road Lock Framed".split(' ') {
+        walker.take("click", serde_json::json!({"target": target})).await;
+    }
+    assert_eq!(walker.tally.refused, 0);
     for _ in 0..100 {
         walker.step().await;
     }
