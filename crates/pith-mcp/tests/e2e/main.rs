@@ -3,11 +3,13 @@
 mod attached;
 mod cases;
 mod client;
+mod explore;
 #[cfg(target_os = "linux")]
 mod faults;
 mod install;
 mod limits;
 mod listing;
+mod locators;
 mod profiles;
 mod shell;
 mod site;
