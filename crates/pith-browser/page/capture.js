@@ -215,6 +215,7 @@ function writeElement(entry, context, afresh) {
   const pointed = pointer && !(context & In.POINTER);
   const member = Boolean(context & In.DELEGATED) && (role === 'listitem' || role === 'row');
   const mayClick = !invisible && !ACTING_ROLES.has(role) && tag !== 'html' && tag !== 'body' && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
+  if (mayClick && !role && !(context & In.CONTROL) && standsForSelect(el)) role = 'combobox';
   inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
 
   const flows = display.startsWith('inline') || (display === 'contents' && !isGridRow(entry)) || display.startsWith('ruby') || display === 'math' || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');

@@ -85,6 +85,12 @@ function iconName(el) {
   return icon ? `${icon.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]+/g, ' ').toLowerCase()} icon` : '';
 }
 
+/** Whether something that answers clicks is drawn in place of the hidden `<select>` before it. @param {Element} el @returns {boolean} */
+function standsForSelect(el) {
+  const before = el.previousElementSibling ?? el.parentElement?.previousElementSibling;
+  return before instanceof HTMLSelectElement && !isPlainlySeen(before) && !el.querySelector('[role=combobox]:not(input)');
+}
+
 /** A name for a field that has no label: that of the hidden field it stands in for, of text before it, or of its column. @param {Element} el @returns {string} */
 function borrowedName(el) {
   /** @type {Element | null} */
@@ -94,12 +100,14 @@ function borrowedName(el) {
       const head = at.closest('table')?.rows[0]?.cells[at.cellIndex];
       return head && head !== at && tagOf(head) === 'th' ? shownText(head, 80) : '';
     }
-    const before = at.previousElementSibling;
-    if (!before) continue;
-    if (before instanceof HTMLSelectElement && !isPlainlySeen(before)) {
+    let before = at.previousElementSibling;
+    if (before && matchesCss(before, 'select,textarea,input') && !isPlainlySeen(before)) {
       const lent = squash(labelsOf(before)[0]?.textContent ?? attr(before, 'aria-label') ?? '');
       if (lent) return lent;
-    } else if (before instanceof HTMLLabelElement && (!before.control || !isPlainlySeen(before.control))) {
+      before = before.previousElementSibling;
+    }
+    if (!before) continue;
+    if (before instanceof HTMLLabelElement && (!before.control || !isPlainlySeen(before.control) || el.contains(before.control))) {
       return shownText(before, 160);
     } else if (isDrawn(before) && (matchesCss(before, 'input,select,textarea') || before.querySelector('input,select,textarea'))) {
       return '';
