@@ -43,7 +43,7 @@ function captureDocument(since, quick) {
   noteMutations(observer.takeRecords());
   learnFromHook();
   resetAria();
-  const size = `${innerWidth} ${innerHeight} ${labels.length}`;
+  const size = `${innerWidth} ${innerHeight} ${labels.length} ${countRules()}`;
   const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
   if (!afresh) sweep(root, quick);
   tidyEntries();

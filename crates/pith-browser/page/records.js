@@ -67,11 +67,30 @@ function observeTree(tree) {
 /** @param {MutationRecord[]} mutations */
 function noteMutations(mutations) {
   const styles = (/** @type {Node | null} */ node) => node instanceof HTMLStyleElement || node instanceof HTMLLinkElement;
-  for (const { target, type, addedNodes, removedNodes } of mutations) {
+  for (const { target, type, attributeName, addedNodes, removedNodes } of mutations) {
     restyled ||= styles(target) || styles(addedNodes[0]) || styles(removedNodes[0]);
     touch(target, type === 'attributes');
+    if (attributeName && attributeName !== 'style') touchNext(/** @type {Element} */ (target));
     noteActivity(target);
   }
+}
+
+/** Selectors also style an element by the one before it. A large one is left to the sweep. @param {Element} el */
+function touchNext(el) {
+  const next = entries.get(trueProperty(el, 'nextElementSibling') ?? document);
+  if (next && next.count < 200 && !next.deep) touch(next.el, true);
+}
+
+/** How many rules the document's stylesheets have: scripts add them with no mutation. @returns {number} */
+function countRules() {
+  let count = 0;
+  try {
+    for (const sheet of trueProperty(document, 'styleSheets')) if (!sheet.href) count += sheet.cssRules.length;
+    for (const sheet of document.adoptedStyleSheets) count += sheet.cssRules.length;
+  } catch {
+    // A browser may refuse a sheet's rules, as while it loads.
+  }
+  return count;
 }
 
 /** Marks a node, and all around it, as changed. @param {Node} node @param {boolean} deep */
