@@ -6,6 +6,7 @@ mod client;
 mod explore;
 #[cfg(target_os = "linux")]
 mod faults;
+mod hub;
 mod install;
 mod limits;
 mod listing;
@@ -15,3 +16,4 @@ mod shell;
 mod site;
 mod terminal;
 mod walk;
+mod webdriver;

@@ -85,10 +85,11 @@ impl Drop for Site {
     }
 }
 
-fn read_request(stream: &TcpStream) -> io::Result<String> {
+pub fn read_request(stream: &TcpStream) -> io::Result<String> {
     let (mut reader, mut request) = (BufReader::new(stream), String::new());
     while reader.read_line(&mut request)? > 2 {}
-    let length = request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let length =
+        request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length:")?.trim().parse().ok());
     let mut body = Vec::new();
     reader.take(length.unwrap_or(0)).read_to_end(&mut body)?;
     Ok(request + &String::from_utf8_lossy(&body))

@@ -24,7 +24,6 @@ pub struct Topic {
 pub struct Case {
     pub name: String,
     pub flags: Option<Vec<String>>,
-    pub not_firefox: Option<String>,
     pub page: Option<String>,
     #[serde(deserialize_with = "pages")]
     pub pages: HashMap<String, Page>,

@@ -12,18 +12,33 @@ use crate::client::on_firefox;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/cases");
 
+const GAPS: &str = "firefox-gaps.tsv";
+
+/// The names of the cases that must fail on Firefox.
+fn firefox_gaps() -> Vec<String> {
+    let listed = std::fs::read_to_string(Path::new(FOLDER).join(GAPS)).unwrap();
+    listed.lines().map(|line| line.split_once('\t').expect("a name, a tab and the reason").0.into()).collect()
+}
+
+#[test]
+fn every_gap_is_a_case() {
+    let paths = Path::new(FOLDER).read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let topics = paths.filter(|path| path.extension().unwrap() == "toml").map(|path| Topic::read(&path));
+    let names: Vec<String> = topics.flat_map(|topic| topic.case).map(|case| case.name).collect();
+    firefox_gaps().iter().for_each(|gap| assert!(names.contains(gap), "{GAPS} lists {gap:?}"));
+}
+
 fn run_topic(name: &str) {
     let topic = Topic::read(&Path::new(FOLDER).join(name).with_extension("toml"));
     let wanted = std::env::var("CASE").unwrap_or_default();
-    let (mut common, mut failed) = (None, Vec::new());
+    let (mut common, mut failed, gaps) = (None, Vec::new(), firefox_gaps());
     for case in topic.case.iter().filter(|case| case.name.contains(&wanted)) {
-        if let Some(why) = case.not_firefox.as_ref().filter(|_| on_firefox()) {
-            println!("not for Firefox: {} ({why})", case.name);
-            continue;
-        }
+        let gap = on_firefox() && gaps.contains(&case.name);
         let mut stage =
             case.flags.as_ref().map_or_else(|| common.take(), |_| None).unwrap_or_else(|| Stage::new(&topic, case));
         match stage.play(&topic, case) {
+            Err(_) if gap => {}
+            Ok(()) if gap => failed.push(format!("PASSED {name}: {}\ntake it out of {GAPS}\n", case.name)),
             Err(fault) => failed.push(format!("FAILED {name}: {}\n{fault}\n", case.name)),
             Ok(()) if case.flags.is_none() => common = Some(stage.cleared()),
             Ok(()) => {}
