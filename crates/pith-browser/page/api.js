@@ -107,7 +107,8 @@ const api = {
   element: elementOf,
   /** @param {ShadowRoot} root */
   adopt(root) {
-    suspectedTags.delete(tagOf(root.host));
+    restyled ||= !rootedTags.get(tagOf(root.host));
+    rootedTags.set(tagOf(root.host), true);
     adoptRoot(root);
   },
 };

@@ -39,7 +39,7 @@ function writeNode(entry, facts, context, inner, afresh) {
   if (role === 'table' || role.endsWith('grid')) inner |= In.TABLE;
   inner = SERIES_ROLES.has(role) && (facts.listens || context & In.DELEGATED) ? inner | In.DELEGATED : inner & ~In.DELEGATED;
   if (el instanceof HTMLSelectElement) writeOptions(el);
-  else if (!isLeafField(el, role) && !/^(iframe|canvas|video|audio|progress|meter)$/.test(tag) && (tag !== 'svg' || el.querySelector('text,a'))) {
+  else if (!isLeafField(el, role) && role !== 'iframe' && !/^(canvas|video|audio|progress|meter)$/.test(tag) && (tag !== 'svg' || el.querySelector('text,a'))) {
     walkChildren(entry, inner, style, afresh);
   }
   startNode(flows, inner);
@@ -54,7 +54,6 @@ function writeNode(entry, facts, context, inner, afresh) {
     flags |= controlStates(el, role);
     ({ name, extras } = settleControl(entry, role, slot, extras));
     walk.controls = controls + entry.controls;
-    if (entry.controls && !FIELD_ROLES.has(role)) flags |= Flag.LABEL;
     walk.lead = lead || squash(said) || ' ';
     walk.said = context & In.CONTROL ? `${said} ${walk.said}` : '';
   } else if (TITLED_ROLES.has(role) && (facts.attributed || role === 'group' || role === 'table' || tag === 'svg')) {
@@ -98,9 +97,10 @@ function isTooSmall(el, role) {
 
 /** @param {HTMLSelectElement} select */
 function writeOptions(select) {
+  const optionText = optionNamer(select);
   for (const option of select.options) {
     const flags = (option.selected ? Flag.SELECTED : 0) | (option.disabled ? Flag.DISABLED : 0);
-    if (!option.hidden) walk.out.push(`<0\toption\t${flags}\t${field(squash(option.label))}\n>`);
+    if (!option.hidden) walk.out.push(`<0\toption\t${flags}\t${field(optionText(option))}\n>`);
   }
 }
 

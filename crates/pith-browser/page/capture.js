@@ -12,7 +12,7 @@ const WORTH_REUSING = 800;
 
 /** What an element's surroundings mean for it. The bits above these count the nodes around it. */
 const In = Object.freeze({ POINTER: 1, CONTROL: 2, INVISIBLE: 4, PRE: 8, TABLE: 16, DELEGATED: 32, LEVEL: 64 });
-const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup object embed map source track');
+const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup embed map source track');
 const BREAK = '<0\tgeneric\t0\n>';
 
 /** The walk in progress. */
@@ -45,7 +45,8 @@ function captureDocument(since, quick) {
   resetAria();
   const size = `${innerWidth} ${innerHeight} ${labels.length} ${countRules()}`;
   const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
-  if (!afresh) sweep(root, quick);
+  if (afresh) findStyledWords();
+  else sweep(root, quick);
   tidyEntries();
   [restyled, lastWindow, walk] = [false, size, newWalk()];
   walkElement(root, 0, afresh);
@@ -116,6 +117,8 @@ function walkChildren(entry, context, style, afresh) {
   const shut = tag === 'details' && attr(el, 'open') === null;
   // Most elements are walked by following siblings, which makes no list.
   const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : null;
+  const worded = wordedByStyle !== '' && matchesCss(el, wordedByStyle);
+  if (worded) addText(styledWords(el, '::before'), context, style);
   walk.depth++;
   for (let at = 0, child = /** @type {Node | null | undefined} */ (listed ? listed[0] : el.firstChild); child; ) {
     let childTag = '';
@@ -131,6 +134,7 @@ function walkChildren(entry, context, style, afresh) {
     child = listed ? listed[++at] : childTag === 'form' ? trueProperty(child, 'nextSibling') : child.nextSibling;
   }
   walk.depth--;
+  if (worded) addText(styledWords(el, '::after'), context, style);
 }
 
 /** @param {Entry} entry @param {number} context @param {boolean} afresh */
@@ -243,17 +247,26 @@ function isGridRow({ el, parent }) {
   return parent !== null && tagOf(el) !== 'slot' && getComputedStyle(parent.el).display === 'grid';
 }
 
-/** Notes an element that takes up room with nothing to show for it. @param {Entry} entry @param {string} tag */
+/** Notes an element that may have a closed shadow root from markup, which no hook sees. @param {Entry} entry @param {string} tag */
 function noteSuspect({ el }, tag) {
   const custom = tag.includes('-');
-  if (walk.suspects.length >= 20 || (!custom && (el.firstChild || !/^(div|span|section|article|p)$/.test(tag))) || suspected.has(el) || shadowOf(el)) return;
+  if (walk.suspects.length >= 50 || (!custom && !/^(div|span|section|article|p)$/.test(tag)) || suspected.has(el) || shadowOf(el)) return;
+  // Of a custom element one is looked into, and the others only if that had such a root.
+  if (custom ? rootedTags.get(tag) === false : !hidesContent(el)) return;
+  if (custom && !rootedTags.has(tag)) rootedTags.set(tag, false);
   suspected.add(el);
-  if (custom ? suspectedTags.has(tag) : boxOf(el).height < 8 || attr(el, 'class') !== null) return;
-  if (custom) suspectedTags.add(tag);
   walk.suspects.push(idOf(el));
+}
+
+/** Whether an element takes up room with nothing in it, or does not draw what is in it. @param {Element} el @returns {boolean} */
+function hidesContent(el) {
+  const first = el.firstElementChild;
+  if (first) return !checkVisibility.call(first) && !isCodeTag(tagOf(first)) && getComputedStyle(first).display === '';
+  if (el.firstChild instanceof Text && (el.firstChild.nextSibling || el.firstChild.data.trim())) return false;
+  return boxOf(el).height >= 8 && String(el.computedStyleMap?.().get('height')) === 'auto' && getComputedStyle(el).position === 'static' && attr(el, 'style') === null;
 }
 
 /** @type {WeakSet<Element>} */
 const suspected = new WeakSet();
-/** Custom elements of which one has been looked into and had no closed root. @type {Set<string>} */
-const suspectedTags = new Set();
+/** Whether each custom element that has been looked into had a closed root. @type {Map<string, boolean>} */
+const rootedTags = new Map();

@@ -13,7 +13,7 @@ const LONGEST_VALUE = 200000;
 
 /** The role that a view gives the element; '' for none. @param {Element} el @param {string} tag @returns {string} */
 function viewRole(el, tag) {
-  if (tag === 'iframe' || tag === 'frame') return 'iframe';
+  if (tag === 'iframe' || tag === 'frame' || (tag === 'object' && /** @type {HTMLObjectElement} */ (el).contentWindow)) return 'iframe';
   if (tag === 'summary') return 'button';
   if (tag === 'canvas' || tag === 'video' || tag === 'audio') return tag;
   if (!Element.prototype.hasAttributes.call(el)) return tag === 'details' ? '' : withoutPhrasing(roleOf(el));
@@ -57,9 +57,17 @@ function holdsPassword(el) {
 /** Fields once seen to hold a password, which stay hidden when a page reveals them. @type {WeakSet<Element>} */
 const wasPassword = new WeakSet();
 
+/** Gives each option's text. One that another group has too is told apart by its group. @param {HTMLSelectElement} select @returns {(option: HTMLOptionElement) => string} */
+function optionNamer(select) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  if (select.querySelector('optgroup')) for (const { label } of select.options) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return ({ label, parentElement: group }) => squash((counts.get(label) ?? 0) > 1 && group instanceof HTMLOptGroupElement ? `${label} (${group.label})` : label);
+}
+
 /** What a field holds. A password never leaves the page. @param {Element} el @returns {string} */
 function fieldValue(el) {
-  if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, (option) => squash(option.label)).join(', ');
+  if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, optionNamer(el)).join(', ');
   if (el instanceof HTMLInputElement) {
     if (holdsPassword(el)) return (wasPassword.add(el), el.value && '•••');
     if (el.type === 'file') return Array.from(el.files ?? [], (file) => file.name).join(', ');

@@ -55,7 +55,10 @@ function readBack({ id, text, copy }) {
   const lines = (/** @type {string} */ value) => (native || isCodeEditor(el) ? value.replace(/\r\n?/g, '\n') : squash(value));
   const letters = (/** @type {string} */ value) => value.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   const number = (/** @type {string} */ value) => (/\d/.test(value) ? Number(value.replace(/[^\d.-]/g, '')) : NaN);
-  const formatted = !holdsPassword(el) && (letters(held) === letters(text) || (/^[\d.-]+$/.test(text) && number(held) === number(text)));
+  // A sign or a decimal point is part of a number, however the number is laid out.
+  const sameNumber = /^-?[\d.]+$/.test(text) && [held, held.replace(/\./g, '').replace(',', '.')].some((value) => number(value) === number(text));
+  const picked = el instanceof HTMLInputElement && el.type.startsWith('datetime') && held.startsWith(text.slice(0, 10));
+  const formatted = !holdsPassword(el) && (sameNumber || picked || (!/^(-\d[\d.]*|\d*\.\d+)$/.test(text) && letters(held) === letters(text)));
   const verdict = lines(held) === lines(text) ? 'same' : formatted && !isCodeEditor(el) ? 'formatted' : 'different';
   return { verdict, value: holdsPassword(el) ? `${held.length} characters` : held.slice(0, 2000) };
 }
@@ -101,26 +104,27 @@ function setPicker({ id, text }) {
 function selectOptions({ id, choices }) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   const options = [...select.options];
-  const labelled = (/** @type {string} */ text) => options.find((option) => squash(option.label) === squash(text));
+  const optionText = optionNamer(select);
+  const labelled = (/** @type {string} */ text) => options.find((option) => optionText(option) === squash(text));
   const valued = (/** @type {string} */ text) => options.find((option) => option.value === text);
   const picked = choices.map((choice) => {
     if ('index' in choice) return options[choice.index];
     if ('value' in choice) return valued(choice.value);
     if ('label' in choice) return labelled(choice.label);
     const wanted = squash(choice.text).toLowerCase();
-    const rests = options.map((option) => squash(option.label).toLowerCase()).map((label) => (label.startsWith(wanted) ? label.slice(wanted.length) : null));
+    const rests = options.map((option) => optionText(option).toLowerCase()).map((label) => (label.startsWith(wanted) ? label.slice(wanted.length) : null));
     // As in choose.rs, an option may be named without the remark that follows it.
     const remarked = options.filter((_, at) => wanted && /^( [([—–|-]|[:,] )/.test(rests[at] ?? ''));
     return labelled(choice.text) ?? valued(choice.text) ?? options[rests.indexOf('')] ?? (remarked.length === 1 ? remarked[0] : undefined);
   });
   const missing = picked.indexOf(undefined);
-  if (missing >= 0) return { missing, options: options.slice(0, 5000).map((option) => squash(option.label)) };
+  if (missing >= 0) return { missing, options: options.slice(0, 5000).map((option) => optionText(option)) };
   if (picked.some((option) => option?.matches(':disabled'))) return { problem: 'offering that option, but it is disabled' };
   if (picked.length > 1 && !select.multiple) return { problem: 'a list that takes one option only' };
   select.focus();
   for (const option of options) option.selected = picked.includes(option);
   announceChange(select);
-  return { chosen: picked.map((option) => squash(option?.label ?? '')) };
+  return { chosen: picked.map((option) => (option ? optionText(option) : '')) };
 }
 
 /** The control that opens the collapsed section or tab in which a field of this name is, or 0. @param {string} name As names are compared. @returns {number} */

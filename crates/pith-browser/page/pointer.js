@@ -16,6 +16,8 @@ function reaches(top, el) {
 /** The boxes in which to press for an element: its own, or those of what stands in for it. @param {Element} el @returns {{part: Element, boxes: DOMRect[]}} */
 function surfaceOf(el) {
   const boxesOf = (/** @type {Element} */ part) => [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
+  const parked = boxOf(el).right + scrollX < -100 && matchesCss(el, 'input');
+  if (parked && parentOf(el)) return surfaceOf(labelsOf(el).find(isPlainlySeen) ?? parentOf(el) ?? el);
   const own = isRestyled(el) && !isPlainlySeen(el) && (boxOf(el).width <= 4 || boxOf(el).right <= 0) ? [] : boxesOf(el);
   if (own.length) return { part: el, boxes: own };
   const inner = Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 30);
@@ -29,6 +31,16 @@ function surfaceOf(el) {
 
 /** Where in a box to try, as shares of its width and height: the middle first. */
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.04, 0.5], [0.1, 0.1], [0.9, 0.9]];
+
+/** Whether a press would work a control inside the element, such as a button in a row, and not the element. @param {Element} hit @param {Element} el @returns {boolean} */
+function hitsInnerControl(hit, el) {
+  if (!isWithin(hit, el)) return closestOf(hit, 'a[href],button') !== null && !isWithin(el, hit) && !closestOf(el, 'a[href],button');
+  for (let at = /** @type {Element | null} */ (hit); at && at !== el; at = parentOf(at)) {
+    const entry = entries.get(at);
+    if (entry?.written && entry.control && !FIELD_ROLES.has(roleOf(at)) && entry.size < entryOf(el).size) return true;
+  }
+  return false;
+}
 
 /** A point on the screen that reaches the element, else what is in the way. @param {Element} el @returns {{x: number, y: number} | Element | null} */
 function pointOn(el) {
@@ -44,11 +56,9 @@ function pointOn(el) {
         cover ??= hit;
         continue;
       }
-      // The middle of a card or a label may be a link of its own.
-      const other = closestOf(hit, 'a[href],button,input,select');
-      const inner = other && other !== el && !isWithin(el, other) && entryOf(other).written;
-      if (!inner) return point;
-      shared ??= point;
+      if (!hitsInnerControl(hit, el)) return point;
+      // What a locator found may only wrap the control that is meant.
+      if (!entryOf(el).control) shared ??= point;
     }
   }
   return shared ?? cover;
@@ -81,7 +91,7 @@ async function aim({ id, enabled, force }) {
     const box = boxOf(part);
     return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
-  if (!found) return { problem: 'outside the screen, and cannot be scrolled to' };
+  if (!found) return { problem: entryOf(el).controls ? 'filled by other controls; use one of those' : 'outside the screen, and cannot be scrolled to' };
   return found instanceof Element ? coverBy(found, el) : found;
 }
 

@@ -27,6 +27,7 @@ const SCRIPTS: &str = scripts![
     "seen",
     "hints",
     "describe",
+    "styled-words",
     "capture",
     "capture-node",
     "scroll",

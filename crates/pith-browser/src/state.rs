@@ -17,6 +17,8 @@ pub const MOST_TABS: usize = 50;
 pub const MOST_DOWNLOADS: usize = 20;
 const MOST_MESSAGES: usize = 1000;
 const MOST_REQUESTS: usize = 1000;
+/// A request that the page has made three times by itself within this long is part of a routine.
+const ROUTINE: Duration = Duration::from_secs(3);
 const MOST_ORIGINS: usize = 200;
 /// Console messages and addresses are cut here.
 const LONGEST_TEXT: usize = 2000;
@@ -338,7 +340,7 @@ impl PageState {
         let recent = self.requests.iter().rev().take(60).filter(|other| other.document == self.documents);
         for other in recent.filter(|other| !request.main && other.method == request.method && shape(&other.url) == own)
         {
-            unprompted += usize::from(other.unprompted);
+            unprompted += usize::from(other.unprompted && other.began.is_some_and(|at| at.elapsed() < ROUTINE));
             repeats += usize::from(other.url == request.url && other.began >= self.acting);
         }
         self.requests_made += 1;

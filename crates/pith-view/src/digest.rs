@@ -9,7 +9,7 @@ use crate::handles::{Mark, unmarked};
 use crate::line::Pen;
 use crate::outline::{Kind, Outline, Zone};
 use crate::rank;
-use crate::text::{clip, counted};
+use crate::text::{clip, counted, squash};
 use crate::tree::{Flags, Key, Node, Tree};
 use crate::viewer::Viewer;
 
@@ -37,18 +37,19 @@ struct Line {
 }
 
 impl Viewer {
-    /// The change from one capture to the next, within the budget. That the fields in `entered` hold other text is
-    /// left out, since the reader typed it.
-    pub fn digest(&mut self, before: &Tree, after: &Tree, entered: &[Key], budget: Budget) -> Change {
+    /// The change from one capture to the next, within the budget. The reader is taken to know the text that
+    /// it has `entered` in fields.
+    pub fn digest(&mut self, before: &Tree, after: &Tree, entered: &[(Key, String)], budget: Budget) -> Change {
         let newly_modal = after.modal().is_some_and(|modal| before.root.get(modal.key).is_none());
         if before.root.key.doc != after.root.key.doc || newly_modal {
             return Change::Page;
         }
-        if before.root.same(&after.root) {
+        let known =
+            if entered.is_empty() { before.root.clone() } else { with_values(&before.root, &after.root, entered) };
+        if known.same(&after.root) {
             return Change::Nothing;
         }
-        let (old, new) = differing(&before.root, &after.root);
-        let old = if entered.is_empty() { old } else { with_values(&old, &new, entered) };
+        let (old, new) = differing(&known, &after.root);
         let plain = Tree { url: after.url.clone(), focus: after.focus, ..Tree::default() };
         let (old, new) = (lines(&old, self.pen(&plain)), lines(&new, self.pen(&plain)));
         let (mut gone, mut came) = compare(&old, &new);
@@ -128,14 +129,16 @@ impl Viewer {
     }
 }
 
-/// The old tree, with these fields holding what they do in the new.
-fn with_values(old: &Arc<Node>, new: &Node, fields: &[Key]) -> Arc<Node> {
-    let mut copy = match fields.contains(&old.key).then(|| new.get(old.key)).flatten() {
-        Some(now) => Node { extra: now.extra.clone(), ..Node::clone(old) },
-        None => Node::clone(old),
-    };
-    for child in copy.children.iter_mut().filter(|child| child.is_field() || child.holds(crate::tree::Holds::FIELD)) {
-        *child = with_values(child, new, fields);
+/// The old tree, with these fields holding what was entered in them.
+fn with_values(old: &Arc<Node>, new: &Node, entered: &[(Key, String)]) -> Arc<Node> {
+    let mut copy = Node::clone(old);
+    if let Some((_, text)) = entered.iter().find(|(key, _)| *key == old.key) {
+        // An editor draws only some of its text, and rich text has its own white space.
+        let agrees = |now: &&Node| now.extra().detail == "editor" || squash(&now.extra().value) == squash(text);
+        copy.extra_mut().value = new.get(old.key).filter(agrees).map_or(text, |now| &now.extra().value).clone();
+    }
+    for child in copy.children.iter_mut().filter(|child| entered.iter().any(|(key, _)| child.get(*key).is_some())) {
+        *child = with_values(child, new, entered);
     }
     copy.seal()
 }

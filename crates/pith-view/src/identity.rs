@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::role;
 use crate::text::head;
-use crate::tree::{Flags, Holds, Node};
+use crate::tree::{Flags, Holds, Key, Node};
 
 /// An element as the reader knows it.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct Told {
     pub href: Box<str>,
     /// The first texts of its row or card.
     record: Vec<Box<str>>,
+    /// The first field of a record that has no text, and its value, unless the reader has since set that itself.
+    pub field: Option<(Key, Box<str>)>,
     /// The newest element of its document at the time.
     newest: u32,
     /// A link of the site's chrome, which means the same on the next page.
@@ -31,14 +33,16 @@ impl Told {
         let document = path.iter().find(|outer| outer.key.doc == node.key.doc)?;
         let in_chrome = path.iter().any(|outer| role::is_chrome(outer.role) || outer.is(Flags::CHROME));
         let mut record = Vec::new();
-        if let Some(card) = record_around(path) {
-            collect(card, node, &mut record);
-        }
+        let card = record_around(path);
+        card.into_iter().for_each(|card| collect(card, node, &mut record));
+        let fields = card.filter(|_| record.is_empty()).map(|card| card.select(&Node::is_field)).unwrap_or_default();
+        let field = fields.first().filter(|field| field.key != node.key && !field.extra().value.is_empty());
         Some(Self {
             role: node.role,
             name: name_of(node),
             href: node.extra().href.as_str().into(),
             record,
+            field: field.map(|field| (field.key, head(&field.extra().value, 60).into())),
             newest: document.sums.newest,
             chrome: in_chrome && is_plain_link(node),
             page: path[0].key.doc,
@@ -52,7 +56,11 @@ impl Told {
         let mut gained = now.record.iter().filter(|text| !self.record.contains(text)).peekable();
         let replaced = lost > 0 && gained.peek().is_some();
         let updated = self.record.first() == now.record.first() && gained.all(|text| reported(text));
-        self.role == now.role && self.name == now.name && (!replaced || updated)
+        self.role == now.role && self.name == now.name && (!replaced || updated) && self.has_value_of(now)
+    }
+
+    fn has_value_of(&self, now: &Self) -> bool {
+        self.field.as_ref().is_none_or(|(_, value)| now.field.as_ref().is_some_and(|(_, now)| now == value))
     }
 
     /// The one element that is identical, in an identical record, and made since.
@@ -61,7 +69,10 @@ impl Told {
         root.visit(&mut |path| {
             let node = path[path.len() - 1];
             let alike = node.role == self.role && node.key.doc == doc && *node.extra().href == *self.href;
-            if alike && name_of(node) == self.name && Self::of(path).is_some_and(|now| now.record == self.record) {
+            if alike
+                && name_of(node) == self.name
+                && Self::of(path).is_some_and(|now| now.record == self.record && self.has_value_of(&now))
+            {
                 twins.push(node);
             }
         });
@@ -90,7 +101,8 @@ fn record_around<'a>(path: &[&'a Node]) -> Option<&'a Node> {
         let shape = |node: &Node| (node.role, node.sums.controls);
         let alike = || parent.children.iter().take(50).filter(|other| shape(other) == shape(card)).count() > 1;
         let unnamed = card.role == "generic" && card.sums.size < 1000 && !node.is_field() && !card.holds(Holds::TABLE);
-        card.sums.size > node.sums.size && (matches!(card.role, "row" | "listitem" | "article") || unnamed && alike())
+        (card.sums.size > node.sums.size || card.holds(Holds::FIELD) && !node.is_field())
+            && (matches!(card.role, "row" | "listitem" | "article") || unnamed && alike())
     };
     let row = path.iter().rev().take(6).find(|outer| outer.role == "row").copied();
     row.or_else(|| path.windows(2).rev().take(8).find(is_record).map(|pair| pair[1]))
@@ -98,15 +110,17 @@ fn record_around<'a>(path: &[&'a Node]) -> Option<&'a Node> {
 
 fn collect(node: &Node, except: &Node, texts: &mut Vec<Box<str>>) {
     static TICKING: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?i-u)\bago\b|\bnow\b|\d:\d\d|^\d+ ?(%|s|m|h|(sec|min|hour)[a-z]*)$";
+        let pattern = r"(?i-u)\b(\w+ [a-z]+|\w+) ago\b|\b(just )?now\b|\d+:\d\d:\d\d|^\d+ ?(%|s|sec[a-z]*)$";
         Regex::new(pattern).expect("a valid pattern")
     });
     if texts.len() >= 12 || node.key == except.key && node.role != "row" || node.is_field() || node.is(Flags::MESSAGE) {
         return;
     }
-    let text = node.name.trim();
+    // What changes by itself, such as an age or a running clock, does not say which record this is.
+    let text = TICKING.replace_all(head(node.name.trim(), 200), "");
+    let text = text.trim();
     let says = node.children.is_empty() && (node.role != "button" || text.contains(|c: char| c.is_ascii_digit()));
-    if says && !text.is_empty() && !TICKING.is_match(text) {
+    if says && !text.is_empty() {
         texts.push(head(text, 60).into());
     }
     node.children.iter().take(40).for_each(|child| collect(child, except, texts));

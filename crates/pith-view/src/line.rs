@@ -39,10 +39,22 @@ pub(crate) fn is_host(node: &Node) -> bool {
 
 /// Adds a node and all below it to a line.
 pub(crate) fn gather<'a>(node: &'a Node, out: &mut Vec<Atom<'a>>) {
-    gather_within(node, false, out);
+    gather_within(node, None, out);
 }
 
-fn gather_within<'a>(node: &'a Node, labelling: bool, out: &mut Vec<Atom<'a>>) {
+/// As [`gather`], for a child of `parent`.
+pub(crate) fn gather_child<'a>(parent: &'a Node, node: &'a Node, out: &mut Vec<Atom<'a>>) {
+    gather_within(node, naming(parent), out);
+}
+
+/// The node, if its name may already say some of its content.
+fn naming(node: &Node) -> Option<&Node> {
+    (node.is(Flags::LABEL) || node.is_control() && !node.name.is_empty()).then_some(node)
+}
+
+fn gather_within<'a>(node: &'a Node, around: Option<&'a Node>, out: &mut Vec<Atom<'a>>) {
+    let labelling = around
+        .is_some_and(|around| around.is(Flags::LABEL) || node.name.len() > 1 && around.name.contains(node.name.trim()));
     if node.role == "text" {
         return out.push(Atom::Text(if labelling { " " } else { &node.name }));
     }
@@ -56,7 +68,7 @@ fn gather_within<'a>(node: &'a Node, labelling: bool, out: &mut Vec<Atom<'a>>) {
         out.push(Atom::Node(node));
     }
     if !whole {
-        node.children.iter().for_each(|child| gather_within(child, labelling || node.is(Flags::LABEL), out));
+        node.children.iter().for_each(|child| gather_within(child, naming(node).or(around), out));
     }
     out.extend(edge);
 }
@@ -95,14 +107,16 @@ pub(crate) fn plain(atoms: &[Atom]) -> String {
 
 /// Page text at the start of a line, marked as text if it could pass for a line of ours.
 pub(crate) fn guard(line: &str) -> String {
-    let start = line.trim_start();
+    let start = line.trim_start_matches(|c: char| c.is_whitespace() || ('\u{200c}'..='\u{200f}').contains(&c));
     let word = start.split([' ', ':', ',']).next().unwrap_or("");
     let after = &start[word.len()..];
     let heading = word.len() == 2 && word.starts_with('h') && word.ends_with(|c: char| c.is_ascii_digit());
-    let ours = role::is_known(word) || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area");
+    let ours =
+        role::is_known(word) || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area" | "columns");
     let shaped = after.is_empty() || after.starts_with([':', ',']) || after.starts_with(" \"");
     let signed = matches!(word, "!" | "+" | "-" | "~") && !after.is_empty()
         || start.starts_with("### ")
+        || start.starts_with("now at <")
         || start.starts_with("```");
     if heading || signed || ours && shaped { format!("text: {start}") } else { line.to_owned() }
 }

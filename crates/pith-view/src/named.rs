@@ -167,17 +167,14 @@ impl Wording {
 /// Of several nodes, those whose own row or card shows the text.
 pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a Node> {
     let text = loose(text);
+    let keys: std::collections::HashSet<_> = nodes.iter().map(|node| node.key).collect();
     let mut placed = Vec::new();
     tree.root.visit(&mut |path| {
         let node = path[path.len() - 1];
-        if node.key.id != 0 && node.is_control() && nodes.iter().any(|each| each.key == node.key) {
+        if node.key.id != 0 && node.is_control() && keys.contains(&node.key) {
             let alone = |outer: &&&Node| {
                 outer.sums.size < 3000
-                    && outer
-                        .select(&|inner| {
-                            nodes.iter().take(200).any(|each| each.key == inner.key && each.key != node.key)
-                        })
-                        .is_empty()
+                    && outer.select(&|inner| inner.key != node.key && keys.contains(&inner.key)).is_empty()
             };
             let around: Vec<&&Node> = path.iter().rev().take_while(alone).collect();
             let record = around

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::line::{self, Atom, Pen, gather, is_host};
+use crate::line::{self, Atom, Pen, gather, gather_child, is_host};
 use crate::table::{Layout, Part, Row};
 use crate::text::{counted, defuse, head};
 use crate::tree::{Flags, Holds, Key, Node};
@@ -292,9 +292,7 @@ impl<'a> Builder<'a> {
         for child in &node.children {
             let flows = child.is(Flags::INLINE) && !child.is(Flags::MESSAGE | Flags::FLOATING | Flags::PARTIAL);
             if flows && !child.holds(Holds::STRUCTURE | Holds::LIST | Holds::HEADING | Holds::LAYER) {
-                if !(node.is(Flags::LABEL) && matches!(child.role, "text" | "img") && !child.is_control()) {
-                    gather(child, &mut atoms);
-                }
+                gather_child(node, child, &mut atoms);
             } else {
                 self.flow(node, std::mem::take(&mut atoms));
                 self.block(child, listed);
@@ -313,7 +311,7 @@ impl<'a> Builder<'a> {
         let brief = !node.holds(Holds::STRUCTURE | Holds::LAYER) && node.sums.size <= 200 && node.sums.controls <= 6;
         if brief && !matches!(node.role, "main" | "iframe") && !node.holds(Holds::HEADING | Holds::FIELD) {
             let mut atoms = Vec::new();
-            node.children.iter().for_each(|child| gather(child, &mut atoms));
+            node.children.iter().for_each(|child| gather_child(node, child, &mut atoms));
             if line::shows(&atoms) {
                 return self.items[at].atoms = atoms;
             }

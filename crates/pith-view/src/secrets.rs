@@ -36,9 +36,12 @@ impl Secrets {
         for (pattern, name) in &self.values {
             let shown = |found: &Captures| {
                 let at = found.get_match().range();
-                let named = text[..at.start].rfind("<secret>").is_some_and(|open| {
-                    text[open..].find("</secret>").is_some_and(|close| open + close + "</secret>".len() >= at.end)
-                });
+                let covers = |(_, name): &(Regex, String)| {
+                    let near = at.end.saturating_sub(name.len())..=at.start;
+                    near.into_iter().any(|start| text.as_bytes()[start..].starts_with(name.as_bytes()))
+                };
+                // A secret that is part of a name of ours is not hidden again there.
+                let named = self.values.iter().any(covers);
                 if named { found[0].to_owned() } else { name.clone() }
             };
             if let Cow::Owned(hidden) = pattern.replace_all(&text, shown) {

@@ -71,13 +71,21 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Makes outside text unable to pass for a ref, a fold or the cap's marker, and drops control characters.
 pub fn defuse(text: &str) -> Cow<'_, str> {
-    static LOOKALIKE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\[(\+?(?:ref=)?(?:f[0-9]+)?[ep][0-9]+)\]|\[TRUNCATED").expect("a valid pattern"));
+    static LOOKALIKE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\[[+\p{Cf}]*(?:ref=)?(?:f[0-9]+)?[ep]\p{Cf}*[0-9][0-9\p{Cf}]*\]|\[TRUNCATED")
+            .expect("a valid pattern")
+    });
     static BARE_REF: LazyLock<Regex> = LazyLock::new(|| Regex::new("ref=([ef][0-9])").expect("a valid pattern"));
     let odd = |c: char| c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
     let mut text = Cow::from(text);
     if text.contains(odd) {
         text = text.replace("\r\n", "\n").replace(odd, " ").into();
+    }
+    // Characters that take no room could hide a lookalike from the patterns. Those that scripts need stay.
+    let unseen =
+        |c: char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}');
+    if text.contains(unseen) {
+        text = text.replace(unseen, "").into();
     }
     if text.contains('[') && LOOKALIKE.is_match(&text) {
         let escaped = |found: &regex::Captures| format!("\\{}", found[0].replace(']', "\\]"));

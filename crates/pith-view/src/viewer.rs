@@ -160,6 +160,13 @@ impl Viewer {
         }
     }
 
+    /// Notes that the reader sets a field, whose new value therefore does not make its row another record.
+    pub fn sets(&mut self, field: Key) {
+        for told in self.handles.entries.values_mut().filter_map(|entry| entry.told.as_mut()) {
+            told.field.take_if(|(key, _)| *key == field);
+        }
+    }
+
     /// Bounds the memory of pages that were left; `open` are the documents that were not.
     pub fn forget_old(&mut self, open: &[u32]) {
         self.handles.forget_old(open);

@@ -164,7 +164,12 @@ fn judge(browser: &Bidi, page: Option<&BidiPage>, main: bool, request: &Value) -
         page.inspect(|page| drop(page.state().update(note)));
         return ("network.failRequest", json!({}));
     }
-    let Some(rule) = page.and_then(|page| route::rule_for(url, page.context.upgrade()?.state(), page.state())) else {
+    let rule = page.and_then(|page| {
+        let (context, document) = (page.context.upgrade()?, main || request["destination"] == "iframe");
+        route::holding_back(context.state(), text(&request["method"]), url, document, main)
+            .or_else(|| route::rule_for(url, context.state(), page.state()))
+    });
+    let Some(rule) = rule else {
         return ("network.continueRequest", json!({}));
     };
     match &rule.answer {

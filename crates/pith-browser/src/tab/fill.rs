@@ -46,11 +46,13 @@ pub struct Field {
     pub readonly: bool,
     /// It offers suggestions as one types.
     pub suggests: bool,
-    disabled: bool,
+    /// It cannot be used.
+    pub disabled: bool,
     checked: bool,
     /// It holds a password.
     pub secret: bool,
-    value: String,
+    /// What it holds; never a password.
+    pub value: String,
 }
 
 impl Field {
@@ -86,7 +88,11 @@ impl Tab {
         let how = json!({"id": key.id, "select": select});
         if !self.ask_in::<bool>(key.doc, "focusField", how.clone()).await? {
             self.click(key, &Click::default()).await?;
-            self.ask_in::<bool>(key.doc, "focusField", how).await?;
+            if !self.ask_in::<bool>(key.doc, "focusField", how).await? {
+                return Err(Error::Unusable(
+                    "not keeping the keyboard, so nothing was typed; something else holds it".into(),
+                ));
+            }
         }
         Ok(())
     }
@@ -115,11 +121,7 @@ impl Tab {
                 Err(Error::Unusable(format!("a field that takes {takes}")))
             };
         }
-        if field.secret {
-            let passwords = &mut self.memory.lock().passwords;
-            passwords.truncate(15);
-            passwords.insert(0, text.into());
-        }
+
         self.focus(key, true).await?;
         if field.kind != Kind::Text {
             self.press("ControlOrMeta+a").await?;
@@ -149,6 +151,7 @@ impl Tab {
             && keys.is_none()
             && field.kind == Kind::Text
             && text.len() <= 64
+            && !text.contains(char::is_control)
         {
             return Box::pin(self.fill(key, text, Some(Duration::ZERO))).await;
         }
@@ -162,6 +165,15 @@ impl Tab {
             Ok(_) | Err(Error::Gone | Error::Dialog | Error::Closed) => Ok(Filled::Exactly),
             Err(error) => Err(error),
         }
+    }
+
+    /// Fails if a field that was filled no longer holds its text, now that the page has answered.
+    pub async fn confirm(&self, key: Key, text: &str) -> Result<()> {
+        let held =
+            self.ask_in::<ReadBack>(key.doc, "readBack", json!({"id": key.id, "text": text, "copy": false})).await;
+        let Some(held) = held.ok().filter(|held| held.verdict == "different") else { return Ok(()) };
+        let value = quote(&clip(&self.secrets.hide(&held.value), 200));
+        Err(Error::Unusable(format!("now holding {value}: the page undid or changed what was entered")))
     }
 
     /// Presses a key or a chord on an element.
@@ -181,17 +193,15 @@ impl Tab {
         self.ask_in(key.doc, "editorText", key.id.into()).await
     }
 
-    /// The text without the passwords that were typed here or stand in the page's fields.
-    pub async fn without_passwords(&self, text: &str) -> String {
-        let mut passwords = self.memory.lock().passwords.clone();
+    /// What the page's password fields hold, to be kept out of what a script or a request gives.
+    pub async fn passwords(&self) -> Vec<String> {
+        let mut passwords = Vec::new();
         for doc in self.documents() {
             passwords.extend(
                 self.ask_in::<Vec<String>>(doc, "passwords", serde_json::Value::Null).await.unwrap_or_default(),
             );
         }
-        let named: Vec<_> =
-            passwords.into_iter().filter(|text| text.len() >= 4).map(|text| ("password".to_owned(), text)).collect();
-        pith_view::Secrets::new(&named, &[]).hide(text).into_owned()
+        passwords
     }
 
     /// Scrolls to a field, and fails if a person could not get at it.

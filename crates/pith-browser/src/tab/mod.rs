@@ -58,8 +58,6 @@ struct Memory {
     settled: u64,
     /// The last capture, and the value of `PageState::documents` then.
     last: Option<(u64, pith_view::tree::Tree)>,
-    /// The last passwords that were typed.
-    passwords: Vec<String>,
 }
 
 #[derive(Clone)]

@@ -38,7 +38,13 @@ impl Call<'_> {
         let boxes = self.settings().replies.boxes || self.reply.boxes;
         let tab = self.tab().await?;
         let tree = match tab.capture_with(Care { boxes, quick: !self.reply.only_looks }).await {
-            Err(Error::Dialog) if self.reply.only_looks => tab.last_capture().ok_or(Error::Dialog)?,
+            Err(Error::Dialog) if self.reply.only_looks => {
+                let last = tab.last_capture().ok_or(Error::Dialog)?;
+                let notice = "this is the page as last seen before the dialog; it may have changed".to_owned();
+                self.session.notices.retain(|other| *other != notice);
+                self.session.notices.push(notice);
+                last
+            }
             captured => captured?,
         };
         let tree = Arc::new(tree);
@@ -125,6 +131,14 @@ impl Call<'_> {
     pub fn reveal(&self, text: &str) -> String {
         let name = text.strip_prefix("<secret>").and_then(|rest| rest.strip_suffix("</secret>")).unwrap_or(text);
         self.settings().secrets.iter().find(|(secret, _)| secret == name).map_or(text, |(_, value)| value).to_owned()
+    }
+
+    /// Keeps what the page's password fields hold out of this reply and later ones.
+    pub async fn hide_passwords(&mut self) -> Outcome {
+        for password in self.tab().await?.passwords().await {
+            self.session.learn_secret("password", &password);
+        }
+        Ok(())
     }
 
     /// The Playwright line for what was done, if the user asked for such lines.

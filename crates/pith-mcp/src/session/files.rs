@@ -104,7 +104,7 @@ impl Call<'_> {
 
     /// Saves text without its secrets, and has the reply say where.
     pub fn save_text(&mut self, name: &str, text: &str) -> Outcome {
-        let text = self.session.shared.secrets.hide(text).into_owned();
+        let text = self.session.secrets.hide(text).into_owned();
         let saved = self.save(Some(name), "", false, text.as_bytes())?;
         self.reply.text(format!("saved {saved}, {}", pith_view::text::counted(text.lines().count(), "line")));
         Ok(())
@@ -193,7 +193,7 @@ impl Session {
         let path = output.join(format!("session-{}.jsonl", std::process::id()));
         let opened =
             fs::create_dir_all(output).and_then(|()| fs::OpenOptions::new().create(true).append(true).open(&path));
-        if let Err(error) = opened.and_then(|mut file| writeln!(file, "{}", self.shared.secrets.hide(&entry))) {
+        if let Err(error) = opened.and_then(|mut file| writeln!(file, "{}", self.secrets.hide(&entry))) {
             crate::log::line(&format!("cannot write {} ({error})", path.display()));
         }
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use pith_view::Viewer;
+use pith_view::{Secrets, Viewer};
 
 pub use call::Call;
 pub use failure::{Failure, Outcome};
@@ -31,6 +31,9 @@ const DEADLINE: Duration = Duration::from_secs(42);
 pub struct Session {
     pub shared: Arc<Shared>,
     pub viewer: Viewer,
+    /// The user's secrets, and those learnt since: typed passwords, and secrets as a field has laid them out.
+    pub secrets: Arc<Secrets>,
+    learnt: Vec<(String, String)>,
     pub tabs: Vec<Open>,
     /// The index of the tab that tools work on.
     pub current: usize,
@@ -46,6 +49,8 @@ pub struct Session {
 impl Session {
     pub fn new(shared: Arc<Shared>) -> Self {
         Self {
+            secrets: shared.secrets.clone(),
+            learnt: Vec::new(),
             shared,
             viewer: Viewer::default(),
             tabs: Vec::new(),
@@ -54,6 +59,19 @@ impl Session {
             isolated: Vec::new(),
             notices: Vec::new(),
             written: Vec::new(),
+        }
+    }
+
+    /// Keeps a value out of every later reply. One that could be an ordinary word, such as `admin`, would take that
+    /// word out of every page, so it is hidden only where an address or a form gives it as a value.
+    pub fn learn_secret(&mut self, name: &str, value: &str) {
+        let distinct = value.len() >= 12 || value.len() >= 6 && !value.chars().all(char::is_alphabetic);
+        let learnt = (name.to_owned(), if distinct { value.to_owned() } else { format!("={value}") });
+        if value.len() >= 4 && !self.learnt.contains(&learnt) {
+            self.learnt.truncate(31);
+            self.learnt.insert(0, learnt);
+            let all = [&self.shared.settings.secrets[..], &self.learnt].concat();
+            self.secrets = Arc::new(Secrets::new(&all, &self.shared.settings.replies.redact_url_params));
         }
     }
 

@@ -134,7 +134,7 @@ impl Session {
     pub(super) fn take_notices(&mut self, rest: &Rest, brief: bool) -> Vec<String> {
         let mut lines = std::mem::take(&mut self.notices);
         let Some(open) = self.tabs.get(self.current) else { return lines };
-        let hide = |text: &str, most: usize| inline(&self.shared.secrets.hide(text), most);
+        let hide = |text: &str, most: usize| inline(&self.secrets.hide(text), most);
         open.tab.state().update(|state| {
             lines.extend(state.dialog.as_ref().map(|dialog| describe_dialog(dialog, &hide)));
             lines.extend(state.chooser.map(|_| "a file chooser is open; use browser_file_upload".into()));
@@ -197,7 +197,7 @@ fn failed_requests(state: &mut PageState, hide: &impl Fn(&str, usize) -> String)
         request.reported = true;
         if request.main {
             page.push(format!("{} for this page; check the address, or go back", failure.trim_end()));
-        } else if request.matters() && !request.unprompted && request.kind != "stylesheet" {
+        } else if !request.unprompted && matches!(&*request.kind, "document" | "xhr" | "fetch" | "script") {
             others.push(format!(
                 "{} for {} {}",
                 failure.trim_end(),

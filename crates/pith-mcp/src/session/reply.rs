@@ -64,8 +64,8 @@ pub struct Reply {
     pub code: Vec<String>,
     /// Put before a failure: how far the call had got.
     pub progress: String,
-    /// The fields that were typed into.
-    pub entered: Vec<pith_view::tree::Key>,
+    /// The fields that were typed into, and what a view would show in them.
+    pub entered: Vec<(pith_view::tree::Key, String)>,
     /// Nothing is to be done to the page, so while a dialog holds it the last capture will do.
     pub only_looks: bool,
     /// Captures carry boxes.
@@ -135,10 +135,10 @@ impl Call<'_> {
         }
         // Nothing below waits, so a call that is cancelled has changed nothing of what the client is taken to know.
         let is_error = outcome.is_err();
-        let shared = self.session.shared.clone();
+        let (shared, secrets) = (self.session.shared.clone(), self.session.secrets.clone());
         let replies = &shared.settings.replies;
         let text = match self.reply.verbatim.take().filter(|_| !is_error) {
-            Some(text) => shared.secrets.hide(&text).into_owned(),
+            Some(text) => secrets.hide(&text).into_owned(),
             None => cap(&self.word(outcome, after), replies.max_size).into_owned(),
         };
         let open: Vec<u32> = self.session.tabs.iter().flat_map(|open| open.tab.documents()).collect();
@@ -149,7 +149,7 @@ impl Call<'_> {
     }
 
     fn word(&mut self, outcome: Outcome, after: Option<Arc<Tree>>) -> String {
-        let shared = self.session.shared.clone();
+        let (shared, secrets) = (self.session.shared.clone(), self.session.secrets.clone());
         let replies = &shared.settings.replies;
         // A view that is folded to fit the cap loses nothing, where one cut by it would.
         let capped = if replies.max_size == 0 || self.reply.budget == Some(Budget::NONE) {
@@ -183,7 +183,7 @@ impl Call<'_> {
         let after = after.filter(|_| !viewed);
         let share = if outputs.is_empty() && after.is_none() { budget } else { part(budget, 2) };
         let tree = self.reply.tree.clone();
-        let mut text = self.session.viewer.page(tree.as_deref(), &shared.secrets.hide(&head), share);
+        let mut text = self.session.viewer.page(tree.as_deref(), &secrets.hide(&head), share);
         let mut parts_left = outputs.len() + usize::from(after.is_some() && !self.reply.has_read);
         let reserve = if after.is_some() && self.reply.has_read { GLANCE_TOKENS } else { 0 };
         for output in outputs {
@@ -198,7 +198,7 @@ impl Call<'_> {
             let said = self.word_page(&after, budget.less(&text));
             append(&mut text, &said);
         }
-        let text = shared.secrets.hide(if text.is_empty() { "done" } else { &text });
+        let text = secrets.hide(if text.is_empty() { "done" } else { &text });
         self.session.viewer.page(None, &text, budget)
     }
 
@@ -206,7 +206,7 @@ impl Call<'_> {
         let session = &mut *self.session;
         let unless_asked =
             |tokens: usize| if self.reply.budget.is_some() { budget } else { budget.and(Budget::tokens(tokens)) };
-        let hide = |text: &str| session.shared.secrets.hide(text).into_owned();
+        let hide = |text: &str| session.secrets.hide(text).into_owned();
         match output {
             Output::Text(text, tree) => session.viewer.page(tree.as_deref(), &hide(&text), budget),
             Output::Brief(text, tokens) => session.viewer.page(None, &hide(&text), unless_asked(tokens)),

@@ -12,6 +12,7 @@ use pith_view::tree::{Key, Node, Tree};
 use super::{Call, Failure, Outcome};
 
 const MOST_CANDIDATES: usize = 6;
+const LONGEST_TARGET: usize = 4000;
 
 /// The element that a call is about.
 #[derive(Clone, Debug)]
@@ -57,6 +58,9 @@ impl Call<'_> {
     async fn find_target(&mut self, text: &str, want: Want) -> Outcome<Target> {
         if text.is_empty() {
             return Err("`target` is empty; give a ref such as e3, or the control's name".into());
+        }
+        if text.len() > LONGEST_TARGET || text.matches(">>").count() > 20 {
+            return Err("`target` is too long; give a ref or a name".into());
         }
         let line = Wording::of_line(text);
         let handle = line.as_ref().and_then(|line| line.handle.as_deref()).unwrap_or(text);

@@ -50,7 +50,7 @@ impl Tool for FileUpload {
         if let Some(target) = &self.target {
             let target = call.target(target, Want::Control).await?;
             let field = tab.field(target.key).await?;
-            if field.kind == Kind::File && files.len() <= 1 {
+            if field.kind == Kind::File && files.len() <= 1 && !field.disabled {
                 input = Some(field.key(target.key.doc));
             } else {
                 call.act_on(&target, async |tab| tab.click(target.key, &Click::default()).await).await?;

@@ -26,6 +26,7 @@ impl Tool for Evaluate {
             Some(target) => Some(call.target(target, Want::Any).await?),
             None => None,
         };
+        call.hide_passwords().await?;
         let evaluate = async |tab: &pith_browser::tab::Tab| match tab
             .evaluate(&self.function, target.as_ref().map(|target| target.key))
             .await
@@ -40,7 +41,7 @@ impl Tool for Evaluate {
         };
         let source = call.literal(&self.function);
         call.code(|| format!("page.{}evaluate({source})", target.map(|target| target.code + ".").unwrap_or_default()));
-        let result = call.tab().await?.without_passwords(&result).await;
+
         call.give(self.filename.as_deref(), &result)
     }
 }

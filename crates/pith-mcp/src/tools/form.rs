@@ -28,6 +28,10 @@ pub async fn enter(call: &mut Call<'_>, target: &Target, value: &str, entry: Ent
     };
     let text = call.reveal(value);
     let literal = if field.secret && text == value { "process.env[\"PASSWORD\"]".into() } else { call.literal(value) };
+    if field.secret {
+        call.session.learn_secret("password", &text);
+    }
+    call.session.viewer.sets(field.key(target.key.doc));
     let offers = matches!(target.role, "combobox" | "listbox" | "radiogroup" | "group");
     if field.kind == Kind::Toggle {
         let wanted = match &*text.trim().to_lowercase() {
@@ -51,20 +55,54 @@ pub async fn enter(call: &mut Call<'_>, target: &Target, value: &str, entry: Ent
     call.code(|| {
         format!("page.{}.{}({literal})", target.code, if entry.slowly { "pressSequentially" } else { "fill" })
     });
+    let key = field.key(target.key.doc);
+    let mut shown = text.clone();
     if let Filled::Formatted(held) = filled {
+        if text != value {
+            call.session.learn_secret(value, &held);
+        }
         call.session.notices.push(format!(
             "{} shows it as {}",
             target.label,
-            quote(&clip(&call.session.shared.secrets.hide(&held), 100))
+            quote(&clip(&call.session.secrets.hide(&held), 100))
         ));
+        shown = held;
     }
-    call.reply.entered.push(field.key(target.key.doc));
+    if matches!(field.kind, Kind::Text | Kind::Picker | Kind::Rich)
+        && let Err(error) = call.tab().await?.confirm(key, &shown).await
+    {
+        return Err(call.explain(target, error).await);
+    }
+    let shown = if field.secret && !shown.is_empty() {
+        "•••".into()
+    } else {
+        call.session.shared.secrets.hide(&shown).into_owned()
+    };
+    call.reply.entered.retain(|(other, _)| *other != key);
+    call.reply.entered.push((key, shown));
     Ok(format!("filled {}", target.label))
 }
 
 async fn choose(call: &mut Call<'_>, target: &Target, values: &[String]) -> Outcome<String> {
     let choices: Vec<Choice> = values.iter().cloned().map(Choice::Text).collect();
+    call.session.viewer.sets(target.node);
+    let before = call.look().await?;
     let chosen = call.act_on(target, async |tab| tab.choose(target.key, &choices).await).await?;
+    if let Ok(after) = call.look().await
+        && let Some((was, now)) = before.root.get(target.node).zip(after.root.get(target.node))
+        && now.role == "combobox"
+        && !now.extra().value.is_empty()
+        && now.extra().value == was.extra().value
+        && chosen.iter().any(|option| !now.extra().value.contains(option) && !option.contains(&now.extra().value))
+        && before.root.size() == after.root.size()
+    {
+        let value = quote(&clip(&now.extra().value, 60));
+        return Err(format!(
+            "{} still shows {value}: the page refused the choice, or acted on it and reset",
+            target.label
+        )
+        .into());
+    }
     call.code(|| format!("page.{}.selectOption({})", target.code, serde_json::Value::from(chosen.clone())));
     let chosen: Vec<String> = chosen.iter().map(|option| quote(&clip(option, 60))).collect();
     Ok(format!("chose {} in {}", if chosen.is_empty() { "nothing".into() } else { chosen.join(", ") }, target.label))

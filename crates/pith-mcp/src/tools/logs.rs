@@ -138,6 +138,7 @@ impl Tool for NetworkRequest {
     const ABOUT: About = about("browser_network_request", Group::Default, Effect::Reads, "One request.");
 
     async fn run(self, call: &mut Call<'_>) -> Outcome {
+        call.hide_passwords().await?;
         let tab = call.tab().await?;
         let request =
             tab.state().read(|state| state.requests.iter().find(|request| request.number == self.index).cloned());
@@ -149,10 +150,7 @@ impl Tool for NetworkRequest {
         let text = match self.part {
             Some(Part::RequestHeaders) => headers(&request.headers),
             Some(Part::ResponseHeaders) => headers(&request.response_headers),
-            Some(Part::RequestBody) => {
-                tab.without_passwords(request.body.as_deref().ok_or("it has no body, or one of files or over 16 KB")?)
-                    .await
-            }
+            Some(Part::RequestBody) => request.body.clone().ok_or("it has no body, or one of files or over 16 KB")?,
             Some(Part::ResponseBody) => {
                 let kept = tab.guarded(tab.page().response_body(&request)).await;
                 let body = kept.map_err(|_| "the browser no longer has that body; make the request again")?;

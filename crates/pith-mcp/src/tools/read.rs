@@ -125,7 +125,8 @@ impl Read {
         call.session.notices.extend(match swept {
             Swept::Late(share) => Some(format!("incomplete: time ran out {share}% of the way, with {rows} of {total} rows; filter the table and read the rest")),
             _ if table.is_table() && rows < total => Some(format!("incomplete: scrolling reached {rows} of {total} rows; the others may be on further pages")),
-            _ if !sheet.has_all_columns() => Some("incomplete: scrolling did not reach every column".into()),
+            _ if !table.is_table() && rows * 10 < total * 9 => Some(format!("incomplete: {rows} different items of about {total}; items with the same text may have been counted as one")),
+ _ if !sheet.has_all_columns() => Some("incomplete: scrolling did not reach every column".into()),
             _ => None,
         });
         let mut size = counted(rows, "row");

@@ -32,7 +32,7 @@ impl Tool for Snapshot {
     async fn run(self, call: &mut Call<'_>) -> Outcome {
         call.reply.boxes |= self.boxes;
         let whole = self.compact == Some(false) || self.filename.is_some();
-        if whole {
+        if whole && self.filename.is_none() {
             call.reply.budget.get_or_insert(Budget::NONE);
         }
         if let Some(fold) = self.target.as_ref().filter(|target| call.session.viewer.is_fold(target)) {
