@@ -88,7 +88,8 @@ impl CdpPage {
             session.tell("Runtime.evaluate", json!({"expression": script::bundle(), "contextId": world}));
             self.frame(frame, |frame| frame.isolated = world)?;
         }
-        let call = json!({"expression": expression, "contextId": world, "returnByValue": by_value, "awaitPromise": true, "objectGroup": "pith"});
+        let call =
+            json!({"expression": expression, "contextId": world, "returnByValue": by_value, "awaitPromise": true});
         let result = session.send("Runtime.evaluate", call).await.and_then(outcome);
         // A world without our scripts has the same number in a process that the frame has since moved to.
         if matches!(&result, Err(Error::Script(said)) if said.contains("(reading 'call')"))
@@ -104,7 +105,7 @@ impl CdpPage {
     pub async fn describe(&self, frame: &str, element: u32) -> Result<(Session, Value)> {
         let (session, object) = self.in_isolated(frame, &script::element(element), false).await?;
         let node = session.send("DOM.describeNode", json!({"objectId": object["objectId"], "depth": 0}));
-        session.tell("Runtime.releaseObjectGroup", json!({"objectGroup": "pith"}));
+        session.tell("Runtime.releaseObject", json!({"objectId": object["objectId"]}));
         Ok((session, node.await?["node"].take()))
     }
 
@@ -115,14 +116,13 @@ impl CdpPage {
         let world = world.ok_or(Error::Navigated)?;
         let mut arguments = Vec::new();
         if let Some(node) = node {
-            let wanted =
-                json!({"backendNodeId": node["backendNodeId"], "executionContextId": world, "objectGroup": "pith"});
+            let wanted = json!({"backendNodeId": node["backendNodeId"], "executionContextId": world});
             arguments.push(json!({"objectId": session.send("DOM.resolveNode", wanted).await?["object"]["objectId"]}));
         }
         let call = json!({"functionDeclaration": function, "executionContextId": world, "arguments": arguments,
             "returnByValue": true, "awaitPromise": true, "userGesture": !isolated});
         let answer = session.send("Runtime.callFunctionOn", call).await;
-        session.tell("Runtime.releaseObjectGroup", json!({"objectGroup": "pith"}));
+        arguments.into_iter().for_each(|object| session.tell("Runtime.releaseObject", object));
         Ok(outcome(answer?)?["value"].take())
     }
 }
