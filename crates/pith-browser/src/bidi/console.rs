@@ -21,7 +21,15 @@ pub fn logged(state: &mut PageState, entry: &Value) {
     // Only the entry's own text has an error's message.
     let args = entry["args"].as_array().filter(|args| args.iter().all(|arg| arg["type"] != "error"));
     let shown = args.map(|args| args.iter().map(shown).collect::<Vec<_>>().join(" "));
-    state.log(level, shown.as_deref().unwrap_or(text(&entry["text"])), source, entry["type"] == "javascript");
+    let uncaught = entry["type"] == "javascript" && is_exception(text(&entry["text"]));
+    state.log(level, shown.as_deref().unwrap_or(text(&entry["text"])), source, uncaught);
+}
+
+/// Firefox reports its own complaints, such as a policy's refusals, in the same way as exceptions. An exception starts
+/// with its name.
+fn is_exception(said: &str) -> bool {
+    let name = said.split(':').next().unwrap_or_default();
+    name.to_lowercase().starts_with("uncaught") || name.chars().all(char::is_alphanumeric)
 }
 
 /// A remote value as a console shows it.

@@ -60,7 +60,11 @@ pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
         Ok(Err(Error::Protocol(said))) => {
             Err(Error::Launch(format!("Firefox refused to be set up ({said}); update it, or use Chromium")))
         }
-        _ => Err(process.failure().await),
+        Ok(Err(_)) => Err(process.failure().await),
+        Err(_) => Err(Error::Launch(format!(
+            "Firefox did not start in {} s; on a busy machine try again, or raise --cdp-timeout",
+            limit.as_secs_f32()
+        ))),
     }
 }
 

@@ -78,8 +78,10 @@ impl Session {
     /// How long a call may take: longer than usual only if the user has set longer timeouts.
     fn allowance(&self) -> Duration {
         let (timeouts, locator) = (self.shared.options.timeouts, self.shared.settings.locator_timeout);
-        DEADLINE
-            .max(timeouts.navigation.max(timeouts.action).max(locator.unwrap_or_default()) + Duration::from_secs(12))
+        DEADLINE.max(
+            timeouts.navigation.max(timeouts.action).max(timeouts.connect).max(locator.unwrap_or_default())
+                + Duration::from_secs(12),
+        )
     }
 }
 
