@@ -14,6 +14,8 @@ use crate::platform::{self, Family};
 
 const KEPT_STDERR: usize = 4000;
 
+type Spawned = std::io::Result<(Child, Option<Family>)>;
+
 /// A running browser. Dropping it ends it.
 pub struct Process {
     child: Child,
@@ -32,10 +34,7 @@ impl Process {
         Self::start(command, |command| Family::spawn(command).map(|(child, family)| (child, Some(family))))
     }
 
-    fn start(
-        command: &mut Command,
-        spawn: fn(&mut Command) -> std::io::Result<(Child, Option<Family>)>,
-    ) -> Result<Self> {
+    fn start(command: &mut Command, spawn: fn(&mut Command) -> Spawned) -> Result<Self> {
         platform::set_apart(command);
         let started = spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()));
         let program = command.as_std().get_program().display();
