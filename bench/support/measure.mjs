@@ -43,3 +43,21 @@ export function run([command, ...args], options) {
   if (status !== 0) throw new Error(`${args[0]} failed: ${error?.message ?? `${stderr}${stdout}`}`);
   return { ms, text: String(stdout ?? '') };
 }
+
+/**
+ * The memory of all that a process has started, in MB, with shared pages divided among their users. Linux only.
+ * @type {(pid: number) => number}
+ */
+export function descendantsMegabytes(pid) {
+  const read = (/** @type {string} */ file) => {
+    try {
+      return fs.readFileSync(`/proc/${file}`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  const all = fs.readdirSync('/proc').map((id) => [Number(id), Number(read(`${id}/status`).match(/PPid:\s+(\d+)/)?.[1])]);
+  /** @type {(parent: number) => number[]} */
+  const below = (parent) => all.filter(([, above]) => above === parent).flatMap(([id]) => [id, ...below(id)]);
+  return sum(below(pid).map((id) => Number(read(`${id}/smaps_rollup`).match(/Pss:\s+(\d+)/)?.[1] ?? 0))) / 1024;
+}
