@@ -90,7 +90,7 @@ mod tests {
         }
         let mut browser = Browser::new(["--isolated"]).unwrap();
         for (tool, arguments, words) in
-            [("browser_fly", json!({}), "browser_fly"), ("browser_click", json!([]), "object")]
+            [("browser_fly", json!({}), "no tool fly"), ("browser_click", json!([]), "object")]
         {
             let result = browser.call(tool, arguments).await;
             assert!(result.is_error && result.text.contains(words), "{}", result.text);

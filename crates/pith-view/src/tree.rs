@@ -196,7 +196,7 @@ impl Node {
             sums.size = sums.size.saturating_add(child.sums.size);
             sums.linked = sums.linked.saturating_add(child.sums.linked);
             sums.controls = sums.controls.saturating_add(child.sums.controls);
-            sums.newest = sums.newest.max(if child.key.doc == self.key.doc { child.sums.newest } else { 0 });
+            sums.newest = sums.newest.max(if self.role == "iframe" { 0 } else { child.sums.newest });
             sums.oldest = sums.oldest.min(child.sums.oldest);
             sums.holds |= child.sums.holds | child.counts_as();
         }

@@ -12,7 +12,7 @@ use crate::tree::{Key, Node, Tree};
 
 /// Long texts are kept for their folds up to this many bytes and texts; the newest is always kept.
 const KEPT_BYTES: usize = 16 << 20;
-const KEPT_TEXTS: usize = 40;
+const KEPT_TEXTS: usize = 200;
 
 /// Why a handle cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

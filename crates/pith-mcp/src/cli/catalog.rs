@@ -63,7 +63,8 @@ impl Tool {
         }
         let mut rest = all.iter().skip_while(|parameter| taken.last().is_none_or(|last| last.name != parameter.name));
         let next = rest.nth(1).filter(|next| matches!(next.kind(), "number" | "integer")).copied();
-        taken.into_iter().chain(next).collect()
+        let room = !taken.last().is_some_and(|last| last.takes_several());
+        taken.into_iter().chain(next.filter(|_| room)).collect()
     }
 
     /// `pith type TARGET TEXT`.

@@ -50,7 +50,7 @@ impl Tool for Find {
         let elsewhere = call.session.viewer.find(&tree, &tree.root, &query).has_whole_match();
         let mut rows = Vec::new();
         for &area in &areas {
-            let drawn = tree.root.get(area).is_some_and(|node| query.is_in(node));
+            let drawn = tree.root.get(area).is_some_and(|node| draws_match(node, &query));
             if drawn || !elsewhere {
                 rows.extend(search_area(call, area, &query, self.max_results.unwrap_or(1), drawn).await?);
             } else {
@@ -87,6 +87,16 @@ impl Tool for Find {
     }
 }
 
+/// Whether a row matches, as a person reads it or as a view prints it.
+fn row_matches(cells: &[&str], query: &Query) -> bool {
+    [" ", " | "].iter().any(|gap| query.matches(&cells.join(gap)))
+}
+
+/// Whether the part of an area that is drawn has a match.
+fn draws_match(area: &Node, query: &Query) -> bool {
+    Sheet::of(area).rows().any(|cells| row_matches(&cells, query))
+}
+
 /// Scrolls an area until `wanted` rows have matched, and leaves the last in view. Gives the rows with all their
 /// columns, if the page's own lines cannot.
 async fn search_area(
@@ -100,9 +110,9 @@ async fn search_area(
     let (mut sheet, mut report) = (Sheet::default(), super::read::reporter(call, "searched"));
     let mut enough = |tree: &Tree, share: u32| {
         report(share);
-        tree.root.get(area).filter(|node| query.is_in(node)).is_some_and(|node| {
+        tree.root.get(area).filter(|node| draws_match(node, query)).is_some_and(|node| {
             sheet.add(node);
-            sheet.keep(|cells| query.matches(&cells.join(" ")));
+            sheet.keep(|cells| row_matches(cells, query));
             wanted <= 1 || sheet.progress().0 >= wanted
         })
     };
@@ -126,7 +136,7 @@ async fn search_area(
             .await?
             .root
             .get(area)
-            .is_some_and(|node| !Sheet::of(node).has_all_columns() || !query.is_in(node));
+            .is_some_and(|node| !Sheet::of(node).has_all_columns() || !draws_match(node, query));
     let count = sheet.progress().0;
     Ok((count > 0 && (partial || wanted > 1))
         .then(|| format!("{} in full:\n{}", counted(count, "row"), pith_view::text::defuse(&sheet.to_markdown()))))
@@ -138,6 +148,6 @@ async fn widen(tab: &Tab, area: Key, query: &Query, sheet: &mut Sheet) -> Outcom
         return Ok(false);
     }
     tab.sweep_across(area, &mut |tree| tree.root.get(area).into_iter().for_each(|node| sheet.add(node))).await?;
-    sheet.keep(|cells| query.matches(&cells.join(" ")));
+    sheet.keep(|cells| row_matches(cells, query));
     Ok(true)
 }

@@ -1,138 +1,17 @@
-//! A tree as the lines of a view, before any is chosen: the units that are shown, folded, found and compared.
+//! Deciding what shares a line, what stands under what, and which part of the page each line is in.
 
-use std::collections::HashMap;
-
-use crate::line::{self, Atom, Pen, gather, gather_child, is_host};
+use super::{Item, Kind, Outline, Zone, atom_cost};
+use crate::line::{self, Atom, gather, gather_child, is_host};
 use crate::table::{Layout, Part, Row};
-use crate::text::{counted, defuse, head};
-use crate::tree::{Flags, Holds, Key, Node};
+use crate::text::{counted, head};
+use crate::tree::{Flags, Holds, Node};
 use crate::{article, role};
 
 /// Running text is split into lines of about this many bytes, so that it can fold part way.
 const CHUNK: usize = 360;
 
-/// What a line is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// A container that has no line, but folds as one thing.
-    Group,
-    /// A container's own line.
-    Head,
-    /// A heading, which holds its section.
-    Heading(u32),
-    /// Text and controls.
-    Flow,
-    /// More of the paragraph on the line before.
-    Rest,
-    /// A few lines of preformatted text.
-    Pre,
-    /// A table's summary and columns.
-    Table,
-    Row,
-}
-
-/// The part of the page that a line is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Zone {
-    #[default]
-    Main,
-    Article,
-    /// Navigation and side matter within the main content.
-    Aside,
-    Chrome,
-    Footer,
-    /// A dialog, menu or overlay.
-    Layer,
-    /// An alert, a status or an error.
-    Message,
-}
-
-pub(crate) struct Item<'a> {
-    pub kind: Kind,
-    pub zone: Zone,
-    /// The container, or else the nearest element around the line.
-    pub node: &'a Node,
-    pub atoms: Vec<Atom<'a>>,
-    /// Our words about a container.
-    pub summary: String,
-    /// What its children are called, if they are a list.
-    pub each: &'static str,
-    pub parent: Option<usize>,
-    /// The index after its last descendant.
-    pub end: usize,
-    pub indent: usize,
-}
-
-impl<'a> Item<'a> {
-    pub fn controls(&self) -> impl Iterator<Item = &'a Node> {
-        let own = (self.kind == Kind::Head).then_some(self.node);
-        let held = self.atoms.iter().filter_map(|atom| if let Atom::Node(node) = atom { Some(*node) } else { None });
-        own.into_iter().chain(held).filter(|node| node.is_control())
-    }
-
-    /// Bytes of text outside controls.
-    pub fn prose(&self) -> usize {
-        self.atoms.iter().map(|atom| if let Atom::Text(text) = atom { text.len() } else { 0 }).sum()
-    }
-
-    /// Roughly the bytes of its line, a ref counting for what it costs in tokens.
-    pub fn cost(&self) -> usize {
-        let own = if matches!(self.kind, Kind::Head | Kind::Table) { 12 + self.node.name.len() } else { 0 };
-        own + self.atoms.iter().map(atom_cost).sum::<usize>()
-    }
-
-    /// The line, not indented. Empty for a group.
-    pub fn write(&self, pen: Pen) -> String {
-        match self.kind {
-            Kind::Group => String::new(),
-            Kind::Flow | Kind::Rest | Kind::Row => pen.atoms(&self.atoms, true),
-            Kind::Heading(level) => format!("h{level} {}", pen.atoms(&self.atoms, false)),
-            Kind::Pre => match self.atoms[..] {
-                [Atom::Text(text)] => defuse(text).lines().map(line::guard).collect::<Vec<_>>().join("\n"),
-                _ => String::new(),
-            },
-            Kind::Head | Kind::Table => {
-                let content = pen.atoms(&self.atoms, false);
-                let (gap, colon) =
-                    (if self.summary.is_empty() { "" } else { " " }, if content.is_empty() { "" } else { ": " });
-                format!("{}{gap}{}{colon}{content}", pen.node(self.node), self.summary)
-            }
-        }
-    }
-}
-
-fn atom_cost(atom: &Atom) -> usize {
-    match atom {
-        Atom::Text(text) => text.len(),
-        Atom::Node(node) => {
-            20 + (node.sums.size as usize).min(line::LONGEST_NAME) + node.extra().value.len().min(line::LONGEST_NAME)
-        }
-        _ => 2,
-    }
-}
-
-/// Names a line so that it can be found again in a later outline.
-pub(crate) type Anchor = (Key, u32);
-
-/// Every line of a page, in reading order.
-pub(crate) struct Outline<'a> {
-    pub items: Vec<Item<'a>>,
-    /// Bytes of text in the page's article, if it has one.
-    pub article: usize,
-}
-
 impl<'a> Outline<'a> {
-    /// The lines of a whole page, with its article found.
-    pub fn of_page(root: &'a Node) -> Self {
-        Self::build(root, article::find(root).unwrap_or_default(), root.sums.size)
-    }
-
-    /// The lines of a part of a page.
-    pub fn of(node: &'a Node) -> Self {
-        Self::build(node, Vec::new(), u32::MAX)
-    }
-
-    fn build(root: &'a Node, article: Vec<&'a Node>, total: u32) -> Self {
+    pub(super) fn build(root: &'a Node, article: Vec<&'a Node>, total: u32) -> Self {
         let main = root.select(&|node| node.role == "main" || node.role == "iframe").into_iter();
         let main = main.filter(|node| node.role == "main").max_by_key(|node| node.sums.size);
         let main = main.and_then(|main| root.path_to(main.key)).unwrap_or_default();
@@ -151,22 +30,6 @@ impl<'a> Outline<'a> {
         builder.block(root, false);
         builder.close_from(0);
         Self { items: builder.items, article: size }
-    }
-
-    pub fn anchors(&self) -> Vec<Anchor> {
-        let mut seen: HashMap<Key, u32> = HashMap::new();
-        let number = |item: &Item| (item.node.key, *seen.entry(item.node.key).and_modify(|n| *n += 1).or_default());
-        self.items.iter().map(number).collect()
-    }
-
-    /// The items side by side from `start` up to `end`.
-    pub fn siblings(&self, start: usize, end: usize) -> impl Iterator<Item = usize> {
-        let within = move |at: usize| (at < end).then_some(at);
-        std::iter::successors(within(start), move |&at| within(self.items[at].end))
-    }
-
-    pub fn ancestors(&self, at: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.items[at].parent, |&at| self.items[at].parent)
     }
 }
 
@@ -468,7 +331,7 @@ fn is_one_line(node: &Node, listed: bool) -> bool {
 }
 
 /// Whether the node's children are a series of like things, by its role or by their shape.
-pub(crate) fn is_list(node: &Node) -> bool {
+fn is_list(node: &Node) -> bool {
     if matches!(node.role, "list" | "listbox" | "menu" | "menubar" | "tree" | "feed" | "rowgroup") {
         return true;
     }
