@@ -40,6 +40,7 @@ function emptyAriaCache() {
     /** @type {Map<Node, Map<Element, Element[]>>} */ labels: new Map(),
     /** @type {Map<Element, boolean>} */ excluded: new Map(),
     /** @type {Map<Element, string>} */ cellRoles: new Map(),
+    /** @type {Map<Element, string>} */ presented: new Map(),
   };
 }
 
@@ -67,8 +68,7 @@ function closestOf(el, selector) {
 /** The element's ARIA role, or '' if it has none. @param {Element} el @returns {string} */
 function roleOf(el) {
   const stated = statedRole(el);
-  if (!stated) return nativeRole(el);
-  return isPresentational(stated) && resistsPresentation(el) ? nativeRole(el) : stated;
+  return !stated || (isPresentational(stated) && resistsPresentation(el)) ? nativeRole(el, tagOf(el)) : stated;
 }
 
 /** @param {string} role @returns {boolean} */
@@ -88,9 +88,8 @@ function statedRole(el) {
   return ARIA_ROLES.has(stated) ? stated : (stated.split(/\s+/).find((word) => ARIA_ROLES.has(word)) ?? '');
 }
 
-/** @param {Element} el @returns {string} */
-function nativeRole(el) {
-  const tag = tagOf(el);
+/** @param {Element} el @param {string} tag @returns {string} */
+function nativeRole(el, tag) {
   switch (tag) {
     case 'div': case 'span': return '';
     case 'a': case 'area': return attr(el, 'href') === null ? '' : 'link';
@@ -134,11 +133,17 @@ function nativeRole(el) {
 
 /** The role of a part of a list or table, unless the whole is there for layout only. @param {Element} el @param {string} tag @param {string} role @returns {string} */
 function roleOfPart(el, tag, role) {
-  let parents = REQUIRED_PARENTS[tag];
-  for (let whole = containerOf(el); whole && parents?.includes(tagOf(whole)); whole = containerOf(whole)) {
+  const whole = containerOf(el);
+  return (whole && REQUIRED_PARENTS[tag]?.includes(tagOf(whole)) && presentationOf(whole)) || role;
+}
+
+/** The role that says a list or table, or a part of one, is there for layout only; else ''. @param {Element} whole @returns {string} */
+function presentationOf(whole) {
+  let role = ariaCache.presented.get(whole);
+  if (role === undefined) {
     const stated = statedRole(whole);
-    if (isPresentational(stated) && !resistsPresentation(whole)) return stated;
-    parents = REQUIRED_PARENTS[tagOf(whole)];
+    role = isPresentational(stated) && !resistsPresentation(whole) ? stated : roleOfPart(whole, tagOf(whole), '');
+    ariaCache.presented.set(whole, role);
   }
   return role;
 }

@@ -3,45 +3,40 @@
 /**
  * What the walk has found out about an element.
  * @typedef {object} Facts
- * @property {string} tag
- * @property {string} role
+ * @property {RoleKind} part Its role.
  * @property {CSSStyleDeclaration} style
  * @property {boolean} flows It is laid out inline.
  * @property {number} hints
  * @property {boolean} mayClick It may answer clicks, depending on what it holds.
  * @property {boolean} pointed It is where the pointer turns into a hand.
  * @property {boolean} listens
- * @property {boolean} attributed
+ * @property {number} has Its attributes.
  */
-
-const SERIES_ROLES = wordSet('list table rowgroup grid');
-const KEPT_EMPTY = wordSet('cell gridcell columnheader rowheader iframe progressbar meter canvas video audio table grid treegrid');
-const NEVER_CLICKABLE = wordSet('main dialog alertdialog navigation banner form listbox menu tablist tabpanel tree treegrid iframe');
 
 /** @param {Entry} entry @param {Facts} facts @param {number} context @param {number} inner @param {boolean} afresh */
 function writeNode(entry, facts, context, inner, afresh) {
-  const { el } = entry;
-  const { tag, role, style, flows } = facts;
-  const control = ACTING_ROLES.has(role) || tag === 'select';
-  if (isTooSmall(el, role)) return;
+  const { el, kind } = entry;
+  const { part, style, flows, has } = facts;
+  const { tag } = kind;
+  const { role } = part;
+  const control = part.acting || tag === 'select';
+  if ((role === 'iframe' || role === 'canvas') && isTooSmall(el, role)) return;
   startNode(flows, context);
-  const { size, controls, fields, blocks, children, inline, said, lead } = walk;
-  const slot = walk.out.push('') - 1;
+  const { size, controls, fields, blocks, children, inline, said, lead, out } = walk;
+  const slot = out.push('') - 1;
   walk.children = 0;
   walk.inline = flows;
   if (control) walk.said = walk.lead = '';
 
   inner += In.LEVEL;
   if (control) inner |= In.CONTROL;
-  // A menu or list that drops from a control is not part of what the control says.
-  if (/^(listbox|menu|group|dialog)$/.test(role) || (entry.floats && facts.hints & Flag.FLOATING)) inner &= ~In.CONTROL;
+  if (part.drops || (entry.floats && facts.hints & Flag.FLOATING)) inner &= ~In.CONTROL;
   if (tag === 'pre') inner |= In.PRE;
-  if (role === 'table' || role.endsWith('grid')) inner |= In.TABLE;
-  inner = SERIES_ROLES.has(role) && (facts.listens || context & In.DELEGATED) ? inner | In.DELEGATED : inner & ~In.DELEGATED;
-  if (el instanceof HTMLSelectElement) writeOptions(el);
-  else if (!isLeafField(el, role) && role !== 'iframe' && !/^(canvas|video|audio|progress|meter)$/.test(tag) && (tag !== 'svg' || el.querySelector('text,a'))) {
-    walkChildren(entry, inner, style, afresh);
-  }
+  if (part.table) inner |= In.TABLE;
+  inner = part.series && (facts.listens || context & In.DELEGATED) ? inner | In.DELEGATED : inner & ~In.DELEGATED;
+  const leaf = (kind.native || role === 'textbox') && isLeafField(el, role);
+  if (kind.native && el instanceof HTMLSelectElement) writeOptions(el);
+  else if (!leaf && role !== 'iframe' && !kind.opaque && (tag !== 'svg' || el.querySelector('text,a'))) walkChildren(entry, inner, style, afresh);
   startNode(flows, inner);
 
   entry.size = walk.size - size;
@@ -49,48 +44,56 @@ function writeNode(entry, facts, context, inner, afresh) {
   entry.fields = walk.fields - fields;
   let flags = flagsOf(entry, facts, context);
   if (flows && walk.blocks === blocks) flags |= Flag.INLINE;
-  let [name, extras] = ['', extrasOf(el, role, tag)];
+  let name = '';
+  let extras = extrasOf(el, role, tag, has);
   if (control) {
-    flags |= controlStates(el, role);
-    ({ name, extras } = settleControl(entry, role, slot, extras));
+    flags |= controlStates(el, role, has);
+    if (leaf) name = controlName(el, role);
+    else if (isNamedByItsText(entry, facts) && (name = squash(walk.said))) out.length = slot + 1;
+    else ({ name, extras } = settleControl(entry, role, slot, extras));
     walk.controls = controls + entry.controls;
     walk.lead = lead || squash(said) || ' ';
     walk.said = context & In.CONTROL ? `${said} ${walk.said}` : '';
-  } else if (TITLED_ROLES.has(role) && (facts.attributed || role === 'group' || role === 'table' || tag === 'svg')) {
+  } else if (part.titled && (has || role === 'group' || role === 'table' || tag === 'svg')) {
     name = containerName(el, role);
   }
   if (flags & Flag.CLICKABLE && !entry.size && !name) name = iconName(el);
   if (flags & Flag.CLICKABLE && !entry.size && !name && (entry.controls || !facts.pointed)) flags &= ~Flag.CLICKABLE;
   if (tag === 'pre') extras += extra('d', `${attr(el, 'class')} ${el.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]);
-  if (flags & Flag.VIRTUAL && !/^(table|grid|treegrid)$/.test(role)) extras += extra('r', virtualSize(entry));
+  if (flags & Flag.VIRTUAL && !part.table) extras += extra('r', virtualSize(entry));
 
-  entry.control = control || Boolean(flags & Flag.CLICKABLE);
-  if (entry.control && !entry.size && name && !isLeafField(el, role)) flags |= Flag.ICON;
-  const empty = walk.out.length === slot + 1 && !name && !entry.control && !KEPT_EMPTY.has(role) && tag !== 'html';
-  const wrapper = !role && !(flags & ~Flag.INLINE) && walk.children === 1 && !walk.inline && tag !== 'html';
-  if (empty) {
-    walk.out.pop();
-    [walk.children, walk.inline] = [children, inline];
+  entry.control = control || (flags & Flag.CLICKABLE) !== 0;
+  if (entry.control && !entry.size && name && !leaf) flags |= Flag.ICON;
+  if (out.length === slot + 1 && !name && !entry.control && !part.keptEmpty && tag !== 'html') {
+    out.pop();
+    walk.children = children;
+    walk.inline = inline;
     if (!flows) addBreak(context);
     return;
   }
+  const wrapper = !role && !(flags & ~Flag.INLINE) && walk.children === 1 && !walk.inline && tag !== 'html';
   walk.children = children + 1;
-  walk.inline = Boolean(flags & Flag.INLINE);
+  walk.inline = (flags & Flag.INLINE) !== 0;
   if (wrapper) return;
   numberEntry(entry);
   entry.written = true;
   entry.flags = flags;
-  walk.out[slot] = `<${entry.id}\t${role || 'generic'}\t${flags}\t${field(name)}${extras}`;
-  walk.out.push('>');
-  walk.blocks += Number(!walk.inline);
-  walk.controls += Number(entry.control);
-  walk.fields += Number(FIELD_ROLES.has(role));
+  out[slot] = `<${entry.id}\t${role || 'generic'}\t${flags}\t${name && field(name)}${extras}`;
+  out.push('>');
+  if (!walk.inline) walk.blocks++;
+  if (entry.control) walk.controls++;
+  if (part.field) walk.fields++;
   if (control && !entry.size) walk.size += name.length;
+}
+
+/** Whether a link or button holds one short text, and nothing else can name it: most do. @param {Entry} entry @param {Facts} facts @returns {boolean} */
+function isNamedByItsText({ el, kind: { tag }, kids }, { has }) {
+  if (kids !== NO_KIDS || has & (Has.ROLE | Has.ARIA | Has.EDITABLE) || (tag !== 'a' && (tag !== 'button' || labelsOf(el).length))) return false;
+  return walk.said === el.textContent && !UNTIDY.test(walk.said.trim());
 }
 
 /** Frames and pictures too small to hold anything. @param {Element} el @param {string} role @returns {boolean} */
 function isTooSmall(el, role) {
-  if (role !== 'iframe' && role !== 'canvas') return false;
   const box = boxOf(el);
   return Math.min(box.width, box.height) < (role === 'canvas' ? 40 : 5);
 }
@@ -107,7 +110,6 @@ function writeOptions(select) {
 /** Names a control, and takes back its content if the name or value says it all. @param {Entry} entry @param {string} role @param {number} slot @param {string} extras */
 function settleControl(entry, role, slot, extras) {
   const { el } = entry;
-  if (isLeafField(el, role)) return { name: controlName(el, role), extras };
   const said = squash(walk.said);
   const forget = () => {
     walk.out.length = slot + 1;
@@ -135,10 +137,11 @@ function settleControl(entry, role, slot, extras) {
 }
 
 /** The flags that follow from an element's attributes, style and content. @param {Entry} entry @param {Facts} facts @param {number} context @returns {number} */
-function flagsOf(entry, { tag, role, style, hints, mayClick, pointed, attributed }, context) {
-  const { el } = entry;
+function flagsOf(entry, { part, style, hints, mayClick, pointed, has }, context) {
+  const { el, kind: { tag, page } } = entry;
+  const { role } = part;
   let flags = hints & (Flag.CHROME | Flag.ASIDE | Flag.BODY);
-  if (attributed && (role || mayClick)) flags |= ariaStates(el);
+  if (has & Has.ARIA && (role || mayClick)) flags |= ariaStates(el);
   if (hints & Flag.MESSAGE && entry.size < 600 && !entry.fields) flags |= Flag.MESSAGE;
   if (tag === 'pre') flags |= Flag.PRE;
   else if (tag === 'ol') flags |= Flag.ORDERED;
@@ -148,19 +151,19 @@ function flagsOf(entry, { tag, role, style, hints, mayClick, pointed, attributed
   else if (tag === 'html' && (walk.count >= MOST_ELEMENTS || walk.size > MOST_TEXT)) flags |= Flag.PARTIAL;
 
   // Grids listen on every cell, to select it; a cell is clicked by its text.
-  if (mayClick && !(flags & Flag.LABEL) && (pointed || !role.endsWith('cell')) && !NEVER_CLICKABLE.has(role) && !SERIES_ROLES.has(role)) {
+  if (mayClick && !(flags & Flag.LABEL) && (pointed || !role.endsWith('cell')) && !part.neverClickable && !part.series) {
     const linked = entry.controls ? controlText(entry) : 0;
     if (entry.controls ? pointed && entry.size > linked && entry.size < 1000 && tag !== 'label' : entry.size < (pointed ? 1000 : 300)) flags |= Flag.CLICKABLE;
   }
   if (entry.floats && (entry.size || entry.controls) && !(context & In.TABLE && !(hints & Flag.FLOATING))) {
     const popup = hints & Flag.FLOATING || /^(menu|listbox|tooltip|dialog)$/.test(role) || (Number(style.zIndex) >= 10 && style.boxShadow !== 'none');
-    if (style.position === 'fixed' ? !ACTING_ROLES.has(role) : popup) flags = (flags | Flag.FLOATING) & (style.position === 'fixed' ? ~0 : ~Flag.CHROME);
+    if (style.position === 'fixed' ? !part.acting : popup) flags = (flags | Flag.FLOATING) & (style.position === 'fixed' ? ~0 : ~Flag.CHROME);
   }
   if (flags & Flag.FLOATING && entry.controls && style.position === 'fixed' && fillsScreen(el)) flags |= Flag.MODAL;
-  if ((flags & Flag.FLOATING || hints & Flag.CONSENT || role.endsWith('dialog')) && tag !== 'body' && tag !== 'html' && asksConsent(entry)) flags |= Flag.CONSENT;
-  if (role === 'table' || role.endsWith('grid')) {
+  if ((flags & Flag.FLOATING || hints & Flag.CONSENT || part.dialog) && !page && asksConsent(entry)) flags |= Flag.CONSENT;
+  if (part.table) {
     if (isVirtualTable(entry)) flags |= Flag.VIRTUAL;
-  } else if (entry.clips && !(context & (In.TABLE | In.CONTROL)) && !ACTING_ROLES.has(role) && scrollsDown(el)) {
+  } else if (entry.clips && !(context & (In.TABLE | In.CONTROL)) && !part.acting && scrollsDown(el)) {
     flags |= Flag.SCROLLS | (virtualSize(entry) ? Flag.VIRTUAL : 0);
   }
   return flags;

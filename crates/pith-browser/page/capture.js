@@ -12,8 +12,10 @@ const WORTH_REUSING = 800;
 
 /** What an element's surroundings mean for it. The bits above these count the nodes around it. */
 const In = Object.freeze({ POINTER: 1, CONTROL: 2, INVISIBLE: 4, PRE: 8, TABLE: 16, DELEGATED: 32, LEVEL: 64 });
-const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup embed map source track');
 const BREAK = '<0\tgeneric\t0\n>';
+/** Text that is more than words with single spaces between them. */
+// eslint-disable-next-line no-control-regex -- the format has no room for these
+const UNTIDY = /[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;
 
 /** The walk in progress. */
 let walk = newWalk();
@@ -47,9 +49,9 @@ function captureDocument(since, quick) {
   const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
   if (afresh) findStyledWords();
   else sweep(root, quick);
-  tidyEntries();
   [restyled, lastWindow, walk] = [false, size, newWalk()];
   walkElement(root, 0, afresh);
+  tidyEntries(root.count);
   const records = walk.out.join('\n');
   walk.out = [];
   return records;
@@ -60,15 +62,16 @@ function flushText(ending) {
   let text = walk.text;
   if (!text) return;
   walk.text = '';
-  text = text.replace(/\s+/g, ' ');
+  const untidy = UNTIDY.test(text);
+  if (untidy) text = text.replace(/\s+/g, ' ');
   if (!walk.inline) text = text.trimStart();
   if (ending) text = text.trimEnd();
-  if (text) writeText(text);
+  if (text) writeText(untidy ? field(text) : text);
 }
 
-/** @param {string} text */
+/** @param {string} text As a field of a record. */
 function writeText(text) {
-  walk.out.push(`"${field(text)}`);
+  walk.out.push('"' + text);
   walk.inline = true;
   walk.children++;
 }
@@ -77,12 +80,12 @@ function writeText(text) {
 function addText(text, context, style) {
   if (context & In.INVISIBLE || walk.size > MOST_TEXT) return;
   if (text.length > MOST_TEXT) text = text.slice(0, MOST_TEXT + 1);
-  const blank = !/\S/.test(text);
-  if (!blank) walk.size += text.length;
   if (context & In.CONTROL && walk.said.length < 2000) walk.said += text;
-  if (blank || context & In.PRE || !/\S[^\S\n]*\n\s*\S/.test(text) || !/^(pre|break)/.test(style.whiteSpace)) {
-    walk.text += /[\u00ad\u200b\ue000-\uf8ff]/.test(text) ? text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, '') : text;
-    return;
+  if (text.trimStart() === '') return void (walk.text += context & In.PRE ? text : text && ' ');
+  walk.size += text.length;
+  if (!UNTIDY.test(text)) return void (walk.text += text);
+  if (context & In.PRE || !/\S[^\S\n]*\n\s*\S/.test(text) || !/^(pre|break)/.test(style.whiteSpace)) {
+    return void (walk.text += text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, ''));
   }
   for (const line of text.split('\n')) {
     walk.text += line;
@@ -104,14 +107,13 @@ function addBreak(context) {
 /** Before a node is written. @param {boolean} inline @param {number} context */
 function startNode(inline, context) {
   if (!(context & In.PRE)) return flushText(!inline);
-  if (walk.text) writeText(walk.text);
+  if (walk.text) writeText(field(walk.text));
   walk.text = '';
 }
 
 /** @param {Entry} entry @param {number} context @param {CSSStyleDeclaration} style @param {boolean} afresh */
 function walkChildren(entry, context, style, afresh) {
-  const { el } = entry;
-  const tag = tagOf(el);
+  const { el, kind: { tag } } = entry;
   const shadow = shadowOf(el);
   if (shadow) observeTree(shadow);
   const shut = tag === 'details' && attr(el, 'open') === null;
@@ -119,19 +121,26 @@ function walkChildren(entry, context, style, afresh) {
   const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : null;
   const worded = wordedByStyle !== '' && matchesCss(el, wordedByStyle);
   if (worded) addText(styledWords(el, '::before'), context, style);
+  // Reading text through its element spares the browser an object for each text node.
+  const leaf = !listed && el.firstElementChild === null;
+  if (leaf && !shut) addText(el.textContent ?? '', context, style);
   walk.depth++;
-  for (let at = 0, child = /** @type {Node | null | undefined} */ (listed ? listed[0] : el.firstChild); child; ) {
-    let childTag = '';
+  for (let at = 0, child = /** @type {Node | null | undefined} */ (leaf ? null : listed ? listed[0] : el.firstChild); child; ) {
+    /** @type {Entry | undefined} */
+    let kid;
     if (child instanceof Text) {
       if (!shut) addText(child.data, context, style);
-    } else if (child instanceof Element && !UNWALKED.has((childTag = tagOf(child))) && walk.count < MOST_ELEMENTS) {
-      const kid = entryOf(child);
+    } else if (child instanceof Element) {
+      if (walk.count >= MOST_ELEMENTS) break;
+      kid = entryOf(child);
+    }
+    if (kid && !kid.kind.unwalked) {
       kid.parent = entry;
       if (entry.kids === NO_KIDS) entry.kids = [kid];
       else entry.kids.push(kid);
       walkElement(kid, context, afresh);
     }
-    child = listed ? listed[++at] : childTag === 'form' ? trueProperty(child, 'nextSibling') : child.nextSibling;
+    child = listed ? listed[++at] : kid?.kind.tag === 'form' ? trueProperty(child, 'nextSibling') : child.nextSibling;
   }
   walk.depth--;
   if (worded) addText(styledWords(el, '::after'), context, style);
@@ -151,11 +160,11 @@ function walkElement(entry, context, afresh) {
   walk.count++;
   writeElement(entry, context, afresh);
   entry.size = walk.size - size;
-  entry.controls = walk.controls - controls - Number(entry.control);
+  entry.controls = walk.controls - controls - (entry.control ? 1 : 0);
   entry.fields = walk.fields - fields;
   entry.floaters = walk.floaters - floaters;
   entry.count = walk.count - count;
-  walk.watched += Number(!entry.drawn || entry.state !== '');
+  if (!entry.drawn || entry.state !== '') walk.watched++;
   entry.watched = walk.watched - watched;
   if (entry.count > LARGE) entry.height = entry.el.scrollHeight;
 }
@@ -176,24 +185,23 @@ function reuse(entry, context) {
   walk.watched += entry.watched;
 }
 
-/** The context of the element's content, or -1 if a person cannot see the element. @param {Entry} entry @param {string} tag @param {CSSStyleDeclaration} style @param {string} display @param {number} context @returns {number} */
-function seenContext(entry, tag, style, display, context) {
-  const { el } = entry;
+/** The context of the element's content, or -1 if a person cannot see the element. @param {Entry} entry @param {number} has @param {CSSStyleDeclaration} style @param {DisplayKind} display @param {number} context @returns {number} */
+function seenContext(entry, has, style, display, context) {
+  const { el, kind: { tag, native, page } } = entry;
   let inner = context & ~In.INVISIBLE;
   let seen = (entry.drawn = isDrawn(el));
-  if (!seen && display !== 'none' && (display === 'contents' || checkVisibility.call(el))) {
+  if (!seen && !display.none && (display.contents || checkVisibility.call(el))) {
     if (style.visibility !== 'visible') inner |= In.INVISIBLE;
     seen = style.opacity !== '0' || fadesIn(style);
   }
-  const native = tag === 'input' || tag === 'select' || tag === 'textarea';
-  if (seen && tag !== 'html' && tag !== 'body' && display !== 'inline' && !display.startsWith('table-') && display !== 'contents') {
+  if (seen && display.boxed && !page) {
     const { position } = style;
     entry.floats = position === 'absolute' || position === 'fixed';
     entry.clips = !native && style.overflow !== 'visible';
     // Announcements for screen readers are often the only word of what an action did.
     if ((entry.floats || entry.clips) && isTuckedAway(el, style)) seen = attr(el, 'role') === 'alert' || (native && el === focusedElement());
   }
-  if (native || tag === 'label' || tag === 'dialog' || entry.floats || entry.clips || (seen && attr(el, 'aria-labelledby') !== null)) {
+  if (native || tag === 'label' || tag === 'dialog' || entry.floats || entry.clips || (seen && has & Has.ARIA && attr(el, 'aria-labelledby') !== null)) {
     entry.state = stateOf(entry);
   }
   if (native && (!seen || inner & In.INVISIBLE)) return isRestyled(el) ? context & ~In.INVISIBLE : -1;
@@ -202,44 +210,45 @@ function seenContext(entry, tag, style, display, context) {
 
 /** @param {Entry} entry @param {number} context @param {boolean} afresh */
 function writeElement(entry, context, afresh) {
-  const { el } = entry;
-  const tag = tagOf(el);
+  const { el, kind } = entry;
+  const { tag } = kind;
   const style = getComputedStyle(el);
-  const { display } = style;
-  let inner = seenContext(entry, tag, style, display, context);
+  const display = displayKind(style.display);
+  const has = attributesOf(el);
+  let inner = seenContext(entry, has, style, display, context);
   if (inner < 0) return;
   if (tag === 'br') return addBreak(context);
   if (entry.floats) walk.floaters++;
   const invisible = inner & In.INVISIBLE;
-  let role = invisible ? '' : viewRole(el, tag);
+  let role = invisible ? '' : viewRole(el, tag, has);
   if ((role === 'img' && context & In.CONTROL) || role === 'separator' || (role === 'code' && context & (In.PRE | In.CONTROL))) role = '';
-  const attributed = Element.prototype.hasAttributes.call(el);
-  const pointer = role !== 'link' && role !== 'button' ? style.cursor === 'pointer' : true;
-  const listens = listening.has(el) || (attributed && attr(el, 'onclick') !== null);
+  let part = roleKind(role);
+  const pointer = role === 'link' || role === 'button' || style.cursor === 'pointer';
+  const listens = (has & Has.ONCLICK) !== 0 || listening.has(el);
   const pointed = pointer && !(context & In.POINTER);
-  const member = Boolean(context & In.DELEGATED) && (role === 'listitem' || role === 'row');
-  const mayClick = !invisible && !ACTING_ROLES.has(role) && tag !== 'html' && tag !== 'body' && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
-  if (mayClick && !role && !(context & In.CONTROL) && standsForSelect(el)) role = 'combobox';
+  const member = (context & In.DELEGATED) !== 0 && (role === 'listitem' || role === 'row');
+  const mayClick = !invisible && !part.acting && !kind.page && (context & In.CONTROL ? listens && pointer : listens || pointed || member);
+  if (mayClick && !role && !(context & In.CONTROL) && standsForSelect(el)) part = roleKind((role = 'combobox'));
   inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
 
-  const flows = display.startsWith('inline') || (display === 'contents' && !isGridRow(entry)) || display.startsWith('ruby') || display === 'math' || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
-  const hints = attributed && !(context & In.CONTROL) ? hintsOf(el) : 0;
+  const flows = display.flows || (display.contents && !isGridRow(entry)) || (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
+  const hints = has & (Has.CLASS | Has.ID) && !(context & In.CONTROL) ? hintsOf(el, has) : 0;
   const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
-  const flat = context >= In.LEVEL * (ACTING_ROLES.has(role) ? DEEPEST_NODE + 20 : DEEPEST_NODE);
+  const flat = context >= In.LEVEL * (part.acting ? DEEPEST_NODE + 20 : DEEPEST_NODE);
   if (walk.depth >= DEEPEST_ELEMENT) {
     startNode(false, context);
     return void walk.out.push(`<0\tgeneric\t${Flag.PARTIAL}\n>`);
   }
-  if (attributed || tag === 'div' || tag.includes('-')) noteSuspect(entry, tag);
+  if (kind.rootable && (has || tag === 'div' || kind.custom)) noteSuspect(entry);
   if (flat || (plain && (flows || context & In.PRE))) {
-    const gap = flows ? (display.startsWith('inline-') && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
-    if (tag === 'sup' && /\d$/.test(walk.text) && /^[-−\d]+$/.test(el.textContent ?? '')) walk.text += '^';
-    if (!walk.text.endsWith(gap)) walk.text += gap;
+    const gap = flows ? (display.spaced && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
+    if (tag === 'sup' && /^[-−\d]+$/.test(el.textContent ?? '') && /\d$/.test(walk.text)) walk.text += '^';
+    if (gap && !walk.text.endsWith(gap)) walk.text += gap;
     if (tag !== 'svg' || el.querySelector('text,a')) walkChildren(entry, inner, style, afresh);
-    if (!walk.text.endsWith(gap)) walk.text += gap;
+    if (gap && !walk.text.endsWith(gap)) walk.text += gap;
     return;
   }
-  writeNode(entry, { tag, role, style, flows, hints, mayClick, pointed, listens, attributed }, context, inner, afresh);
+  writeNode(entry, { part, style, flows, hints, mayClick, pointed, listens, has }, context, inner, afresh);
 }
 
 /** Whether an element with no box of its own groups a row of a CSS grid. @param {Entry} entry @returns {boolean} */
@@ -247,10 +256,9 @@ function isGridRow({ el, parent }) {
   return parent !== null && tagOf(el) !== 'slot' && getComputedStyle(parent.el).display === 'grid';
 }
 
-/** Notes an element that may have a closed shadow root from markup, which no hook sees. @param {Entry} entry @param {string} tag */
-function noteSuspect({ el }, tag) {
-  const custom = tag.includes('-');
-  if (walk.suspects.length >= 50 || (!custom && !/^(div|span|section|article|p)$/.test(tag)) || suspected.has(el) || shadowOf(el)) return;
+/** Notes an element that may have a closed shadow root from markup, which no hook sees. @param {Entry} entry */
+function noteSuspect({ el, kind: { tag, custom } }) {
+  if (walk.suspects.length >= 50 || suspected.has(el) || shadowOf(el)) return;
   // Of a custom element one is looked into, and the others only if that had such a root.
   if (custom ? rootedTags.get(tag) === false : !hidesContent(el)) return;
   if (custom && !rootedTags.has(tag)) rootedTags.set(tag, false);

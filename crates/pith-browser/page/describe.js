@@ -11,14 +11,15 @@ const PHRASING_ROLES = wordSet('none presentation generic emphasis strong subscr
 const CODE_EDITORS = '.monaco-editor,.CodeMirror,.cm-editor,.ace_editor';
 const LONGEST_VALUE = 200000;
 
-/** The role that a view gives the element; '' for none. @param {Element} el @param {string} tag @returns {string} */
-function viewRole(el, tag) {
+/** The role that a view gives the element; '' for none. @param {Element} el @param {string} tag @param {number} has @returns {string} */
+function viewRole(el, tag, has) {
   if (tag === 'iframe' || tag === 'frame' || (tag === 'object' && /** @type {HTMLObjectElement} */ (el).contentWindow)) return 'iframe';
   if (tag === 'summary') return 'button';
   if (tag === 'canvas' || tag === 'video' || tag === 'audio') return tag;
-  if (!Element.prototype.hasAttributes.call(el)) return tag === 'details' ? '' : withoutPhrasing(roleOf(el));
-  if (isCodeEditor(el) || (attr(el, 'contenteditable') !== null && /** @type {HTMLElement} */ (el).isContentEditable)) return 'textbox';
-  const role = tag === 'details' ? '' : withoutPhrasing(roleOf(el));
+  if ((has & Has.CLASS && isCodeEditor(el)) || (has & Has.EDITABLE && /** @type {HTMLElement} */ (el).isContentEditable)) return 'textbox';
+  if (tag === 'details') return '';
+  const role = withoutPhrasing(has & Has.ROLE ? roleOf(el) : nativeRole(el, tag));
+  if (!(has & (Has.ROLE | Has.ARIA))) return role;
   if (role === 'group' && tag === 'footer') return 'contentinfo';
   // Some drop-downs give the role of their list to what opens it.
   if ((role === 'menu' || role === 'listbox') && attr(el, 'aria-expanded') !== null && attr(el, 'tabindex') !== null) return 'combobox';
@@ -80,7 +81,7 @@ function fieldValue(el) {
     return lines.sort((a, b) => a.top - b.top).map(({ line }) => line.textContent).join('\n').replaceAll('\u00a0', ' ').replaceAll('\u200b', '');
   }
   const stated = attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow');
-  return stated ?? (el instanceof HTMLElement && isLeafField(el, viewRole(el, tagOf(el))) ? el.innerText.replace(/\n+$/, '') : '');
+  return stated ?? (el instanceof HTMLElement && isLeafField(el, viewRole(el, tagOf(el), attributesOf(el))) ? el.innerText.replace(/\n+$/, '') : '');
 }
 
 /** The name of a control. @param {Element} el @param {string} role @returns {string} */
@@ -103,8 +104,9 @@ function containerName(el, role) {
   return repeats || (el instanceof HTMLTableElement && el.caption && attr(el, 'aria-label') === null) ? '' : nameOf(el, role);
 }
 
-/** The flags for the states of a control. @param {Element} el @param {string} role @returns {number} */
-function controlStates(el, role) {
+/** The flags for the states of a control. @param {Element} el @param {string} role @param {number} has @returns {number} */
+function controlStates(el, role, has) {
+  if (role === 'link' && !(has & Has.ARIA) && tagOf(el) === 'a') return 0;
   let flags = 0;
   const native = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
   if (role === 'link' ? attr(el, 'aria-disabled') === 'true' : isDisabled(el)) flags |= Flag.DISABLED;
@@ -125,7 +127,7 @@ function controlStates(el, role) {
 /** The flags that ARIA attributes state. @param {Element} el @returns {number} */
 function ariaStates(el) {
   let flags = 0;
-  for (const name of Element.prototype.getAttributeNames.call(el)) {
+  for (const name of getAttributeNames.call(el)) {
     if (!name.startsWith('aria-')) continue;
     const value = attr(el, name);
     if (name === 'aria-expanded') flags |= value === 'true' ? Flag.EXPANDED : value === 'false' ? Flag.COLLAPSED : 0;
@@ -149,15 +151,15 @@ function extra(letter, value) {
   return value ? `\t${letter}${field(String(value).slice(0, LONGEST_VALUE))}` : '';
 }
 
-/** The fields of a record that follow the name. @param {Element} el @param {string} role @param {string} tag @returns {string} */
-function extrasOf(el, role, tag) {
+/** The fields of a record that follow the name. @param {Element} el @param {string} role @param {string} tag @param {number} has @returns {string} */
+function extrasOf(el, role, tag, has) {
   switch (role) {
     case 'link': return extra('h', el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href.slice(0, 2000) : attr(el, 'href'));
     case 'heading': return extra('l', Number(attr(el, 'aria-level')) || Number(tag[1]) || 2);
-    case 'row': return extra('i', attr(el, 'aria-rowindex'));
-    case 'option': case 'listitem': case 'treeitem': case 'article': return extra('i', attr(el, 'aria-posinset'));
+    case 'row': return has & Has.ARIA ? extra('i', attr(el, 'aria-rowindex')) : '';
+    case 'option': case 'listitem': case 'treeitem': case 'article': return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) : '';
     case 'table': case 'grid': case 'treegrid': return extra('r', attr(el, 'aria-rowcount')) + extra('c', attr(el, 'aria-colcount'));
-    case 'cell': case 'gridcell': case 'columnheader': case 'rowheader': return Element.prototype.hasAttributes.call(el) ? cellExtras(el, role) : '';
+    case 'cell': case 'gridcell': case 'columnheader': case 'rowheader': return has ? cellExtras(el, role) : '';
     case 'progressbar': case 'meter': return extra('v', fieldValue(el));
     default: return FIELD_ROLES.has(role) || tag === 'input' || tag === 'select' ? fieldExtras(el, role) : '';
   }
@@ -191,8 +193,7 @@ function onlyLabels(el, tag) {
 }
 
 /** What can change about an element with no mutation to it, as one text to compare. @param {Entry} entry @returns {string} */
-function stateOf({ el, clips, floats }) {
-  const tag = tagOf(el);
+function stateOf({ el, kind: { tag }, clips, floats }) {
   let state = '.';
   if (clips || floats) state += `${isTuckedAway(el, getComputedStyle(el))} ${clips && scrollsDown(el)}`;
   if (tag === 'label') return state + onlyLabels(el, tag);

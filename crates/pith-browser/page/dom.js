@@ -24,9 +24,11 @@ function tagOf(el) {
   return typeof tag === 'string' ? tag : 'form';
 }
 
+const { getAttribute } = Element.prototype;
+
 /** @param {Element} el @param {string} name @returns {string | null} */
 function attr(el, name) {
-  return Element.prototype.getAttribute.call(el, name);
+  return getAttribute.call(el, name);
 }
 
 /** The element's shadow root: an open one, or a closed one that is known. @param {Element} el @returns {ShadowRoot | null} */
@@ -40,11 +42,14 @@ function treeOf(node) {
   return /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(node));
 }
 
+const parentElementOf = /** @type {(this: Node) => Element | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, 'parentElement')?.get);
+
 /** The parent as written: the parent element, or the host of a shadow root. @param {Node} node @returns {Element | null} */
 function containerOf(node) {
-  const parent = trueProperty(node, 'parentNode');
-  if (parent instanceof Element) return parent;
-  return parent instanceof ShadowRoot ? parent.host : null;
+  const parent = parentElementOf.call(node);
+  if (parent) return parent;
+  const root = trueProperty(node, 'parentNode');
+  return root instanceof ShadowRoot ? root.host : null;
 }
 
 /** The parent as drawn: the node's slot if it has one, else its container. @param {Node} node @returns {Element | null} */
@@ -93,7 +98,7 @@ function referredBy(el, name) {
 
 /** Text on one line: runs of white space become a space, and invisible break hints go. @param {string} text @returns {string} */
 function squash(text) {
-  return text.replace(/[\u200b\u00ad]/g, '').replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  return (/[\u200b\u00ad]|[^\S ]| {2}/.test(text) ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ') : text).trim();
 }
 
 /** Whether a text node takes up room. @param {Node} text @returns {boolean} */

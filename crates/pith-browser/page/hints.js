@@ -13,10 +13,10 @@ const CLASS_HINTS = [
 /** @type {Map<string, number>} */
 const hintCache = new Map();
 
-/** The flags that the element's classes and id suggest. @param {Element} el @returns {number} */
-function hintsOf(el) {
-  const classes = attr(el, 'class');
-  const id = attr(el, 'id');
+/** The flags that the element's classes and id suggest. @param {Element} el @param {number} has @returns {number} */
+function hintsOf(el, has) {
+  const classes = has & Has.CLASS ? attr(el, 'class') : null;
+  const id = has & Has.ID ? attr(el, 'id') : null;
   return (classes ? hintsIn(classes) : 0) | (id ? hintsIn(id === 'header' ? '#header' : id) : 0);
 }
 

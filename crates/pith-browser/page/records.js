@@ -2,9 +2,10 @@
 
 /** An element's place in the last capture. */
 class Entry {
-  /** @param {Element} el */
-  constructor(el) {
+  /** @param {Element} el @param {TagKind} kind */
+  constructor(el, kind) {
     this.el = el;
+    this.kind = kind;
     /** 0 until it is first written out. */
     this.id = 0;
     /** @type {Entry | null} */
@@ -53,7 +54,7 @@ let restyled = false;
 /** @param {Element} el @returns {Entry} */
 function entryOf(el) {
   let entry = entries.get(el);
-  if (!entry) entries.set(el, (entry = new Entry(el)));
+  if (!entry) entries.set(el, (entry = new Entry(el, tagKind(tagOf(el)))));
   return entry;
 }
 
@@ -155,8 +156,9 @@ function numberEntry(entry) {
   byId.set(entry.id, entry);
 }
 
-function tidyEntries() {
-  if (byId.size < tidyAt) return;
+/** @param {number} count How many elements the page has. */
+function tidyEntries(count) {
+  if (byId.size < Math.max(tidyAt, count * 2)) return;
   for (const [id, { el }] of byId) if (!el.isConnected) byId.delete(id);
   tidyAt = byId.size * 2 + 10000;
 }

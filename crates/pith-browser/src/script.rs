@@ -22,6 +22,7 @@ const SCRIPTS: &str = scripts![
     "locate-css",
     "locate",
     "suggest",
+    "kinds",
     "hook-client",
     "records",
     "seen",

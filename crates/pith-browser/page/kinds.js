@@ -1,0 +1,70 @@
+// What a tag, a `display` value and a role each mean to the walk. Each is worked out once, since most of a capture
+// runs before the browser has optimised it, and then every pattern and comparison shows in its time.
+
+/** @template T @param {(name: string) => T} workOut @returns {(name: string) => T} */
+function remembering(workOut) {
+  /** @type {Map<string, T>} */
+  const known = new Map();
+  return (name) => {
+    let kind = known.get(name);
+    if (kind === undefined) known.set(name, (kind = workOut(name)));
+    return kind;
+  };
+}
+
+const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup embed map source track');
+
+/** @typedef {ReturnType<typeof tagKind>} TagKind */
+const tagKind = remembering((tag) => ({
+  /** As a property's key the text is interned, and compares by identity. */
+  tag: Object.keys({ [tag]: true })[0],
+  unwalked: UNWALKED.has(tag),
+  page: tag === 'html' || tag === 'body',
+  native: /^(input|select|textarea)$/.test(tag),
+  /** What it holds is not drawn. */
+  opaque: /^(canvas|video|audio|progress|meter)$/.test(tag),
+  custom: tag.includes('-'),
+  /** Markup can give it a shadow root. */
+  rootable: tag.includes('-') || /^(div|span|section|article|p)$/.test(tag),
+}));
+
+/** @typedef {ReturnType<typeof displayKind>} DisplayKind */
+const displayKind = remembering((display) => ({
+  none: display === 'none',
+  contents: display === 'contents',
+  /** It has a box that can be positioned, or clip what it holds. */
+  boxed: !/^(inline$|contents$|table-)/.test(display),
+  flows: /^(inline|ruby|math$)/.test(display),
+  /** It flows, but as a box that sets its words apart. */
+  spaced: display.startsWith('inline-'),
+}));
+
+/** @typedef {ReturnType<typeof roleKind>} RoleKind */
+const roleKind = remembering((role) => ({
+  role,
+  acting: ACTING_ROLES.has(role),
+  field: FIELD_ROLES.has(role),
+  titled: TITLED_ROLES.has(role),
+  table: /^(table|grid|treegrid)$/.test(role),
+  dialog: role.endsWith('dialog'),
+  /** It holds many of a kind, and may listen for them all. */
+  series: /^(list|table|rowgroup|grid)$/.test(role),
+  /** When it drops from a control, it is not part of what that says. */
+  drops: /^(listbox|menu|group|dialog)$/.test(role),
+  keptEmpty: /^(cell|gridcell|columnheader|rowheader|iframe|progressbar|meter|canvas|video|audio|table|grid|treegrid)$/.test(role),
+  neverClickable: /^(main|dialog|alertdialog|navigation|banner|form|listbox|menu|tablist|tabpanel|tree|treegrid|iframe)$/.test(role),
+}));
+
+/** Which attributes an element has, so that the walk need not ask for each. */
+const Has = Object.freeze({ ANY: 1, CLASS: 2, ID: 4, ROLE: 8, ARIA: 16, ONCLICK: 32, EDITABLE: 64 });
+const ATTRIBUTE_BITS = new Map([['class', Has.CLASS], ['id', Has.ID], ['role', Has.ROLE], ['onclick', Has.ONCLICK], ['contenteditable', Has.EDITABLE]]);
+const { getAttributeNames, hasAttributes } = Element.prototype;
+
+/** @param {Element} el @returns {number} */
+function attributesOf(el) {
+  if (!hasAttributes.call(el)) return 0;
+  const names = getAttributeNames.call(el);
+  let has = Has.ANY;
+  for (let at = 0; at < names.length; at++) has |= ATTRIBUTE_BITS.get(names[at]) ?? (names[at].startsWith('aria-') ? Has.ARIA : 0);
+  return has;
+}
