@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use pith_browser::Error;
 use pith_browser::tab::{Care, Rest, Tab};
+use pith_view::Budget;
 use pith_view::tree::Tree;
 
-use super::{Failure, Outcome, Reply, Session, Show, Target};
+use super::{Failure, Outcome, Output, Reply, Session, Show, Target};
 use crate::mcp::Progress;
 use crate::settings::Settings;
 
@@ -50,6 +51,26 @@ impl Call<'_> {
         let tree = Arc::new(tree);
         self.reply.tree = Some(tree.clone());
         Ok(tree)
+    }
+
+    /// The page as this call last saw it, which is looked at if it has not.
+    pub async fn last_look(&mut self) -> Outcome<Arc<Tree>> {
+        match self.reply.tree.clone() {
+            Some(tree) => Ok(tree),
+            None => self.look().await,
+        }
+    }
+
+    /// Gives what a fold holds as the reply, or with a name saves all of it.
+    pub async fn open_fold(&mut self, fold: &str, name: Option<&str>) -> Outcome {
+        let tree = if self.session.viewer.is_text_fold(fold) { None } else { Some(self.look().await?) };
+        if let Some(name) = name {
+            let text = self.session.viewer.open(tree.as_deref(), fold, Budget::NONE)?;
+            return self.save_text(name, &text);
+        }
+        self.session.viewer.check_fold(tree.as_deref(), fold)?;
+        self.reply.outputs.push(Output::Fold(fold.into(), tree));
+        Ok(())
     }
 
     /// Does something to the page, waits for its answer, and has the reply say what changed.

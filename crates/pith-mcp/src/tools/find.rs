@@ -47,7 +47,7 @@ impl Tool for Find {
         let query = self.query()?;
         let mut tree = call.look().await?;
         let areas: Vec<Key> = tree.root.select(&|node| node.is(Flags::VIRTUAL)).iter().map(|node| node.key).collect();
-        let elsewhere = call.session.viewer.find(&tree, &tree.root, &query).has_whole_match();
+        let elsewhere = !areas.is_empty() && call.session.viewer.find(&tree, &tree.root, &query).has_whole_match();
         let mut rows = Vec::new();
         for &area in &areas {
             let drawn = tree.root.get(area).is_some_and(|node| draws_match(node, &query));
@@ -63,15 +63,15 @@ impl Tool for Find {
             call.session.tabs[call.session.current].seen = Some(tree.clone());
         }
         let found = call.session.viewer.find(&tree, &tree.root, &query);
-        if let Some(name) = &self.filename {
-            let text = call.session.viewer.page(Some(&tree), &found.all(), Budget::NONE);
-            return call.save_text(name, &[rows.join("\n"), text].join("\n"));
-        }
         if !found.has_whole_match() || found.total > 1 {
             let paged =
                 |node: &Node| node.is_control() && matches!(&*node.name.to_lowercase(), "2" | "page 2" | "next page");
             let paged = tree.root.select(&paged).iter().any(|node| !node.is(Flags::DISABLED));
             call.session.notices.extend(paged.then(|| "a list here has more pages, which were not searched".into()));
+        }
+        if let Some(name) = &self.filename {
+            let text = call.session.viewer.page(Some(&tree), &found.all(), Budget::NONE);
+            return call.save_text(name, &[rows.join("\n"), text].join("\n"));
         }
         let sought = quote(&inline(self.text.as_deref().or(self.regex.as_deref()).unwrap_or(""), 80));
         if found.total == 0 && rows.is_empty() {

@@ -86,7 +86,7 @@ pub async fn enter(call: &mut Call<'_>, target: &Target, value: &str, entry: Ent
 async fn choose(call: &mut Call<'_>, target: &Target, values: &[String]) -> Outcome<String> {
     let choices: Vec<Choice> = values.iter().cloned().map(Choice::Text).collect();
     call.session.viewer.sets(target.node);
-    let before = call.look().await?;
+    let before = call.last_look().await?;
     let chosen = call.act_on(target, async |tab| tab.choose(target.key, &choices).await).await?;
     if let Ok(after) = call.look().await
         && let Some((was, now)) = before.root.get(target.node).zip(after.root.get(target.node))

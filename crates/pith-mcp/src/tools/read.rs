@@ -38,17 +38,14 @@ impl Tool for Read {
 
     async fn run(self, call: &mut Call<'_>) -> Outcome {
         if let Some(fold) = self.target.as_ref().filter(|target| call.session.viewer.is_fold(target)) {
-            let tree = if call.session.viewer.is_text_fold(fold) { None } else { Some(call.look().await?) };
-            call.session.viewer.check_fold(tree.as_deref(), fold)?;
-            call.reply.outputs.push(Output::Fold(fold.clone(), tree));
-            return Ok(());
+            return call.open_fold(fold, self.filename.as_deref()).await;
         }
         self.filename.as_deref().map(|name| call.allowed(name)).transpose()?;
         let target = match &self.target {
             Some(target) => Some(call.target(target, Want::Any).await?),
             None => None,
         };
-        let tree = call.look().await?;
+        let tree = if target.is_some() { call.last_look().await? } else { call.look().await? };
         let node = target.as_ref().and_then(|target| tree.root.get(target.node));
         if let Some(editor) = node.filter(|node| node.extra().detail == "editor") {
             let text = call.tab().await?.editor_text(editor.key).await?;
@@ -121,14 +118,8 @@ impl Read {
         } else {
             sheet.add(table);
         }
-        let (rows, total) = sheet.progress();
-        call.session.notices.extend(match swept {
-            Swept::Late(share) => Some(format!("incomplete: time ran out {share}% of the way, with {rows} of {total} rows; filter the table and read the rest")),
-            _ if table.is_table() && rows < total => Some(format!("incomplete: scrolling reached {rows} of {total} rows; the others may be on further pages")),
-            _ if !table.is_table() && rows * 10 < total * 9 => Some(format!("incomplete: {rows} different items of about {total}; items with the same text may have been counted as one")),
- _ if !sheet.has_all_columns() => Some("incomplete: scrolling did not reach every column".into()),
-            _ => None,
-        });
+        call.session.notices.extend(shortfall(&sheet, table, swept).map(|what| format!("incomplete: {what}")));
+        let (rows, _) = sheet.progress();
         let mut size = counted(rows, "row");
         if let Some(words) = &self.query {
             let matched = sheet.keep_matching(words);
@@ -152,6 +143,22 @@ impl Read {
         call.reply.text(format!("saved {saved}: {size}; columns: {}", inline(&sheet.columns().join(", "), 300)));
         Ok(())
     }
+}
+
+/// What a gathered table lacks, if anything.
+fn shortfall(sheet: &Sheet, table: &Node, swept: Swept) -> Option<String> {
+    let (rows, total) = sheet.progress();
+    Some(if let Swept::Late(share) = swept {
+        format!("time ran out {share}% of the way, with {rows} of {total} rows; filter the table and read the rest")
+    } else if table.is_table() && rows < total {
+        format!("scrolling reached {rows} of {total} rows; the others may be on further pages")
+    } else if !table.is_table() && rows * 10 < total * 9 {
+        format!("{rows} different items of about {total}; items with the same text may have been counted as one")
+    } else if !sheet.has_all_columns() {
+        "scrolling did not reach every column".into()
+    } else {
+        return None;
+    })
 }
 
 /// Sends progress, as a share in percent, twice a second at most.

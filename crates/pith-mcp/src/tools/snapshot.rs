@@ -36,23 +36,13 @@ impl Tool for Snapshot {
             call.reply.budget.get_or_insert(Budget::NONE);
         }
         if let Some(fold) = self.target.as_ref().filter(|target| call.session.viewer.is_fold(target)) {
-            let tree = if call.session.viewer.is_text_fold(fold) { None } else { Some(call.look().await?) };
-            call.session.viewer.check_fold(tree.as_deref(), fold)?;
-            if let Some(name) = &self.filename {
-                let text = call.session.viewer.open(tree.as_deref(), fold, Budget::NONE)?;
-                return call.save_text(name, &text);
-            }
-            call.reply.outputs.push(Output::Fold(fold.clone(), tree));
-            return Ok(());
+            return call.open_fold(fold, self.filename.as_deref()).await;
         }
         let target = match &self.target {
             Some(target) => Some(call.target(target, Want::Any).await?.node),
             None => None,
         };
-        let tree = match call.reply.tree.clone().filter(|_| target.is_some()) {
-            Some(tree) => tree,
-            None => call.look().await?,
-        };
+        let tree = if target.is_some() { call.last_look().await? } else { call.look().await? };
         if !whole {
             call.reply.outputs.push(Output::View(tree, Look { target, depth: self.depth, ..Look::default() }));
             return Ok(());
