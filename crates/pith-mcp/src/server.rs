@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use pith_browser::driver::{self, Browser, Context};
 use pith_browser::options::{Options, Remote};
-use pith_browser::storage;
+use pith_browser::{Error, storage};
 use pith_view::Secrets;
 use serde_json::Value;
 use tokio::sync::Mutex;
@@ -23,7 +23,7 @@ pub struct Shared {
     pub settings: Settings,
     pub options: Arc<Options>,
     pub secrets: Arc<Secrets>,
-    browsers: Mutex<Vec<Running>>,
+    browsers: Arc<Mutex<Vec<Running>>>,
 }
 
 struct Running {
@@ -48,7 +48,7 @@ impl Server {
             options: Arc::new(settings.browser.clone()),
             secrets,
             settings,
-            browsers: Mutex::default(),
+            browsers: Arc::default(),
         }))
     }
 
@@ -75,7 +75,7 @@ impl Running {
 
 impl Shared {
     /// A context for a session, in a browser that is started if need be.
-    pub async fn lease(&self) -> pith_browser::Result<Lease> {
+    pub async fn lease(self: &Arc<Self>) -> pith_browser::Result<Lease> {
         // A grid gives each client a browser of its own, and is not kept waiting for the others. Until that is
         // listed, a failure or a cancellation drops it, which gives it back.
         if self.has_grid() {
@@ -84,21 +84,24 @@ impl Shared {
             self.browsers.lock().await.push(Running { browser: browser.clone(), common: None, users: 1 });
             return Ok(Lease { browser, context, private: false });
         }
-        let mut browsers = self.browsers.lock().await;
+        let mut browsers = self.browsers.clone().lock_owned().await;
         browsers.retain(|running| running.browser.is_alive());
         if browsers.is_empty() {
             browsers.push(Running { browser: self.start().await?, common: None, users: 0 });
         }
-        let running = browsers.last_mut().ok_or(pith_browser::Error::Ended)?;
-        let private = self.settings.http.as_ref().is_some_and(|http| !http.shared_context);
-        let context = match running.common.clone().filter(|_| !private) {
-            Some(context) => context,
-            None => {
-                let context = self.prepare(&*running.browser, private).await?;
-                running.common = Some(context.clone()).filter(|_| !private);
-                context
-            }
-        };
+        let (shared, private) = (self.clone(), self.settings.http.as_ref().is_some_and(|http| !http.shared_context));
+        // Restoring storage works in a tab of its own, which a cancelled call must not leave behind.
+        let prepared = tokio::spawn(async move {
+            let running = browsers.last_mut().ok_or(Error::Ended)?;
+            let context = match running.common.clone().filter(|_| !private) {
+                Some(context) => context,
+                None => shared.prepare(&*running.browser, private).await?,
+            };
+            running.common = Some(context.clone()).filter(|_| !private);
+            Ok((browsers, context))
+        });
+        let (mut browsers, context) = prepared.await.unwrap_or(Err(Error::Ended))?;
+        let running = browsers.last_mut().ok_or(Error::Ended)?;
         running.users += 1;
         Ok(Lease { browser: running.browser.clone(), context, private })
     }

@@ -38,6 +38,8 @@ pub struct Session {
     /// The index of the tab that tools work on.
     pub current: usize,
     lease: Option<Lease>,
+    /// What a cancelled call has left running; see [`Session::unbroken`].
+    unfinished: Option<tokio::task::JoinHandle<()>>,
     /// Contexts with cookies of their own, by the names that the client gave them.
     isolated: Vec<(String, Arc<dyn pith_browser::driver::Context>)>,
     /// Things to say in the next reply that is delivered.
@@ -56,6 +58,7 @@ impl Session {
             tabs: Vec::new(),
             current: 0,
             lease: None,
+            unfinished: None,
             isolated: Vec::new(),
             notices: Vec::new(),
             written: Vec::new(),

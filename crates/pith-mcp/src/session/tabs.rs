@@ -49,6 +49,11 @@ impl Session {
             self.leave().await;
             return Err(Error::Ended.into());
         }
+        if let Some(unfinished) = &mut self.unfinished {
+            let _ = tokio::time::timeout(FROZEN, unfinished).await;
+            self.unfinished = None;
+            self.follow_tabs();
+        }
         if self.lease.is_none() {
             self.lease = Some(self.shared.lease().await?);
             self.follow_tabs();
@@ -58,6 +63,19 @@ impl Session {
             context.state().read(|state| state.pages.iter().any(|each| Some(each.main_frame()) == page))
         };
         self.contexts().find(has_page).or_else(|| self.contexts().next()).ok_or(Error::Ended.into())
+    }
+
+    /// Does work that opens a tab. If its call is cancelled it goes on, and the next call waits for it: a tab that
+    /// came later would be taken for a popup.
+    pub async fn unbroken<T: Send + 'static>(
+        &mut self,
+        work: impl Future<Output = pith_browser::Result<T>> + Send + 'static,
+    ) -> Outcome<T> {
+        let (done, outcome) = tokio::sync::oneshot::channel();
+        self.unfinished = Some(tokio::spawn(async move { drop(done.send(work.await)) }));
+        let outcome = outcome.await.unwrap_or(Err(Error::Ended));
+        self.unfinished = None;
+        Ok(outcome?)
     }
 
     /// The session's own context, then those that the client has named.
@@ -125,7 +143,7 @@ impl Session {
     /// Opens a blank tab and makes it current.
     async fn new_tab(&mut self) -> Outcome {
         let context = self.context().await?;
-        self.open_in(&*context).await
+        self.open_in(context).await
     }
 
     /// Opens a blank tab in the session's own context, or in one of this name that shares no cookies with it.
@@ -147,11 +165,11 @@ impl Session {
                 context
             }
         };
-        self.open_in(&*context).await
+        self.open_in(context).await
     }
 
-    async fn open_in(&mut self, context: &dyn Context) -> Outcome {
-        let page = context.open().await?;
+    async fn open_in(&mut self, context: Arc<dyn Context>) -> Outcome {
+        let page = self.unbroken(async move { context.open().await }).await?;
         self.tabs.push(self.opened(page));
         self.current = self.tabs.len() - 1;
         Ok(())
@@ -201,6 +219,7 @@ impl Session {
     /// Gives the browser back, and says whether there was one.
     pub async fn leave(&mut self) -> bool {
         (self.tabs, self.current) = (Vec::new(), 0);
+        self.unfinished.take().inspect(|work| work.abort());
         let Some(lease) = self.lease.take() else { return false };
         for (_, context) in std::mem::take(&mut self.isolated) {
             context.close().await;

@@ -270,7 +270,8 @@ impl Tool for SaveState {
         about("browser_storage_state", Group::Storage, Effect::Reads, "Save cookies and local storage to a file.");
 
     async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let state = storage::save(&*call.session.context().await?, &call.session.shared.options).await?;
+        let (context, options) = (call.session.context().await?, call.session.shared.options.clone());
+        let state = call.session.unbroken(async move { storage::save(&*context, &options).await }).await?;
         let saved = call.save(
             self.filename.as_deref(),
             "storage-state.json",
@@ -304,8 +305,9 @@ impl Tool for RestoreState {
     async fn run(self, call: &mut Call<'_>) -> Outcome {
         let state =
             read_storage_state(&call.allowed(&self.filename)?).map_err(|error| inline(&error.to_string(), 400))?;
-        storage::restore(&*call.session.context().await?, &call.session.shared.options, &state, true).await?;
         let size = format!("{}, {}", counted(state.cookies.len(), "cookie"), counted(state.origins.len(), "origin"));
+        let (context, options) = (call.session.context().await?, call.session.shared.options.clone());
+        call.session.unbroken(async move { storage::restore(&*context, &options, &state, true).await }).await?;
         call.give(None, &format!("restored {size}; navigate for the page to see them"))
     }
 }

@@ -147,18 +147,45 @@ fn a_cancelled_call_stops_acting_and_its_changes_are_told_later() {
 }
 
 #[test]
-fn a_call_cancelled_while_the_browser_starts_leaves_one_browser() {
+fn a_call_cancelled_while_the_browser_starts_leaves_one_browser_and_one_tab() {
     let (terminal, site) = (Terminal::new(), Site::new(&[("/", DESK)]));
-    let mut client = Client::start(&mut server(&terminal, &site, &["--user-data-dir", "profile"]));
-    for wait in [5, 50, 200, 400] {
-        let going = client.send("navigate", json!({"url": site.url("/")}));
-        std::thread::sleep(std::time::Duration::from_millis(wait));
-        client.cancel(going);
+    let origin = json!({"origin": site.url(""), "localStorage": [{"name": "key", "value": "kept"}]});
+    terminal.write("state.json", &json!({"cookies": [], "origins": [origin]}).to_string());
+    for flags in [["--user-data-dir", "profile"], ["--storage-state", "state.json"]] {
+        let mut client = Client::start(&mut server(&terminal, &site, &flags));
+        // Each try lasts a little longer, so that some are cut in each stage of starting, on any machine.
+        let mut wait = 5;
+        while site.state().requested.is_empty() {
+            let going = client.send("navigate", json!({"url": site.url("/")}));
+            std::thread::sleep(std::time::Duration::from_millis(wait));
+            client.cancel(going);
+            wait += wait / 2;
+            assert!(wait < 30_000, "the page was never asked for");
+        }
+        shows(&client.open(&site.url("/")), "Front desk");
+        assert_eq!(client.ok("tabs", json!({"action": "list"})).matches(" <").count(), 1);
+        drop(client);
+        assert_eq!(names_in(&terminal, "tmp"), [""; 0]);
+        site.state().requested.clear();
     }
-    shows(&client.open(&site.url("/")), "Front desk");
-    assert_eq!(client.ok("tabs", json!({"action": "list"})).matches(" <").count(), 1);
-    drop(client);
-    assert_eq!(names_in(&terminal, "tmp"), [""; 0]);
+}
+
+#[test]
+fn a_tab_that_a_cancelled_call_opened_is_no_popup() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", DESK)]));
+    let mut client = Client::new(&terminal, &site, &["--caps", "storage"]);
+    client.open(&site.url("/"));
+    for (tool, arguments) in [("storage_state", json!({})), ("tabs", json!({"action": "new"}))] {
+        for wait in [2, 10, 30] {
+            let opening = client.send(tool, arguments.clone());
+            std::thread::sleep(std::time::Duration::from_millis(wait));
+            client.cancel(opening);
+            let reply = client.open(&site.url("/"));
+            assert!(reply.contains("Front desk") && !reply.contains("new tab"), "{tool}: {reply}");
+        }
+        let tabs = client.ok("tabs", json!({"action": "list"})).matches(" <").count();
+        assert!(tool == "tabs" || tabs == 1, "{tabs} tabs");
+    }
 }
 
 #[test]
