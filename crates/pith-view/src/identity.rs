@@ -35,8 +35,10 @@ impl Told {
         let mut record = Vec::new();
         let card = record_around(path);
         card.into_iter().for_each(|card| collect(card, node, &mut record));
-        let fields = card.filter(|_| record.is_empty()).map(|card| card.select(&Node::is_field)).unwrap_or_default();
-        let field = fields.first().filter(|field| field.key != node.key && !field.extra().value.is_empty());
+        let field = card
+            .filter(|_| record.is_empty())
+            .and_then(first_field)
+            .filter(|field| field.key != node.key && !field.extra().value.is_empty());
         Some(Self {
             role: node.role,
             name: name_of(node),
@@ -87,6 +89,10 @@ impl Told {
 pub(crate) fn is_plain_link(node: &Node) -> bool {
     let href = &node.extra().href;
     node.role == "link" && href.starts_with("http") && !href.ends_with('#')
+}
+
+fn first_field(node: &Node) -> Option<&Node> {
+    if node.is_field() { Some(node) } else { node.children.iter().take(40).find_map(|child| first_field(child)) }
 }
 
 fn name_of(node: &Node) -> Box<str> {

@@ -1,12 +1,16 @@
 //! Rows and columns: lining up merged cells and pinned columns, and gathering a table as data.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::role;
 use crate::tree::{Flags, Holds, Node};
 
-/// Spans are cut to this, so that a hostile `colspan` cannot make a row enormous.
+/// Spans across are cut to this, so that a hostile `colspan` cannot make a row enormous.
 const MOST_SPANNED: u32 = 100;
+/// A merged cell with more bytes of text than this says it once, and not in each place.
+const MOST_REPEATED: usize = 500;
+/// Rows times columns. Past this, merged cells take one place each and short rows are not filled up.
+const MOST_PLACES: usize = 4_000_000;
 
 /// One place in a row.
 #[derive(Clone, Copy)]
@@ -47,13 +51,13 @@ impl<'a> Layout<'a> {
         if parts.iter().all(|row| row.extra().index > 0) {
             parts.sort_by_key(|row| row.extra().index);
         }
-        let mut hanging = BTreeMap::new();
+        let (mut hanging, mut room) = (BTreeMap::new(), MOST_PLACES);
         for parts in parts.chunk_by(|a, b| a.extra().index > 0 && a.extra().index == b.extra().index) {
             let cells = parts.iter().flat_map(|part| &part.children).flat_map(|child| {
                 let cells = child.select(&|node| role::is_cell(node.role));
                 if cells.is_empty() { vec![&**child] } else { cells }
             });
-            let cells = place(cells, &mut hanging);
+            let cells = place(cells, &mut hanging, &mut room);
             let mut filled = cells.iter().filter(|cell| cell.node.sums.size > 0).peekable();
             let header = parts[0].is(Flags::HEADER)
                 || filled.peek().is_some() && filled.all(|cell| cell.node.role == "columnheader")
@@ -98,13 +102,19 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Gives each cell its column. `hanging` holds the cells that reach down from earlier rows, and for how many more.
-fn place<'a>(nodes: impl Iterator<Item = &'a Node>, hanging: &mut BTreeMap<u32, (Cell<'a>, u32)>) -> Vec<Cell<'a>> {
+/// Gives each cell its column. `hanging` holds the cells that reach down from earlier rows, and for how many more;
+/// `room` is how many places the table has left.
+fn place<'a>(
+    nodes: impl Iterator<Item = &'a Node>,
+    hanging: &mut BTreeMap<u32, (Cell<'a>, u32)>,
+    room: &mut usize,
+) -> Vec<Cell<'a>> {
     let mut cells: Vec<Cell> = hanging.values().map(|(cell, _)| *cell).collect();
     let taken = cells.len();
+    *room = room.saturating_sub(taken);
     hanging.retain(|_, (_, left)| {
         *left -= 1;
-        *left > 0
+        *left > 0 && *room > 0
     });
     let mut column = 0u32;
     for node in nodes {
@@ -113,8 +123,10 @@ fn place<'a>(nodes: impl Iterator<Item = &'a Node>, hanging: &mut BTreeMap<u32, 
             column += 1;
         }
         column = extra.index.checked_sub(1).unwrap_or(column).min(1 << 20);
-        for across in 0..extra.columns.clamp(1, MOST_SPANNED) {
-            let (here, below) = if across == 0 { (Part::Own, Part::Below) } else { (Part::Beside, Part::Beside) };
+        for across in 0..extra.columns.clamp(1, if *room > 0 { MOST_SPANNED } else { 1 }) {
+            let here = if across == 0 { Part::Own } else { Part::Beside };
+            let below = if across == 0 && node.size() <= MOST_REPEATED { Part::Below } else { Part::Beside };
+            *room = room.saturating_sub(1);
             cells.push(Cell { column, node, part: here });
             if extra.rows > 1 && hanging.len() < MOST_SPANNED as usize {
                 hanging.insert(column, (Cell { column, node, part: below }, extra.rows - 1));
@@ -174,7 +186,8 @@ impl Sheet {
             };
             let cells = if row.header { &mut self.headers } else { &mut self.rows }.entry(number).or_default();
             for cell in &row.cells {
-                let text = if cell.part == Part::Beside && !row.header { String::new() } else { text_of(cell.node) };
+                let says = cell.part != Part::Beside || row.header && cell.node.size() <= MOST_REPEATED;
+                let text = if says { text_of(cell.node) } else { String::new() };
                 if !text.is_empty() || !cells.contains_key(&cell.column) {
                     cells.insert(cell.column, text.into());
                 }
@@ -209,19 +222,30 @@ impl Sheet {
 
     /// The columns' names, with those of stacked headers joined. Empty if there is no header.
     pub fn columns(&self) -> Vec<String> {
+        let mut stacks: HashMap<u32, Vec<&str>> = HashMap::new();
+        for (&column, text) in self.headers.values().flatten().filter(|(_, text)| !text.is_empty()) {
+            stacks.entry(column).or_default().push(text);
+        }
         let name = |column: u32| {
-            let mut parts: Vec<&str> = self.headers.values().filter_map(|row| Some(&**row.get(&column)?)).collect();
-            parts.retain(|part| !part.is_empty());
+            let mut parts = stacks.remove(&column).unwrap_or_default();
             parts.dedup();
             parts.join(" ")
         };
         if self.headers.is_empty() { Vec::new() } else { self.used().into_iter().map(name).collect() }
     }
 
-    /// The rows, all of one length.
+    /// Whether the table is small enough for its cells to be kept under their columns.
+    pub fn lines_up(&self) -> bool {
+        self.rows.len().saturating_mul(self.used().len()) < MOST_PLACES
+    }
+
+    /// The rows: all of one length if the table [lines up](Self::lines_up), else each with the cells that it has.
     pub fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
-        let used = self.used();
-        self.rows.values().map(move |row| used.iter().map(|column| row.get(column).map_or("", |text| text)).collect())
+        let used = self.lines_up().then(|| self.used());
+        self.rows.values().map(move |row| match &used {
+            Some(used) => used.iter().map(|column| row.get(column).map_or("", |text| text)).collect(),
+            None => row.values().map(|text| &**text).collect(),
+        })
     }
 
     /// Keeps the rows that hold the most of these words, and says how many of the words that is.
@@ -258,10 +282,12 @@ impl Sheet {
 
     /// As JSON: an object for each row, or an array for each if the table has no header.
     pub fn to_json(&self) -> String {
-        let mut names: Vec<String> = Vec::new();
+        let (mut names, mut taken) = (Vec::new(), HashSet::new());
         for (at, name) in self.columns().into_iter().enumerate() {
             let stem = if name.is_empty() { "column" } else { &name };
-            names.push(if name.is_empty() || names.contains(&name) { format!("{stem} {}", at + 1) } else { name });
+            let name = if name.is_empty() || taken.contains(&name) { format!("{stem} {}", at + 1) } else { name };
+            taken.insert(name.clone());
+            names.push(name);
         }
         let record = |cells: Vec<&str>| -> String {
             let pairs = names.iter().cloned().zip(cells.iter().map(|&cell| serde_json::Value::from(cell)));

@@ -154,6 +154,8 @@ fn shortfall(sheet: &Sheet, table: &Node, swept: Swept) -> Option<String> {
         format!("scrolling reached {rows} of {total} rows; the others may be on further pages")
     } else if !table.is_table() && rows * 10 < total * 9 {
         format!("{rows} different items of about {total}; items with the same text may have been counted as one")
+    } else if !sheet.lines_up() {
+        "the table is too large to line up, so cells may not be under their columns".into()
     } else if !sheet.has_all_columns() {
         "scrolling did not reach every column".into()
     } else {
