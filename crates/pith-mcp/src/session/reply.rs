@@ -77,6 +77,8 @@ pub struct Reply {
     /// The latest capture, and the one before the first action if the client has seen none.
     pub tree: Option<Arc<Tree>>,
     pub(super) before: Option<Arc<Tree>>,
+    /// The page before and after each search that scrolled it. What that changed is not news.
+    pub scrolled: Vec<(Arc<Tree>, Arc<Tree>)>,
     pub(super) rest: Rest,
     /// Why the page cannot be looked at now.
     pub unanswered: Option<Error>,
@@ -134,6 +136,11 @@ impl Call<'_> {
             }
         }
         // Nothing below waits, so a call that is cancelled has changed nothing of what the client is taken to know.
+        for (before, after) in std::mem::take(&mut self.reply.scrolled) {
+            let seen = self.session.tabs.iter_mut().filter_map(|open| open.seen.as_mut());
+            seen.filter(|seen| seen.root.same(&before.root) && seen.url == after.url)
+                .for_each(|seen| *seen = after.clone());
+        }
         let is_error = outcome.is_err();
         let (shared, secrets) = (self.session.shared.clone(), self.session.secrets.clone());
         let replies = &shared.settings.replies;

@@ -48,7 +48,7 @@ impl Tool for Find {
         let mut tree = call.look().await?;
         let areas: Vec<Key> = tree.root.select(&|node| node.is(Flags::VIRTUAL)).iter().map(|node| node.key).collect();
         let elsewhere = !areas.is_empty() && call.session.viewer.find(&tree, &tree.root, &query).has_whole_match();
-        let mut rows = Vec::new();
+        let (mut rows, before) = (Vec::new(), tree.clone());
         for &area in &areas {
             let drawn = tree.root.get(area).is_some_and(|node| draws_match(node, &query));
             if drawn || !elsewhere {
@@ -60,8 +60,8 @@ impl Tool for Find {
                 );
             }
             tree = call.look().await?;
-            call.session.tabs[call.session.current].seen = Some(tree.clone());
         }
+        call.reply.scrolled.extend((!areas.is_empty()).then(|| (before, tree.clone())));
         let found = call.session.viewer.find(&tree, &tree.root, &query);
         if !found.has_whole_match() || found.total > 1 {
             let paged =
