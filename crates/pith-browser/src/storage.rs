@@ -1,24 +1,30 @@
-//! Saving and restoring cookies and local storage.
+//! Saving and restoring cookies and local storage. Both work in a tab of their own, which they close early at `stop`.
 
 use std::sync::Arc;
 
 use serde_json::json;
 
 use crate::driver::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::options::{Cookie, Options, OriginState, StorageEntry, StorageState};
 use crate::tab::Tab;
 
 /// Every cookie, and the local storage of every origin that was visited.
-pub async fn save(context: &dyn Context, options: &Arc<Options>) -> Result<StorageState> {
+pub async fn save(context: &dyn Context, options: &Arc<Options>, stop: impl Future) -> Result<StorageState> {
     let visits = context.state().read(|state| state.origins.iter().map(|origin| (origin.clone(), None)).collect());
-    let mut origins = visit(context, options, visits).await?;
+    let mut origins = visit(context, options, visits, stop).await?;
     origins.retain(|origin| !origin.local_storage.is_empty());
     Ok(StorageState { cookies: context.cookies().await?, origins })
 }
 
 /// Adds the state's cookies and local storage. With `replace`, all else is removed first.
-pub async fn restore(context: &dyn Context, options: &Arc<Options>, state: &StorageState, replace: bool) -> Result<()> {
+pub async fn restore(
+    context: &dyn Context,
+    options: &Arc<Options>,
+    state: &StorageState,
+    replace: bool,
+    stop: impl Future,
+) -> Result<()> {
     let mut visits: Vec<(String, Option<&[StorageEntry]>)> = Vec::new();
     if replace {
         remove_cookies(context, |_| true).await?;
@@ -27,7 +33,7 @@ pub async fn restore(context: &dyn Context, options: &Arc<Options>, state: &Stor
     }
     context.set_cookies(&state.cookies).await?;
     visits.extend(state.origins.iter().map(|origin| (origin.origin.clone(), Some(&origin.local_storage[..]))));
-    visit(context, options, visits).await.map(drop)
+    visit(context, options, visits, stop).await.map(drop)
 }
 
 /// Removes the cookies that pass the test, and says how many.
@@ -42,6 +48,7 @@ async fn visit(
     context: &dyn Context,
     options: &Arc<Options>,
     visits: Vec<(String, Option<&[StorageEntry]>)>,
+    stop: impl Future,
 ) -> Result<Vec<OriginState>> {
     if visits.is_empty() {
         return Ok(Vec::new());
@@ -61,7 +68,11 @@ async fn visit(
         }
         Ok(origins)
     };
-    let origins = all.await;
+    let origins = tokio::select! {
+        biased;
+        _ = stop => Err(Error::Closed),
+        origins = all => origins,
+    };
     // Chromium drops session cookies when a profile's last tab closes.
     let alone = context.state().read(|state| state.pages.len() <= 1);
     let kept = if alone { context.open().await.map(drop) } else { Ok(()) };

@@ -1,6 +1,7 @@
 //! The tools as a service: one browser, and a session for each client.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use pith_browser::driver::{self, Browser, Context};
@@ -14,6 +15,9 @@ use crate::mcp::{Service, Worker};
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::tools;
+
+/// A browser that does not open or close a tab or a context in this long is given up.
+pub const FROZEN: Duration = Duration::from_secs(15);
 
 /// Serves the tools that its settings choose.
 pub struct Server(Arc<Shared>);
@@ -59,9 +63,25 @@ impl Server {
 
     /// Closes the browser.
     pub async fn shutdown(&self) {
-        join_all(self.0.browsers.lock().await.drain(..).map(Running::close)).await;
+        // A browser that is still being made ready ends with us.
+        if let Ok(mut browsers) = tokio::time::timeout(Duration::from_secs(5), self.0.browsers.lock()).await {
+            join_all(browsers.drain(..).map(Running::close)).await;
+        }
         driver::finish().await;
     }
+}
+
+/// Waits for what a browser owes us. If that does not come the browser is closed, so that another can be started.
+pub async fn unless_frozen<T>(
+    browser: &dyn Browser,
+    limit: Duration,
+    work: impl Future<Output = T>,
+) -> pith_browser::Result<T> {
+    let done = tokio::time::timeout(limit, work).await;
+    if done.is_err() {
+        browser.close().await;
+    }
+    done.map_err(|_| Error::Ended)
 }
 
 impl Running {
@@ -91,16 +111,23 @@ impl Shared {
         }
         let (shared, private) = (self.clone(), self.settings.http.as_ref().is_some_and(|http| !http.shared_context));
         // Restoring storage works in a tab of its own, which a cancelled call must not leave behind.
-        let prepared = tokio::spawn(async move {
-            let running = browsers.last_mut().ok_or(Error::Ended)?;
+        let (done, prepared) = tokio::sync::oneshot::channel();
+        tokio::spawn(async move {
+            let Some(running) = browsers.last_mut() else { return };
             let context = match running.common.clone().filter(|_| !private) {
-                Some(context) => context,
-                None => shared.prepare(&*running.browser, private).await?,
+                Some(context) => Ok(context),
+                None => shared.prepare(&*running.browser, private).await,
             };
-            running.common = Some(context.clone()).filter(|_| !private);
-            Ok((browsers, context))
+            running.common = context.clone().ok().filter(|_| !private);
+            if let Err((browsers, Ok(unwanted))) = done.send((browsers, context))
+                && private
+            {
+                drop(browsers);
+                unwanted.close().await;
+            }
         });
-        let (mut browsers, context) = prepared.await.unwrap_or(Err(Error::Ended))?;
+        let (mut browsers, context) = prepared.await.map_err(|_| Error::Ended)?;
+        let context = context?;
         let running = browsers.last_mut().ok_or(Error::Ended)?;
         running.users += 1;
         Ok(Lease { browser: running.browser.clone(), context, private })
@@ -117,9 +144,11 @@ impl Shared {
     }
 
     async fn prepare(&self, browser: &dyn Browser, private: bool) -> pith_browser::Result<Arc<dyn Context>> {
-        let context = browser.context(private).await?;
+        let context = unless_frozen(browser, FROZEN, browser.context(private)).await??;
         if let Some(state) = &self.options.pages.storage_state {
-            storage::restore(&*context, &self.options, state, false).await?;
+            let limit = FROZEN + Duration::from_secs(state.origins.len() as u64);
+            let restored = storage::restore(&*context, &self.options, state, false, std::future::pending::<()>());
+            unless_frozen(browser, limit, restored).await??;
         }
         Ok(context)
     }
@@ -127,7 +156,7 @@ impl Shared {
     /// Ends a session's use of a browser, and the browser with its last user.
     pub async fn release(&self, lease: Lease) {
         if lease.private {
-            lease.context.close().await;
+            let _ = unless_frozen(&*lease.browser, FROZEN, lease.context.close()).await;
         }
         let mut browsers = self.browsers.lock().await;
         let Some(at) = browsers.iter().position(|running| Arc::ptr_eq(&running.browser, &lease.browser)) else {

@@ -40,8 +40,7 @@ impl Tab {
             let pong = self.within(limit, self.call::<Value>(self.page.main_frame(), 0, "ping", &Value::Null)).await;
             matches!(pong, Ok(_) | Err(Error::Navigated | Error::Script(_) | Error::Protocol(_)))
         };
-        let fresh = self.state().read(|state| state.documents == 0 && !state.foreign);
-        fresh || answers(self.patience() / 4).await || {
+        answers(self.patience() / 4).await || {
             self.page.interrupt();
             answers(Duration::from_secs(2)).await
         }

@@ -1,7 +1,6 @@
 //! A session's tabs, kept in step with the browser's.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use pith_browser::Error;
 use pith_browser::driver::{Context, Page};
@@ -11,11 +10,10 @@ use pith_browser::tab::Tab;
 use pith_view::Secrets;
 use pith_view::text::inline;
 use pith_view::tree::{Key, Tree};
+use tokio::sync::oneshot;
 
-use super::{Outcome, Session};
-
-/// A browser that opens no tab in this long is given up.
-const FROZEN: Duration = Duration::from_secs(15);
+use super::{Failure, Outcome, Session};
+use crate::server::{FROZEN, unless_frozen};
 
 /// A tab, and what the client knows of it.
 pub struct Open {
@@ -45,14 +43,16 @@ impl Open {
 impl Session {
     /// The current tab's context, in a browser that is started if need be. That the last has ended is an error once.
     pub async fn context(&mut self) -> Outcome<Arc<dyn Context>> {
+        if let (Some(unfinished), Some(lease)) = (&mut self.unfinished, &self.lease)
+            && lease.browser.is_alive()
+            && unless_frozen(&*lease.browser, FROZEN, unfinished).await.is_ok()
+        {
+            self.unfinished = None;
+            self.follow_tabs();
+        }
         if self.lease.as_ref().is_some_and(|lease| !lease.browser.is_alive()) {
             self.leave().await;
             return Err(Error::Ended.into());
-        }
-        if let Some(unfinished) = &mut self.unfinished {
-            let _ = tokio::time::timeout(FROZEN, unfinished).await;
-            self.unfinished = None;
-            self.follow_tabs();
         }
         if self.lease.is_none() {
             self.lease = Some(self.shared.lease().await?);
@@ -65,13 +65,14 @@ impl Session {
         self.contexts().find(has_page).or_else(|| self.contexts().next()).ok_or(Error::Ended.into())
     }
 
-    /// Does work that opens a tab. If its call is cancelled it goes on, and the next call waits for it: a tab that
-    /// came later would be taken for a popup.
-    pub async fn unbroken<T: Send + 'static>(
+    /// Does work that opens a tab. If its call is cancelled, the work is told so and may tidy up, and the next call
+    /// waits for it: a tab that came later would be taken for a popup.
+    pub async fn unbroken<T: Send + 'static, F: Future<Output = pith_browser::Result<T>> + Send + 'static>(
         &mut self,
-        work: impl Future<Output = pith_browser::Result<T>> + Send + 'static,
+        work: impl FnOnce(oneshot::Receiver<()>) -> F,
     ) -> Outcome<T> {
-        let (done, outcome) = tokio::sync::oneshot::channel();
+        let ((done, outcome), (_wanted, cancelled)) = (oneshot::channel(), oneshot::channel());
+        let work = work(cancelled);
         self.unfinished = Some(tokio::spawn(async move { drop(done.send(work.await)) }));
         let outcome = outcome.await.unwrap_or(Err(Error::Ended));
         self.unfinished = None;
@@ -108,12 +109,17 @@ impl Session {
 
     /// A tab that is free to go somewhere: the current one if it lets go, else a new one in its place.
     pub async fn tab_to_navigate(&mut self) -> Outcome<Arc<Tab>> {
-        if self.lease.as_ref().is_some_and(|lease| !lease.browser.is_alive()) {
-            self.leave().await;
-            self.notices.push(
-                "the browser had ended and was started again; its tabs and what was entered in them are lost".into(),
-            );
+        match self.free_tab().await {
+            Err(Failure::Browser(Error::Ended)) => {}
+            freed => return freed,
         }
+        self.leave().await;
+        self.notices
+            .push("the browser had ended and was started again; its tabs and what was entered in them are lost".into());
+        self.free_tab().await
+    }
+
+    async fn free_tab(&mut self) -> Outcome<Arc<Tab>> {
         self.context().await?;
         self.drop_closed();
         let Some(open) = self.tabs.get(self.current) else { return self.tab().await };
@@ -124,11 +130,7 @@ impl Session {
         } else if tab.release().await {
             self.notices.extend(dialog.then(|| "the open dialog was left unanswered, which cancels it".into()));
         } else {
-            let Ok(opened) = tokio::time::timeout(FROZEN, self.new_tab()).await else {
-                self.lease.as_ref().ok_or(Error::Ended)?.browser.close().await;
-                return Box::pin(self.tab_to_navigate()).await;
-            };
-            opened?;
+            self.new_tab().await?;
             let mut old = self.tabs.swap_remove(at);
             self.current = at;
             std::mem::swap(&mut self.tabs[at].seen, &mut old.seen);
@@ -160,7 +162,7 @@ impl Session {
                 return Err("too many isolated contexts; use one again".into());
             }
             Some((name, None)) => {
-                let context = lease.browser.context(true).await?;
+                let context = unless_frozen(&*lease.browser, FROZEN, lease.browser.context(true)).await??;
                 self.isolated.push((name.into(), context.clone()));
                 context
             }
@@ -169,7 +171,8 @@ impl Session {
     }
 
     async fn open_in(&mut self, context: Arc<dyn Context>) -> Outcome {
-        let page = self.unbroken(async move { context.open().await }).await?;
+        let browser = self.lease.as_ref().ok_or(Error::Ended)?.browser.clone();
+        let page = unless_frozen(&*browser, FROZEN, self.unbroken(|_| async move { context.open().await })).await??;
         self.tabs.push(self.opened(page));
         self.current = self.tabs.len() - 1;
         Ok(())
@@ -222,7 +225,7 @@ impl Session {
         self.unfinished.take().inspect(|work| work.abort());
         let Some(lease) = self.lease.take() else { return false };
         for (_, context) in std::mem::take(&mut self.isolated) {
-            context.close().await;
+            let _ = unless_frozen(&*lease.browser, FROZEN, context.close()).await;
         }
         self.shared.release(lease).await;
         true

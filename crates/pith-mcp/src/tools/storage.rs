@@ -271,7 +271,7 @@ impl Tool for SaveState {
 
     async fn run(self, call: &mut Call<'_>) -> Outcome {
         let (context, options) = (call.session.context().await?, call.session.shared.options.clone());
-        let state = call.session.unbroken(async move { storage::save(&*context, &options).await }).await?;
+        let state = call.session.unbroken(|stop| async move { storage::save(&*context, &options, stop).await }).await?;
         let saved = call.save(
             self.filename.as_deref(),
             "storage-state.json",
@@ -307,7 +307,9 @@ impl Tool for RestoreState {
             read_storage_state(&call.allowed(&self.filename)?).map_err(|error| inline(&error.to_string(), 400))?;
         let size = format!("{}, {}", counted(state.cookies.len(), "cookie"), counted(state.origins.len(), "origin"));
         let (context, options) = (call.session.context().await?, call.session.shared.options.clone());
-        call.session.unbroken(async move { storage::restore(&*context, &options, &state, true).await }).await?;
+        call.session
+            .unbroken(|stop| async move { storage::restore(&*context, &options, &state, true, stop).await })
+            .await?;
         call.give(None, &format!("restored {size}; navigate for the page to see them"))
     }
 }

@@ -109,6 +109,35 @@ fn a_frozen_browser_is_replaced() {
 }
 
 #[test]
+fn a_browser_that_froze_with_no_tab_is_replaced() {
+    let (mut client, site, _terminal) = at_the_desk();
+    client.ok("tabs", json!({"action": "close"}));
+    let browser = descendants(&client);
+    signal("STOP", &browser);
+    let reply = client.attempt("navigate", json!({"url": site.url("/")}));
+    signal("CONT", &browser);
+    shows(&reply.text, "Front desk");
+    all_end(&browser);
+}
+
+#[test]
+fn a_cancelled_restore_stops() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", DESK)]));
+    let origin =
+        |at| json!({"origin": format!("http://s{at}.test"), "localStorage": [{"name": "key", "value": "kept"}]});
+    terminal
+        .write("state.json", &json!({"cookies": [], "origins": (0..200).map(origin).collect::<Vec<_>>()}).to_string());
+    let mut client = Client::new(&terminal, &site, &["--caps", "storage"]);
+    client.open(&site.url("/"));
+    let restoring = client.send("set_storage_state", json!({"filename": "state.json"}));
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    client.cancel(restoring);
+    client.open("http://s199.test/");
+    shows(&client.ok("evaluate", json!({"function": "() => `${localStorage.length} entries`"})), "0 entries");
+    assert_eq!(client.ok("tabs", json!({"action": "list"})).matches(" <").count(), 1);
+}
+
+#[test]
 fn however_the_server_ends_nothing_stays() {
     let (terminal, site) = (Terminal::new(), Site::new(&[("/", DESK)]));
     // What the killed one leaves is removed by the next.
