@@ -29,6 +29,12 @@ const methods = {
   aim,
   throughFrame,
   guard,
+  /** @param {Parameters<typeof aim>[0]} how */
+  async aimAndGuard(how) {
+    const found = await aim(how);
+    if ('x' in found) guard(how.id);
+    return found;
+  },
   landed,
   inspectField,
   focusField,

@@ -41,6 +41,7 @@ function emptyAriaCache() {
     /** @type {Map<Element, boolean>} */ excluded: new Map(),
     /** @type {Map<Element, string>} */ cellRoles: new Map(),
     /** @type {Map<Element, string>} */ presented: new Map(),
+    /** @type {Map<Element, boolean>} */ withFields: new Map(),
   };
 }
 

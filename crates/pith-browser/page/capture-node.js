@@ -87,8 +87,8 @@ function writeNode(entry, facts, context, inner, afresh) {
 }
 
 /** Whether a link or button holds one short text, and nothing else can name it: most do. @param {Entry} entry @param {Facts} facts @returns {boolean} */
-function isNamedByItsText({ el, kind: { tag }, kids }, { has }) {
-  if (kids !== NO_KIDS || has & (Has.ROLE | Has.ARIA | Has.EDITABLE) || (tag !== 'a' && (tag !== 'button' || labelsOf(el).length))) return false;
+function isNamedByItsText({ el, kind: { tag }, kids }, { has, part }) {
+  if (kids !== NO_KIDS || part.field || has & (Has.ROLE | Has.ARIA | Has.EDITABLE) || (tag !== 'a' && (tag !== 'button' || labelsOf(el).length))) return false;
   return walk.said === el.textContent && !UNTIDY.test(walk.said.trim());
 }
 

@@ -23,7 +23,7 @@ let walk = newWalk();
 function newWalk() {
   return {
     /** @type {string[]} */ out: [],
-    /** Text not yet written. */ text: '',
+    /** Text not yet written, and the last piece of it: reading the whole would copy it each time. */ text: '', last: '',
     /** The last thing written flows with text. */ inline: false,
     /** The text in the control being walked, and the part of it before any inner control. */ said: '', lead: '',
     /** The nodes written so far in the open node. */ children: 0,
@@ -76,19 +76,29 @@ function writeText(text) {
   walk.children++;
 }
 
+/** @param {string} piece */
+function gather(piece) {
+  if (piece) walk.text += walk.last = piece;
+}
+
+/** Sets what follows apart, unless it is already. @param {string} gap */
+function addGap(gap) {
+  if (gap && !(walk.text && walk.last.endsWith(gap))) gather(gap);
+}
+
 /** @param {string} text @param {number} context @param {CSSStyleDeclaration} style */
 function addText(text, context, style) {
   if (context & In.INVISIBLE || walk.size > MOST_TEXT) return;
   if (text.length > MOST_TEXT) text = text.slice(0, MOST_TEXT + 1);
   if (context & In.CONTROL && walk.said.length < 2000) walk.said += text;
-  if (text.trimStart() === '') return void (walk.text += context & In.PRE ? text : text && ' ');
+  if (text.trimStart() === '') return gather(context & In.PRE ? text : text && ' ');
   walk.size += text.length;
-  if (!UNTIDY.test(text)) return void (walk.text += text);
+  if (!UNTIDY.test(text)) return gather(text);
   if (context & In.PRE || !/\S[^\S\n]*\n\s*\S/.test(text) || !/^(pre|break)/.test(style.whiteSpace)) {
-    return void (walk.text += text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, ''));
+    return gather(text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, ''));
   }
   for (const line of text.split('\n')) {
-    walk.text += line;
+    gather(line);
     addBreak(context);
   }
 }
@@ -96,7 +106,7 @@ function addText(text, context, style) {
 /** @param {number} context */
 function addBreak(context) {
   if (context & In.CONTROL) walk.said += ' ';
-  if (context & In.PRE) return void (walk.text += '\n');
+  if (context & In.PRE) return gather('\n');
   flushText(true);
   if (!walk.inline) return;
   walk.out.push(BREAK);
@@ -242,10 +252,10 @@ function writeElement(entry, context, afresh) {
   if (kind.rootable && (has || tag === 'div' || kind.custom)) noteSuspect(entry);
   if (flat || (plain && (flows || context & In.PRE))) {
     const gap = flows ? (display.spaced && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
-    if (tag === 'sup' && /^[-−\d]+$/.test(el.textContent ?? '') && /\d$/.test(walk.text)) walk.text += '^';
-    if (gap && !walk.text.endsWith(gap)) walk.text += gap;
+    if (tag === 'sup' && /^[-−\d]+$/.test(el.textContent ?? '') && walk.text && /\d$/.test(walk.last)) gather('^');
+    addGap(gap);
     if (tag !== 'svg' || el.querySelector('text,a')) walkChildren(entry, inner, style, afresh);
-    if (gap && !walk.text.endsWith(gap)) walk.text += gap;
+    addGap(gap);
     return;
   }
   writeNode(entry, { part, style, flows, hints, mayClick, pointed, listens, has }, context, inner, afresh);

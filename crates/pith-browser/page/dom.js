@@ -124,3 +124,14 @@ function isVisible(el) {
   const box = Element.prototype.getBoundingClientRect.call(el);
   return box.width > 0 && box.height > 0;
 }
+
+/** A function that is run once for each text. @template T @param {(text: string) => T} workOut @returns {(text: string) => T} */
+function remembering(workOut) {
+  /** @type {Map<string, T>} */
+  const known = new Map();
+  return (text) => {
+    let result = known.get(text);
+    if (result === undefined) known.set(text, (result = workOut(text)));
+    return result;
+  };
+}

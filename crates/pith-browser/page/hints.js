@@ -109,9 +109,16 @@ function borrowedName(el) {
     if (!before) continue;
     if (before instanceof HTMLLabelElement && (!before.control || !isPlainlySeen(before.control) || el.contains(before.control))) {
       return shownText(before, 160);
-    } else if (isDrawn(before) && (matchesCss(before, 'input,select,textarea') || before.querySelector('input,select,textarea'))) {
+    } else if (isDrawn(before) && holdsField(before)) {
       return '';
     }
   }
   return '';
+}
+
+/** @param {Element} el @returns {boolean} */
+function holdsField(el) {
+  const { withFields } = ariaCache;
+  if (!withFields.has(el)) withFields.set(el, matchesCss(el, 'input,select,textarea') || trueProperty(el, 'querySelector').call(el, 'input,select,textarea') !== null);
+  return withFields.get(el) === true;
 }

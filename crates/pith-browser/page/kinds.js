@@ -1,17 +1,6 @@
 // What a tag, a `display` value and a role each mean to the walk. Each is worked out once, since most of a capture
 // runs before the browser has optimised it, and then every pattern and comparison shows in its time.
 
-/** @template T @param {(name: string) => T} workOut @returns {(name: string) => T} */
-function remembering(workOut) {
-  /** @type {Map<string, T>} */
-  const known = new Map();
-  return (name) => {
-    let kind = known.get(name);
-    if (kind === undefined) known.set(name, (kind = workOut(name)));
-    return kind;
-  };
-}
-
 const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup embed map source track');
 
 /** @typedef {ReturnType<typeof tagKind>} TagKind */

@@ -104,12 +104,6 @@ function ownTexts(el) {
   return runs;
 }
 
-/** A test that is run once for each text. @param {(text: string) => boolean} test @returns {(text: string) => boolean} */
-function remembering(test) {
-  const known = new Map();
-  return (text) => known.get(text) ?? known.set(text, test(text)).get(text);
-}
-
 /** @param {TextPattern} pattern @param {Scope} scope @param {Query} query @returns {Element[]} */
 function byText(pattern, scope, query) {
   const accepts = remembering(textTest(pattern));

@@ -110,7 +110,7 @@ function touch(node, deep) {
 }
 
 /** A subtree with more elements than this is not swept whole by a quick capture. */
-const LARGE = 4000;
+const LARGE = 1000;
 
 /**
  * Marks what changed with no mutation: by a selector such as `:hover`, by typing, by layout.

@@ -66,11 +66,35 @@ pub fn thrown(said: &str) -> Error {
 pub fn bundle() -> &'static str {
     static BUNDLE: LazyLock<String> = LazyLock::new(|| {
         format!(
-            "void ({API} ??= ((hookChannel) => {{'use strict';\n{NEAR_AT_HAND}\n{SCRIPTS}return api;}})('{}'))",
+            "void ({API} ??= ((hookChannel) => {{'use strict';\n{NEAR_AT_HAND}\n{}return api;}})('{}'))",
+            lean(SCRIPTS),
             *CHANNEL
         )
     });
     &BUNDLE
+}
+
+/// The source without its lines of comment, and in ASCII, since the browser reads it anew for every document and one
+/// other character would double its size there.
+fn lean(source: &str) -> String {
+    let (mut out, mut in_comment) = (String::with_capacity(source.len()), false);
+    for mut line in source.lines().map(str::trim_start) {
+        if in_comment || line.starts_with("/**") {
+            let after = line.split_once("*/").map(|(_, after)| after);
+            (in_comment, line) = (after.is_none(), after.unwrap_or_default());
+        }
+        if line.is_empty() || line.starts_with("//") {
+            continue;
+        }
+        for unit in line.encode_utf16() {
+            match u8::try_from(unit).ok().filter(u8::is_ascii) {
+                Some(byte) => out.push(byte.into()),
+                None => out.push_str(&format!("\\u{unit:04x}")),
+            }
+        }
+        out.push('\n');
+    }
+    out
 }
 
 /// Source for the page's own world, to run before its scripts.
@@ -120,6 +144,12 @@ mod tests {
             assert!(names.insert(found[1].to_owned()), "{} is declared twice", &found[1]);
         }
         assert!(names.contains("locateAll"));
+    }
+
+    #[test]
+    fn lean_source_keeps_all_code() {
+        let source = "// a\n/** b */\n  /** @type {C} */ c: '…', // d\n/**\n * e\n */\n  * f";
+        assert_eq!(super::lean(source), " c: '\\u2026', // d\n* f\n");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Capturing a page: each frame by itself, joined into one tree.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
@@ -17,13 +17,17 @@ use crate::error::{Error, Result};
 const DEEPEST_FRAME: usize = 6;
 const MOST_FRAMES: usize = 40;
 const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+/// A frame is given up this much sooner than the one around it, which can then still be shown.
+const FRAME_MARGIN: Duration = Duration::from_millis(200);
+/// A new document that came to rest this soon after its first capture needs no more than a quick second one.
+const JUST_CAPTURED: Duration = Duration::from_millis(50);
 
 /// How much a capture does.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Care {
     /// Give the box of every control.
     pub boxes: bool,
-    /// On a very large page, do not look for things off the screen that a style alone has made invisible without
+    /// On a large page, do not look for things off the screen that a style alone has made invisible without
     /// moving anything. This keeps an action as quick there as on a small page.
     pub quick: bool,
 }
@@ -52,15 +56,16 @@ impl Tab {
     }
 
     /// The page as it is now, with more or less care.
-    pub async fn capture_with(&self, care: Care) -> Result<Tree> {
+    pub async fn capture_with(&self, mut care: Care) -> Result<Tree> {
+        care.quick |= self.memory.lock().arrived.take().is_some_and(|at| at.elapsed() < JUST_CAPTURED);
         let mut attempts = 0;
         loop {
             attempts += 1;
             let captured = async {
                 // The size of the page says how long its capture may take before the page counts as stuck.
-                if !care.quick || self.last_capture().is_none() {
-                    let elements = self.ask("countElements", json!(null)).await?;
-                    self.memory.lock().elements = elements;
+                let documents = self.state().read(|state| state.documents);
+                if !care.quick || self.memory.lock().counted != Some(documents) {
+                    self.note_size(self.ask("countElements", json!(null)).await?);
                 }
                 self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, care)).await
             };
@@ -78,6 +83,11 @@ impl Tab {
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    pub(super) fn note_size(&self, elements: u32) {
+        let (documents, mut memory) = (self.state().read(|state| state.documents), self.memory.lock());
+        (memory.elements, memory.counted) = (elements, Some(documents));
     }
 
     /// The last capture, if it is of the current document: all that can be known while a dialog holds the page.
@@ -128,16 +138,17 @@ impl Tab {
         Err(Error::Navigated)
     }
 
-    /// A document with its frames, and the numbers of all their documents.
+    /// A document with its frames, and the numbers of all their documents. `held` is the `<iframe>` around it, and when
+    /// that gives it up.
     fn capture_frame(
         &self,
         frame: String,
-        owner: Option<Key>,
+        held: Option<(Key, Instant)>,
         depth: usize,
         care: Care,
     ) -> BoxFuture<'_, Result<(Tree, Vec<u32>)>> {
         let whole = async move {
-            let (captured, document) = self.capture_document(&frame, owner, care).await?;
+            let (captured, document) = self.capture_document(&frame, held.map(|(owner, _)| owner), care).await?;
             let key = |id: u32| Key { doc: captured.doc, id };
             let mut tree = Tree {
                 root: document.root,
@@ -153,11 +164,12 @@ impl Tab {
                     .map(|&(id, x, y, width, height)| (key(id), [x, y, width, height]))
                     .collect(),
             };
+            let deadline = held.map_or(Instant::now() + FRAME_PATIENCE, |(_, deadline)| deadline - FRAME_MARGIN);
             let inner = async |holder: Key| {
-                let child = self.frame_in(holder).await.ok()?;
-                let captured =
-                    tokio::time::timeout(FRAME_PATIENCE, self.capture_frame(child, Some(holder), depth + 1, care));
-                Some((holder, captured.await.ok()?.ok()?))
+                let captured = async {
+                    self.capture_frame(self.frame_in(holder).await?, Some((holder, deadline)), depth + 1, care).await
+                };
+                Some((holder, tokio::time::timeout_at(deadline.into(), captured).await.ok()?.ok()?))
             };
             let holders =
                 tree.root.frames().into_iter().take(if depth < DEEPEST_FRAME { MOST_FRAMES >> depth } else { 0 });

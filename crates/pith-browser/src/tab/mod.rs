@@ -13,7 +13,7 @@ mod sweep;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use pith_view::Secrets;
@@ -54,6 +54,10 @@ struct Memory {
     documents: HashMap<u32, Document>,
     /// The size of the page when last counted.
     elements: u32,
+    /// The value of `PageState::documents` then; `None` after a slow answer, since the page may have grown.
+    counted: Option<u64>,
+    /// When a new document was first captured, until the next capture or action.
+    arrived: Option<Instant>,
     /// The value of `PageState::documents` when its document was last waited for.
     settled: u64,
     /// The last capture, and the value of `PageState::documents` then.
@@ -116,7 +120,10 @@ impl Tab {
             biased;
             error = self.state().until(hindrance) => Err(error),
             result = call => result.map_err(|error| self.state().read(hindrance).unwrap_or(error)),
-            () = tokio::time::sleep(limit) => Err(if self.state().read(|state| state.navigating) { Error::Loading } else { Error::Stuck }),
+            () = tokio::time::sleep(limit) => {
+                self.memory.lock().counted = None;
+                Err(if self.state().read(|state| state.navigating) { Error::Loading } else { Error::Stuck })
+            }
         }
     }
 

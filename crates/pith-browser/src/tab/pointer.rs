@@ -63,11 +63,15 @@ impl Tab {
 
     /// Where to press for an element, once it is in view and nothing is over it.
     pub(super) async fn aim(&self, key: Key, enabled: bool, force: bool) -> Result<Point> {
+        self.aim_by("aim", key, enabled, force).await
+    }
+
+    async fn aim_by(&self, method: &str, key: Key, enabled: bool, force: bool) -> Result<Point> {
         let began = Instant::now();
         loop {
             let attempt = async {
                 let aim: Aim =
-                    self.ask_in(key.doc, "aim", json!({"id": key.id, "enabled": enabled, "force": force})).await?;
+                    self.ask_in(key.doc, method, json!({"id": key.id, "enabled": enabled, "force": force})).await?;
                 self.on_screen(key.doc, aim.point(key.doc)?, !force).await
             };
             match attempt.await {
@@ -97,9 +101,12 @@ impl Tab {
     pub async fn click(&self, key: Key, click: &Click) -> Result<()> {
         let held = if click.modifiers.is_empty() { Vec::new() } else { keys::chord(&click.modifiers.join("+"))? };
         let (downs, ups) = held.split_at(held.len() / 2);
+        let framed = self.memory.lock().documents.get(&key.doc).is_some_and(|document| document.owner.is_some());
+        // In a frame the aim may yet fail on the way out, and must not leave a guard behind.
+        let method = if framed || click.force { "aim" } else { "aimAndGuard" };
         for _ in 0..4 {
-            let point = self.aim(key, true, click.force).await?;
-            if !click.force {
+            let point = self.aim_by(method, key, true, click.force).await?;
+            if framed && !click.force {
                 self.ask_in::<Value>(key.doc, "guard", key.id.into()).await?;
             }
             let presses = (1..=1 + u32::from(click.double))
@@ -112,7 +119,6 @@ impl Tab {
                 landed = self.within(Duration::from_secs(1), self.ask_in::<String>(key.doc, "landed", Value::Null)) => landed,
                 () = self.state().until(|state| state.navigating.then_some(())) => return Ok(()),
             };
-            let framed = self.memory.lock().documents.get(&key.doc).is_some_and(|document| document.owner.is_some());
             if !landed.is_ok_and(|landed| landed == "missed" || landed == "none" && framed) {
                 return Ok(());
             }

@@ -1,10 +1,11 @@
 //! Waiting until the page has answered an action: its navigation, requests, timers and animations, then quiet.
 
+use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::Tab;
+use super::{Care, Tab};
 use crate::error::{Error, Result};
 use crate::state::{PageState, Stage};
 
@@ -50,7 +51,8 @@ impl Tab {
             state.acting = Some(Instant::now());
             state.documents
         });
-        self.memory.lock().settled = documents;
+        let mut memory = self.memory.lock();
+        (memory.settled, memory.arrived) = (documents, None);
     }
 
     /// Waits for the document that is on its way, if one is.
@@ -99,7 +101,11 @@ impl Tab {
                 if hops > MOST_HOPS {
                     return Ok(Rest::Changing);
                 }
-                let arrival = self.arrive().await?;
+                let arrival = tokio::select! {
+                    biased;
+                    arrival = self.arrive() => arrival?,
+                    never = self.install_early() => match never {},
+                };
                 let documents = self.state().read(|state| state.documents);
                 if arrival != Rest::Quiet {
                     return Ok(arrival);
@@ -152,17 +158,27 @@ impl Tab {
         }
     }
 
+    /// Has the scripts set up in a document while it is still loading.
+    async fn install_early(&self) -> Infallible {
+        self.state().until(|state| (!state.navigating).then_some(())).await;
+        let _ = self.call::<Value>(self.page.main_frame(), 0, "ping", &Value::Null).await;
+        std::future::pending().await
+    }
+
     /// Captures a new document while it is given time to come to rest, so that the capture after that is cheap.
     async fn first_look(&self) -> Result<()> {
         self.memory.lock().documents.clear();
         // Laying out a very large page holds its first answer back.
         let begun = self.within(PARSING, self.call(self.page.main_frame(), 0, "begin", &Value::Bool(true))).await;
         match begun {
-            Ok(elements) => self.memory.lock().elements = elements,
+            Ok(elements) => self.note_size(elements),
             Err(Error::Navigated) => return Ok(()),
             Err(error) => return Err(error),
         }
-        self.capture().await.map(drop)
+        // There is nothing to sweep yet, so this misses nothing.
+        self.capture_with(Care { quick: true, ..Care::default() }).await?;
+        self.memory.lock().arrived = Some(Instant::now());
+        Ok(())
     }
 
     /// Whether every frame came to rest by the deadline. A frame that does not answer is not waited for.
