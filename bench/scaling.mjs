@@ -17,8 +17,8 @@ export default async function (bench) {
   const flags = await pithsFlags(bench);
   const figures = await repeat(SIZES.length, async (index) => {
     const floor = await inFolder(async (profile) => {
-      const { open, close } = await launch(bench.browser, flags, profile);
-      return open(url('/small')).then(() => open(url(`/${SIZES[index]}`))).finally(close);
+      const { open, click, close } = await launch(bench.browser, flags, profile);
+      return open(url('/small')).then(async () => [await open(url(`/${SIZES[index]}`)), await click()]).finally(close);
     });
     return withServer(commands(bench).pith, async ({ attempt, call, pid }) => {
       await call('browser_navigate', { url: url('/small') });
@@ -26,7 +26,7 @@ export default async function (bench) {
       while (!replies[0].text.includes(LAST_WORDS) && replies.length < MOST_CALLS) replies.unshift(await attempt('browser_snapshot'));
       const opened = showing(replies[0], LAST_WORDS);
       const clicked = showing(await call('browser_click', { target: refOf(opened.text, 'Count one') }), 'Counted 1 times');
-      return { calls: replies.length, values: [floor, sum(replies.map(({ ms }) => ms)), clicked.ms, peakMegabytes(pid)] };
+      return { calls: replies.length, values: [floor[0], sum(replies.map(({ ms }) => ms)), floor[1], clicked.ms, peakMegabytes(pid)] };
     });
   });
   /** @type {(index: number, column: number) => number | string} */
@@ -34,7 +34,7 @@ export default async function (bench) {
   return [{
     title: 'Larger pages',
     method: 'A table, in a new server for each size; one run. Opening lasts until a view shows its end. Each × is the growth from the row above.',
-    columns: ['Elements', 'Calls to open', ...['Chromium alone, ms', 'Open, ms', 'Click, ms', 'Server\'s peak, MB'].flatMap((name) => [name, '×'])],
+    columns: ['Elements', 'Calls to open', ...['Open: Chromium alone, ms', 'pith, ms', 'Click: Chromium alone, ms', 'pith, ms', 'Server\'s peak, MB'].flatMap((name) => [name, '×'])],
     rows: figures.map(({ calls, values }, index) => [SIZES[index], calls, ...values.flatMap((value, column) => [value, growth(index, column)])]),
   }];
 }

@@ -12,6 +12,8 @@ export const about = 'Start, open and click, beside Playwright MCP and the time 
 /** @typedef {{readyMs: number, open(url: string): Promise<number>, click(): Promise<number>}} Driver */
 
 const PAGES = { '/small': small, '/article': article, '/500': rows(500), '/5000': rows(5000) };
+/** How long pith waits for a page to be quiet; `QUIET_MS` in the page script settle.js. */
+const QUIET_MS = 30;
 const STEPS = ['start to first page', 'click, small page', 'open an article', 'click, article', 'open 500 rows', 'open 5,000 rows'];
 
 /**
@@ -66,8 +68,9 @@ export default async function (bench) {
   return [{
     title: 'Speed',
     method: 'Milliseconds until the agent has seen the result, which takes Playwright MCP a snapshot. Chromium alone is '
-      + 'the same browser with the same flags on a bare DevTools pipe, until the page is laid out.',
-    columns: ['Step', ...series, 'pith above Chromium', 'Playwright MCP / pith'],
-    rows: groups.map(({ label, values: [floor, ours, theirs] }) => [label, floor, ours, theirs, ours - floor, theirs / ours]),
+      + 'the same browser with the same flags on a bare DevTools pipe, until the page is laid out. pith\'s share is its time '
+      + `less Chromium's and less the ${QUIET_MS} ms for which it waits for quiet, over its time.`,
+    columns: ['Step', ...series, 'pith\'s share', 'Playwright MCP / pith'],
+    rows: groups.map(({ label, values: [floor, ours, theirs] }) => [label, floor, ours, theirs, `${Math.round((100 * (ours - floor - QUIET_MS)) / ours)}%`, theirs / ours]),
   }];
 }
