@@ -151,13 +151,21 @@ function extra(letter, value) {
   return value ? `\t${letter}${field(String(value).slice(0, LONGEST_VALUE))}` : '';
 }
 
+/** @param {HTMLOListElement} list @returns {string} */
+function numberingOf(list) {
+  const start = list.reversed && attr(list, 'start') === null ? list.childElementCount : list.start;
+  return extra('l', start + 1) + extra('d', list.reversed ? 'reversed' : '');
+}
+
 /** The fields of a record that follow the name. @param {Element} el @param {string} role @param {string} tag @param {number} has @returns {string} */
 function extrasOf(el, role, tag, has) {
   switch (role) {
     case 'link': return extra('h', el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href.slice(0, 2000) : attr(el, 'href'));
     case 'heading': return extra('l', Number(attr(el, 'aria-level')) || Number(tag[1]) || 2);
     case 'row': return has & Has.ARIA ? extra('i', attr(el, 'aria-rowindex')) : '';
-    case 'option': case 'listitem': case 'treeitem': case 'article': return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) : '';
+    case 'option': case 'treeitem': case 'article': return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) : '';
+    case 'listitem': return has ? extra('i', attr(el, 'aria-posinset')) + extra('l', parseInt(attr(el, 'value') ?? '') + 1) : '';
+    case 'list': return has && el instanceof HTMLOListElement ? numberingOf(el) : '';
     case 'table': case 'grid': case 'treegrid': return extra('r', attr(el, 'aria-rowcount')) + extra('c', attr(el, 'aria-colcount'));
     case 'cell': case 'gridcell': case 'columnheader': case 'rowheader': return has ? cellExtras(el, role) : '';
     case 'progressbar': case 'meter': return extra('v', fieldValue(el));

@@ -76,12 +76,14 @@ impl Viewer {
             gone.len() <= 20
                 && gone.iter().any(|old| {
                     old.bare.contains(&line.bare)
+                        && old.keys.len() > line.keys.len()
+                        && old.keys.iter().all(|key| are.contains(key))
                         && (line.keys.iter().all(|key| old.keys.contains(key))
                             || old.bare.starts_with(&format!("{} ", line.bare)))
                 })
         };
         if !came.iter().all(broken_off) {
-            came.retain(|line| !broken_off(line) || !gone.iter().any(|old| old.keys.len() > line.keys.len()));
+            came.retain(|line| !broken_off(line));
         }
         for line in &came {
             let sign = if reordered || line.keys.iter().any(|key| were.contains(key)) { '~' } else { '+' };

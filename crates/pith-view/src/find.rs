@@ -6,7 +6,7 @@ use crate::budget::{Budget, largest};
 use crate::draw::columns;
 use crate::handles::{Mark, unmarked};
 use crate::line::{self, Pen};
-use crate::outline::{Kind, Outline, Zone};
+use crate::outline::{Item, Kind, Outline, Zone};
 use crate::text::{clip, counted, inline, loose, quote, squash};
 use crate::tree::{Flags, Node, Tree};
 use crate::viewer::Viewer;
@@ -130,10 +130,15 @@ impl Viewer {
             let mut grade = query.grade(&plain[at]);
             grade =
                 if grade > 0 { pieces.fold(grade, u32::max) } else { query.grade(&unmarked(&item.write(pen))).min(2) };
-            let next = items.get(at + 1).filter(|next| grade == 0 && next.kind == Kind::Rest);
-            let across = |found: regex::Match| found.start() < plain[at].len();
-            let runs_on = next
-                .is_some_and(|_| query.pattern.find(&format!("{} {}", plain[at], plain[at + 1])).is_some_and(across));
+            let goes_on =
+                |next: &Item| next.kind == Kind::Rest || next.kind == Kind::Pre && std::ptr::eq(next.node, item.node);
+            let across = |gap: &&str| {
+                query
+                    .pattern
+                    .find(&[&*plain[at], &plain[at + 1]].join(gap))
+                    .is_some_and(|found| found.start() < plain[at].len())
+            };
+            let runs_on = grade == 0 && items.get(at + 1).is_some_and(goes_on) && [" ", ""].iter().any(across);
             let hidden = || item.controls().any(|node| options(node, query).next().is_some());
             let addressed = || {
                 query.words.contains(['/', '.'])

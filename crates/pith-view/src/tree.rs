@@ -114,7 +114,7 @@ pub struct Extra {
     pub detail: String,
     /// The ref that another server gave the node.
     pub foreign: String,
-    /// A heading's level.
+    /// A heading's level; or, plus one, the number that a list starts at or that its item states.
     pub level: u32,
     /// A row's or cell's position in its grid, from 1.
     pub index: u32,

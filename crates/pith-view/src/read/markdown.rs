@@ -131,10 +131,14 @@ impl Writer<'_> {
 
     fn list(&mut self, node: &Node) {
         let mut lines = Vec::new();
+        let stated = |node: &Node| node.extra().level.checked_sub(1);
+        let (mut next, step) = (stated(node).unwrap_or(1), if node.extra().detail == "reversed" { -1 } else { 1 });
         for item in node.children.iter().filter(|item| !(self.skip)(item)).collect::<Vec<_>>() {
-            let marker = if node.is(Flags::ORDERED) { format!("{}. ", lines.len() + 1) } else { "- ".into() };
+            let number = stated(item).filter(|_| item.role == "listitem").unwrap_or(next);
+            let marker = if node.is(Flags::ORDERED) { format!("{number}. ") } else { "- ".into() };
             let inner = self.apart(item).join("\n");
             if !inner.is_empty() {
+                next = number.saturating_add_signed(step);
                 lines.push(marker.clone() + &inner.replace('\n', &format!("\n{}", " ".repeat(marker.len()))));
             }
         }

@@ -59,26 +59,34 @@ pub fn best(blocks: &[Block], question: &str) -> Vec<String> {
     texts
 }
 
+/// Whether text stands outside the definition of a term.
+fn ends(title: &Block, block: &Block) -> bool {
+    title.level > 6 && block.nesting <= title.nesting && block.level == 0
+}
+
 fn split(blocks: &[Block]) -> Vec<Passage> {
     let (mut passages, mut titles): (Vec<Passage>, Vec<&Block>) = Default::default();
     let mut fresh = true;
-    for block in blocks {
+    let named = |titles: &[&Block]| -> Vec<String> {
+        titles.iter().map(|title| title.text.trim_start_matches(['#', ' ']).to_owned()).collect()
+    };
+    for (at, block) in blocks.iter().enumerate() {
         let before = titles.len();
-        let ended = |title: &&Block| title.level > 6 && block.nesting <= title.nesting && block.level == 0;
-        titles.retain(|title| !ended(title) && (block.level == 0 || title.level < block.level));
+        titles.retain(|title| !ends(title, block) && (block.level == 0 || title.level < block.level));
         fresh |= titles.len() != before || block.level > 0;
         if block.level > 0 {
+            // A title with nothing under it, as in an index of headlines, is itself what there is to find.
+            let under = |next: &Block| next.level > block.level || next.level == 0 && !ends(block, next);
+            if !blocks.get(at + 1).is_some_and(under) {
+                passages.push(Passage { titles: named(&titles), text: named(&[block]).concat() });
+            }
             titles.push(block);
             continue;
         }
         for piece in pieces(&block.text) {
             match passages.last_mut().filter(|last| !fresh && last.text.len() + piece.len() <= PASSAGE_BYTES * 3 / 2) {
                 Some(last) => last.text += &format!("\n{piece}"),
-                None => {
-                    let titles =
-                        titles.iter().map(|title| title.text.trim_start_matches(['#', ' ']).to_owned()).collect();
-                    passages.push(Passage { titles, text: piece });
-                }
+                None => passages.push(Passage { titles: named(&titles), text: piece }),
             }
             fresh = false;
         }
