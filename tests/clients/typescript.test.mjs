@@ -49,6 +49,9 @@ test('HTTP clients are apart, under the cap', () => listening(['--max-clients', 
     await assert.rejects(visit(cyd, 'cyd'), /limit of 2 clients/);
     await ann.client.transport.terminateSession();
     assert.match(await visit(cyd, 'cyd'), /Visitor cyd here/);
+    await bob.call('browser_close');
+    const dee = await over(url);
+    assert.match(await visit(dee, 'dee').finally(() => dee.client.close()), /Visitor dee here/);
   } finally {
     await Promise.all([ann, bob, cyd].map(({ client }) => client.close()));
   }

@@ -89,11 +89,11 @@ impl Endpoint {
 
     async fn create(&self, capabilities: Value) -> Result<(String, Value)> {
         let wanted = json!({"capabilities": {"alwaysMatch": capabilities}});
-        let (status, mut answer) = self
+        let (status, answer) = self
             .ask("POST", "session", Some(&wanted), LONGEST_QUEUE)
             .await
             .map_err(|cause| self.failed(&format!("cannot be reached ({cause}); start it, or correct --webdriver")))?;
-        let value = &mut answer["value"].take();
+        let value = &answer["value"];
         match (value["sessionId"].as_str(), value["message"].as_str()) {
             (Some(id), _) => Ok((id.into(), value["capabilities"].clone())),
             _ if matches!(status, 401 | 403) => {

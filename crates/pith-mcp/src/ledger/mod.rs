@@ -108,6 +108,10 @@ impl Worker for Metered {
         result
     }
 
+    fn is_awake(&self) -> bool {
+        self.worker.is_awake()
+    }
+
     async fn rest(&mut self) {
         self.worker.rest().await;
     }

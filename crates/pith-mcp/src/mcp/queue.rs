@@ -74,7 +74,7 @@ impl Queue {
         result.map(|result| result.unwrap_or_else(|_| failure("The session was closed before this call finished.")))
     }
 
-    /// Whether the worker has had a call since it last rested.
+    /// Whether the worker has a call, or holds what an earlier one took.
     pub fn is_awake(&self) -> bool {
         self.used.lock().is_some()
     }
@@ -128,7 +128,7 @@ impl Runner {
                 () = done.closed() => None,
                 result = self.call(call, roots) => Some(result),
             };
-            *self.used.lock() = Some(Instant::now());
+            *self.used.lock() = (self.worker.is_awake() || !self.waiting.is_empty()).then(Instant::now);
             drop(room);
             if let Some(result) = result {
                 let _ = done.send(result);

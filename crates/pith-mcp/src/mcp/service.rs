@@ -23,6 +23,10 @@ pub trait Service: Send + Sync + 'static {
 pub trait Worker: Send {
     /// Runs a tool. Cancelling a call drops this future.
     async fn call(&mut self, call: ToolCall) -> ToolResult;
+    /// Whether it holds a part of a browser, and so a place among the clients.
+    fn is_awake(&self) -> bool {
+        true
+    }
     /// Frees the browser after the client has been idle. A later call starts it again.
     async fn rest(&mut self);
     /// Frees everything, for good.

@@ -112,6 +112,10 @@ impl Worker for Session {
         result
     }
 
+    fn is_awake(&self) -> bool {
+        self.lease.is_some()
+    }
+
     async fn rest(&mut self) {
         if self.leave().await {
             self.notices.push("the browser was closed while idle, and its tabs with it".into());

@@ -98,7 +98,7 @@ fn relay(mut stream: &TcpStream, driver: &str, state: &Mutex<State>) -> io::Resu
     let ((head, body), line) = (request.split_once("\r\n\r\n").unwrap(), request.split(" HTTP").next().unwrap());
     let id = line.split('/').nth(2).unwrap_or_default();
     let (status, answer) = if state.lock().password.is_some_and(|password| !head.contains(password)) {
-        (401, Value::Null)
+        (401, "Unauthorized".into())
     } else if line.ends_with("/se/cdp") {
         let debugger = state.lock().held.iter().find(|(each, _)| each == id).unwrap().1.clone();
         return tunnel(stream, head, &debugger);
