@@ -41,6 +41,8 @@ const methods = {
   readBack,
   setPicker,
   selectOptions,
+  /** Whether an option is in a list that takes several, where a second click takes it back. @param {number} id */
+  isOneOfMany: (id) => closestOf(elementOf(id), '[aria-multiselectable=true]') !== null,
   openerOf,
   scrollArea,
   distanceToRow,

@@ -28,7 +28,7 @@ function inspectField(id) {
   else if (roleOf(el) === 'slider') kind = 'slider';
   const readonly = (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly;
   const suggests = kind === 'text' && attr(el, 'list') === null && (roleOf(el) === 'combobox' || /list|both/.test(attr(el, 'aria-autocomplete') ?? ''));
-  return { id: idOf(el), kind, readonly, suggests, disabled: isDisabled(el), checked: checkedOf(el) === true, secret: holdsPassword(el), value: fieldValue(el) };
+  return { id: idOf(el), kind, readonly, suggests, disabled: isDisabled(el), checked: checkedOf(el) === 'mixed' ? null : checkedOf(el) === true, secret: holdsPassword(el), value: fieldValue(el) };
 }
 
 /** Gives a field the keyboard, and says whether it took it. @param {{id: number, select: boolean}} how @returns {boolean} */

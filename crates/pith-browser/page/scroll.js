@@ -70,11 +70,15 @@ function scrollerOf(el, scrolls) {
 async function scrollArea({ id, top, left }) {
   const el = id ? elementOf(id) : document.documentElement;
   const [down, across] = [scrollerOf(el, scrollsDown), scrollerOf(el, scrollsAcross)];
+  // A reversed column, such as a chat, counts back from its end.
+  const { display, flexDirection } = getComputedStyle(down);
+  const reversed = display.endsWith('flex') && flexDirection === 'column-reverse' && down !== document.scrollingElement;
+  const origin = () => (reversed ? down.scrollHeight - down.clientHeight : 0);
   for (const stretch of stretches) stretch.currentTime = 0;
   if (top !== null || left !== null) {
     const before = `${down.scrollTop} ${across.scrollLeft}`;
     const began = performance.now();
-    if (top !== null) down.scrollTo({ top, behavior: 'instant' });
+    if (top !== null) down.scrollTo({ top: top - origin(), behavior: 'instant' });
     if (left !== null) across.scrollTo({ left, behavior: 'instant' });
     // Scroll events wait for a frame; sent now, most lists draw at once.
     for (const area of new Set([down, across])) (area === document.scrollingElement ? document : area).dispatchEvent(new Event('scroll'));
@@ -84,7 +88,7 @@ async function scrollArea({ id, top, left }) {
     while (stretches.length && !filled() && performance.now() - began < 3000) await redrawn(performance.now());
   }
   return {
-    top: down.scrollTop, height: down.clientHeight, bottom: down.scrollHeight - down.clientHeight,
+    top: down.scrollTop + origin(), height: down.clientHeight, bottom: down.scrollHeight - down.clientHeight,
     drawn: drawnBelow(el, down), left: across.scrollLeft, width: across.clientWidth, right: across.scrollWidth - across.clientWidth,
   };
 }

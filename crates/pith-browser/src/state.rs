@@ -341,7 +341,10 @@ impl PageState {
         for other in recent.filter(|other| !request.main && other.method == request.method && shape(&other.url) == own)
         {
             unprompted += usize::from(other.unprompted && other.began.is_some_and(|at| at.elapsed() < ROUTINE));
-            repeats += usize::from(other.url == request.url && other.began >= self.acting);
+            // Many applications ask everything of one address, so another body makes a weak case for polling.
+            if other.url == request.url && other.began >= self.acting {
+                repeats += if other.body == request.body { 5 } else { 1 };
+            }
         }
         self.requests_made += 1;
         if self.requests.len() >= MOST_REQUESTS {
@@ -351,7 +354,7 @@ impl PageState {
             number: self.requests_made,
             document: self.documents + u64::from(request.main),
             began: Some(Instant::now()),
-            routine: unprompted >= 3 || repeats >= 2,
+            routine: unprompted >= 3 || repeats >= 10,
             unprompted: self.acting.is_none(),
             ..request
         });

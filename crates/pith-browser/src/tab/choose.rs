@@ -92,8 +92,13 @@ impl Tab {
         let mut names: Vec<String> = offered.iter().map(|option| option.label().into()).collect();
         if pick(&offered, choice, true).is_none() && !matches!(choice, Choice::Index(_)) {
             let search: u32 = self.ask_in(key.doc, "focusedField", Value::Null).await?;
-            if search != 0 || typeable {
-                self.focus(if search == 0 { key } else { Key { id: search, ..key } }, true).await?;
+            // A field that had the keyboard already may be any other of the form.
+            let belongs = |search: &Key| {
+                let owns = |widget: &Node| widget.is(Flags::EXPANDED) || widget.get(*search).is_some();
+                search.id != 0 && (before.focus != Some(*search) || before.root.get(key).is_some_and(owns))
+            };
+            if let Some(search) = Some(Key { id: search, ..key }).filter(belongs).or(typeable.then_some(key)) {
+                self.focus(search, true).await?;
                 self.type_keys(&choice.words(), Duration::ZERO).await?;
                 offered = again().await?;
                 names.splice(0..0, offered.iter().map(|option| option.label().into()));
@@ -113,7 +118,9 @@ impl Tab {
             }
         }
         let picked = pick(&offered, choice, true).or_else(|| pick(&offered, choice, false));
-        if let Some(option) = picked.filter(|option| !option.is(Flags::CHECKED)) {
+        if let Some(option) = picked.filter(|option| !option.is(Flags::CHECKED))
+            && !(option.is(Flags::SELECTED) && self.ask_in(option.key.doc, "isOneOfMany", option.key.id.into()).await?)
+        {
             self.click(option.key, &Click::default()).await?;
         }
         if !was_open {

@@ -48,7 +48,8 @@ pub struct Field {
     pub suggests: bool,
     /// It cannot be used.
     pub disabled: bool,
-    checked: bool,
+    /// `None` if it is partly ticked.
+    checked: Option<bool>,
     /// It holds a password.
     pub secret: bool,
     /// What it holds; never a password.
@@ -136,10 +137,8 @@ impl Tab {
             None => self.input(&[Input::Text(text.into())]).await?,
         }
         let read = async || {
-            if field.kind == Kind::Editor {
-                self.press("ControlOrMeta+a").await?;
-            }
-            self.ask_in::<ReadBack>(key.doc, "readBack", what(field.kind == Kind::Editor)).await
+            let held = self.ask_in::<ReadBack>(key.doc, "readBack", what(field.kind == Kind::Editor));
+            if field.kind == Kind::Editor { self.with_all_selected(held).await } else { held.await }
         };
         let mut held = read().await;
         if held.as_ref().is_ok_and(|held| held.verdict == "different") {
@@ -189,8 +188,14 @@ impl Tab {
     /// All of a code editor's text, of which it draws only a part.
     pub async fn editor_text(&self, key: Key) -> Result<String> {
         self.focus(key, true).await?;
+        self.with_all_selected(self.ask_in(key.doc, "editorText", key.id.into())).await
+    }
+
+    /// Reads from the focused editor, and leaves the caret at its end: the next key would replace a selection.
+    async fn with_all_selected<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {
         self.press("ControlOrMeta+a").await?;
-        self.ask_in(key.doc, "editorText", key.id.into()).await
+        let held = read.await?;
+        self.press("ArrowRight").await.map(|()| held)
     }
 
     /// What the page's password fields hold, to be kept out of what a script or a request gives.
@@ -251,16 +256,22 @@ impl Tab {
 
     /// Ticks or unticks, and checks that it took.
     pub async fn check(&self, target: Key, wanted: bool) -> Result<()> {
-        let field = self.field(target).await?;
+        let mut field = self.field(target).await?;
         let key = field.key(target.doc);
         if field.kind != Kind::Toggle {
             return Err(Error::Unusable("not something to tick; click it instead".into()));
         }
-        if field.checked == wanted {
+        // From partly ticked, a click may go either way.
+        if field.checked.is_none() {
+            self.click(key, &Click::default()).await?;
+            self.pause().await?;
+            field = self.field(key).await?;
+        }
+        if field.checked == Some(wanted) {
             return Ok(());
         }
         self.click(key, &Click::default()).await?;
-        let took = async || self.field(key).await.map_or(true, |field| field.checked == wanted);
+        let took = async || self.field(key).await.map_or(true, |field| field.checked == Some(wanted));
         if took().await || self.pause().await.is_err() || took().await {
             return Ok(());
         }

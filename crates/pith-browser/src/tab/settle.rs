@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
 use serde_json::{Value, json};
 
 use super::{Care, Tab};
@@ -35,7 +36,10 @@ pub enum Rest {
 impl Tab {
     /// Starts to watch for what an action sets off. What the page does before this is its own routine.
     pub async fn begin(&self) -> Result<()> {
-        tokio::time::sleep(self.options.timeouts.slow_mo).await;
+        // Even a sleep of no length lasts until the timer's next tick.
+        if !self.options.timeouts.slow_mo.is_zero() {
+            tokio::time::sleep(self.options.timeouts.slow_mo).await;
+        }
         self.mark_beginning();
         let frames: Vec<String> =
             self.memory.lock().documents.values().filter(|it| it.owner.is_some()).map(|it| it.frame.clone()).collect();
@@ -85,7 +89,8 @@ impl Tab {
             other => other,
         };
         if rest.is_ok() && self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
-            let _ = tokio::time::timeout(Duration::ZERO, self.ask::<Value>("end", Value::Null)).await;
+            // It is sent, and its answer not waited for.
+            self.ask::<Value>("end", Value::Null).now_or_never();
         }
         rest
     }

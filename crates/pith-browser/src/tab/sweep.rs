@@ -81,6 +81,8 @@ impl Tab {
                     outcome = Swept::Late(share);
                     break 'all;
                 }
+                // Each step is an action of its own, or its request for rows would pass for polling.
+                self.state().update(|state| state.acting = Some(Instant::now()));
                 let next = self.scroll_to(area, Some(place.top + place.drawn.max(place.height * 0.8)), None).await?;
                 if next.top <= place.top {
                     break;
