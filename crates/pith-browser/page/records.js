@@ -130,7 +130,7 @@ function sweep(entry, quick) {
     const height = entry.height;
     entry.height = entry.el.scrollHeight;
     if (quick && height === entry.height) {
-      kids = kidsOnScreen(entry);
+      kids = kidsOnScreen(entry, Math.min(10, Math.ceil((100 * kids.length) / entry.count)));
       if (entry.watched) sweepWatched(entry);
     }
   }

@@ -47,8 +47,8 @@ function sight(withBoxes) {
   return { inView, covered: covered.map(({ entry }) => entry.id), boxes, scrolled };
 }
 
-/** Of many children laid out one after another, those on or near the screen. @param {Entry} entry @returns {Entry[]} */
-function kidsOnScreen({ kids }) {
+/** Of many children laid out one after another, those on or near the screen. @param {Entry} entry @param {number} spare How many more on each side. @returns {Entry[]} */
+function kidsOnScreen({ kids }, spare = 10) {
   /** The first child for which the test holds; one with no box takes the next one's place. @param {(box: DOMRect) => boolean} test */
   const first = (test) => {
     let [low, high] = [0, kids.length];
@@ -61,7 +61,7 @@ function kidsOnScreen({ kids }) {
     }
     return low;
   };
-  return kids.slice(Math.max(0, first((box) => box.bottom > 0) - 10), first((box) => box.top > innerHeight) + 10);
+  return kids.slice(Math.max(0, first((box) => box.bottom > 0) - spare), first((box) => box.top > innerHeight) + spare);
 }
 
 /** @param {Edges} a @param {Edges} b @returns {Edges} */
