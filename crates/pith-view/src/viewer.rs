@@ -34,7 +34,7 @@ pub enum Stale {
 struct Kept {
     id: u32,
     text: Arc<str>,
-    /// The page that its refs were written from.
+    /// The page that its refs were written from, while that is open.
     root: Option<Arc<Node>>,
 }
 
@@ -170,6 +170,9 @@ impl Viewer {
     /// Bounds the memory of pages that were left; `open` are the documents that were not.
     pub fn forget_old(&mut self, open: &[u32]) {
         self.handles.forget_old(open);
+        for kept in &mut self.kept {
+            kept.root.take_if(|root| !open.contains(&root.key.doc));
+        }
     }
 
     fn meaning_of(mark: Mark, spans: Spans) -> Option<Meaning> {
@@ -299,4 +302,22 @@ fn break_before(text: &str, length: usize) -> usize {
         text.chars().next().map(char::len_utf8)
     };
     end.max(least.unwrap_or(text.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_result_outlives_its_page_without_holding_it() {
+        let key = Key { doc: 1, id: 1 };
+        let (mut viewer, tree) =
+            (Viewer::default(), Tree { root: Node::new(key, "button", "Go").seal(), ..Tree::default() });
+        viewer.page(Some(&tree), &format!("{}last {}", "word ".repeat(500), Mark::Ref(key)), Budget::tokens(100));
+        viewer.forget_old(&[1]);
+        assert_eq!(Arc::strong_count(&tree.root), 2);
+        viewer.forget_old(&[2]);
+        assert_eq!(Arc::strong_count(&tree.root), 1);
+        assert!(viewer.open(None, "e1", Budget::NONE).unwrap().contains("last"));
+    }
 }
