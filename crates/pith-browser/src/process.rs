@@ -11,6 +11,7 @@ use tokio::process::{Child, Command};
 
 use crate::error::{Error, Result};
 use crate::platform::{self, Family};
+use crate::profile::Held;
 
 const KEPT_STDERR: usize = 4000;
 
@@ -21,6 +22,13 @@ pub struct Process {
     child: Child,
     family: Option<Family>,
     stderr: Arc<Mutex<Vec<u8>>>,
+}
+
+/// Ends a browser that we started, if there is one: `ask` has it close, and its profile is then let go.
+pub async fn close(owned: &Mutex<Option<(Process, Held)>>, ask: impl FnOnce()) {
+    let Some((mut process, profile)) = owned.lock().take() else { return };
+    ask();
+    process.end(profile.time_to_close()).await;
 }
 
 impl Process {

@@ -18,7 +18,7 @@ use crate::driver::{Browser, Context, Page};
 use crate::error::{Error, Result};
 use crate::link::Link;
 use crate::options::Options;
-use crate::process::Process;
+use crate::process::{self, Process};
 use crate::profile::{Held, Scratch};
 use crate::script;
 use crate::state::{ContextState, End};
@@ -194,11 +194,7 @@ impl Browser for Bidi {
     }
 
     async fn close(&self) {
-        let process = self.process.lock().take();
-        if let Some((mut process, profile)) = process {
-            self.root.tell("browser.close", json!({}));
-            process.end(profile.time_to_close()).await;
-        }
+        process::close(&self.process, || self.root.tell("browser.close", json!({}))).await;
         self.ended();
         self.scratch.lock().take();
     }
