@@ -1,4 +1,4 @@
 //! A config, secrets or storage-state file.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pith_mcp::fuzzing::file(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pith_mcp::fuzzing::files(bytes));

@@ -4,7 +4,7 @@ mod cli;
 mod embed;
 mod explore;
 pub mod filter;
-#[cfg(fuzzing)]
+#[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod ledger;
 mod log;
