@@ -54,8 +54,16 @@ impl Walker {
 
     /// Takes a random action.
     pub async fn step(&mut self) {
+        if self.tally.actions.is_multiple_of(LEG) {
+            self.close_popups().await;
+        }
         let (tool, arguments) = self.choose();
         self.take(tool, arguments).await;
+    }
+
+    /// Each open tab rightly keeps its page, console and requests, which would hide a leak.
+    async fn close_popups(&mut self) {
+        while !self.browser.call("browser_tabs", json!({"action": "close", "index": 1})).await.is_error {}
     }
 
     /// Takes an action, and judges it.

@@ -18,6 +18,8 @@ const NEW_PAGE_TOKENS: usize = 1000;
 const GLANCE_TOKENS: usize = 150;
 /// The most that matches cost unless more is asked for.
 const MATCH_TOKENS: usize = 600;
+/// Leaving a page with this many bytes of text frees memory that is worth handing back.
+const LARGE_PAGE: usize = 30_000;
 /// How long past its deadline a call may take to see what has become of the page.
 const LAST_LOOK: Duration = Duration::from_secs(5);
 
@@ -141,7 +143,7 @@ impl Call<'_> {
             seen.filter(|seen| seen.root.same(&before.root) && seen.url == after.url)
                 .for_each(|seen| *seen = after.clone());
         }
-        let is_error = outcome.is_err();
+        let (is_error, held) = (outcome.is_err(), self.session.text_held());
         let (shared, secrets) = (self.session.shared.clone(), self.session.secrets.clone());
         let replies = &shared.settings.replies;
         let text = match self.reply.verbatim.take().filter(|_| !is_error) {
@@ -150,6 +152,9 @@ impl Call<'_> {
         };
         let open: Vec<u32> = self.session.tabs.iter().flat_map(|open| open.tab.documents()).collect();
         self.session.viewer.forget_old(&open);
+        if held > self.session.text_held() + LARGE_PAGE {
+            crate::platform::give_back_memory();
+        }
         let image = self.reply.image.take().filter(|_| replies.images != Images::Omit);
         let text = if image.is_some() && replies.images == Images::Only { String::new() } else { text };
         ToolResult { text, image, is_error }

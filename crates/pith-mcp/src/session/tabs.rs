@@ -79,6 +79,11 @@ impl Session {
         Ok(outcome?)
     }
 
+    /// Bytes of text in the pages that the client has seen last.
+    pub(super) fn text_held(&self) -> usize {
+        self.tabs.iter().filter_map(|open| Some(open.seen.as_ref()?.root.size())).sum()
+    }
+
     /// The session's own context, then those that the client has named.
     pub(super) fn contexts(&self) -> impl Iterator<Item = Arc<dyn Context>> {
         self.lease
