@@ -126,7 +126,7 @@ fn a_cancelled_restore_stops() {
     let origin =
         |at| json!({"origin": format!("http://s{at}.test"), "localStorage": [{"name": "key", "value": "kept"}]});
     terminal
-        .write("state.json", &json!({"cookies": [], "origins": (0..200).map(origin).collect::<Vec<_>>()}).to_string());
+        .write("state.json", json!({"cookies": [], "origins": (0..200).map(origin).collect::<Vec<_>>()}).to_string());
     let mut client = Client::new(&terminal, &site, &["--caps", "storage"]);
     client.open(&site.url("/"));
     let restoring = client.send("set_storage_state", json!({"filename": "state.json"}));
@@ -179,7 +179,7 @@ fn a_cancelled_call_stops_acting_and_its_changes_are_told_later() {
 fn a_call_cancelled_while_the_browser_starts_leaves_one_browser_and_one_tab() {
     let (terminal, site) = (Terminal::new(), Site::new(&[("/", DESK)]));
     let origin = json!({"origin": site.url(""), "localStorage": [{"name": "key", "value": "kept"}]});
-    terminal.write("state.json", &json!({"cookies": [], "origins": [origin]}).to_string());
+    terminal.write("state.json", json!({"cookies": [], "origins": [origin]}).to_string());
     for flags in [["--user-data-dir", "profile"], ["--storage-state", "state.json"]] {
         let mut client = Client::start(&mut server(&terminal, &site, &flags));
         // Each try lasts a little longer, so that some are cut in each stage of starting, on any machine.
