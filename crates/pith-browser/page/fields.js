@@ -15,10 +15,11 @@ function fieldFor(el) {
 function inspectField(id) {
   const el = fieldFor(elementOf(id));
   resetAria();
+  const checked = checkedOf(el);
   let kind = 'other';
   if (isCodeEditor(el)) kind = 'editor';
   else if (el instanceof HTMLSelectElement) kind = 'select';
-  else if (checkedOf(el) !== undefined) kind = 'toggle';
+  else if (checked !== undefined) kind = 'toggle';
   else if (el instanceof HTMLTextAreaElement) kind = 'text';
   else if (el instanceof HTMLInputElement) {
     if (/^(date|time|month|week|datetime-local|color|range)$/.test(el.type)) kind = 'picker';
@@ -28,7 +29,7 @@ function inspectField(id) {
   else if (roleOf(el) === 'slider') kind = 'slider';
   const readonly = (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly;
   const suggests = kind === 'text' && attr(el, 'list') === null && (roleOf(el) === 'combobox' || /list|both/.test(attr(el, 'aria-autocomplete') ?? ''));
-  return { id: idOf(el), kind, readonly, suggests, disabled: isDisabled(el), checked: checkedOf(el) === 'mixed' ? null : checkedOf(el) === true, secret: holdsPassword(el), value: fieldValue(el) };
+  return { id: idOf(el), kind, readonly, suggests, disabled: isDisabled(el), checked: checked === 'mixed' ? null : checked === true, secret: holdsPassword(el), value: fieldValue(el) };
 }
 
 /** Gives a field the keyboard, and says whether it took it. @param {{id: number, select: boolean}} how @returns {boolean} */

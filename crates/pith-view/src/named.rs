@@ -126,8 +126,7 @@ impl Wording {
         let mut found: Vec<&Node> = tiers.into_iter().find(|nodes: &Vec<&Node>| !nodes.is_empty()).unwrap_or_default();
         if found.len() > 1 {
             if let Some(modal) = tree.modal() {
-                let mut inside = std::collections::HashSet::new();
-                modal.visit(&mut |path| inside.extend(path.last().map(|node| node.key)));
+                let inside = modal.keys();
                 prefer(&mut found, |node| inside.contains(&node.key));
             }
             // A clickable wrapper yields to the control inside it.

@@ -236,12 +236,17 @@ impl Sheet {
 
     /// Whether the table is small enough for its cells to be kept under their columns.
     pub fn lines_up(&self) -> bool {
-        self.rows.len().saturating_mul(self.used().len()) < MOST_PLACES
+        self.aligned().is_some()
+    }
+
+    /// The columns in use, if the table lines up.
+    fn aligned(&self) -> Option<Vec<u32>> {
+        Some(self.used()).filter(|used| self.rows.len().saturating_mul(used.len()) < MOST_PLACES)
     }
 
     /// The rows: all of one length if the table [lines up](Self::lines_up), else each with the cells that it has.
     pub fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
-        let used = self.lines_up().then(|| self.used());
+        let used = self.aligned();
         self.rows.values().map(move |row| match &used {
             Some(used) => used.iter().map(|column| row.get(column).map_or("", |text| text)).collect(),
             None => row.values().map(|text| &**text).collect(),

@@ -323,6 +323,13 @@ impl Node {
         descend(self, &mut Vec::new(), visitor);
     }
 
+    /// Its key and those of all below it.
+    pub fn keys(&self) -> HashSet<Key> {
+        let mut keys = HashSet::new();
+        self.visit(&mut |path| keys.extend(path.last().map(|node| node.key)));
+        keys
+    }
+
     /// The outermost nodes at or below it that pass the test, in reading order.
     pub fn select<'a>(&'a self, test: &impl Fn(&Node) -> bool) -> Vec<&'a Node> {
         fn descend<'a>(node: &'a Node, test: &impl Fn(&Node) -> bool, found: &mut Vec<&'a Node>) {

@@ -76,8 +76,7 @@ impl Tab {
     /// Opens the list, searches or scrolls it if need be, clicks the option, and leaves the list closed.
     async fn choose_scripted(&self, key: Key, choice: &Choice, typeable: bool) -> Result<String> {
         let before = self.capture().await?;
-        let mut known = HashSet::new();
-        before.root.visit(&mut |path| known.extend(path.last().map(|node| node.key)));
+        let known = before.root.keys();
         let look = |tree: &Tree| -> Vec<Node> { options(tree, key, &known).into_iter().cloned().collect() };
         let mut offered = look(&before);
         let was_open = !offered.is_empty();

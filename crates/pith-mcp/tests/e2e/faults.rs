@@ -96,28 +96,28 @@ fn a_crashed_page_is_reported_and_replaced() {
     shows(&client.ok("click", json!({"target": "Ring"})), "The bell rang");
 }
 
-#[test]
-fn a_frozen_browser_is_replaced() {
-    let (mut client, site, _terminal) = at_the_desk();
-    let browser = descendants(&client);
+/// Freezes the browser and opens the desk, which must take another. Gives the reply.
+fn freeze_and_return(client: &mut Client, site: &Site) -> String {
+    let browser = descendants(client);
     signal("STOP", &browser);
     let reply = client.attempt("navigate", json!({"url": site.url("/")}));
     signal("CONT", &browser);
     shows(&reply.text, "Front desk");
-    shows(&reply.text, "lost");
     all_end(&browser);
+    reply.text
+}
+
+#[test]
+fn a_frozen_browser_is_replaced() {
+    let (mut client, site, _terminal) = at_the_desk();
+    shows(&freeze_and_return(&mut client, &site), "lost");
 }
 
 #[test]
 fn a_browser_that_froze_with_no_tab_is_replaced() {
     let (mut client, site, _terminal) = at_the_desk();
     client.ok("tabs", json!({"action": "close"}));
-    let browser = descendants(&client);
-    signal("STOP", &browser);
-    let reply = client.attempt("navigate", json!({"url": site.url("/")}));
-    signal("CONT", &browser);
-    shows(&reply.text, "Front desk");
-    all_end(&browser);
+    freeze_and_return(&mut client, &site);
 }
 
 #[test]
