@@ -42,6 +42,7 @@ function emptyAriaCache() {
     /** @type {Map<Element, string>} */ cellRoles: new Map(),
     /** @type {Map<Element, string>} */ presented: new Map(),
     /** @type {Map<Element, boolean>} */ withFields: new Map(),
+    /** @type {Map<Node, Map<Element, Element>>} */ mapPairs: new Map(),
   };
 }
 

@@ -128,7 +128,7 @@ function walkChildren(entry, context, style, afresh) {
   if (shadow) observeTree(shadow);
   const shut = tag === 'details' && attr(el, 'open') === null;
   // Most elements are walked by following siblings, which makes no list.
-  const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : null;
+  const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : tag === 'img' ? areasOf(el) : null;
   const worded = wordedByStyle !== '' && matchesCss(el, wordedByStyle);
   if (worded) addText(styledWords(el, '::before'), context, style);
   // Reading text through its element spares the browser an object for each text node.
@@ -144,7 +144,7 @@ function walkChildren(entry, context, style, afresh) {
       if (walk.count >= MOST_ELEMENTS) break;
       kid = entryOf(child);
     }
-    if (kid && !kid.kind.unwalked) {
+    if (kid && (!kid.kind.unwalked || tag === 'img')) {
       kid.parent = entry;
       if (entry.kids === NO_KIDS) entry.kids = [kid];
       else entry.kids.push(kid);
@@ -200,6 +200,8 @@ function seenContext(entry, has, style, display, context) {
   const { el, kind: { tag, native, page } } = entry;
   let inner = context & ~In.INVISIBLE;
   let seen = (entry.drawn = isDrawn(el));
+  if (tag === 'area') return context;
+  if (tag === 'img' && attr(el, 'usemap') !== null) entry.state = stateOf(entry);
   if (!seen && !display.none && (display.contents || checkVisibility.call(el))) {
     if (style.visibility !== 'visible') inner |= In.INVISIBLE;
     seen = style.opacity !== '0' || fadesIn(style);

@@ -18,6 +18,7 @@ function viewRole(el, tag, has) {
   if (tag === 'canvas' || tag === 'video' || tag === 'audio') return tag;
   if ((has & Has.CLASS && isCodeEditor(el)) || (has & Has.EDITABLE && /** @type {HTMLElement} */ (el).isContentEditable)) return 'textbox';
   if (tag === 'details') return '';
+  if (tag === 'img' && areasOf(el).length) return 'group';
   const role = withoutPhrasing(has & Has.ROLE ? roleOf(el) : nativeRole(el, tag));
   if (!(has & (Has.ROLE | Has.ARIA))) return role;
   if (role === 'group' && tag === 'footer') return 'contentinfo';
@@ -205,6 +206,7 @@ function stateOf({ el, kind: { tag }, clips, floats }) {
   let state = '.';
   if (clips || floats) state += `${isTuckedAway(el, getComputedStyle(el))} ${clips && scrollsDown(el)}`;
   if (tag === 'label') return state + onlyLabels(el, tag);
+  if (tag === 'img') state += areasOf(el).map((area) => area.outerHTML).join('');
   if (tag === 'input' || tag === 'select' || tag === 'textarea') {
     const input = /** @type {HTMLInputElement} */ (el);
     state += `${input.checked}${input.indeterminate}${matchesCss(el, ':user-invalid') && input.validationMessage}${!isDrawn(el) && isRestyled(el)}`;

@@ -1,7 +1,7 @@
 // What a tag, a `display` value and a role each mean to the walk. Each is worked out once, since most of a capture
 // runs before the browser has optimised it, and then every pattern and comparison shows in its time.
 
-const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup embed map source track');
+const UNWALKED = wordSet('script style noscript template head title meta link datalist option optgroup embed area source track');
 
 /** @typedef {ReturnType<typeof tagKind>} TagKind */
 const tagKind = remembering((tag) => ({

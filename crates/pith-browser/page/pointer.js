@@ -5,6 +5,8 @@
 /** Whether a press on `top` works the element. @param {Element} top @param {Element} el @returns {boolean} */
 function reaches(top, el) {
   if (isWithin(top, el) || (isWithin(el, top) && shadowOf(top) !== null)) return true;
+  // Firefox gives the picture for a point in any of its areas.
+  if (el instanceof HTMLAreaElement) return top === pictureOf(el);
   if (!matchesCss(el, 'input,select,textarea')) return false;
   if (labelsOf(el).some((label) => isWithin(top, label))) return true;
   // A field's own decoration: a placeholder, an icon, a painted tick box.
@@ -15,6 +17,7 @@ function reaches(top, el) {
 
 /** The boxes in which to press for an element: its own, or those of what stands in for it. @param {Element} el @returns {{part: Element, boxes: DOMRect[]}} */
 function surfaceOf(el) {
+  if (el instanceof HTMLAreaElement) return surfaceOfArea(el);
   const boxesOf = (/** @type {Element} */ part) => [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
   const parked = boxOf(el).right + scrollX < -100 && matchesCss(el, 'input');
   if (parked && parentOf(el)) return surfaceOf(labelsOf(el).find(isPlainlySeen) ?? parentOf(el) ?? el);
@@ -88,7 +91,7 @@ async function aim({ id, enabled, force }) {
     found = pointOn(elementOf(id));
   }
   if (force && (!found || found instanceof Element)) {
-    const box = boxOf(part);
+    const box = surfaceOf(el).boxes[0] ?? boxOf(part);
     return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
   if (!found) return { problem: entryOf(el).controls ? 'filled by other controls; use one of those' : 'outside the screen, and cannot be scrolled to' };
@@ -106,7 +109,7 @@ function coverBy(top, el) {
   return { cover: nearestWritten(written), text: shownText(layer, 200).slice(0, 80) };
 }
 
-/** Where a frame's document begins in this one, and how much it is enlarged. @param {HTMLElement} frame */
+/** Where a frame's document, or a picture, begins in this one, and how much it is enlarged. @param {HTMLElement} frame */
 function cornerOf(frame) {
   const box = boxOf(frame);
   const style = getComputedStyle(frame);

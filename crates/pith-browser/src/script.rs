@@ -29,6 +29,7 @@ const SCRIPTS: &str = scripts![
     "hints",
     "describe",
     "styled-words",
+    "image-map",
     "capture",
     "capture-node",
     "scroll",
