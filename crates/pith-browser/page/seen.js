@@ -68,6 +68,8 @@ function isRestyled(el) {
   if ((toggle || (input && el.type === 'file')) && labelsOf(el).some(isPlainlySeen)) return true;
   const parent = parentOf(el);
   if (!parent || !isDrawn(parent) || !checkVisibility.call(el, { visibilityProperty: true })) return false;
+  // Padding keeps a select large even when it is clipped away for a scripted drop-down to stand in.
+  if (!input && isTuckedAway(el, getComputedStyle(el))) return false;
   const box = boxOf(el);
   return toggle ? isPlainlySeen(parent) && boxOf(parent).height < 80 : box.width > 4 && box.height > 4 && box.right > 0;
 }
