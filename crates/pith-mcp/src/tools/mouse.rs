@@ -57,12 +57,17 @@ impl Tool for Click {
     async fn run(self, call: &mut Call<'_>) -> Outcome {
         let (Self { x, y, .. }, button) = (&self, self.button.into());
         let click = async |tab: &pith_browser::tab::Tab| {
+            // Firefox counts the presses in a row only if they are sent together.
+            let mut events = vec![Input::Move(Point { x: *x, y: *y })];
             for count in 1..=self.click_count.unwrap_or(1) {
-                tab.input(&[Input::Move(Point { x: *x, y: *y }), Input::Down(button, count)]).await?;
-                tokio::time::sleep(Duration::from_secs_f64(self.delay.unwrap_or(0.0) / 1000.0)).await;
-                tab.input(&[Input::Up(button, count)]).await?;
+                events.push(Input::Down(button, count));
+                if let Some(ms) = self.delay.filter(|&ms| ms > 0.0) {
+                    tab.input(&std::mem::take(&mut events)).await?;
+                    tokio::time::sleep(Duration::from_secs_f64(ms / 1000.0)).await;
+                }
+                events.push(Input::Up(button, count));
             }
-            Ok(())
+            tab.input(&events).await
         };
         call.act(click).await?;
         call.code(|| format!("page.mouse.click({x}, {y})"));
