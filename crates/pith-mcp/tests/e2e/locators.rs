@@ -163,6 +163,18 @@ fn an_action_waits_until_its_element_can_be_used() {
 }
 
 #[test]
+fn a_forced_click_lands_over_a_covered_link_that_wraps() {
+    // The middle of the box around both of its lines is on neither.
+    let mut tester = Tester::on(
+        "<style>i { display: inline-block; width: 50px }</style>\
+         <p style=width:200px><i style=width:150px>See</i><a id=terms href=/terms><i>the</i> <i>terms</i></a><p id=out>-</p>\
+         <div style='position:fixed;inset:0' onclick='out.textContent = document.elementsFromPoint(event.x, event.y).includes(terms)'></div>",
+    );
+    tester.ok("locatorClick", json!({"locator": id("terms"), "force": true}));
+    assert_eq!(tester.text("out"), "true");
+}
+
+#[test]
 fn an_ambiguous_action_does_nothing_and_offers_locators_that_work() {
     let mut tester = Tester::on(&format!(
         "<p id=out>-</p><div onclick=\"out.textContent = event.target.closest('tr').rowIndex\">{}</div>",
