@@ -47,13 +47,7 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(terminal: &Terminal, state: State) -> Self {
-        let mut command = Command::new("chromedriver");
-        command.arg("--port=0").env("TMPDIR", terminal.path("")).stdout(Stdio::piped());
-        let mut driver = command.spawn().expect("install chromedriver: apt install chromium-driver");
-        let mut said = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let started = said.find(|line| line.contains("successfully on port")).unwrap();
-        std::thread::spawn(move || said.count());
-        let driver_address = format!("127.0.0.1:{}", started.rsplit(' ').next().unwrap().trim_end_matches('.'));
+        let (driver, driver_address) = start_driver(terminal);
         let (listener, state) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(state)));
         let address = listener.local_addr().unwrap().to_string();
         let (shared, behind) = (state.clone(), driver_address.clone());
@@ -79,6 +73,24 @@ impl Drop for Hub {
         let _ = self.driver.kill();
         let _ = self.driver.wait();
     }
+}
+
+/// A chromedriver and its address. It picks a port for IPv6, and exits if that one is taken for IPv4.
+fn start_driver(terminal: &Terminal) -> (Child, String) {
+    for _ in 0..10 {
+        let mut command = Command::new("chromedriver");
+        command.arg("--port=0").env("TMPDIR", terminal.path("")).stdout(Stdio::piped());
+        let mut driver = command.spawn().expect("install chromedriver: apt install chromium-driver");
+        let mut said = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let mut last = String::new();
+        if said.by_ref().inspect(|line| last.clone_from(line)).any(|line| line.contains("successfully on port")) {
+            std::thread::spawn(move || said.count());
+            return (driver, format!("127.0.0.1:{}", last.rsplit(' ').next().unwrap().trim_end_matches('.')));
+        }
+        driver.wait().unwrap();
+        assert!(last.contains("port not available"), "chromedriver did not start: {last}");
+    }
+    panic!("chromedriver found no free port");
 }
 
 /// An address where nothing listens.
