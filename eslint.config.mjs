@@ -4,7 +4,7 @@ import globals from 'globals';
 const pageScripts = 'crates/pith-browser/page/**/*.js';
 
 export default [
-  { ignores: ['**/target/', 'dist/', 'pith-report/'] },
+  { ignores: ['**/target/', 'dist/', 'pith-report/', 'crates/pith-browser/page/bundles/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
   {
@@ -13,9 +13,17 @@ export default [
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
-    // Page scripts share one scope. ESLint sees a file at a time, so undefined names are left to tsc.
     files: [pageScripts],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: ['crates/pith-browser/page/track/hook-client.js'],
+    languageOptions: { globals: { hookChannel: 'readonly' } },
+  },
+  {
+    // These are not modules: the engine sends each file as it is, and calls the function that it declares.
+    files: ['crates/pith-browser/page/main/*.js'],
     languageOptions: { sourceType: 'script' },
-    rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
+    rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
   },
 ];

@@ -2,17 +2,24 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 import { chromium } from 'playwright-core';
 
 const PAGES = new URL('pages/', import.meta.url);
-const SCRIPTS = ['dom', 'aria', 'name', 'locate', 'locate-css', 'locate-text', 'suggest'];
-const EXPOSED = 'locateAll, suggestLocator, roleOf, nameOf, fullNameOf, isHiddenFromAria, resetAria';
+const [{ text: EXPOSED }] = buildSync({
+  entryPoints: [fileURLToPath(new URL('exposed.mjs', import.meta.url))],
+  bundle: true,
+  globalName: 'pith',
+  write: false,
+}).outputFiles;
 
 export const pageNames = fs.readdirSync(PAGES);
 
 export async function launch() {
-  const onPath = ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)));
+  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)),
+  );
   const executablePath = process.env.PITH_TEST_BROWSER ?? onPath.find((file) => fs.existsSync(file));
   if (!executablePath) throw new Error('No Chromium found: install it (apt install chromium) or set PITH_TEST_BROWSER');
   return chromium.launch({ executablePath });
@@ -31,10 +38,13 @@ export async function serve(folder = PAGES) {
 
 /** Gives the page `pith`, our functions, and `everything`, its elements with those of open shadow roots. */
 export async function inject(page) {
-  const source = SCRIPTS.map((name) => fs.readFileSync(new URL(`../../crates/pith-browser/page/${name}.js`, import.meta.url), 'utf8'));
-  await page.evaluate(`(() => { 'use strict'; ${source.join('\n')}\nwindow.pith = { ${EXPOSED} }; })()`);
+  await page.evaluate(`(() => { 'use strict'; ${EXPOSED}; window.pith = pith; })()`);
   await page.evaluate(() => {
-    const under = (root) => [...root.querySelectorAll('*')].flatMap((el) => [el, ...(el.shadowRoot instanceof ShadowRoot ? under(el.shadowRoot) : [])]);
+    const under = (root) =>
+      [...root.querySelectorAll('*')].flatMap((el) => [
+        el,
+        ...(el.shadowRoot instanceof ShadowRoot ? under(el.shadowRoot) : []),
+      ]);
     window.everything = under(document);
     window.numberOf = new Map(window.everything.map((el, number) => [el, number]));
   });
@@ -49,7 +59,11 @@ export async function pagesFor(after) {
   });
   const page = await browser.newPage();
   return async (nameOrHtml) => {
-    await page.goto(nameOrHtml.startsWith('<') ? `data:text/html;charset=utf-8,${encodeURIComponent(nameOrHtml)}` : site.url(nameOrHtml));
+    await page.goto(
+      nameOrHtml.startsWith('<')
+        ? `data:text/html;charset=utf-8,${encodeURIComponent(nameOrHtml)}`
+        : site.url(nameOrHtml),
+    );
     await inject(page);
     return page;
   };

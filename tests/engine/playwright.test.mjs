@@ -39,9 +39,11 @@ test('own text and chains match the same elements', async () => {
 test('a suggested locator finds its element alone in Playwright', async () => {
   for (const name of pageNames) {
     const page = await open(name);
-    const suggestions = await page.evaluate(() => window.everything
-      .filter((el) => Element.prototype.matches.call(el, 'a,button,input,select,textarea,td,h2,[role]'))
-      .map((el) => [window.numberOf.get(el), window.pith.suggestLocator(el)]));
+    const suggestions = await page.evaluate(() =>
+      window.everything
+        .filter((el) => Element.prototype.matches.call(el, 'a,button,input,select,textarea,td,h2,[role]'))
+        .map((el) => [window.numberOf.get(el), window.pith.suggestLocator(el)]),
+    );
     for (const [number, steps] of suggestions) {
       assert.equal(steps.length, 1, `${name}: no locator for element ${number}`);
       const found = await inPlaywright(page, steps).evaluateAll((all) => all.map((el) => window.numberOf.get(el)));

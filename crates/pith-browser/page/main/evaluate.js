@@ -12,14 +12,17 @@ async function evaluated(value, el) {
   const path = [];
   /** @this {unknown} @param {string} _key @param {unknown} item */
   function plain(_key, item) {
-    if (typeof item === 'bigint' || typeof item === 'symbol' || (typeof item === 'number' && !Number.isFinite(item))) return String(item);
+    if (typeof item === 'bigint' || typeof item === 'symbol' || (typeof item === 'number' && !Number.isFinite(item)))
+      return String(item);
     if (typeof item === 'function') return `function ${item.name}`;
     if (typeof item !== 'object' || item === null) return item;
     if (item instanceof Element) return `<${item.localName}${item.id ? ` id=${item.id}` : ''}>`;
-    if (item instanceof Node || item instanceof Window || item instanceof Error || item instanceof RegExp) return String(item);
+    if (item instanceof Node || item instanceof Window || item instanceof Error || item instanceof RegExp)
+      return String(item);
     path.length = path.indexOf(this) + 1;
     if (path.includes(item)) return '(circular)';
-    const listed = item instanceof Set || item instanceof Map || item instanceof NodeList || item instanceof HTMLCollection;
+    const listed =
+      item instanceof Set || item instanceof Map || item instanceof NodeList || item instanceof HTMLCollection;
     const copy = listed ? [...item] : item;
     path.push(item, copy);
     return copy;

@@ -7,7 +7,9 @@
  */
 function giveFiles(input, files) {
   const chosen = new DataTransfer();
-  for (const { name, type, base64 } of files) chosen.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name, { type }));
+  for (const { name, type, base64 } of files)
+    chosen.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name, { type }));
   input.files = chosen.files;
-  for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
+  for (const type of ['input', 'change'])
+    input.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
 }

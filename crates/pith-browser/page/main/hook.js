@@ -83,18 +83,21 @@ function installHook(channel) {
     return new InputEvent(`${channel}!`, { targetRanges: [range] });
   }
 
-  apply(listen, window, [channel, (/** @type {CustomEvent<string | number>} */ { detail }) => {
-    if (typeof detail === 'number') {
-      apply(dispatch, window, [new CustomEvent(`${channel}!`, { detail: waitLeft(detail) })]);
-    } else if (detail === 'nodes') {
-      const nodes = noted.flatMap((ref) => ref.deref() ?? []);
-      noted = [];
-      for (const node of nodes) apply(dispatch, window, [carrying(node)]);
-    } else {
-      acting = detail === 'begin';
-      reading = 0;
-      timers.clear();
-      during.clear();
-    }
-  }]);
+  apply(listen, window, [
+    channel,
+    (/** @type {CustomEvent<string | number>} */ { detail }) => {
+      if (typeof detail === 'number') {
+        apply(dispatch, window, [new CustomEvent(`${channel}!`, { detail: waitLeft(detail) })]);
+      } else if (detail === 'nodes') {
+        const nodes = noted.flatMap((ref) => ref.deref() ?? []);
+        noted = [];
+        for (const node of nodes) apply(dispatch, window, [carrying(node)]);
+      } else {
+        acting = detail === 'begin';
+        reading = 0;
+        timers.clear();
+        during.clear();
+      }
+    },
+  ]);
 }

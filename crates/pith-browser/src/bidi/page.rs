@@ -140,7 +140,11 @@ impl Page for BidiPage {
     fn interrupt(&self) {}
 
     async fn script(&self, frame: &str, expression: &str) -> Result<Value> {
-        self.value_of(frame, expression).await
+        let answer = self.value_of(frame, expression).await?;
+        if script::needs_inspection(&answer) {
+            return self.value_of(frame, &script::with_inspection(expression)).await;
+        }
+        Ok(answer)
     }
 
     async fn child_frame(&self, frame: &str, element: u32) -> Result<Option<String>> {

@@ -173,7 +173,11 @@ impl Page for CdpPage {
     }
 
     async fn script(&self, frame: &str, expression: &str) -> Result<Value> {
-        Ok(self.in_isolated(frame, expression, true).await?.1["value"].take())
+        let (_, mut result) = self.in_isolated(frame, expression, true).await?;
+        if script::needs_inspection(&result["value"]) {
+            (_, result) = self.in_isolated(frame, &script::with_inspection(expression), true).await?;
+        }
+        Ok(result["value"].take())
     }
 
     async fn child_frame(&self, frame: &str, element: u32) -> Result<Option<String>> {

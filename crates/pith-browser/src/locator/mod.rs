@@ -1,6 +1,6 @@
 //! Locators: descriptions of elements that match as Playwright's do.
 //!
-//! Three notations are read into one chain of steps, which `page/locate.js` runs: Playwright's selectors, the source
+//! Three notations are read into one chain of steps, which `page/locate/locate.js` runs: Playwright's selectors, the source
 //! text of its locators, and the flat object of the locator tools. CSS, XPath and regular expressions are the
 //! browser's to judge, so a fault inside one shows only when the locator is run.
 

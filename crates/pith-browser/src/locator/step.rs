@@ -1,4 +1,4 @@
-//! The steps of a locator, as `page/locate.js` takes them.
+//! The steps of a locator, as `page/locate/locate.js` takes them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -1,0 +1,237 @@
+// Getting a field ready for text, setting those that take no keys, and reading back what they hold.
+
+import {
+  CODE_EDITORS,
+  editorInput,
+  fieldValue,
+  holdsPassword,
+  isCodeEditor,
+  optionNamer,
+} from '../describe/describe.js';
+import { checkedOf, closestOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
+import { attr, parentOf, shadowOf, squash } from '../dom/dom.js';
+import { fullNameOf } from '../dom/name.js';
+import { checkVisibility, focusedElement, isPlainlySeen, isWithin } from '../dom/seen.js';
+import { elementOf, idOf } from '../track/records.js';
+
+/**
+ * The element that takes text for a target: itself, a label's control, or the one field inside it.
+ * @param {Element} el
+ * @returns {Element}
+ */
+export function fieldFor(el) {
+  const editor = closestOf(el, CODE_EDITORS);
+  if (editor) return editor;
+  if (matchesCss(el, 'input,textarea,select') || /** @type {HTMLElement} */ (el).isContentEditable) return el;
+  if (el instanceof HTMLLabelElement && el.control) return el.control;
+  const all = [el, shadowOf(el) ?? []]
+    .flat()
+    .flatMap((scope) => [...scope.querySelectorAll('input:not([type=hidden]),textarea,select,[contenteditable]')]);
+  const inner = all.filter((other) => checkVisibility.call(other));
+  return inner.length === 1 ? fieldFor(inner[0]) : el;
+}
+
+/** What kind of field a target is, and its id. @param {number} id */
+export function inspectField(id) {
+  const el = fieldFor(elementOf(id));
+  resetAria();
+  const checked = checkedOf(el);
+  let kind = 'other';
+  if (isCodeEditor(el)) kind = 'editor';
+  else if (el instanceof HTMLSelectElement) kind = 'select';
+  else if (checked !== undefined) kind = 'toggle';
+  else if (el instanceof HTMLTextAreaElement) kind = 'text';
+  else if (el instanceof HTMLInputElement) {
+    if (/^(date|time|month|week|datetime-local|color|range)$/.test(el.type)) kind = 'picker';
+    else if (el.type === 'file') kind = 'file';
+    else if (!/^(button|submit|reset|image)$/.test(el.type)) kind = 'text';
+  } else if (/** @type {HTMLElement} */ (el).isContentEditable) kind = 'rich';
+  else if (roleOf(el) === 'slider') kind = 'slider';
+  const readonly = (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly;
+  const suggests =
+    kind === 'text' &&
+    attr(el, 'list') === null &&
+    (roleOf(el) === 'combobox' || /list|both/.test(attr(el, 'aria-autocomplete') ?? ''));
+  return {
+    id: idOf(el),
+    kind,
+    readonly,
+    suggests,
+    disabled: isDisabled(el),
+    checked: checked === 'mixed' ? null : checked === true,
+    secret: holdsPassword(el),
+    value: fieldValue(el),
+  };
+}
+
+/**
+ * Gives a field the keyboard, and says whether it took it.
+ * @param {{id: number, select: boolean}} how
+ * @returns {boolean}
+ */
+export function focusField({ id, select }) {
+  const el = /** @type {HTMLElement} */ (elementOf(id));
+  const input = (isCodeEditor(el) && editorInput(el)) || el;
+  const had = focusedElement() === input;
+  input.focus();
+  const focused = focusedElement();
+  if (input === el && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) {
+    if (select) el.select();
+    else if (!had && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
+  } else if (select && input.isContentEditable) {
+    getSelection()?.selectAllChildren(input);
+  }
+  return focused !== null && (isWithin(focused, el) || (el.isContentEditable && isWithin(el, focused)));
+}
+
+/**
+ * Whether a field holds the text: `same`, `formatted` (the same letters and digits) or `different`.
+ * @param {{id: number, text: string, copy: boolean}} what
+ */
+export function readBack({ id, text, copy }) {
+  const el = elementOf(id);
+  const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+  const held = (copy ? clipboardEvent('copy', '').text : null) ?? (native ? el.value : fieldValue(el));
+  const lines = (/** @type {string} */ value) =>
+    native || isCodeEditor(el) ? value.replace(/\r\n?/g, '\n') : squash(value);
+  const letters = (/** @type {string} */ value) => value.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  const number = (/** @type {string} */ value) => (/\d/.test(value) ? Number(value.replace(/[^\d.-]/g, '')) : NaN);
+  // A sign or a decimal point is part of a number, however the number is laid out.
+  const sameNumber =
+    /^-?[\d.]+$/.test(text) &&
+    [held, held.replace(/\./g, '').replace(',', '.')].some((value) => number(value) === number(text));
+  const picked = el instanceof HTMLInputElement && el.type.startsWith('datetime') && held.startsWith(text.slice(0, 10));
+  const formatted =
+    !holdsPassword(el) &&
+    (sameNumber || picked || (!/^(-\d[\d.]*|\d*\.\d+)$/.test(text) && letters(held) === letters(text)));
+  const verdict = lines(held) === lines(text) ? 'same' : formatted && !isCodeEditor(el) ? 'formatted' : 'different';
+  return { verdict, value: holdsPassword(el) ? `${held.length} characters` : held.slice(0, 2000) };
+}
+
+/**
+ * Editors indent, pair and complete what is typed, but take what is pasted as it is.
+ * @param {'copy' | 'paste'} type
+ * @param {string} text
+ */
+export function clipboardEvent(type, text) {
+  const event = new ClipboardEvent(type, {
+    clipboardData: new DataTransfer(),
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
+  // Firefox gives the event data of its own.
+  const data = /** @type {DataTransfer} */ (event.clipboardData);
+  if (text) data.setData('text/plain', text);
+  focusedElement()?.dispatchEvent(event);
+  return { handled: event.defaultPrevented, text: event.defaultPrevented ? data.getData('text/plain') : null };
+}
+
+/** @param {Element} el */
+function announceChange(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+const PICKER_EXAMPLES = new Map([
+  ['date', '2031-03-09'],
+  ['time', '17:45'],
+  ['month', '2031-03'],
+  ['week', '2031-W10'],
+  ['datetime-local', '2031-03-09T17:45'],
+  ['color', '#3366ff'],
+]);
+
+/**
+ * Sets a date, colour or range, which no keys set the same way in every locale. Returns what it takes, if not this.
+ * @param {{id: number, text: string}} what
+ * @returns {string}
+ */
+export function setPicker({ id, text }) {
+  const input = /** @type {HTMLInputElement} */ (elementOf(id));
+  const before = input.value;
+  const wanted = text.trim();
+  input.focus();
+  input.value = wanted;
+  const loosely =
+    input.type === 'range' ? Number(input.value) === Number(wanted) : input.type !== 'color' && input.value !== '';
+  if (input.value.toLowerCase() === wanted.toLowerCase() || loosely) return (announceChange(input), '');
+  input.value = before;
+  const example = PICKER_EXAMPLES.get(input.type);
+  return example
+    ? `a value such as ${example}`
+    : `a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
+}
+
+/**
+ * Chooses in a `<select>`. Nothing changes unless every option is found.
+ * @param {{id: number, choices: ({text: string} | {value: string} | {label: string} | {index: number})[]}} what
+ * @returns {{chosen: string[]} | {missing: number, options: string[]} | {problem: string}}
+ */
+export function selectOptions({ id, choices }) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  const options = [...select.options];
+  const optionText = optionNamer(select);
+  const labelled = (/** @type {string} */ text) => options.find((option) => optionText(option) === squash(text));
+  const valued = (/** @type {string} */ text) => options.find((option) => option.value === text);
+  const picked = choices.map((choice) => {
+    if ('index' in choice) return options[choice.index];
+    if ('value' in choice) return valued(choice.value);
+    if ('label' in choice) return labelled(choice.label);
+    const wanted = squash(choice.text).toLowerCase();
+    const rests = options
+      .map((option) => optionText(option).toLowerCase())
+      .map((label) => (label.startsWith(wanted) ? label.slice(wanted.length) : null));
+    // As in choose.rs, an option may be named without the remark that follows it.
+    const remarked = options.filter((_, at) => wanted && /^( [([—–|-]|[:,] )/.test(rests[at] ?? ''));
+    return (
+      labelled(choice.text) ??
+      valued(choice.text) ??
+      options[rests.indexOf('')] ??
+      (remarked.length === 1 ? remarked[0] : undefined)
+    );
+  });
+  const missing = picked.indexOf(undefined);
+  if (missing >= 0) return { missing, options: options.slice(0, 5000).map((option) => optionText(option)) };
+  if (picked.some((option) => option?.matches(':disabled')))
+    return { problem: 'offering that option, but it is disabled' };
+  if (picked.length > 1 && !select.multiple) return { problem: 'a list that takes one option only' };
+  select.focus();
+  for (const option of options) option.selected = picked.includes(option);
+  announceChange(select);
+  return { chosen: picked.map((option) => (option ? optionText(option) : '')) };
+}
+
+/**
+ * The control that opens the collapsed section or tab in which a field of this name is, or 0.
+ * @param {string} name As names are compared.
+ * @returns {number}
+ */
+export function openerOf(name) {
+  resetAria();
+  const loose = (/** @type {string} */ text) =>
+    squash(text)
+      .replace(/[:*\s]+$/, '')
+      .toLowerCase();
+  const hidden = [
+    ...document.querySelectorAll('input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox]'),
+  ].filter((el) => !isPlainlySeen(el) && loose(fullNameOf(el, roleOf(el), true)) === name);
+  /** @type {Element | null | undefined} */
+  let opener = null;
+  for (let at = hidden.length === 1 ? parentOf(hidden[0]) : null; at && !opener; at = parentOf(at)) {
+    const id = attr(at, 'id') && CSS.escape(attr(at, 'id') ?? '');
+    const pointing = id
+      ? [
+          ...document.querySelectorAll(
+            `[aria-controls~="${id}"],[data-bs-target="#${id}"],[data-target="#${id}"],[href="#${id}"]`,
+          ),
+        ]
+      : [];
+    const before = at.previousElementSibling;
+    const beside =
+      before && (matchesCss(before, '[aria-expanded=false]') ? before : before.querySelector('[aria-expanded=false]'));
+    const summary = at instanceof HTMLDetailsElement && !at.open ? at.querySelector('summary') : null;
+    opener = [summary, ...(isPlainlySeen(at) ? [] : [...pointing, beside])].find((el) => el && isPlainlySeen(el));
+  }
+  return opener ? idOf(opener) : 0;
+}

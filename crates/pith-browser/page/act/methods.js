@@ -1,0 +1,100 @@
+// The methods that prepare an action, carry out a part of it, or check what it did.
+
+import { fieldValue, holdsPassword } from '../describe/describe.js';
+import { closestOf, matchesCss } from '../dom/aria.js';
+import { boxOf, focusedElement } from '../dom/seen.js';
+import { register } from '../registry.js';
+import { elementOf, idOf } from '../track/records.js';
+import { clipboardEvent, focusField, inspectField, openerOf, readBack, selectOptions, setPicker } from './fields.js';
+import { aim, guard, landed, surfaceOf, throughFrame } from './pointer.js';
+import { distanceToRow, scrollArea, stretchGrid } from './scroll.js';
+import { beginAction, endAction, settle } from './settle.js';
+import { standInMethods } from './stand-in.js';
+
+/** Outlines drawn by `highlight`, by element id. @type {Map<number, Animation>} */
+const highlights = new Map();
+
+/** @param {'local' | 'session'} area */
+const storageOf = (area) => (area === 'local' ? localStorage : sessionStorage);
+
+register({
+  ping: () => true,
+  begin: beginAction,
+  settle,
+  end: endAction,
+  aim,
+  throughFrame,
+  guard,
+  /** @param {Parameters<typeof aim>[0]} how */
+  async aimAndGuard(how) {
+    const found = await aim(how);
+    if ('x' in found) guard(how.id);
+    return found;
+  },
+  landed,
+  inspectField,
+  focusField,
+  readBack,
+  setPicker,
+  selectOptions,
+  /** Whether an option is in a list that takes several, where a second click takes it back. @param {number} id */
+  isOneOfMany: (id) => closestOf(elementOf(id), '[aria-multiselectable=true]') !== null,
+  openerOf,
+  scrollArea,
+  distanceToRow,
+  stretchGrid,
+  /** @param {string} text */
+  paste: (text) => clipboardEvent('paste', text).handled,
+  blur: () => /** @type {HTMLElement | null} */ (focusedElement())?.blur(),
+  /** @param {number} id */
+  editorText: (id) => clipboardEvent('copy', '').text ?? fieldValue(elementOf(id)),
+  /** What the password fields hold, so that the engine can keep it out of other results. */
+  passwords: () =>
+    Array.from(document.querySelectorAll('input'))
+      .filter(holdsPassword)
+      .slice(0, 20)
+      .map((input) => input.value.slice(0, 500)),
+  /** The focused text field, or 0. */
+  focusedField() {
+    const el = focusedElement();
+    return el && matchesCss(el, 'input:read-write,textarea:read-write') ? idOf(el) : 0;
+  },
+  /** The element's box after it is scrolled into view, and how far the page is scrolled. @param {number} id */
+  box(id) {
+    const { part } = surfaceOf(elementOf(id));
+    part.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const { x, y, width, height } = boxOf(part);
+    return { x, y, width, height };
+  },
+  /**
+   * Draws or removes outlines with an animation, which leaves the DOM alone.
+   * @param {{id: number, style: string | null}} what An id of 0 is all.
+   */
+  highlight({ id, style }) {
+    for (const [shown, outline] of highlights) if (!id || shown === id) highlights.delete((outline.cancel(), shown));
+    if (style === null) return;
+    const parsed = document.createElement('div').style;
+    parsed.cssText = `outline: 3px solid #e6007e; ${style}`;
+    const frame = Object.fromEntries(
+      Array.from(parsed, (name) => [name.replace(/-(.)/g, (_, c) => c.toUpperCase()), parsed.getPropertyValue(name)]),
+    );
+    highlights.set(id, elementOf(id).animate([frame, frame], { fill: 'forwards' }));
+  },
+  /**
+   * Changes web storage, and returns all of it.
+   * @param {{area: 'local' | 'session', clear: boolean, changes: [string, string | null][]}} what
+   */
+  storage({ area, clear, changes }) {
+    const store = storageOf(area);
+    if (clear) store.clear();
+    for (const [key, value] of changes) {
+      if (value === null) store.removeItem(key);
+      else store.setItem(key, value);
+    }
+    return Array.from({ length: store.length }, (_, at) => store.key(at) ?? '')
+      .sort()
+      .map((name) => ({ name, value: store.getItem(name) }));
+  },
+});
+
+register(standInMethods);

@@ -1,0 +1,219 @@
+// Finding a point where a click reaches an element, and making sure that it did.
+
+import { shownText } from '../describe/hints.js';
+import { FIELD_ROLES } from '../describe/kinds.js';
+import { closestOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
+import { parentOf } from '../dom/dom.js';
+import { cornerOf, overlap } from '../dom/geometry.js';
+import { surfaceOfArea } from '../dom/image-map.js';
+import { labelsOf } from '../dom/name.js';
+import { reaches } from '../dom/reach.js';
+import { boxOf, checkVisibility, elementAt, isPlainlySeen, isRestyled, isWithin } from '../dom/seen.js';
+import { elementOf, entries, entryOf, nearestWritten } from '../track/records.js';
+import { nextFrame } from './settle.js';
+
+/** @typedef {{x: number, y: number} | {cover: number, text: string} | {problem: string}} Aim */
+
+/**
+ * The boxes in which to press for an element: its own, or those of what stands in for it.
+ * @param {Element} el
+ * @returns {{part: Element, boxes: DOMRect[]}}
+ */
+export function surfaceOf(el) {
+  if (el instanceof HTMLAreaElement) return surfaceOfArea(el);
+  const boxesOf = (/** @type {Element} */ part) =>
+    [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
+  const parked = boxOf(el).right + scrollX < -100 && matchesCss(el, 'input');
+  if (parked && parentOf(el)) return surfaceOf(labelsOf(el).find(isPlainlySeen) ?? parentOf(el) ?? el);
+  const own = isRestyled(el) && !isPlainlySeen(el) && (boxOf(el).width <= 4 || boxOf(el).right <= 0) ? [] : boxesOf(el);
+  if (own.length) return { part: el, boxes: own };
+  const inner = Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 30);
+  const parent = isRestyled(el) ? parentOf(el) : null;
+  const part = [...labelsOf(el), ...inner, ...(parent ? [parent] : [])].find((other) => boxesOf(other).length);
+  if (part) return { part, boxes: boxesOf(part) };
+  const range = new Range();
+  range.selectNodeContents(el);
+  return { part: el, boxes: [...range.getClientRects()].filter((box) => box.width > 1) };
+}
+
+/** Where in a box to try, as shares of its width and height: the middle first. */
+const SPOTS = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.04, 0.5],
+  [0.1, 0.1],
+  [0.9, 0.9],
+];
+
+/**
+ * Whether a press would work a control inside the element, such as a button in a row, and not the element.
+ * @param {Element} hit
+ * @param {Element} el
+ * @returns {boolean}
+ */
+function hitsInnerControl(hit, el) {
+  if (!isWithin(hit, el))
+    return closestOf(hit, 'a[href],button') !== null && !isWithin(el, hit) && !closestOf(el, 'a[href],button');
+  for (let at = /** @type {Element | null} */ (hit); at && at !== el; at = parentOf(at)) {
+    const entry = entries.get(at);
+    if (entry?.written && entry.control && !FIELD_ROLES.has(roleOf(at)) && entry.size < entryOf(el).size) return true;
+  }
+  return false;
+}
+
+/**
+ * A point on the screen that reaches the element, else what is in the way.
+ * @param {Element} el
+ * @returns {{x: number, y: number} | Element | null}
+ */
+function pointOn(el) {
+  let cover = null;
+  let shared = null;
+  for (const box of surfaceOf(el).boxes.slice(0, 4)) {
+    const { left, top, right, bottom } = overlap(box, { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+    if (right - left < 1 || bottom - top < 1) continue;
+    for (const [across, down] of SPOTS) {
+      const point = { x: left + (right - left) * across, y: top + (bottom - top) * down };
+      const hit = elementAt(point.x, point.y);
+      if (!hit || !reaches(hit, el)) {
+        cover ??= hit;
+        continue;
+      }
+      if (!hitsInnerControl(hit, el)) return point;
+      // What a locator found may only wrap the control that is meant.
+      if (!entryOf(el).control) shared ??= point;
+    }
+  }
+  return shared ?? cover;
+}
+
+/**
+ * Scrolls the element into view if need be, and finds where to press.
+ * @param {{id: number, enabled: boolean, force: boolean}} how `enabled` refuses a disabled one; `force` ignores a cover.
+ * @returns {Promise<Aim>}
+ */
+export async function aim({ id, enabled, force }) {
+  const el = elementOf(id);
+  resetAria();
+  if (enabled && !force && isDisabled(el)) return { problem: 'disabled' };
+  const { part, boxes } = surfaceOf(el);
+  if (
+    !boxes.length ||
+    (!checkVisibility.call(part, { visibilityProperty: true }) && getComputedStyle(part).display !== 'contents')
+  )
+    return { problem: 'not visible' };
+  for (let frames = 0; frames < 40 && document.getAnimations().length; frames++) {
+    const before = JSON.stringify(boxOf(part));
+    const moving = document
+      .getAnimations()
+      .some(
+        ({ effect, playState }) =>
+          playState === 'running' && effect instanceof KeyframeEffect && effect.target && isWithin(part, effect.target),
+      );
+    if (!moving || (await nextFrame(), before === JSON.stringify(boxOf(part)))) break;
+  }
+  let found = pointOn(el);
+  for (const block of /** @type {const} */ (['center', 'start', 'end'])) {
+    if (found && !(found instanceof Element)) break;
+    part.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    await nextFrame();
+    found = pointOn(elementOf(id));
+  }
+  if (force && (!found || found instanceof Element)) {
+    const box = surfaceOf(el).boxes[0] ?? boxOf(part);
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  }
+  if (!found)
+    return {
+      problem: entryOf(el).controls
+        ? 'filled by other controls; use one of those'
+        : 'outside the screen, and cannot be scrolled to',
+    };
+  return found instanceof Element ? coverBy(found, el) : found;
+}
+
+/**
+ * Names the whole layer that an element in the way belongs to.
+ * @param {Element} top
+ * @param {Element} el
+ * @returns {Aim}
+ */
+function coverBy(top, el) {
+  if (isWithin(el, top) && !matchesCss(top, 'dialog')) return { problem: 'not taking clicks' };
+  let layer = top;
+  for (let at = parentOf(top); at && !isWithin(el, at); at = parentOf(at)) layer = at;
+  const dialog = [...document.querySelectorAll('dialog[open],[role$=dialog]')].findLast(isPlainlySeen);
+  if (dialog && !isWithin(el, dialog) && !shownText(layer, 20)) layer = dialog;
+  const written = entryOf(layer).written ? layer : top;
+  return { cover: nearestWritten(written), text: shownText(layer, 200).slice(0, 80) };
+}
+
+/**
+ * Where a point of a frame's document is in this one.
+ * @param {{id: number, x: number, y: number, test: boolean}} at
+ * @returns {Promise<Aim>}
+ */
+export async function throughFrame({ id, x, y, test }) {
+  const frame = /** @type {HTMLElement} */ (elementOf(id));
+  const place = () => {
+    const corner = cornerOf(frame);
+    return { x: corner.x + x * corner.scale, y: corner.y + y * corner.scale };
+  };
+  let point = place();
+  if (test && elementAt(point.x, point.y) !== frame) {
+    frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+    point = place();
+    if (point.y < 0 || point.y >= innerHeight) scrollBy({ top: point.y - innerHeight / 2, behavior: 'instant' });
+    // Input is routed to a frame by where it was last painted.
+    await nextFrame().then(nextFrame).then(nextFrame);
+    point = place();
+  }
+  const top = test ? elementAt(point.x, point.y) : frame;
+  return top === frame
+    ? point
+    : top
+      ? coverBy(top, frame)
+      : { problem: 'outside the screen, and cannot be scrolled to' };
+}
+
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'dblclick',
+  'auxclick',
+  'contextmenu',
+];
+/** @type {{el: Element, outcome: 'none' | 'hit' | 'missed', until: number} | null} */
+let guarded = null;
+
+/** Swallows a press that lands elsewhere because the page moved after the aim was taken. @param {Event} event */
+function guardPress(event) {
+  if (!guarded || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guarded.until) return;
+  if (guarded.outcome === 'none') {
+    const top = elementAt(event.clientX, event.clientY);
+    guarded.outcome = top && reaches(top, guarded.el) ? 'hit' : 'missed';
+  }
+  if (guarded.outcome === 'hit') return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {number} id */
+export function guard(id) {
+  guarded = { el: elementOf(id), outcome: 'none', until: performance.now() + 5000 };
+  for (const type of PRESS_EVENTS) window.addEventListener(type, guardPress, true);
+}
+
+/** Ends the guard, and says what became of the press. @returns {string} */
+export function landed() {
+  const outcome = guarded?.outcome ?? 'hit';
+  guarded = null;
+  for (const type of PRESS_EVENTS) window.removeEventListener(type, guardPress, true);
+  return outcome;
+}

@@ -1,0 +1,390 @@
+// The walk that writes a document as records; pith-view's capture.rs reads them and describes the format.
+// A subtree that has not changed since the last capture is written as its id alone.
+
+import { field, stateOf, viewRole } from '../describe/describe.js';
+import { Flag } from '../describe/flags.js';
+import { hintsOf, standsForSelect } from '../describe/hints.js';
+import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
+import { findStyledWords, styledWords, wordedByStyle } from '../describe/styled-words.js';
+import { isCodeTag, matchesCss, resetAria } from '../dom/aria.js';
+import { attr, childrenOf, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
+import { areasOf } from '../dom/image-map.js';
+import { boxOf, checkVisibility, fadesIn, focusedElement, isDrawn, isRestyled, isTuckedAway } from '../dom/seen.js';
+import { adoptRoot, learnFromHook, listening } from '../track/hook-client.js';
+import {
+  countRules,
+  entryOf,
+  idOf,
+  markRestyled,
+  NO_KIDS,
+  noteMutations,
+  observer,
+  observeTree,
+  takeRestyled,
+  tidyEntries,
+} from '../track/records.js';
+import { writeNode } from './capture-node.js';
+import { LARGE, sweep } from './sweep.js';
+
+/** @import { DisplayKind } from '../describe/kinds.js' */
+/** @import { Entry } from '../track/records.js' */
+
+/** Past these a capture is marked as partial. */
+export const MOST_ELEMENTS = 1000000;
+export const MOST_TEXT = 32 << 20;
+const DEEPEST_ELEMENT = 1500;
+/** Below this many nodes, containers are flattened. */
+const DEEPEST_NODE = 100;
+/** A document with fewer elements is always walked afresh. */
+const WORTH_REUSING = 800;
+
+/** What an element's surroundings mean for it. The bits above these count the nodes around it. */
+export const In = Object.freeze({ POINTER: 1, CONTROL: 2, INVISIBLE: 4, PRE: 8, TABLE: 16, DELEGATED: 32, LEVEL: 64 });
+const BREAK = '<0\tgeneric\t0\n>';
+/** Text that is more than words with single spaces between them. */
+// eslint-disable-next-line no-control-regex -- the format has no room for these
+export const UNTIDY = /[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;
+
+/** The walk in progress. */
+export let walk = newWalk();
+
+function newWalk() {
+  return {
+    /** @type {string[]} */ out: [],
+    /** Text not yet written, and the last piece of it: reading the whole would copy it each time. */ text: '',
+    last: '',
+    /** The last thing written flows with text. */ inline: false,
+    /** The text in the control being walked, and the part of it before any inner control. */ said: '',
+    lead: '',
+    /** The nodes written so far in the open node. */ children: 0,
+    size: 0,
+    controls: 0,
+    fields: 0,
+    floaters: 0,
+    count: 0,
+    watched: 0,
+    blocks: 0,
+    depth: 0,
+    /** Elements that may hide a closed shadow root. @type {number[]} */ suspects: [],
+  };
+}
+
+/** Which capture the engine must hold for parts of it to be reused. */
+export let serial = 0;
+/** What no part of a capture can be reused across: the window's size and the number of labels. */
+let lastWindow = '';
+const labels = Document.prototype.getElementsByTagName.call(document, 'label');
+
+/**
+ * The document's records.
+ * @param {number} since The serial of the capture that the engine holds.
+ * @param {boolean} quick
+ * @returns {string}
+ */
+export function captureDocument(since, quick) {
+  const root = entryOf(document.documentElement);
+  observeTree(document);
+  noteMutations(observer.takeRecords());
+  learnFromHook();
+  resetAria();
+  const size = `${innerWidth} ${innerHeight} ${labels.length} ${countRules()}`;
+  const restyled = takeRestyled();
+  const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
+  if (afresh) findStyledWords();
+  else sweep(root, quick);
+  lastWindow = size;
+  walk = newWalk();
+  walkElement(root, 0, afresh);
+  tidyEntries(root.count);
+  const records = walk.out.join('\n');
+  walk.out = [];
+  return records;
+}
+
+/** Writes the text gathered so far. @param {boolean} ending Whether a block's edge follows it. */
+function flushText(ending) {
+  let text = walk.text;
+  if (!text) return;
+  walk.text = '';
+  const untidy = UNTIDY.test(text);
+  if (untidy) text = text.replace(/\s+/g, ' ');
+  if (!walk.inline) text = text.trimStart();
+  if (ending) text = text.trimEnd();
+  if (text) writeText(untidy ? field(text) : text);
+}
+
+/** @param {string} text As a field of a record. */
+function writeText(text) {
+  walk.out.push('"' + text);
+  walk.inline = true;
+  walk.children++;
+}
+
+/** @param {string} piece */
+function gather(piece) {
+  if (piece) walk.text += walk.last = piece;
+}
+
+/** Sets what follows apart, unless it is already. @param {string} gap */
+function addGap(gap) {
+  if (gap && !(walk.text && walk.last.endsWith(gap))) gather(gap);
+}
+
+/** @param {string} text @param {number} context @param {CSSStyleDeclaration} style */
+function addText(text, context, style) {
+  if (context & In.INVISIBLE || walk.size > MOST_TEXT) return;
+  if (text.length > MOST_TEXT) text = text.slice(0, MOST_TEXT + 1);
+  if (context & In.CONTROL && walk.said.length < 2000) walk.said += text;
+  if (text.trimStart() === '') return gather(context & In.PRE ? text : text && ' ');
+  walk.size += text.length;
+  if (!UNTIDY.test(text)) return gather(text);
+  if (context & In.PRE || !/\S[^\S\n]*\n\s*\S/.test(text) || !/^(pre|break)/.test(style.whiteSpace)) {
+    return gather(text.replace(/[\u00ad\u200b\ue000-\uf8ff]/g, ''));
+  }
+  for (const line of text.split('\n')) {
+    gather(line);
+    addBreak(context);
+  }
+}
+
+/** @param {number} context */
+export function addBreak(context) {
+  if (context & In.CONTROL) walk.said += ' ';
+  if (context & In.PRE) return gather('\n');
+  flushText(true);
+  if (!walk.inline) return;
+  walk.out.push(BREAK);
+  walk.inline = false;
+  walk.children++;
+}
+
+/** Before a node is written. @param {boolean} inline @param {number} context */
+export function startNode(inline, context) {
+  if (!(context & In.PRE)) return flushText(!inline);
+  if (walk.text) writeText(field(walk.text));
+  walk.text = '';
+}
+
+/** @param {Entry} entry @param {number} context @param {CSSStyleDeclaration} style @param {boolean} afresh */
+export function walkChildren(entry, context, style, afresh) {
+  const {
+    el,
+    kind: { tag },
+  } = entry;
+  const shadow = shadowOf(el);
+  if (shadow) observeTree(shadow);
+  const shut = tag === 'details' && attr(el, 'open') === null;
+  // Most elements are walked by following siblings, which makes no list.
+  const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : tag === 'img' ? areasOf(el) : null;
+  const worded = wordedByStyle !== '' && matchesCss(el, wordedByStyle);
+  if (worded) addText(styledWords(el, '::before'), context, style);
+  // Reading text through its element spares the browser an object for each text node.
+  const leaf = !listed && el.firstElementChild === null;
+  if (leaf && !shut) addText(el.textContent ?? '', context, style);
+  walk.depth++;
+  for (
+    let at = 0, child = /** @type {Node | null | undefined} */ (leaf ? null : listed ? listed[0] : el.firstChild);
+    child;
+  ) {
+    /** @type {Entry | undefined} */
+    let kid;
+    if (child instanceof Text) {
+      if (!shut) addText(child.data, context, style);
+    } else if (child instanceof Element) {
+      if (walk.count >= MOST_ELEMENTS) break;
+      kid = entryOf(child);
+    }
+    if (kid && (!kid.kind.unwalked || tag === 'img')) {
+      kid.parent = entry;
+      if (entry.kids === NO_KIDS) entry.kids = [kid];
+      else entry.kids.push(kid);
+      walkElement(kid, context, afresh);
+    }
+    child = listed ? listed[++at] : kid?.kind.tag === 'form' ? trueProperty(child, 'nextSibling') : child.nextSibling;
+  }
+  walk.depth--;
+  if (worded) addText(styledWords(el, '::after'), context, style);
+}
+
+/** @param {Entry} entry @param {number} context @param {boolean} afresh */
+function walkElement(entry, context, afresh) {
+  afresh ||= entry.deep;
+  if (!afresh && !entry.dirty && entry.written && entry.context === context && !(context & In.CONTROL)) {
+    return reuse(entry, context);
+  }
+  const { size, controls, fields, floaters, count, watched } = walk;
+  entry.dirty = entry.deep = entry.written = entry.control = entry.clips = entry.floats = false;
+  entry.kids = NO_KIDS;
+  entry.context = context;
+  entry.state = '';
+  walk.count++;
+  writeElement(entry, context, afresh);
+  entry.size = walk.size - size;
+  entry.controls = walk.controls - controls - (entry.control ? 1 : 0);
+  entry.fields = walk.fields - fields;
+  entry.floaters = walk.floaters - floaters;
+  entry.count = walk.count - count;
+  if (!entry.drawn || entry.state !== '') walk.watched++;
+  entry.watched = walk.watched - watched;
+  if (entry.count > LARGE) entry.height = entry.el.scrollHeight;
+}
+
+/** @param {Entry} entry @param {number} context */
+function reuse(entry, context) {
+  const inline = Boolean(entry.flags & Flag.INLINE);
+  startNode(inline, context);
+  walk.out.push(`=${entry.id}`);
+  walk.inline = inline;
+  walk.children++;
+  walk.blocks += Number(!inline);
+  walk.size += entry.size;
+  walk.controls += entry.controls + Number(entry.control);
+  walk.fields += entry.fields;
+  walk.floaters += entry.floaters;
+  walk.count += entry.count;
+  walk.watched += entry.watched;
+}
+
+/**
+ * The context of the element's content, or -1 if a person cannot see the element.
+ * @param {Entry} entry
+ * @param {number} has
+ * @param {CSSStyleDeclaration} style
+ * @param {DisplayKind} display
+ * @param {number} context
+ * @returns {number}
+ */
+function seenContext(entry, has, style, display, context) {
+  const {
+    el,
+    kind: { tag, native, page },
+  } = entry;
+  let inner = context & ~In.INVISIBLE;
+  let seen = (entry.drawn = isDrawn(el));
+  if (tag === 'area') return context;
+  if (tag === 'img' && attr(el, 'usemap') !== null) entry.state = stateOf(entry);
+  if (!seen && !display.none && (display.contents || checkVisibility.call(el))) {
+    if (style.visibility !== 'visible') inner |= In.INVISIBLE;
+    seen = style.opacity !== '0' || fadesIn(style);
+  }
+  if (seen && display.boxed && !page) {
+    const { position } = style;
+    entry.floats = position === 'absolute' || position === 'fixed';
+    entry.clips = !native && style.overflow !== 'visible';
+    // Announcements for screen readers are often the only word of what an action did.
+    if ((entry.floats || entry.clips) && isTuckedAway(el, style))
+      seen = attr(el, 'role') === 'alert' || (native && el === focusedElement());
+  }
+  if (
+    native ||
+    tag === 'label' ||
+    tag === 'dialog' ||
+    entry.floats ||
+    entry.clips ||
+    (seen && has & Has.ARIA && attr(el, 'aria-labelledby') !== null)
+  ) {
+    entry.state = stateOf(entry);
+  }
+  if (native && (!seen || inner & In.INVISIBLE)) return isRestyled(el) ? context & ~In.INVISIBLE : -1;
+  return seen || tag === 'html' ? inner : -1;
+}
+
+/** @param {Entry} entry @param {number} context @param {boolean} afresh */
+function writeElement(entry, context, afresh) {
+  const { el, kind } = entry;
+  const { tag } = kind;
+  const style = getComputedStyle(el);
+  const display = displayKind(style.display);
+  const has = attributesOf(el);
+  let inner = seenContext(entry, has, style, display, context);
+  if (inner < 0) return;
+  if (tag === 'br') return addBreak(context);
+  if (entry.floats) walk.floaters++;
+  const invisible = inner & In.INVISIBLE;
+  let role = invisible ? '' : viewRole(el, tag, has);
+  if (
+    (role === 'img' && context & In.CONTROL) ||
+    role === 'separator' ||
+    (role === 'code' && context & (In.PRE | In.CONTROL))
+  )
+    role = '';
+  let part = roleKind(role);
+  const pointer = role === 'link' || role === 'button' || style.cursor === 'pointer';
+  const listens = (has & Has.ONCLICK) !== 0 || listening.has(el);
+  const pointed = pointer && !(context & In.POINTER);
+  const member = (context & In.DELEGATED) !== 0 && (role === 'listitem' || role === 'row');
+  const mayClick =
+    !invisible &&
+    !part.acting &&
+    !kind.page &&
+    (context & In.CONTROL ? listens && pointer : listens || pointed || member);
+  if (mayClick && !role && !(context & In.CONTROL) && standsForSelect(el)) part = roleKind((role = 'combobox'));
+  inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
+
+  const flows =
+    display.flows ||
+    (display.contents && !isGridRow(entry)) ||
+    (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
+  const hints = has & (Has.CLASS | Has.ID) && !(context & In.CONTROL) ? hintsOf(el, has) : 0;
+  const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
+  const flat = context >= In.LEVEL * (part.acting ? DEEPEST_NODE + 20 : DEEPEST_NODE);
+  if (walk.depth >= DEEPEST_ELEMENT) {
+    startNode(false, context);
+    return void walk.out.push(`<0\tgeneric\t${Flag.PARTIAL}\n>`);
+  }
+  if (kind.rootable && (has || tag === 'div' || kind.custom)) noteSuspect(entry);
+  if (flat || (plain && (flows || context & In.PRE))) {
+    const gap = flows ? (display.spaced && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
+    if (tag === 'sup' && /^[-−\d]+$/.test(el.textContent ?? '') && walk.text && /\d$/.test(walk.last)) gather('^');
+    addGap(gap);
+    if (tag !== 'svg' || el.querySelector('text,a')) walkChildren(entry, inner, style, afresh);
+    addGap(gap);
+    return;
+  }
+  writeNode(entry, { part, style, flows, hints, mayClick, pointed, listens, has }, context, inner, afresh);
+}
+
+/** Whether an element with no box of its own groups a row of a CSS grid. @param {Entry} entry @returns {boolean} */
+function isGridRow({ el, parent }) {
+  return parent !== null && tagOf(el) !== 'slot' && getComputedStyle(parent.el).display === 'grid';
+}
+
+/** Notes an element that may have a closed shadow root from markup, which no hook sees. @param {Entry} entry */
+function noteSuspect({ el, kind: { tag, custom } }) {
+  if (walk.suspects.length >= 50 || suspected.has(el) || shadowOf(el)) return;
+  // Of a custom element one is looked into, and the others only if that had such a root.
+  if (custom ? rootedTags.get(tag) === false : !hidesContent(el)) return;
+  if (custom && !rootedTags.has(tag)) rootedTags.set(tag, false);
+  suspected.add(el);
+  walk.suspects.push(idOf(el));
+}
+
+/**
+ * Whether an element takes up room with nothing in it, or does not draw what is in it.
+ * @param {Element} el
+ * @returns {boolean}
+ */
+function hidesContent(el) {
+  const first = el.firstElementChild;
+  if (first) return !checkVisibility.call(first) && !isCodeTag(tagOf(first)) && getComputedStyle(first).display === '';
+  if (el.firstChild instanceof Text && (el.firstChild.nextSibling || el.firstChild.data.trim())) return false;
+  return (
+    boxOf(el).height >= 8 &&
+    String(el.computedStyleMap?.().get('height')) === 'auto' &&
+    getComputedStyle(el).position === 'static' &&
+    attr(el, 'style') === null
+  );
+}
+
+/** @type {WeakSet<Element>} */
+const suspected = new WeakSet();
+/** Whether each custom element that has been looked into had a closed root. @type {Map<string, boolean>} */
+const rootedTags = new Map();
+
+/** Takes in a closed shadow root that the engine found under a suspect. @param {ShadowRoot} root */
+export function adoptSuspectedRoot(root) {
+  const tag = tagOf(root.host);
+  if (!rootedTags.get(tag)) markRestyled();
+  rootedTags.set(tag, true);
+  adoptRoot(root);
+}

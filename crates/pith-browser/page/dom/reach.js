@@ -1,0 +1,20 @@
+// Whether a press that lands on one element counts as a press on another.
+
+import { closestOf, matchesCss } from './aria.js';
+import { parentOf, shadowOf } from './dom.js';
+import { pictureOf } from './image-map.js';
+import { labelsOf } from './name.js';
+import { boxOf, isWithin } from './seen.js';
+
+/** Whether a press on `top` works the element. @param {Element} top @param {Element} el @returns {boolean} */
+export function reaches(top, el) {
+  if (isWithin(top, el) || (isWithin(el, top) && shadowOf(top) !== null)) return true;
+  // Firefox gives the picture for a point in any of its areas.
+  if (el instanceof HTMLAreaElement) return top === pictureOf(el);
+  if (!matchesCss(el, 'input,select,textarea')) return false;
+  if (labelsOf(el).some((label) => isWithin(top, label))) return true;
+  // A field's own decoration: a placeholder, an icon, a painted tick box.
+  const parent = parentOf(el);
+  const wrapper = parent && boxOf(parent).height <= Math.max(boxOf(el).height * 2, 60) ? parent : null;
+  return wrapper !== null && isWithin(top, wrapper) && !closestOf(top, 'a[href],button,input,select,textarea');
+}

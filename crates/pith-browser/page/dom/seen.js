@@ -1,0 +1,132 @@
+// Whether a person can see an element, beyond what `display` and `visibility` say.
+
+import { childrenOf, parentOf, shadowOf, trueProperty } from './dom.js';
+import { labelsOf } from './name.js';
+
+const DRAWN = { visibilityProperty: true, opacityProperty: true };
+export const checkVisibility = Element.prototype.checkVisibility;
+
+/** @param {Element} el @returns {boolean} */
+export function isDrawn(el) {
+  return checkVisibility.call(el, DRAWN);
+}
+
+/** @param {Element} el @returns {DOMRect} */
+export function boxOf(el) {
+  return Element.prototype.getBoundingClientRect.call(el);
+}
+
+/**
+ * Content that is transparent only until it is scrolled to or pointed at.
+ * @param {CSSStyleDeclaration} style
+ * @returns {boolean}
+ */
+export function fadesIn(style) {
+  const moves =
+    (/opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0) ||
+    style.animationName !== 'none';
+  return moves && style.pointerEvents !== 'none' && (style.position === 'static' || style.position === 'relative');
+}
+
+/**
+ * Whether a positioned or clipping element is shrunk to nothing or parked off the page.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @returns {boolean}
+ */
+export function isTuckedAway(el, style) {
+  const box = boxOf(el);
+  const { position } = style;
+  const clipsX = style.overflowX !== 'visible';
+  const clipsY = style.overflowY !== 'visible';
+  if ((clipsX && box.width <= 1) || (clipsY && box.height <= 1)) return !holdsEscaping(el, position);
+  if (position !== 'absolute' && position !== 'fixed') return false;
+  if (/^rect\(([01]px,? ?){4}\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true;
+  if (position === 'fixed') {
+    const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    return outside && box.width > 0 && box.height > 0;
+  }
+  return (
+    (parseFloat(style.left) < -500 && box.right + scrollX <= 0) ||
+    (parseFloat(style.top) < -500 && box.bottom + scrollY <= 0)
+  );
+}
+
+/**
+ * Whether something inside an empty box is positioned out of its reach, as a dialog in a portal is.
+ * @param {Element} el
+ * @param {string} position
+ * @returns {boolean}
+ */
+function holdsEscaping(el, position) {
+  let level = childrenOf(el);
+  for (let depth = 0; depth < 3; depth++) {
+    const elements = level.filter((node) => node instanceof Element).slice(0, 8);
+    const escapes = (/** @type {string} */ own) => own === 'fixed' || (own === 'absolute' && position === 'static');
+    if (elements.some((child) => escapes(getComputedStyle(child).position) && boxOf(child).height > 1)) return true;
+    level = elements.flatMap(childrenOf);
+  }
+  return false;
+}
+
+/** @param {Element} el @returns {boolean} */
+export function fillsScreen(el) {
+  const box = boxOf(el);
+  return box.width >= innerWidth * 0.9 && box.height >= innerHeight * 0.9;
+}
+
+/** Whether the element is there for a person to see. @param {Element} el @returns {boolean} */
+export function isPlainlySeen(el) {
+  if (!isDrawn(el)) return false;
+  const box = boxOf(el);
+  return box.width > 1 && box.height > 1 && !isTuckedAway(el, getComputedStyle(el));
+}
+
+/**
+ * A native control that is itself invisible, but is worked through its label or through what is painted under it.
+ * @param {Element} el
+ * @returns {boolean}
+ */
+export function isRestyled(el) {
+  const input = el instanceof HTMLInputElement;
+  const toggle = input && (el.type === 'checkbox' || el.type === 'radio');
+  if (!input && !(el instanceof HTMLSelectElement)) return false;
+  if ((toggle || (input && el.type === 'file')) && labelsOf(el).some(isPlainlySeen)) return true;
+  const parent = parentOf(el);
+  if (!parent || !isDrawn(parent) || !checkVisibility.call(el, { visibilityProperty: true })) return false;
+  // Padding keeps a select large even when it is clipped away for a scripted drop-down to stand in.
+  if (!input && isTuckedAway(el, getComputedStyle(el))) return false;
+  const box = boxOf(el);
+  return toggle ? isPlainlySeen(parent) && boxOf(parent).height < 80 : box.width > 4 && box.height > 4 && box.right > 0;
+}
+
+/** The focused element, inside any shadow roots. @returns {Element | null} */
+export function focusedElement() {
+  let el = trueProperty(document, 'activeElement');
+  for (let inner; el && (inner = shadowOf(el)?.activeElement);) el = inner;
+  return el;
+}
+
+/**
+ * What is drawn on top at a point, inside any shadow roots.
+ * @param {number} x
+ * @param {number} y
+ * @returns {Element | null}
+ */
+export function elementAt(x, y) {
+  let el = Document.prototype.elementFromPoint.call(document, x, y);
+  for (let inner; el && (inner = shadowOf(el)?.elementFromPoint(x, y)) && inner !== el && isWithin(inner, el);)
+    el = inner;
+  return el;
+}
+
+/**
+ * Whether a node is drawn inside an element, or is that element.
+ * @param {Node | null} node
+ * @param {Element} outer
+ * @returns {boolean}
+ */
+export function isWithin(node, outer) {
+  for (let at = node; at; at = parentOf(at)) if (at === outer) return true;
+  return false;
+}

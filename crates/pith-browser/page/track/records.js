@@ -1,0 +1,189 @@
+// What the last capture knew of each element, and which of those may have changed since.
+
+import { tagKind } from '../describe/kinds.js';
+import { parentOf, tagOf, trueProperty } from '../dom/dom.js';
+import { isWithin } from '../dom/seen.js';
+import { noteActivity } from './activity.js';
+
+/** @import { TagKind } from '../describe/kinds.js' */
+
+/** An element's place in the last capture. */
+export class Entry {
+  /** @param {Element} el @param {TagKind} kind */
+  constructor(el, kind) {
+    this.el = el;
+    this.kind = kind;
+    /** 0 until it is first written out. */
+    this.id = 0;
+    /** @type {Entry | null} */
+    this.parent = null;
+    /** @type {Entry[]} */
+    this.kids = NO_KIDS;
+    /** It has a node of its own in the last capture. */
+    this.written = false;
+    /** Something at or below it has changed. */
+    this.dirty = true;
+    /** All below it may have changed. */
+    this.deep = false;
+    this.drawn = false;
+    /** What no mutation reports (a value, a size), or '' if nothing of that kind matters. */
+    this.state = '';
+    this.context = 0;
+    this.flags = 0;
+    this.control = false;
+    /** It clips what overflows it, or is taken out of the flow. */
+    this.clips = false;
+    this.floats = false;
+    /** Totals over it and all below it. */
+    this.size = 0;
+    this.controls = 0;
+    this.fields = 0;
+    this.floaters = 0;
+    this.count = 0;
+    /** Of those, how many are hidden or have a state. */
+    this.watched = 0;
+    /** The height that it had when it was last swept quickly. */
+    this.height = -1;
+  }
+}
+
+/** @type {Entry[]} */
+export const NO_KIDS = [];
+/** @type {WeakMap<Node, Entry>} */
+export const entries = new WeakMap();
+/** @type {WeakSet<Node>} */
+const observed = new WeakSet();
+export const observer = new MutationObserver(noteMutations);
+let lastId = 0;
+/** A stylesheet came or went, so nothing can be reused. */
+let restyled = false;
+
+/** Keeps the next capture from reusing anything. */
+export function markRestyled() {
+  restyled = true;
+}
+
+/** Whether nothing can be reused. Asking clears the mark. @returns {boolean} */
+export function takeRestyled() {
+  const was = restyled;
+  restyled = false;
+  return was;
+}
+
+/** @param {Element} el @returns {Entry} */
+export function entryOf(el) {
+  let entry = entries.get(el);
+  if (!entry) entries.set(el, (entry = new Entry(el, tagKind(tagOf(el)))));
+  return entry;
+}
+
+/** @param {Document | ShadowRoot} tree */
+export function observeTree(tree) {
+  if (observed.has(tree)) return;
+  observed.add(tree);
+  observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** @param {MutationRecord[]} mutations */
+export function noteMutations(mutations) {
+  const styles = (/** @type {Node | null} */ node) =>
+    node instanceof HTMLStyleElement || node instanceof HTMLLinkElement;
+  for (const { target, type, attributeName, addedNodes, removedNodes } of mutations) {
+    restyled ||= styles(target) || styles(addedNodes[0]) || styles(removedNodes[0]);
+    touch(target, type === 'attributes');
+    if (attributeName && attributeName !== 'style') touchNext(/** @type {Element} */ (target));
+    noteActivity(target);
+  }
+}
+
+/** Selectors also style an element by the one before it. A large one is left to the sweep. @param {Element} el */
+function touchNext(el) {
+  const next = entries.get(trueProperty(el, 'nextElementSibling') ?? document);
+  if (next && next.count < 200 && !next.deep) touch(next.el, true);
+}
+
+/** How many rules the document's stylesheets have: scripts add them with no mutation. @returns {number} */
+export function countRules() {
+  let count = 0;
+  try {
+    for (const sheet of trueProperty(document, 'styleSheets')) if (!sheet.href) count += sheet.cssRules.length;
+    for (const sheet of document.adoptedStyleSheets) count += sheet.cssRules.length;
+  } catch {
+    // A browser may refuse a sheet's rules, as while it loads.
+  }
+  return count;
+}
+
+/** Marks a node, and all around it, as changed. @param {Node} node @param {boolean} deep */
+export function touch(node, deep) {
+  /** @type {Node | null} */
+  let at = node instanceof ShadowRoot ? node.host : node;
+  const own = entries.get(at);
+  if (own && deep) own.deep = true;
+  for (; at; at = parentOf(at)) {
+    const entry = entries.get(at);
+    if (entry) entry.dirty = true;
+    // A label's words are the name of its control.
+    const named = at instanceof HTMLLabelElement && at.control;
+    if (named && !isWithin(node, named) && !entries.get(named)?.deep && entries.has(named)) touch(named, true);
+  }
+}
+
+/**
+ * The entries that have nodes, by id. Those of elements that have left are dropped now and then.
+ * @type {Map<number, Entry>}
+ */
+const byId = new Map();
+let tidyAt = 10000;
+
+/** @param {Entry} entry */
+export function numberEntry(entry) {
+  entry.id ||= ++lastId;
+  byId.set(entry.id, entry);
+}
+
+/** @param {number} count How many elements the page has. */
+export function tidyEntries(count) {
+  if (byId.size < Math.max(tidyAt, count * 2)) return;
+  for (const [id, { el }] of byId) if (!el.isConnected) byId.delete(id);
+  tidyAt = byId.size * 2 + 10000;
+}
+
+/** Elements that a locator found, which a capture may have no node for. @type {Map<number, WeakRef<Element>>} */
+const located = new Map();
+
+/** An id by which the element can be acted on. @param {Element} el @returns {number} */
+export function idOf(el) {
+  const entry = entryOf(el);
+  entry.id ||= ++lastId;
+  if (located.size >= 2000) located.delete(/** @type {number} */ (located.keys().next().value));
+  located.set(entry.id, new WeakRef(el));
+  return entry.id;
+}
+
+/** Thrown when an id's element has left the page; the engine knows this message. */
+export const GONE = 'pith: gone';
+
+/** @param {number} id @returns {Element} */
+export function elementOf(id) {
+  const el = located.get(id)?.deref() ?? byId.get(id)?.el;
+  if (!el?.isConnected) throw new Error(GONE);
+  idOf(el);
+  return el;
+}
+
+/**
+ * The id of the nearest element, from this one outwards, that has a node in the last capture.
+ * @param {Element | null} el
+ * @returns {number}
+ */
+export function nearestWritten(el) {
+  let found = 0;
+  for (let at = el; at; at = parentOf(at)) {
+    const entry = entries.get(at);
+    if (entry?.written) found ||= entry.id;
+    // What stands in a control that was written without its content is part of that control.
+    if (entry?.written && entry.control && !entry.controls) return entry.id;
+  }
+  return found;
+}
