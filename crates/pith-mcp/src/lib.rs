@@ -1,6 +1,7 @@
 //! A browser for LLM agents over MCP, on a tenth of the tokens.
 
 mod cli;
+mod coerce;
 mod embed;
 mod explore;
 pub mod filter;

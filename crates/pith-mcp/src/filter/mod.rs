@@ -31,7 +31,8 @@ pub use self::client::Client;
 pub(crate) use self::page::linked_snapshot;
 use self::page::{Shown, Want};
 pub use self::tools::ToolKind;
-use self::tools::{BadArgument, Look, SNAPSHOT};
+use self::tools::{Look, SNAPSHOT};
+use crate::coerce::WrongType;
 
 /// What a [`Filter`] does. Start from the default and set fields.
 #[derive(Clone, Debug)]
@@ -183,7 +184,7 @@ impl Filter {
     }
 
     /// Removes our arguments, and says what they ask for.
-    fn take_arguments(&self, tool: &str, arguments: &mut Map<String, Value>) -> Result<Want, BadArgument> {
+    fn take_arguments(&self, tool: &str, arguments: &mut Map<String, Value>) -> Result<Want, WrongType> {
         if tool != SNAPSHOT {
             let ours = ToolKind::of(tool) != ToolKind::Other;
             return Ok(self.want(tool, if ours { tools::take_return_snapshot(arguments)? } else { None }));

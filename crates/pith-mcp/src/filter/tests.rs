@@ -65,5 +65,5 @@ fn our_arguments_are_read_loosely_and_not_forwarded() {
     assert_eq!(json!(call.arguments()), json!({"text": ""}));
     assert!(matches!(call.want, Want::View { .. }));
     let Step::Done(refusal) = begin(SNAPSHOT, json!({"maxChars": "lots"})) else { panic!() };
-    assert_eq!(text(refusal), "### Error\nmaxChars must be a number above 0, not lots");
+    assert_eq!(text(refusal), "### Error\n`maxChars` must be a number, not \"lots\"");
 }

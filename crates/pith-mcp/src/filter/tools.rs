@@ -3,6 +3,8 @@
 use pith_view::foreign::{is_fold, is_ref};
 use serde_json::{Map, Value, json};
 
+use crate::coerce::{self, WrongType};
+
 /// What a tool of Playwright MCP does with the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,37 +62,10 @@ pub(super) fn extend(tool: &mut Value, default_return_snapshot: bool) {
     }
 }
 
-/// An argument of ours with a value of the wrong kind.
-#[derive(Debug, thiserror::Error)]
-#[error("{name} must be {wanted}, not {given}")]
-pub(super) struct BadArgument {
-    name: &'static str,
-    wanted: &'static str,
-    given: String,
-}
-
-/// Removes an argument and reads it. Clients send numbers and booleans as strings too, and `null` or `""` for none.
-fn take<T>(
-    arguments: &mut Map<String, Value>,
-    name: &'static str,
-    wanted: &'static str,
-    read: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, BadArgument> {
-    let value = arguments.shift_remove(name).unwrap_or_default();
-    match value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into()).as_str() {
-        "" | "null" => Ok(None),
-        text => {
-            read(text).map(Some).ok_or_else(|| BadArgument { name, wanted, given: pith_view::text::inline(text, 40) })
-        }
-    }
-}
-
-fn boolean(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        _ => None,
-    }
+/// Removes an argument of ours, and gives its value as the JSON type `kind`.
+fn take(arguments: &mut Map<String, Value>, name: &str, kind: &str) -> Result<Value, WrongType> {
+    let mut taken = coerce::take(arguments, &json!({"properties": {name: {"type": kind}}}))?;
+    Ok(taken.shift_remove(name).unwrap_or_default())
 }
 
 /// A ref or a fold without the brackets that it was printed in. Anything else is a selector, and stays.
@@ -100,8 +75,8 @@ fn unwrapped(target: &str) -> &str {
 }
 
 /// Removes `return_snapshot`.
-pub(super) fn take_return_snapshot(arguments: &mut Map<String, Value>) -> Result<Option<bool>, BadArgument> {
-    take(arguments, "return_snapshot", "true or false", boolean)
+pub(super) fn take_return_snapshot(arguments: &mut Map<String, Value>) -> Result<Option<bool>, WrongType> {
+    Ok(take(arguments, "return_snapshot", "boolean")?.as_bool())
 }
 
 /// Our arguments of `browser_snapshot`.
@@ -114,12 +89,18 @@ pub(super) struct Look {
 
 impl Look {
     /// Removes them.
-    pub fn take(arguments: &mut Map<String, Value>) -> Result<Self, BadArgument> {
-        let count = |text: &str| text.parse::<f64>().ok().filter(|count| *count >= 1.0).map(|count| count as usize);
+    pub fn take(arguments: &mut Map<String, Value>) -> Result<Self, WrongType> {
+        let whole = take(arguments, "compact", "boolean")? == false;
+        let max_chars = take(arguments, "maxChars", "number")?;
+        if max_chars.as_f64().is_some_and(|count| count < 1.0) {
+            return Err(WrongType { name: "maxChars".into(), wanted: "a number above 0".into(), given: max_chars });
+        }
+        let target = take(arguments, "target", "string")?;
+        let target = target.as_str().map(str::trim).filter(|target| !target.is_empty());
         Ok(Self {
-            whole: take(arguments, "compact", "true or false", boolean)? == Some(false),
-            max_chars: take(arguments, "maxChars", "a number above 0", count)?,
-            target: take(arguments, "target", "text", |text| Some(unwrapped(text).to_owned()))?,
+            whole,
+            max_chars: max_chars.as_f64().map(|count| count as usize),
+            target: target.map(|target| unwrapped(target).to_owned()),
         })
     }
 }

@@ -8,6 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Map, Value};
 
 use crate::cli::catalog::{Parameter, Tool};
+use crate::coerce::coerce_value;
 use crate::settings::{parse_json, read_text};
 
 /// The id of the words that follow no flag.
@@ -77,20 +78,8 @@ pub fn read(tool: &Tool, matches: &ArgMatches, folder: &Path) -> Result<Map<Stri
 }
 
 fn scalar(parameter: &Parameter, text: &str) -> Result<Value, String> {
-    let parsed = || serde_json::from_str::<Value>(&text.to_lowercase()).ok();
-    let (value, expected) = match parameter.kind() {
-        "boolean" => (parsed().filter(Value::is_boolean), "true or false"),
-        "number" | "integer" => (parsed().filter(Value::is_number), "a number"),
-        _ => {
-            return Ok(parameter
-                .choices()
-                .into_iter()
-                .find(|word| word.eq_ignore_ascii_case(text))
-                .unwrap_or(text)
-                .into());
-        }
-    };
-    value.ok_or_else(|| format!("{} must be {expected}, not {text:?}", parameter.placeholder()))
+    coerce_value(parameter.name, text.into(), parameter.schema)
+        .map_err(|wrong| format!("{} must be {}, not {text:?}", parameter.placeholder(), wrong.wanted))
 }
 
 fn structured(parameter: &Parameter, text: &str) -> Result<Value, String> {
@@ -170,7 +159,7 @@ mod tests {
         assert!(parse(&[], &["Sign", "in"]).unwrap_err().contains("Quote text"));
         assert_eq!(
             parse(&[], &["--maxTokens", "many"]).unwrap_err(),
-            "MAX_TOKENS must be a number, not \"many\". See pith x --help"
+            "MAX_TOKENS must be a whole number from 0, not \"many\". See pith x --help"
         );
     }
 
