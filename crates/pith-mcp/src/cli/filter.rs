@@ -72,15 +72,11 @@ fn filter(args: &Args) -> Result<(), Error> {
     if args.raw && args.max_chars.is_none_or(|max| bytes.len() <= max) {
         return print(&bytes);
     }
+    // Malformed text is not refused, since a tree cut short, as by `head -c`, can end inside a character.
+    let text = crate::settings::decode(&bytes).text;
     if let (true, Some(max)) = (args.raw, args.max_chars) {
-        return print(foreign::cap_chars(&String::from_utf8_lossy(&bytes), max).as_bytes());
+        return print(foreign::cap_chars(&text, max).as_bytes());
     }
-    // A tree cut short, as by `head -c`, can end inside a character.
-    let text = match bytes[..] {
-        [0xFF | 0xFE | 0, ..] | [_, 0, ..] => crate::settings::decode(bytes.clone()).ok().map(Into::into),
-        _ => std::str::from_utf8(&bytes).ok().map(Into::into),
-    };
-    let text = text.unwrap_or_else(|| String::from_utf8_lossy(&bytes));
     let mut options = TreeOptions::default();
     (options.max_name, options.min_text) = (args.max_name, args.min_text);
     (options.max_chars, options.max_tokens) = (args.max_chars, args.max_tokens);

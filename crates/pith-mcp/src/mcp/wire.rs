@@ -95,7 +95,7 @@ pub fn to_line(message: &Value) -> Vec<u8> {
 
 /// Parses a message or a batch, forgiving a byte order mark and lone surrogates.
 pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
-    pith_view::text::parse_json(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+    pith_view::text::parse_json(crate::settings::decode(bytes).text.as_bytes())
         .map_err(|error| Error::new(PARSE_ERROR, format!("The message is not JSON: {error}")))
 }
 

@@ -2,46 +2,28 @@
 
 use std::ffi::OsString;
 
+use clap::Command;
 use clap::builder::{BoolishValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
 
-use crate::filter::{Options, Pattern};
+use crate::filter::Options;
+use crate::settings::{self, Flags};
 
 const DEFAULT_COMMAND: [&str; 2] = ["npx", "@playwright/mcp"];
 
-/// Relays MCP to Playwright MCP and shortens its replies
-#[derive(Debug, Parser)]
-#[command(
-    name = "pith",
-    version,
-    args_override_self = true,
-    override_usage = "pith --proxy [OPTIONS] [UPSTREAM FLAGS] [-- COMMAND...]",
-    after_help = "Every other flag goes to the server, which is COMMAND or else `npx @playwright/mcp`."
-)]
-struct Flags {
-    #[arg(long, hide = true)]
-    proxy: bool,
-    /// Actions return the page unless return_snapshot is false
-    #[arg(long, env = "PLAYWRIGHT_MCP_DEFAULT_RETURN_SNAPSHOT", value_parser = BoolishValueParser::new())]
-    default_return_snapshot: bool,
-    /// The most tokens in a view of the page [default: 2000, and 8000 bytes]
-    #[arg(long, env = "PLAYWRIGHT_MCP_BUDGET", value_name = "TOKENS")]
-    budget: Option<usize>,
-    /// Cut every text at this size; 0 lifts the cap
-    #[arg(long, env = "PLAYWRIGHT_MCP_MAX_SNAPSHOT_SIZE", value_name = "BYTES")]
-    #[arg(default_value_t = Options::default().max_snapshot_size)]
-    max_snapshot_size: usize,
-    /// Do not block ads and trackers
-    #[arg(long, env = "PLAYWRIGHT_MCP_NO_BLOCK_TRACKERS", value_parser = BoolishValueParser::new())]
-    no_block_trackers: bool,
-    /// More origins to block, separated by semicolons
-    #[arg(long, env = "PLAYWRIGHT_MCP_ADDITIONAL_BLOCKED_ORIGINS", value_name = "ORIGINS", value_parser = origins)]
-    additional_blocked_origins: Vec<Vec<Pattern>>,
-}
-
-fn origins(list: &str) -> Result<Vec<Pattern>, pith_browser::policy::BadPattern> {
-    list.split(';').filter(|origin| !origin.trim().is_empty()).map(str::parse).collect()
+/// The proxy's own command line. Its flags are those that the settings table marks for it.
+fn command() -> Command {
+    Command::new("pith")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Relays MCP to Playwright MCP and shortens its replies")
+        .args_override_self(true)
+        .override_usage("pith --proxy [OPTIONS] [UPSTREAM FLAGS] [-- COMMAND...]")
+        .arg(flag().hide(true))
+        .args(settings::proxy_arguments())
+        .after_help(
+            "Each of these flags is also a variable: --budget is PLAYWRIGHT_MCP_BUDGET.\n\
+             Every other flag goes to the server, which is COMMAND or else `npx @playwright/mcp`.",
+        )
 }
 
 /// `--proxy`, for the help of the main command.
@@ -54,8 +36,8 @@ pub fn flag() -> clap::Arg {
 pub fn asked_for() -> Option<Vec<OsString>> {
     let argv: Vec<OsString> = std::env::args_os().skip(1).collect();
     let variable = std::env::var_os("PLAYWRIGHT_MCP_PROXY").unwrap_or_default();
-    let set =
-        !variable.is_empty() && BoolishValueParser::new().parse_ref(&Flags::command(), None, &variable).unwrap_or(true);
+    let set = !variable.is_empty()
+        && BoolishValueParser::new().parse_ref(&Command::new("pith"), None, &variable).unwrap_or(true);
     let flagged = argv.iter().take_while(|arg| *arg != "--").any(|arg| arg == "--proxy");
     let commanded = argv.first().is_some_and(|first| !first.as_encoded_bytes().starts_with(b"-"));
     (!commanded && (flagged || set)).then_some(argv)
@@ -72,12 +54,7 @@ pub struct Plan {
 impl Plan {
     /// Reads the arguments after the program's name.
     pub fn parse(argv: Vec<OsString>) -> Result<Self, clap::Error> {
-        // An empty variable is unset.
-        let unset_empty = |arg: clap::Arg| match arg.get_env().and_then(std::env::var_os) {
-            Some(value) if value.is_empty() => arg.env(None),
-            _ => arg,
-        };
-        let mut command = Flags::command().mut_args(unset_empty);
+        let mut command = command();
         command.build();
         let (mut ours, mut theirs) = (vec![OsString::from("pith")], Vec::new());
         let mut argv = argv.into_iter();
@@ -89,14 +66,15 @@ impl Plan {
                     || flag.get_short().is_some_and(|short| name == format!("-{short}"))
             };
             match command.get_arguments().find(spelled) {
-                Some(flag) if flag.get_action().takes_values() && name == text => {
+                Some(flag) if flag.get_num_args().is_some_and(|count| count.takes_values()) && name == text => {
                     ours.extend([arg].into_iter().chain(argv.next()));
                 }
                 Some(_) => ours.push(arg),
                 None => theirs.push(arg),
             }
         }
-        let flags: Flags = clap::FromArgMatches::from_arg_matches(&command.try_get_matches_from_mut(ours)?)?;
+        let flags = Flags::default().and(&command.try_get_matches_from_mut(ours)?);
+        let settings = flags.resolve_for_proxy().map_err(|error| command.error(ErrorKind::ValueValidation, error))?;
         let (program, mut args) = match argv.next() {
             Some(program) => (program, argv.collect::<Vec<_>>()),
             None => (DEFAULT_COMMAND[0].into(), vec![DEFAULT_COMMAND[1].into()]),
@@ -107,11 +85,11 @@ impl Plan {
         }
         args.append(&mut theirs);
         let options = Options {
-            default_return_snapshot: flags.default_return_snapshot,
-            budget: flags.budget,
-            max_snapshot_size: flags.max_snapshot_size,
-            block_trackers: !flags.no_block_trackers,
-            additional_blocked_origins: flags.additional_blocked_origins.concat(),
+            default_return_snapshot: settings.replies.default_return_snapshot,
+            budget: settings.replies.budget,
+            max_snapshot_size: settings.replies.max_size,
+            block_trackers: settings.browser.blocking.trackers,
+            additional_blocked_origins: settings.browser.blocking.blocked,
         };
         let options = options.under(&args);
         Ok(Self { args: options.upstream_args(args), options, program })
@@ -146,9 +124,20 @@ mod tests {
     }
 
     #[test]
+    fn flags_read_as_they_do_for_the_server() {
+        let line = "--proxy --additional-blocked-origins a.test,b.test;c.test --additional-blocked-origins=d.test \
+                    --default-return-snapshot --budget 900 --budget 50 --max-snapshot-size=0 --config missing.json";
+        let options = plan(line).unwrap().options;
+        let origins: Vec<_> = options.additional_blocked_origins.iter().map(ToString::to_string).collect();
+        assert_eq!(origins, ["a.test", "b.test", "c.test", "d.test"]);
+        assert!(options.default_return_snapshot && options.block_trackers);
+        assert_eq!((options.budget, options.max_snapshot_size), (Some(50), 0));
+    }
+
+    #[test]
     fn mistakes_are_named() {
         for (line, words) in [
-            ("--additional-blocked-origins a,b", "is not an origin"),
+            ("--additional-blocked-origins a*b", "is not an origin"),
             ("--max-snapshot-size big", "--max-snapshot-size"),
             ("--port 80", "stdio only"),
         ] {

@@ -104,8 +104,8 @@ impl Relay {
                 self.pending.insert(id.to_string(), pending);
             }
         }
-        let unmarked = line.strip_prefix("\u{feff}".as_bytes()).map(Vec::from);
-        Some(Send::Upstream(ended(unmarked.unwrap_or(line))))
+        // Upstream would not read past a byte order mark.
+        Some(Send::Upstream(ended(crate::settings::decode(&line).text.as_bytes().to_vec())))
     }
 
     /// Takes a line from upstream.

@@ -18,6 +18,8 @@ const IDLE: Duration = Duration::from_secs(3600);
 #[derive(Default)]
 pub struct Draft {
     pub settings: Settings,
+    /// Whether these are the settings of `pith --proxy`.
+    pub for_proxy: bool,
     pub isolated: bool,
     pub user_data_dir: Option<PathBuf>,
     pub data_dir: Option<PathBuf>,

@@ -1,12 +1,16 @@
-//! Reading the files that a user hands us, however they were saved.
+//! Reading the files that a user hands us.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 /// The largest file that is read, in bytes.
@@ -52,82 +56,80 @@ impl fmt::Display for FileError {
     }
 }
 
-/// The text of a file in UTF-8 or UTF-16, without a byte order mark and with `\n` for every line ending.
-pub fn read_text(path: &Path) -> Result<String, FileError> {
-    Saved::read(path).map(|saved| saved.text)
+/// Bytes as text.
+pub struct Decoded<'a> {
+    /// Without the byte order mark, and with U+FFFD in place of each malformed sequence.
+    pub text: Cow<'a, str>,
+    /// Whether there was such a sequence.
+    pub malformed: bool,
 }
 
-/// A file's clean text, and how it was saved.
+/// Turns bytes into text: UTF-8, unless a byte order mark says UTF-16. All that a user hands us passes through here.
+pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    let (text, _, malformed) = UTF_8.decode(bytes);
+    Decoded { text, malformed }
+}
+
+/// The text of a file, with `\n` for every line ending.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    TextFile::read(path).map(|file| file.text)
+}
+
+/// A file's text, and what it takes to write it back the way it was saved.
 #[derive(Default)]
-pub struct Saved {
-    /// As [`read_text`] gives it.
+pub struct TextFile {
+    /// With `\n` for every line ending.
     pub text: String,
-    encoding: Encoding,
-    marked: bool,
+    /// The encoding that its byte order mark names, if it has one.
+    marked_as: Option<&'static Encoding>,
     crlf: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-enum Encoding {
-    #[default]
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xFF, 0xFE, ..] | [_, 0, ..] => Self::Utf16Le,
-            [0xFE, 0xFF, ..] | [0, _, ..] => Self::Utf16Be,
-            _ => Self::Utf8,
-        }
-    }
-}
-
-impl Saved {
+impl TextFile {
     /// Reads a file.
     pub fn read(path: &Path) -> Result<Self, FileError> {
+        let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+        Self::read_from(path, file)
+    }
+
+    /// Reads a stream to its end. Errors call it `path`.
+    ///
+    /// Malformed text is refused: replacing a byte would change a password, or damage a config that we write back.
+    pub fn read_from(path: &Path, input: impl Read) -> Result<Self, FileError> {
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes))
-            .map_err(|error| FileError::new(path, None, format!("cannot be read: {error}")))?;
+        input.take(MAX_FILE + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
         if bytes.len() as u64 > MAX_FILE {
             return Err(FileError::new(path, None, format!("is over the limit of {} MB", MAX_FILE >> 20)));
         }
-        let encoding = Encoding::of(&bytes);
-        let raw = decode(bytes).map_err(|line| FileError::new(path, line, "is not Unicode text; save it as UTF-8"))?;
-        let text =
-            raw.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { text, encoding, marked: raw.starts_with('\u{feff}'), crlf: raw.contains("\r\n") })
+        let decoded = decode(&bytes);
+        let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
+        if decoded.malformed {
+            let line = text.find(char::REPLACEMENT_CHARACTER).map(|offset| line_at(text.as_bytes(), offset));
+            return Err(FileError::new(path, line, "is not Unicode text; save it as UTF-8"));
+        }
+        let marked_as = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        Ok(Self { text, marked_as, crlf: decoded.text.contains("\r\n") })
     }
 
-    /// Another text, saved the same way.
+    /// The bytes of another text, with this file's encoding, byte order mark and line endings.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let mark = if self.marked { "\u{feff}" } else { "" };
-        let text = format!("{mark}{}", text.replace('\n', if self.crlf { "\r\n" } else { "\n" }));
-        match self.encoding {
-            Encoding::Utf8 => text.into(),
-            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        let mut text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        if self.marked_as.is_some() {
+            text.insert(0, '\u{feff}');
+        }
+        // encoding_rs reads UTF-16 but does not write it.
+        if self.marked_as == Some(UTF_16LE) {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.marked_as == Some(UTF_16BE) {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
         }
     }
 }
 
-/// UTF-8 or UTF-16 as text. The error is the line of the first bad byte, where that is known.
-pub fn decode(bytes: Vec<u8>) -> Result<String, Option<usize>> {
-    let unit = match Encoding::of(&bytes) {
-        Encoding::Utf16Le => u16::from_le_bytes,
-        Encoding::Utf16Be => u16::from_be_bytes,
-        Encoding::Utf8 => {
-            return String::from_utf8(bytes)
-                .map_err(|error| Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to())));
-        }
-    };
-    let (pairs, []) = bytes.as_chunks() else { return Err(None) };
-    let text: Option<String> = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect();
-    // UTF-32 and binary files read as UTF-16 with zeros between the characters.
-    text.filter(|text| !text.contains('\0')).ok_or(None)
+fn unreadable(path: &Path, error: &std::io::Error) -> FileError {
+    FileError::new(path, None, format!("cannot be read: {error}"))
 }
 
 /// The line of a byte offset, from 1.
@@ -144,5 +146,20 @@ pub(super) fn parse_tree<'a>(path: &Path, text: &'a str) -> Result<ast::Value<'a
 
 /// Parses the text of the file `path` as JSON that may have comments and trailing commas.
 pub fn parse_json(path: &Path, text: &str) -> Result<Value, FileError> {
-    pith_view::text::parse_json(text.as_bytes()).or_else(|_| parse_tree(path, text).map(Value::from))
+    parse_tree(path, &without_lone_surrogates(text)).map(Value::from)
+}
+
+/// JSON with `\ufffd` for each escape of half a surrogate pair, which no Rust string can hold.
+///
+/// Playwright writes one into a storage state when a page has stored a text that was cut inside an emoji.
+fn without_lone_surrogates(json: &str) -> Cow<'_, str> {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let pair = r"\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}";
+        let lone = r"\\u[dD][89a-fA-F][[:xdigit:]]{2}";
+        Regex::new(&format!(r"\\\\|{pair}|(?<lone>{lone})")).expect("a valid pattern")
+    });
+    ESCAPE.replace_all(json, |escape: &Captures| match escape.name("lone") {
+        Some(_) => r"\ufffd".to_owned(),
+        None => escape[0].to_owned(),
+    })
 }

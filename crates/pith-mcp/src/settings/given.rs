@@ -50,8 +50,8 @@ impl Given {
 
     pub fn on(&self) -> Read<bool> {
         match self.text().unwrap_or_default().trim().to_lowercase().as_str() {
-            "true" | "1" | "yes" | "on" => Ok(true),
-            "false" | "0" | "no" | "off" => Ok(false),
+            "true" | "1" | "yes" | "on" | "t" | "y" => Ok(true),
+            "false" | "0" | "no" | "off" | "f" | "n" => Ok(false),
             _ => Err("expected true or false".into()),
         }
     }
@@ -89,7 +89,7 @@ impl Given {
         }
     }
 
-    /// Words apart by commas, semicolons or line ends, or given as a list.
+    /// Words separated by commas, semicolons or line ends, or given as a list.
     pub fn list(&self) -> Read<Vec<String>> {
         let words = self.texts()?.join(",");
         Ok(words.split([',', ';', '\n']).map(str::trim).filter(|word| !word.is_empty()).map(Into::into).collect())

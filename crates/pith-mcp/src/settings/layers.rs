@@ -25,6 +25,12 @@ pub struct Entry {
     pub given: Given,
 }
 
+impl Entry {
+    fn refusal(&self, why: &str) -> SettingsError {
+        SettingsError(format!("{}: {why}", self.source))
+    }
+}
+
 /// The flags of every setting. Where a command has positional arguments, a flag takes one value at a time.
 pub fn arguments(beside_positionals: bool) -> impl Iterator<Item = Arg> {
     let argument = move |heading: &'static str, setting: &Setting| {
@@ -41,6 +47,11 @@ pub fn arguments(beside_positionals: bool) -> impl Iterator<Item = Arg> {
     table::SECTIONS.iter().flat_map(move |(heading, settings)| {
         settings.iter().filter(|setting| !setting.flag.is_empty()).map(move |setting| argument(heading, setting))
     })
+}
+
+/// The flags that `pith --proxy` takes for itself.
+pub fn proxy_arguments() -> impl Iterator<Item = Arg> {
+    arguments(false).filter(|flag| table::all().any(|setting| setting.in_proxy && flag.get_id() == setting.flag))
 }
 
 /// The flags on a command line, by name.
@@ -65,9 +76,18 @@ impl Flags {
 
     /// The settings of this process.
     pub fn resolve(&self) -> Result<Settings, SettingsError> {
-        let variables = std::env::vars_os()
-            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())));
-        self.resolve_in(&Settings::default().folders.working, variables.collect())
+        self.resolve_in(&Settings::default().folders.working, environment())
+    }
+
+    /// The settings of `pith --proxy`. Other variables, and the config file, are the upstream server's to read.
+    pub fn resolve_for_proxy(&self) -> Result<Settings, SettingsError> {
+        let ours: Vec<_> = table::all().filter(|setting| setting.in_proxy).flat_map(Setting::variables).collect();
+        let mut variables = environment();
+        variables.retain(|name, _| ours.contains(name));
+        let working = Settings::default().folders.working;
+        let mut entries = from_variables(variables, &working);
+        entries.extend(self.entries(&working));
+        apply(&entries, Draft { for_proxy: true, ..Draft::new(&working) })
     }
 
     pub(super) fn resolve_in(
@@ -75,23 +95,16 @@ impl Flags {
         working: &Path,
         variables: BTreeMap<String, String>,
     ) -> Result<Settings, SettingsError> {
-        let failed = |entry: &Entry, why: String| SettingsError(format!("{}: {why}", entry.source));
         let mut entries = from_variables(variables, working);
         entries.extend(self.entries(working));
         let config = table::all().position(|setting| setting.flag == "config");
         if let Some(entry) = entries.iter().rfind(|entry| Some(entry.setting) == config) {
-            let path = entry.given.path().map_err(|why| failed(entry, why))?;
+            let path = entry.given.path().map_err(|why| entry.refusal(&why))?;
             let mut first = config::read(&path).map_err(|error| SettingsError(error.to_string()))?;
             first.sort_by_key(|entry| entry.setting);
             entries.splice(..0, first);
         }
-        let (mut draft, settings) = (Draft::new(working), table::all().collect::<Vec<_>>());
-        for (at, entry) in entries.iter().enumerate() {
-            if !entries[at + 1..].iter().any(|later| later.setting == entry.setting) {
-                settings[entry.setting].apply(&mut draft, &entry.given).map_err(|why| failed(entry, why))?;
-            }
-        }
-        draft.finish().map_err(SettingsError)
+        apply(&entries, Draft::new(working))
     }
 
     fn entries(&self, base: &Path) -> impl Iterator<Item = Entry> {
@@ -109,6 +122,24 @@ impl Flags {
             })
         })
     }
+}
+
+/// Puts the last entry of each setting into effect.
+fn apply(entries: &[Entry], mut draft: Draft) -> Result<Settings, SettingsError> {
+    let settings: Vec<_> = table::all().collect();
+    for (at, entry) in entries.iter().enumerate() {
+        let is_overridden = entries[at + 1..].iter().any(|later| later.setting == entry.setting);
+        if !is_overridden {
+            settings[entry.setting].apply(&mut draft, &entry.given).map_err(|why| entry.refusal(&why))?;
+        }
+    }
+    draft.finish().map_err(SettingsError)
+}
+
+fn environment() -> BTreeMap<String, String> {
+    std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_string_lossy().into_owned())))
+        .collect()
 }
 
 fn from_variables(mut variables: BTreeMap<String, String>, base: &Path) -> Vec<Entry> {

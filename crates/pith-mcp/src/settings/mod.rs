@@ -19,8 +19,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use files::{FileError, JSON_WITH_COMMENTS, Saved, decode, line_at, parse_json, read_text};
-pub use layers::{Flags, SettingsError, arguments};
+pub use files::{FileError, JSON_WITH_COMMENTS, TextFile, decode, line_at, parse_json, read_text};
+pub use layers::{Flags, SettingsError, arguments, proxy_arguments};
 pub use resolved::*;
 pub use storage::read_storage_state;
 

@@ -30,6 +30,8 @@ pub struct Setting {
     pub keys: &'static [&'static str],
     pub help: &'static str,
     pub effect: Effect,
+    /// Whether `pith --proxy` takes it too. Any other flag is the upstream server's.
+    pub in_proxy: bool,
 }
 
 /// A flag, written as its help shows it: `headless`, `port PORT`.
@@ -40,7 +42,7 @@ pub fn flag(usage: &'static str, help: &'static str, apply: Apply) -> Setting {
 /// A flag that we know and cannot honour.
 pub fn refused(usage: &'static str, why: &'static str) -> Setting {
     let (flag, value) = usage.split_once(' ').unwrap_or((usage, ""));
-    Setting { flag, value, variable: "", keys: &[], help: why, effect: Effect::Refuse }
+    Setting { flag, value, variable: "", keys: &[], help: why, effect: Effect::Refuse, in_proxy: false }
 }
 
 /// A setting without a flag.
@@ -55,6 +57,10 @@ impl Setting {
 
     pub fn variable(self, variable: &'static str) -> Self {
         Self { variable, ..self }
+    }
+
+    pub fn also_in_proxy(self) -> Self {
+        Self { in_proxy: true, ..self }
     }
 
     pub fn is_refused(&self) -> bool {

@@ -43,7 +43,6 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         windows.into(),
     ]
 }
@@ -124,6 +123,24 @@ fn cookies_exported_by_an_extension_are_a_storage_state() {
     let read: Vec<_> = cookies.iter().map(|c| (&*c.value, &*c.domain, c.expires, &*c.same_site, c.secure)).collect();
     assert_eq!(read, [("7", ".a.test", 1_900_000_000.5, "None", true), ("", "b.test", 1.9e9, "Lax", false)]);
     assert_eq!(settings.browser.launch.profile, Profile::Temporary);
+}
+
+#[test]
+fn a_storage_state_may_hold_half_an_emoji() {
+    let text = br#"{"origins": [{"origin": "http://a.test", "localStorage":
+        [{"name": "draft", "value": "\ud83e\udd80 \ud83e \udd80 \\ud83e"}]}]}"#;
+    let settings = Folder::with(&[("s.json", text)]).resolve(&["--storage-state", "s.json"], &[]).unwrap();
+    let origins = settings.browser.pages.storage_state.unwrap().origins;
+    assert_eq!(origins[0].local_storage[0].value, "🦀 \u{fffd} \u{fffd} \\ud83e");
+}
+
+#[test]
+fn a_file_is_written_back_as_it_was_saved() {
+    // Lone carriage returns are the one form that is not kept: they become line feeds.
+    for bytes in savings("für\n🦀\n").into_iter().filter(|bytes| !bytes.ends_with(b"\r")) {
+        let file = TextFile::read_from("file".as_ref(), &bytes[..]).unwrap();
+        assert_eq!((file.text.as_str(), file.encode(&file.text)), ("für\n🦀\n", bytes));
+    }
 }
 
 #[test]

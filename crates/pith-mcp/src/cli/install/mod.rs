@@ -11,7 +11,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use self::edit::{Entry, Format};
 use super::{Failure, Outcome, print};
 use crate::session::files::write_whole;
-use crate::settings::{FileError, Saved};
+use crate::settings::{FileError, TextFile};
 
 /// An MCP client, and where it keeps its servers.
 struct Client {
@@ -99,7 +99,7 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     if matches.get_flag("print") {
         return print(&client.format.add(&path, "", &entry).map_err(by_hand)?);
     }
-    let old = if path.exists() { Saved::read(&path).map_err(by_hand)? } else { Saved::default() };
+    let old = if path.exists() { TextFile::read(&path).map_err(by_hand)? } else { TextFile::default() };
     let new = client.format.add(&path, &old.text, &entry).map_err(by_hand)?;
     if new == old.text {
         return print(&format!("pith is already in {}.", path.display()));

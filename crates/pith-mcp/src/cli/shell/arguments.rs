@@ -1,6 +1,5 @@
 //! From a tool's schema to flags, and from a command line back to its arguments.
 
-use std::io::Read;
 use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
@@ -9,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::cli::catalog::{Parameter, Tool};
 use crate::coerce::coerce_value;
-use crate::settings::{parse_json, read_text};
+use crate::settings::{TextFile, parse_json, read_text};
 
 /// The id of the words that follow no flag.
 const WORDS: &str = "words";
@@ -84,10 +83,8 @@ fn scalar(parameter: &Parameter, text: &str) -> Result<Value, String> {
 
 fn structured(parameter: &Parameter, text: &str) -> Result<Value, String> {
     let parsed = if text == "-" {
-        let mut piped = String::new();
-        let mut input = std::io::stdin().take(crate::mcp::wire::MAX_MESSAGE as u64);
-        input.read_to_string(&mut piped).map_err(|error| format!("stdin: {error}"))?;
-        parse_json(Path::new("stdin"), piped.trim_start_matches('\u{feff}'))
+        let name = Path::new("stdin");
+        TextFile::read_from(name, std::io::stdin()).and_then(|piped| parse_json(name, &piped.text))
     } else if text.trim_start().starts_with(['[', '{']) {
         parse_json(Path::new(&parameter.placeholder()), text)
     } else {

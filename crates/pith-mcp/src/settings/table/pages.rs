@@ -114,14 +114,16 @@ pub fn network() -> Vec<Setting> {
         flag("additional-blocked-origins LIST", "More origins to block, beside those and the trackers", |d, v| {
             set(&mut d.more_blocked, v.origins())
         })
-        .keys(&["network.additionalBlockedOrigins"]),
+        .keys(&["network.additionalBlockedOrigins"])
+        .also_in_proxy(),
         flagless("Block the built-in list of trackers (true)", |d, v| {
             set(&mut d.settings.browser.blocking.trackers, v.on())
         })
         .keys(&["network.blockTrackers"]),
         flag("no-block-trackers", "Let trackers and advertising load", |d, v| {
             set(&mut d.settings.browser.blocking.trackers, v.on().map(|on| !on))
-        }),
+        })
+        .also_in_proxy(),
         flag("block-service-workers", "Keep pages from registering service workers", |d, v| {
             set(&mut d.pages().block_service_workers, v.on())
         }),

@@ -6,6 +6,8 @@ use crate::settings::given::{Given, Read, choose};
 use crate::settings::setting::{Setting, flag, flagless};
 use crate::settings::{CAPS, Group, Images, LOCATOR, Level, dotenv};
 
+/// The smallest `--budget`, in tokens. Less leaves no room for a page's heading and a fold.
+const LEAST_BUDGET: u64 = 100;
 /// The words of `--tools`.
 const SETS: [(&str, &[Group]); 3] =
     [("browser", &[Group::Minimal, Group::Default]), ("minimal", &[Group::Minimal]), ("locator", &LOCATOR)];
@@ -30,9 +32,12 @@ pub fn replies() -> Vec<Setting> {
         flagless("The same for pageScreenshot", |d, v| switch(d, v, Group::LocatorScreenshot))
             .variable("TOOLS_SCREENSHOT"),
         flag("budget TOKENS", "The most that a reply may cost (2000 tokens and 8000 bytes)", |d, v| {
-            set(&mut d.settings.replies.budget, v.number::<usize>(100))
+            // The proxy has always taken any number, and raises one that is too small for a view.
+            let least = if d.for_proxy { 0 } else { LEAST_BUDGET };
+            set(&mut d.settings.replies.budget, v.number::<usize>(least))
         })
-        .keys(&["budget"]),
+        .keys(&["budget"])
+        .also_in_proxy(),
         flag("digest TOKENS", "The most that an action's account of a change may cost; 0 gives none (400)", |d, v| {
             set(&mut d.settings.replies.digest, v.number::<usize>(0))
         })
@@ -40,11 +45,13 @@ pub fn replies() -> Vec<Setting> {
         flag("max-snapshot-size BYTES", "Cut any reply at this size; 0 lifts the cap (102400)", |d, v| {
             set(&mut d.settings.replies.max_size, v.number::<usize>(0))
         })
-        .keys(&["maxSnapshotSize"]),
+        .keys(&["maxSnapshotSize"])
+        .also_in_proxy(),
         flag("default-return-snapshot", "Actions return a view unless told not to", |d, v| {
             set(&mut d.settings.replies.default_return_snapshot, v.on())
         })
-        .keys(&["defaultReturnSnapshot"]),
+        .keys(&["defaultReturnSnapshot"])
+        .also_in_proxy(),
         flag("snapshot-mode MODE", "full (the default), or none to give a view only when one is asked for", |d, v| {
             set(&mut d.settings.replies.no_views, v.choice(&[("full", false), ("incremental", false), ("none", true)]))
         })
