@@ -1,5 +1,6 @@
 //! The Model Context Protocol, over stdio and Streamable HTTP. It knows nothing of browsers.
 
+pub(crate) mod backlog;
 mod client;
 #[cfg(test)]
 pub(crate) mod fake;
@@ -10,6 +11,7 @@ pub(crate) mod queue;
 mod roots;
 mod service;
 pub(crate) mod stdio;
+mod thread;
 pub(crate) mod wire;
 
 pub use service::{Image, Progress, Service, ToolCall, ToolResult, Worker};

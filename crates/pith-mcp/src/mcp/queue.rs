@@ -6,18 +6,29 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard, OwnedSemaphorePermit, Semaphore, mpsc, oneshot, watch};
 use tokio::time::{Instant, timeout};
 
+use super::backlog::{Backlog, MAX_UNREAD};
 use super::roots::Roots;
+use super::thread::on_own_thread;
 use super::{ToolCall, ToolResult, Worker};
 
 /// The most calls that may wait at once.
 pub const MAX_CALLS: usize = 1024;
 /// The most bytes that waiting calls may hold.
-const MAX_BYTES: usize = 64 << 20;
+pub const MAX_BYTES: usize = 64 << 20;
 /// How long a worker gets to free what it holds.
 const FREEING: Duration = Duration::from_secs(5);
+
+/// Whom the process serves, which decides whether a queue may hold others up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Serving {
+    /// Calls run on the runtime's thread, and wait while the client leaves its replies unread.
+    OneClient,
+    /// Each call runs on a thread of its own, and is refused while the client leaves its replies unread.
+    ManyClients,
+}
 
 enum Job {
     Call { call: ToolCall, roots: Option<Arc<Roots>>, done: oneshot::Sender<ToolResult>, room: OwnedSemaphorePermit },
@@ -26,6 +37,9 @@ enum Job {
 
 /// A worker and the calls that wait for it. Dropping it closes the worker.
 pub struct Queue {
+    /// The replies that the client has yet to read. Its transport counts them here.
+    pub backlog: Backlog,
+    /// Bounded by `room`, of which each call holds a share.
     jobs: mpsc::UnboundedSender<Job>,
     room: Arc<Semaphore>,
     /// When a call last came or ended; `None` while the worker holds no browser.
@@ -34,22 +48,33 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// Starts serving calls. The worker rests after `idle` without one.
+    /// Starts serving the calls of the process's only client. The worker rests after `idle` without one.
     pub fn new(worker: Box<dyn Worker>, idle: Option<Duration>) -> Self {
+        Self::start(worker, idle, Serving::OneClient)
+    }
+
+    /// The same for one client of many, which must not hold up the others.
+    pub fn among_many(worker: Box<dyn Worker>, idle: Option<Duration>) -> Self {
+        Self::start(worker, idle, Serving::ManyClients)
+    }
+
+    fn start(worker: Box<dyn Worker>, idle: Option<Duration>, serving: Serving) -> Self {
         let (jobs, waiting) = mpsc::unbounded_channel();
         let (stop, mut stopped) = watch::channel(());
         let used = Arc::default();
-        let mut runner = Runner { worker, waiting, used: Arc::clone(&used), idle };
+        let backlog = Backlog::default();
+        let worker = Arc::new(AsyncMutex::new(worker));
+        let mut runner = Runner { worker, waiting, used: Arc::clone(&used), idle, serving, backlog: backlog.clone() };
         tokio::spawn(async move {
             tokio::select! {
                 biased;
                 _ = stopped.changed() => {}
                 () = runner.run() => {}
             }
-            free(runner.worker.close()).await;
+            free(runner.worker.lock().await.close()).await;
             drop(stopped);
         });
-        Self { jobs, room: Arc::new(Semaphore::new(MAX_BYTES)), used, stop }
+        Self { backlog, jobs, room: Arc::new(Semaphore::new(MAX_BYTES)), used, stop }
     }
 
     /// Puts a call of `size` bytes in line at once. Dropping the future cancels it, whether it waits or runs.
@@ -110,17 +135,20 @@ pub fn failure(text: impl Into<String>) -> ToolResult {
 }
 
 struct Runner {
-    worker: Box<dyn Worker>,
+    /// A call holds the lock until it has really stopped, which on another thread is some time after it is cancelled.
+    worker: Arc<AsyncMutex<Box<dyn Worker>>>,
     waiting: mpsc::UnboundedReceiver<Job>,
     used: Arc<Mutex<Option<Instant>>>,
     idle: Option<Duration>,
+    serving: Serving,
+    backlog: Backlog,
 }
 
 impl Runner {
     async fn run(&mut self) {
         while let Some(job) = self.next().await {
             let Job::Call { call, roots, mut done, room } = job else {
-                free(self.worker.rest()).await;
+                free(self.worker.lock().await.rest()).await;
                 continue;
             };
             let result = tokio::select! {
@@ -128,7 +156,8 @@ impl Runner {
                 () = done.closed() => None,
                 result = self.call(call, roots) => Some(result),
             };
-            *self.used.lock() = (self.worker.is_awake() || !self.waiting.is_empty()).then(Instant::now);
+            let is_awake = self.worker.lock().await.is_awake();
+            *self.used.lock() = (is_awake || !self.waiting.is_empty()).then(Instant::now);
             drop(room);
             if let Some(result) = result {
                 let _ = done.send(result);
@@ -150,14 +179,30 @@ impl Runner {
         if let Some(roots) = roots {
             call.roots = roots.folders().await;
         }
-        let name = call.name.clone();
-        // The panic's own words stay out of the reply, as they could quote a secret.
-        AssertUnwindSafe(self.worker.call(call)).catch_unwind().await.unwrap_or_else(|_| {
-            failure(format!(
-                "{name} hit a bug in pith, which is in the server's log. Check the page before you repeat an action."
-            ))
-        })
+        if self.serving == Serving::OneClient {
+            self.backlog.room_for_work().await;
+        } else if self.backlog.is_full() {
+            let unread = format!("{} MB of earlier replies are unread", MAX_UNREAD >> 20);
+            return failure(format!("Not run: {unread}. Read them or close their connections, then send it again."));
+        }
+        let work = call_catching_panics(Arc::clone(&self.worker).lock_owned().await, call);
+        match self.serving {
+            Serving::OneClient => work.await,
+            Serving::ManyClients => on_own_thread(work).await.unwrap_or_else(|error| {
+                failure(format!("Not run: the server cannot start a thread ({error}). Try again when it is less busy."))
+            }),
+        }
     }
+}
+
+async fn call_catching_panics(mut worker: OwnedMutexGuard<Box<dyn Worker>>, call: ToolCall) -> ToolResult {
+    let name = call.name.clone();
+    // The panic's own words stay out of the reply, as they could quote a secret.
+    AssertUnwindSafe(worker.call(call)).catch_unwind().await.unwrap_or_else(|_| {
+        failure(format!(
+            "{name} hit a bug in pith, which is in the server's log. Check the page before you repeat an action."
+        ))
+    })
 }
 
 /// Neither a hang nor a panic while freeing may take the queue down.

@@ -1,6 +1,5 @@
 //! The stdio transport: one client, one message a line.
 
-use std::io;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,11 +8,12 @@ use futures_util::StreamExt;
 use futures_util::future::BoxFuture;
 use futures_util::stream::FuturesUnordered;
 use serde_json::Value;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout};
 
 use super::Service;
+use super::backlog::Outbox;
 use super::client::{Answer, Client, Outlet};
 use super::queue::{MAX_CALLS, Queue};
 use super::wire::{self, Line, Lines, MAX_MESSAGE};
@@ -37,11 +37,11 @@ pub async fn serve(
     stop: impl Future<Output = ()>,
 ) {
     let queue = Arc::new(Queue::new(service.worker(), settings.idle_timeout));
+    let (outbox, writing) = Outbox::new(output, queue.backlog.clone());
     let client = Client::new(service, queue, !settings.ignore_roots);
-    let (outlet, outgoing) = mpsc::channel(4 * MAX_CALLS);
-    let (mut writing, mut stop) = (pin!(write(outgoing, output)), pin!(stop));
+    let (mut writing, mut stop) = (pin!(writing), pin!(stop));
     let input_ended = tokio::select! {
-        () = converse(&client, input, outlet) => true,
+        () = converse(&client, input, outbox) => true,
         _ = &mut writing => false,
         () = &mut stop => false,
     };
@@ -54,45 +54,61 @@ pub async fn serve(
     client.queue.close().await;
 }
 
-async fn write(mut outgoing: mpsc::Receiver<Value>, mut output: impl AsyncWrite + Unpin) -> io::Result<()> {
-    while let Some(message) = outgoing.recv().await {
-        output.write_all(&wire::to_line(&message)).await?;
-        if outgoing.is_empty() {
-            output.flush().await?;
-        }
-    }
-    output.flush().await
-}
-
 /// Reads on while calls run, so that pings and cancellations are heard.
-async fn converse(client: &Client, input: impl AsyncRead + Unpin, outlet: Outlet) {
-    let (mut lines, mut calls, mut heard) = (Lines::new(input, MAX_MESSAGE), Calls::new(), Instant::now());
+async fn converse(client: &Client, input: impl AsyncRead + Unpin, outbox: Outbox) {
+    let (outlet, interim) = mpsc::channel(MAX_CALLS);
+    let mut replies = Replies { calls: Calls::new(), interim, outbox };
+    let backlog = &client.queue.backlog;
+    let mut lines = Lines::new(input, MAX_MESSAGE);
+    let mut heard = Instant::now();
     loop {
-        let answer = tokio::select! {
-            biased;
-            Some(reply) = calls.next() => reply.map_or(Answer::None, Answer::Now),
-            line = lines.next() => {
-                let Ok(Some(line)) = line else { break };
-                heard = Instant::now();
-                receive(client, line, &outlet)
-            }
+        let next_line = async {
+            backlog.room_for_input().await;
+            lines.next().await
         };
-        match answer {
+        let line = tokio::select! {
+            biased;
+            () = replies.send_next(), if !replies.calls.is_empty() => continue,
+            line = next_line => line,
+        };
+        let Ok(Some(line)) = line else { break };
+        heard = Instant::now();
+        match receive(client, line, &outlet) {
             Answer::None => {}
-            Answer::Now(message) => send(&outlet, Some(message)).await,
-            Answer::Later(call) => calls.push(call),
+            Answer::Now(message) => replies.outbox.send(wire::to_line(&message)),
+            Answer::Later(call) => replies.calls.push(call),
         }
     }
     let patience = if heard.elapsed() < SCRIPTED { SCRIPT_PATIENCE } else { PARTING_PATIENCE };
-    while let Ok(Some(reply)) = timeout(patience, calls.next()).await {
-        send(&outlet, reply).await;
+    while !replies.calls.is_empty() {
+        if timeout(patience, replies.send_next()).await.is_err() {
+            crate::log::line("Input ended while a call was running; keep it open to wait for long calls");
+            client.queue.close().await;
+        }
     }
-    if !calls.is_empty() {
-        crate::log::line("Input ended while a call was running; keep it open to wait for long calls");
-        client.queue.close().await;
-    }
-    while let Some(reply) = calls.next().await {
-        send(&outlet, reply).await;
+}
+
+/// What is still to be said to the client.
+struct Replies {
+    calls: Calls,
+    /// What calls say before they end: their progress, and the question for the client's roots.
+    interim: mpsc::Receiver<Value>,
+    outbox: Outbox,
+}
+
+impl Replies {
+    /// Waits for a call to end, and sends what it says on the way and then its reply. Safe to cancel.
+    async fn send_next(&mut self) {
+        let reply = loop {
+            tokio::select! {
+                biased;
+                Some(message) = self.interim.recv() => self.outbox.send(wire::to_line(&message)),
+                reply = self.calls.next() => break reply.flatten(),
+            }
+        };
+        if let Some(reply) = reply {
+            self.outbox.send(wire::to_line(&reply));
+        }
     }
 }
 
@@ -103,13 +119,6 @@ fn receive(client: &Client, line: Line, outlet: &Outlet) -> Answer {
             Ok(message) => client.receive(message, bytes.len(), outlet),
             Err(error) => Answer::Now(error.response(&Value::Null)),
         },
-    }
-}
-
-async fn send(outlet: &Outlet, message: Option<Value>) {
-    if let Some(message) = message {
-        // This fails only once writing has, which ends the conversation.
-        let _ = outlet.send(message).await;
     }
 }
 

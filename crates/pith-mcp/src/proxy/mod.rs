@@ -9,13 +9,14 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use tokio::sync::mpsc::UnboundedSender;
+use tokio::time::timeout;
 
 use self::flags::Plan;
 pub use self::flags::{asked_for, flag};
 use self::relay::{Relay, Send};
 use self::upstream::{Gone, Upstream};
 use crate::filter::Filter;
+use crate::mcp::backlog::{Backlog, Outbox};
 use crate::mcp::wire::{Line, Lines, MAX_MESSAGE};
 
 /// How long the client gets to read our last replies.
@@ -24,24 +25,44 @@ const FLUSH: Duration = Duration::from_secs(2);
 /// Relays between our stdio and upstream until our input ends. `argv` is what follows the program's name.
 pub async fn run(argv: Vec<OsString>) -> ExitCode {
     let plan = Plan::parse(argv).unwrap_or_else(|error| error.exit());
-    let (client, written) = upstream::writer(tokio::io::stdout());
+    let (client_backlog, upstream_backlog) = (Backlog::default(), Backlog::default());
+    let (client, writing) = Outbox::new(tokio::io::stdout(), client_backlog.clone());
+    let written = tokio::spawn(writing);
     let relay = Relay::new(Filter::new(plan.options.clone()));
-    let mut proxy = Proxy { plan, relay, client, upstream: None, untold: None, failed: false };
+    let mut proxy = Proxy {
+        plan,
+        relay,
+        client,
+        upstream: None,
+        upstream_backlog: upstream_backlog.clone(),
+        untold: None,
+        failed: false,
+    };
     let mut input = Lines::new(tokio::io::stdin(), MAX_MESSAGE);
     let mut stopped = std::pin::pin!(crate::platform::stop_requested());
     proxy.start();
     loop {
+        // Each side is read only while what it says can be passed on, so one that stops reading makes the other wait.
+        let from_client = async {
+            client_backlog.room_for_input().await;
+            upstream_backlog.room_for_input().await;
+            input.next().await
+        };
+        let from_upstream = async {
+            client_backlog.room_for_work().await;
+            next(&mut proxy.upstream).await
+        };
         tokio::select! {
-            line = input.next() => match line {
+            line = from_client => match line {
                 Ok(Some(line)) => proxy.client_said(line),
                 _ => break,
             },
-            line = next(&mut proxy.upstream) => proxy.upstream_said(line).await,
+            line = from_upstream => proxy.upstream_said(line).await,
             _ = &mut stopped => break,
         }
     }
     let failed = proxy.close().await;
-    let _ = tokio::time::timeout(FLUSH, written).await;
+    let _ = timeout(FLUSH, written).await;
     if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
@@ -55,8 +76,10 @@ async fn next(upstream: &mut Option<Upstream>) -> Option<Line> {
 struct Proxy {
     plan: Plan,
     relay: Relay,
-    client: UnboundedSender<Vec<u8>>,
+    client: Outbox,
     upstream: Option<Upstream>,
+    /// What upstream has yet to read.
+    upstream_backlog: Backlog,
     /// Why upstream is gone, until a request has been told.
     untold: Option<Gone>,
     /// Whether the last upstream was missing or ended with an error.
@@ -65,7 +88,7 @@ struct Proxy {
 
 impl Proxy {
     fn start(&mut self) {
-        match Upstream::start(&self.plan) {
+        match Upstream::start(&self.plan, self.upstream_backlog.clone()) {
             Ok(upstream) => {
                 (self.upstream, self.failed) = (Some(upstream), false);
                 self.relay.greet_again().into_iter().for_each(|line| self.send(line));
@@ -79,7 +102,7 @@ impl Proxy {
 
     fn send(&self, line: Send) {
         match (line, &self.upstream) {
-            (Send::Client(line), _) => drop(self.client.send(line)),
+            (Send::Client(line), _) => self.client.send(line),
             (Send::Upstream(line), Some(upstream)) => upstream.send(line),
             (Send::Upstream(_), None) => {}
             (Send::Log(line), _) => drop(std::io::stderr().write_all(&line)),
@@ -117,7 +140,11 @@ impl Proxy {
     async fn close(mut self) -> bool {
         while let Some(upstream) = &mut self.upstream {
             upstream.hang_up();
-            let line = upstream.next().await;
+            let line = match timeout(FLUSH, self.client.backlog.room_for_work()).await {
+                Ok(()) => upstream.next().await,
+                // The client has stopped reading, so the rest would reach nobody.
+                Err(_) => None,
+            };
             self.upstream_said(line).await;
         }
         self.failed

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::filter::{Call, Filter, Step, failure};
+use crate::mcp::queue::{MAX_BYTES, MAX_CALLS};
 use crate::mcp::wire::{self, Error, Kind, Line};
 
 /// A line to send, with its ending.
@@ -25,6 +26,8 @@ struct Pending {
     meta: Option<Value>,
     modern: bool,
     call: Option<Call>,
+    /// The size of the request in bytes, which stands for what is kept of it.
+    size: usize,
 }
 
 impl Pending {
@@ -89,7 +92,13 @@ impl Relay {
             Kind::Request { id, method } => {
                 let (id, method) = (id.clone(), method.to_owned());
                 let (meta, modern) = (message["params"].get("_meta").cloned(), wire::is_modern(&message) == Ok(true));
-                let pending = Pending { id: id.clone(), method, meta, modern, call: None };
+                let pending = Pending { id: id.clone(), method, meta, modern, call: None, size: line.len() };
+                if self.is_full() {
+                    let limit = format!("{MAX_CALLS} requests or {} MB", MAX_BYTES >> 20);
+                    return Some(
+                        pending.fail(&format!("Not run: {limit} are waiting. Send it again after their replies.")),
+                    );
+                }
                 let params = &mut message["params"];
                 let well_formed = params["arguments"].is_object() || params["arguments"].is_null();
                 if let ("tools/call", Some(tool), true) =
@@ -166,6 +175,11 @@ impl Relay {
         pending.call = Some(call);
         self.pending.insert(id.to_string(), pending);
         Send::Upstream(wire::to_line(&wire::request(id, "tools/call", params)))
+    }
+
+    /// Whether as many requests await upstream as may wait for pith's own server.
+    fn is_full(&self) -> bool {
+        self.pending.len() >= MAX_CALLS || self.pending.values().map(|pending| pending.size).sum::<usize>() >= MAX_BYTES
     }
 
     fn own_id(&mut self) -> Value {

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use pith_browser::Family;
-use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdout, Command};
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::flags::Plan;
+use crate::mcp::backlog::{Backlog, Outbox};
 use crate::mcp::wire::{Line, Lines};
 
 /// The longest message taken from upstream.
@@ -39,24 +39,11 @@ pub enum Gone {
     Ended { status: Option<ExitStatus>, stderr: String },
 }
 
-/// Writes what it is sent, in order, without making the sender wait. It ends when the sender is dropped.
-pub fn writer(mut output: impl AsyncWrite + Unpin + Send + 'static) -> (UnboundedSender<Vec<u8>>, JoinHandle<()>) {
-    let (sender, mut lines) = unbounded_channel::<Vec<u8>>();
-    let task = tokio::spawn(async move {
-        while let Some(line) = lines.recv().await {
-            if output.write_all(&line).await.is_err() || output.flush().await.is_err() {
-                break;
-            }
-        }
-    });
-    (sender, task)
-}
-
 /// A running server.
 pub struct Upstream {
     child: Child,
     family: Family,
-    input: Option<UnboundedSender<Vec<u8>>>,
+    input: Option<Outbox>,
     output: Lines<ChildStdout>,
     stderr: Arc<Mutex<Vec<u8>>>,
     copying: JoinHandle<()>,
@@ -65,7 +52,8 @@ pub struct Upstream {
 }
 
 impl Upstream {
-    pub fn start(plan: &Plan) -> Result<Self, Gone> {
+    /// Starts it. What it is sent counts towards `backlog` until it has read it.
+    pub fn start(plan: &Plan, backlog: Backlog) -> Result<Self, Gone> {
         let missing = |cause: String| Gone::Missing { program: plan.program.to_string_lossy().into(), cause };
         // On Windows npx is a script, which only a search of PATHEXT finds.
         let program = which::which(&plan.program).map_err(|_| missing("no such program".into()))?;
@@ -78,13 +66,17 @@ impl Upstream {
         };
         let stderr = Arc::<Mutex<Vec<u8>>>::default();
         let copying = tokio::spawn(copy_stderr(errors, stderr.clone()));
-        let (input, output) = (Some(writer(stdin).0), Lines::new(stdout, MAX_REPLY));
-        Ok(Self { child, family, input, output, stderr, copying, deadline: None })
+        let (input, writing) = Outbox::new(stdin, backlog);
+        tokio::spawn(writing);
+        let output = Lines::new(stdout, MAX_REPLY);
+        Ok(Self { child, family, input: Some(input), output, stderr, copying, deadline: None })
     }
 
     /// Queues a line. If it cannot be delivered, `next` soon ends.
     pub fn send(&self, line: Vec<u8>) {
-        let _ = self.input.as_ref().map(|input| input.send(line));
+        if let Some(input) = &self.input {
+            input.send(line);
+        }
     }
 
     /// Ends its input, which asks it to exit.

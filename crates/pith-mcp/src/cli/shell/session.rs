@@ -16,7 +16,7 @@ use super::{CLOSE, Reply, Request, check_name};
 use crate::cli::{Failure, Outcome};
 use crate::ledger::Ledger;
 use crate::log;
-use crate::mcp::queue::Queue;
+use crate::mcp::queue::{MAX_CALLS, Queue};
 use crate::mcp::wire::{Line, Lines, MAX_MESSAGE};
 use crate::mcp::{Service, ToolCall};
 use crate::platform::{self, Socket, Stream};
@@ -27,6 +27,8 @@ use crate::settings::{Flags, Group, Images, Settings};
 pub const COMMAND: &str = "background-session";
 /// How long a command may take to send its request or to take its reply.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// The most commands connected at once; more wait. It is above the queue's limit, so that `pith close` gets through.
+const MAX_COMMANDS: usize = MAX_CALLS + 64;
 
 pub fn command() -> Command {
     Command::new(COMMAND).hide(true).arg(Arg::new("name").required(true).value_parser(check_name))
@@ -56,7 +58,7 @@ pub async fn run(matches: &ArgMatches) -> Outcome {
     let mut commands = FuturesUnordered::new();
     let closer = loop {
         tokio::select! {
-            stream = listener.accept() => match stream {
+            stream = listener.accept(), if commands.len() < MAX_COMMANDS => match stream {
                 Ok(stream) => commands.push(session.serve(stream)),
                 Err(_) => sleep(Duration::from_millis(50)).await,
             },
@@ -71,7 +73,7 @@ pub async fn run(matches: &ArgMatches) -> Outcome {
     drop(name_held);
     // Only now, so that a script that goes on finds the profile free.
     for stream in closers.into_iter().chain([closer]).flatten() {
-        answer(stream, &Reply::Result { text: "Closed.".into(), is_error: false }).await;
+        session.answer(stream, Reply::Result { text: "Closed.".into(), is_error: false }).await;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -112,12 +114,14 @@ impl Session<'_> {
             },
             _ => refuse("was started by another version of pith"),
         };
-        answer(stream, &reply).await;
+        self.answer(stream, reply).await;
         None
     }
-}
 
-async fn answer(mut stream: Stream, reply: &Reply) {
-    // The command may be gone.
-    let _ = timeout(PATIENCE, stream.write_all(&serde_json::to_vec(reply).unwrap_or_default())).await;
+    async fn answer(&self, mut stream: Stream, reply: Reply) {
+        let unread = self.queue.backlog.count(serde_json::to_vec(&reply).unwrap_or_default());
+        drop(reply);
+        // The command may be gone, or suspended.
+        let _ = timeout(PATIENCE, stream.write_all(unread.as_ref())).await;
+    }
 }

@@ -47,7 +47,7 @@ pub async fn serve(endpoint: &Endpoint, post: Post) -> Result<Response, Refusal>
             let _ = outlet.send(message).await;
         }
     });
-    let mut response = reply::deliver(messages, streams).await;
+    let mut response = reply::deliver(messages, streams, session.client.queue.backlog.clone()).await;
     if opens && let Ok(id) = HeaderValue::from_str(&session.id) {
         endpoint.sessions.keep(&session);
         response.headers_mut().insert(SESSION, id);

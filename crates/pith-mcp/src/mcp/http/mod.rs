@@ -21,6 +21,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
+use tokio_io_timeout::TimeoutWriter;
 
 use self::guard::Guard;
 pub use self::listen::Listener;
@@ -35,7 +36,7 @@ use crate::settings::{Http, Settings};
 const VERSION: &str = "MCP-Protocol-Version";
 /// How many messages may wait to be written to one response.
 const BACKLOG: usize = 64;
-/// How long a request may take to arrive, and a connection may stay unused.
+/// How long a request may take to arrive, a connection may stay unused, and a client may take nothing of a response.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// The most connections at once; more wait to be accepted.
 const MAX_CONNECTIONS: usize = 4096;
@@ -106,12 +107,14 @@ async fn connection(endpoint: Arc<Endpoint>, stream: TcpStream) {
         let routed = route(Arc::clone(&endpoint), request);
         async { Ok::<_, Infallible>(routed.await.unwrap_or_else(|refusal| refusal.response(&Value::Null))) }
     });
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(PATIENCE));
     let mut http = hyper::server::conn::http1::Builder::new();
-    // An error here is a client that left or spoke something other than HTTP.
+    // An error here is a client that left, stopped reading or spoke something other than HTTP.
     let _ = http
         .timer(TokioTimer::new())
         .header_read_timeout(PATIENCE)
-        .serve_connection(TokioIo::new(stream), service)
+        .serve_connection(TokioIo::new(Box::pin(stream)), service)
         .await;
 }
 

@@ -47,6 +47,7 @@ pub async fn serve(endpoint: Arc<Endpoint>, mut post: Post) -> Result<Response, 
     params["arguments"] = arguments.into();
     let (outlet, messages) = mpsc::channel(BACKLOG);
     let streams = post.takes_streams();
+    let backlog = session.client.queue.backlog.clone();
     let call = session.client.receive(post.message, post.size, &outlet);
     tokio::spawn(async move {
         let response = tokio::select! {
@@ -66,7 +67,7 @@ pub async fn serve(endpoint: Arc<Endpoint>, mut post: Post) -> Result<Response, 
             None => {}
         }
     });
-    Ok(reply::deliver(messages, streams).await)
+    Ok(reply::deliver(messages, streams, backlog).await)
 }
 
 /// The session that a handle names, or a new one; and whether the client must be told its handle.

@@ -11,6 +11,7 @@ use hyper::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, HeaderValue, WWW_AUTHENT
 use serde_json::Value;
 use tokio::sync::mpsc;
 
+use crate::mcp::backlog::Backlog;
 use crate::mcp::wire::{self, Error, INVALID_REQUEST, Kind};
 
 /// A response of any kind.
@@ -53,14 +54,18 @@ pub fn empty(status: StatusCode) -> Response {
 
 /// A response of one message.
 pub fn json(status: StatusCode, message: &Value) -> Response {
-    let mut response = empty(status).map(|_| Full::from(wire::to_line(message)).boxed_unsync());
+    json_line(status, wire::to_line(message).into())
+}
+
+fn json_line(status: StatusCode, line: Bytes) -> Response {
+    let mut response = empty(status).map(|_| Full::new(line).boxed_unsync());
     response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     response
 }
 
 /// A stream of server-sent events, each already framed.
-pub fn events(events: impl Stream<Item = String> + Send + 'static) -> Response {
-    let mut response = Response::new(StreamBody::new(events.map(|text| Ok(Frame::data(text.into())))).boxed_unsync());
+pub fn events(events: impl Stream<Item = Bytes> + Send + 'static) -> Response {
+    let mut response = Response::new(StreamBody::new(events.map(|event| Ok(Frame::data(event)))).boxed_unsync());
     let headers = response.headers_mut();
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/event-stream"));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
@@ -69,15 +74,19 @@ pub fn events(events: impl Stream<Item = String> + Send + 'static) -> Response {
 }
 
 /// All that one POST gets: plain JSON if the answer comes first, and else a stream, if the client takes one.
-pub async fn deliver(mut messages: mpsc::Receiver<Value>, streams: bool) -> Response {
+///
+/// Each message counts towards `backlog` until hyper has written it to the socket.
+pub async fn deliver(mut messages: mpsc::Receiver<Value>, streams: bool, backlog: Backlog) -> Response {
+    let counted = move |bytes: Vec<u8>| Bytes::from_owner(backlog.count(bytes));
     while let Some(first) = messages.recv().await {
         if first.is_array() || matches!(wire::classify(&first), Kind::Response(_)) {
             let unreadable = first.get("id").is_some_and(Value::is_null);
-            return json(if unreadable { StatusCode::BAD_REQUEST } else { StatusCode::OK }, &first);
+            let status = if unreadable { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+            return json_line(status, counted(wire::to_line(&first)));
         }
         if streams {
             let all = stream::iter([first]).chain(stream::poll_fn(move |context| messages.poll_recv(context)));
-            return events(all.map(|message| format!("event: message\ndata: {message}\n\n")));
+            return events(all.map(move |message| counted(format!("event: message\ndata: {message}\n\n").into())));
         }
     }
     empty(StatusCode::ACCEPTED)

@@ -86,7 +86,7 @@ pub struct Sessions {
 impl Sessions {
     /// None yet.
     pub fn new(service: Arc<dyn Service>, rules: Rules) -> Self {
-        let shared = rules.shared.then(|| Arc::new(Queue::new(service.worker(), rules.idle)));
+        let shared = rules.shared.then(|| Arc::new(Queue::among_many(service.worker(), rules.idle)));
         Self { service, rules, shared, all: Mutex::default() }
     }
 
@@ -97,7 +97,10 @@ impl Sessions {
 
     /// A session that nothing can find until it is kept.
     pub fn create(&self, id: String) -> Arc<Session> {
-        let queue = self.shared.clone().unwrap_or_else(|| Arc::new(Queue::new(self.service.worker(), self.rules.idle)));
+        let queue = match &self.shared {
+            Some(shared) => Arc::clone(shared),
+            None => Arc::new(Queue::among_many(self.service.worker(), self.rules.idle)),
+        };
         let client = Client::new(Arc::clone(&self.service), queue, self.rules.ask_roots);
         Arc::new(Session { id, client, presence: Mutex::new(Presence { seen: Instant::now(), streams: None }) })
     }

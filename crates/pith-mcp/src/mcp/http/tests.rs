@@ -85,9 +85,18 @@ impl Server {
             .await
     }
 
+    /// Sends a call and leaves its response unread.
+    async fn begin_work(&self, session: &str, params: Value) -> TcpStream {
+        self.begin("POST /mcp", &[(legacy::SESSION, session)], &request("tools/call", params)).await
+    }
+
     async fn until(&self, event: &str) {
+        self.until_count(event, 1).await;
+    }
+
+    async fn until_count(&self, event: &str, count: usize) {
         let seen = async {
-            while !self.fake.events().iter().any(|seen| seen == event) {
+            while self.fake.events().iter().filter(|seen| *seen == event).count() < count {
                 tokio::time::sleep(Duration::from_millis(5)).await;
             }
         };
@@ -278,6 +287,59 @@ async fn a_disconnect_cancels_only_in_the_modern_revision() {
     drop(stream);
     server.until("closed").await;
     assert_eq!(server.fake.events(), ["started", "dropped", "closed"]);
+}
+
+#[tokio::test]
+async fn more_heavy_calls_than_cores_leave_the_other_clients_answered() {
+    let heavy_clients = 2 * std::thread::available_parallelism().unwrap().get() + 1;
+    let server = Server::start(Http { max_clients: heavy_clients + 1, ..options() }).await;
+    let mut heavy = Vec::new();
+    for _ in 0..heavy_clients {
+        let session = server.open().await;
+        let stream = server.begin_work(&session, json!({"name": "work", "arguments": {"block": true}})).await;
+        heavy.push((session, stream));
+    }
+    server.until_count("started", heavy_clients).await;
+    assert_eq!(server.work(&server.open().await).await.text(0), "1");
+    let pinged = server.send("POST /mcp", &[(legacy::SESSION, &heavy[0].0)], &request("ping", json!({}))).await;
+    assert_eq!(pinged.json()["result"], json!({}));
+    server.fake.unblock();
+    for (_, mut stream) in heavy {
+        let mut response = String::new();
+        stream.read_to_string(&mut response).await.unwrap();
+        assert!(response.contains(r#""text":"1""#), "{response}");
+    }
+}
+
+#[tokio::test]
+async fn a_worker_whose_heavy_call_is_cancelled_closes_once_that_has_stopped() {
+    let server = Server::start(options()).await;
+    let session = server.open().await;
+    let _call = server.begin_work(&session, json!({"name": "work", "arguments": {"block": true, "ms": 600_000}})).await;
+    server.until("started").await;
+    let _delete = server.begin("DELETE /mcp", &[(legacy::SESSION, &session)], "").await;
+    while server.send("POST /mcp", &[(legacy::SESSION, &session)], &request("ping", json!({}))).await.status != 404 {}
+    server.fake.unblock();
+    server.until("closed").await;
+    assert_eq!(server.fake.events(), ["started", "unblocked", "dropped", "closed"]);
+}
+
+#[tokio::test]
+async fn a_client_that_stops_reading_is_refused_until_it_has_caught_up() {
+    let server = Server::start(options()).await;
+    let (behind, other) = (server.open().await, server.open().await);
+    // Far more than a socket's buffers take. With a progress token the response is an event stream.
+    let arguments = json!({"pad": 2 * crate::mcp::backlog::MAX_UNREAD});
+    for meta in [json!({}), json!({"progressToken": 1})] {
+        let mut unread =
+            server.begin_work(&behind, json!({"name": "work", "arguments": arguments, "_meta": meta})).await;
+        // Past the head and any progress, and into the reply.
+        unread.read_exact(&mut [0; 2000]).await.unwrap();
+        assert!(server.work(&behind).await.text(0).starts_with("Not run: 16 MB of earlier replies are unread"));
+        assert!(server.work(&other).await.text(0).parse::<u8>().is_ok());
+        unread.read_to_end(&mut Vec::new()).await.unwrap();
+        assert!(server.work(&behind).await.text(0).parse::<u8>().is_ok());
+    }
 }
 
 #[tokio::test]

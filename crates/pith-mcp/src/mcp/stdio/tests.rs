@@ -1,8 +1,9 @@
 use serde_json::json;
-use tokio::io::{AsyncBufReadExt, BufReader, DuplexStream};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::time::sleep;
 
 use super::*;
+use crate::mcp::backlog::MAX_UNREAD;
 use crate::mcp::fake::Fake;
 
 /// The client's end of a server.
@@ -153,6 +154,54 @@ async fn a_flood_is_refused_past_the_limit() {
     let refused = peer.next().await;
     assert_eq!((&refused["id"], &refused["result"]["isError"]), (&json!(MAX_CALLS), &json!(true)));
     assert_eq!(text(&peer.next().await), "1");
+}
+
+/// A client that has asked for 60 replies of a megabyte and read none, once the server has done all that it will.
+async fn behind_on_reading() -> Peer {
+    let mut peer = plain().await;
+    for id in 0..60 {
+        peer.send(wire::request(json!(id), "tools/call", json!({"name": "work", "arguments": {"pad": 1 << 20}}))).await;
+    }
+    sleep(Duration::from_secs(60)).await;
+    let started = peer.fake.events().len();
+    assert!((MAX_UNREAD >> 20..=(MAX_UNREAD >> 20) + 2).contains(&started), "{started} calls ran");
+    peer
+}
+
+#[tokio::test(start_paused = true)]
+async fn calls_wait_for_a_client_that_stops_reading_and_can_be_cancelled_meanwhile() {
+    let mut peer = behind_on_reading().await;
+    for id in 20..59 {
+        peer.send(wire::notification("notifications/cancelled", json!({"requestId": id}))).await;
+    }
+    sleep(Duration::from_secs(1)).await;
+    for (count, id) in (1..).zip((0..20).chain([59])) {
+        let reply = peer.next().await;
+        assert_eq!((&reply["id"], text(&reply).trim_end()), (&json!(id), &*count.to_string()));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_stops_reading_can_still_leave() {
+    let mut peer = behind_on_reading().await;
+    peer.input.shutdown().await.unwrap();
+    sleep(Duration::from_secs(60)).await;
+    assert_eq!(peer.fake.events().last().unwrap(), "closed");
+}
+
+#[tokio::test(start_paused = true)]
+async fn input_waits_once_too_many_answers_are_unread() {
+    let mut peer = plain().await;
+    // An answer repeats its request's id, so each of these leaves a megabyte unread.
+    let ping = wire::request("x".repeat(1 << 20).into(), "ping", json!({}));
+    let mut sent = 0;
+    while sent < 60 && timeout(Duration::from_secs(60), peer.send(ping.clone())).await.is_ok() {
+        sent += 1;
+    }
+    assert!((32..=35).contains(&sent), "{sent} were taken");
+    for _ in 0..sent {
+        assert_eq!(peer.next().await["result"], json!({}));
+    }
 }
 
 #[cfg(unix)]
