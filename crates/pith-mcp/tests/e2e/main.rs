@@ -12,6 +12,7 @@ mod limits;
 mod listing;
 mod locators;
 mod profiles;
+mod released;
 mod shell;
 mod site;
 mod terminal;
