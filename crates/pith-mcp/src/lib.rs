@@ -1,4 +1,4 @@
-//! A browser for LLM agents over MCP, on a tenth of the tokens.
+//! A real browser for LLM agents over MCP, with replies that fit a token budget.
 
 mod cli;
 mod coerce;

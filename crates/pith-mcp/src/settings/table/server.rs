@@ -6,7 +6,7 @@ use crate::settings::given::{Given, Read, choose};
 use crate::settings::setting::{Setting, flag, flagless};
 use crate::settings::{CAPS, Group, Images, LOCATOR, Level, dotenv};
 
-/// The smallest `--budget`, in tokens. Less leaves no room for a page's heading and a fold.
+/// The smallest `--budget`, in tokens. With less, a reply holds little but folds.
 const LEAST_BUDGET: u64 = 100;
 /// The words of `--tools`.
 const SETS: [(&str, &[Group]); 3] =
