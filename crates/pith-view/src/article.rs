@@ -1,6 +1,6 @@
 //! Telling a page's main content from what surrounds it.
 
-use crate::role;
+use crate::Role;
 use crate::tree::{Flags, Holds, Node};
 
 /// With less prose than this, a page is an application and not an article.
@@ -19,13 +19,13 @@ pub(crate) fn find(root: &Node) -> Option<Vec<&Node>> {
 pub(crate) fn is_beside(node: &Node, total: u32, article: bool) -> bool {
     let most_of_page = node.sums.size - node.sums.linked.min(node.sums.size) > total / 2;
     let hinted = node.is(Flags::CHROME | Flags::CONSENT) || article && node.is(Flags::ASIDE);
-    !most_of_page && (role::is_chrome(node.role) || hinted)
+    !most_of_page && (node.role.is_chrome() || hinted)
 }
 
 /// Whether the node is a box of links to elsewhere, which an article does not need.
 pub(crate) fn is_link_box(node: &Node) -> bool {
     let mostly_links = u64::from(node.sums.linked) * 10 > u64::from(node.sums.size) * 7;
-    node.role == "generic"
+    node.role == Role::Generic
         && !node.is(Flags::INLINE)
         && node.sums.controls >= 3
         && mostly_links
@@ -48,9 +48,9 @@ impl<'a> Search<'a> {
     fn weigh(&mut self, node: &'a Node, mut trust: f64) -> i64 {
         let size = i64::from(node.sums.size);
         if node.is_control() && !node.is(Flags::CLICKABLE) || node.children.is_empty() {
-            return if node.role == "img" { 0 } else { -size / 2 };
+            return if node.role == Role::Img { 0 } else { -size / 2 };
         }
-        let beside = is_beside(node, self.total, true) || matches!(node.role, "dialog" | "iframe");
+        let beside = is_beside(node, self.total, true) || matches!(node.role, Role::Dialog | Role::Iframe);
         if beside {
             trust *= 0.3;
         }
@@ -65,12 +65,12 @@ impl<'a> Search<'a> {
             }
         }
         weight += match node.role {
-            "heading" => 0,
+            Role::Heading => 0,
             _ if node.is(Flags::PRE) => text,
             _ if text >= 50 && text * 2 > linked => text + linked / 2 - 20,
             _ => -linked / 2 - text.min(5),
         };
-        let marked = node.is(Flags::BODY) || node.role == "article";
+        let marked = node.is(Flags::BODY) || node.role == Role::Article;
         let score = (weight as f64 * trust * if marked { 1.15 } else { 1.0 }) as i64;
         if score > self.best.0 {
             self.best = (score, self.path.clone());
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
         match () {
             () if beside => -size / 8,
             // A table or a list of links does not end the article that it stands in.
-            () if weight < 0 && (node.is_table() || node.role == "list" || node.holds(Holds::TABLE)) => weight / 4,
+            () if weight < 0 && (node.is_table() || node.role == Role::List || node.holds(Holds::TABLE)) => weight / 4,
             () => weight,
         }
     }

@@ -12,8 +12,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::Role;
 use crate::secrets::Secrets;
-use crate::tree::{Flags, Key, Node};
+use crate::tree::{Detail, Flags, Key, Node};
 
 /// The page script flattens anything deeper than this, so that recursion over a tree is safe.
 const DEEPEST: usize = 128;
@@ -64,7 +65,7 @@ fn collect(node: &Arc<Node>, wanted: &mut HashMap<u32, Option<Arc<Node>>>) {
 
 fn element(record: &str, doc: u32, decode: &impl Fn(&str) -> String) -> Option<Node> {
     let mut fields = record.split('\t');
-    let (key, role) = (Key { doc, id: fields.next()?.parse().ok()? }, fields.next()?);
+    let (key, role) = (Key { doc, id: fields.next()?.parse().ok()? }, Role::or_generic(fields.next()?));
     let flags = Flags::from_bits_truncate(fields.next()?.parse().ok()?);
     let mut node = Node { flags, name: decode(fields.next().unwrap_or("")).into(), ..Node::new(key, role, "") };
     for field in fields {
@@ -74,8 +75,10 @@ fn element(record: &str, doc: u32, decode: &impl Fn(&str) -> String) -> Option<N
             "v" => extra.value = decode(value),
             "h" => extra.href = decode(value),
             "p" => extra.placeholder = decode(value),
-            "d" => extra.detail = decode(value),
-            "l" => extra.level = number(),
+            "d" => extra.detail = Detail::parse(value, role, flags, decode),
+            "l" if role == Role::Heading => extra.heading_level = number(),
+            // A list's number is sent plus one, since a field that is 0 is left out.
+            "l" => extra.list_number = u32::checked_sub(number(), 1),
             "i" => extra.index = number(),
             "r" => extra.rows = number(),
             "c" => extra.columns = number(),

@@ -12,6 +12,7 @@ use crate::rank;
 use crate::text::{clip, counted, squash};
 use crate::tree::{Flags, Key, Node, Tree};
 use crate::viewer::Viewer;
+use crate::{Role, Safe};
 
 /// Below this size a node is compared whole, since its parts may share a line.
 const SMALL: u32 = 1500;
@@ -23,8 +24,8 @@ pub enum Change {
     Nothing,
     /// Another page, a modal dialog, or so much that a view says it better.
     Page,
-    /// Lines that appeared (`+`), changed (`~`) or went (`-`), with marks for [`Viewer::page`] to number.
-    Lines(String),
+    /// Lines that appeared (`+`), changed (`~`) or went (`-`), with marks for [`Viewer::fit`] to number.
+    Lines(Safe),
 }
 
 struct Line {
@@ -95,7 +96,7 @@ impl Viewer {
             let text = line.bare.replace('\n', " ");
             report.push(if at < named { (2, format!("- {}", clip(&text, 70))) } else { (0, format!("- {text}")) });
         }
-        Change::Lines(self.shortened(after, &report, budget))
+        Change::Lines(Safe::vouched(self.shortened(after, &report, budget)))
     }
 
     /// The weightiest lines that fit, in their order, and a fold for the others.
@@ -136,7 +137,7 @@ fn with_values(old: &Arc<Node>, new: &Node, entered: &[(Key, String)]) -> Arc<No
     let mut copy = Node::clone(old);
     if let Some((_, text)) = entered.iter().find(|(key, _)| *key == old.key) {
         // An editor draws only some of its text, and rich text has its own white space.
-        let agrees = |now: &&Node| now.extra().detail == "editor" || squash(&now.extra().value) == squash(text);
+        let agrees = |now: &&Node| now.is_editor() || squash(&now.extra().value) == squash(text);
         copy.extra_mut().value = new.get(old.key).filter(agrees).map_or(text, |now| &now.extra().value).clone();
     }
     for child in copy.children.iter_mut().filter(|child| entered.iter().any(|(key, _)| child.get(*key).is_some())) {
@@ -168,7 +169,7 @@ fn lines(root: &Node, pen: Pen) -> Vec<Line> {
             Zone::Layer => 4,
             Zone::Chrome | Zone::Footer => 1,
             _ if item.kind == Kind::Rest => 1,
-            _ if item.controls().any(|node| node.role != "link") => 3,
+            _ if item.controls().any(|node| node.role != Role::Link) => 3,
             _ => 2,
         };
         lines.push(Line { bare: unmarked(&text), text, keys, weight });
@@ -191,7 +192,8 @@ fn compare<'a>(old: &'a [Line], new: &'a [Line]) -> (Vec<&'a Line>, Vec<&'a Line
 
 /// Both nodes without the large parts that they share, so that a small change costs little on any page.
 fn differing(old: &Arc<Node>, new: &Arc<Node>) -> (Arc<Node>, Arc<Node>) {
-    if old.sums.size.min(new.sums.size) <= SMALL || new.role == "row" || new.is_control() || new.is(Flags::VIRTUAL) {
+    if old.sums.size.min(new.sums.size) <= SMALL || new.role == Role::Row || new.is_control() || new.is(Flags::VIRTUAL)
+    {
         return (old.clone(), new.clone());
     }
     let shared = |ours: &Node, theirs: &Node| -> Vec<u64> {
@@ -207,7 +209,7 @@ fn differing(old: &Arc<Node>, new: &Arc<Node>) -> (Arc<Node>, Arc<Node>) {
             if !common.contains(&child.sums.hash) {
                 kept.push(child.clone());
             } else if kept.last().is_some_and(|last| last.is(Flags::INLINE)) {
-                kept.push(Node::new(Key::default(), "generic", "").seal());
+                kept.push(Node::new(Key::default(), Role::Generic, "").seal());
             }
         }
         kept
@@ -236,6 +238,6 @@ fn differing(old: &Arc<Node>, new: &Arc<Node>) -> (Arc<Node>, Arc<Node>) {
 }
 
 fn count_rows(table: &Node) -> u32 {
-    let heads = |row: &Node| row.is(Flags::HEADER) || row.children.iter().all(|cell| cell.role == "columnheader");
-    table.select(&|node| node.role == "row").into_iter().skip_while(|row| heads(row)).count() as u32
+    let heads = |row: &Node| row.is(Flags::HEADER) || row.children.iter().all(|cell| cell.role == Role::Columnheader);
+    table.select(&|node| node.role == Role::Row).into_iter().skip_while(|row| heads(row)).count() as u32
 }

@@ -7,8 +7,9 @@ use std::ops::Range;
 use crate::handles::Mark;
 use crate::line::{self, Pen};
 use crate::outline::{Kind, Outline};
-use crate::text::counted;
+use crate::text::{counted, plural_ending};
 use crate::tree::Flags;
+use crate::{Role, Safe};
 
 /// A run that costs no more than this is shown, since its fold would cost as much.
 const CHEAPER_THAN_A_FOLD: usize = 48;
@@ -49,7 +50,7 @@ impl<'a> Canvas<'a> {
             sum.words += item.prose().div_ceil(6);
             for control in item.controls() {
                 match control.role {
-                    "link" => sum.links += 1,
+                    Role::Link => sum.links += 1,
                     _ if control.is_field() => sum.fields += 1,
                     _ => sum.buttons += 1,
                 }
@@ -191,10 +192,8 @@ impl<'a> Canvas<'a> {
                 next.and_then(|at| self.outline.ancestors(at).chain([at]).find(|&at| items[at].parent == Some(list)));
             let stop = next.map_or(self.sizes[list], |at| self.places[at]);
             let more = if self.places[range.start] > 0 { "more " } else { "" };
-            return counted(
-                stop.saturating_sub(self.places[range.start]).max(1),
-                &format!("{more}{}", items[list].each),
-            );
+            let count = stop.saturating_sub(self.places[range.start]).max(1);
+            return format!("{count} {more}{}{}", items[list].each, plural_ending(count));
         }
         let words = to.words - from.words;
         let counts = [
@@ -209,15 +208,15 @@ impl<'a> Canvas<'a> {
             "link" => count > 0 && count * 10 > words,
             _ => count > 0,
         };
-        let parts: Vec<String> = counts.into_iter().filter(telling).take(3).map(|(n, noun)| counted(n, noun)).collect();
-        names + &if parts.is_empty() { counted(range.len(), "line") } else { parts.join(", ") }
+        let parts: Vec<Safe> = counts.into_iter().filter(telling).take(3).map(|(n, noun)| counted(n, noun)).collect();
+        names + &if parts.is_empty() { counted(range.len(), "line") } else { Safe::join(parts, ", ") }
     }
 }
 
 /// The names of a header's columns.
 pub(crate) fn columns(header: &[line::Atom]) -> String {
     let name = |cell: &[line::Atom]| {
-        let says = |atom: &line::Atom| !matches!(atom, line::Atom::Node(node) if node.is(Flags::ICON) || crate::role::is_toggle(node.role));
+        let says = |atom: &line::Atom| !matches!(atom, line::Atom::Node(node) if node.is(Flags::ICON) || node.role.is_toggle());
         line::plain(&cell.iter().copied().filter(says).collect::<Vec<_>>())
     };
     header.split(|atom| matches!(atom, line::Atom::Bar)).map(name).collect::<Vec<_>>().join(" | ")

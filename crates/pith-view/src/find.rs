@@ -10,6 +10,7 @@ use crate::outline::{Item, Kind, Outline, Zone};
 use crate::text::{clip, counted, inline, loose, quote, squash};
 use crate::tree::{Flags, Node, Tree};
 use crate::viewer::Viewer;
+use crate::{Role, Safe, safe};
 
 /// The most memory that a compiled pattern may take. Matching is linear in the text.
 const PATTERN_BYTES: usize = 2 << 20;
@@ -19,7 +20,7 @@ const MOST_LISTED: usize = 20_000;
 /// A pattern that cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error("the pattern cannot be used ({0}); simplify it, or search for plain `text`")]
-pub struct BadPattern(String);
+pub struct BadPattern(Safe);
 
 /// What to search for.
 #[derive(Clone, Debug)]
@@ -108,8 +109,8 @@ impl Found {
     }
 
     /// Every match.
-    pub fn all(&self) -> String {
-        self.write(0..self.matches.len())
+    pub fn all(&self) -> Safe {
+        Safe::vouched(self.write(0..self.matches.len()))
     }
 }
 
@@ -170,8 +171,10 @@ impl Viewer {
                 text += &format!("\n  {}", items[next].write(self.pen(tree)));
             }
             for node in item.controls() {
-                let found: Vec<String> = options(node, query).take(5).map(|name| quote(&clip(name, 80))).collect();
-                text.extend((!found.is_empty()).then(|| format!(" has {}", found.join(", "))));
+                let found: Vec<Safe> = options(node, query).take(5).map(|name| quote(&clip(name, 80))).collect();
+                if !found.is_empty() {
+                    text += &safe!(" has {}", Safe::join(found, ", "));
+                }
             }
             (context(&outline, at, &plain), text)
         };
@@ -183,20 +186,20 @@ impl Viewer {
     }
 
     /// The first matches that fit, at most `limit`, and a fold for the others; with marks.
-    pub fn list(&mut self, tree: &Tree, found: &Found, limit: usize, budget: Budget) -> String {
+    pub fn list(&mut self, tree: &Tree, found: &Found, limit: usize, budget: Budget) -> Safe {
         let listed = found.matches.len();
         let text = |count: usize, id: u32| {
             let unlisted = if found.total > listed { format!(", the first {listed} of them") } else { String::new() };
             let rest =
                 (count < listed).then(|| format!("\n{} more{unlisted} {}", found.total - count, Mark::Text(id, 0)));
             let count_line =
-                if found.total == 1 { String::new() } else { counted(found.total, "matching line") + "\n" };
+                if found.total == 1 { String::new() } else { format!("{}\n", counted(found.total, "matching line")) };
             format!("{count_line}{}{}", found.write(0..count), rest.unwrap_or_default())
         };
         let most = listed.min(limit).min(budget.reach() / 8);
         let count = largest(most, |count| budget.fits(&self.trial(&text(count, 0), &|_, _| None))).max(1).min(listed);
         let id = if count < listed { self.keep(Some(&tree.root), &found.write(count..listed)) } else { 0 };
-        text(count, id)
+        Safe::vouched(text(count, id))
     }
 }
 
@@ -214,7 +217,7 @@ fn context(outline: &Outline, at: usize, plain: &[String]) -> String {
             Kind::Table if item.atoms.is_empty() => None,
             Kind::Table => Some(format!("columns: {}", inline(&columns(&item.atoms), 400))),
             Kind::Heading(level) => Some(format!("h{level} {}", inline(&plain[at], 60))),
-            Kind::Head if item.node.role != "main" => {
+            Kind::Head if item.node.role != Role::Main => {
                 Some(squash(&crate::named::describe(&Node::new(Default::default(), item.node.role, &item.node.name))))
             }
             _ => None,

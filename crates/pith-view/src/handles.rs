@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use crate::identity::Told;
+use crate::identity::Fingerprint;
 use crate::outline::Anchor;
 use crate::tree::Key;
 
@@ -102,7 +102,7 @@ pub(crate) enum Meaning {
 pub(crate) struct Entry {
     pub meaning: Meaning,
     /// What the reader was last told of an element.
-    pub told: Option<Box<Told>>,
+    pub told: Option<Box<Fingerprint>>,
 }
 
 #[derive(Default)]

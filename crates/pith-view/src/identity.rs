@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::role;
+use crate::Role;
 use crate::text::head;
 use crate::tree::{Flags, Holds, Key, Node};
 
 /// An element as the reader knows it.
 #[derive(Clone, Debug)]
-pub(crate) struct Told {
-    pub role: &'static str,
+pub(crate) struct Fingerprint {
+    pub role: Role,
     pub name: Box<str>,
     pub href: Box<str>,
     /// The first texts of its row or card.
@@ -26,12 +26,12 @@ pub(crate) struct Told {
     pub page: u32,
 }
 
-impl Told {
+impl Fingerprint {
     /// The element at the end of a path from the root.
     pub fn of(path: &[&Node]) -> Option<Self> {
         let node = *path.last()?;
         let document = path.iter().find(|outer| outer.key.doc == node.key.doc)?;
-        let in_chrome = path.iter().any(|outer| role::is_chrome(outer.role) || outer.is(Flags::CHROME));
+        let in_chrome = path.iter().any(|outer| outer.role.is_chrome() || outer.is(Flags::CHROME));
         let mut record = Vec::new();
         let card = record_around(path);
         card.into_iter().for_each(|card| collect(card, node, &mut record));
@@ -88,7 +88,7 @@ impl Told {
 /// Whether a link's address alone says what it does.
 pub(crate) fn is_plain_link(node: &Node) -> bool {
     let href = &node.extra().href;
-    node.role == "link" && href.starts_with("http") && !href.ends_with('#')
+    node.role == Role::Link && href.starts_with("http") && !href.ends_with('#')
 }
 
 fn first_field(node: &Node) -> Option<&Node> {
@@ -106,11 +106,12 @@ fn record_around<'a>(path: &[&'a Node]) -> Option<&'a Node> {
         let (parent, card) = (pair[0], pair[1]);
         let shape = |node: &Node| (node.role, node.sums.controls);
         let alike = || parent.children.iter().take(50).filter(|other| shape(other) == shape(card)).count() > 1;
-        let unnamed = card.role == "generic" && card.sums.size < 1000 && !node.is_field() && !card.holds(Holds::TABLE);
+        let unnamed =
+            card.role == Role::Generic && card.sums.size < 1000 && !node.is_field() && !card.holds(Holds::TABLE);
         (card.sums.size > node.sums.size || card.holds(Holds::FIELD) && !node.is_field())
-            && (matches!(card.role, "row" | "listitem" | "article") || unnamed && alike())
+            && (matches!(card.role, Role::Row | Role::Listitem | Role::Article) || unnamed && alike())
     };
-    let row = path.iter().rev().take(6).find(|outer| outer.role == "row").copied();
+    let row = path.iter().rev().take(6).find(|outer| outer.role == Role::Row).copied();
     row.or_else(|| path.windows(2).rev().take(8).find(is_record).map(|pair| pair[1]))
 }
 
@@ -119,13 +120,17 @@ fn collect(node: &Node, except: &Node, texts: &mut Vec<Box<str>>) {
         let pattern = r"(?i-u)\b(\w+ [a-z]+|\w+) ago\b|\b(just )?now\b|\d+:\d\d:\d\d|^\d+ ?(%|s|sec[a-z]*)$";
         Regex::new(pattern).expect("a valid pattern")
     });
-    if texts.len() >= 12 || node.key == except.key && node.role != "row" || node.is_field() || node.is(Flags::MESSAGE) {
+    if texts.len() >= 12
+        || node.key == except.key && node.role != Role::Row
+        || node.is_field()
+        || node.is(Flags::MESSAGE)
+    {
         return;
     }
     // What changes by itself, such as an age or a running clock, does not say which record this is.
     let text = TICKING.replace_all(head(node.name.trim(), 200), "");
     let text = text.trim();
-    let says = node.children.is_empty() && (node.role != "button" || text.contains(|c: char| c.is_ascii_digit()));
+    let says = node.children.is_empty() && (node.role != Role::Button || text.contains(|c: char| c.is_ascii_digit()));
     if says && !text.is_empty() {
         texts.push(head(text, 60).into());
     }

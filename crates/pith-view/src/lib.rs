@@ -1,8 +1,11 @@
 //! The pure core of pith: a captured page goes in, and text that fits a budget comes out. No I/O, no browser.
+//!
+//! This crate is internal to pith. Any release may change its interface.
 
 mod article;
 mod budget;
 pub mod capture;
+mod detail;
 mod digest;
 mod draw;
 mod find;
@@ -15,6 +18,7 @@ mod outline;
 mod rank;
 mod read;
 pub mod role;
+mod safe;
 mod secrets;
 mod table;
 pub mod text;
@@ -29,6 +33,8 @@ pub use digest::Change;
 pub use find::{BadPattern, Found, Query};
 pub use handles::unmarked;
 pub use read::Reading;
+pub use role::Role;
+pub use safe::{Fit, Safe};
 pub use secrets::Secrets;
 pub use table::Sheet;
 pub use view::{Look, page_line};

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
+use crate::Role;
 use crate::handles::Mark;
-use crate::role;
 use crate::text::{clip, counted, defuse, inline, loose, quote, squash};
-use crate::tree::{Flags, Holds, Node, Tree};
+use crate::tree::{Detail, Flags, Holds, Node, Tree};
 
 /// Names and values are cut here, with a fold for the rest.
 pub(crate) const LONGEST_NAME: usize = 160;
@@ -24,7 +24,7 @@ pub(crate) enum Atom<'a> {
     /// Notation of ours.
     Sign(&'static str),
     /// A few words of ours about a cell.
-    Note(&'a str),
+    Note(&'a Detail),
     /// The edge of a block that shares its line.
     Break,
     /// The edge of a cell.
@@ -34,7 +34,7 @@ pub(crate) enum Atom<'a> {
 /// Whether the control holds things that need to be shown themselves.
 pub(crate) fn is_host(node: &Node) -> bool {
     node.holds(Holds::CONTROL | Holds::STRUCTURE)
-        || !role::is_control(node.role) && !node.is(Flags::NATIVE) && node.sums.size as usize > LONGEST_NAME
+        || !node.role.is_control() && !node.is(Flags::NATIVE) && node.sums.size as usize > LONGEST_NAME
 }
 
 /// Adds a node and all below it to a line.
@@ -55,12 +55,12 @@ fn naming(node: &Node) -> Option<&Node> {
 fn gather_within<'a>(node: &'a Node, around: Option<&'a Node>, out: &mut Vec<Atom<'a>>) {
     let labelling = around
         .is_some_and(|around| around.is(Flags::LABEL) || node.name.len() > 1 && around.name.contains(node.name.trim()));
-    if node.role == "text" {
+    if node.role == Role::Text {
         return out.push(Atom::Text(if labelling { " " } else { &node.name }));
     }
     let edge = match node.role {
-        "deletion" => Some(Atom::Sign("~~")),
-        _ => (!node.is(Flags::INLINE) && !role::is_cell(node.role)).then_some(Atom::Break),
+        Role::Deletion => Some(Atom::Sign("~~")),
+        _ => (!node.is(Flags::INLINE) && !node.role.is_cell()).then_some(Atom::Break),
     };
     out.extend(edge);
     let whole = node.is_control() && !is_host(node);
@@ -74,7 +74,8 @@ fn gather_within<'a>(node: &'a Node, around: Option<&'a Node>, out: &mut Vec<Ato
 }
 
 fn is_worth_naming(node: &Node) -> bool {
-    !node.name.is_empty() || matches!(node.role, "progressbar" | "meter" | "canvas" | "video" | "audio")
+    !node.name.is_empty()
+        || matches!(node.role, Role::Progressbar | Role::Meter | Role::Canvas | Role::Video | Role::Audio)
 }
 
 /// Whether a line of these atoms would show anything.
@@ -92,7 +93,7 @@ pub(crate) fn plain(atoms: &[Atom]) -> String {
     for atom in atoms {
         match atom {
             Atom::Text(text) => out.push_str(text),
-            Atom::Node(node) if node.role == "link" => out.push_str(&node.content(usize::MAX)),
+            Atom::Node(node) if node.role == Role::Link => out.push_str(&node.content(usize::MAX)),
             Atom::Node(node) if is_host(node) => out.extend([" ", &node.name, " "]),
             Atom::Node(node) | Atom::Echo(node) => {
                 let shown = node.content(usize::MAX);
@@ -111,8 +112,8 @@ pub(crate) fn guard(line: &str) -> String {
     let word = start.split([' ', ':', ',']).next().unwrap_or("");
     let after = &start[word.len()..];
     let heading = word.len() == 2 && word.starts_with('h') && word.ends_with(|c: char| c.is_ascii_digit());
-    let ours =
-        role::is_known(word) || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area" | "columns");
+    let ours = Role::parse(word).is_some()
+        || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area" | "columns");
     let shaped = after.is_empty() || after.starts_with([':', ',']) || after.starts_with(" \"");
     let signed = matches!(word, "!" | "+" | "-" | "~") && !after.is_empty()
         || start.starts_with("### ")
@@ -165,7 +166,7 @@ impl Pen<'_> {
                 Atom::Text(_) => {}
                 Atom::Echo(node) => run.push_str(&clip(&node.content(200), 40)),
                 Atom::Sign(sign) => run.push_str(sign),
-                Atom::Note(note) => run.extend([" (", note, ")"]),
+                Atom::Note(note) => run.push_str(&format!(" ({note})")),
                 Atom::Break => broken = true,
                 Atom::Bar => {
                     flush(&mut out, &mut run);
@@ -200,9 +201,9 @@ impl Pen<'_> {
         let mut short = |text: &str| {
             let clipped = clip(text, if text.contains('\n') { LONGEST_TEXT } else { LONGEST_NAME });
             cut |= clipped != text;
-            quote(&clipped)
+            quote(&clipped).into_string()
         };
-        if node.role != "link" || name.is_empty() {
+        if node.role != Role::Link || name.is_empty() {
             parts.push(word(node).to_owned());
         }
         if !name.is_empty() {
@@ -229,7 +230,11 @@ impl Pen<'_> {
         if node.is(Flags::NATIVE) {
             let few = has_few_options(node);
             let names = || node.children.iter().map(|option| defuse(&option.name)).collect::<Vec<_>>().join("/");
-            parts.push(if few { format!("({})", names()) } else { counted(node.children.len(), "option") });
+            parts.push(if few {
+                format!("({})", names())
+            } else {
+                counted(node.children.len(), "option").into_string()
+            });
             cut |= !few;
         }
         if cut {
@@ -243,7 +248,7 @@ impl Pen<'_> {
         let useful = node.is_control()
             || node.is_table() && node.size() > 200
             || node.is(Flags::SCROLLS | Flags::VIRTUAL)
-            || node.role == "canvas";
+            || node.role == Role::Canvas;
         self.any_handle(node).filter(|_| useful)
     }
 
@@ -256,8 +261,8 @@ impl Pen<'_> {
 
     fn states(&self, node: &Node) -> Vec<String> {
         let mut words: Vec<String> = states(node).map(str::to_owned).collect();
-        if !node.extra().detail.is_empty() && !node.is(Flags::PRE) {
-            words.insert(0, inline(&node.extra().detail, 60));
+        if node.extra().detail != Detail::None && !node.is(Flags::PRE) {
+            words.insert(0, inline(&node.extra().detail.to_string(), 60).into_string());
         }
         if self.tree.covered.contains(&node.key) {
             words.push("covered".into());
@@ -292,7 +297,7 @@ pub(crate) fn states(node: &Node) -> impl Iterator<Item = &'static str> {
         (Flags::SCROLLS, "scrolls"),
         (Flags::PARTIAL, "incomplete"),
     ];
-    let implied = if node.role == "combobox" { Flags::COLLAPSED } else { Flags::empty() };
+    let implied = if node.role == Role::Combobox { Flags::COLLAPSED } else { Flags::empty() };
     let flags = node.flags - implied;
     WORDS.into_iter().filter(move |(flag, _)| flags.contains(*flag)).map(|(_, word)| word)
 }
@@ -301,13 +306,13 @@ pub(crate) fn states(node: &Node) -> impl Iterator<Item = &'static str> {
 pub(crate) fn word(node: &Node) -> &'static str {
     match node.role {
         _ if node.is(Flags::CONSENT) => "consent",
-        "img" | "row" => node.role,
-        role if node.is(Flags::CLICKABLE) && !role::is_control(role) => "clickable",
-        "generic" if node.is(Flags::FLOATING) => "overlay",
-        "generic" => "area",
-        "contentinfo" => "footer",
-        "complementary" => "aside",
-        role => role,
+        Role::Img | Role::Row => node.role.as_str(),
+        role if node.is(Flags::CLICKABLE) && !role.is_control() => "clickable",
+        Role::Generic if node.is(Flags::FLOATING) => "overlay",
+        Role::Generic => "area",
+        Role::Contentinfo => "footer",
+        Role::Complementary => "aside",
+        role => role.as_str(),
     }
 }
 

@@ -1,8 +1,9 @@
 //! Finding a control by the words that a view would use for it.
 
+use crate::line;
 use crate::text::{clip, loose, quote};
 use crate::tree::{Flags, Holds, Node, Tree};
-use crate::{line, role};
+use crate::{Role, Safe, safe};
 
 /// What a tool can act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,24 +27,24 @@ impl Want {
             node.is_field() && !node.is(Flags::NATIVE)
         }
         fn choice(node: &Node) -> bool {
-            matches!(node.role, "combobox" | "listbox" | "radiogroup")
+            matches!(node.role, Role::Combobox | Role::Listbox | Role::Radiogroup)
         }
         fn field(node: &Node) -> bool {
-            node.is_field() || choice(node) || role::is_toggle(node.role)
+            node.is_field() || choice(node) || node.role.is_toggle()
         }
         fn opener(node: &Node) -> bool {
-            node.is_control() && (node.role != "link" || node.is(Flags::COLLAPSED))
+            node.is_control() && (node.role != Role::Link || node.is(Flags::COLLAPSED))
         }
         match self {
             Self::Any => &[
                 Node::is_control,
                 |node| !node.name.is_empty(),
-                |node| node.role == "heading" || role::is_cell(node.role),
+                |node| node.role == Role::Heading || node.role.is_cell(),
             ],
-            Self::Control => &[Node::is_control, |node| node.role == "gridcell"],
+            Self::Control => &[Node::is_control, |node| node.role == Role::Gridcell],
             Self::Text => &[text, field],
-            Self::Choice => &[choice, opener, |node| node.role == "group"],
-            Self::Field => &[field, opener, |node| node.role == "group"],
+            Self::Choice => &[choice, opener, |node| node.role == Role::Group],
+            Self::Field => &[field, opener, |node| node.role == Role::Group],
         }
     }
 }
@@ -65,7 +66,8 @@ impl Wording {
         let text = text.trim().trim_start_matches(['-', '+', '~']).trim_start();
         let (word, rest) = text.split_once('"')?;
         let word = word.trim_end();
-        let ours = word.is_empty() || role::is_known(word) || matches!(word, "clickable" | "aside" | "footer" | "area");
+        let ours =
+            word.is_empty() || Role::parse(word).is_some() || matches!(word, "clickable" | "aside" | "footer" | "area");
         let (mut name, mut chars) = (String::new(), rest.chars());
         loop {
             match chars.next()? {
@@ -94,10 +96,9 @@ impl Wording {
     }
 
     fn has_role(&self, node: &Node) -> bool {
-        let typed = |role: &str| matches!(role, "textbox" | "searchbox");
-        self.role
-            .as_deref()
-            .is_none_or(|role| role == node.role || role == line::word(node) || typed(role) && typed(node.role))
+        let Some(word) = self.role.as_deref() else { return true };
+        let alike = |role: Role| role == node.role || role.is_text_box() && node.role.is_text_box();
+        word == line::word(node) || Role::parse(word).is_some_and(alike)
     }
 
     /// The nodes that the words name. Behind a modal dialog nothing is a match if something in it is, and links to
@@ -115,7 +116,7 @@ impl Wording {
                 named[0].push(node);
             } else if self.is_name(&node.extra().placeholder)
                 || node.is_field() && node.name.split(" or ").any(|half| self.is_name(half))
-                || (!node.is_field() || node.role == "combobox") && self.is_name(&node.content(400))
+                || (!node.is_field() || node.role == Role::Combobox) && self.is_name(&node.content(400))
             {
                 named[1].push(node);
             }
@@ -154,7 +155,7 @@ impl Wording {
                 let shared = words.iter().filter(|word| name.contains(crate::text::head(word, 5))).count();
                 let fits = want.tests()[0](node);
                 let score = shared * 2 + usize::from(name.contains(&self.name)) * 4 + usize::from(fits && shared > 0);
-                if score > 0 || fits && node.role != "link" {
+                if score > 0 || fits && node.role != Role::Link {
                     scored.push((std::cmp::Reverse(score), if score > 0 { name.len() } else { 0 }, node));
                 }
             }
@@ -180,7 +181,7 @@ pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a No
             let around: Vec<&&Node> = path.iter().rev().take_while(alone).collect();
             let record = around
                 .iter()
-                .find(|outer| outer.role == "row")
+                .find(|outer| outer.role == Role::Row)
                 .or(around.iter().rfind(|outer| outer.sums.size < 1000 && !outer.holds(Holds::STRUCTURE)));
             let own = record.map(|outer| format!(" {} ", loose(&outer.content(3000))));
             let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
@@ -202,13 +203,13 @@ fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
 }
 
 /// An element in a few words: `button "Save"`.
-pub fn describe(node: &Node) -> String {
+pub fn describe(node: &Node) -> Safe {
     let container = !node.is_control() && node.size() > 100;
     match &*if container { (&*node.name).into() } else { node.label() } {
-        "" if node.role == "combobox" && !node.extra().value.is_empty() => {
-            format!("combobox ={}", quote(&clip(&node.extra().value, 60)))
+        "" if node.role == Role::Combobox && !node.extra().value.is_empty() => {
+            safe!("combobox ={}", quote(&clip(&node.extra().value, 60)))
         }
-        "" => line::word(node).to_owned(),
-        name => format!("{} {}", line::word(node), quote(&clip(name, 60))),
+        "" => line::word(node).into(),
+        name => safe!("{} {}", line::word(node), quote(&clip(name, 60))),
     }
 }

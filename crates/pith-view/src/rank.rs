@@ -1,5 +1,6 @@
 //! What a first look shows: a score for every line. A line that scores 0 folds even if there is room for it.
 
+use crate::Role;
 use crate::outline::{Item, Kind, Outline, Zone};
 use crate::tree::{Flags, Node, Tree};
 
@@ -89,10 +90,10 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
         let cost = item.cost();
         let seen = is_in_view(item, tree);
         let has = |test: fn(&Node) -> bool| item.controls().any(test);
-        let icons = has(|_| true) && item.prose() < 4 && !has(|node| !node.is(Flags::ICON) || node.role != "link");
-        let sends = has(|node| node.role == "button")
+        let icons = has(|_| true) && item.prose() < 4 && !has(|node| !node.is(Flags::ICON) || node.role != Role::Link);
+        let sends = has(|node| node.role == Role::Button)
             && items[at.saturating_sub(3)..at].iter().any(|item| item.controls().any(Node::is_field));
-        let field = sends || has(|node| node.is_field() || crate::role::is_toggle(node.role));
+        let field = sends || has(|node| node.is_field() || node.role.is_toggle());
         match (item.zone, item.kind) {
             _ if has(|node| node.is(Flags::INVALID)) => return Some(MESSAGE),
             (Zone::Message, _) if cost < 600 => return Some(MESSAGE),
@@ -108,7 +109,9 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
             (Zone::Aside, _) if field && !reading => return pay(&mut purse.fields, cost, IN_VIEW - 10),
             (Zone::Aside | Zone::Layer, _) => return pay(&mut purse.aside, cost, CHROME + 10),
             (Zone::Footer, _) => {
-                return has(|node| node.role == "button" && !node.name.is_empty()).then_some(1).filter(|_| !reading);
+                return has(|node| node.role == Role::Button && !node.name.is_empty())
+                    .then_some(1)
+                    .filter(|_| !reading);
             }
             _ => {}
         }
@@ -121,7 +124,7 @@ pub(crate) fn scores(outline: &Outline, tree: &Tree, known: &[bool]) -> Vec<u32>
                 best.or_else(|| (level <= deepest).then(|| pay(&mut headings, cost + 30, OUTLINE - level)).flatten());
         }
         best = best.or_else(|| field.then(|| pay(&mut purse.fields, cost, FIELD)).flatten());
-        let button = has(|node| node.role != "link") && (!reading || has(|node| node.role == "button"));
+        let button = has(|node| node.role != Role::Link) && (!reading || has(|node| node.role == Role::Button));
         best = best.or_else(|| button.then(|| pay(&mut purse.buttons, cost, IN_VIEW + 5)).flatten());
         if seen && tree.scrolled > 0 {
             purse.in_view += cost * 3 / 4;
@@ -148,11 +151,12 @@ fn fold_toolbars(outline: &Outline, folded: &mut [bool]) {
     let (mut first, mut icons) = (0, 0);
     for (at, item) in outline.items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
         let count = item.controls().count();
-        if count > 0 && item.prose() < 4 && item.controls().all(|node| node.is(Flags::ICON) && node.role != "link") {
+        if count > 0 && item.prose() < 4 && item.controls().all(|node| node.is(Flags::ICON) && node.role != Role::Link)
+        {
             icons += count;
             continue;
         }
-        if icons >= 8 && item.controls().any(|node| node.role == "textbox") {
+        if icons >= 8 && item.controls().any(|node| node.role == Role::Textbox) {
             folded[first..at].fill(true);
         }
         (first, icons) = (at + 1, 0);
@@ -162,7 +166,7 @@ fn fold_toolbars(outline: &Outline, folded: &mut [bool]) {
 fn is_popup(outline: &Outline, at: usize) -> bool {
     let popup = |at: usize| {
         let node = outline.items[at].node;
-        matches!(node.role, "menu" | "listbox" | "tooltip") && node.is(Flags::FLOATING)
+        matches!(node.role, Role::Menu | Role::Listbox | Role::Tooltip) && node.is(Flags::FLOATING)
     };
     outline.items[at].zone == Zone::Layer && (popup(at) || outline.ancestors(at).any(popup))
 }
@@ -185,7 +189,7 @@ fn opening(outline: &Outline, folded: &[bool]) -> Option<usize> {
     let prose = |paragraph: bool| {
         outline.items.iter().enumerate().position(|(at, item)| {
             let running =
-                item.kind == Kind::Pre || item.kind == Kind::Flow && (!paragraph || item.node.role == "paragraph");
+                item.kind == Kind::Pre || item.kind == Kind::Flow && (!paragraph || item.node.role == Role::Paragraph);
             running && item.zone == Zone::Article && item.prose() > 70 && !folded[at]
         })
     };

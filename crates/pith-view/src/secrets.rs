@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use regex::{Captures, Regex, RegexBuilder};
 
+use crate::Safe;
+use crate::handles::{CLOSE, OPEN};
+
 /// Replaces secret values with their names, however they are encoded.
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
@@ -55,6 +58,17 @@ impl Secrets {
         }
         text
     }
+
+    /// A reply's text without them. Marks stay whole, even if a secret is a number that one of them holds.
+    pub fn hide_in(&self, text: &Safe) -> Safe {
+        let mut hidden = String::with_capacity(text.len());
+        for part in text.split_inclusive(CLOSE) {
+            let (words, mark) = part.split_at(part.find(OPEN).unwrap_or(part.len()));
+            hidden.push_str(&self.hide(words));
+            hidden.push_str(mark);
+        }
+        Safe::vouched(hidden)
+    }
 }
 
 /// A pattern for one character as text, an address (encoded once or twice), JSON or HTML may have it.
@@ -89,5 +103,13 @@ mod tests {
             assert_eq!(secrets.hide(&secrets.hide(&format!("x{text}y"))), "x<secret>PW</secret>y");
         }
         assert_eq!(secrets.hide("/back?state=1&code=abc#top"), "/back?state=1&code=REDACTED#top");
+    }
+
+    #[test]
+    fn hiding_leaves_marks_whole() {
+        let secrets = Secrets::new(&[("PIN".into(), "1234".into())], &[]);
+        let mark = crate::handles::Mark::Text(1, 1234);
+        let hidden = secrets.hide_in(&Safe::vouched(format!("1234 {mark} 1234")));
+        assert_eq!(*hidden, format!("<secret>PIN</secret> {mark} <secret>PIN</secret>"));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::role;
+use crate::Role;
 use crate::tree::{Flags, Holds, Node};
 
 /// Spans across are cut to this, so that a hostile `colspan` cannot make a row enormous.
@@ -54,14 +54,14 @@ impl<'a> Layout<'a> {
         let (mut hanging, mut room) = (BTreeMap::new(), MOST_PLACES);
         for parts in parts.chunk_by(|a, b| a.extra().index > 0 && a.extra().index == b.extra().index) {
             let cells = parts.iter().flat_map(|part| &part.children).flat_map(|child| {
-                let cells = child.select(&|node| role::is_cell(node.role));
+                let cells = child.select(&|node| node.role.is_cell());
                 if cells.is_empty() { vec![&**child] } else { cells }
             });
             let cells = place(cells, &mut hanging, &mut room);
             let mut filled = cells.iter().filter(|cell| cell.node.sums.size > 0).peekable();
             let header = parts[0].is(Flags::HEADER)
-                || filled.peek().is_some() && filled.all(|cell| cell.node.role == "columnheader")
-                || !cells.is_empty() && cells.iter().all(|cell| cell.node.role == "columnheader");
+                || filled.peek().is_some() && filled.all(|cell| cell.node.role == Role::Columnheader)
+                || !cells.is_empty() && cells.iter().all(|cell| cell.node.role == Role::Columnheader);
             let header = header && layout.rows.last().is_none_or(|row| row.header);
             layout.rows.push(Row { node: parts[0], header, cells });
         }
@@ -70,9 +70,9 @@ impl<'a> Layout<'a> {
 
     fn sort_out(&mut self, node: &'a Node, rows: &mut Vec<&'a Node>) {
         for child in &node.children {
-            if child.role == "row" {
+            if child.role == Role::Row {
                 rows.push(child);
-            } else if child.is_table() || child.select(&|node| node.role == "row").is_empty() {
+            } else if child.is_table() || child.select(&|node| node.role == Role::Row).is_empty() {
                 self.others.push(child);
             } else {
                 self.sort_out(child, rows);
@@ -95,7 +95,7 @@ impl<'a> Layout<'a> {
         let wide = |row: &Row| row.cells.iter().filter(|cell| cell.part == Part::Own).count() > 1;
         let headed = self.rows.first().is_some_and(|row| row.header && wide(row));
         let plain = !table.holds(Holds::TABLE | Holds::HEADING) && table.sums.size as usize <= self.rows.len() * 500;
-        table.role != "table"
+        table.role != Role::Table
             || table.sums.whole_rows > 0
             || headed
             || plain && self.rows.iter().filter(|row| wide(row)).count() > 1
@@ -303,7 +303,9 @@ impl Sheet {
 }
 
 fn items_as_rows(list: &Node) -> Layout<'_> {
-    let items = list.select(&|node| matches!(node.role, "row" | "listitem" | "option" | "treeitem" | "article"));
+    let items = list.select(&|node| {
+        matches!(node.role, Role::Row | Role::Listitem | Role::Option | Role::Treeitem | Role::Article)
+    });
     let mut holder = list;
     while let [only] = &holder.children[..] {
         holder = only;
@@ -315,7 +317,7 @@ fn items_as_rows(list: &Node) -> Layout<'_> {
 
 /// A cell's text. One that holds only a tick box says whether it is ticked.
 pub(crate) fn cell_text(cell: &Node) -> String {
-    match &cell.select(&|node| role::is_toggle(node.role))[..] {
+    match &cell.select(&|node| node.role.is_toggle())[..] {
         [toggle] if toggle.sums.size == cell.sums.size => if toggle.is(Flags::CHECKED) { "true" } else { "" }.into(),
         _ => cell.content(usize::MAX),
     }

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::{Safe, safe};
+
 /// Parses JSON whose strings may hold half a surrogate pair, as browsers and JavaScript clients send it.
 pub fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&mend_surrogates(&String::from_utf8_lossy(bytes))))
@@ -65,8 +67,13 @@ pub fn loose(name: &str) -> String {
 }
 
 /// `1 row`, `2 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub fn counted(count: usize, noun: &'static str) -> Safe {
+    safe!("{} {}{}", count, noun, plural_ending(count))
+}
+
+/// What a noun ends with when there are so many.
+pub(crate) fn plural_ending(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
 }
 
 /// Makes outside text unable to pass for a ref, a fold or the cap's marker, and drops control characters.
@@ -98,21 +105,21 @@ pub fn defuse(text: &str) -> Cow<'_, str> {
 }
 
 /// Outside text in double quotes, on one line.
-pub fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> Safe {
     if !text.contains(['\\', '"', '\n', '\t', '\r']) {
-        return format!("\"{}\"", defuse(text));
+        return safe!("\"{}\"", Safe::block(text));
     }
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t");
-    format!("\"{}\"", defuse(&escaped))
+    safe!("\"{}\"", Safe::block(&escaped))
 }
 
 /// Outside text as part of one of our lines: on one line, clipped and defused.
-pub fn inline(text: &str, chars: usize) -> String {
-    defuse(&clip(&squash(head(text, chars.saturating_mul(8))), chars)).into_owned()
+pub fn inline(text: &str, chars: usize) -> Safe {
+    Safe::block(&clip(&squash(head(text, chars.saturating_mul(8))), chars))
 }
 
-/// Outside text of several lines, between fences that it cannot close.
-pub fn fenced(text: &str, language: &str) -> String {
+/// Text of several lines, between fences that it cannot close.
+pub(crate) fn fenced(text: &str, language: &str) -> String {
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", text.trim_matches('\n').trim_end())
 }
@@ -137,6 +144,6 @@ mod tests {
     #[test]
     fn lookalikes_are_defused() {
         assert_eq!(defuse("a [e1] [+e2] [ref=e3] b[4]"), r"a \[e1\] \[+e2\] \[ref\=e3\] b[4]");
-        assert_eq!(quote("say \"hi\"\n\u{1}"), r#""say \"hi\"\n ""#);
+        assert_eq!(&*quote("say \"hi\"\n\u{1}"), r#""say \"hi\"\n ""#);
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use crate::role;
+use crate::Role;
+pub use crate::detail::{Detail, FieldKind, Sort};
 use crate::text::squash;
 
 /// An element's identity: the document it is in, and its number there.
@@ -110,12 +111,14 @@ pub struct Extra {
     pub href: String,
     /// A field's placeholder.
     pub placeholder: String,
-    /// A few words of ours: an input's type, a column's sort, a code block's language.
-    pub detail: String,
+    /// An input's type, a column's sort, a code block's language and the like.
+    pub detail: Detail,
     /// The ref that another server gave the node.
     pub foreign: String,
-    /// A heading's level; or, plus one, the number that a list starts at or that its item states.
-    pub level: u32,
+    /// A heading's level, from 1.
+    pub heading_level: u32,
+    /// The number that a list starts at, or that its item states.
+    pub list_number: Option<u32>,
     /// A row's or cell's position in its grid, from 1.
     pub index: u32,
     /// The rows that a cell spans, or that a grid or list has in all.
@@ -129,8 +132,8 @@ pub struct Extra {
 pub struct Node {
     /// Its identity.
     pub key: Key,
-    /// An ARIA role, or `text`, `generic` or `iframe`; see [`role::known`].
-    pub role: &'static str,
+    /// What kind of thing it is.
+    pub role: Role,
     /// Its accessible name, or the text. Headings, cells and other containers hold their text as children.
     pub name: Box<str>,
     /// Its states.
@@ -163,9 +166,10 @@ static NO_EXTRA: Extra = Extra {
     value: String::new(),
     href: String::new(),
     placeholder: String::new(),
-    detail: String::new(),
+    detail: Detail::None,
     foreign: String::new(),
-    level: 0,
+    heading_level: 0,
+    list_number: None,
     index: 0,
     rows: 0,
     columns: 0,
@@ -173,13 +177,13 @@ static NO_EXTRA: Extra = Extra {
 
 impl Node {
     /// A node with no state and no children.
-    pub fn new(key: Key, role: &str, name: &str) -> Self {
-        Self { key, role: role::known(role), name: name.into(), ..Self::default() }
+    pub fn new(key: Key, role: Role, name: &str) -> Self {
+        Self { key, role, name: name.into(), ..Self::default() }
     }
 
     /// A run of text. Spaces at its ends separate it from its neighbours.
     pub fn text(text: &str) -> Arc<Self> {
-        Self { role: "text", name: text.into(), flags: Flags::INLINE, ..Self::default() }.seal()
+        Self { role: Role::Text, name: text.into(), flags: Flags::INLINE, ..Self::default() }.seal()
     }
 
     /// Finishes the node.
@@ -196,7 +200,7 @@ impl Node {
             sums.size = sums.size.saturating_add(child.sums.size);
             sums.linked = sums.linked.saturating_add(child.sums.linked);
             sums.controls = sums.controls.saturating_add(child.sums.controls);
-            sums.newest = sums.newest.max(if self.role == "iframe" { 0 } else { child.sums.newest });
+            sums.newest = sums.newest.max(if self.role == Role::Iframe { 0 } else { child.sums.newest });
             sums.oldest = sums.oldest.min(child.sums.oldest);
             sums.holds |= child.sums.holds | child.counts_as();
         }
@@ -204,7 +208,7 @@ impl Node {
         sums.size = sums.size.max(self.name.len() as u32);
         if self.is_control() {
             sums.controls = sums.controls.saturating_add(1);
-            sums.linked = if role::is_control(self.role) { sums.size } else { sums.linked };
+            sums.linked = if self.role.is_control() { sums.size } else { sums.linked };
         }
         self.sums = Sums { hash: hasher.finish(), ..sums };
         self.children.shrink_to_fit();
@@ -212,16 +216,16 @@ impl Node {
     }
 
     fn counts_as(&self) -> Holds {
-        if self.role == "text" {
+        if self.role == Role::Text {
             return Holds::empty();
         }
         let mut holds = match self.role {
-            "heading" => Holds::HEADING,
-            "list" => Holds::LIST,
-            "iframe" => Holds::FRAME | Holds::STRUCTURE,
-            "table" | "grid" | "treegrid" => Holds::TABLE | Holds::STRUCTURE,
-            "dialog" | "alertdialog" => Holds::LAYER | Holds::STRUCTURE,
-            role if role::is_region(role) && !self.is(Flags::NATIVE) => Holds::STRUCTURE,
+            Role::Heading => Holds::HEADING,
+            Role::List => Holds::LIST,
+            Role::Iframe => Holds::FRAME | Holds::STRUCTURE,
+            Role::Table | Role::Grid | Role::Treegrid => Holds::TABLE | Holds::STRUCTURE,
+            Role::Dialog | Role::Alertdialog => Holds::LAYER | Holds::STRUCTURE,
+            role if role.is_region() && !self.is(Flags::NATIVE) => Holds::STRUCTURE,
             _ => Holds::empty(),
         };
         holds.set(Holds::CONTROL, self.is_control());
@@ -266,17 +270,22 @@ impl Node {
 
     /// Whether a person can act on it.
     pub fn is_control(&self) -> bool {
-        self.is(Flags::CLICKABLE | Flags::NATIVE) || role::is_control(self.role)
+        self.is(Flags::CLICKABLE | Flags::NATIVE) || self.role.is_control()
     }
 
     /// Whether it takes a typed or chosen value.
     pub fn is_field(&self) -> bool {
-        self.is(Flags::NATIVE) || role::is_field(self.role)
+        self.is(Flags::NATIVE) || self.role.is_field()
+    }
+
+    /// Whether it is a code editor, which draws only some of its text.
+    pub fn is_editor(&self) -> bool {
+        matches!(self.extra().detail, Detail::Field { kind: Some(FieldKind::Editor), .. })
     }
 
     /// Whether it has rows and columns.
     pub fn is_table(&self) -> bool {
-        matches!(self.role, "table" | "grid" | "treegrid")
+        self.role.is_table()
     }
 
     /// What it is called: its name, or else the start of its text.
@@ -296,7 +305,8 @@ impl Node {
     }
 
     fn write_content(&self, out: &mut String, limit: usize, icons: bool) {
-        let gap = if self.is(Flags::INLINE) && matches!(self.role, "text" | "link" | "code") { "" } else { " " };
+        let gap =
+            if self.is(Flags::INLINE) && matches!(self.role, Role::Text | Role::Link | Role::Code) { "" } else { " " };
         out.push_str(gap);
         if self.is_field() {
             out.push_str(&self.extra().value);
@@ -347,7 +357,7 @@ impl Node {
     /// The path from here down to the node with this key.
     pub fn path_to(&self, key: Key) -> Option<Vec<&Node>> {
         fn climb(node: &Node, key: Key) -> Option<Vec<&Node>> {
-            let framed = node.role == "iframe" || node.holds(Holds::FRAME);
+            let framed = node.role == Role::Iframe || node.holds(Holds::FRAME);
             if key.id != 0 && !framed && !(node.sums.oldest..=node.sums.newest).contains(&key.id) {
                 return None;
             }
@@ -366,7 +376,7 @@ impl Node {
 
     /// The frames below it.
     pub fn frames(&self) -> Vec<Key> {
-        if self.role == "iframe" {
+        if self.role == Role::Iframe {
             return vec![self.key];
         }
         self.children.iter().filter(|_| self.holds(Holds::FRAME)).flat_map(|child| child.frames()).collect()
@@ -374,13 +384,13 @@ impl Node {
 
     /// A copy in which each frame holds its document. One that has none is marked as partial.
     pub fn grafted(self: &Arc<Self>, documents: &HashMap<Key, Arc<Node>>) -> Arc<Self> {
-        if self.role != "iframe" && !self.holds(Holds::FRAME) {
+        if self.role != Role::Iframe && !self.holds(Holds::FRAME) {
             return self.clone();
         }
         let mut copy = Node::clone(self);
         match documents.get(&self.key) {
             Some(document) => copy.children = vec![document.clone()],
-            None if self.role == "iframe" => copy.flags |= Flags::PARTIAL,
+            None if self.role == Role::Iframe => copy.flags |= Flags::PARTIAL,
             None => copy.children = self.children.iter().map(|child| child.grafted(documents)).collect(),
         }
         copy.seal()
@@ -416,7 +426,7 @@ impl Tree {
             let (stated, covers) = (node.is(Flags::MODAL), self.covered.len() > 3);
             // A layer with no role may also be the frame of an application, which holds what is covered.
             let over = || stated && covers && self.covered.iter().all(|&key| node.get(key).is_none());
-            (if matches!(node.role, "dialog" | "alertdialog") { stated || covers } else { over() })
+            (if node.role.is_dialog() { stated || covers } else { over() })
                 && !node.is(Flags::CONSENT)
                 && !node.select(&usable).is_empty()
         };

@@ -13,6 +13,7 @@ use crate::rank;
 use crate::text::{defuse, inline, quote};
 use crate::tree::{Flags, Key, Node, Tree};
 use crate::viewer::{Stale, Viewer};
+use crate::{Role, Safe, safe};
 
 /// How to look at a page.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,23 +38,23 @@ enum Unfolded<'a> {
 }
 
 /// The line that says which page this is.
-pub fn page_line(tree: &Tree, budget: Budget) -> String {
+pub fn page_line(tree: &Tree, budget: Budget) -> Safe {
     let line = |room: usize| {
         let address = inline(&tree.url, if tree.url.starts_with("data:") { room.min(40) } else { room * 2 });
         let scrolled = if tree.scrolled > 0 { format!(" scrolled {}%", tree.scrolled) } else { String::new() };
         format!("page: {} <{address}>{scrolled}", inline(&tree.title, room)).replace("  <", " <")
     };
     let share = Budget { tokens: budget.tokens / 3, bytes: budget.bytes / 3 };
-    line(largest(120, |room| share.fits(&line(room))))
+    Safe::vouched(line(largest(120, |room| share.fits(&line(room)))))
 }
 
 impl Viewer {
     /// A view of the page.
-    pub fn view(&mut self, tree: &Tree, look: Look, budget: Budget) -> String {
+    pub fn view(&mut self, tree: &Tree, look: Look, budget: Budget) -> Safe {
         let budget = budget.usable();
         if let Some(node) = look.target.and_then(|key| tree.root.get(key)).filter(|_| look.depth.is_none()) {
             if node.is_control() && !line::is_host(node) {
-                return self.page(Some(tree), &self.detail(tree, node), budget);
+                return self.fit(Some(tree), &self.detail(tree, node), budget);
             }
             let outline = Outline::of(node);
             return self.in_order(tree, &outline, look.target, 0..outline.items.len(), budget);
@@ -101,11 +102,11 @@ impl Viewer {
     }
 
     /// What a fold holds now. Only the rest of a long result opens without a tree.
-    pub fn open(&mut self, tree: Option<&Tree>, handle: &str, budget: Budget) -> Result<String, Stale> {
+    pub fn open(&mut self, tree: Option<&Tree>, handle: &str, budget: Budget) -> Result<Safe, Stale> {
         let budget = budget.usable();
         Ok(match self.unfold(tree, handle)? {
             Unfolded::Text(id, from) => self.go_on(id, from, budget).unwrap_or_default(),
-            Unfolded::Control(tree, node) => self.page(Some(tree), &self.detail(tree, node), budget),
+            Unfolded::Control(tree, node) => self.fit(Some(tree), &self.detail(tree, node), budget),
             Unfolded::Lines(tree, outline, scope, range) => self.in_order(tree, &outline, scope, range, budget),
         })
     }
@@ -116,7 +117,7 @@ impl Viewer {
     }
 
     fn unfold<'a>(&self, tree: Option<&'a Tree>, handle: &str) -> Result<Unfolded<'a>, Stale> {
-        let gone = || Stale::Gone(inline(handle.trim_matches(['[', ']', '+']), 20));
+        let gone = || Stale::Gone { was: inline(handle.trim_matches(['[', ']', '+']), 20) };
         match (self.meaning(handle)?.1, tree) {
             (Meaning::Text(id, from), _) if self.has_kept(id) => Ok(Unfolded::Text(id, from)),
             (Meaning::Detail(key) | Meaning::Element(key), Some(tree)) => {
@@ -141,7 +142,7 @@ impl Viewer {
         scope: Option<Key>,
         range: Range<usize>,
         budget: Budget,
-    ) -> String {
+    ) -> Safe {
         let Some(least) = range.clone().position(|at| outline.items[at].kind != Kind::Group) else {
             return "(nothing to see)".into();
         };
@@ -156,14 +157,14 @@ impl Viewer {
         }
         // Even one line is too much: it goes on as text, and ends with the fold for the lines after it.
         let text = replace_marks(&text, |mark| match mark {
-            crate::handles::Mark::Range(..) => self.deliver(None, &mark.to_string(), &spans),
+            crate::handles::Mark::Range(..) => self.deliver(None, &mark.to_string(), &spans).into_string(),
             other => other.to_string(),
         });
-        self.page(Some(tree), &text, budget)
+        self.fit(Some(tree), &Safe::vouched(text), budget)
     }
 
     /// All there is to say of one control.
-    fn detail(&self, tree: &Tree, node: &Node) -> String {
+    fn detail(&self, tree: &Tree, node: &Node) -> Safe {
         let mut brief =
             Node { name: crate::text::clip(&node.label(), 100).into(), children: Vec::new(), ..node.clone() };
         brief.flags.remove(Flags::NATIVE);
@@ -194,7 +195,7 @@ impl Viewer {
                     .join(" "),
             );
         }
-        lines.join("\n")
+        Safe::vouched(lines.join("\n"))
     }
 
     /// Marks the lines of chrome that the page before had too, and remembers this page's.
@@ -212,7 +213,7 @@ impl Viewer {
         let (site, before) = std::mem::replace(&mut self.chrome, now);
         let Some(from) = from.filter(|_| site == self.chrome.0) else { return Vec::new() };
         // Fields and buttons within the content get new refs on each page, so they are shown again.
-        let working = |item: &Item| item.zone == Zone::Aside && item.controls().any(|node| node.role != "link");
+        let working = |item: &Item| item.zone == Zone::Aside && item.controls().any(|node| node.role != Role::Link);
         let seen =
             |(item, signature): (&Item, &Option<u64>)| !working(item) && signature.is_some_and(|s| before.contains(&s));
         let known: Vec<bool> = outline.items.iter().zip(&signatures).map(seen).collect();
@@ -222,15 +223,16 @@ impl Viewer {
     }
 
     /// The line of a view that holds an element, with marks.
-    pub fn in_context(&self, tree: &Tree, key: Key) -> String {
-        let Some(path) = tree.root.path_to(key) else { return String::new() };
+    pub fn in_context(&self, tree: &Tree, key: Key) -> Safe {
+        let Some(path) = tree.root.path_to(key) else { return Safe::default() };
         let node = path[path.len() - 1];
         let near = || path.iter().rev().take(8);
-        let around =
-            near().find(|outer| outer.role == "row").or_else(|| near().find(|outer| outer.sums.size > node.sums.size));
+        let around = near()
+            .find(|outer| outer.role == Role::Row)
+            .or_else(|| near().find(|outer| outer.sums.size > node.sums.size));
         let mut atoms = Vec::new();
         match around.filter(|outer| node.is_control() && outer.sums.size < 300 && outer.sums.controls <= 12) {
-            Some(row) if row.role == "row" => row.children.iter().for_each(|cell| {
+            Some(row) if row.role == Role::Row => row.children.iter().for_each(|cell| {
                 atoms.extend((!atoms.is_empty()).then_some(line::Atom::Bar));
                 line::gather(cell, &mut atoms);
             }),
@@ -238,13 +240,16 @@ impl Viewer {
             None => {}
         }
         let holds = atoms.iter().any(|atom| matches!(atom, line::Atom::Node(held) if held.key == key));
-        if holds { self.pen(tree).atoms(&atoms, true) } else { self.mention(tree, node) }
+        if holds { Safe::vouched(self.pen(tree).atoms(&atoms, true)) } else { self.mention(tree, node) }
     }
 
     /// An element's role, name and ref, as a mark.
-    pub fn mention(&self, tree: &Tree, node: &Node) -> String {
-        let handle = self.pen(tree).any_handle(node).map(|handle| format!(" {handle}"));
-        crate::named::describe(node) + &handle.unwrap_or_default()
+    pub fn mention(&self, tree: &Tree, node: &Node) -> Safe {
+        let described = crate::named::describe(node);
+        match self.pen(tree).any_handle(node) {
+            Some(handle) => safe!("{} {}", described, Safe::vouched(handle)),
+            None => described,
+        }
     }
 }
 

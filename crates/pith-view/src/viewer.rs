@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use crate::budget::{Budget, largest};
 use crate::handles::{CLOSE, Handles, Mark, Meaning, OPEN, Span, replace_marks};
-use crate::identity::{Told, is_plain_link};
+use crate::identity::{Fingerprint, is_plain_link};
 use crate::line::Pen;
 use crate::text::{counted, head, inline, quote};
 use crate::tree::{Key, Node, Tree};
+use crate::{Role, Safe, safe};
 
 /// Long texts are kept for their folds up to this many bytes and texts; the newest is always kept.
 const KEPT_BYTES: usize = 16 << 20;
@@ -18,17 +19,31 @@ const KEPT_TEXTS: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stale {
     /// It was never given.
-    #[error("{0} is not a ref or fold of this session; take one from a reply, or name the control")]
-    Unknown(String),
+    #[error("{handle} is not a known ref or fold")]
+    Unknown {
+        /// The handle as it was asked for.
+        handle: Safe,
+    },
     /// Its element or text is no longer there.
-    #[error("{0} is gone from the page; name the control, or find it again")]
-    Gone(String),
-    /// Its element now stands for something else. The text, which has marks, says what.
-    #[error("{0}")]
-    Changed(String),
+    #[error("{was} is gone from the page")]
+    Gone {
+        /// The handle, with the role and name that the reader was told, if any.
+        was: Safe,
+    },
+    /// Its element now stands for something else.
+    #[error("{was} has changed")]
+    Changed {
+        /// The handle, with the role and name that the reader was told.
+        was: Safe,
+        /// The line that holds the element now, with marks.
+        now: Safe,
+    },
     /// A fold was given where an element is needed.
-    #[error("{0} is a fold; open it with browser_snapshot, then use a ref from it")]
-    Fold(String),
+    #[error("{handle} is a fold")]
+    Fold {
+        /// The fold's handle.
+        handle: Safe,
+    },
 }
 
 struct Kept {
@@ -91,12 +106,12 @@ impl Viewer {
     }
 
     pub(crate) fn meaning(&self, handle: &str) -> Result<(u32, Meaning), Stale> {
-        let number = self.number_in(handle).ok_or_else(|| Stale::Unknown(inline(handle, 60)))?;
-        let name = format!("{}{number}", self.letter());
+        let number = self.number_in(handle).ok_or_else(|| Stale::Unknown { handle: inline(handle, 60) })?;
+        let name = Safe::vouched(format!("{}{number}", self.letter()));
         match self.handles.entries.get(&number) {
             Some(entry) => Ok((number, entry.meaning)),
-            None if (1..=self.handles.last).contains(&number) => Err(Stale::Gone(name)),
-            None => Err(Stale::Unknown(name)),
+            None if (1..=self.handles.last).contains(&number) => Err(Stale::Gone { was: name }),
+            None => Err(Stale::Unknown { handle: name }),
         }
     }
 
@@ -109,24 +124,24 @@ impl Viewer {
     pub fn resolve<'a>(&mut self, tree: &'a Tree, handle: &str) -> Result<&'a Node, Stale> {
         let (number, meaning) = self.meaning(handle)?;
         let (Meaning::Element(key) | Meaning::Detail(key)) = meaning else {
-            return Err(Stale::Fold(format!("e{number}")));
+            return Err(Stale::Fold { handle: safe!("e{}", number) });
         };
         let told = self.handles.entries.get(&number).and_then(|entry| entry.told.as_deref());
         let was = told
-            .map_or(format!("e{number}"), |told| format!("e{number} ({} {})", told.role, quote(head(&told.name, 80))));
+            .map_or(safe!("e{}", number), |told| safe!("e{} ({} {})", number, told.role, quote(head(&told.name, 80))));
         if let Some(path) = tree.root.path_to(key) {
             let reported = |text: &str| self.reported.iter().any(|digest| digest.contains(text));
-            if told.zip(Told::of(&path)).is_some_and(|(told, now)| !told.still(&now, reported)) {
+            if told.zip(Fingerprint::of(&path)).is_some_and(|(told, now)| !told.still(&now, reported)) {
                 let now = self.in_context(tree, key);
-                return Err(Stale::Changed(format!("{was} has changed, so nothing was done. It is now:\n{now}")));
+                return Err(Stale::Changed { was, now });
             }
             return Ok(path[path.len() - 1]);
         }
-        let same_link = |told: &Told| {
+        let same_link = |told: &Fingerprint| {
             let mut links = Vec::new();
             tree.root.visit(&mut |path| {
                 let node = path[path.len() - 1];
-                if *node.extra().href == *told.href && Told::of(path).is_some_and(|now| now.chrome) {
+                if *node.extra().href == *told.href && Fingerprint::of(path).is_some_and(|now| now.chrome) {
                     links.push(node);
                 }
             });
@@ -136,7 +151,7 @@ impl Viewer {
             true => told.twin(&tree.root, key.doc),
             false => told.chrome.then(|| same_link(told)).flatten(),
         });
-        let heir = heir.ok_or(Stale::Gone(was))?;
+        let heir = heir.ok_or(Stale::Gone { was })?;
         self.handles.rebind(number, heir.key);
         self.remember(&tree.root, &HashMap::from([(heir.key, number)]));
         Ok(heir)
@@ -145,7 +160,7 @@ impl Viewer {
     /// Lets the refs of the last page's chrome stand for the same links on this one.
     pub(crate) fn carry_over<'a>(&mut self, page: u32, from: u32, links: impl Iterator<Item = &'a Node>) {
         let earlier = self.handles.entries.iter().filter_map(|(&number, entry)| {
-            let told = entry.told.as_ref().filter(|told| told.page == from && told.role == "link")?;
+            let told = entry.told.as_ref().filter(|told| told.page == from && told.role == Role::Link)?;
             Some(((told.href.clone(), told.name.clone()), number))
         });
         let mut earlier: HashMap<_, u32> = earlier.collect();
@@ -161,7 +176,7 @@ impl Viewer {
     }
 
     /// Notes that the reader sets a field, whose new value therefore does not make its row another record.
-    pub fn sets(&mut self, field: Key) {
+    pub fn note_own_change(&mut self, field: Key) {
         for told in self.handles.entries.values_mut().filter_map(|entry| entry.told.as_mut()) {
             told.field.take_if(|(key, _)| *key == field);
         }
@@ -204,7 +219,7 @@ impl Viewer {
     }
 
     /// Numbers the marks, and counts each element as told the way that `root` has it.
-    pub(crate) fn deliver(&mut self, root: Option<&Node>, text: &str, spans: Spans) -> String {
+    pub(crate) fn deliver(&mut self, root: Option<&Node>, text: &str, spans: Spans) -> Safe {
         let (mut elements, letter) = (HashMap::new(), self.letter());
         let text = replace_marks(text, |mark| {
             let Some(meaning) = Self::meaning_of(mark, spans) else { return String::new() };
@@ -217,14 +232,14 @@ impl Viewer {
         if let Some(root) = root.filter(|_| !elements.is_empty()) {
             self.remember(root, &elements);
         }
-        text
+        Safe::vouched(text)
     }
 
     fn remember(&mut self, root: &Node, elements: &HashMap<Key, u32>) {
         let mut tell = |path: &[&Node]| {
             let number = path.last().and_then(|node| elements.get(&node.key));
             if let Some(entry) = number.and_then(|number| self.handles.entries.get_mut(number)) {
-                entry.told = Told::of(path).map(Box::new);
+                entry.told = Fingerprint::of(path).map(Box::new);
             }
         };
         // A few elements are sought one by one, which does not walk the page.
@@ -236,7 +251,7 @@ impl Viewer {
     }
 
     /// Delivers text within the budget; what does not fit is kept behind a fold. Marks in it are about `tree`.
-    pub fn page(&mut self, tree: Option<&Tree>, text: &str, budget: Budget) -> String {
+    pub fn fit(&mut self, tree: Option<&Tree>, text: &Safe, budget: Budget) -> Safe {
         let (root, budget) = (tree.map(|tree| &tree.root), budget.usable());
         if text.len() / 4 <= budget.reach() && budget.fits(&self.trial(text, &|_, _| None)) {
             return self.deliver(root.map(|root| &**root), text, &|_, _| None);
@@ -264,7 +279,7 @@ impl Viewer {
     }
 
     /// Delivers as much of a kept text as fits, from a byte on.
-    pub(crate) fn go_on(&mut self, id: u32, from: usize, budget: Budget) -> Option<String> {
+    pub(crate) fn go_on(&mut self, id: u32, from: usize, budget: Budget) -> Option<Safe> {
         let kept = self.kept.iter().find(|kept| kept.id == id)?;
         let (whole, root) = (kept.text.clone(), kept.root.clone());
         let text = whole.get(from..)?;
@@ -274,8 +289,7 @@ impl Viewer {
             match text.len() - end {
                 0 => format!("{lead}{text}"),
                 left => {
-                    let more =
-                        if left < 2048 { counted(left, "more byte") } else { format!("{} KB more", left / 1024) };
+                    let more = if left < 2048 { counted(left, "more byte") } else { safe!("{} KB more", left / 1024) };
                     format!("{lead}{}\n{more} {}", text[..end].trim_end(), Mark::Text(id, from + end))
                 }
             }
@@ -312,8 +326,12 @@ mod tests {
     fn a_long_result_outlives_its_page_without_holding_it() {
         let key = Key { doc: 1, id: 1 };
         let (mut viewer, tree) =
-            (Viewer::default(), Tree { root: Node::new(key, "button", "Go").seal(), ..Tree::default() });
-        viewer.page(Some(&tree), &format!("{}last {}", "word ".repeat(500), Mark::Ref(key)), Budget::tokens(100));
+            (Viewer::default(), Tree { root: Node::new(key, Role::Button, "Go").seal(), ..Tree::default() });
+        viewer.fit(
+            Some(&tree),
+            &Safe::vouched(format!("{}last {}", "word ".repeat(500), Mark::Ref(key))),
+            Budget::tokens(100),
+        );
         viewer.forget_old(&[1]);
         assert_eq!(Arc::strong_count(&tree.root), 2);
         viewer.forget_old(&[2]);

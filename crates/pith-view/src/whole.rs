@@ -7,14 +7,15 @@ use crate::line;
 use crate::text::{defuse, quote, squash};
 use crate::tree::{Flags, Key, Node, Tree};
 use crate::viewer::Viewer;
+use crate::{Role, Safe};
 
 impl Viewer {
-    /// Every node at or below `target`, down to `depth`, with marks for [`Viewer::page`] to number.
+    /// Every node at or below `target`, down to `depth`, with marks for [`Viewer::fit`] to number.
     /// Without `refs` there are none.
-    pub fn whole(&self, tree: &Tree, target: Option<Key>, depth: Option<usize>, refs: bool) -> String {
+    pub fn whole(&self, tree: &Tree, target: Option<Key>, depth: Option<usize>, refs: bool) -> Safe {
         let mut writer = Writer { viewer: self, tree, out: String::new(), depth: depth.unwrap_or(usize::MAX), refs };
         writer.node(target.and_then(|key| tree.root.get(key)).unwrap_or(&tree.root), 0);
-        writer.out.trim_end().to_owned()
+        Safe::vouched(writer.out.trim_end())
     }
 }
 
@@ -29,7 +30,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn node(&mut self, node: &Node, depth: usize) {
         let indent = "  ".repeat(depth);
-        if node.role == "text" {
+        if node.role == Role::Text {
             if !node.name.trim().is_empty() {
                 let _ = writeln!(self.out, "{indent}- text: {}", scalar(&node.name));
             }
@@ -37,14 +38,14 @@ impl Writer<'_> {
         }
         let given = self.viewer.handles.number_of(Meaning::Element(node.key)).is_some();
         let needed = given || node.is_control() || node.is(Flags::SCROLLS | Flags::PARTIAL) || !node.name.is_empty();
-        if node.role == "generic" && !needed {
+        if node.role == Role::Generic && !needed {
             return node.children.iter().for_each(|child| self.node(child, depth));
         }
         let text = match &node.children[..] {
-            [only] if only.role == "text" => Some(&*only.name),
+            [only] if only.role == Role::Text => Some(&*only.name),
             _ => None,
         };
-        let by_content = node.name.is_empty() && (node.role == "heading" || crate::role::is_cell(node.role));
+        let by_content = node.name.is_empty() && (node.role == Role::Heading || node.role.is_cell());
         let name = if by_content { text.map(squash).unwrap_or_default() } else { node.name.to_string() };
         let _ = write!(self.out, "{indent}- {}", node.role);
         if !name.is_empty() {
@@ -80,11 +81,11 @@ impl Writer<'_> {
         if self.refs && self.tree.focus == Some(node.key) {
             self.out.push_str(" [active]");
         }
-        if node.role == "heading" {
-            let _ = write!(self.out, " [level={}]", node.extra().level);
+        if node.role == Role::Heading {
+            let _ = write!(self.out, " [level={}]", node.extra().heading_level);
         }
-        let part = matches!(node.role, "paragraph" | "listitem" | "row" | "rowgroup" | "code")
-            || crate::role::is_cell(node.role);
+        let part = matches!(node.role, Role::Paragraph | Role::Listitem | Role::Row | Role::Rowgroup | Role::Code)
+            || node.role.is_cell();
         if self.refs && node.key.id != 0 && (needed || !part) {
             let _ = write!(self.out, " {}", Mark::LongRef(node.key));
         }
@@ -105,7 +106,7 @@ fn scalar(text: &str) -> String {
         || text.contains(" #")
         || text.ends_with(':');
     if odd || text.starts_with(|c: char| c.is_ascii_punctuation() && c != '/') {
-        quote(text)
+        quote(text).into_string()
     } else {
         defuse(text).into_owned()
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::outline::{Entry, Outline, Syntax};
 use super::{aria, stagehand};
-use crate::role;
+use crate::Role;
 use crate::text::{clip, head};
 
 /// How many named ancestors, and how many bytes of each name, are searched for a text. They keep the work linear.
@@ -72,7 +72,8 @@ fn repeats(whole: &str, part: &str) -> bool {
 pub(super) fn is_label(outline: &Outline, index: usize, text: &str) -> bool {
     let words = text.trim_end_matches([':', '*', ' ']);
     let near = &outline.entries[index.saturating_sub(NEIGHBOURS)..outline.entries.len().min(index + NEIGHBOURS + 1)];
-    let mut fields = near.iter().filter(|other| role::is_field(other.role) || role::is_toggle(other.role));
+    let mut fields =
+        near.iter().filter(|other| Role::or_generic(other.role).is_field() || Role::or_generic(other.role).is_toggle());
     fields.any(|field| words.contains(char::is_alphabetic) && repeats(head(&outline.name(field), LABEL_BYTES), words))
 }
 
@@ -116,7 +117,7 @@ impl Rules {
                 _ if is_marker(entry) => false,
                 "/url" => parent.is_none_or(|link| link.name.is_empty()),
                 _ if entry.is_text() || entry.role == "generic" && entry.name.is_empty() && !stateful() => {
-                    let value = parent.is_some_and(|parent| role::is_field(parent.role));
+                    let value = parent.is_some_and(|parent| Role::or_generic(parent.role).is_field());
                     let short = || text.chars().take(self.min_text).count() < self.min_text;
                     !text.is_empty() && (value || !(said(&text) || short() && is_label(outline, index, &text)))
                 }
@@ -125,7 +126,7 @@ impl Rules {
                 }
                 "img" | "image" if !stateful() && text.is_empty() && said(&outline.name(entry)) => false,
                 // A title is not made of the page's text, and a field's name is not made of its value.
-                role if role == "RootWebArea" || role::is_field(role) => true,
+                role if role == "RootWebArea" || Role::or_generic(role).is_field() => true,
                 _ => {
                     names.push((entry.indent, self.shown(outline, entry)));
                     true

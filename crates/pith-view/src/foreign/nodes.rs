@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::compact::{is_label, is_marker};
 use super::outline::{Entry, Outline};
-use crate::role;
+use crate::Role;
 use crate::tree::{Flags, Key, Node, Tree};
 
 /// What is nested deeper is flattened, since the renderer recurses.
@@ -29,7 +29,7 @@ pub(super) fn tree(outline: &Outline, page: u32) -> Tree {
     }
     let mut tree = Tree::default();
     let mut root =
-        Open { indent: 0, node: Node::new(Key { doc: page, id: 1 }, "generic", ""), prose: false, listing: false };
+        Open { indent: 0, node: Node::new(Key { doc: page, id: 1 }, Role::Generic, ""), prose: false, listing: false };
     let mut open: Vec<Open> = Vec::new();
     for (index, entry) in outline.entries.iter().enumerate() {
         close_to(&mut open, &mut root, entry.indent);
@@ -46,7 +46,7 @@ pub(super) fn tree(outline: &Outline, page: u32) -> Tree {
                 let key = key_of(entry, &parent.node, page);
                 let mut node = Node::new(key, our_role(entry.role), &outline.name(entry));
                 if listing {
-                    node = Node::new(key, "generic", "");
+                    node = Node::new(key, Role::Generic, "");
                     node.children.push(spaced(&format!("{} {}{}:", entry.role, entry.name, entry.attributes)));
                 } else if entry.role == "RootWebArea" && index == 0 {
                     tree.title = std::mem::take(&mut node.name).into();
@@ -93,17 +93,17 @@ fn key_of(entry: &Entry, parent: &Node, page: u32) -> Key {
 }
 
 /// The ARIA role for one of Chromium's own or a tag, as Stagehand prints them.
-fn our_role(role: &str) -> &str {
+fn our_role(role: &str) -> Role {
     match role.strip_prefix("scrollable, ").unwrap_or(role) {
-        "image" => "img",
-        "a" => "link",
-        "li" => "listitem",
-        "Iframe" => "iframe",
-        "select" | "PopUpButton" => "combobox",
-        "summary" | "DisclosureTriangle" | "ToggleButton" | "ColorWell" | "input, file" => "button",
-        "input" | "textarea" | "Date" | "DateTime" | "InputTime" => "textbox",
-        role if role.starts_with("input, ") => "textbox",
-        role => role,
+        "image" => Role::Img,
+        "a" => Role::Link,
+        "li" => Role::Listitem,
+        "Iframe" => Role::Iframe,
+        "select" | "PopUpButton" => Role::Combobox,
+        "summary" | "DisclosureTriangle" | "ToggleButton" | "ColorWell" | "input, file" => Role::Button,
+        "input" | "textarea" | "Date" | "DateTime" | "InputTime" => Role::Textbox,
+        role if role.starts_with("input, ") => Role::Textbox,
+        role => Role::or_generic(role),
     }
 }
 
@@ -133,7 +133,7 @@ fn describe(node: &mut Node, entry: &Entry, tree: &mut Tree) {
             ("disabled", _) => node.flags |= Flags::DISABLED,
             ("invalid", _) => node.flags |= Flags::INVALID,
             ("cursor", _) if !node.is_control() => node.flags |= Flags::CLICKABLE,
-            ("level", level) => node.extra_mut().level = level.parse().unwrap_or_default(),
+            ("level", level) => node.extra_mut().heading_level = level.parse().unwrap_or_default(),
             ("active", _) => tree.focus = Some(node.key),
             ("box", sides) => {
                 let sides: Vec<i32> = sides.split(',').filter_map(|side| side.parse().ok()).collect();
@@ -146,14 +146,15 @@ fn describe(node: &mut Node, entry: &Entry, tree: &mut Tree) {
 
 /// Moves text to where our trees hold it: a container's into its children, and a field's into its value.
 fn finish(mut node: Node) -> Arc<Node> {
-    let named_by_content = role::is_cell(node.role) || matches!(node.role, "heading" | "row" | "tooltip" | "term");
-    let unlisted = |child: &Arc<Node>| child.role == "option" && child.extra().foreign.is_empty();
+    let named_by_content =
+        node.role.is_cell() || matches!(node.role, Role::Heading | Role::Row | Role::Tooltip | Role::Term);
+    let unlisted = |child: &Arc<Node>| child.role == Role::Option && child.extra().foreign.is_empty();
     if named_by_content {
         let name = std::mem::take(&mut node.name);
         if !name.is_empty() && node.children.iter().all(|child| child.sums.size == 0) {
             node.children.insert(0, spaced(&name));
         }
-    } else if matches!(node.role, "combobox" | "listbox")
+    } else if matches!(node.role, Role::Combobox | Role::Listbox)
         && !node.children.is_empty()
         && node.children.iter().all(unlisted)
     {

@@ -4,12 +4,12 @@ use super::outline::Outline;
 use super::{aria, nodes};
 use crate::text::inline;
 use crate::tree::Tree;
-use crate::{Budget, Look, Viewer, page_line};
+use crate::{Budget, Look, Safe, Viewer, page_line};
 
 /// A ref or a fold that the page does not have.
 #[derive(Debug, thiserror::Error)]
 #[error("{0} is not a ref or a fold of this page")]
-pub struct Unknown(String);
+pub struct Unknown(Safe);
 
 /// Whether a target has the form of our folds, which no ref of another server has.
 pub fn is_fold(target: &str) -> bool {
@@ -34,7 +34,7 @@ impl Views {
     pub fn show(&mut self, snapshot: &str, target: Option<&str>, budget: Budget) -> Result<String, Unknown> {
         match aria::parse(snapshot) {
             Some(outline) => self.show_outline(&outline, target, budget),
-            None => Ok(self.viewer.page(None, &crate::text::defuse(snapshot), budget)),
+            None => Ok(self.viewer.fit(None, &Safe::block(snapshot), budget).into_string()),
         }
     }
 
@@ -56,16 +56,16 @@ impl Views {
         self.viewer.forget_old(&[self.page]);
         // No tree has the address, and a reply of Playwright's has the title in a section of its own.
         let head = page_line(tree, budget);
-        Ok(match view.strip_prefix(&head) {
+        Ok(match view.strip_prefix(&*head) {
             Some(body) if tree.title.is_empty() => body.trim_start_matches('\n').into(),
             Some(body) => format!("{}{body}", head.trim_end_matches(" <>")),
-            None => view,
+            None => view.into_string(),
         })
     }
 
     /// What a fold holds in the last tree.
     pub fn open(&mut self, fold: &str, budget: Budget) -> Result<String, Unknown> {
-        self.viewer.open(self.tree.as_ref(), fold, budget).map_err(|_| unknown(fold))
+        self.viewer.open(self.tree.as_ref(), fold, budget).map(Safe::into_string).map_err(|_| unknown(fold))
     }
 
     /// Notes that the next tree is another page, in which the folds given so far mean nothing.

@@ -1,19 +1,20 @@
 //! Deciding what shares a line, what stands under what, and which part of the page each line is in.
 
 use super::{Item, Kind, Outline, Zone, atom_cost};
+use crate::Role;
+use crate::article;
 use crate::line::{self, Atom, gather, gather_child, is_host};
 use crate::table::{Layout, Part, Row};
 use crate::text::{counted, head};
-use crate::tree::{Flags, Holds, Node};
-use crate::{article, role};
+use crate::tree::{Detail, Flags, Holds, Node};
 
 /// Running text is split into lines of about this many bytes, so that it can fold part way.
 const CHUNK: usize = 360;
 
 impl<'a> Outline<'a> {
     pub(super) fn build(root: &'a Node, article: Vec<&'a Node>, total: u32) -> Self {
-        let main = root.select(&|node| node.role == "main" || node.role == "iframe").into_iter();
-        let main = main.filter(|node| node.role == "main").max_by_key(|node| node.sums.size);
+        let main = root.select(&|node| node.role == Role::Main || node.role == Role::Iframe).into_iter();
+        let main = main.filter(|node| node.role == Role::Main).max_by_key(|node| node.sums.size);
         let main = main.and_then(|main| root.path_to(main.key)).unwrap_or_default();
         let zone = if main.is_empty() { Zone::Main } else { Zone::Chrome };
         let size = article.last().map_or(0, |node| node.sums.size as usize);
@@ -74,7 +75,7 @@ impl<'a> Builder<'a> {
     /// Runs `fill` with the item open. A container that stays empty and says nothing itself is dropped.
     fn within(&mut self, at: usize, fill: impl FnOnce(&mut Self)) {
         let item = &self.items[at];
-        let step = usize::from(item.kind != Kind::Group && item.node.role != "main");
+        let step = usize::from(item.kind != Kind::Group && item.node.role != Role::Main);
         let telling = item.node.is_control() || item.node.is(Flags::PARTIAL) || item.kind == Kind::Table;
         self.open.push(at);
         self.indent += step;
@@ -88,18 +89,18 @@ impl<'a> Builder<'a> {
 
     fn zone_of(&self, node: &Node) -> Zone {
         let is = |other: &&Node| std::ptr::eq(*other, node);
-        let floats = node.is(Flags::FLOATING) && !role::is_chrome(node.role) && !node.is(Flags::CHROME);
+        let floats = node.is(Flags::FLOATING) && !node.role.is_chrome() && !node.is(Flags::CHROME);
         match (self.zone, node.role) {
-            (_, "alert" | "status") => Zone::Message,
+            (_, Role::Alert | Role::Status) => Zone::Message,
             _ if node.is(Flags::MESSAGE) => Zone::Message,
-            (_, "dialog" | "alertdialog" | "tooltip") => Zone::Layer,
-            (_, "menu" | "listbox") if node.is(Flags::FLOATING) => Zone::Layer,
+            (_, Role::Dialog | Role::Alertdialog | Role::Tooltip) => Zone::Layer,
+            (_, Role::Menu | Role::Listbox) if node.is(Flags::FLOATING) => Zone::Layer,
             (Zone::Layer | Zone::Message, _) => self.zone,
             _ if self.article.last().is_some_and(is) => Zone::Article,
             _ if self.main.last().is_some_and(is) && self.zone != Zone::Article => Zone::Main,
             _ if self.article.iter().any(is) || self.main.iter().any(is) => self.zone,
             _ if node.is(Flags::CONSENT) || floats => Zone::Layer,
-            (Zone::Footer, _) | (_, "contentinfo") => Zone::Footer,
+            (Zone::Footer, _) | (_, Role::Contentinfo) => Zone::Footer,
             (Zone::Chrome, _) => Zone::Chrome,
             _ if !article::is_beside(node, self.total, self.reading) => self.zone,
             (Zone::Main, _) if self.main.is_empty() && !node.is(Flags::ASIDE) => Zone::Chrome,
@@ -113,16 +114,16 @@ impl<'a> Builder<'a> {
         let outer = std::mem::replace(&mut self.zone, zone);
         let size = node.sums.size as usize;
         let simple = !node.holds(Holds::STRUCTURE | Holds::LAYER);
-        let headed = role::is_region(node.role) && !node.is(Flags::NATIVE)
-            || matches!(node.role, "alert" | "status" | "tooltip" | "tablist" | "radiogroup")
+        let headed = node.role.is_region() && !node.is(Flags::NATIVE)
+            || matches!(node.role, Role::Alert | Role::Status | Role::Tooltip | Role::Tablist | Role::Radiogroup)
             || !node.is_control() && node.is(Flags::SCROLLS | Flags::PARTIAL)
-            || !node.is_control() && !node.name.is_empty() && !node.children.is_empty() && !role::is_cell(node.role)
+            || !node.is_control() && !node.name.is_empty() && !node.children.is_empty() && !node.role.is_cell()
             || zone == Zone::Layer && outer != zone && !node.is_control();
         if node.is(Flags::CONSENT) {
             self.consent(node);
         } else if node.is_table() {
             self.table(node);
-        } else if node.role == "heading" && simple && size <= 2 * CHUNK {
+        } else if node.role == Role::Heading && simple && size <= 2 * CHUNK {
             self.heading(node);
         } else if node.is(Flags::PRE) && !node.holds(Holds::CONTROL) && !node.is_control() {
             self.pre(node);
@@ -168,11 +169,11 @@ impl<'a> Builder<'a> {
         let at = self.push(Kind::Head, node, Vec::new());
         if node.is(Flags::VIRTUAL) {
             let total = node.extra().rows as usize;
-            let size = if total > 0 { counted(total, "item") } else { "a long list".into() };
+            let size = if total > 0 { counted(total, "item").into_string() } else { "a long list".into() };
             self.items[at].summary = format!("{size}, drawn in part; find and read reach all");
         }
         let brief = !node.holds(Holds::STRUCTURE | Holds::LAYER) && node.sums.size <= 200 && node.sums.controls <= 6;
-        if brief && !matches!(node.role, "main" | "iframe") && !node.holds(Holds::HEADING | Holds::FIELD) {
+        if brief && !matches!(node.role, Role::Main | Role::Iframe) && !node.holds(Holds::HEADING | Holds::FIELD) {
             let mut atoms = Vec::new();
             node.children.iter().for_each(|child| gather_child(node, child, &mut atoms));
             if line::shows(&atoms) {
@@ -185,8 +186,8 @@ impl<'a> Builder<'a> {
 
     /// A consent banner's line has its buttons; its wording is below, to be folded.
     fn consent(&mut self, node: &'a Node) {
-        let buttons = node.select(&|inner| inner.key != node.key && inner.is_control() && inner.role != "link");
-        let buttons = if buttons.is_empty() { node.select(&|inner| inner.role == "link") } else { buttons };
+        let buttons = node.select(&|inner| inner.key != node.key && inner.is_control() && inner.role != Role::Link);
+        let buttons = if buttons.is_empty() { node.select(&|inner| inner.role == Role::Link) } else { buttons };
         let at = self.push(Kind::Head, node, buttons.into_iter().take(6).map(Atom::Node).collect());
         self.within(at, |builder| builder.children(node));
     }
@@ -197,7 +198,7 @@ impl<'a> Builder<'a> {
         if !line::shows(&atoms) {
             return;
         }
-        let level = node.extra().level.clamp(1, 6);
+        let level = node.extra().heading_level.clamp(1, 6);
         while let Some(&at) =
             self.open.last().filter(|&&at| matches!(self.items[at].kind, Kind::Heading(l) if l >= level))
         {
@@ -208,7 +209,7 @@ impl<'a> Builder<'a> {
     }
 
     fn pre(&mut self, node: &'a Node) {
-        if node.children.iter().any(|child| child.role != "text") {
+        if node.children.iter().any(|child| child.role != Role::Text) {
             return self.children(node);
         }
         for child in &node.children {
@@ -261,7 +262,7 @@ impl<'a> Builder<'a> {
         if !layout.is_data(node) {
             return self.children(node);
         }
-        layout.others.iter().filter(|other| other.role == "caption").for_each(|caption| self.block(caption, false));
+        layout.others.iter().filter(|other| other.role == Role::Caption).for_each(|caption| self.block(caption, false));
         let columns = layout.rows.first().filter(|row| row.header).and_then(row_atoms);
         let skipped = usize::from(columns.is_some());
         let at = self.push(Kind::Table, node, columns.unwrap_or_default());
@@ -279,14 +280,14 @@ impl<'a> Builder<'a> {
                 }
             }
         });
-        layout.others.iter().filter(|other| other.role != "caption").for_each(|other| self.block(other, false));
+        layout.others.iter().filter(|other| other.role != Role::Caption).for_each(|other| self.block(other, false));
     }
 }
 
 fn table_summary(node: &Node, layout: &Layout) -> String {
     let (total, width) = (layout.total(node), node.extra().columns as usize);
     let drawn = layout.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let mut summary = counted(total, "row");
+    let mut summary = counted(total, "row").into_string();
     if width > drawn {
         summary += &format!(", {width} columns ({} out of sight)", width - drawn);
     }
@@ -313,7 +314,7 @@ fn row_atoms<'a>(row: &Row<'a>) -> Option<Vec<Atom<'a>>> {
             Part::Below => atoms.push(Atom::Echo(cell.node)),
             Part::Beside => {}
         }
-        if cell.part == Part::Own && !cell.node.is_control() && !cell.node.extra().detail.is_empty() {
+        if cell.part == Part::Own && !cell.node.is_control() && cell.node.extra().detail != Detail::None {
             atoms.push(Atom::Note(&cell.node.extra().detail));
         }
     }
@@ -332,7 +333,10 @@ fn is_one_line(node: &Node, listed: bool) -> bool {
 
 /// Whether the node's children are a series of like things, by its role or by their shape.
 fn is_list(node: &Node) -> bool {
-    if matches!(node.role, "list" | "listbox" | "menu" | "menubar" | "tree" | "feed" | "rowgroup") {
+    if matches!(
+        node.role,
+        Role::List | Role::Listbox | Role::Menu | Role::Menubar | Role::Tree | Role::Feed | Role::Rowgroup
+    ) {
         return true;
     }
     let Some(sample) = node.children.get(node.children.len() / 2).filter(|_| node.children.len() >= 5) else {
@@ -340,7 +344,7 @@ fn is_list(node: &Node) -> bool {
     };
     let shape =
         |node: &Node| (node.role, node.children.len().min(2), node.holds(Holds::CONTROL), node.holds(Holds::FIELD));
-    let prose = matches!(sample.role, "paragraph" | "term" | "definition") || sample.is(Flags::INLINE);
+    let prose = matches!(sample.role, Role::Paragraph | Role::Term | Role::Definition) || sample.is(Flags::INLINE);
     let long_text = sample.children.len() == 1 && sample.sums.size > 120;
     let alike = || node.children.iter().filter(|child| shape(child) == shape(sample)).count();
     !prose && !long_text && alike() * 10 >= node.children.len() * 7

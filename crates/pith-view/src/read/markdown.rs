@@ -1,9 +1,10 @@
 //! A tree as blocks of Markdown.
 
+use crate::Role;
+use crate::line;
 use crate::table::{Layout, Sheet};
 use crate::text::{defuse, fenced, squash};
-use crate::tree::{Flags, Holds, Node};
-use crate::{line, role};
+use crate::tree::{Detail, Flags, Holds, Node};
 
 /// A defined term titles what follows it, below any heading.
 const TERM_LEVEL: u32 = 7;
@@ -41,19 +42,19 @@ impl Writer<'_> {
     fn block(&mut self, node: &Node) {
         match node.role {
             _ if (self.skip)(node) => {}
-            "heading" => {
-                let level = node.extra().level.clamp(1, 6);
+            Role::Heading => {
+                let level = node.extra().heading_level.clamp(1, 6);
                 let text = self.line(node);
                 self.push(format!("{} {}", "#".repeat(level as usize), text.trim_end_matches(['¶', '§', ' '])), level);
             }
-            "term" => self.push(escape(self.line(node).trim_end_matches(['¶', ' '])), TERM_LEVEL + self.nesting),
-            "definition" => {
+            Role::Term => self.push(escape(self.line(node).trim_end_matches(['¶', ' '])), TERM_LEVEL + self.nesting),
+            Role::Definition => {
                 self.nesting += 1;
                 self.children(node);
                 self.nesting -= 1;
             }
-            "list" => self.list(node),
-            "blockquote" => {
+            Role::List => self.list(node),
+            Role::Blockquote => {
                 let inner = self.apart(node).join("\n\n");
                 self.push(inner.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n"), 0);
             }
@@ -82,7 +83,7 @@ impl Writer<'_> {
     /// The blocks of a node's children, for the caller to wrap.
     fn apart(&mut self, node: &Node) -> Vec<String> {
         let first = self.blocks.len();
-        if node.is_control() || node.role != "listitem" && node.role != "blockquote" {
+        if node.is_control() || node.role != Role::Listitem && node.role != Role::Blockquote {
             self.block(node)
         } else {
             self.children(node)
@@ -99,23 +100,23 @@ impl Writer<'_> {
     fn inline(&self, node: &Node, out: &mut String) {
         let text = || node.content(usize::MAX);
         match node.role {
-            "text" => out.push_str(&node.name),
+            Role::Text => out.push_str(&node.name),
             _ if (self.skip)(node) && !node.is_control() => {}
-            "link" if self.links && !node.extra().href.is_empty() => {
+            Role::Link if self.links && !node.extra().href.is_empty() => {
                 let label = text().replace('[', "\\[").replace(']', "\\]");
                 *out += &format!("[{label}]({})", node.extra().href.replace(')', "%29"));
             }
-            _ if node.is(Flags::ICON) && node.role != "link" => {}
-            "link" => out.push_str(&text()),
-            "code" if !(text().contains('`') || self.links && node.holds(Holds::CONTROL)) => {
+            _ if node.is(Flags::ICON) && node.role != Role::Link => {}
+            Role::Link => out.push_str(&text()),
+            Role::Code if !(text().contains('`') || self.links && node.holds(Holds::CONTROL)) => {
                 *out += &format!("`{}`", text())
             }
-            "deletion" => *out += &format!("~~{}~~", text()),
-            "img" if node.name.len() <= 20 => *out += &format!(" {} ", node.name),
-            "img" => {}
+            Role::Deletion => *out += &format!("~~{}~~", text()),
+            Role::Img if node.name.len() <= 20 => *out += &format!(" {} ", node.name),
+            Role::Img => {}
             _ if node.is_field() && !node.extra().value.is_empty() => *out += &format!(" [{}] ", node.extra().value),
             _ if node.is_field() => {}
-            role if role::is_toggle(role) => {
+            role if role.is_toggle() => {
                 out.push_str(if node.is(Flags::CHECKED) { " [x] " } else { " [ ] " });
                 node.children.iter().for_each(|child| self.inline(child, out));
             }
@@ -131,10 +132,11 @@ impl Writer<'_> {
 
     fn list(&mut self, node: &Node) {
         let mut lines = Vec::new();
-        let stated = |node: &Node| node.extra().level.checked_sub(1);
-        let (mut next, step) = (stated(node).unwrap_or(1), if node.extra().detail == "reversed" { -1 } else { 1 });
+        let stated = |node: &Node| node.extra().list_number;
+        let (mut next, step) =
+            (stated(node).unwrap_or(1), if node.extra().detail == Detail::Reversed { -1 } else { 1 });
         for item in node.children.iter().filter(|item| !(self.skip)(item)).collect::<Vec<_>>() {
-            let number = stated(item).filter(|_| item.role == "listitem").unwrap_or(next);
+            let number = stated(item).filter(|_| item.role == Role::Listitem).unwrap_or(next);
             let marker = if node.is(Flags::ORDERED) { format!("{number}. ") } else { "- ".into() };
             let inner = self.apart(item).join("\n");
             if !inner.is_empty() {
@@ -153,7 +155,7 @@ impl Writer<'_> {
             _ => {}
         });
         if !text.trim().is_empty() {
-            self.push(fenced(&text, &node.extra().detail), 0);
+            self.push(fenced(&text, node.extra().detail.language()), 0);
         }
     }
 
@@ -169,7 +171,7 @@ impl Writer<'_> {
 /// Keeps a paragraph from reading as a heading, a fence or a line of ours.
 fn escape(text: &str) -> String {
     let ours = ["# ", "##", "```", "! ", "page: "].iter().any(|start| text.starts_with(start))
-        || text.split_once(" \"").is_some_and(|(word, _)| role::is_control(word))
+        || text.split_once(" \"").is_some_and(|(word, _)| Role::parse(word).is_some_and(Role::is_control))
         || matches!(text.as_bytes(), [b'h', b'1'..=b'6', b' ', ..]);
     if ours { format!("\\{text}") } else { text.to_owned() }
 }

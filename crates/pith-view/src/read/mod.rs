@@ -5,6 +5,7 @@ mod passages;
 
 use crate::article;
 use crate::tree::{Flags, Node, Tree};
+use crate::{Role, Safe};
 
 /// A page's content, in blocks.
 pub struct Reading {
@@ -22,7 +23,7 @@ impl Reading {
     /// The main content: the article if the page has one, else all but the site's chrome.
     pub fn main(tree: &Tree, links: bool) -> Self {
         let (root, total) = (&*tree.root, tree.root.sums.size);
-        let landmark = root.select(&|node| node.role == "main").into_iter().max_by_key(|node| node.sums.size);
+        let landmark = root.select(&|node| node.role == Role::Main).into_iter().max_by_key(|node| node.sums.size);
         let working = landmark.unwrap_or(root);
         let article = article::find(root).and_then(|path| path.last().copied());
         let article = article.filter(|node| node.sums.size > 1500 || node.sums.size * 3 > working.sums.size);
@@ -34,7 +35,8 @@ impl Reading {
                 && (article::is_beside(node, content.sums.size, article.is_some()) || list_of_links || form)
         };
         let mut blocks = markdown::blocks(content, links, &beside);
-        let titles = root.select(&|node| node.key == content.key || node.role == "heading" && node.extra().level == 1);
+        let titles = root
+            .select(&|node| node.key == content.key || node.role == Role::Heading && node.extra().heading_level == 1);
         let title = titles.into_iter().take_while(|node| node.key != content.key).last();
         if let Some(title) = title.filter(|_| !blocks.iter().any(|block| block.level == 1)) {
             blocks.splice(0..0, markdown::blocks(title, false, &|_| false));
@@ -50,7 +52,8 @@ impl Reading {
     }
 
     /// The passages that bear on the question, best first, each under its headings.
-    pub fn passages(&self, question: &str) -> Vec<String> {
-        passages::best(&self.blocks, question)
+    pub fn passages(&self, question: &str) -> Vec<Safe> {
+        // Each block was defused when it was written.
+        passages::best(&self.blocks, question).into_iter().map(Safe::vouched).collect()
     }
 }

@@ -6,9 +6,8 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use pages::{budgets, page, shapes};
-use pith_view::text::defuse;
 use pith_view::tree::{Node, Tree};
-use pith_view::{Budget, Change, Look, Query, Reading, Sheet, Viewer, tokens};
+use pith_view::{Budget, Change, Look, Query, Reading, Safe, Sheet, Viewer, tokens};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use regex::Regex;
@@ -66,7 +65,7 @@ fn judge(reply: &str, budget: Budget) {
 
 /// A reply, and after it all that its folds hold, each judged.
 #[track_caller]
-fn unfolded(viewer: &mut Viewer, tree: &Tree, reply: String, budget: Budget) -> String {
+fn unfolded(viewer: &mut Viewer, tree: &Tree, reply: Safe, budget: Budget) -> String {
     let (mut pending, mut opened, mut whole) = (vec![reply], BTreeSet::new(), String::new());
     while let Some(reply) = pending.pop() {
         judge(&reply, budget);
@@ -76,7 +75,7 @@ fn unfolded(viewer: &mut Viewer, tree: &Tree, reply: String, budget: Budget) -> 
             pending.push(inside);
         }
         assert!(opened.len() < 5000, "opening folds does not end:\n{reply}");
-        whole += &(reply + "\n");
+        whole += &format!("{reply}\n");
     }
     whole
 }
@@ -125,7 +124,7 @@ proptest! {
         });
 
         let whole = viewer.whole(&tree, None, None, true);
-        let whole = viewer.page(Some(&tree), &whole, Budget::NONE);
+        let whole = viewer.fit(Some(&tree), &whole, Budget::NONE);
         judge(&whole, Budget::NONE);
         has_words(&whole, &words_of(&tree.root));
         for handle in refs {
@@ -155,7 +154,7 @@ proptest! {
             Change::Nothing => has_words("", &new),
             Change::Page => {}
             Change::Lines(lines) => {
-                let digest = viewer.page(Some(&after), &lines, budget);
+                let digest = viewer.fit(Some(&after), &lines, budget);
                 has_words(&unfolded(&mut viewer, &after, digest, budget), &new);
             }
         }
@@ -169,7 +168,7 @@ proptest! {
         let word = which.get(&words);
         let found = viewer.find(&tree, &tree.root, &Query::text(word).unwrap());
         let list = viewer.list(&tree, &found, 10, budget);
-        let list = viewer.page(Some(&tree), &list, budget);
+        let list = viewer.fit(Some(&tree), &list, budget);
         has_words(&unfolded(&mut viewer, &tree, list, budget), &[word.clone()].into());
     }
 
@@ -177,8 +176,8 @@ proptest! {
     fn reading_and_exporting_stay_within_bounds(shapes in shapes(), budget in budgets(), links: bool) {
         let (tree, mut viewer) = (page(&shapes), Viewer::default());
         let reading = Reading::main(&tree, links);
-        for text in [reading.text(), reading.passages("w3q the").join("\n\n")] {
-            let reply = viewer.page(None, &defuse(&text), budget);
+        for text in [Safe::block(&reading.text()), Safe::join(reading.passages("w3q the"), "\n\n")] {
+            let reply = viewer.fit(None, &text, budget);
             has_words(&unfolded(&mut viewer, &tree, reply, budget), &all(&WORD, &text));
         }
         for table in tree.root.select(&Node::is_table) {

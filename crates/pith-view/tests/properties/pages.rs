@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pith_view::Budget;
 use pith_view::tree::{Flags, Key, Node, Tree};
+use pith_view::{Budget, Role};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -55,9 +55,9 @@ pub enum Words {
 #[derive(Clone, Debug)]
 pub enum Shape {
     Text(Words),
-    Control { role: &'static str, name: Words, value: Words },
+    Control { role: Role, name: Words, value: Words },
     Select(usize, Words),
-    Holder { role: &'static str, flags: Flags, inside: Vec<Shape> },
+    Holder { role: Role, flags: Flags, inside: Vec<Shape> },
     Table { rows: usize, header: bool, cells: Vec<Shape> },
     Repeated(usize, Box<Shape>),
 }
@@ -67,8 +67,8 @@ fn words() -> impl Strategy<Value = Words> {
     prop_oneof![12 => new(1..5), 2 => new(5..60), 1 => new(60..300), 3 => select(FORGERIES).prop_map(Words::Forged)]
 }
 
-fn one_of(roles: &'static str) -> impl Strategy<Value = &'static str> {
-    select(roles.split(' ').collect::<Vec<_>>())
+fn one_of(roles: &'static str) -> impl Strategy<Value = Role> {
+    select(roles.split(' ').map(|name| Role::parse(name).unwrap()).collect::<Vec<_>>())
 }
 
 pub fn shapes() -> impl Strategy<Value = Vec<Shape>> {
@@ -107,7 +107,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn node(&mut self, role: &str, name: &str) -> Node {
+    fn node(&mut self, role: Role, name: &str) -> Node {
         self.keys += 1;
         Node::new(Key { doc: 1, id: self.keys }, role, name)
     }
@@ -123,11 +123,11 @@ impl Builder {
         }
     }
 
-    fn holding(&mut self, role: &str, flags: Flags, inside: impl FnOnce(&mut Self) -> Vec<Arc<Node>>) -> Arc<Node> {
+    fn holding(&mut self, role: Role, flags: Flags, inside: impl FnOnce(&mut Self) -> Vec<Arc<Node>>) -> Arc<Node> {
         let mut node = self.node(role, "");
         (node.flags, node.children) = (flags, inside(self));
-        if role == "heading" {
-            node.extra_mut().level = node.key.id % 4 + 1;
+        if role == Role::Heading {
+            node.extra_mut().heading_level = node.key.id % 4 + 1;
         }
         node.seal()
     }
@@ -142,9 +142,9 @@ impl Builder {
         shapes.iter().map(|shape| self.build(shape)).collect()
     }
 
-    fn row(&mut self, role: &str, cells: &[Shape]) -> Arc<Node> {
+    fn row(&mut self, role: Role, cells: &[Shape]) -> Arc<Node> {
         let cell = |this: &mut Self, shape| this.holding(role, Flags::empty(), |this| vec![this.build(shape)]);
-        self.holding("row", Flags::empty(), |this| cells.iter().map(|shape| cell(this, shape)).collect())
+        self.holding(Role::Row, Flags::empty(), |this| cells.iter().map(|shape| cell(this, shape)).collect())
     }
 
     fn build(&mut self, shape: &Shape) -> Arc<Node> {
@@ -153,25 +153,25 @@ impl Builder {
             Shape::Text(words) => Node::text(&format!(" {} ", self.words(words))),
             Shape::Control { role, name, value } => {
                 let name = self.words(name);
-                let mut node = self.node(role, &name);
+                let mut node = self.node(*role, &name);
                 node.flags = Flags::INLINE;
                 if node.is_field() {
                     node.extra_mut().value = self.words(value);
-                } else if node.role == "link" {
+                } else if node.role == Role::Link {
                     node.extra_mut().href = format!("http://a.test/{}", node.key.id);
                 }
                 node.seal()
             }
-            Shape::Select(count, words) => self.holding("combobox", Flags::NATIVE, |this| {
-                this.times(*count, |this| Node::new(Key::default(), "option", &this.words(words)).seal())
+            Shape::Select(count, words) => self.holding(Role::Combobox, Flags::NATIVE, |this| {
+                this.times(*count, |this| Node::new(Key::default(), Role::Option, &this.words(words)).seal())
             }),
-            Shape::Holder { role, flags, inside } => self.holding(role, *flags, |this| this.all(inside)),
-            Shape::Table { rows, header, cells } => self.holding("table", Flags::empty(), |this| {
-                let header = header.then(|| this.row("columnheader", cells));
-                header.into_iter().chain(this.times(*rows, |this| this.row("cell", cells))).collect()
+            Shape::Holder { role, flags, inside } => self.holding(*role, *flags, |this| this.all(inside)),
+            Shape::Table { rows, header, cells } => self.holding(Role::Table, Flags::empty(), |this| {
+                let header = header.then(|| this.row(Role::Columnheader, cells));
+                header.into_iter().chain(this.times(*rows, |this| this.row(Role::Cell, cells))).collect()
             }),
-            Shape::Repeated(count, shape) => self.holding("list", Flags::empty(), |this| {
-                this.times(*count, |this| this.holding("listitem", Flags::empty(), |this| vec![this.build(shape)]))
+            Shape::Repeated(count, shape) => self.holding(Role::List, Flags::empty(), |this| {
+                this.times(*count, |this| this.holding(Role::Listitem, Flags::empty(), |this| vec![this.build(shape)]))
             }),
         }
     }
@@ -179,7 +179,7 @@ impl Builder {
 
 pub fn page(shapes: &[Shape]) -> Tree {
     let mut builder = Builder::default();
-    let root = builder.holding("generic", Flags::empty(), |this| this.all(shapes));
+    let root = builder.holding(Role::Generic, Flags::empty(), |this| this.all(shapes));
     let keys = |ids: &mut dyn Iterator<Item = u32>| ids.map(|id| Key { doc: 1, id }).collect();
     Tree {
         root,
