@@ -1,7 +1,7 @@
 //! Turns a golden's captures into replies. No other file of this test uses pith-view.
 
 use pith_view::tree::{Key, Tree};
-use pith_view::{Budget, Change, Look, Reading, Secrets, Viewer, capture, tokens};
+use pith_view::{Budget, Change, Look, Reading, Safe, Secrets, Viewer, capture, tokens};
 
 use crate::golden::{Capture, Golden};
 
@@ -36,8 +36,8 @@ pub fn of(golden: &Golden) -> Vec<Reply> {
         None => Vec::new(),
     };
     let digest = match viewer.digest(&before, &after, &entered, DIGEST) {
-        Change::Nothing => reply("digest", "(no change)".to_owned(), DIGEST),
-        Change::Lines(lines) => reply("digest", viewer.page(Some(&after), &lines, USUAL), DIGEST),
+        Change::Nothing => reply("digest", "(no change)".into(), DIGEST),
+        Change::Lines(lines) => reply("digest", viewer.fit(Some(&after), &lines, USUAL), DIGEST),
         Change::Page => {
             let look = Look { from: Some(before.root.key.doc), ..Look::default() };
             reply("digest", viewer.view(&after, look, NEW_PAGE), NEW_PAGE)
@@ -45,12 +45,18 @@ pub fn of(golden: &Golden) -> Vec<Reply> {
     };
 
     let small_view = Viewer::default().view(&before, Look::default(), SMALL);
-    let reading = Viewer::default().page(Some(&before), &Reading::main(&before, false).text(), USUAL);
+    let reading = Viewer::default().fit(Some(&before), &Safe::block(&Reading::main(&before, false).text()), USUAL);
     vec![reply("view", view, USUAL), reply("small_view", small_view, SMALL), digest, reply("reading", reading, USUAL)]
 }
 
-fn reply(kind: &'static str, text: String, budget: Budget) -> Reply {
-    Reply { kind, tokens: tokens::count(&text), text, most_tokens: budget.tokens, most_bytes: budget.bytes }
+fn reply(kind: &'static str, text: Safe, budget: Budget) -> Reply {
+    Reply {
+        kind,
+        tokens: tokens::count(&text),
+        text: text.into_string(),
+        most_tokens: budget.tokens,
+        most_bytes: budget.bytes,
+    }
 }
 
 fn tree(stored: &Capture) -> Tree {
