@@ -7,7 +7,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use pith_browser::driver::{self, Browser};
+use pith_browser::driver::Browser;
+use pith_browser::launch;
 use pith_browser::locator::Locator;
 use pith_browser::options::Options;
 use pith_browser::route::{Answer, Route};
@@ -38,7 +39,7 @@ async fn main() -> Result<()> {
     }
 
     let options = Arc::new(Options::default());
-    let browser = driver::start(options.clone()).await?;
+    let browser = launch::start(options.clone()).await?;
     let mut failures = 0;
     for name in &names {
         match capture_golden(&*browser, &options, &goldens, name).await {

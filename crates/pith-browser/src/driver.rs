@@ -4,27 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::Result;
 use crate::keys::Key;
-use crate::options::{Cookie, Engine, Media, Options, Remote, Viewport};
+use crate::options::{Cookie, Media, Viewport};
 use crate::state::{ContextState, PageState, Request, Watched};
-
-/// Starts or connects to the browser that the options name.
-pub async fn start(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
-    match (&options.launch.remote, options.launch.engine) {
-        (Some(Remote::Cdp(endpoint, headers)), _) => crate::cdp::connect(options.clone(), endpoint, headers).await,
-        (Some(Remote::WebDriver(endpoint)), _) => crate::webdriver::start(&options, endpoint).await,
-        (None, Engine::Chromium) => crate::cdp::launch(options).await,
-        (None, Engine::Firefox) => crate::bidi::launch(options).await,
-    }
-}
-
-/// Waits a little for the browsers that are still being given back to a grid. To be called before the process ends.
-pub async fn finish() {
-    crate::webdriver::all_released().await;
-}
 
 /// A browser that we started or connected to.
 #[async_trait]
@@ -108,7 +94,7 @@ pub trait Page: Send + Sync {
 }
 
 /// A place on the screen, in CSS pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Point {
     pub x: f64,
@@ -124,7 +110,8 @@ impl Point {
 }
 
 /// A mouse button.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Button {
     #[default]

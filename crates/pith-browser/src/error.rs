@@ -1,54 +1,64 @@
-//! What can go wrong, each with its next step.
+//! What can go wrong in the engine. Whoever shows an error words it and says what to do next.
 
 use pith_view::tree::Key;
+use serde::Deserialize;
+
+use crate::network_error::NetworkError;
+use crate::tab::Choice;
 
 /// A result of the engine.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why the engine could not do something. Outside text in a message is already defused.
+/// Why the engine could not do something. Text in it is as the page or the browser gave it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// The browser could not be found, started or reached. The text says what to do.
     #[error("{0}")]
     Launch(String),
     /// The browser has ended.
-    #[error("the browser has ended, and its pages with it; browser_navigate starts a new one")]
+    #[error("the browser has ended")]
     Ended,
     /// The page's process has died.
-    #[error("the page has crashed, and what was entered on it is lost; browser_navigate loads it again")]
+    #[error("the page has crashed")]
     Crashed,
     /// The tab is no more.
-    #[error("the tab has closed; see browser_tabs")]
+    #[error("the tab has closed")]
     Closed,
     /// A script dialog holds the page.
-    #[error("a dialog is open; answer it with browser_handle_dialog")]
+    #[error("a dialog is open")]
     Dialog,
     /// The page's main thread does not answer.
-    #[error("the page is not answering (a script may be stuck); try again, or leave it with browser_navigate")]
+    #[error("the page is not answering")]
     Stuck,
     /// A navigation has begun and not got its answer.
-    #[error("the server has not answered yet; wait with browser_wait_for, or leave with browser_navigate")]
+    #[error("the server has not answered yet")]
     Loading,
     /// The document was replaced during the call.
-    #[error("the page was replaced meanwhile; look at it again")]
+    #[error("the page was replaced")]
     Navigated,
-    /// The element has left the page.
-    #[error("the element has left the page; find it again")]
+    /// The element has left the page, and nothing was done to it.
+    #[error("the element has left the page")]
     Gone,
-    /// An address could not be loaded: the browser's reason.
-    #[error("{0}")]
-    Unreachable(String),
+    /// An address could not be loaded.
+    #[error("{}", .0.code)]
+    Unreachable(NetworkError),
     /// Something is drawn over the element.
-    #[error("it is covered by something else; close that first")]
+    #[error("the element is covered")]
     Covered {
         /// The cover, or the nearest thing around it that has a node.
         by: Key,
         /// The start of its text.
         text: String,
     },
-    /// The element cannot be used this way: words that complete "it is …".
-    #[error("it is {0}")]
-    Unusable(String),
+    /// The element cannot be used this way.
+    #[error("the element cannot be used: {0:?}")]
+    Unusable(Unusable),
+    /// No key has this name.
+    #[error("there is no key {0:?}")]
+    NoSuchKey(String),
+    /// The selector of a frame matches so many elements, not one.
+    #[error("the frame's selector matches {0} elements")]
+    AmbiguousFrame(usize),
     /// A script threw.
     #[error("{0}")]
     Script(String),
@@ -56,9 +66,93 @@ pub enum Error {
     #[error("{0}")]
     Invalid(String),
     /// This browser or protocol has no way to do it.
-    #[error("{0} is not supported with this browser; use Chromium for it")]
+    #[error("{0} is not supported with this browser")]
     Unsupported(&'static str),
     /// The browser refused a command.
     #[error("the browser refused: {0}")]
     Protocol(String),
+}
+
+/// Why an element cannot be used as asked. The page scripts send the first few by name.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Unusable {
+    /// It is disabled.
+    Disabled,
+    /// It is not drawn.
+    NotVisible,
+    /// Every point of it belongs to a control inside it.
+    FilledByControls,
+    /// No scrolling brings it into the viewport.
+    OutsideViewport,
+    /// Presses pass through it.
+    TakesNoClicks,
+    /// The wanted option is there, and disabled.
+    OptionDisabled,
+    /// Several options were given for a list that takes one.
+    TakesOneOption,
+    /// It moved away from every press.
+    Moving,
+    /// It and the goal of a drag are never in the viewport together.
+    TooFarToDrag,
+    /// It cannot be edited.
+    ReadOnly,
+    /// It takes no text.
+    NotATextField,
+    /// It is neither ticked nor unticked.
+    NotAToggle,
+    /// It cannot have the keyboard.
+    TakesNoKeys,
+    /// It was given the keyboard, and something else took that.
+    LosesFocus,
+    /// It holds what it held before the keys.
+    IgnoredKeys,
+    /// It is a date, colour or range, and the value is not of this form.
+    WrongFormat {
+        /// An example or the bounds.
+        takes: String,
+    },
+    /// It holds something else than the text that was given.
+    RefusedText {
+        /// What it holds; for a password, how long that is.
+        holds: Held,
+    },
+    /// A click did not give it the wanted state.
+    RefusedTick {
+        /// Whether it should be ticked.
+        wanted: bool,
+    },
+    /// It is a slider, and the value is no number.
+    SliderNeedsNumber,
+    /// It is a slider that does not reach the value.
+    SliderStops {
+        /// The nearest value that it has.
+        at: String,
+    },
+    /// It does not offer the wanted option.
+    #[serde(skip)]
+    NoOption {
+        /// What was asked for.
+        wanted: Choice,
+        /// What it offers, the most alike first.
+        offered: Vec<String>,
+    },
+    /// No locator reaches it, as in a closed shadow root.
+    NoLocator,
+}
+
+/// What a field holds, as far as that may be shown.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(untagged)]
+pub enum Held {
+    /// This text.
+    Text(String),
+    /// A password of so many characters.
+    Password(usize),
+}
+
+impl From<Unusable> for Error {
+    fn from(why: Unusable) -> Self {
+        Self::Unusable(why)
+    }
 }

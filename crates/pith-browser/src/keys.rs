@@ -1,7 +1,5 @@
 //! The keys of a US keyboard, by the names that Playwright and the DOM give them.
 
-use pith_view::text::inline;
-
 use crate::driver::Input;
 use crate::error::{Error, Result};
 
@@ -116,9 +114,7 @@ pub fn chord(text: &str) -> Result<Vec<Input>> {
         None => text.rsplit_once('+').filter(|_| text != "+").unwrap_or(("", text)),
     };
     let key = |name: &str| {
-        let hint = "use a character, a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+A";
-        let unknown =
-            || Error::Invalid(format!("there is no key \"{}\"; {hint}. For text, use browser_type", inline(name, 40)));
+        let unknown = || Error::NoSuchKey(name.to_owned());
         Key::named(name).or_else(|| Key::named(name.trim())).ok_or_else(unknown)
     };
     let mut keys = held.split('+').filter(|name| !name.is_empty()).map(key).collect::<Result<Vec<_>>>()?;

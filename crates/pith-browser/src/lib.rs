@@ -1,4 +1,6 @@
 //! The browser engine of pith: launch, capture, real input and settling, over one driver trait.
+//!
+//! This crate is internal to pith, and may change in any release.
 
 mod bidi;
 mod cdp;
@@ -7,8 +9,10 @@ pub mod driver;
 mod error;
 pub mod find;
 pub mod keys;
+pub mod launch;
 mod link;
 pub mod locator;
+mod network_error;
 pub mod options;
 mod platform;
 pub mod policy;
@@ -22,6 +26,7 @@ pub mod storage;
 pub mod tab;
 mod webdriver;
 
-pub use error::{Error, Result};
+pub use error::{Error, Held, Result, Unusable};
+pub use network_error::{NetworkError, NetworkErrorKind};
 #[doc(hidden)]
 pub use platform::Family;

@@ -55,7 +55,7 @@ fn read_message(pipe: &mut impl BufRead, largest: usize) -> Option<Option<Value>
 
 /// Over a WebSocket. The error is the cause, in words.
 pub async fn over_socket(address: &str, headers: &[(String, String)], limit: Duration) -> Result<Link, String> {
-    let words = |error: &dyn std::fmt::Display| inline(&error.to_string(), 200);
+    let words = |error: &dyn std::fmt::Display| inline(&error.to_string(), 200).into_string();
     let mut request = address.into_client_request().map_err(|error| words(&error))?;
     for (name, value) in headers {
         let name = name.parse::<tokio_tungstenite::tungstenite::http::HeaderName>().map_err(|error| words(&error))?;
@@ -106,7 +106,7 @@ pub async fn fetch(
             let body = parse_json(&response.body_mut().read_to_vec()?).unwrap_or_default();
             Ok((response.status().as_u16(), body))
         });
-        let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), 200)));
+        let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), 200).into_string()));
     });
     answered.await.map_err(|error| error.to_string())?
 }

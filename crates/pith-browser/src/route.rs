@@ -118,7 +118,13 @@ pub fn is_blocked(
     let site = if main { Some(request.clone()) } else { Url::parse(&address).ok() };
     let block = blocking.judge(&request, site.as_ref()).filter(|&block| block == Block::User || !lifted);
     if let (Some(block), Some(page)) = (block, page) {
-        page.update(|page| page.blocked[usize::from(block == Block::User)] += 1);
+        page.update(|page| {
+            if block == Block::User {
+                page.requests_blocked += 1;
+            } else {
+                page.trackers_blocked += 1;
+            }
+        });
     }
     block.is_some()
 }

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use pith_view::text::inline;
 use serde_json::Value;
 
 use crate::error::Error;
@@ -25,7 +24,7 @@ const GONE: &str = "pith: gone";
 
 /// The error for what a script threw.
 pub fn thrown(said: &str) -> Error {
-    if said.ends_with(GONE) { Error::Gone } else { Error::Script(inline(said, 600)) }
+    if said.ends_with(GONE) { Error::Gone } else { Error::Script(said.into()) }
 }
 
 /// Source that sets the core bundle up in an isolated world, unless it is there.

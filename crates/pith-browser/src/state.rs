@@ -9,6 +9,7 @@ use pith_view::text::head;
 use tokio::sync::watch;
 
 use crate::driver::Page;
+use crate::network_error::NetworkError;
 use crate::route::Route;
 
 /// Popups past this many tabs are closed at once.
@@ -22,6 +23,8 @@ const ROUTINE: Duration = Duration::from_secs(3);
 const MOST_ORIGINS: usize = 200;
 /// Console messages and addresses are cut here.
 const LONGEST_TEXT: usize = 2000;
+/// In bytes. A prompt's default is sent back as its answer, so it is kept longer than any reply shows it.
+const LONGEST_DIALOG_TEXT: usize = 20_000;
 
 /// A value whose changes can be waited for. Closures given to it must not touch it again.
 #[derive(Default)]
@@ -74,16 +77,28 @@ pub struct ContextState {
     pub offline: bool,
     /// Origins that may have local storage.
     pub origins: BTreeSet<String>,
-    /// Things to tell the agent once.
-    pub notices: BTreeSet<String>,
+    /// What the agent has yet to be told, each once.
+    pub notices: BTreeSet<Notice>,
+}
+
+/// Something that the engine did or could not do for a whole context.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Notice {
+    /// Popups past [`MOST_TABS`] were closed.
+    PopupsClosed,
+    /// Downloads past [`MOST_DOWNLOADS`] were cancelled.
+    DownloadsCancelled,
+    /// The browser was not started as the settings ask. The text says how.
+    Setting(String),
 }
 
 impl ContextState {
     /// Whether there is room for another popup. If not, the agent is told.
     pub(crate) fn admits_popup(&mut self) -> bool {
         let full = self.pages.len() >= MOST_TABS;
-        self.notices
-            .extend(full.then(|| format!("popups past {MOST_TABS} tabs were closed; close tabs with browser_tabs")));
+        if full {
+            self.notices.insert(Notice::PopupsClosed);
+        }
         !full
     }
 
@@ -93,7 +108,7 @@ impl ContextState {
         if room {
             self.downloads.push(download);
         } else if download.path.is_some() {
-            self.notices.insert(format!("downloads past {MOST_DOWNLOADS} at once were cancelled"));
+            self.notices.insert(Notice::DownloadsCancelled);
         }
         room
     }
@@ -122,18 +137,43 @@ pub struct Download {
     pub complete: Option<bool>,
 }
 
-/// A script's `alert`, `confirm` or `prompt`, or the question before leaving a page (`beforeunload`).
+/// The dialogs that a page can have the browser show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    /// The question before leaving a page.
+    BeforeUnload,
+}
+
+impl DialogKind {
+    /// Its name in both protocols.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Alert => "alert",
+            Self::Confirm => "confirm",
+            Self::Prompt => "prompt",
+            Self::BeforeUnload => "beforeunload",
+        }
+    }
+}
+
+/// A dialog of the browser's that holds a page until it is answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct Dialog {
-    pub kind: String,
+    pub kind: DialogKind,
     pub message: String,
     pub default: String,
 }
 
 impl Dialog {
     pub(crate) fn new(kind: &str, message: &str, default: &str) -> Self {
-        let [kind, message, default] = [kind, message, default].map(|part| head(part, 20_000).to_owned());
+        let kinds = [DialogKind::Confirm, DialogKind::Prompt, DialogKind::BeforeUnload];
+        let kind = kinds.into_iter().find(|each| each.as_str() == kind).unwrap_or(DialogKind::Alert);
+        let [message, default] = [message, default].map(|part| head(part, LONGEST_DIALOG_TEXT).to_owned());
         Self { kind, message, default }
     }
 }
@@ -201,8 +241,10 @@ pub struct PageState {
     pub popups: u64,
     /// Why it is no more.
     pub end: Option<End>,
-    /// Requests refused by the default list and by the user's, since last reported.
-    pub blocked: [usize; 2],
+    /// How many of its requests the default list of trackers has refused.
+    pub trackers_blocked: usize,
+    /// How many the user's own lists have refused.
+    pub requests_blocked: usize,
     /// The default list is lifted for this page.
     pub allow_trackers: bool,
     /// Every request is answered with an empty page, to reach an origin's storage without its server.
@@ -211,6 +253,8 @@ pub struct PageState {
     pub acting: Option<Instant>,
     /// Its console, oldest first; equal messages are one.
     pub console: VecDeque<Message>,
+    /// How many lines its console has had, counting each repeat.
+    pub messages_logged: u64,
     /// Messages that no longer fit.
     pub console_dropped: usize,
     /// Its requests, oldest first.
@@ -219,11 +263,21 @@ pub struct PageState {
     pub requests_made: usize,
 }
 
+/// How severe a console message is, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+    Debug,
+}
+
 /// A line of the console.
 #[derive(Clone, Debug)]
 pub struct Message {
-    /// `error`, `warning`, `info` or `debug`.
-    pub level: &'static str,
+    /// How severe it is.
+    pub level: Level,
     /// What it says.
     pub text: String,
     /// Its script and line.
@@ -234,8 +288,49 @@ pub struct Message {
     pub count: usize,
     /// The value of [`PageState::documents`] when it came.
     pub document: u64,
-    /// It has come since it was last reported.
-    pub fresh: bool,
+    /// The value of [`PageState::messages_logged`] when it last came.
+    pub serial: u64,
+}
+
+/// What a request is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Resource {
+    Document,
+    Xhr,
+    Fetch,
+    EventSource,
+    Script,
+    Stylesheet,
+    /// Anything that no code of ours tells apart, by the protocol's name for it: `image`, `font` and so on.
+    Other(String),
+}
+
+impl Default for Resource {
+    fn default() -> Self {
+        Self::Other("other".into())
+    }
+}
+
+impl Resource {
+    /// The kind with this name, in lower case.
+    pub(crate) fn named(name: &str) -> Self {
+        let known = [Self::Document, Self::Xhr, Self::Fetch, Self::EventSource, Self::Script, Self::Stylesheet];
+        known.into_iter().find(|each| each.as_str() == name).unwrap_or_else(|| Self::Other(name.into()))
+    }
+
+    /// Its name, in lower case.
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Document => "document",
+            Self::Xhr => "xhr",
+            Self::Fetch => "fetch",
+            Self::EventSource => "eventsource",
+            Self::Script => "script",
+            Self::Stylesheet => "stylesheet",
+            Self::Other(name) => name,
+        }
+    }
 }
 
 /// A request and what came of it.
@@ -251,8 +346,8 @@ pub struct Request {
     pub method: String,
     /// Its address.
     pub url: String,
-    /// `document`, `xhr`, `fetch`, `script`, `stylesheet`, `image` and so on.
-    pub kind: String,
+    /// What it is for.
+    pub kind: Resource,
     /// It is for the main frame's document.
     pub main: bool,
     /// The document that it belongs to, as [`PageState::documents`] counts.
@@ -266,7 +361,7 @@ pub struct Request {
     /// The response's headers.
     pub response_headers: Vec<(String, String)>,
     /// Why it failed.
-    pub failure: Option<String>,
+    pub failure: Option<NetworkError>,
     /// When it began.
     pub began: Option<Instant>,
     /// When there was nothing more to wait for.
@@ -275,20 +370,24 @@ pub struct Request {
     pub routine: bool,
     /// It began while no action was being waited for.
     pub unprompted: bool,
-    /// Its failure has been reported.
-    pub reported: bool,
 }
 
 impl Request {
     /// Whether it counts as ended with its headers. A fetch whose body nothing reads never finishes; the hook in the
     /// page knows whether the body is being read.
     pub(crate) fn streams(&self, mime_type: &str) -> bool {
-        self.kind == "fetch" || mime_type.starts_with("text/event-stream")
+        self.kind == Resource::Fetch || mime_type.starts_with("text/event-stream")
     }
 
     /// Whether the page may change when it is answered.
     pub fn matters(&self) -> bool {
-        !self.routine && matches!(&*self.kind, "document" | "xhr" | "fetch" | "script" | "stylesheet")
+        use Resource::{Document, Fetch, Script, Stylesheet, Xhr};
+        !self.routine && matches!(self.kind, Document | Xhr | Fetch | Script | Stylesheet)
+    }
+
+    /// Whether it may change something on the server.
+    pub fn is_write(&self) -> bool {
+        !matches!(&*self.method, "GET" | "HEAD" | "OPTIONS")
     }
 }
 
@@ -312,23 +411,25 @@ impl PageState {
 
     /// The dialog has been answered. Refusing to leave ends the navigation.
     pub(crate) fn dialog_closed(&mut self, accepted: bool) {
-        let stayed = self.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") && !accepted;
+        let stayed = self.dialog.take().is_some_and(|dialog| dialog.kind == DialogKind::BeforeUnload) && !accepted;
         self.navigating &= !stayed;
     }
 
     /// Adds a line to the console.
-    pub fn log(&mut self, level: &'static str, text: &str, source: String, uncaught: bool) {
+    pub fn log(&mut self, level: Level, text: &str, source: String, uncaught: bool) {
+        self.messages_logged += 1;
+        let serial = self.messages_logged;
         let (text, document) = (head(text, LONGEST_TEXT), self.documents);
         let same =
             |message: &&mut Message| message.level == level && message.document == document && message.text == text;
         if let Some(message) = self.console.iter_mut().rev().take(100).find(same) {
-            (message.count, message.fresh) = (message.count + 1, true);
+            (message.count, message.serial) = (message.count + 1, serial);
             return;
         }
         if self.console.len() >= MOST_MESSAGES {
             self.console_dropped += self.console.pop_front().map_or(0, |message| message.count);
         }
-        self.console.push_back(Message { level, text: text.into(), source, uncaught, count: 1, document, fresh: true });
+        self.console.push_back(Message { level, text: text.into(), source, uncaught, count: 1, document, serial });
     }
 
     /// Adds a request that has begun.

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use crate::driver::Context;
 use crate::error::{Error, Result};
 use crate::options::{Cookie, Options, OriginState, StorageEntry, StorageState};
-use crate::tab::Tab;
+use crate::tab::{StorageArea, Tab};
 
 /// Every cookie, and the local storage of every origin that was visited.
 pub async fn save(context: &dyn Context, options: &Arc<Options>, stop: impl Future) -> Result<StorageState> {
@@ -61,9 +59,9 @@ async fn visit(
         for (origin, entries) in visits {
             tab.navigate(&origin).await?;
             tab.arrive().await?;
-            let changes: Vec<_> = entries.unwrap_or_default().iter().map(|entry| [&entry.name, &entry.value]).collect();
-            let local_storage =
-                tab.ask("storage", json!({"area": "local", "clear": entries.is_some(), "changes": changes})).await?;
+            let changes: Vec<_> =
+                entries.unwrap_or_default().iter().map(|entry| (&*entry.name, Some(&*entry.value))).collect();
+            let local_storage = tab.web_storage(StorageArea::Local, entries.is_some(), &changes).await?;
             origins.push(OriginState { origin, local_storage });
         }
         Ok(origins)

@@ -2,9 +2,6 @@
 //!
 //! The tools, the proxy and the shell commands all use this. Free text is never reinterpreted.
 
-// The tools still have a copy of their own.
-#![allow(dead_code)]
-
 use std::fmt;
 
 use serde_json::{Map, Value, json};

@@ -4,10 +4,10 @@ use std::ffi::OsStr;
 
 use serde_json::Value;
 
+use crate::conversation::Conversation;
 use crate::mcp::queue::failure;
 use crate::mcp::{Service, ToolCall, ToolResult, Worker};
 use crate::server::Server;
-use crate::session::Session;
 use crate::settings::{self, Flags};
 
 /// Flags that `pith` would refuse. It says why.
@@ -27,7 +27,7 @@ pub struct BadFlags(String);
 /// ```
 pub struct Browser {
     server: Server,
-    session: Session,
+    conversation: Conversation,
 }
 
 impl Browser {
@@ -41,7 +41,7 @@ impl Browser {
             return Err(BadFlags("--port serves HTTP, which only the pith command does; leave it out".into()));
         }
         let server = Server::new(settings);
-        Ok(Self { session: server.session(), server })
+        Ok(Self { conversation: server.conversation(), server })
     }
 
     /// What a model should be told once about all the tools.
@@ -61,18 +61,18 @@ impl Browser {
             Value::Null => Default::default(),
             _ => return failure("The arguments must be a JSON object."),
         };
-        self.session.call(ToolCall { name: tool.into(), arguments, ..ToolCall::default() }).await
+        self.conversation.call(ToolCall { name: tool.into(), arguments, ..ToolCall::default() }).await
     }
 
     /// The current tab, for the random walk. It is no part of the API.
     #[doc(hidden)]
     pub fn tab(&self) -> Option<std::sync::Arc<pith_browser::tab::Tab>> {
-        self.session.tabs.get(self.session.current).map(|open| open.tab.clone())
+        self.conversation.session.current_tab().cloned()
     }
 
     /// Closes the browser and waits until it has gone.
     pub async fn close(mut self) {
-        self.session.close().await;
+        self.conversation.close().await;
         self.server.shutdown().await;
     }
 }

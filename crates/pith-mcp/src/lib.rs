@@ -2,6 +2,7 @@
 
 mod cli;
 mod coerce;
+mod conversation;
 mod embed;
 mod explore;
 pub mod filter;
@@ -12,8 +13,8 @@ mod log;
 mod mcp;
 mod platform;
 mod proxy;
+mod render;
 mod server;
-mod session;
 mod settings;
 mod tools;
 

@@ -105,7 +105,7 @@ export function readBack({ id, text, copy }) {
     !holdsPassword(el) &&
     (sameNumber || picked || (!/^(-\d[\d.]*|\d*\.\d+)$/.test(text) && letters(held) === letters(text)));
   const verdict = lines(held) === lines(text) ? 'same' : formatted && !isCodeEditor(el) ? 'formatted' : 'different';
-  return { verdict, value: holdsPassword(el) ? `${held.length} characters` : held.slice(0, 2000) };
+  return { verdict, value: holdsPassword(el) ? held.length : held.slice(0, 2000) };
 }
 
 /**
@@ -193,9 +193,8 @@ export function selectOptions({ id, choices }) {
   });
   const missing = picked.indexOf(undefined);
   if (missing >= 0) return { missing, options: options.slice(0, 5000).map((option) => optionText(option)) };
-  if (picked.some((option) => option?.matches(':disabled')))
-    return { problem: 'offering that option, but it is disabled' };
-  if (picked.length > 1 && !select.multiple) return { problem: 'a list that takes one option only' };
+  if (picked.some((option) => option?.matches(':disabled'))) return { problem: 'optionDisabled' };
+  if (picked.length > 1 && !select.multiple) return { problem: 'takesOneOption' };
   select.focus();
   for (const option of options) option.selected = picked.includes(option);
   announceChange(select);

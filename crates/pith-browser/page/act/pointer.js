@@ -104,7 +104,7 @@ export async function aim({ id, enabled, force }) {
     !boxes.length ||
     (!checkVisibility.call(part, { visibilityProperty: true }) && getComputedStyle(part).display !== 'contents')
   )
-    return { problem: 'not visible' };
+    return { problem: 'notVisible' };
   for (let frames = 0; frames < 40 && document.getAnimations().length; frames++) {
     const before = JSON.stringify(boxOf(part));
     const moving = document
@@ -128,9 +128,7 @@ export async function aim({ id, enabled, force }) {
   }
   if (!found)
     return {
-      problem: entryOf(el).controls
-        ? 'filled by other controls; use one of those'
-        : 'outside the screen, and cannot be scrolled to',
+      problem: entryOf(el).controls ? 'filledByControls' : 'outsideViewport',
     };
   return found instanceof Element ? coverBy(found, el) : found;
 }
@@ -142,7 +140,7 @@ export async function aim({ id, enabled, force }) {
  * @returns {Aim}
  */
 function coverBy(top, el) {
-  if (isWithin(el, top) && !matchesCss(top, 'dialog')) return { problem: 'not taking clicks' };
+  if (isWithin(el, top) && !matchesCss(top, 'dialog')) return { problem: 'takesNoClicks' };
   let layer = top;
   for (let at = parentOf(top); at && !isWithin(el, at); at = parentOf(at)) layer = at;
   const dialog = [...document.querySelectorAll('dialog[open],[role$=dialog]')].findLast(isPlainlySeen);
@@ -172,11 +170,7 @@ export async function throughFrame({ id, x, y, test }) {
     point = place();
   }
   const top = test ? elementAt(point.x, point.y) : frame;
-  return top === frame
-    ? point
-    : top
-      ? coverBy(top, frame)
-      : { problem: 'outside the screen, and cannot be scrolled to' };
+  return top === frame ? point : top ? coverBy(top, frame) : { problem: 'outsideViewport' };
 }
 
 const PRESS_EVENTS = [

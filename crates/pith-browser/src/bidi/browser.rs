@@ -7,7 +7,6 @@ use std::sync::{Arc, Weak};
 use async_trait::async_trait;
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
-use pith_view::text::inline;
 use serde_json::{Value, json};
 
 use super::context::BidiContext;
@@ -56,7 +55,7 @@ fn outcome(mut message: Value) -> Result<Value> {
     Err(match code {
         "no such node" | "no such element" => Error::Gone,
         _ if REPLACED.iter().any(|sign| words.contains(sign)) => Error::Navigated,
-        _ => Error::Protocol(inline(&words, 200)),
+        _ => Error::Protocol(words),
     })
 }
 
@@ -185,7 +184,7 @@ impl Browser for Bidi {
         let in_use = self.process.lock().as_mut().and_then(|(_, profile)| profile.notice.take());
         let unmet =
             prefs::unmet(&self.options).into_iter().map(|what| format!("this browser cannot give pages {what}"));
-        context.state().update(|state| state.notices.extend(unmet.chain(in_use)));
+        context.state().update(|state| state.notices.extend(unmet.chain(in_use).map(crate::state::Notice::Setting)));
         Ok(context)
     }
 

@@ -4,7 +4,7 @@ use pith_view::text::head;
 use serde_json::Value;
 
 use crate::connection::text;
-use crate::state::PageState;
+use crate::state::{Level, PageState};
 
 pub fn logged(state: &mut PageState, entry: &Value) {
     let at = &entry["stackTrace"]["callFrames"][0];
@@ -13,10 +13,10 @@ pub fn logged(state: &mut PageState, entry: &Value) {
         url => format!("{}:{}", head(url, 200), at["lineNumber"].as_u64().map_or(0, |line| line + 1)),
     };
     let level = match (text(&entry["level"]), text(&entry["method"])) {
-        ("error", _) => "error",
-        ("warn", _) => "warning",
-        ("debug", _) | (_, "clear" | "group" | "groupCollapsed" | "groupEnd") => "debug",
-        _ => "info",
+        ("error", _) => Level::Error,
+        ("warn", _) => Level::Warning,
+        ("debug", _) | (_, "clear" | "group" | "groupCollapsed" | "groupEnd") => Level::Debug,
+        _ => Level::Info,
     };
     // Only the entry's own text has an error's message.
     let args = entry["args"].as_array().filter(|args| args.iter().all(|arg| arg["type"] != "error"));

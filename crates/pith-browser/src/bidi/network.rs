@@ -11,38 +11,42 @@ use super::browser::Bidi;
 use super::page::BidiPage;
 use crate::connection::text;
 use crate::driver::{Context, Page};
+use crate::network_error::{NetworkError, NetworkErrorKind};
 use crate::route;
-use crate::state::{PageState, Request};
+use crate::state::{PageState, Request, Resource};
 
 /// Larger bodies of requests are not kept.
 const LARGEST_SENT: u64 = 16384;
-const BLOCKED: &str = "ERR_BLOCKED_BY_CLIENT";
 
-/// Part of Firefox's name for a failure, and the name that the rest of pith knows it by.
-const FAILURES: &[(&str, &str)] = &[
-    ("UNKNOWN_HOST", "ERR_NAME_NOT_RESOLVED"),
-    ("PROXY", "ERR_PROXY_CONNECTION_FAILED"),
-    ("CONNECTION_REFUSED", "ERR_CONNECTION_REFUSED"),
-    ("NS_ERROR_OFFLINE", "ERR_INTERNET_DISCONNECTED"),
-    ("PORT_ACCESS_NOT_ALLOWED", "ERR_UNSAFE_PORT"),
-    ("deniedPortAccess", "ERR_UNSAFE_PORT"),
-    ("NS_BINDING_ABORTED", "ERR_ABORTED"),
-    ("NS_BINDING_CANCELLED", "ERR_ABORTED"),
-    ("NET_RESET", "ERR_CONNECTION_RESET"),
-    ("NET_EMPTY_RESPONSE", "ERR_EMPTY_RESPONSE"),
-    ("NET_TIMEOUT", "ERR_TIMED_OUT"),
-    ("REDIRECT_LOOP", "ERR_TOO_MANY_REDIRECTS"),
-    ("FILE_NOT_FOUND", "ERR_FILE_NOT_FOUND"),
-    ("SSL_ERROR_RX", "ERR_SSL_PROTOCOL_ERROR"),
-    ("CERT", "ERR_CERT_INVALID"),
-    ("SEC_ERROR", "ERR_CERT_INVALID"),
-    ("PKIX", "ERR_CERT_INVALID"),
-    ("MODULE_SECURITY", "ERR_CERT_INVALID"),
+/// Part of Firefox's name for a failure, its kind, and Chromium's code for it, so that replies read the same in both.
+const FAILURES: &[(&str, NetworkErrorKind, &str)] = &[
+    ("UNKNOWN_HOST", NetworkErrorKind::UnknownHost, "ERR_NAME_NOT_RESOLVED"),
+    ("PROXY", NetworkErrorKind::Proxy, "ERR_PROXY_CONNECTION_FAILED"),
+    ("CONNECTION_REFUSED", NetworkErrorKind::Refused, "ERR_CONNECTION_REFUSED"),
+    ("NS_ERROR_OFFLINE", NetworkErrorKind::Offline, "ERR_INTERNET_DISCONNECTED"),
+    ("PORT_ACCESS_NOT_ALLOWED", NetworkErrorKind::UnsafePort, "ERR_UNSAFE_PORT"),
+    ("deniedPortAccess", NetworkErrorKind::UnsafePort, "ERR_UNSAFE_PORT"),
+    ("NS_BINDING_ABORTED", NetworkErrorKind::Aborted, "ERR_ABORTED"),
+    ("NS_BINDING_CANCELLED", NetworkErrorKind::Aborted, "ERR_ABORTED"),
+    ("NET_RESET", NetworkErrorKind::Other, "ERR_CONNECTION_RESET"),
+    ("NET_EMPTY_RESPONSE", NetworkErrorKind::Other, "ERR_EMPTY_RESPONSE"),
+    ("NET_TIMEOUT", NetworkErrorKind::Other, "ERR_TIMED_OUT"),
+    ("REDIRECT_LOOP", NetworkErrorKind::Other, "ERR_TOO_MANY_REDIRECTS"),
+    ("FILE_NOT_FOUND", NetworkErrorKind::Other, "ERR_FILE_NOT_FOUND"),
+    ("SSL_ERROR_RX", NetworkErrorKind::Tls, "ERR_SSL_PROTOCOL_ERROR"),
+    ("CERT", NetworkErrorKind::Certificate, "ERR_CERT_INVALID"),
+    ("SEC_ERROR", NetworkErrorKind::Certificate, "ERR_CERT_INVALID"),
+    ("PKIX", NetworkErrorKind::Certificate, "ERR_CERT_INVALID"),
+    ("MODULE_SECURITY", NetworkErrorKind::Certificate, "ERR_CERT_INVALID"),
 ];
 
-pub fn failure(said: &str) -> String {
-    let known = FAILURES.iter().find(|(sign, _)| said.contains(sign)).map(|(_, name)| *name);
-    known.unwrap_or_else(|| said.rsplit([' ', ':']).next().filter(|name| name.contains('_')).unwrap_or(said)).into()
+/// A failure by what Firefox said of it.
+pub fn failure(said: &str) -> NetworkError {
+    if let Some((_, kind, code)) = FAILURES.iter().find(|(part, ..)| said.contains(part)) {
+        return NetworkError::new(*kind, code);
+    }
+    let code = said.rsplit([' ', ':']).next().filter(|name| name.contains('_')).unwrap_or(said);
+    NetworkError::new(NetworkErrorKind::Other, code)
 }
 
 pub fn string(value: &str) -> Value {
@@ -101,7 +105,8 @@ pub fn hear(browser: &Bidi, page: Option<Arc<BidiPage>>, method: &str, params: &
         (_, Some(page)) => {
             page.state().update(|state| state.request(id).map(|request| answered(request, method, params)));
             // No other event ends a navigation that is stopped or has no content. Other failures bring an error page.
-            if main && failure(text(&params["errorText"])) == "ERR_ABORTED" || params["errorText"] == "NS_ERROR_ABORT" {
+            let aborted = failure(text(&params["errorText"])).kind == NetworkErrorKind::Aborted;
+            if main && aborted || params["errorText"] == "NS_ERROR_ABORT" {
                 page.came_to_nothing(&params["navigation"]);
             }
         }
@@ -128,7 +133,7 @@ fn requested(state: &mut PageState, main: bool, request: &Value) {
         id: id.into(),
         method: text(&request["method"]).into(),
         url: text(&request["url"]).into(),
-        kind: kind.into(),
+        kind: Resource::named(kind),
         main,
         headers: kept(&request["headers"]),
         ..Request::default()
@@ -160,7 +165,8 @@ fn judge(browser: &Bidi, page: Option<&BidiPage>, main: bool, request: &Value) -
     let header = |wanted| headers(&request["headers"]).find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|h| h.1);
     let referrer = header("referer").unwrap_or_default();
     if route::is_blocked(&browser.options.blocking, url, page.map(Page::state), main, &referrer) {
-        let note = |state: &mut PageState| state.request(text(&request["request"]))?.failure.replace(BLOCKED.into());
+        let blocked = NetworkError::new(NetworkErrorKind::Blocked, "ERR_BLOCKED_BY_CLIENT");
+        let note = |state: &mut PageState| state.request(text(&request["request"]))?.failure.replace(blocked);
         page.inspect(|page| drop(page.state().update(note)));
         return ("network.failRequest", json!({}));
     }

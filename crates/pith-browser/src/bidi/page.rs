@@ -194,7 +194,9 @@ impl Page for BidiPage {
     }
 
     async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()> {
-        let prompts = self.state.read(|state| state.dialog.as_ref().is_some_and(|dialog| dialog.kind == "prompt"));
+        let prompts = self
+            .state
+            .read(|state| state.dialog.as_ref().is_some_and(|dialog| dialog.kind == crate::state::DialogKind::Prompt));
         let answer = json!({"context": *self.asking.lock(), "accept": accept, "userText": text.filter(|_| prompts)});
         self.root.send("browsingContext.handleUserPrompt", present(answer)).await.map(drop)
     }

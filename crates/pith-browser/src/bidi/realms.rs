@@ -1,6 +1,6 @@
 //! Running scripts in a frame: in a sandbox, which is the isolated world, or in the page's own realm.
 
-use pith_view::text::{inline, parse_json};
+use pith_view::text::parse_json;
 use serde_json::{Value, json};
 
 use super::page::BidiPage;
@@ -38,7 +38,7 @@ impl BidiPage {
     pub async fn value_of(&self, frame: &str, expression: &str) -> Result<Value> {
         let json =
             self.in_sandbox(frame, &format!("(async () => JSON.stringify((await {expression}) ?? null))()")).await?;
-        parse_json(text(&json["value"]).as_bytes()).map_err(|error| Error::Protocol(inline(&error.to_string(), 200)))
+        parse_json(text(&json["value"]).as_bytes()).map_err(|error| Error::Protocol(error.to_string()))
     }
 
     /// The browser's own description of an element.

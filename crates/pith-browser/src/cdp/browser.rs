@@ -5,7 +5,6 @@ use std::sync::{Arc, Weak};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use pith_view::text::inline;
 use serde_json::{Value, json};
 
 use super::context::CdpContext;
@@ -52,7 +51,7 @@ fn outcome(mut message: Value) -> Result<Value> {
     match message["error"]["message"].as_str() {
         None => Ok(message["result"].take()),
         Some(words) if REPLACED.iter().any(|sign| words.contains(sign)) => Err(Error::Navigated),
-        Some(words) => Err(Error::Protocol(inline(words, 200))),
+        Some(words) => Err(Error::Protocol(words.into())),
     }
 }
 
@@ -93,7 +92,9 @@ impl Chromium {
     }
 
     pub fn owning(self: Arc<Self>, process: Process, mut profile: Held) -> Arc<Self> {
-        self.context_of("").state().update(|state| state.notices.extend(profile.notice.take()));
+        self.context_of("")
+            .state()
+            .update(|state| state.notices.extend(profile.notice.take().map(crate::state::Notice::Setting)));
         *self.process.lock() = Some((process, profile));
         self
     }

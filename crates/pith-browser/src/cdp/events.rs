@@ -9,7 +9,8 @@ use super::intercept;
 use super::page::CdpPage;
 use crate::connection::{Session, text};
 use crate::driver::{Context, Page};
-use crate::state::{Dialog, End, PageState, Request, Stage};
+use crate::network_error::{NetworkError, NetworkErrorKind};
+use crate::state::{Dialog, End, Level, PageState, Request, Resource, Stage};
 
 pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
     let (state, top) = (page.state(), session.id == page.session.id);
@@ -75,16 +76,16 @@ fn requested(state: &mut PageState, session: &Session, main: bool, params: &Valu
         responded(redirected, &params["redirectResponse"]);
         redirected.ended = Some(Instant::now());
     }
-    let kind = text(&params["type"]).to_lowercase();
+    let kind = Resource::named(&text(&params["type"]).to_lowercase());
     // The end of a worker's own script is reported to the worker, never to the page.
-    let for_worker = kind == "script" && params["loaderId"] == "";
+    let for_worker = kind == Resource::Script && params["loaderId"] == "";
     state.requested(Request {
         ended: for_worker.then(Instant::now),
         id: id.into(),
         holder: session.id.to_string(),
         method: text(&request["method"]).into(),
         url: text(&request["url"]).into(),
-        main: main && kind == "document",
+        main: main && kind == Resource::Document,
         kind,
         headers: headers(&request["headers"]),
         body: request["postData"].as_str().map(str::to_owned),
@@ -99,6 +100,23 @@ fn responded(request: &mut Request, response: &Value) {
     }
 }
 
+/// A failure by Chromium's code for it, as `net/base/net_error_list.h` has them.
+pub fn network_error(code: &str) -> NetworkError {
+    const KINDS: &[(&str, NetworkErrorKind)] = &[
+        ("NAME_NOT_RESOLVED", NetworkErrorKind::UnknownHost),
+        ("CONNECTION_REFUSED", NetworkErrorKind::Refused),
+        ("BLOCKED_BY_CLIENT", NetworkErrorKind::Blocked),
+        ("ERR_CERT", NetworkErrorKind::Certificate),
+        ("ERR_SSL", NetworkErrorKind::Tls),
+        ("DISCONNECTED", NetworkErrorKind::Offline),
+        ("PROXY", NetworkErrorKind::Proxy),
+        ("UNSAFE_PORT", NetworkErrorKind::UnsafePort),
+        ("ABORTED", NetworkErrorKind::Aborted),
+    ];
+    let known = KINDS.iter().find(|(part, _)| code.contains(part));
+    NetworkError::new(known.map_or(NetworkErrorKind::Other, |(_, kind)| *kind), code)
+}
+
 fn answered(request: &mut Request, params: &Value) {
     responded(request, &params["response"]);
     if let Some(reason) = params["errorText"].as_str() {
@@ -106,7 +124,7 @@ fn answered(request: &mut Request, params: &Value) {
             .as_str()
             .filter(|_| reason.is_empty())
             .map_or(reason.into(), |why| format!("blocked ({why})"));
-        request.failure = Some(reason.trim_start_matches("net::").into());
+        request.failure = Some(network_error(reason.trim_start_matches("net::")));
     }
     if params["response"].is_null() || request.streams(text(&params["response"]["mimeType"])) {
         request.ended.get_or_insert_with(Instant::now);
@@ -119,13 +137,13 @@ fn logged(state: &mut PageState, params: &Value) {
         url => format!("{}:{}", head(url, 200), at["lineNumber"].as_u64().map_or(0, |line| line + 1)),
     };
     let level = |name: &Value| match text(name) {
-        "error" | "assert" => "error",
-        "warning" => "warning",
-        "debug" | "verbose" | "trace" | "clear" | "startGroup" | "startGroupCollapsed" | "endGroup" => "debug",
-        _ => "info",
+        "error" | "assert" => Level::Error,
+        "warning" => Level::Warning,
+        "debug" | "verbose" | "trace" | "clear" | "startGroup" | "startGroupCollapsed" | "endGroup" => Level::Debug,
+        _ => Level::Info,
     };
     if let Some(details) = params.get("exceptionDetails") {
-        state.log("error", &thrown(details), place(details), true);
+        state.log(Level::Error, &thrown(details), place(details), true);
     } else if let Some(entry) = params.get("entry") {
         state.log(level(&entry["level"]), text(&entry["text"]), head(text(&entry["url"]), 200).into(), false);
     } else {

@@ -151,7 +151,7 @@ impl Page for CdpPage {
             _ if answer["isDownload"] == true => Ok(false),
             // An error status with no body: the browser shows a page of its own, and the status is reported.
             None | Some("ERR_HTTP_RESPONSE_CODE_FAILURE") => Ok(answer["loaderId"].is_string()),
-            Some(reason) => Err(Error::Unreachable(reason.into())),
+            Some(reason) => Err(Error::Unreachable(super::events::network_error(reason))),
         }
     }
 

@@ -7,7 +7,7 @@ use super::step::Pattern;
 
 /// A piece of the caller's text, fit to stand in an error.
 pub fn shown(text: &str) -> String {
-    quote(&clip(text, 40))
+    quote(&clip(text, 40)).into_string()
 }
 
 /// The text that is still to be read.

@@ -24,7 +24,7 @@ const JUST_CAPTURED: Duration = Duration::from_millis(50);
 
 /// How much a capture does.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Care {
+pub struct CaptureOptions {
     /// Give the box of every control.
     pub boxes: bool,
     /// On a large page, do not look for things off the screen that a style alone has made invisible without
@@ -52,28 +52,28 @@ struct Captured {
 impl Tab {
     /// The page as it is now.
     pub async fn capture(&self) -> Result<Tree> {
-        self.capture_with(Care::default()).await
+        self.capture_with(CaptureOptions::default()).await
     }
 
-    /// The page as it is now, with more or less care.
-    pub async fn capture_with(&self, mut care: Care) -> Result<Tree> {
-        care.quick |= self.memory.lock().arrived.take().is_some_and(|at| at.elapsed() < JUST_CAPTURED);
+    /// The page as it is now, captured with these options.
+    pub async fn capture_with(&self, mut options: CaptureOptions) -> Result<Tree> {
+        options.quick |= self.memory.lock().arrived.take().is_some_and(|at| at.elapsed() < JUST_CAPTURED);
         let mut attempts = 0;
         loop {
             attempts += 1;
             let captured = async {
                 // The size of the page says how long its capture may take before the page counts as stuck.
                 let documents = self.state().read(|state| state.documents);
-                if !care.quick || self.memory.lock().counted != Some(documents) {
+                if !options.quick || self.memory.lock().counted != Some(documents) {
                     self.note_size(self.ask("countElements", json!(null)).await?);
                 }
-                self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, care)).await
+                self.guarded(self.capture_frame(self.page.main_frame().to_owned(), None, 0, options)).await
             };
             match captured.await {
                 Ok((mut tree, documents)) => {
                     self.memory.lock().documents.retain(|doc, _| documents.contains(doc));
                     if !tree.url.starts_with("http") {
-                        tree.url = self.secrets.hide(&self.state().read(|state| state.url.clone())).into();
+                        tree.url = self.secrets().hide(&self.state().read(|state| state.url.clone())).into();
                     }
                     self.state().update(|state| state.title.clone_from(&tree.title));
                     self.memory.lock().last = Some((self.state().read(|state| state.documents), tree.clone()));
@@ -102,7 +102,12 @@ impl Tab {
     }
 
     /// One document, without its frames.
-    async fn capture_document(&self, frame: &str, owner: Option<Key>, care: Care) -> Result<(Captured, Document)> {
+    async fn capture_document(
+        &self,
+        frame: &str,
+        owner: Option<Key>,
+        options: CaptureOptions,
+    ) -> Result<(Captured, Document)> {
         for round in 0.. {
             let last = self
                 .memory
@@ -117,12 +122,12 @@ impl Tab {
                     frame,
                     0,
                     "capture",
-                    &json!({"held": held, "since": since, "boxes": care.boxes, "quick": care.quick}),
+                    &json!({"held": held, "since": since, "boxes": options.boxes, "quick": options.quick}),
                 )
                 .await?;
             let records = std::mem::take(&mut captured.records);
             let parsed =
-                capture::parse(&records, captured.doc, last.as_ref().map(|(_, last)| &last.root), &self.secrets);
+                capture::parse(&records, captured.doc, last.as_ref().map(|(_, last)| &last.root), &self.secrets());
             self.memory.lock().documents.remove(&held);
             let document = match parsed {
                 Ok(root) => Document { frame: frame.to_owned(), owner, root, serial: captured.serial },
@@ -145,15 +150,15 @@ impl Tab {
         frame: String,
         held: Option<(Key, Instant)>,
         depth: usize,
-        care: Care,
+        options: CaptureOptions,
     ) -> BoxFuture<'_, Result<(Tree, Vec<u32>)>> {
         let whole = async move {
-            let (captured, document) = self.capture_document(&frame, held.map(|(owner, _)| owner), care).await?;
+            let (captured, document) = self.capture_document(&frame, held.map(|(owner, _)| owner), options).await?;
             let key = |id: u32| Key { doc: captured.doc, id };
             let mut tree = Tree {
                 root: document.root,
-                title: self.secrets.hide(&captured.title).into(),
-                url: self.secrets.hide(&captured.url).into(),
+                title: self.secrets().hide(&captured.title).into(),
+                url: self.secrets().hide(&captured.url).into(),
                 focus: (captured.focus != 0).then(|| key(captured.focus)),
                 in_view: captured.in_view.iter().map(|&id| key(id)).collect(),
                 covered: captured.covered.iter().map(|&id| key(id)).collect(),
@@ -167,7 +172,7 @@ impl Tab {
             let deadline = held.map_or(Instant::now() + FRAME_PATIENCE, |(_, deadline)| deadline - FRAME_MARGIN);
             let inner = async |holder: Key| {
                 let captured = async {
-                    self.capture_frame(self.frame_in(holder).await?, Some((holder, deadline)), depth + 1, care).await
+                    self.capture_frame(self.frame_in(holder).await?, Some((holder, deadline)), depth + 1, options).await
                 };
                 Some((holder, tokio::time::timeout_at(deadline.into(), captured).await.ok()?.ok()?))
             };

@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use pith_view::text::{clip, loose, quote};
+use pith_view::Role;
+use pith_view::text::loose;
 use pith_view::tree::{Flags, Key, Node, Tree};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Click, Kind, Tab};
-use crate::error::{Error, Result};
+use super::{Click, FieldKind, Gesture, Tab};
+use crate::error::{Error, Result, Unusable};
 
 /// Which option.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Choice {
     /// By its text, or else its value.
@@ -29,7 +30,7 @@ impl Choice {
     fn words(&self) -> String {
         match self {
             Self::Text(text) | Self::Value(text) | Self::Label(text) => text.clone(),
-            Self::Index(index) => format!("number {index}"),
+            Self::Index(index) => index.to_string(),
         }
     }
 }
@@ -39,17 +40,17 @@ impl Choice {
 enum Selected {
     Chosen { chosen: Vec<String> },
     Missing { missing: usize, options: Vec<String> },
-    Problem { problem: String },
+    Problem { problem: Unusable },
 }
 
 impl Tab {
     /// Chooses options, and gives their texts.
     pub async fn choose(&self, key: Key, choices: &[Choice]) -> Result<Vec<String>> {
         let field = self.field(key).await?;
-        if field.kind != Kind::Select {
+        if field.kind != FieldKind::Select {
             let mut chosen = Vec::new();
             for choice in choices {
-                chosen.push(self.choose_scripted(key, choice, field.kind == Kind::Text && !field.readonly).await?);
+                chosen.push(self.choose_scripted(key, choice, field.kind == FieldKind::Text && !field.readonly).await?);
             }
             return Ok(chosen);
         }
@@ -138,7 +139,10 @@ impl Tab {
             let open = |option: &Node| !known.contains(&option.key) && tree.root.get(option.key).is_some();
             match way {
                 _ if !offered.iter().take(20).any(open) => break,
-                0 => drop(self.ask_in::<Value>(key.doc, "blur", Value::Null).await?),
+                0 => {
+                    self.ask_in::<Value>(key.doc, "blur", Value::Null).await?;
+                    self.note_gesture(Gesture::Blur);
+                }
                 1 if tree.modal().is_none() => self.press("Escape").await?,
                 1 => {}
                 _ => drop(self.click(key, &Click::default()).await),
@@ -151,18 +155,18 @@ impl Tab {
 /// What can be chosen: the options inside the widget, and those that have appeared since it was `known`.
 fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> Vec<&'a Node> {
     let is_option =
-        |node: &Node| matches!(node.role, "option" | "treeitem" | "radio") || node.role.starts_with("menuitem");
+        |node: &Node| matches!(node.role, Role::Option | Role::Treeitem | Role::Radio) || node.role.is_menu_item();
     let new = |node: &Node| node.key.id != 0 && !known.contains(&node.key);
     let inside =
         tree.root.get(widget).map(|node| node.select(&|node| is_option(node) && node.key.id != 0)).unwrap_or_default();
     let expanded = tree.root.get(widget).is_some_and(|node| node.is(Flags::EXPANDED));
     let tiers: [&dyn Fn(&Node) -> bool; 4] = [
         &|node| new(node) && is_option(node),
-        &|node| expanded && node.key.id != 0 && node.role == "option",
+        &|node| expanded && node.key.id != 0 && node.role == Role::Option,
         &|node| new(node) && node.is_control() && !node.is_field() && node.key != widget,
         &|node| {
             new(node)
-                && matches!(node.role, "listitem" | "generic")
+                && matches!(node.role, Role::Listitem | Role::Generic)
                 && node.children.iter().all(|child| child.is(Flags::INLINE))
         },
     ];
@@ -195,11 +199,5 @@ fn no_option(choice: &Choice, mut options: Vec<String>) -> Error {
     options.retain(|option| seen.insert(option.clone()));
     options
         .sort_by_key(|option| std::cmp::Reverse(wanted.split(' ').filter(|word| loose(option).contains(word)).count()));
-    let listed: Vec<String> = options.iter().take(10).map(|option| quote(&clip(option, 60))).collect();
-    let offered = match options.len() {
-        0 => "it showed none; click it to see what it does".to_owned(),
-        1..=10 => format!("it has {}", listed.join(", ")),
-        count => format!("the nearest of its {count} are {}", listed.join(", ")),
-    };
-    Error::Unusable(format!("without an option {}; {offered}", quote(&clip(&choice.words(), 60))))
+    Unusable::NoOption { wanted: choice.clone(), offered: options }.into()
 }

@@ -2,20 +2,22 @@
 
 use std::time::Duration;
 
-use pith_view::text::{clip, quote};
 use pith_view::tree::Key;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Click, Tab};
+use super::{Click, Gesture, Tab};
 use crate::driver::Input;
-use crate::error::{Error, Result};
+use crate::error::{Error, Held, Result, Unusable};
 use crate::keys;
+
+/// The page reads back so many characters of a field, which is more than any reply quotes.
+const LONGEST_READ_BACK: usize = 2000;
 
 /// How a field takes its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum FieldKind {
     /// An input or a text area.
     Text,
     /// A date, time, colour or range.
@@ -41,7 +43,7 @@ pub enum Kind {
 pub struct Field {
     id: u32,
     /// How it takes its value.
-    pub kind: Kind,
+    pub kind: FieldKind,
     /// It cannot be edited.
     pub readonly: bool,
     /// It offers suggestions as one types.
@@ -49,7 +51,7 @@ pub struct Field {
     /// It cannot be used.
     pub disabled: bool,
     /// `None` if it is partly ticked.
-    checked: Option<bool>,
+    pub checked: Option<bool>,
     /// It holds a password.
     pub secret: bool,
     /// What it holds; never a password.
@@ -72,10 +74,20 @@ pub enum Filled {
     Formatted(String),
 }
 
+/// How what a field holds compares with a text.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Same,
+    /// The same letters and digits, laid out in another way.
+    Formatted,
+    Different,
+}
+
 #[derive(Deserialize)]
 struct ReadBack {
-    verdict: String,
-    value: String,
+    verdict: Verdict,
+    value: Held,
 }
 
 impl Tab {
@@ -87,14 +99,14 @@ impl Tab {
     /// Gives an element the keyboard.
     pub async fn focus(&self, key: Key, select: bool) -> Result<()> {
         let how = json!({"id": key.id, "select": select});
+        let element = self.locator_for_record(key).await;
         if !self.ask_in::<bool>(key.doc, "focusField", how.clone()).await? {
             self.click(key, &Click::default()).await?;
             if !self.ask_in::<bool>(key.doc, "focusField", how).await? {
-                return Err(Error::Unusable(
-                    "not keeping the keyboard, so nothing was typed; something else holds it".into(),
-                ));
+                return Err(Unusable::LosesFocus.into());
             }
         }
+        self.note_gesture(Gesture::Focus { element, selected: select });
         Ok(())
     }
 
@@ -104,83 +116,70 @@ impl Tab {
         let key = field.key(target.doc);
         let what = |copy: bool| json!({"id": key.id, "text": text, "copy": copy});
         match field.kind {
-            _ if field.disabled => return Err(Error::Unusable("disabled".into())),
-            _ if field.readonly => return Err(Error::Unusable("read-only; if it opens a picker, click it".into())),
-            Kind::Select | Kind::Toggle | Kind::File | Kind::Other => {
-                return Err(Error::Unusable(
-                    "not a text field; use browser_select_option, browser_click or browser_file_upload".into(),
-                ));
+            _ if field.disabled => return Err(Unusable::Disabled.into()),
+            _ if field.readonly => return Err(Unusable::ReadOnly.into()),
+            FieldKind::Select | FieldKind::Toggle | FieldKind::File | FieldKind::Other => {
+                return Err(Unusable::NotATextField.into());
             }
-            Kind::Slider => return self.slide(key, text).await,
+            FieldKind::Slider => return self.slide(key, text).await,
             _ => self.reach(key).await?,
         }
-        if field.kind == Kind::Picker {
+        if field.kind == FieldKind::Picker {
             let takes: String = self.ask_in(key.doc, "setPicker", what(false)).await?;
-            return if takes.is_empty() {
-                Ok(Filled::Exactly)
-            } else {
-                Err(Error::Unusable(format!("a field that takes {takes}")))
-            };
+            return if takes.is_empty() { Ok(Filled::Exactly) } else { Err(Unusable::WrongFormat { takes }.into()) };
         }
 
         self.focus(key, true).await?;
-        if field.kind != Kind::Text {
+        if field.kind != FieldKind::Text {
             self.press("ControlOrMeta+a").await?;
             // Editors learn of a new selection from an event that comes later.
             tokio::time::sleep(Duration::from_millis(30)).await;
         }
-        let pastes = field.kind == Kind::Editor || field.kind == Kind::Rich && text.contains('\n');
-        match keys.filter(|_| field.kind != Kind::Editor) {
+        let pastes = field.kind == FieldKind::Editor || field.kind == FieldKind::Rich && text.contains('\n');
+        match keys.filter(|_| field.kind != FieldKind::Editor) {
             _ if text.is_empty() => self.press("Delete").await?,
             Some(pause) => self.type_keys(text, pause).await?,
             None if pastes && self.ask_in(key.doc, "paste", text.into()).await? => {}
             None => self.input(&[Input::Text(text.into())]).await?,
         }
         let read = async || {
-            let held = self.ask_in::<ReadBack>(key.doc, "readBack", what(field.kind == Kind::Editor));
-            if field.kind == Kind::Editor { self.with_all_selected(held).await } else { held.await }
+            let held = self.ask_in::<ReadBack>(key.doc, "readBack", what(field.kind == FieldKind::Editor));
+            if field.kind == FieldKind::Editor { self.with_all_selected(held).await } else { held.await }
         };
         let mut held = read().await;
-        if held.as_ref().is_ok_and(|held| held.verdict == "different") {
+        if held.as_ref().is_ok_and(|held| held.verdict == Verdict::Different) {
             self.pause().await?;
             held = read().await;
         }
         // Masks and one-box-a-digit codes often answer keys alone.
-        if held.as_ref().is_ok_and(|held| held.verdict == "different")
+        if held.as_ref().is_ok_and(|held| held.verdict == Verdict::Different)
             && keys.is_none()
-            && field.kind == Kind::Text
+            && field.kind == FieldKind::Text
             && text.len() <= 64
             && !text.contains(char::is_control)
         {
             return Box::pin(self.fill(key, text, Some(Duration::ZERO))).await;
         }
         match held {
-            Ok(ReadBack { verdict, value }) if verdict == "different" => {
-                let value = if field.secret { value } else { quote(&clip(&self.secrets.hide(&value), 200)) };
-                Err(Error::Unusable(format!("now holding {value}, not the text given; the page changed or refused it")))
-            }
-            Ok(ReadBack { verdict, value }) if verdict == "formatted" => Ok(Filled::Formatted(value)),
+            Ok(ReadBack { verdict: Verdict::Different, value }) => Err(Unusable::RefusedText { holds: value }.into()),
+            Ok(ReadBack { verdict: Verdict::Formatted, value: Held::Text(shown) }) => Ok(Filled::Formatted(shown)),
             // A field that goes, or opens a dialog, as soon as it is filled has taken its text.
             Ok(_) | Err(Error::Gone | Error::Dialog | Error::Closed) => Ok(Filled::Exactly),
             Err(error) => Err(error),
         }
     }
 
-    /// Fails if a field that was filled no longer holds its text, now that the page has answered.
-    pub async fn confirm(&self, key: Key, text: &str) -> Result<()> {
-        let held =
-            self.ask_in::<ReadBack>(key.doc, "readBack", json!({"id": key.id, "text": text, "copy": false})).await;
-        let Some(held) = held.ok().filter(|held| held.verdict == "different") else { return Ok(()) };
-        let value = quote(&clip(&self.secrets.hide(&held.value), 200));
-        Err(Error::Unusable(format!("now holding {value}: the page undid or changed what was entered")))
+    /// What a field holds in place of a text. `None` if it holds that text, or can no longer be read.
+    pub async fn holds_instead(&self, key: Key, text: &str) -> Option<Held> {
+        let what = json!({"id": key.id, "text": text, "copy": false});
+        let held: ReadBack = self.ask_in(key.doc, "readBack", what).await.ok()?;
+        (held.verdict == Verdict::Different).then_some(held.value)
     }
 
     /// Presses a key or a chord on an element.
     pub async fn press_on(&self, key: Key, chord: &str) -> Result<()> {
         if !self.ask_in::<bool>(key.doc, "focusField", json!({"id": key.id, "select": false})).await? {
-            return Err(Error::Unusable(
-                "not something that takes the keyboard; click it, or use browser_scroll".into(),
-            ));
+            return Err(Unusable::TakesNoKeys.into());
         }
         self.press(chord).await
     }
@@ -222,13 +221,13 @@ impl Tab {
         let field = self.field(target).await?;
         let key = field.key(target.doc);
         if field.disabled || field.readonly {
-            return Err(Error::Unusable(if field.disabled { "disabled" } else { "read-only" }.into()));
+            return Err(if field.disabled { Unusable::Disabled } else { Unusable::ReadOnly }.into());
         }
         self.reach(key).await?;
         if !self.ask_in::<bool>(key.doc, "focusField", json!({"id": key.id, "select": false})).await? {
-            return Err(Error::Unusable("not something that takes the keyboard".into()));
+            return Err(Unusable::TakesNoKeys.into());
         }
-        if field.kind == Kind::Rich {
+        if field.kind == FieldKind::Rich {
             self.press("ControlOrMeta+End").await?;
         }
         let held = async || {
@@ -236,11 +235,12 @@ impl Tab {
             self.ask_in::<ReadBack>(key.doc, "readBack", what).await.ok().map(|held| held.value)
         };
         // Enter may send the text off, and only the start of a long value is read back.
-        let before = held().await.filter(|before| before.len() < 2000 && !text.is_empty() && !text.contains('\n'));
+        let is_whole = |held: &Held| !matches!(held, Held::Text(start) if start.len() >= LONGEST_READ_BACK);
+        let before = held().await.filter(|before| is_whole(before) && !text.is_empty() && !text.contains('\n'));
         self.type_keys(text, pause).await?;
-        let unchanged = async || field.kind == Kind::Text && before.is_some() && held().await == before;
+        let unchanged = async || field.kind == FieldKind::Text && before.is_some() && held().await == before;
         if unchanged().await && self.pause().await.is_ok() && unchanged().await {
-            return Err(Error::Unusable("unchanged: it took none of the keys".into()));
+            return Err(Unusable::IgnoredKeys.into());
         }
         Ok(())
     }
@@ -251,6 +251,7 @@ impl Tab {
             self.input(&keys::stroke(c)).await?;
             tokio::time::sleep(pause).await;
         }
+        self.note_gesture(Gesture::Keys(text.to_owned()));
         Ok(())
     }
 
@@ -258,8 +259,8 @@ impl Tab {
     pub async fn check(&self, target: Key, wanted: bool) -> Result<()> {
         let mut field = self.field(target).await?;
         let key = field.key(target.doc);
-        if field.kind != Kind::Toggle {
-            return Err(Error::Unusable("not something to tick; click it instead".into()));
+        if field.kind != FieldKind::Toggle {
+            return Err(Unusable::NotAToggle.into());
         }
         // From partly ticked, a click may go either way.
         if field.checked.is_none() {
@@ -275,20 +276,13 @@ impl Tab {
         if took().await || self.pause().await.is_err() || took().await {
             return Ok(());
         }
-        Err(Error::Unusable(
-            if wanted {
-                "still not ticked after a click"
-            } else {
-                "still ticked after a click; to untick a radio button, choose another"
-            }
-            .into(),
-        ))
+        Err(Unusable::RefusedTick { wanted }.into())
     }
 
     /// Moves a scripted slider with the arrow keys.
     async fn slide(&self, key: Key, text: &str) -> Result<Filled> {
         let number = |text: &str| text.trim().trim_end_matches(|c: char| !c.is_ascii_digit()).parse::<f64>().ok();
-        let goal = number(text).ok_or_else(|| Error::Unusable("a slider, which takes a number".into()))?;
+        let goal = number(text).ok_or(Unusable::SliderNeedsNumber)?;
         self.focus(key, false).await?;
         let mut seen = Vec::new();
         loop {
@@ -299,12 +293,7 @@ impl Tab {
                     seen.push(now);
                     self.press(if now < goal { "ArrowRight" } else { "ArrowLeft" }).await?;
                 }
-                _ => {
-                    return Err(Error::Unusable(format!(
-                        "a slider that goes no nearer than {}",
-                        quote(&clip(&value, 40))
-                    )));
-                }
+                _ => return Err(Unusable::SliderStops { at: value }.into()),
             }
         }
     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Tab;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Unusable};
 use crate::locator::Locator;
 
 /// One element that a locator matched.
@@ -44,7 +44,7 @@ struct Each {
 
 impl Tab {
     /// The options that the locator engine in the page takes.
-    pub fn locate_options(&self) -> Value {
+    pub(super) fn locate_options(&self) -> Value {
         self.options.pages.test_id_attribute.as_ref().map_or(json!({}), |name| json!({"testIdAttribute": name}))
     }
 
@@ -60,7 +60,7 @@ impl Tab {
 
     /// Calls a method of the page scripts with a locator's `steps`, the `options` and `want`, in the document that the
     /// locator searches. `None` if its frame is not there. Only a locator that enters a frame costs a capture.
-    pub async fn ask_about<T: DeserializeOwned>(
+    pub(super) async fn ask_about<T: DeserializeOwned>(
         &self,
         locator: &Locator,
         method: &str,
@@ -90,9 +90,7 @@ impl Tab {
         for steps in hops {
             let Matches { count, first } = self.run_steps(doc, steps).await?;
             if count > 1 {
-                return Err(Error::Invalid(format!(
-                    "the frame's selector matches {count} elements; narrow it to one iframe"
-                )));
+                return Err(Error::AmbiguousFrame(count));
             }
             let holds = |inner: &super::Document| first.first().is_some_and(|frame| inner.owner == Some(frame.key));
             match self.memory.lock().documents.iter().find(|(_, inner)| holds(inner)) {
@@ -113,7 +111,6 @@ impl Tab {
             );
             next = self.memory.lock().documents.get(&key.doc).and_then(|document| document.owner);
         }
-        Locator::from_hops(hops)
-            .ok_or_else(|| Error::Unusable("out of any locator's reach, as in a closed shadow root".into()))
+        Locator::from_hops(hops).ok_or(Unusable::NoLocator.into())
     }
 }

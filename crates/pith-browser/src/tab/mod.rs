@@ -3,13 +3,17 @@
 mod capture;
 mod choose;
 mod fill;
+mod gestures;
+mod inspect;
 mod locate;
 mod navigate;
 mod part;
 mod picture;
 mod pointer;
 mod settle;
+mod survey;
 mod sweep;
+mod web_storage;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,14 +25,18 @@ use pith_view::tree::{Key, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use capture::Care;
+pub use capture::CaptureOptions;
 pub use choose::Choice;
-pub use fill::{Field, Filled, Kind};
+pub use fill::{Field, FieldKind, Filled};
+pub use gestures::Gesture;
+pub use inspect::{Comparison, Controls, Expected, Probe, Question};
 pub use locate::{Located, Matches};
 pub use picture::{Picture, Subject};
 pub use pointer::Click;
-pub use settle::Rest;
+pub use settle::Settled;
+pub use survey::{Gist, SignInForm};
 pub use sweep::Swept;
+pub use web_storage::StorageArea;
 
 use crate::driver::Page;
 use crate::error::{Error, Result};
@@ -44,7 +52,7 @@ const PATIENCE_PER_ELEMENT: Duration = Duration::from_micros(150);
 pub struct Tab {
     page: Arc<dyn Page>,
     options: Arc<Options>,
-    secrets: Arc<Secrets>,
+    secrets: Mutex<Arc<Secrets>>,
     memory: Mutex<Memory>,
 }
 
@@ -62,6 +70,8 @@ struct Memory {
     settled: u64,
     /// The last capture, and the value of `PageState::documents` then.
     last: Option<(u64, pith_view::tree::Tree)>,
+    /// What was done with the pointer and the keyboard, while that is being recorded.
+    gestures: Option<Vec<Gesture>>,
 }
 
 #[derive(Clone)]
@@ -87,7 +97,17 @@ fn hindrance(state: &PageState) -> Option<Error> {
 impl Tab {
     /// Takes charge of a page. `secrets` are hidden in all that it captures.
     pub fn new(page: Arc<dyn Page>, options: Arc<Options>, secrets: Arc<Secrets>) -> Self {
-        Self { page, options, secrets, memory: Mutex::default() }
+        Self { page, options, secrets: Mutex::new(secrets), memory: Mutex::default() }
+    }
+
+    /// Hides these secrets from the next capture on, also in the parts of the page that have not changed.
+    pub fn set_secrets(&self, secrets: Arc<Secrets>) {
+        *self.secrets.lock() = secrets;
+        self.forget();
+    }
+
+    fn secrets(&self) -> Arc<Secrets> {
+        self.secrets.lock().clone()
     }
 
     /// The driver's page. Calls on it have no deadline; pass them through [`Tab::guarded`].
@@ -103,6 +123,11 @@ impl Tab {
     /// The numbers of the documents in its last capture.
     pub fn documents(&self) -> Vec<u32> {
         self.memory.lock().documents.keys().copied().collect()
+    }
+
+    /// Makes it ready for use, and brings it to the front. A tab that a dialog holds can be selected too.
+    pub async fn activate(&self) -> Result<()> {
+        tokio::time::timeout(self.options.timeouts.navigation, self.page.activate()).await.map_err(|_| Error::Stuck)?
     }
 
     fn patience(&self) -> Duration {
@@ -128,12 +153,12 @@ impl Tab {
     }
 
     /// Calls a method of the page scripts in the main frame.
-    pub async fn ask<T: DeserializeOwned>(&self, method: &str, argument: Value) -> Result<T> {
+    async fn ask<T: DeserializeOwned>(&self, method: &str, argument: Value) -> Result<T> {
         self.guarded(self.call(self.page.main_frame(), 0, method, &argument)).await
     }
 
     /// Calls a method of the page scripts in a document of the last capture.
-    pub async fn ask_in<T: DeserializeOwned>(&self, doc: u32, method: &str, argument: Value) -> Result<T> {
+    async fn ask_in<T: DeserializeOwned>(&self, doc: u32, method: &str, argument: Value) -> Result<T> {
         let frame = self.frame_of(doc)?;
         let gone = |error| if error == Error::Navigated { Error::Gone } else { error };
         self.guarded(self.call(&frame, doc, method, &argument)).await.map_err(gone)

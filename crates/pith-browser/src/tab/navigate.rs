@@ -7,6 +7,8 @@ use serde_json::Value;
 use super::Tab;
 use crate::driver::Page;
 use crate::error::{Error, Result};
+use crate::network_error::NetworkError;
+use crate::state::DialogKind;
 
 /// Gives up a navigation if its call is cancelled or times out, since a tab that waits for a server answers nothing.
 struct Underway<'a>(Option<&'a dyn Page>);
@@ -27,7 +29,7 @@ impl Tab {
             return false;
         }
         if let Some(dialog) = dialog {
-            if dialog.kind != "beforeunload" {
+            if dialog.kind != DialogKind::BeforeUnload {
                 self.page.interrupt();
             }
             let _ = tokio::time::timeout(Duration::from_secs(1), self.page.answer_dialog(false, None)).await;
@@ -88,9 +90,7 @@ impl Tab {
     async fn underway<T>(&self, going: impl Future<Output = Result<T>>) -> Result<T> {
         let (limit, mut underway) = (self.options.timeouts.navigation, Underway(Some(&*self.page)));
         match self.within(limit, going).await {
-            Err(Error::Stuck | Error::Loading) => {
-                Err(Error::Unreachable(format!("no answer in {} s", limit.as_secs_f32())))
-            }
+            Err(Error::Stuck | Error::Loading) => Err(Error::Unreachable(NetworkError::no_answer(limit))),
             outcome => {
                 underway.0 = None;
                 outcome
@@ -109,7 +109,7 @@ impl Tab {
             .await
             .map_err(|_| Error::Stuck)??;
         self.state().holds_within(Duration::from_millis(100), |state| state.dialog != asked).await;
-        if accept && asked.is_some_and(|dialog| dialog.kind == "beforeunload") {
+        if accept && asked.is_some_and(|dialog| dialog.kind == DialogKind::BeforeUnload) {
             let settled = self.memory.lock().settled;
             self.state()
                 .holds_within(Duration::from_millis(300), |state| state.navigating || state.documents != settled)

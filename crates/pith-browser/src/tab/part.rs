@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use pith_view::Role;
 use pith_view::tree::{Key, Node, Tree};
 use serde_json::Value;
 
@@ -19,11 +20,11 @@ impl Tab {
             let node = path[path.len() - 1];
             nodes.entry(node.key).and_modify(|slot| *slot = Some(node));
         });
-        let mut part = Node::new(Key::default(), "generic", "");
+        let mut part = Node::new(Key::default(), Role::Generic, "");
         for run in pieces.chunk_by(|a, b| a.is_string() && b.is_string()) {
             let text: String = run.iter().filter_map(Value::as_str).collect();
             let text =
-                (!text.trim().is_empty()).then(|| Node::text(&self.secrets.hide(&pith_view::text::squash(&text))));
+                (!text.trim().is_empty()).then(|| Node::text(&self.secrets().hide(&pith_view::text::squash(&text))));
             part.children.extend(text.or_else(|| Some(Arc::new(nodes[&key(&run[0])?]?.clone()))));
         }
         Ok(part.seal())

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Tab;
 use crate::driver::{Point, Shot};
-use crate::error::{Error, Result};
+use crate::error::{Result, Unusable};
 
 /// What models accept in a long conversation: a side, pixels in all, and bytes of base64.
 const LONGEST_SIDE: f64 = 1568.0;
@@ -74,7 +74,7 @@ impl Tab {
             _ => [page.x, page.y, page.width, page.height],
         };
         if width < 1.0 || height < 1.0 {
-            return Err(Error::Unusable("not visible".into()));
+            return Err(Unusable::NotVisible.into());
         }
         let mut scale = if device_pixels { page.scale } else { 1.0 };
         let tallest = if for_model { LONGEST_SIDE * 4.0 } else { LONGEST_DRAWN / scale };

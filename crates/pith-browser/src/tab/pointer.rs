@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use pith_view::text::inline;
 use pith_view::tree::Key;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Tab;
+use super::{Gesture, Tab};
 use crate::driver::{Button, Input, Point};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Unusable};
 use crate::keys;
 
 /// How long an element may stay covered, hidden or disabled before that is an error.
 const GRACE: Duration = Duration::from_millis(1000);
 
 /// How to click.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Click {
     /// Which button.
     pub button: Button,
@@ -35,16 +35,14 @@ pub struct Click {
 enum Aim {
     At(Point),
     Covered { cover: u32, text: String },
-    Problem { problem: String },
+    Problem { problem: Unusable },
 }
 
 impl Aim {
     fn point(self, doc: u32) -> Result<Point> {
         match self {
             Self::At(point) => Ok(point),
-            Self::Covered { cover, text } => {
-                Err(Error::Covered { by: Key { doc, id: cover }, text: inline(&text, 80) })
-            }
+            Self::Covered { cover, text } => Err(Error::Covered { by: Key { doc, id: cover }, text }),
             Self::Problem { problem } => Err(Error::Unusable(problem)),
         }
     }
@@ -94,11 +92,20 @@ impl Tab {
 
     /// Presses a key or a chord.
     pub async fn press(&self, chord: &str) -> Result<()> {
-        self.input(&keys::chord(chord)?).await
+        self.input(&keys::chord(chord)?).await?;
+        self.note_gesture(Gesture::Press(chord.to_owned()));
+        Ok(())
     }
 
     /// Clicks an element. A press that would land on something else is swallowed and tried again.
     pub async fn click(&self, key: Key, click: &Click) -> Result<()> {
+        let locator = self.locator_for_record(key).await;
+        self.deliver_click(key, click).await?;
+        self.note_gesture(Gesture::Click(locator));
+        Ok(())
+    }
+
+    async fn deliver_click(&self, key: Key, click: &Click) -> Result<()> {
         let held = if click.modifiers.is_empty() { Vec::new() } else { keys::chord(&click.modifiers.join("+"))? };
         let (downs, ups) = held.split_at(held.len() / 2);
         let framed = self.memory.lock().documents.get(&key.doc).is_some_and(|document| document.owner.is_some());
@@ -124,7 +131,7 @@ impl Tab {
             }
             tokio::time::sleep(Duration::from_millis(60)).await;
         }
-        Err(Error::Unusable("moving, so that each press missed it; wait for the page to come to rest".into()))
+        Err(Unusable::Moving.into())
     }
 
     /// Moves the pointer onto an element.
@@ -138,9 +145,7 @@ impl Tab {
         let start = self.aim(from, true, false).await?;
         let end = self.aim(to, false, false).await?;
         if self.aim(from, true, false).await? != start {
-            return Err(Error::Unusable(
-                "too far from its goal to see both; enlarge the window with browser_resize".into(),
-            ));
+            return Err(Unusable::TooFarToDrag.into());
         }
         self.drag_between(start, end).await
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::{Care, Tab};
+use super::{CaptureOptions, Tab};
 use crate::error::{Error, Result};
 use crate::state::{PageState, Stage};
 
@@ -21,12 +21,17 @@ const MOST_HOPS: usize = 6;
 
 /// How a wait ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Rest {
+pub enum Settled {
     /// The page has answered, or is held by a dialog.
     #[default]
     Quiet,
-    /// This request, as its method and address, has no answer yet.
-    Waiting(String),
+    /// This request has no answer yet.
+    Waiting {
+        /// `GET` and so on.
+        method: String,
+        /// Its address.
+        url: String,
+    },
     /// The page keeps changing.
     Changing,
     /// Its document has not all arrived.
@@ -60,7 +65,7 @@ impl Tab {
     }
 
     /// Waits for the document that is on its way, if one is.
-    pub async fn arrive(&self) -> Result<Rest> {
+    pub async fn arrive(&self) -> Result<Settled> {
         let reach = |test: fn(&PageState) -> bool| async move {
             self.state().until(|state| test(state).then_some(())).await;
             Ok(())
@@ -70,32 +75,32 @@ impl Tab {
             (
                 PARSING,
                 (|state| state.navigating || state.stage >= Stage::Parsed) as fn(&PageState) -> bool,
-                Rest::Parsing,
+                Settled::Parsing,
             ),
-            (LOADING, |state| state.navigating || state.stage >= Stage::Loaded, Rest::Quiet),
+            (LOADING, |state| state.navigating || state.stage >= Stage::Loaded, Settled::Quiet),
         ] {
             match self.within(limit, reach(test)).await {
                 Err(Error::Stuck) => return Ok(late),
                 other => other?,
             }
         }
-        Ok(Rest::Quiet)
+        Ok(Settled::Quiet)
     }
 
     /// Waits until the page has answered what was done since [`Tab::begin`].
-    pub async fn settle(&self) -> Result<Rest> {
-        let rest = match self.wait_for_rest().await {
-            Err(Error::Dialog | Error::Closed) => return Ok(Rest::Quiet),
+    pub async fn settle(&self) -> Result<Settled> {
+        let settled = match self.wait_until_settled().await {
+            Err(Error::Dialog | Error::Closed) => return Ok(Settled::Quiet),
             other => other,
         };
-        if rest.is_ok() && self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
+        if settled.is_ok() && self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
             // It is sent, and its answer not waited for.
             self.ask::<Value>("end", Value::Null).now_or_never();
         }
-        rest
+        settled
     }
 
-    async fn wait_for_rest(&self) -> Result<Rest> {
+    async fn wait_until_settled(&self) -> Result<Settled> {
         let (mut deadline, mut stirred) = (Instant::now() + self.options.timeouts.settle, Instant::now());
         let (mut longest, mut hops) = (ACTION_TIMER, 0);
         loop {
@@ -104,7 +109,7 @@ impl Tab {
             if self.state().read(left) {
                 hops += 1;
                 if hops > MOST_HOPS {
-                    return Ok(Rest::Changing);
+                    return Ok(Settled::Changing);
                 }
                 let arrival = tokio::select! {
                     biased;
@@ -112,7 +117,7 @@ impl Tab {
                     never = self.install_early() => match never {},
                 };
                 let documents = self.state().read(|state| state.documents);
-                if arrival != Rest::Quiet {
+                if arrival != Settled::Quiet {
                     return Ok(arrival);
                 }
                 if documents != settled {
@@ -124,7 +129,8 @@ impl Tab {
                 continue;
             }
             let pending = |state: &PageState| {
-                state.prompted().find(|request| request.ended.is_none()).map(|r| format!("{} {}", r.method, r.url))
+                let request = state.prompted().find(|request| request.ended.is_none())?;
+                Some(Settled::Waiting { method: request.method.clone(), url: request.url.clone() })
             };
             let answered = async {
                 self.state().until(|state| (left(state) || pending(state).is_none()).then_some(())).await;
@@ -132,7 +138,7 @@ impl Tab {
             };
             match self.within(deadline.saturating_duration_since(Instant::now()), answered).await {
                 Err(Error::Stuck | Error::Loading) => {
-                    return Ok(self.state().read(pending).map_or(Rest::Changing, Rest::Waiting));
+                    return Ok(self.state().read(pending).unwrap_or(Settled::Changing));
                 }
                 other => other?,
             }
@@ -144,7 +150,7 @@ impl Tab {
                 quiet = self.quiet(deadline, longest, stirred) => quiet,
             };
             match quiet {
-                Ok(false) => return Ok(Rest::Changing),
+                Ok(false) => return Ok(Settled::Changing),
                 // An answer that came in the last moments may not have been drawn yet.
                 Ok(true)
                     if self.state().read(|state| {
@@ -153,9 +159,9 @@ impl Tab {
                             && last_answer(state).is_none_or(|at| at <= stirred || at.elapsed().as_millis() >= 15)
                     }) =>
                 {
-                    return Ok(Rest::Quiet);
+                    return Ok(Settled::Quiet);
                 }
-                Ok(true) | Err(Error::Navigated) if Instant::now() >= deadline => return Ok(Rest::Changing),
+                Ok(true) | Err(Error::Navigated) if Instant::now() >= deadline => return Ok(Settled::Changing),
                 Ok(true) => {}
                 Err(Error::Navigated) => tokio::time::sleep(Duration::from_millis(5)).await,
                 Err(error) => return Err(error),
@@ -181,7 +187,7 @@ impl Tab {
             Err(error) => return Err(error),
         }
         // There is nothing to sweep yet, so this misses nothing.
-        self.capture_with(Care { quick: true, ..Care::default() }).await?;
+        self.capture_with(CaptureOptions { quick: true, ..CaptureOptions::default() }).await?;
         self.memory.lock().arrived = Some(Instant::now());
         Ok(())
     }
@@ -201,6 +207,6 @@ impl Tab {
 
     /// Waits for the page to answer one step of a longer action, and goes on watching.
     pub async fn pause(&self) -> Result<()> {
-        self.wait_for_rest().await.map(drop)
+        self.wait_until_settled().await.map(drop)
     }
 }

@@ -128,5 +128,5 @@ impl Tab {
 /// Whether an area has rows that are still blank.
 fn is_loading(area: &pith_view::tree::Node) -> bool {
     area.is(pith_view::tree::Flags::BUSY)
-        || area.select(&|node| node.role == "row").last().is_some_and(|row| row.children.is_empty())
+        || area.select(&|node| node.role == pith_view::Role::Row).last().is_some_and(|row| row.children.is_empty())
 }

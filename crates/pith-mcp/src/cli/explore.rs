@@ -43,7 +43,7 @@ fn job(matches: &ArgMatches) -> Result<Job, String> {
     let given = |name: &str| flag(name).or_else(|| variable(&name.to_uppercase().replace('-', "_")));
     let url = flag("address").or_else(|| given("url"));
     let url = url.ok_or("no address: give pith explore a URL, or set LIVE_APPLICATION_URL")?;
-    let url = crate::tools::address(&url, false).ok().filter(|url| url.scheme().starts_with("http"));
+    let url = pith_session::address(&url, false).ok().filter(|url| url.scheme().starts_with("http"));
     let credentials = match (given("username"), given("password")) {
         (Some(username), Some(password)) => Some(Credentials { username, password }),
         (Some(_), None) => {
@@ -99,10 +99,7 @@ pub async fn run(outer: &ArgMatches, matches: &ArgMatches, mut settings: Setting
     let outcome = explore(&mut session, &job, stop).await;
     session.leave().await;
     server.shutdown().await;
-    let worded = |failure: crate::session::Failure| {
-        session.shared.secrets.hide(&pith_view::unmarked(&failure.to_string())).into_owned()
-    };
-    let (report, stopped) = outcome.map_err(|failure| Failure::Failed(worded(failure)))?;
+    let (report, stopped) = outcome.map_err(|problem| Failure::Failed(problem.words(&session)))?;
     let printed = report.map(|path| print(&path.to_string_lossy()));
     printed.filter(|_| !stopped).unwrap_or(Err(Failure::Interrupted))
 }

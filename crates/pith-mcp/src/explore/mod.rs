@@ -3,6 +3,7 @@
 mod caution;
 mod markdown;
 mod plan;
+mod problem;
 mod report;
 mod sign_in;
 mod visit;
@@ -12,14 +13,16 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use pith_browser::tab::Gist;
+use pith_session::Session;
 use pith_view::text::inline;
 use url::Url;
 
 use self::plan::{Entry, Plan, page_key};
+use self::problem::Outcome;
 use self::report::Report;
 pub use self::sign_in::Credentials;
-use self::visit::{Gist, Visitor};
-use crate::session::{Outcome, Session};
+use self::visit::{Visitor, is_another_page};
 
 /// The longest that one entry may take.
 const ENTRY_LIMIT: Duration = Duration::from_secs(40);
@@ -41,7 +44,7 @@ pub async fn explore(
     job: &Job,
     stop: impl Future<Output = ()>,
 ) -> Outcome<(Option<PathBuf>, bool)> {
-    let mut report = Report::new(&job.out, session.shared.secrets.clone());
+    let mut report = Report::new(&job.out, session.secrets().clone());
     let (mut visitor, mut plan) = (Visitor::new(session, job.credentials.clone()), Plan::new(&job.url));
     let stopped = tokio::select! {
         outcome = tour(&mut visitor, job, &mut plan, &mut report) => outcome.map(|()| false)?,
@@ -75,9 +78,7 @@ async fn tour(visitor: &mut Visitor<'_>, job: &Job, plan: &mut Plan, report: &mu
         let Some(entry) = (number <= job.max_entries).then(|| tour.plan.next()).flatten() else { break };
         let late = |_| Err(format!("not finished after {} s", ENTRY_LIMIT.as_secs()).into());
         let problem = tokio::time::timeout(ENTRY_LIMIT, tour.try_entry(&entry)).await.unwrap_or_else(late).err();
-        // The cause alone: the advice after it is for an agent with tools.
-        let problem = problem
-            .map(|failure| pith_view::unmarked(&failure.to_string()).split("; ").next().unwrap_or("").to_owned());
+        let problem = problem.map(|problem| problem.cause(tour.visitor.session));
         if let Some(problem) = &problem {
             tour.report.add_broken(&entry, problem);
         }
@@ -122,19 +123,19 @@ impl Tour<'_, '_> {
         }
         // A click may show another page at the same address, or more of the menu.
         let Some(before) = before else { return Ok(()) };
-        let after: Gist = self.visitor.ask("gist").await?;
-        if after.differs_from(&before) && self.gists.iter().all(|gist| after.differs_from(gist)) {
+        let after = self.visitor.tab().await?.gist().await?;
+        if is_another_page(&after, &before) && self.gists.iter().all(|gist| is_another_page(&after, gist)) {
             return self.record(entry).await;
         }
-        self.plan.add_submenu(entry, self.visitor.ask("menuEntries").await?);
+        self.plan.add_submenu(entry, self.visitor.tab().await?.menu_entries().await?);
         Ok(())
     }
 
     async fn record(&mut self, entry: &Entry) -> Outcome {
         let page = self.visitor.describe().await?;
         self.addresses.insert(page_key(&page.address));
-        self.gists.push(self.visitor.ask("gist").await?);
-        self.plan.add_menus(entry, self.report.len(), &page.address, self.visitor.ask("menuEntries").await?);
+        self.gists.push(self.visitor.tab().await?.gist().await?);
+        self.plan.add_menus(entry, self.report.len(), &page.address, self.visitor.tab().await?.menu_entries().await?);
         self.report.add(entry, page)
     }
 }

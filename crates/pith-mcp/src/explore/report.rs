@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use pith_browser::locator::Locator;
+use pith_session::files::{Readers, write_whole};
 use pith_view::Secrets;
 use pith_view::text::{clip, counted};
 use regex::Regex;
@@ -16,8 +17,7 @@ use url::Url;
 
 use super::markdown;
 use super::plan::{Entry, Plan};
-use crate::session::Outcome;
-use crate::session::files::write_whole;
+use super::problem::Outcome;
 
 /// The most entries that are listed as not opened, for each reason.
 const MOST_UNOPENED: usize = 100;
@@ -124,7 +124,7 @@ impl Report {
 
     fn save(&self, name: &str, bytes: &[u8]) -> Outcome<PathBuf> {
         let path = self.out.join(name);
-        let saved = write_whole(&path, false, |file| file.write_all(bytes));
+        let saved = write_whole(&path, Readers::Usual, |file| file.write_all(bytes));
         saved.map_err(|error| format!("cannot write {} ({error}); give another folder with --out", path.display()))?;
         Ok(path)
     }
@@ -179,7 +179,7 @@ impl Report {
         let holds = [(fields, "field"), (page.tables.len(), "table")]
             .into_iter()
             .filter(|(count, _)| *count > 0)
-            .map(|(count, noun)| counted(count, noun));
+            .map(|(count, noun)| counted(count, noun).into_string());
         let path = self.code(&page.address[url::Position::BeforePath..]);
         let summary = [path]
             .into_iter()

@@ -3,18 +3,16 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use pith_browser::locator::Locator;
-use pith_browser::tab::Rest;
+use pith_browser::tab::{Settled, SignInForm};
+use pith_view::Role;
 use pith_view::text::{clip, quote};
 use pith_view::tree::{Flags, Node};
 use regex::Regex;
-use serde::Deserialize;
-use serde_json::Value;
 use url::Url;
 
 use super::plan::{Seen, page_key};
+use super::problem::{Outcome, Problem};
 use super::visit::Visitor;
-use crate::session::{Failure, Outcome};
 
 /// How long a form may stay on the page after it was sent: without a sign of work, and with one.
 const QUIET_WAIT: Duration = Duration::from_secs(4);
@@ -28,38 +26,26 @@ pub struct Credentials {
     pub password: String,
 }
 
-/// The steps of a locator for each part, as `signInForm` gives them; none for a part that is not there.
-#[derive(Clone, Deserialize, PartialEq)]
-struct Form {
-    user: Value,
-    password: Value,
-    submit: Value,
-}
-
 /// Where the explorer first signed in. No other form is ever given the password: it may be one that deletes the account.
 pub struct SignInPage {
-    form: Form,
+    form: SignInForm,
     title: String,
     key: String,
 }
 
-fn locator(steps: &Value) -> Option<Locator> {
-    Locator::from_hops(vec![steps.clone()])
-}
-
-fn failed(why: &str) -> Failure {
+fn failed(why: &str) -> Problem {
     format!("the sign-in failed: {why}. Check LIVE_APPLICATION_USERNAME and LIVE_APPLICATION_PASSWORD").into()
 }
 
 impl Visitor<'_> {
-    async fn form(&mut self) -> Outcome<Option<Form>> {
-        self.ask("signInForm").await
+    async fn form(&mut self) -> Outcome<Option<SignInForm>> {
+        Ok(self.tab().await?.sign_in_form().await?)
     }
 
     /// Opens the application, signs in if there are credentials and a form for them, and says whether it did.
     pub async fn enter(&mut self, start: &Url) -> Outcome<bool> {
         self.load(start).await?;
-        let menus: Vec<Seen> = self.ask("menuEntries").await?;
+        let menus: Vec<Seen> = self.tab().await?.menu_entries().await?;
         let mut form = self.form().await?;
         if self.credentials.is_none() && form.is_some() && Seen::are_few(&menus) {
             let how = "set LIVE_APPLICATION_USERNAME and LIVE_APPLICATION_PASSWORD, or give --username and --password";
@@ -68,7 +54,7 @@ impl Visitor<'_> {
         let mut by_link = false;
         if self.credentials.is_some()
             && form.is_none()
-            && let Some(link) = self.ask::<Option<Value>>("signInLink").await?.as_ref().and_then(locator)
+            && let Some(link) = self.tab().await?.sign_in_link().await?
         {
             self.click(&link).await?;
             (form, by_link) = (self.form().await?, true);
@@ -83,7 +69,7 @@ impl Visitor<'_> {
                 None => Ok(false),
             };
         };
-        let (title, key) = (self.call.look().await?.title.clone(), page_key(&self.address().await?));
+        let (title, key) = (self.session.look().await?.title.clone(), page_key(&self.address().await?));
         let is_elsewhere = key != page_key(start);
         self.sign_in_page = Some(SignInPage { form, title, key });
         self.sign_in().await?;
@@ -96,8 +82,8 @@ impl Visitor<'_> {
 
     /// Whether the page is the sign-in again, though another was asked for.
     pub(super) async fn is_signed_out(&mut self, asked: &Url) -> Outcome<bool> {
-        let (form, (_, title)) = (self.form().await?, self.ask::<(String, String)>("place").await?);
-        let title = self.call.session.shared.secrets.hide(&title);
+        let (form, (_, title)) = (self.form().await?, self.tab().await?.place().await?);
+        let title = self.session.secrets().hide(&title);
         Ok(self.sign_in_page.as_ref().is_some_and(|page| {
             Some(&page.form) == form.as_ref()
                 && page.title == title
@@ -112,22 +98,20 @@ impl Visitor<'_> {
             let form = self.form().await?.ok_or_else(|| failed("no field for the password came up"))?;
             let mut last = None;
             for (field, text) in [(&form.user, &username), (&form.password, &password)] {
-                let Some(field) = locator(field) else { continue };
+                let Some(field) = field else { continue };
                 let target =
-                    self.find(&field).await?.ok_or_else(|| failed("its form changed while it was filled in"))?;
-                self.call.act_on(&target, async |tab| tab.fill(target.key, text, None).await).await?;
+                    self.find(field).await?.ok_or_else(|| failed("its form changed while it was filled in"))?;
+                self.work(&target, async |tab| tab.fill(target.key, text, None).await).await?;
                 last = Some(target);
             }
             let before = self.messages().await?;
-            match (locator(&form.submit), last) {
-                (Some(button), _) => self.click(&button).await?,
-                (None, Some(field)) => {
-                    self.call.act_on(&field, async |tab| tab.press_on(field.key, "Enter").await).await?
-                }
+            match (&form.submit, last) {
+                (Some(button), _) => self.click(button).await?,
+                (None, Some(field)) => self.work(&field, async |tab| tab.press_on(field.key, "Enter").await).await?,
                 (None, None) => break,
             }
             self.wait_for_verdict(&form, &before).await?;
-            if locator(&form.password).is_some() {
+            if form.password.is_some() {
                 return self.check_arrival().await;
             }
         }
@@ -135,7 +119,7 @@ impl Visitor<'_> {
     }
 
     /// Waits for a form that was sent to go. It is a failure if it stays.
-    async fn wait_for_verdict(&mut self, sent: &Form, before: &[String]) -> Outcome {
+    async fn wait_for_verdict(&mut self, sent: &SignInForm, before: &[String]) -> Outcome {
         let began = Instant::now();
         loop {
             self.come_to_rest().await?;
@@ -143,12 +127,12 @@ impl Visitor<'_> {
                 return Ok(());
             }
             let messages = self.messages().await?;
-            let tab = self.call.tab().await?;
+            let tab = self.tab().await?;
             let pending = tab.state().read(|state| {
                 state.navigating
                     || state.requests.iter().any(|request| request.method == "POST" && request.ended.is_none())
             });
-            let limit = if pending || tab.settle().await.is_ok_and(|rest| rest != Rest::Quiet) {
+            let limit = if pending || tab.settle().await.is_ok_and(|settled| settled != Settled::Quiet) {
                 BUSY_WAIT
             } else {
                 QUIET_WAIT
@@ -164,8 +148,8 @@ impl Visitor<'_> {
     }
 
     async fn messages(&mut self) -> Outcome<Vec<String>> {
-        let tree = self.call.look().await?;
-        let messages = tree.root.select(&|node: &Node| node.role == "alert" || node.is(Flags::MESSAGE));
+        let tree = self.session.look().await?;
+        let messages = tree.root.select(&|node: &Node| node.role == Role::Alert || node.is(Flags::MESSAGE));
         Ok(messages
             .into_iter()
             .map(|node| clip(&node.content(300), 200).into_owned())
@@ -179,7 +163,7 @@ impl Visitor<'_> {
             let pattern = r"(?i)\b(invalid|incorrect|wrong|bad) (user|log|e-?mail|password|credentials)|(login|log.in|sign.in|authentication) failed|access denied|two.factor|verification code|one.time (code|password)";
             Regex::new(pattern).expect("a valid pattern")
         });
-        let text = self.call.look().await?.root.content(SHORT_PAGE);
+        let text = self.session.look().await?.root.content(SHORT_PAGE);
         if text.len() < SHORT_PAGE && REFUSAL.is_match(&text) {
             return Err(failed(&format!("the page says {}", quote(&clip(&text, 200)))));
         }

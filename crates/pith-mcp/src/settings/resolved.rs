@@ -1,7 +1,8 @@
 //! The settings in force.
 
-use std::path::PathBuf;
 use std::time::Duration;
+
+use pith_session::Folders;
 
 /// Everything that can be configured, after defaults, the config file, variables and flags.
 #[derive(Clone, Debug, Default)]
@@ -158,40 +159,6 @@ impl Default for Replies {
             images: Images::Allow,
             console_level: Level::Info,
             redact_url_params: Vec::new(),
-        }
-    }
-}
-
-/// Where files are read and written.
-#[derive(Clone, Debug)]
-pub struct Folders {
-    /// The working folder, which relative file names start from.
-    pub working: PathBuf,
-    /// For files that we name: downloads, and screenshots without a name.
-    pub output: PathBuf,
-    /// Older files of ours in the output folder are removed to stay under this many bytes.
-    pub output_max_size: Option<u64>,
-    /// For logs, the ledger and the locator tools' screenshots.
-    pub data: PathBuf,
-    /// Files anywhere may be read and written, and `file:` addresses opened.
-    pub unrestricted: bool,
-    /// Replies name files by absolute path.
-    pub absolute_paths: bool,
-    /// Keep every call and reply in the output folder.
-    pub save_session: bool,
-}
-
-impl Default for Folders {
-    fn default() -> Self {
-        let working = std::env::current_dir().unwrap_or_else(|_| std::env::temp_dir());
-        Self {
-            output: working.join(".pith"),
-            working,
-            output_max_size: None,
-            data: dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("pith"),
-            unrestricted: false,
-            absolute_paths: false,
-            save_session: false,
         }
     }
 }

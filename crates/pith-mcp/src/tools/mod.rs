@@ -1,4 +1,6 @@
 //! The tools. Each is one type: its fields are its arguments, and its schema, command and reference derive from it.
+//!
+//! A tool only turns its arguments into an action. The session does the action, and `render` words the result.
 
 mod arguments;
 mod devtools;
@@ -16,6 +18,7 @@ mod picture;
 mod pointer;
 mod read;
 mod registry;
+mod request;
 mod run;
 mod schema;
 mod snapshot;
@@ -27,27 +30,20 @@ mod wait;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-pub use locator::data_tables;
-pub use navigate::{address, go};
-pub use network::change as change_network;
-pub use picture::decoded;
-pub use registry::{Step, instructions, is_known, listed, prepare};
+pub use registry::{instructions, is_known, listed, prepare};
+use request::{Plan, Planned, Refusal};
+pub use request::{Request, Step, Task};
 
-use crate::session::{Call, Outcome};
 use crate::settings::Group;
 
 /// A tool. Doc comments on its fields are published, and paid for on every request.
-pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
+pub trait Tool: DeserializeOwned + JsonSchema {
     const ABOUT: About;
     /// Right arguments, shown with a refusal where their names alone would not say enough.
     const EXAMPLE: &str = "";
 
-    /// Refuses arguments that make no sense together, before anything is done.
-    fn check(&self) -> Outcome {
-        Ok(())
-    }
-
-    fn run(self, call: &mut Call<'_>) -> impl Future<Output = Outcome> + Send;
+    /// The action that the arguments ask for. Those that make no sense together are refused.
+    fn plan(self) -> Planned;
 }
 
 /// What is declared of a tool besides its arguments.

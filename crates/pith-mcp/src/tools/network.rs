@@ -1,26 +1,14 @@
 //! Answering and changing requests, and going offline.
 
+use pith_session::Action;
+use pith_session::action::{Network, NewRoute};
+use pith_view::safe;
+use pith_view::text::{clip, quote};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{About, Effect, Tool, about};
-use crate::session::{Call, Outcome};
+use super::{About, Effect, Plan, Planned, Refusal, Tool, about};
 use crate::settings::Group;
-use pith_browser::route::{Answer, Route};
-use pith_browser::state::ContextState;
-use pith_view::text::{counted, inline};
-
-const MOST_ROUTES: usize = 200;
-
-/// Changes the context's network, and has every tab follow.
-pub async fn change<T: Default>(call: &mut Call<'_>, change: impl FnOnce(&mut ContextState) -> T) -> Outcome<T> {
-    let context = call.session.context().await?;
-    let result = context.state().update(change);
-    for page in context.state().read(|state| state.pages.clone()) {
-        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), page.apply_network()).await;
-    }
-    Ok(result)
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -37,39 +25,6 @@ pub struct AddRoute {
     remove_headers: Option<String>,
 }
 
-impl AddRoute {
-    fn route(&self) -> Outcome<Route> {
-        let header = |line: &String| {
-            let valid = |(name, value): &(&str, &str)| {
-                !name.is_empty()
-                    && name.trim().bytes().all(|b| b.is_ascii_graphic())
-                    && !value.contains(char::is_control)
-            };
-            let (name, value) = line
-                .split_once(':')
-                .filter(valid)
-                .ok_or_else(|| format!("\"{}\" is not \"Name: Value\"", inline(line, 60)))?;
-            Ok((name.trim().to_owned(), value.trim().to_owned()))
-        };
-        if self.status.is_some_and(|status| !(200..600).contains(&status))
-            || self.content_type.as_ref().is_some_and(|kind| kind.contains(char::is_control))
-        {
-            return Err("`status` is 200 to 599, and `contentType` one line".into());
-        }
-        let mut route = Route::new(&self.pattern)?;
-        let answer = Answer {
-            status: self.status.unwrap_or(200),
-            content_type: self.content_type.clone(),
-            body: self.body.clone().unwrap_or_default(),
-        };
-        route.answer = (self.status.is_some() || self.body.is_some()).then_some(answer);
-        route.headers = self.headers.iter().map(header).collect::<Outcome<_>>()?;
-        route.removed =
-            self.remove_headers.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();
-        Ok(route)
-    }
-}
-
 impl Tool for AddRoute {
     const ABOUT: About = about(
         "browser_route",
@@ -78,15 +33,22 @@ impl Tool for AddRoute {
         "Answer matching requests (status or body), or change their headers.",
     );
 
-    fn check(&self) -> Outcome {
-        self.route().map(drop)
-    }
-
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let route = self.route()?;
-        let added = change(call, |state| (state.routes.len() < MOST_ROUTES).then(|| state.routes.push(route))).await?;
-        added.ok_or_else(|| format!("{MOST_ROUTES} routes is the limit; remove some with browser_unroute"))?;
-        call.give(None, "routed")
+    fn plan(self) -> Planned {
+        let is_status_wrong = self.status.is_some_and(|status| !(200..600).contains(&status));
+        if is_status_wrong || self.content_type.as_ref().is_some_and(|kind| kind.contains(char::is_control)) {
+            return Err("`status` is 200 to 599, and `contentType` one line".into());
+        }
+        let removed = self.remove_headers.iter().flat_map(|names| names.split(','));
+        let route = NewRoute {
+            headers: self.headers.iter().map(|line| header(line)).collect::<Result<_, _>>()?,
+            removed_headers: removed.map(|name| name.trim().to_owned()).collect(),
+            pattern: self.pattern,
+            status: self.status,
+            body: self.body,
+            content_type: self.content_type,
+        };
+        route.route()?;
+        Plan::act(Action::Network(Network::AddRoute(route)))
     }
 }
 
@@ -96,17 +58,8 @@ pub struct RouteList {}
 impl Tool for RouteList {
     const ABOUT: About = about("browser_route_list", Group::Network, Effect::Reads, "List routes.");
 
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let line = |route: &Route| {
-            let what = route
-                .answer
-                .as_ref()
-                .map_or("changes headers".into(), |answer| format!("{} {}", answer.status, inline(&answer.body, 60)));
-            format!("{}: {what}", inline(&route.pattern, 200))
-        };
-        let lines: Vec<String> =
-            call.session.context().await?.state().read(|state| state.routes.iter().map(line).collect());
-        call.give(None, &if lines.is_empty() { "no route".into() } else { lines.join("\n") })
+    fn plan(self) -> Planned {
+        Plan::act(Action::Network(Network::ListRoutes))
     }
 }
 
@@ -119,10 +72,8 @@ impl Tool for Unroute {
     const ABOUT: About =
         about("browser_unroute", Group::Network, Effect::Changes, "Remove a pattern's routes, or all.");
 
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let named = |route: &mut Route| self.pattern.as_ref().is_none_or(|pattern| *pattern == route.pattern);
-        let count = change(call, |state| state.routes.extract_if(.., named).count()).await?;
-        call.give(None, &format!("removed {}", counted(count, "route")))
+    fn plan(self) -> Planned {
+        Plan::act(Action::Network(Network::RemoveRoutes(self.pattern)))
     }
 }
 
@@ -135,8 +86,19 @@ pub struct SetState {
 impl Tool for SetState {
     const ABOUT: About = about("browser_network_state_set", Group::Network, Effect::Steers, "Go offline or online.");
 
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        change(call, |state| state.offline = self.state == "offline").await?;
-        call.give(None, &self.state)
+    fn plan(self) -> Planned {
+        Plan::act(Action::Network(Network::SetOffline(self.state == "offline")))
     }
+}
+
+/// The name and the value in a line such as `Accept: text/plain`.
+fn header(line: &str) -> Result<(String, String), Refusal> {
+    if let Some((name, value)) = line.split_once(':')
+        && !name.is_empty()
+        && name.trim().bytes().all(|byte| byte.is_ascii_graphic())
+        && !value.contains(char::is_control)
+    {
+        return Ok((name.trim().to_owned(), value.trim().to_owned()));
+    }
+    Err(safe!("{} is not \"Name: Value\"", quote(&clip(line, 60))).into())
 }

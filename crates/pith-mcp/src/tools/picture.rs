@@ -1,15 +1,13 @@
 //! Screenshots and PDFs.
 
+use pith_session::action::{ImageFormat, PictureDestination, Screenshot};
+use pith_session::{Action, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{About, Effect, Tool, about};
-use crate::mcp::Image;
-use crate::session::{Call, Outcome};
+use super::{About, Effect, Plan, Planned, Tool, about};
+use crate::render::{Form, Style};
 use crate::settings::Group;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use pith_browser::tab::Subject;
-use pith_view::named::Want;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -41,45 +39,22 @@ pub struct TakeScreenshot {
 impl Tool for TakeScreenshot {
     const ABOUT: About = about("browser_take_screenshot", Group::Default, Effect::Reads, "Screenshot.");
 
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let name = self.filename.as_deref();
-        name.map(|name| call.allowed(name)).transpose()?;
-        let ending = name.and_then(|name| name.rsplit_once('.')).map(|(_, ending)| ending.to_lowercase());
-        let format = match (self.format, ending.as_deref()) {
-            (Some(Format::Jpeg), _) | (None, Some("jpg" | "jpeg")) => "jpeg",
-            (Some(Format::Webp), _) | (None, Some("webp")) => "webp",
-            _ => "png",
+    fn plan(self) -> Planned {
+        let style = Style::new(Form::Plain, self.filename.clone());
+        let format = match (self.format, style.file_ending().as_deref()) {
+            (Some(Format::Jpeg), _) | (None, Some("jpg" | "jpeg")) => ImageFormat::Jpeg,
+            (Some(Format::Webp), _) | (None, Some("webp")) => ImageFormat::Webp,
+            _ => ImageFormat::Png,
         };
-        let subject = match &self.target {
-            Some(target) => Subject::Element(call.target(target, Want::Any).await?.key),
-            None if self.full_page => Subject::WholePage,
-            None => Subject::Screen,
+        let screenshot = Screenshot {
+            target: self.target.map(Target::Text),
+            full_page: self.full_page,
+            format,
+            device_pixels: self.scale == Some(Scale::Device),
+            destination: self.filename.map_or(PictureDestination::Model, PictureDestination::File),
         };
-        let picture =
-            call.tab().await?.screenshot(subject, format, self.scale == Some(Scale::Device), name.is_none()).await?;
-        let saved = call.save(name, &format!("screenshot.{}", picture.format), false, &decoded(&picture.base64)?);
-        let mut said = match saved {
-            Ok(path) => format!("saved {path}"),
-            Err(failure) if name.is_none() => format!("not saved: {failure}"),
-            Err(failure) => return Err(failure),
-        };
-        said.extend(
-            (picture.scale < 0.99)
-                .then(|| format!(", scaled to {:.0}%; a `filename` saves it at full size", picture.scale * 100.0)),
-        );
-        said.extend(
-            picture.cut_at.map(|height| format!(", cut at {height} px; scroll, or give a `target`, for the rest")),
-        );
-        call.reply.text(said);
-        let mime = ["image/png", "image/jpeg", "image/webp"].into_iter().find(|mime| mime.ends_with(picture.format));
-        call.reply.image = mime.filter(|_| name.is_none()).map(|mime| Image { mime, base64: picture.base64 });
-        Ok(())
+        Plan::styled(Action::Screenshot(screenshot), style)
     }
-}
-
-/// The bytes of a picture or document from the browser.
-pub fn decoded(base64: &str) -> Outcome<Vec<u8>> {
-    BASE64_STANDARD.decode(base64).map_err(|_| "the browser sent a broken file; try again".into())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -90,11 +65,7 @@ pub struct SavePdf {
 impl Tool for SavePdf {
     const ABOUT: About = about("browser_pdf_save", Group::Pdf, Effect::Reads, "Save the page as a PDF.");
 
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let tab = call.tab().await?;
-        let pdf = tab.within(call.session.shared.options.timeouts.navigation, tab.page().pdf()).await?;
-        let saved = call.save(self.filename.as_deref(), "page.pdf", false, &decoded(&pdf)?)?;
-        call.reply.text(format!("saved {saved}"));
-        Ok(())
+    fn plan(self) -> Planned {
+        Plan::act(Action::SavePdf { filename: self.filename })
     }
 }

@@ -1,12 +1,13 @@
 //! Every tool, and the way from a name and loose arguments to something that can be run.
 
-use futures_util::future::BoxFuture;
-use pith_view::Budget;
 use pith_view::text::inline;
+use pith_view::{Safe, safe};
 use serde_json::{Map, Value, json};
 
+use super::arguments::{Common, take_common};
 use super::*;
-use crate::session::{Failure, Show};
+use crate::coerce::coerce;
+use crate::render::Style;
 use crate::settings::{CAPS, ToolChoice};
 
 /// In the order that they are listed.
@@ -109,59 +110,18 @@ const INSTRUCTIONS: &str = "Views show links as \"Name\" [e1]. A target is a ref
     `row text >> Name`, or a selector. [+e2] is a fold: browser_snapshot {target:\"e2\"} opens it. Actions wait, then \
     report changes (+ new, ~ changed, - gone), so don't look again. Use find or read to get a value, not the page.";
 
-type Runner = Box<dyn for<'a, 'b> FnOnce(&'a mut Call<'b>) -> BoxFuture<'a, Outcome> + Send>;
-
 struct Entry {
     about: About,
     example: &'static str,
     schema: fn() -> Value,
-    parse: fn(Map<String, Value>) -> Outcome<Runner>,
+    plan: fn(Map<String, Value>) -> Planned,
 }
 
 const fn entry<T: Tool>() -> Entry {
-    fn parse<T: Tool>(arguments: Map<String, Value>) -> Outcome<Runner> {
-        let tool: T = serde_json::from_value(arguments.into()).map_err(|error| inline(&error.to_string(), 200))?;
-        tool.check()?;
-        Ok(Box::new(|call| Box::pin(tool.run(call))))
+    fn plan<T: Tool>(arguments: Map<String, Value>) -> Planned {
+        serde_json::from_value::<T>(arguments.into()).map_err(|error| inline(&error.to_string(), 200))?.plan()
     }
-    Entry { about: T::ABOUT, example: T::EXAMPLE, schema: schema::of::<T>, parse: parse::<T> }
-}
-
-/// A tool with its arguments, ready to run.
-pub struct Step {
-    pub about: About,
-    runner: Runner,
-    /// Arguments that every tool takes.
-    view: Option<bool>,
-    budget: Option<Budget>,
-    unknown: Vec<String>,
-}
-
-impl Step {
-    /// Runs it as a call of its own.
-    pub async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let view =
-            self.about.effect == Effect::Acts && self.view.unwrap_or(call.settings().replies.default_return_snapshot);
-        self.run_within(call).await?;
-        if view {
-            call.reply.show = Show::View;
-        }
-        Ok(())
-    }
-
-    /// Runs it as one step of a call.
-    pub async fn run_within(self, call: &mut Call<'_>) -> Outcome {
-        if !self.unknown.is_empty() {
-            call.session.notices.push(format!(
-                "{} has no argument {}",
-                self.about.name,
-                inline(&self.unknown.join(", "), 100)
-            ));
-        }
-        call.reply.budget = self.budget.or(call.reply.budget);
-        call.reply.only_looks = self.about.effect == Effect::Reads && self.about.group == Group::Minimal;
-        (self.runner)(call).await
-    }
+    Entry { about: T::ABOUT, example: T::EXAMPLE, schema: schema::of::<T>, plan: plan::<T> }
 }
 
 /// What a model is told once about all the tools.
@@ -195,39 +155,53 @@ pub fn is_known(name: &str) -> bool {
     TOOLS.iter().any(|entry| entry.about.name == name) || LEFT_OUT.iter().any(|(start, _)| name.starts_with(start))
 }
 
-/// Checks a call and makes it ready. The default tools can be used beside the minimal ones, though not listed.
-pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value>) -> Outcome<Step> {
-    let usable = |group: Group| choice.has(group) || group == Group::Default && choice.has(Group::Minimal);
-    let Some(entry) = TOOLS.iter().find(|entry| entry.about.name == name) else {
-        let advice = LEFT_OUT.iter().find(|(start, _)| name.starts_with(start)).map(|(_, advice)| (*advice).to_owned());
-        let names = TOOLS
-            .iter()
-            .filter(|entry| usable(entry.about.group))
-            .filter_map(|entry| entry.about.name.strip_prefix("browser_"));
-        let unknown = || {
-            format!(
-                "there is no tool {}; there are {}",
-                inline(name.trim_start_matches("browser_"), 40),
-                names.collect::<Vec<_>>().join(", ")
-            )
-        };
-        return Err(advice.unwrap_or_else(unknown).into());
+/// Checks a call, and gives what it asks for.
+pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value>) -> Result<Request, Refusal> {
+    let entry = usable_entry(choice, name)?;
+    let (tool, schema) = (entry.about.name, (entry.schema)());
+    let mut check = || {
+        let takes_locator = schema["properties"]["locator"].is_object();
+        let common = if takes_locator { Common::default() } else { take_common(&mut arguments)? };
+        let unknown = coerce(&mut arguments, &schema)?;
+        Ok((common, unknown, (entry.plan)(std::mem::take(&mut arguments))?))
     };
-    let about = entry.about;
-    if !usable(about.group) {
-        let cap =
-            CAPS.iter().find(|(_, groups)| groups.contains(&about.group)).map(|(word, _)| format!("--caps {word}"));
-        return Err(format!(
-            "{name} is switched off; start pith with {}",
-            cap.unwrap_or("--tools browser,locator".into())
-        )
-        .into());
+    let (common, unknown, plan) = check().map_err(|refusal: Refusal| refusal.followed_by(&usage(entry, &schema)))?;
+    let view = if entry.about.effect == Effect::Acts { common.view } else { Some(false) };
+    let mut request =
+        Request { steps: Vec::new(), is_run: false, budget: common.budget, view, unknown: vec![(tool, unknown)] };
+    match plan {
+        Plan::Act(action, style) => request.steps.push(Step { tool, task: Task::Act(action), style }),
+        Plan::ShowSettings => request.steps.push(Step { tool, task: Task::ShowSettings, style: Style::default() }),
+        Plan::Run(steps) => run::add_steps(&mut request, steps, |name, arguments| prepare(choice, name, arguments))?,
     }
-    let schema = (entry.schema)();
-    let example = if entry.example.is_empty() { String::new() } else { format!(", for example {}", entry.example) };
-    let usage =
-        |failure: Failure| Failure::from(format!("{failure}; {name} takes {}{example}", schema::usage(&schema)));
-    let (view, budget) = arguments::take_common(&mut arguments, &schema).map_err(usage)?;
-    let unknown = arguments::coerce(&mut arguments, &schema).map_err(usage)?;
-    Ok(Step { about, runner: (entry.parse)(arguments).map_err(usage)?, view, budget, unknown })
+    Ok(request)
+}
+
+/// What follows the refusal of a tool's arguments.
+fn usage(entry: &Entry, schema: &Value) -> Safe {
+    let mut words = safe!("; {} takes {}", entry.about.name, Safe::block(&schema::usage(schema)));
+    if !entry.example.is_empty() {
+        words.push(safe!(", for example {}", entry.example));
+    }
+    words
+}
+
+/// The tool of this name, if it is switched on. The default tools can be used beside the minimal ones, though not listed.
+fn usable_entry(choice: &ToolChoice, name: &str) -> Result<&'static Entry, Refusal> {
+    let is_usable = |group: Group| choice.has(group) || group == Group::Default && choice.has(Group::Minimal);
+    if let Some(entry) = TOOLS.iter().find(|entry| entry.about.name == name) {
+        if is_usable(entry.about.group) {
+            return Ok(entry);
+        }
+        let cap = CAPS.iter().find(|(_, groups)| groups.contains(&entry.about.group));
+        let flag = cap.map_or("--tools browser,locator".into(), |(word, _)| safe!("--caps {}", *word));
+        return Err(safe!("{} is switched off; start pith with {}", entry.about.name, flag).into());
+    }
+    if let Some((_, advice)) = LEFT_OUT.iter().find(|(start, _)| name.starts_with(start)) {
+        return Err((*advice).into());
+    }
+    let usable = TOOLS.iter().filter(|entry| is_usable(entry.about.group));
+    let names = usable.filter_map(|entry| entry.about.name.strip_prefix("browser_")).map(Safe::from);
+    let given = inline(name.trim_start_matches("browser_"), 40);
+    Err(safe!("there is no tool {}; there are {}", given, Safe::join(names, ", ")).into())
 }

@@ -1,15 +1,15 @@
 //! Many steps in one call.
 
+use pith_view::safe;
+use pith_view::text::inline;
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-use super::Step;
-use super::{About, Effect, Tool, about};
-use crate::session::{Call, Open, Outcome, Show};
-use crate::settings::Group;
-use pith_view::text::inline;
 use serde_json::{Map, Value};
 
+use super::{About, Effect, Plan, Planned, Refusal, Request, Tool, about};
+use crate::settings::Group;
+
+/// At about half a second a step, a longer run would outlast a call.
 const MOST_STEPS: usize = 60;
 
 /// The description when the other tools are not listed.
@@ -43,52 +43,20 @@ impl Tool for Run {
         or read to get an answer. A step is any tool without browser_, plus its arguments. Stops at a failure.",
     );
 
-    async fn run(self, call: &mut Call<'_>) -> Outcome {
-        let total = self.steps.len();
-        if total == 0 || total > MOST_STEPS {
-            return Err(format!("a run takes 1 to {MOST_STEPS} steps, not {total}; nothing was done").into());
-        }
-        let prepare = |(at, step)| {
-            prepare(call, step).map_err(|failure| format!("nothing was done, as step {} is wrong: {failure}", at + 1))
-        };
-        let steps = self.steps.into_iter().enumerate().map(prepare).collect::<Result<Vec<_>, _>>()?;
-        for (at, step) in steps.into_iter().enumerate() {
-            let name = step.about.name.trim_start_matches("browser_");
-            let done = match at {
-                0 => "no step done".into(),
-                1 => "step 1 done".into(),
-                _ => format!("steps 1-{at} done"),
-            };
-            call.reply.progress = format!("{done}; step {} ({name}) failed: ", at + 1);
-            call.progress.iter().for_each(|progress| progress(&format!("step {} of {total}", at + 1)));
-            // Only the last step decides whether the reply ends in a whole view.
-            call.reply.show = call.reply.show.min(Show::Change);
-            // Going elsewhere would cancel a dialog that the agent has not heard of.
-            let asking = |open: &Open| open.tab.state().read(|state| state.dialog.is_some());
-            if at > 0 && name != "handle_dialog" && call.session.tabs.get(call.session.current).is_some_and(asking) {
-                return Err(pith_browser::Error::Dialog.into());
-            }
-            let read = call.reply.outputs.len();
-            let outcome = step.run_within(call).await;
-            call.reply.lines.clear();
-            // A search that finds nothing leaves the agent in need of the page.
-            let missed = std::mem::take(&mut call.reply.missed);
-            call.reply.has_read = call.reply.outputs.len() > read && outcome.is_ok() && !missed;
-            outcome?;
-        }
-        call.reply.lines.push(if total == 1 { "done".into() } else { format!("all {total} steps done") });
-        Ok(())
+    fn plan(self) -> Planned {
+        Ok(Plan::Run(self.steps))
     }
 }
 
-fn prepare(call: &Call<'_>, mut step: Map<String, Value>) -> Outcome<Step> {
+/// The name of a step's tool, and its arguments.
+fn call_of(mut step: Map<String, Value>) -> Result<(String, Map<String, Value>), Refusal> {
     for wrapper in ["args", "arguments"] {
         if let Some(Value::Object(inner)) = step.shift_remove(wrapper) {
             step.extend(inner);
         }
     }
     let Some(Value::String(tool)) = step.shift_remove("tool") else {
-        return Err(format!("it has no `tool`: {}", inline(&Value::from(step).to_string(), 80)).into());
+        return Err(safe!("it has no `tool`: {}", inline(&Value::from(step).to_string(), 80)).into());
     };
     let tool = match tool.trim().trim_start_matches("browser_") {
         "run" => return Err("a run cannot hold another".into()),
@@ -101,5 +69,26 @@ fn prepare(call: &Call<'_>, mut step: Map<String, Value>) -> Outcome<Step> {
         "open" | "goto" => "navigate",
         tool => tool,
     };
-    super::prepare(&call.settings().tools, &format!("browser_{tool}"), step)
+    Ok((format!("browser_{tool}"), step))
+}
+
+/// Adds the steps of a run to its request. `prepare` checks each, so that nothing is done if any is wrong.
+pub fn add_steps(
+    request: &mut Request,
+    steps: Vec<Map<String, Value>>,
+    prepare: impl Fn(&str, Map<String, Value>) -> Result<Request, Refusal>,
+) -> Result<(), Refusal> {
+    if steps.is_empty() || steps.len() > MOST_STEPS {
+        return Err(safe!("a run takes 1 to {} steps, not {}; nothing was done", MOST_STEPS, steps.len()).into());
+    }
+    request.is_run = true;
+    for (index, step) in steps.into_iter().enumerate() {
+        let step = call_of(step).and_then(|(tool, arguments)| prepare(&tool, arguments));
+        let step =
+            step.map_err(|refusal| refusal.after(safe!("nothing was done, as step {} is wrong: ", index + 1)))?;
+        request.steps.extend(step.steps);
+        request.unknown.extend(step.unknown);
+        request.budget = step.budget.or(request.budget);
+    }
+    Ok(())
 }

@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value};
 
+use crate::coerce::is_required;
+
 /// The schema of a tool's arguments, with only `type`, `properties`, `required`, `items`, `enum` and `description`.
 pub fn of<T: JsonSchema>() -> Value {
     let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
@@ -44,8 +46,4 @@ pub fn usage(schema: &Value) -> String {
         format!("{name}{}{parts}", if is_required(schema, name) { "" } else { "?" })
     };
     format!("{{{}}}", schema["properties"].as_object().into_iter().flatten().map(one).collect::<Vec<_>>().join(", "))
-}
-
-pub fn is_required(schema: &Value, name: &str) -> bool {
-    schema["required"].as_array().is_some_and(|names| names.iter().any(|each| each == name))
 }

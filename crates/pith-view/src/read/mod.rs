@@ -47,8 +47,9 @@ impl Reading {
     }
 
     /// The whole text.
-    pub fn text(&self) -> String {
-        self.blocks.iter().map(|block| &*block.text).collect::<Vec<_>>().join("\n\n")
+    pub fn text(&self) -> Safe {
+        // Each block was defused when it was written.
+        Safe::vouched(self.blocks.iter().map(|block| &*block.text).collect::<Vec<_>>().join("\n\n"))
     }
 
     /// The passages that bear on the question, best first, each under its headings.

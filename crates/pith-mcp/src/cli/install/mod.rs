@@ -7,10 +7,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use pith_session::files::{Readers, write_whole};
 
 use self::edit::{Entry, Format};
 use super::{Failure, Outcome, print};
-use crate::session::files::write_whole;
 use crate::settings::{FileError, TextFile};
 
 /// An MCP client, and where it keeps its servers.
@@ -125,7 +125,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
     let suffixes = [".bak".into()].into_iter().chain((2..).map(|number| format!(".bak{number}")));
     let mut names = suffixes.map(|suffix: String| PathBuf::from(format!("{}{suffix}", path.display())));
     let backup = names.find(|name| name.symlink_metadata().is_err()).filter(|_| old.is_some());
-    write_whole(&path, true, |file| {
+    write_whole(&path, Readers::Owner, |file| {
         file.write_all(bytes)?;
         backup.iter().try_for_each(|backup| fs::copy(&path, backup).map(drop))?;
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))

@@ -5,21 +5,22 @@ use std::sync::Arc;
 use pith_browser::Error;
 use pith_browser::driver::{Context, Page};
 use pith_browser::options::{Media, Viewport};
-use pith_browser::state::MOST_TABS;
+use pith_browser::state::{End, MOST_TABS};
 use pith_browser::tab::Tab;
-use pith_view::Secrets;
-use pith_view::text::inline;
 use pith_view::tree::{Key, Tree};
 use tokio::sync::oneshot;
 
-use super::{Failure, Outcome, Session};
-use crate::server::{FROZEN, unless_frozen};
+use crate::browsers::{FROZEN, unless_frozen};
+use crate::observe::Cursor;
+use crate::{ActionError, Event, Outcome, Session};
 
 /// A tab, and what the client knows of it.
-pub struct Open {
+pub(crate) struct OpenTab {
     pub tab: Arc<Tab>,
     /// The page as the client last saw it; digests start from here.
     pub seen: Option<Arc<Tree>>,
+    /// How far its logs have been turned into events.
+    pub cursor: Cursor,
     pub viewport: Viewport,
     pub media: Media,
     /// The client has chosen it, so it may be navigated even if it is someone else's.
@@ -28,16 +29,28 @@ pub struct Open {
     pub declined: Option<Key>,
 }
 
-impl Open {
-    /// Its title and address.
-    pub fn describe(&self, secrets: &Secrets) -> String {
-        let (title, url) = self
-            .tab
-            .state()
-            .read(|state| (secrets.hide(&state.title).into_owned(), secrets.hide(&state.url).into_owned()));
-        let title = if title.is_empty() || url.contains(&title) { String::new() } else { inline(&title, 80) + " " };
-        format!("{title}<{}>", inline(&url, 200))
+impl OpenTab {
+    /// Whether it was open before we came, or its user opened it.
+    pub fn is_foreign(&self) -> bool {
+        self.tab.state().read(|state| state.foreign)
     }
+
+    fn is_closed(&self) -> bool {
+        self.tab.state().read(|state| state.end == Some(End::Closed))
+    }
+}
+
+/// A tab as a list shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TabSummary {
+    /// Its place in the list.
+    pub index: usize,
+    /// Actions go to it.
+    pub is_current: bool,
+    /// Its title.
+    pub title: String,
+    /// Its address.
+    pub url: String,
 }
 
 impl Session {
@@ -55,7 +68,7 @@ impl Session {
             return Err(Error::Ended.into());
         }
         if self.lease.is_none() {
-            self.lease = Some(self.shared.lease().await?);
+            self.lease = Some(self.browsers.lease().await?);
             self.follow_tabs();
         }
         let page = self.tabs.get(self.current).map(|open| open.tab.page().main_frame());
@@ -67,7 +80,7 @@ impl Session {
 
     /// Does work that opens a tab. If its call is cancelled, the work is told so and may tidy up, and the next call
     /// waits for it: a tab that came later would be taken for a popup.
-    pub async fn unbroken<T: Send + 'static, F: Future<Output = pith_browser::Result<T>> + Send + 'static>(
+    pub(crate) async fn unbroken<T: Send + 'static, F: Future<Output = pith_browser::Result<T>> + Send + 'static>(
         &mut self,
         work: impl FnOnce(oneshot::Receiver<()>) -> F,
     ) -> Outcome<T> {
@@ -79,13 +92,30 @@ impl Session {
         Ok(outcome?)
     }
 
-    /// Bytes of text in the pages that the client has seen last.
-    pub(super) fn text_held(&self) -> usize {
-        self.tabs.iter().filter_map(|open| Some(open.seen.as_ref()?.root.size())).sum()
+    /// The open tabs, in order.
+    pub(crate) fn tab_summaries(&self) -> Vec<TabSummary> {
+        let summary = |(index, open): (usize, &OpenTab)| {
+            let (title, url) = open.tab.state().read(|state| (state.title.clone(), state.url.clone()));
+            TabSummary { index, is_current: index == self.current, title, url }
+        };
+        self.tabs.iter().enumerate().map(summary).collect()
+    }
+
+    /// The current tab, if one is open.
+    pub fn current_tab(&self) -> Option<&Arc<Tab>> {
+        self.tabs.get(self.current).map(|open| &open.tab)
+    }
+
+    /// Closes every tab but the first, and makes that current.
+    pub async fn close_other_tabs(&mut self) {
+        self.current = 0;
+        for other in self.tabs.split_off(self.tabs.len().min(1)) {
+            other.tab.page().close().await;
+        }
     }
 
     /// The session's own context, then those that the client has named.
-    pub(super) fn contexts(&self) -> impl Iterator<Item = Arc<dyn Context>> {
+    pub(crate) fn contexts(&self) -> impl Iterator<Item = Arc<dyn Context>> {
         self.lease
             .iter()
             .map(|lease| lease.context.clone())
@@ -95,17 +125,9 @@ impl Session {
     /// The current tab, which is opened if there is none.
     pub async fn tab(&mut self) -> Outcome<Arc<Tab>> {
         self.context().await?;
-        let closed = self
-            .tabs
-            .get(self.current)
-            .is_some_and(|open| open.tab.state().read(|state| state.end == Some(pith_browser::state::End::Closed)));
-        if closed {
-            return Err(Error::Closed.into());
-        }
         match self.tabs.get(self.current) {
-            Some(open) if open.seen.is_none() && open.tab.state().read(|state| state.foreign) => {
-                open.tab.page().activate().await?
-            }
+            Some(open) if open.is_closed() => return Err(Error::Closed.into()),
+            Some(open) if open.seen.is_none() && open.is_foreign() => open.tab.activate().await?,
             Some(_) => {}
             None => self.new_tab().await?,
         }
@@ -115,12 +137,11 @@ impl Session {
     /// A tab that is free to go somewhere: the current one if it lets go, else a new one in its place.
     pub async fn tab_to_navigate(&mut self) -> Outcome<Arc<Tab>> {
         match self.free_tab().await {
-            Err(Failure::Browser(Error::Ended)) => {}
+            Err(ActionError::Browser(Error::Ended)) => {}
             freed => return freed,
         }
         self.leave().await;
-        self.notices
-            .push("the browser had ended and was started again; its tabs and what was entered in them are lost".into());
+        self.events.push(Event::BrowserRestarted);
         self.free_tab().await
     }
 
@@ -133,7 +154,9 @@ impl Session {
         if foreign && !open.chosen {
             self.new_tab().await?;
         } else if tab.release().await {
-            self.notices.extend(dialog.then(|| "the open dialog was left unanswered, which cancels it".into()));
+            if dialog {
+                self.events.push(Event::DialogAbandoned);
+            }
         } else {
             self.new_tab().await?;
             let mut old = self.tabs.swap_remove(at);
@@ -142,7 +165,7 @@ impl Session {
             if !foreign {
                 tab.page().close().await;
             }
-            self.notices.push("the last page had crashed or was stuck, so its tab was replaced; its history and what was entered are lost".into());
+            self.events.push(Event::TabReplaced);
         }
         self.tab().await
     }
@@ -154,17 +177,17 @@ impl Session {
     }
 
     /// Opens a blank tab in the session's own context, or in one of this name that shares no cookies with it.
-    pub async fn new_tab_in(&mut self, name: Option<&str>) -> Outcome {
+    pub(crate) async fn new_tab_in(&mut self, name: Option<&str>) -> Outcome {
         self.context().await?;
-        if self.tabs.iter().filter(|open| !open.tab.state().read(|state| state.foreign)).count() >= MOST_TABS {
-            return Err(format!("{MOST_TABS} tabs is the limit; close some with browser_tabs").into());
+        if self.tabs.iter().filter(|open| !open.is_foreign()).count() >= MOST_TABS {
+            return Err(ActionError::TooManyTabs);
         }
         let lease = self.lease.as_ref().ok_or(Error::Ended)?;
         let context = match name.map(|name| (name, self.isolated.iter().find(|(each, _)| each == name))) {
             None => lease.context.clone(),
             Some((_, Some((_, context)))) => context.clone(),
             Some(_) if self.isolated.len() >= MOST_TABS => {
-                return Err("too many isolated contexts; use one again".into());
+                return Err(ActionError::TooManyContexts);
             }
             Some((name, None)) => {
                 let context = unless_frozen(&*lease.browser, FROZEN, lease.browser.context(true)).await??;
@@ -183,12 +206,13 @@ impl Session {
         Ok(())
     }
 
-    fn opened(&self, page: Arc<dyn Page>) -> Open {
-        let (shared, pages) = (&self.shared, &self.shared.options.pages);
-        let tab = Arc::new(Tab::new(page, shared.options.clone(), shared.secrets.clone()));
-        Open {
-            tab,
+    fn opened(&self, page: Arc<dyn Page>) -> OpenTab {
+        let options = &self.config().browser;
+        let pages = &options.pages;
+        OpenTab {
+            tab: Arc::new(Tab::new(page, options.clone(), self.secrets.clone())),
             seen: None,
+            cursor: Cursor::default(),
             viewport: pages.viewport.unwrap_or_default(),
             media: pages.media.clone(),
             chosen: false,
@@ -197,28 +221,27 @@ impl Session {
     }
 
     /// Adds the tabs that the browser has and we do not, and gives their indexes.
-    pub fn follow_tabs(&mut self) -> std::ops::Range<usize> {
+    pub(crate) fn follow_tabs(&mut self) -> std::ops::Range<usize> {
         let before = self.tabs.len();
         let pages = self.contexts().flat_map(|context| context.state().read(|state| state.pages.clone()));
         let known =
             |page: &Arc<dyn Page>| self.tabs.iter().any(|open| open.tab.page().main_frame() == page.main_frame());
-        let new: Vec<Open> = pages.filter(|page| !known(page)).map(|page| self.opened(page)).collect();
+        let new: Vec<OpenTab> = pages.filter(|page| !known(page)).map(|page| self.opened(page)).collect();
         self.tabs.extend(new);
         before..self.tabs.len()
     }
 
     /// Forgets the tabs that have closed. If the current one has, its opener or else its neighbour takes its place,
     /// and this returns true.
-    pub fn drop_closed(&mut self) -> bool {
-        let closed = |open: &Open| open.tab.state().read(|state| state.end == Some(pith_browser::state::End::Closed));
+    pub(crate) fn drop_closed(&mut self) -> bool {
         let Some(current) = self.tabs.get(self.current) else { return false };
-        let lost = closed(current);
+        let lost = current.is_closed();
         let wanted = if lost {
             current.tab.state().read(|state| state.opener.clone())
         } else {
             Some(current.tab.page().main_frame().into())
         };
-        self.tabs.retain(|open| !closed(open));
+        self.tabs.retain(|open| !open.is_closed());
         let found = self.tabs.iter().position(|open| Some(open.tab.page().main_frame()) == wanted.as_deref());
         self.current = found.unwrap_or(self.current.min(self.tabs.len().saturating_sub(1)));
         lost
@@ -227,12 +250,14 @@ impl Session {
     /// Gives the browser back, and says whether there was one.
     pub async fn leave(&mut self) -> bool {
         (self.tabs, self.current) = (Vec::new(), 0);
-        self.unfinished.take().inspect(|work| work.abort());
+        if let Some(work) = self.unfinished.take() {
+            work.abort();
+        }
         let Some(lease) = self.lease.take() else { return false };
         for (_, context) in std::mem::take(&mut self.isolated) {
             let _ = unless_frozen(&*lease.browser, FROZEN, context.close()).await;
         }
-        self.shared.release(lease).await;
+        self.browsers.release(lease).await;
         true
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pith_view::text::{clip, counted};
 use pith_view::tree::{Flags, Node};
-use pith_view::{Sheet, role};
+use pith_view::{Role, Sheet};
 
 pub const MOST_COLUMNS: usize = 30;
 const MOST_OPTIONS: usize = 20;
@@ -38,20 +38,22 @@ impl Brief {
         let speaks = in_message
             || node.is_control()
             || node.is(Flags::MESSAGE)
-            || matches!(node.role, "heading" | "alert" | "status" | "dialog" | "alertdialog");
+            || matches!(node.role, Role::Heading | Role::Alert | Role::Status)
+            || node.role.is_dialog();
         let options = if node.is(Flags::NATIVE) { MOST_OPTIONS } else { usize::MAX };
         copy.children = node.children.iter().take(options).filter_map(|child| self.copy(child, speaks)).collect();
         if node.children.len() > options {
             self.cut_options = true;
             copy.children.push(Node::text(&counted(node.children.len() - options, "more option")));
         }
-        if !self.without_prose || speaks || role::is_region(node.role) {
+        if !self.without_prose || speaks || node.role.is_region() {
             return Some(copy.seal());
         }
-        let groups = !node.name.is_empty() || matches!(node.role, "form" | "search" | "tablist" | "toolbar");
+        let groups =
+            !node.name.is_empty() || matches!(node.role, Role::Form | Role::Search | Role::Tablist | Role::Toolbar);
         if !groups {
             // The renderer prints what a generic node holds in its place.
-            (copy.role, copy.key, copy.flags) = ("generic", Default::default(), Flags::empty());
+            (copy.role, copy.key, copy.flags) = (Role::Generic, Default::default(), Flags::empty());
         }
         (!copy.children.is_empty()).then(|| copy.seal())
     }

@@ -1,0 +1,314 @@
+//! The Playwright code for what was really done, for `--codegen`. The lines of all replies, in order, are a script.
+//!
+//! Playwright must listen for a dialog, a file chooser or a popup before the input that opens it, while the client
+//! answers in a later call. The lines therefore keep each promise in a `var`, which may be declared again.
+
+use pith_browser::driver::Button;
+use pith_browser::locator::Locator;
+use pith_browser::tab::{Click, Comparison, Expected, Gesture};
+use pith_session::action::{Direction, Mouse};
+use pith_session::{Data, Done, Element, Event, PageStatus, Performed, Session};
+use serde_json::{Map, Value, json};
+
+use super::performed::media_features;
+
+/// The lines for one action. `before` is how the page stood before it.
+pub(super) fn lines(session: &Session, before: &PageStatus, done: &Done) -> Vec<String> {
+    let after = session.page_status();
+    let mut script = Script { session, lines: Vec::new() };
+    let last_input = done.performed.iter().rposition(|each| !matches!(each, Performed::DeclinedConsent(_)));
+    for (index, performed) in done.performed.iter().enumerate() {
+        let is_last = Some(index) == last_input;
+        let is_answer = matches!(performed, Performed::AnsweredDialog { .. });
+        let opens_dialog = is_last && after.dialog.is_some() && (before.dialog.is_none() || is_answer);
+        let opens_chooser = is_last && after.has_chooser && !before.has_chooser
+            || matches!(done.performed.get(index + 1), Some(Performed::Uploaded { input: None, .. }));
+        let opens_popup = is_last && done.events.iter().any(|event| matches!(event, Event::PopupFollowed { .. }));
+
+        if is_answer {
+            script.line("var dialog = await dialogOpens;");
+        }
+        for (opens, line) in [
+            (opens_dialog && !opens_popup, "var dialogOpens = page.waitForEvent('dialog');"),
+            (opens_chooser, "var chooserOpens = page.waitForEvent('filechooser');"),
+            (opens_popup, "var popupOpens = page.context().waitForEvent('page');"),
+        ] {
+            if opens {
+                script.line(line);
+            }
+        }
+        script.add(performed);
+        if is_answer && !opens_dialog {
+            script.line("await heldByDialog;");
+        } else if opens_dialog && !is_answer {
+            script.hold_last();
+        }
+        if opens_popup {
+            script.line("page = await popupOpens;");
+        }
+    }
+    if let Some(index) = tab_after_closing(done) {
+        script.select_tab(index);
+    }
+    script.lines
+}
+
+/// The tab that is current now that one has closed.
+fn tab_after_closing(done: &Done) -> Option<usize> {
+    if let (Some(Performed::ClosedTab(_)), Some(Data::Tabs(tabs))) = (done.performed.last(), &done.data) {
+        return tabs.iter().position(|tab| tab.is_current);
+    }
+    done.events.iter().rev().find_map(|event| match event {
+        Event::TabClosed { current } => Some(current.as_ref()?.index),
+        _ => None,
+    })
+}
+
+struct Script<'a> {
+    session: &'a Session,
+    lines: Vec<String>,
+}
+
+impl Script<'_> {
+    fn line(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    fn call(&mut self, expression: impl AsRef<str>) {
+        self.line(format!("await {};", expression.as_ref()));
+    }
+
+    /// The last call does not end until its dialog is answered, so it is awaited only then.
+    fn hold_last(&mut self) {
+        if let Some(last) = self.lines.last_mut()
+            && let Some(call) = last.strip_prefix("await ")
+        {
+            *last = format!("var heldByDialog = {call}");
+        }
+    }
+
+    /// Calls a method of an element's locator. Where none reaches it, the script stops rather than go on without it.
+    fn on_locator(&mut self, locator: Option<&Locator>, expression: impl FnOnce(&str) -> String) {
+        match locator {
+            Some(locator) => self.call(expression(&format!("page.{}", locator.to_typescript()))),
+            None => self.line("throw new Error('No locator reaches this element');"),
+        }
+    }
+
+    fn on(&mut self, element: &Element, method: impl AsRef<str>) {
+        self.on_locator(element.locator.as_ref(), |it| format!("{it}.{}", method.as_ref()));
+    }
+
+    fn expect(&mut self, locator: Option<&Locator>, assertion: impl AsRef<str>) {
+        self.on_locator(locator, |it| format!("expect({it}).{}", assertion.as_ref()));
+    }
+
+    fn select_tab(&mut self, index: usize) {
+        self.line(format!("page = page.context().pages()[{index}];"));
+    }
+
+    /// A text as a literal. A secret is read from the environment.
+    fn text(&self, text: &str) -> String {
+        match self.session.secret_name(text) {
+            Some(name) => format!("process.env[{}]", json!(name)),
+            None => json!(text).to_string(),
+        }
+    }
+
+    fn typed(&self, text: &str, is_password: bool) -> String {
+        if is_password && self.session.secret_name(text).is_none() {
+            return "process.env[\"PASSWORD\"]".into();
+        }
+        self.text(text)
+    }
+
+    fn add(&mut self, performed: &Performed) {
+        use Performed as P;
+        match performed {
+            P::Navigated(url) => self.call(format!("page.goto({})", json!(url.as_str()))),
+            P::Traversed(Direction::Back) => self.call("page.goBack()"),
+            P::Traversed(Direction::Forward) => self.call("page.goForward()"),
+            P::Clicked { element, click } => self.on(element, click_call(click)),
+            P::OpenedSection(element) | P::DeclinedConsent(element) => self.on(element, "click()"),
+            P::Hovered(element) => self.on(element, "hover()"),
+            P::Dragged { from, to } => match &to.locator {
+                Some(goal) => self.on(from, format!("dragTo(page.{})", goal.to_typescript())),
+                None => self.on(to, ""),
+            },
+            P::Dropped { element, paths, data } => {
+                let data: Map<String, Value> = data.iter().map(|(kind, text)| (kind.clone(), json!(text))).collect();
+                self.on(element, format!("drop({})", json!({"files": paths, "data": data})));
+            }
+            P::Scrolled { reached: None, .. } => {}
+            P::Scrolled { element, screens, sideways, .. } => self.scroll(element.as_ref(), *screens, *sideways),
+            P::Filled { gestures, .. } | P::Chose { gestures, is_native: false, .. } if !gestures.is_empty() => {
+                self.gestures(gestures);
+            }
+            P::Filled { element, text, slowly, is_password, .. } => {
+                let text = self.typed(text, *is_password);
+                if *slowly {
+                    self.on(element, "clear()");
+                    self.on(element, format!("pressSequentially({text})"));
+                } else {
+                    self.on(element, format!("fill({text})"));
+                }
+            }
+            P::TypedKeys { element, text, is_password, .. } => {
+                self.on(element, format!("pressSequentially({})", self.typed(text, *is_password)));
+            }
+            P::Chose { element, options, is_native: true, .. } => {
+                self.on(element, format!("selectOption({})", json!(options)))
+            }
+            // The scripted list already held the options.
+            P::Chose { .. } => {}
+            P::Ticked { element, ticked } => self.on(element, format!("setChecked({ticked})")),
+            P::Pressed { element: Some(element), chord } => self.on(element, format!("press({})", json!(chord))),
+            P::Pressed { element: None, chord } => self.call(format!("page.keyboard.press({})", json!(chord))),
+            P::Mouse(mouse) => self.mouse(mouse),
+            P::Uploaded { input: Some(input), paths } => self.on(input, format!("setInputFiles({})", json!(paths))),
+            P::Uploaded { input: None, paths } => self.call(format!("(await chooserOpens).setFiles({})", json!(paths))),
+            P::AnsweredDialog { accepted: false, .. } => self.call("dialog.dismiss()"),
+            P::AnsweredDialog { text: Some(text), .. } => self.call(format!("dialog.accept({})", self.text(text))),
+            P::AnsweredDialog { text: None, .. } => self.call("dialog.accept(dialog.defaultValue())"),
+            P::Paused(time) => self.call(format!("page.waitForTimeout({})", time.as_millis())),
+            P::AwaitedText { text, present } => {
+                let state = if *present { "visible" } else { "hidden" };
+                self.call(format!("{}.waitFor({{ state: '{state}' }})", self.visible_text(text)));
+            }
+            P::Evaluated { element: Some(element), source } => {
+                self.on(element, format!("evaluate({})", evaluated(source)))
+            }
+            P::Evaluated { element: None, source } => self.call(format!("page.evaluate({})", evaluated(source))),
+            P::SawElement { locator, .. } => self.expect(locator.as_ref(), "toBeVisible()"),
+            P::SawText(text) => self.call(format!("expect({}).toBeVisible()", self.visible_text(text))),
+            P::SawItems { list, items } => {
+                for item in items {
+                    let assertion = format!("toContainText({}, {{ ignoreCase: true }})", self.text(item));
+                    self.expect(list.locator.as_ref(), assertion);
+                }
+            }
+            P::SawValue { field, expected, comparison } => {
+                self.expect(field.locator.as_ref(), self.value_assertion(expected, comparison));
+            }
+            P::OpenedTab(_) => self.line("page = await page.context().newPage();"),
+            P::SelectedTab(index) => self.select_tab(*index),
+            P::ClosedTab(index) => self.call(format!("page.context().pages()[{index}].close()")),
+            P::Resized { width, height } => {
+                self.call(format!("page.setViewportSize({{ width: {width}, height: {height} }})"))
+            }
+            P::EmulatedMedia(media) => {
+                let features = media_features(media).map(|(name, value)| (name.to_owned(), json!(value)));
+                self.call(format!("page.emulateMedia({})", Value::from(Map::from_iter(features))));
+            }
+            P::SetOffline(offline) => self.call(format!("page.context().setOffline({offline})")),
+            // These prepare or observe the browser, which a test does in its own way.
+            P::Highlighted(_) | P::RemovedHighlight | P::ClosedBrowser { .. } | P::StartedTrace => {}
+            P::SavedTrace(_) | P::SavedPdf(_) | P::SavedState { .. } | P::RestoredState { .. } => {}
+            P::SetCookie(_) | P::RemovedCookies(_) | P::SetKey | P::RemovedKey { .. } | P::ClearedStorage => {}
+            P::AddedRoute | P::RemovedRoutes(_) => {}
+        }
+    }
+
+    fn visible_text(&self, text: &str) -> String {
+        format!("page.getByText({}).filter({{ visible: true }}).first()", self.text(text))
+    }
+
+    fn value_assertion(&self, expected: &Expected, comparison: &Comparison) -> String {
+        match (expected, &comparison.native) {
+            (Expected::Ticked(true), _) => "toBeChecked()".into(),
+            (Expected::Ticked(false), _) => "not.toBeChecked()".into(),
+            // A password.
+            _ if comparison.shown.is_none() => "not.toHaveValue('')".into(),
+            (Expected::Text(text), Some(_)) if self.session.secret_name(text).is_some() => {
+                format!("toHaveValue({})", self.text(text))
+            }
+            (_, Some(native)) => format!("toHaveValue({})", json!(native)),
+            (Expected::Text(text), None) => format!("toContainText({})", self.text(text)),
+        }
+    }
+
+    fn gestures(&mut self, gestures: &[Gesture]) {
+        for gesture in gestures {
+            match gesture {
+                Gesture::Click(element) => self.on_locator(element.as_ref(), |it| format!("{it}.click()")),
+                Gesture::Focus { element, selected } => {
+                    let method = if *selected { "selectText" } else { "focus" };
+                    self.on_locator(element.as_ref(), |it| format!("{it}.{method}()"));
+                }
+                Gesture::Blur => self.call("page.evaluate(() => document.activeElement?.blur())"),
+                Gesture::Press(chord) => self.call(format!("page.keyboard.press({})", json!(chord))),
+                Gesture::Keys(text) => self.call(format!("page.keyboard.type({})", json!(text))),
+            }
+        }
+    }
+
+    fn scroll(&mut self, element: Option<&Element>, screens: Option<f64>, sideways: bool) {
+        let side = if sideways { "Width" } else { "Height" };
+        let distance = screens.map_or(format!("area.scroll{side}"), |screens| format!("{screens} * area.client{side}"));
+        let edge = if sideways { "left" } else { "top" };
+        let method = format!("evaluate((area) => area.scrollBy({{ {edge}: {distance} }}))");
+        match element {
+            Some(element) => self.on(element, method),
+            None => self.call(format!("page.locator(':root').{method}")),
+        }
+    }
+
+    fn mouse(&mut self, mouse: &Mouse) {
+        let calls = match mouse {
+            Mouse::Move(to) => vec![format!("move({}, {})", to.x, to.y)],
+            Mouse::Click { at, button, count, hold_ms } => {
+                let mut options = button_option(*button);
+                if *count > 1 {
+                    options.push(format!("clickCount: {count}"));
+                }
+                if *hold_ms > 0.0 {
+                    options.push(format!("delay: {hold_ms}"));
+                }
+                let comma = if options.is_empty() { "" } else { ", " };
+                vec![format!("click({}, {}{comma}{})", at.x, at.y, object(&options))]
+            }
+            Mouse::Drag { from, to } => vec![
+                format!("move({}, {})", from.x, from.y),
+                "down()".into(),
+                format!("move({}, {}, {{ steps: 5 }})", to.x, to.y),
+                "up()".into(),
+            ],
+            Mouse::Down(button) => vec![format!("down({})", object(&button_option(*button)))],
+            Mouse::Up(button) => vec![format!("up({})", object(&button_option(*button)))],
+            Mouse::Wheel { across, down } => vec![format!("wheel({across}, {down})")],
+        };
+        for call in calls {
+            self.call(format!("page.mouse.{call}"));
+        }
+    }
+}
+
+/// The arguments of `evaluate` that run a function or an expression. Given as a string, a function would not be called.
+fn evaluated(source: &str) -> String {
+    let runner = "(...given) => { const it = eval(`(${given.pop()}\\n)`); return typeof it === 'function' ? it(...given) : it; }";
+    format!("{runner}, {}", json!(source.trim().trim_end_matches(';')))
+}
+
+fn click_call(click: &Click) -> String {
+    let mut options = button_option(click.button);
+    if !click.modifiers.is_empty() {
+        options.push(format!("modifiers: {}", json!(click.modifiers)));
+    }
+    if click.force {
+        options.push("force: true".into());
+    }
+    format!("{}({})", if click.double { "dblclick" } else { "click" }, object(&options))
+}
+
+fn button_option(button: Button) -> Vec<String> {
+    match button {
+        Button::Left => Vec::new(),
+        Button::Right => vec!["button: 'right'".into()],
+        Button::Middle => vec!["button: 'middle'".into()],
+    }
+}
+
+/// An object with these members, or nothing if there are none.
+fn object(members: &[String]) -> String {
+    if members.is_empty() { String::new() } else { format!("{{ {} }}", members.join(", ")) }
+}

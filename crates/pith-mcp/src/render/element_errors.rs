@@ -1,0 +1,235 @@
+//! Why a target meant no one element, or why its element could not be used.
+
+use std::sync::Arc;
+
+use pith_browser::locator::Locator;
+use pith_browser::tab::{Choice, Expected};
+use pith_browser::{Held, Unusable};
+use pith_session::{Candidate, Element, Unmet};
+use pith_view::named::{self, Want};
+use pith_view::tree::{Key, Node, Tree};
+use pith_view::{Safe, Stale, safe};
+use serde_json::Value;
+
+use super::errors::Explanation;
+use super::voice::Voice;
+
+/// A cover is named with so many of its buttons: a consent banner has up to four.
+const MOST_BUTTONS: usize = 4;
+/// A list that lacks an option is said to have up to so many others, which is about a line.
+const MOST_OPTIONS: usize = 10;
+
+impl Voice<'_> {
+    pub(super) fn stale(self, stale: &Stale) -> Explanation {
+        match stale {
+            Stale::Unknown { handle } => Explanation::new(
+                safe!("{} is not a ref or fold of this session", handle),
+                "take one from a reply, or name the control",
+            ),
+            Stale::Gone { was } => {
+                Explanation::new(safe!("{} is gone from the page", was), "name the control, or find it again")
+            }
+            Stale::Changed { was, now } => Explanation {
+                details: safe!(". It is now:\n{}", now),
+                ..Explanation::new(safe!("{} has changed, so nothing was done", was), "")
+            },
+            Stale::Fold { handle } => {
+                Explanation::new(safe!("{} is a fold", handle), "open it with browser_snapshot, then use a ref from it")
+            }
+        }
+    }
+
+    /// A target as it was given. One with quotes of its own is a line of a view or a selector.
+    fn target(self, text: &str) -> Safe {
+        if text.contains('"') { self.inline(text, 120) } else { self.quoted(text, 120) }
+    }
+
+    /// Elements, each on a line with its row or card.
+    fn candidates(self, tree: &Tree, keys: &[Key]) -> Safe {
+        let mut lines: Vec<Safe> = keys.iter().map(|&key| safe!("\n {}", self.viewer.in_context(tree, key))).collect();
+        lines.dedup();
+        Safe::join(lines, "")
+    }
+
+    pub(super) fn no_match(self, name: &str, want: Want, tree: &Arc<Tree>, near: &[Key]) -> Explanation {
+        let what = if matches!(want, Want::Text | Want::Field | Want::Choice) { "field" } else { "control" };
+        let advice = if near.is_empty() { "browser_find searches the page" } else { "the nearest:" };
+        let cause = safe!("no {} matches {}", what, self.target(name));
+        Explanation {
+            details: self.candidates(tree, near),
+            tree: Some(tree.clone()),
+            ..Explanation::new(cause, advice)
+        }
+    }
+
+    pub(super) fn ambiguous(self, name: &str, count: usize, tree: &Arc<Tree>, first: &[Key]) -> Explanation {
+        let more = if count > first.len() { "\n(browser_find lists them all)" } else { "" };
+        let details = safe!("{}{}", self.candidates(tree, first), more);
+        let cause = safe!("{} elements match {}", count, self.target(name));
+        Explanation { details, tree: Some(tree.clone()), ..Explanation::new(cause, "use a ref:") }
+    }
+
+    pub(super) fn locator_object(self, locator: &Value) -> Safe {
+        self.inline(&locator.to_string(), 300)
+    }
+
+    pub(super) fn locator_threw(self, locator: &Value, fault: &str) -> Explanation {
+        let fault = self.inline(fault.trim_start_matches("Error: "), 400);
+        let example = Safe::block(&Locator::example_like(locator).to_string());
+        Explanation::new(safe!("{}. A right example: {}", fault, example), "")
+    }
+
+    pub(super) fn ambiguous_locator(
+        self,
+        locator: &Value,
+        count: usize,
+        tree: &Arc<Tree>,
+        first: &[Candidate],
+    ) -> Explanation {
+        let contexts: Vec<Safe> = first.iter().map(|each| self.viewer.in_context(tree, each.node)).collect();
+        let mut details = Safe::default();
+        for (each, context) in first.iter().zip(&contexts) {
+            // A row or card that holds several of them tells none apart.
+            let is_shared = contexts.iter().filter(|other| *other == context).count() > 1;
+            let line = match tree.root.get(each.node).filter(|_| each.visible) {
+                Some(node) if is_shared => named::describe(node),
+                Some(_) => context.clone(),
+                None => "hidden".into(),
+            };
+            let own = each.locator.as_ref().and_then(Locator::to_object).map(|object| object.to_string());
+            details.push(safe!("\n {} {}", line, Safe::block(&own.unwrap_or_default())));
+        }
+        if count > first.len() {
+            details.push(safe!("\n and {} more", count - first.len()));
+        }
+        Explanation {
+            cause: safe!("{} elements match {}", count, self.locator_object(locator)),
+            advice: "nothing was done. Use one of these locators, or narrow yours with exact or hasText, not nth:"
+                .into(),
+            details,
+            tree: Some(tree.clone()),
+        }
+    }
+
+    pub(super) fn covered(self, element: &Element, tree: Option<&Arc<Tree>>, by: Key, text: &str) -> Explanation {
+        let path = tree.and_then(|tree| tree.root.path_to(by)).unwrap_or_default();
+        let is_beside = |node: &&&Node| node.get(element.node).is_none();
+        let dialog = path.iter().filter(is_beside).find(|node| node.role.is_dialog());
+        let (Some(tree), Some(cover)) = (tree, dialog.or(path.last().filter(is_beside))) else {
+            let start = if text.is_empty() { Safe::default() } else { safe!(" {}", self.quoted(text, 80)) };
+            return Explanation::new(
+                safe!("{} is covered by an overlay{}", element.label, start),
+                "Escape may close it",
+            );
+        };
+        let buttons = cover.select(&|inner| inner.key != cover.key && inner.is_control());
+        let named = buttons.iter().take(MOST_BUTTONS).map(|button| self.viewer.mention(tree, button));
+        let advice =
+            if buttons.is_empty() { "Escape may close it".into() } else { safe!("it has {}", Safe::join(named, ", ")) };
+        let cause = safe!("{} is covered by {}", element.label, named::describe(cover));
+        Explanation { tree: Some(tree.clone()), ..Explanation::new(cause, advice) }
+    }
+
+    pub(super) fn held(self, held: &Held) -> Safe {
+        match held {
+            Held::Text(text) => self.quoted(text, 100),
+            Held::Password(length) => safe!("{} characters", length),
+        }
+    }
+
+    /// `subject` names the element.
+    pub(super) fn unusable(self, subject: &Safe, why: &Unusable) -> Explanation {
+        let is = |state: Safe, advice: &'static str| Explanation::new(safe!("{} is {}", subject, state), advice);
+        let plain = |state: &'static str, advice: &'static str| is(state.into(), advice);
+        match why {
+            Unusable::Disabled => plain("disabled", ""),
+            Unusable::NotVisible => plain("not visible", ""),
+            Unusable::FilledByControls => plain("filled by other controls", "use one of those"),
+            Unusable::OutsideViewport => plain("outside the screen, and cannot be scrolled to", ""),
+            Unusable::TakesNoClicks => plain("not taking clicks", ""),
+            Unusable::OptionDisabled => plain("offering that option, but it is disabled", ""),
+            Unusable::TakesOneOption => plain("a list that takes one option only", ""),
+            Unusable::Moving => plain("moving, so that each press missed it", "wait for the page to come to rest"),
+            Unusable::TooFarToDrag => {
+                plain("too far from its goal to see both", "enlarge the window with browser_resize")
+            }
+            Unusable::ReadOnly => plain("read-only", "if it opens a picker, click it"),
+            Unusable::NotATextField => plain(
+                "not a text field",
+                self.by_tools(
+                    "use browser_select_option, browser_click or browser_file_upload",
+                    "use locatorSelectOption or locatorClick",
+                ),
+            ),
+            Unusable::NotAToggle => plain("not something to tick", "click it instead"),
+            Unusable::TakesNoKeys => plain(
+                "not something that takes the keyboard",
+                self.by_tools("click it, or use browser_scroll", "click it"),
+            ),
+            Unusable::LosesFocus => plain("not keeping the keyboard, so nothing was typed", "something else holds it"),
+            Unusable::IgnoredKeys => plain("unchanged: it took none of the keys", ""),
+            Unusable::WrongFormat { takes } => is(safe!("a field that takes {}", self.inline(takes, 100)), ""),
+            Unusable::RefusedText { holds } => {
+                is(safe!("now holding {}, not the text given", self.held(holds)), "the page changed or refused it")
+            }
+            Unusable::RefusedTick { wanted: true } => plain("still not ticked after a click", ""),
+            Unusable::RefusedTick { wanted: false } => {
+                plain("still ticked after a click", "to untick a radio button, choose another")
+            }
+            Unusable::SliderNeedsNumber => plain("a slider, which takes a number", ""),
+            Unusable::SliderStops { at } => is(safe!("a slider that goes no nearer than {}", self.inline(at, 40)), ""),
+            Unusable::NoOption { wanted, offered } => self.no_option(subject, wanted, offered),
+            Unusable::NoLocator => plain("out of any locator's reach, as in a closed shadow root", ""),
+        }
+    }
+
+    fn no_option(self, subject: &Safe, wanted: &Choice, offered: &[String]) -> Explanation {
+        let wanted = match wanted {
+            Choice::Text(text) | Choice::Value(text) | Choice::Label(text) => self.quoted(text, 60),
+            Choice::Index(index) => safe!("\"number {}\"", index),
+        };
+        let listed = Safe::join(offered.iter().take(MOST_OPTIONS).map(|option| self.quoted(option, 60)), ", ");
+        let advice = match offered.len() {
+            0 => "it showed none; click it to see what it does".into(),
+            1..=MOST_OPTIONS => safe!("it has {}", listed),
+            count => safe!("the nearest of its {} are {}", count, listed),
+        };
+        Explanation::new(safe!("{} is without an option {}", subject, wanted), advice)
+    }
+
+    pub(super) fn expected(self, expected: &Expected) -> Safe {
+        match expected {
+            Expected::Ticked(ticked) => safe!("\"{}\"", ticked),
+            Expected::Text(text) => self.quoted(text, 80),
+        }
+    }
+
+    pub(super) fn unmet(self, unmet: &Unmet) -> Explanation {
+        let search = "browser_find searches the page";
+        match unmet {
+            Unmet::Element { role, name } => {
+                Explanation::new(safe!("no {} {} is visible", self.inline(role, 30), self.quoted(name, 80)), search)
+            }
+            Unmet::Text(text) => Explanation::new(safe!("{} is not visible", self.quoted(text, 80)), search),
+            Unmet::Items { list, missing, shows } => {
+                let missing = Safe::join(missing.iter().map(|item| self.quoted(item, 80)), ", ");
+                Explanation::new(
+                    safe!("{} does not show {}", list.label, missing),
+                    safe!("it shows {}", self.quoted(shows, 80)),
+                )
+            }
+            Unmet::WrongKind { field, expected } => {
+                let kind =
+                    if matches!(expected, Expected::Ticked(_)) { "something to tick" } else { "a field with a value" };
+                Explanation::new(safe!("{} is not {}", field.label, kind), "check `type` and `target`")
+            }
+            Unmet::Value { field, shown: None, .. } => {
+                Explanation::new(safe!("{} holds another password", field.label), "")
+            }
+            Unmet::Value { field, expected, shown: Some(shown) } => Explanation::new(
+                safe!("{} is {}, not {}", field.label, self.quoted(shown, 200), self.expected(expected)),
+                "",
+            ),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! All the words that a client reads about what a session did, read and met.
+//!
+//! A [`Report`] gathers the results of a call's actions, and [`Report::into_reply`] fits them into one budget. The
+//! locator tools answer in JSON instead, which [`json`] writes.
+
+mod code;
+mod element_errors;
+mod errors;
+mod events;
+mod gaps;
+pub mod json;
+mod listings;
+mod logs;
+mod performed;
+mod readings;
+mod reply;
+mod report;
+mod style;
+pub mod transcript;
+mod voice;
+
+pub use events::Notice;
+pub use report::{Report, StepPlace};
+pub use style::{Form, RequestPart, Style};
+pub use voice::{Reader, Voice};
+
+use pith_session::Progress;
+
+/// How far a long action has got, for a progress notification.
+pub fn progress(progress: Progress) -> String {
+    match progress {
+        Progress::Searched(share) => format!("searched {share}%"),
+        Progress::Read(share) => format!("read {share}%"),
+    }
+}

@@ -1,0 +1,75 @@
+//! Input that names no element: keys, the mouse by coordinates, answers to dialogs, and scripts.
+
+use std::time::Duration;
+
+use pith_browser::Error;
+use pith_browser::driver::{Button, Input, Point};
+use pith_browser::tab::Tab;
+use pith_view::named::Want;
+
+use crate::action::Mouse;
+use crate::data::Evaluated;
+use crate::{ActionError, Data, Outcome, Performed, Session, Target};
+
+impl Session {
+    pub(crate) async fn press(&mut self, chord: &str) -> Outcome {
+        let tab = self.begin_input().await?;
+        let sent = tab.press(chord).await;
+        self.complete(&tab, sent, Performed::Pressed { element: None, chord: chord.to_owned() }).await
+    }
+
+    pub(crate) async fn use_mouse(&mut self, mouse: Mouse) -> Outcome {
+        let tab = self.begin_input().await?;
+        let sent = match mouse {
+            Mouse::Move(point) => tab.input(&[Input::Move(point)]).await,
+            Mouse::Click { at, button, count, hold_ms } => click_at(&tab, at, button, count, hold_ms).await,
+            Mouse::Drag { from, to } => tab.drag_between(from, to).await,
+            Mouse::Down(button) => tab.input(&[Input::Down(button, 1)]).await,
+            Mouse::Up(button) => tab.input(&[Input::Up(button, 1)]).await,
+            Mouse::Wheel { across, down } => tab.input(&[Input::Wheel(across, down)]).await,
+        };
+        self.complete(&tab, sent, Performed::Mouse(mouse)).await
+    }
+
+    pub(crate) async fn answer_dialog(&mut self, accept: bool, text: Option<&str>) -> Outcome {
+        let tab = self.tab().await?;
+        if tab.state().read(|state| state.dialog.is_none()) {
+            return Err(ActionError::NoDialog);
+        }
+        let answered = tab.answer_dialog(accept, text.map(|text| self.reveal(text)).as_deref()).await;
+        self.complete(&tab, answered, Performed::AnsweredDialog { accepted: accept, text: text.map(str::to_owned) })
+            .await
+    }
+
+    pub(crate) async fn evaluate(&mut self, source: &str, target: Option<&Target>) -> Outcome<Data> {
+        let element = match target {
+            Some(target) => Some(self.resolve(target, Want::Any).await?),
+            None => None,
+        };
+        self.learn_passwords().await?;
+        let tab = self.begin_input().await?;
+        let result = match tab.evaluate(source, element.as_ref().map(|element| element.key)).await {
+            Ok(json) => Evaluated::Json(json),
+            Err(Error::Navigated) => Evaluated::LeftPage,
+            Err(Error::Dialog) => Evaluated::OpenedDialog,
+            Err(Error::Script(thrown)) => return Err(ActionError::ScriptThrew(thrown)),
+            Err(error) => return Err(error.into()),
+        };
+        self.complete(&tab, Ok(()), Performed::Evaluated { element, source: source.to_owned() }).await?;
+        Ok(Data::Evaluated(result))
+    }
+}
+
+async fn click_at(tab: &Tab, at: Point, button: Button, count: u32, hold_ms: f64) -> pith_browser::Result<()> {
+    // Firefox counts the presses in a row only if they are sent together.
+    let mut events = vec![Input::Move(at)];
+    for nth in 1..=count {
+        events.push(Input::Down(button, nth));
+        if hold_ms > 0.0 {
+            tab.input(&std::mem::take(&mut events)).await?;
+            tokio::time::sleep(Duration::try_from_secs_f64(hold_ms / 1000.0).unwrap_or_default()).await;
+        }
+        events.push(Input::Up(button, nth));
+    }
+    tab.input(&events).await
+}

@@ -1,0 +1,16 @@
+//! The actions that work no single element, a file for each family. [`crate::elements`] has the others.
+
+mod assert;
+mod devtools;
+mod find;
+mod input;
+mod logs;
+mod look;
+mod navigate;
+mod network;
+mod picture;
+mod probe;
+mod read;
+mod storage;
+mod wait;
+mod window;

@@ -1,0 +1,60 @@
+//! Waiting for text to come or go, or for time to pass.
+
+use std::time::Duration;
+
+use pith_browser::Error;
+use pith_view::Query;
+
+use crate::patience::Patience;
+use crate::{ActionError, Data, Event, Outcome, Performed, Session};
+
+/// The longest wait, which leaves the call time to look at the page afterwards.
+const LONGEST: Duration = Duration::from_secs(30);
+/// How long text is waited for at least. An agent asks for a wait when the usual one was not enough.
+const USUAL: Duration = Duration::from_secs(10);
+
+impl Session {
+    pub(crate) async fn wait(
+        &mut self,
+        text: Option<&str>,
+        text_gone: Option<&str>,
+        seconds: Option<f64>,
+    ) -> Outcome<Data> {
+        let seconds = seconds.unwrap_or(0.0).max(0.0);
+        if seconds > LONGEST.as_secs_f64() {
+            self.events.push(Event::WaitCut(LONGEST));
+        }
+        let time = Duration::from_secs_f64(seconds.min(LONGEST.as_secs_f64()));
+        let tab = self.tab().await?;
+        let patience = Patience::new(USUAL.max(self.action_patience().limit).max(time));
+        self.call.touched_page = true;
+        if text.is_none() && text_gone.is_none() {
+            tab.state().holds_within(time, |state| state.dialog.is_some() || state.end.is_some()).await;
+            self.call.performed.push(Performed::Paused(time));
+        }
+        for (text, present) in [(text, true), (text_gone, false)] {
+            if let Some(text) = text {
+                self.await_text(text, present, patience).await?;
+            }
+        }
+        self.settle(&tab).await?;
+        Ok(Data::Waited(patience.elapsed()))
+    }
+
+    async fn await_text(&mut self, text: &str, present: bool, patience: Patience) -> Outcome {
+        // Captures have the names of secrets in place of their values.
+        let query = Query::text(&self.secrets.hide(text))?;
+        loop {
+            match self.look().await {
+                Ok(tree) if query.is_in(&tree.root) == present => break,
+                Ok(_) | Err(ActionError::Browser(Error::Loading | Error::Stuck | Error::Navigated)) => {}
+                Err(error) => return Err(error),
+            }
+            patience
+                .pause_or(ActionError::TextNotAwaited { text: text.into(), present, waited: patience.limit })
+                .await?;
+        }
+        self.call.performed.push(Performed::AwaitedText { text: text.into(), present });
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! Checking that the fields which a call has entered still hold their values, now that later ones have been set.
+//!
+//! This is done before anything that may send the form, and at the end of the call.
+
+use std::sync::Arc;
+
+use pith_browser::Held;
+use pith_browser::tab::{Choice, Field, Tab};
+use pith_view::Role;
+use pith_view::tree::{Key, Tree};
+
+use super::Element;
+use crate::{ActionError, Event, Outcome, Session};
+
+/// What a field was given.
+#[derive(Clone)]
+pub(super) enum Value {
+    Text { value: String, slowly: bool },
+    Options(Vec<Choice>),
+    Ticked(bool),
+}
+
+/// A field that the call has given a value.
+#[derive(Clone)]
+pub(crate) struct Entered {
+    tab: Arc<Tab>,
+    element: Element,
+    /// The input itself.
+    key: Key,
+    value: Value,
+    /// What it held before, and once the page had answered.
+    before: String,
+    after: String,
+    page_before: Option<Arc<Tree>>,
+}
+
+impl Session {
+    pub(super) async fn note_entered(
+        &mut self,
+        tab: &Arc<Tab>,
+        element: Element,
+        before: &Field,
+        value: Value,
+        page_before: Option<Arc<Tree>>,
+    ) {
+        let key = before.key(element.key.doc);
+        self.call.entered.retain(|earlier| earlier.key != key);
+        // A field that has left the page has done its work.
+        if let Ok(after) = tab.field(key).await {
+            let (before, after) = (before.value.clone(), after.value);
+            self.call.entered.push(Entered { tab: tab.clone(), element, key, value, before, after, page_before });
+        }
+    }
+
+    /// Enters again, once, what the page has reset. A value that it resets twice, or a tick that it undoes, is an error.
+    pub(crate) async fn confirm_entered(&mut self) -> Outcome {
+        let entered = std::mem::take(&mut self.call.entered);
+        // A single field was checked when it was entered.
+        if entered.len() < 2 {
+            return Ok(());
+        }
+        let mut has_entered_again = false;
+        for (index, field) in entered.iter().enumerate() {
+            if self.is_reset(field, &entered[index + 1..]).await? {
+                self.enter_again(field).await?;
+                has_entered_again = true;
+            }
+        }
+        let entered_again = std::mem::take(&mut self.call.entered);
+        if !has_entered_again {
+            return Ok(());
+        }
+        for (index, field) in entered.iter().enumerate() {
+            let again = entered_again.iter().find(|again| again.key == field.key);
+            let field = Entered { after: again.unwrap_or(field).after.clone(), ..field.clone() };
+            if self.is_reset(&field, &entered[index + 1..]).await? {
+                let holds = Held::Text(field.tab.field(field.key).await?.value);
+                return Err(ActionError::TextUndone { element: Box::new(field.element), holds });
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a field is empty again, or holds what it held before the call.
+    async fn is_reset(&mut self, field: &Entered, later: &[Entered]) -> Outcome<bool> {
+        let Ok(now) = field.tab.field(field.key).await else { return Ok(false) };
+        if let Value::Ticked(wanted) = field.value {
+            // A later radio button unticks an earlier one, and a later box makes "all" partly ticked, as was asked.
+            let is_radio = |field: &Entered| field.element.role == Role::Radio;
+            let is_overruled = now.checked.is_none() || is_radio(field) && later.iter().any(is_radio);
+            if now.checked != Some(wanted) && !is_overruled {
+                return Err(ActionError::TickUndone { element: Box::new(field.element.clone()), wanted });
+            }
+            return Ok(false);
+        }
+        if now.value == field.after {
+            return Ok(false);
+        }
+        let is_option_lost = matches!(field.value, Value::Options(_)) && !now.value.contains(&field.after);
+        if !now.value.is_empty() && now.value != field.before && !is_option_lost {
+            let shown = self.secrets.hide(&now.value).into_owned();
+            self.events.push(Event::Reformatted { field: field.element.clone(), shown });
+            return Ok(false);
+        }
+        Ok(is_option_lost || !self.has_moved_into_page(field).await?)
+    }
+
+    /// Whether the page shows a field's text more often than before, as when leaving the field makes a tag or a row.
+    async fn has_moved_into_page(&mut self, field: &Entered) -> Outcome<bool> {
+        let Some(before) = field.page_before.as_ref().filter(|_| !field.after.trim().is_empty()) else {
+            return Ok(false);
+        };
+        let text = self.secrets.hide(field.after.trim()).into_owned();
+        let times = |tree: &Tree| tree.root.select(&|node| !node.is_field() && node.name.trim() == text).len();
+        Ok(times(&*self.look().await?) > times(before))
+    }
+
+    async fn enter_again(&mut self, field: &Entered) -> Outcome {
+        let element = &field.element;
+        self.look().await?;
+        let outcome = match &field.value {
+            Value::Text { value, slowly } => {
+                let now = field.tab.field(field.key).await?;
+                self.fill(element, &now, value, *slowly).await
+            }
+            Value::Options(choices) => self.choose(element, choices).await,
+            Value::Ticked(wanted) => self.tick(element, *wanted).await,
+        };
+        match outcome {
+            Ok(()) => self.events.push(Event::EnteredAgain(element.clone())),
+            Err(ActionError::Browser(error)) => return Err(self.error_about(element.clone(), error).await),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! The course of every action, and of the end of a call.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pith_browser::Error;
+use pith_browser::tab::{Settled, Tab};
+use pith_view::tree::Tree;
+
+use crate::{Action, ActionError, Data, Done, Failed, Outcome, Session};
+
+/// How long past its deadline a call may take to see what has become of the page.
+const LAST_LOOK: Duration = Duration::from_secs(5);
+
+impl Session {
+    /// Does one action of the call. If the future is dropped, what happened meanwhile comes with the next action.
+    pub async fn execute(&mut self, action: &Action) -> Result<Done, Box<Failed>> {
+        self.call.only_looks = action.only_looks();
+        let deadline = self.call.deadline.into();
+        let outcome = tokio::time::timeout_at(deadline, Box::pin(self.dispatch(action))).await;
+        self.hand_out(outcome)
+    }
+
+    /// To be done after a call's last action: makes sure that the fields which it entered still hold their values.
+    pub async fn confirm_call(&mut self) -> Result<Done, Box<Failed>> {
+        let deadline = (self.call.deadline + LAST_LOOK).into();
+        let outcome = tokio::time::timeout_at(deadline, Box::pin(self.confirm_entered())).await;
+        self.hand_out(outcome.map(|confirmed| confirmed.map(|()| None)))
+    }
+
+    fn hand_out(
+        &mut self,
+        outcome: Result<Outcome<Option<Data>>, tokio::time::error::Elapsed>,
+    ) -> Result<Done, Box<Failed>> {
+        let done = Done {
+            performed: std::mem::take(&mut self.call.performed),
+            data: None,
+            events: self.take_events(),
+            touched_page: std::mem::take(&mut self.call.touched_page),
+        };
+        match outcome.unwrap_or(Err(ActionError::TimedOut(self.call.allowance))) {
+            Ok(data) => Ok(Done { data, ..done }),
+            Err(error) => Err(Box::new(Failed { error, partial: done })),
+        }
+    }
+
+    async fn dispatch(&mut self, action: &Action) -> Outcome<Option<Data>> {
+        if action.may_commit() {
+            self.prepare_to_commit().await?;
+        }
+        match action {
+            Action::Navigate { url, trackers } => self.navigate(url, *trackers).await?,
+            Action::History(direction) => self.traverse(*direction).await?,
+            Action::On { target, operation } => self.operate(target, operation).await?,
+            Action::FillForm(fields) => self.fill_form(fields).await?,
+            Action::Press(chord) => self.press(chord).await?,
+            Action::Scroll { screens, sideways } => self.scroll(None, *screens, *sideways).await?,
+            Action::Mouse(mouse) => self.use_mouse(*mouse).await?,
+            Action::Upload { paths } => self.upload(None, paths).await?,
+            Action::AnswerDialog { accept, text } => self.answer_dialog(*accept, text.as_deref()).await?,
+            Action::Assert(assertion) => self.assert(assertion).await?,
+            Action::Highlight { target, style } => self.highlight(target, style).await?,
+            Action::RemoveHighlight(target) => self.remove_highlight(target.as_ref()).await?,
+            Action::SavePdf { filename } => self.save_pdf(filename.as_deref()).await?,
+            Action::Resize { width, height } => self.resize(*width, *height).await?,
+            Action::EmulateMedia(changes) => self.emulate_media(changes).await?,
+            Action::CloseBrowser => self.close_browser().await,
+            Action::StartTrace => self.start_trace().await?,
+            Action::StopTrace => self.stop_trace().await?,
+
+            Action::Tabs(tabs) => return self.manage_tabs(tabs).await,
+            Action::Storage(storage) => return self.use_storage(storage).await,
+            Action::Network(network) => return self.use_network(network).await,
+
+            Action::Load { url, until, timeout_ms } => return self.load(url, *until, *timeout_ms).await.map(Some),
+            Action::Wait { text, text_gone, seconds } => {
+                return self.wait(text.as_deref(), text_gone.as_deref(), *seconds).await.map(Some);
+            }
+            Action::Evaluate { source, target } => return self.evaluate(source, target.as_ref()).await.map(Some),
+            Action::Look { target, boxes } => return self.look_at(target.as_ref(), *boxes).await.map(Some),
+            Action::Find { sought, rows } => return self.find(sought, *rows).await.map(Some),
+            Action::Read(read) => return self.read(read).await.map(Some),
+            Action::Probe { target, question } => return self.probe(target, *question).await.map(Some),
+            Action::Outline { target, controls } => return self.outline(target, *controls).await.map(Some),
+            Action::SuggestLocator(target) => return self.suggest_locator(target).await.map(Some),
+            Action::Screenshot(screenshot) => return self.screenshot(screenshot).await.map(Some),
+            Action::Console => return self.console().await.map(Some),
+            Action::Requests => return self.requests().await.map(Some),
+            Action::Request { number, response_body, filename } => {
+                return self.request(*number, *response_body, filename.as_deref()).await.map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// What must hold before anything that may send a form or leave the page.
+    pub(crate) async fn prepare_to_commit(&mut self) -> Outcome {
+        self.confirm_entered().await?;
+        self.await_writes().await
+    }
+
+    /// Starts to watch the current tab for what the next input sets off.
+    pub async fn begin_input(&mut self) -> Outcome<Arc<Tab>> {
+        let tab = self.tab().await?;
+        if self.tabs[self.current].seen.is_none() && self.call.first_look.is_none() {
+            self.call.first_look = self.last_look();
+        }
+        tab.begin().await?;
+        Ok(tab)
+    }
+
+    /// Waits for the page's answer to input, if any was sent, and passes its result on.
+    pub async fn end_input<T>(&mut self, tab: &Arc<Tab>, result: pith_browser::Result<T>) -> Outcome<T> {
+        if matches!(result, Ok(_) | Err(Error::Unusable(_))) {
+            self.settle(tab).await?;
+        }
+        Ok(result?)
+    }
+
+    /// Waits for the page's answer to what was just done, and follows it into a new tab.
+    pub(crate) async fn settle(&mut self, tab: &Arc<Tab>) -> Outcome {
+        self.call.touched_page = true;
+        let began = tab.state().read(|state| (state.acting, state.documents));
+        self.call.settled = match tab.settle().await {
+            Ok(settled) => settled,
+            Err(error @ (Error::Stuck | Error::Loading)) => {
+                self.call.unanswered = Some(error);
+                Settled::Quiet
+            }
+            Err(error) => return Err(error.into()),
+        };
+        if let (Some(since), document) = began {
+            self.note_writes(tab, since, document);
+        }
+        // Another tab may become current, and only the current one's logs are read.
+        self.read_logs();
+        self.follow_popups(tab).await;
+        self.decline_consent().await;
+        Ok(())
+    }
+
+    /// Ends a call's work: follows a tab that has closed, and keeps finished downloads. With `shows_page` it gives the
+    /// page as it now is, unless that cannot be looked at. What it meets waits for [`Session::take_events`].
+    pub async fn conclude(&mut self, shows_page: bool) -> Option<Arc<Tree>> {
+        let deadline = (self.call.deadline + LAST_LOOK).into();
+        let concluded = tokio::time::timeout_at(deadline, async {
+            self.follow_closing().await;
+            self.collect_downloads(shows_page).await;
+            if shows_page { self.final_look().await } else { None }
+        });
+        concluded.await.unwrap_or_else(|_| {
+            self.call.unanswered = Some(Error::Stuck);
+            None
+        })
+    }
+
+    async fn final_look(&mut self) -> Option<Arc<Tree>> {
+        let open = self.tabs.get(self.current).filter(|_| self.call.unanswered.is_none())?;
+        // A page that the client has not seen is shown even from behind a dialog.
+        let is_unseen = |last: Tree| open.seen.as_ref().is_none_or(|seen| seen.root.key != last.root.key);
+        self.call.only_looks = open.tab.last_capture().is_some_and(is_unseen);
+        match self.look().await {
+            Ok(tree) => Some(tree),
+            Err(ActionError::Browser(error)) if error != Error::Dialog => {
+                self.call.unanswered = Some(error);
+                None
+            }
+            Err(_) => None,
+        }
+    }
+}

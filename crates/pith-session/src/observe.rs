@@ -1,0 +1,101 @@
+//! Turning what a tab has logged into events, each once for each session.
+
+use std::collections::BTreeSet;
+
+use pith_browser::NetworkErrorKind;
+use pith_browser::state::{PageState, Request, Resource};
+
+use crate::{Event, Session};
+
+/// How far a session has read a tab's logs. Sessions that share a tab each have their own.
+#[derive(Default)]
+pub(crate) struct Cursor {
+    /// The numbers of the failed requests that were seen. Requests fail in any order.
+    failures: BTreeSet<usize>,
+    messages_logged: u64,
+    trackers_blocked: usize,
+    requests_blocked: usize,
+}
+
+impl Cursor {
+    /// The events since the last reading.
+    fn read(&mut self, state: &PageState) -> Vec<Event> {
+        let mut events = Vec::new();
+        let oldest = state.requests.front().map_or(0, |request| request.number);
+        self.failures = self.failures.split_off(&oldest);
+        for request in &state.requests {
+            // What a page that was left had asked for no longer matters, unless it was to change something.
+            let matters =
+                request.document == state.documents || request.is_write() && request.document < state.documents;
+            if matters
+                && !self.failures.contains(&request.number)
+                && let Some(event) = failure_of(request)
+            {
+                self.failures.insert(request.number);
+                events.push(event);
+            }
+        }
+        for message in state.console.iter().filter(|message| message.serial > self.messages_logged) {
+            if message.uncaught {
+                events.push(Event::ScriptError(message.text.clone()));
+            }
+        }
+        if state.trackers_blocked > self.trackers_blocked {
+            events.push(Event::TrackersBlocked(state.trackers_blocked - self.trackers_blocked));
+        }
+        if state.requests_blocked > self.requests_blocked {
+            events.push(Event::RequestsBlocked(state.requests_blocked - self.requests_blocked));
+        }
+        self.skip_console(state);
+        (self.trackers_blocked, self.requests_blocked) = (state.trackers_blocked, state.requests_blocked);
+        events
+    }
+
+    /// Passes over the console so far, which the client is given in another way.
+    pub fn skip_console(&mut self, state: &PageState) {
+        self.messages_logged = state.messages_logged;
+    }
+
+    /// Passes over the requests so far, whose failure is the action's own error.
+    pub fn skip_requests(&mut self, state: &PageState) {
+        self.failures.extend(state.requests.iter().map(|request| request.number));
+        (self.trackers_blocked, self.requests_blocked) = (state.trackers_blocked, state.requests_blocked);
+    }
+}
+
+/// The event for a request, if it failed and is one that a page depends on.
+fn failure_of(request: &Request) -> Option<Event> {
+    let failure = match (&request.status, &request.failure) {
+        (Some((status @ 400.., words)), _) => Ok((*status, words.clone())),
+        (_, Some(error)) if error.kind == NetworkErrorKind::Aborted => return None,
+        // Those are counted.
+        (_, Some(error)) if error.kind == NetworkErrorKind::Blocked && !request.main => return None,
+        (_, Some(error)) => Err(error.clone()),
+        (_, None) => return None,
+    };
+    let is_needed = matches!(request.kind, Resource::Document | Resource::Xhr | Resource::Fetch | Resource::Script);
+    if !request.main && (request.unprompted || !is_needed) {
+        return None;
+    }
+    Some(Event::RequestFailed {
+        method: request.method.clone(),
+        url: request.url.clone(),
+        is_page: request.main,
+        failure,
+    })
+}
+
+impl Session {
+    /// Adds the news in the current tab's logs to the events.
+    pub(crate) fn read_logs(&mut self) {
+        if let Some(open) = self.tabs.get_mut(self.current) {
+            self.events.extend(open.tab.state().read(|state| open.cursor.read(state)));
+        }
+    }
+
+    /// The events that no action has handed out. Whoever takes them must report them.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.read_logs();
+        std::mem::take(&mut self.events)
+    }
+}

@@ -1,0 +1,245 @@
+//! The state of one client, and of the call that it is making.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pith_browser::Error;
+use pith_browser::driver::Context;
+use pith_browser::tab::{CaptureOptions, Settled};
+use pith_view::tree::Tree;
+use pith_view::{Secrets, Viewer};
+
+use crate::browsers::Lease;
+use crate::elements::Entered;
+use crate::tabs::OpenTab;
+use crate::writes::Write;
+use crate::{Browsers, Config, Event, Outcome, PageStatus, Performed};
+
+/// A call is given up after this long, which leaves time to say so before clients give up at 50 s or more.
+const USUAL_ALLOWANCE: Duration = Duration::from_secs(42);
+/// A call may outlast the user's longest timeout by this much, to start a browser before it and to settle after it.
+const ALLOWANCE_MARGIN: Duration = Duration::from_secs(12);
+/// Long work stops this much before the deadline, to put the page back and say how far it got.
+const WRAPPING_UP: Duration = Duration::from_secs(3);
+
+/// How far a long action has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// This share of a long list has been searched, in percent.
+    Searched(u32),
+    /// This share of a long list has been read, in percent.
+    Read(u32),
+}
+
+/// Hears of a long action's progress.
+pub type Reporter = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// One client's tabs, refs and secrets.
+pub struct Session {
+    pub(crate) browsers: Arc<Browsers>,
+    /// The refs and folds that the client has been given.
+    pub viewer: Viewer,
+    /// The user's secrets, and those in `learnt`.
+    pub(crate) secrets: Arc<Secrets>,
+    /// Typed passwords, and secrets as a field has laid them out; newest first.
+    pub(crate) learnt: Vec<(String, String)>,
+    pub(crate) tabs: Vec<OpenTab>,
+    /// The index of the tab that actions go to.
+    pub(crate) current: usize,
+    pub(crate) lease: Option<Lease>,
+    /// What a cancelled call has left running; see [`Session::unbroken`].
+    pub(crate) unfinished: Option<tokio::task::JoinHandle<()>>,
+    /// Contexts with cookies of their own, by the names that the client gave them.
+    pub(crate) isolated: Vec<(String, Arc<dyn Context>)>,
+    /// What has happened and has not been handed out. It outlives a call that is cancelled.
+    pub(crate) events: Vec<Event>,
+    /// The files that we named in the output folder, oldest first.
+    pub(crate) written: Vec<PathBuf>,
+    pub(crate) call: Call,
+}
+
+/// What lasts for one call, which is one or more actions under one deadline.
+pub(crate) struct Call {
+    pub allowance: Duration,
+    pub deadline: Instant,
+    /// The folders that the client has named.
+    pub roots: Vec<PathBuf>,
+    pub reporter: Option<Reporter>,
+    /// The latest capture.
+    pub last_look: Option<Arc<Tree>>,
+    /// The page before the first action, if the client had not seen it.
+    pub first_look: Option<Arc<Tree>>,
+    /// Captures carry boxes.
+    pub boxes: bool,
+    /// See [`crate::Action::only_looks`].
+    pub only_looks: bool,
+    /// How the last wait ended.
+    pub settled: Settled,
+    /// Why the page cannot be looked at now.
+    pub unanswered: Option<Error>,
+    /// The fields that were given values since anything was last sent.
+    pub entered: Vec<Entered>,
+    /// The writes that its actions started, until they are answered.
+    pub writes: Vec<Write>,
+    /// What the action under way has done, and whether that may have changed the page.
+    pub performed: Vec<Performed>,
+    pub touched_page: bool,
+}
+
+impl Call {
+    fn new(config: &Config, roots: Vec<PathBuf>, reporter: Option<Reporter>) -> Self {
+        let timeouts = config.browser.timeouts;
+        let longest = timeouts.navigation.max(timeouts.action).max(timeouts.connect);
+        let longest = longest.max(config.locator_timeout.unwrap_or_default());
+        let allowance = USUAL_ALLOWANCE.max(longest + ALLOWANCE_MARGIN);
+        Self {
+            allowance,
+            deadline: Instant::now() + allowance,
+            roots,
+            reporter,
+            last_look: None,
+            first_look: None,
+            boxes: config.boxes,
+            only_looks: false,
+            settled: Settled::Quiet,
+            unanswered: None,
+            entered: Vec::new(),
+            writes: Vec::new(),
+            performed: Vec::new(),
+            touched_page: false,
+        }
+    }
+
+    /// When long work should stop.
+    pub fn last_moment(&self) -> Instant {
+        self.deadline - WRAPPING_UP
+    }
+
+    /// How long it is until then.
+    pub fn time_left(&self) -> Duration {
+        self.last_moment().saturating_duration_since(Instant::now())
+    }
+}
+
+impl Session {
+    /// A session that has no browser yet.
+    pub fn new(browsers: Arc<Browsers>) -> Self {
+        Self {
+            viewer: Viewer::default(),
+            secrets: browsers.secrets.clone(),
+            learnt: Vec::new(),
+            tabs: Vec::new(),
+            current: 0,
+            lease: None,
+            unfinished: None,
+            isolated: Vec::new(),
+            events: Vec::new(),
+            written: Vec::new(),
+            call: Call::new(&browsers.config, Vec::new(), None),
+            browsers,
+        }
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.browsers.config
+    }
+
+    /// Starts the clock for the actions that follow. They may use the files in `roots` too.
+    pub fn begin_call(&mut self, roots: Vec<PathBuf>, reporter: Option<Reporter>) {
+        self.call = Call::new(self.config(), roots, reporter);
+    }
+
+    /// Lets go of what the call held, and of the refs of pages that were left.
+    pub fn end_call(&mut self) {
+        self.begin_call(Vec::new(), None);
+        let documents: Vec<u32> = self.tabs.iter().flat_map(|open| open.tab.documents()).collect();
+        self.viewer.forget_old(&documents);
+    }
+
+    /// The current page as it is now.
+    pub async fn look(&mut self) -> Outcome<Arc<Tree>> {
+        let tab = self.tab().await?;
+        let options = CaptureOptions { boxes: self.call.boxes, quick: !self.call.only_looks };
+        let tree = match tab.capture_with(options).await {
+            Err(Error::Dialog) if self.call.only_looks => {
+                let last = tab.last_capture().ok_or(Error::Dialog)?;
+                self.events.push(Event::OldCapture);
+                last
+            }
+            captured => captured?,
+        };
+        let tree = Arc::new(tree);
+        self.call.last_look = Some(tree.clone());
+        Ok(tree)
+    }
+
+    /// The page as this call last captured it, if it has.
+    pub fn last_look(&self) -> Option<Arc<Tree>> {
+        self.call.last_look.clone()
+    }
+
+    /// The same, captured now if need be.
+    pub(crate) async fn look_once(&mut self) -> Outcome<Arc<Tree>> {
+        match self.last_look() {
+            Some(tree) => Ok(tree),
+            None => self.look().await,
+        }
+    }
+
+    /// How the current tab stands.
+    pub fn page_status(&self) -> PageStatus {
+        let Some(tab) = self.current_tab() else { return PageStatus::default() };
+        let (dialog, has_chooser) = tab.state().read(|state| (state.dialog.clone(), state.chooser.is_some()));
+        PageStatus { dialog, has_chooser, settled: self.call.settled.clone(), unanswered: self.call.unanswered.clone() }
+    }
+
+    /// The address and title of the current tab; both empty if there is none.
+    pub async fn place(&self) -> (String, String) {
+        let Some(tab) = self.current_tab() else { return Default::default() };
+        if self.call.unanswered.is_none()
+            && let Ok(place) = tab.place().await
+        {
+            return place;
+        }
+        tab.state().read(|state| (state.url.clone(), state.title.clone()))
+    }
+
+    /// Notes that the client is shown this capture, if it is of the current tab. Gives what the client saw before, or
+    /// else the page before the call's first action.
+    pub fn mark_seen(&mut self, tree: &Arc<Tree>) -> Option<Arc<Tree>> {
+        let open = self.tabs.get_mut(self.current)?;
+        let is_of_this_tab = open.tab.documents().contains(&tree.root.key.doc);
+        let is_last_look = self.call.last_look.as_ref().is_some_and(|last| Arc::ptr_eq(last, tree));
+        if !is_last_look && !is_of_this_tab {
+            return None;
+        }
+        open.seen.replace(tree.clone()).or(self.call.first_look.clone())
+    }
+
+    /// Where the client last saw `before`, it now counts as having seen `after`: the same page, scrolled by a search.
+    pub fn mark_scrolled(&mut self, before: &Tree, after: &Arc<Tree>) {
+        for seen in self.tabs.iter_mut().filter_map(|open| open.seen.as_mut()) {
+            if seen.root.same(&before.root) && seen.url == after.url {
+                *seen = after.clone();
+            }
+        }
+    }
+
+    /// How much text there is in the pages that the client has seen last.
+    pub fn text_held(&self) -> usize {
+        self.tabs.iter().filter_map(|open| Some(open.seen.as_ref()?.root.size())).sum()
+    }
+
+    /// Whether it has a part of a browser.
+    pub fn has_browser(&self) -> bool {
+        self.lease.is_some()
+    }
+
+    /// Gives the browser back because the client is idle. The next call hears of it.
+    pub async fn leave_while_idle(&mut self) {
+        if self.leave().await {
+            self.events.push(Event::ClosedWhileIdle);
+        }
+    }
+}
