@@ -62,6 +62,6 @@ macro_rules! topics {
 }
 
 topics! {
-    blocking capabilities dialogs digests errors files frames grids input limits reading refs running secrets seeing
-    settings storms tabs targets waiting widgets
+    blocking capabilities delivery dialogs digests errors files frames grids input limits reading records refs rows
+    running secrets seeing settings storms tabs targets unseen waiting widgets
 }
