@@ -84,8 +84,12 @@ export function observeTree(tree) {
   observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
+/** Those who hear of every mutation, in shadow roots too. @type {((mutations: MutationRecord[]) => void)[]} */
+export const mutationListeners = [];
+
 /** @param {MutationRecord[]} mutations */
 export function noteMutations(mutations) {
+  for (const listener of mutationListeners) listener(mutations);
   const styles = (/** @type {Node | null} */ node) =>
     node instanceof HTMLStyleElement || node instanceof HTMLLinkElement;
   for (const { target, type, attributeName, addedNodes, removedNodes } of mutations) {
