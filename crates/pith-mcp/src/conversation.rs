@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use pith_browser::Error;
 use pith_session::action::Operation;
-use pith_session::{Action, ActionError, Done, Failed, Reporter, Session};
+use pith_session::{Action, ActionError, Done, Event, Failed, PageStatus, Reporter, Session};
 use serde_json::Value;
 
 use crate::mcp::{Progress, ToolCall, ToolResult, Worker};
@@ -23,11 +23,13 @@ pub struct Conversation {
     settings: Arc<Settings>,
     /// What no reply has said yet. A cancelled call leaves its own here for the next.
     notices: Vec<Notice>,
+    /// The step of the run under way that last worked the page. What comes late is put down to it.
+    last_input: Option<usize>,
 }
 
 impl Conversation {
     pub fn new(session: Session, settings: Arc<Settings>) -> Self {
-        Self { session, settings, notices: Vec::new() }
+        Self { session, settings, notices: Vec::new(), last_input: None }
     }
 
     async fn answer(&mut self, call: ToolCall) -> ToolResult {
@@ -55,6 +57,7 @@ impl Conversation {
     /// Does the steps in order, until one fails.
     async fn carry_out(&mut self, request: &Request, progress: Option<&Progress>, report: &mut Report) {
         let total = request.steps.len();
+        self.last_input = None;
         for (index, step) in request.steps.iter().enumerate() {
             let place = request.is_run.then_some(StepPlace { number: index + 1, tool: step.tool });
             if let (Some(progress), Some(place)) = (progress, place) {
@@ -68,10 +71,8 @@ impl Conversation {
             }
         }
         let before = self.session.page_status();
-        let (done, error) = split(self.session.confirm_call().await);
-        report.add_effects(&self.session, &before, &done);
-        self.keep_events(&done, None);
-        if let Some(error) = error {
+        let confirmed = self.session.confirm_call().await;
+        if let Err(error) = self.add_late_effects(confirmed, &before, report) {
             return report.fail_at_end(error);
         }
         if request.is_run {
@@ -95,6 +96,8 @@ impl Conversation {
         if number > Some(1) && before.dialog.is_some() && !matches!(**action, Action::AnswerDialog { .. }) {
             return Err(Error::Dialog.into());
         }
+        let prepared = self.session.prepare_for(action).await;
+        self.add_late_effects(prepared, &before, report)?;
         let (done, error) = split(self.session.execute(action).await);
         self.keep_events(&done, number);
         match error {
@@ -106,7 +109,29 @@ impl Conversation {
         }
     }
 
+    /// Adds what came of finishing the earlier steps.
+    fn add_late_effects(
+        &mut self,
+        outcome: Result<Done, Box<Failed>>,
+        before: &PageStatus,
+        report: &mut Report,
+    ) -> Result<(), ActionError> {
+        let (done, error) = split(outcome);
+        report.add_effects(&self.session, before, &done);
+        self.keep_events(&done, self.last_input);
+        error.map_or(Ok(()), Err)
+    }
+
     fn keep_events(&mut self, done: &Done, step: Option<usize>) {
+        if done.touched_page {
+            self.last_input = step;
+            // The page as it is at the end can no longer be relied on to show an earlier action's messages.
+            for notice in &mut self.notices {
+                if let Event::Message(message) = &mut notice.event {
+                    message.is_gone = true;
+                }
+            }
+        }
         self.notices.extend(done.events.iter().map(|event| Notice { step, event: event.clone() }));
     }
 

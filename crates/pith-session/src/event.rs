@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pith_browser::state::{Dialog, Notice};
-use pith_browser::tab::Settled;
+use pith_browser::tab::{PageMessage, Settled};
 use pith_browser::{Error, NetworkError};
 
 use crate::data::Gap;
@@ -18,6 +18,8 @@ pub enum Event {
     RequestFailed { method: String, url: String, is_page: bool, failure: Result<(u16, String), NetworkError> },
     /// A script threw, and nothing caught it.
     ScriptError(String),
+    /// The page answered an action with an alert, a toast or a field's error.
+    Message(PageMessage),
     /// The default list refused so many requests.
     TrackersBlocked(usize),
     /// The user's lists refused so many requests.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pith_browser::Error;
-use pith_browser::tab::{Settled, Tab};
+use pith_browser::tab::{CaptureOptions, Settled, Tab};
 use pith_view::tree::Tree;
 
-use crate::{Action, ActionError, Data, Done, Failed, Outcome, Session};
+use crate::{Action, ActionError, Data, Done, Event, Failed, Outcome, Session};
 
 /// How long past its deadline a call may take to see what has become of the page.
 const LAST_LOOK: Duration = Duration::from_secs(5);
@@ -21,10 +21,26 @@ impl Session {
         self.hand_out(outcome)
     }
 
-    /// To be done after a call's last action: makes sure that the fields which it entered still hold their values.
+    /// Finishes what the call's earlier actions began, if `next` could cut that off: their fields must still hold their
+    /// values, and their writes must have their answers. [`Session::execute`] does this too; a caller who does it first
+    /// learns which events belong to the earlier actions.
+    pub async fn prepare_for(&mut self, next: &Action) -> Result<Done, Box<Failed>> {
+        if !next.may_commit() {
+            return Ok(Done::default());
+        }
+        let deadline = self.call.deadline.into();
+        let outcome = tokio::time::timeout_at(deadline, Box::pin(self.prepare_to_commit())).await;
+        self.hand_out(outcome.map(|prepared| prepared.map(|()| None)))
+    }
+
+    /// The same after a call's last action. A request that the reply will name as unanswered is not waited for again.
     pub async fn confirm_call(&mut self) -> Result<Done, Box<Failed>> {
+        let status = self.page_status();
+        if matches!(status.settled, Settled::Waiting { .. }) || status.dialog.is_some() {
+            self.call.writes.clear();
+        }
         let deadline = (self.call.deadline + LAST_LOOK).into();
-        let outcome = tokio::time::timeout_at(deadline, Box::pin(self.confirm_entered())).await;
+        let outcome = tokio::time::timeout_at(deadline, Box::pin(self.prepare_to_commit())).await;
         self.hand_out(outcome.map(|confirmed| confirmed.map(|()| None)))
     }
 
@@ -105,6 +121,7 @@ impl Session {
         if self.tabs[self.current].seen.is_none() && self.call.first_look.is_none() {
             self.call.first_look = self.last_look();
         }
+        self.call.document_at_input = tab.state().read(|state| state.documents);
         tab.begin().await?;
         Ok(tab)
     }
@@ -112,7 +129,13 @@ impl Session {
     /// Waits for the page's answer to input, if any was sent, and passes its result on.
     pub async fn end_input<T>(&mut self, tab: &Arc<Tab>, result: pith_browser::Result<T>) -> Outcome<T> {
         if matches!(result, Ok(_) | Err(Error::Unusable(_))) {
+            let document = self.call.document_at_input;
             self.settle(tab).await?;
+            if tab.state().read(|state| state.documents) != document && self.call.unanswered.is_none() {
+                // The first capture of a page was made while it settled, so its messages may be later ones.
+                let _ = tab.capture_with(CaptureOptions { quick: true, ..CaptureOptions::default() }).await;
+                self.events.extend(tab.captured_messages().into_iter().map(Event::Message));
+            }
         }
         Ok(result?)
     }
@@ -132,6 +155,7 @@ impl Session {
         if let (Some(since), document) = began {
             self.note_writes(tab, since, document);
         }
+        self.events.extend(tab.take_messages().into_iter().map(Event::Message));
         // Another tab may become current, and only the current one's logs are read.
         self.read_logs();
         self.follow_popups(tab).await;

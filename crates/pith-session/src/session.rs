@@ -74,6 +74,8 @@ pub(crate) struct Call {
     pub boxes: bool,
     /// See [`crate::Action::only_looks`].
     pub only_looks: bool,
+    /// The number of the document that the last input went to.
+    pub document_at_input: u64,
     /// How the last wait ended.
     pub settled: Settled,
     /// Why the page cannot be looked at now.
@@ -102,6 +104,7 @@ impl Call {
             first_look: None,
             boxes: config.boxes,
             only_looks: false,
+            document_at_input: 0,
             settled: Settled::Quiet,
             unanswered: None,
             entered: Vec::new(),

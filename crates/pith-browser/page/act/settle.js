@@ -4,9 +4,22 @@ import { countElements } from '../dom/dom.js';
 import { activity } from '../track/activity.js';
 import { askHook, timersLeft } from '../track/hook-client.js';
 import { noteMutations, observer, observeTree } from '../track/records.js';
+import { hasUntoldMessage, tellMessages, watchMessages } from './messages.js';
 
-/** A page that has not changed for this long has answered. */
+/** A page that has not changed for this long has answered: it is two frames, in which a framework draws. */
 const QUIET_MS = 30;
+/** A hidden or throttled page draws no frames, so one is waited for only this long. */
+const LONGEST_FRAME_MS = 50;
+/** Menus and dialogs open within this time. A longer animation is decoration. */
+const LONGEST_ANIMATION_MS = 600;
+/** Asking for an animation's keyframes is slow, and a page with more than so many is decorated throughout. */
+const MOST_ANIMATIONS = 100;
+/** Timers and animations are waited for only this long in all, since one may start the next without end. */
+const TIMERS_AWAITED_MS = 1500;
+/** While a timer is pending, the page is looked at again this soon: the timer may be cleared. */
+const TIMER_POLL_MS = 25;
+/** The properties whose animation may bring something into sight or take it away. */
+const REVEALING = /^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i;
 
 /**
  * Starts to watch for an action's effects.
@@ -15,7 +28,10 @@ const QUIET_MS = 30;
 export function beginAction(loading) {
   observeTree(document);
   noteMutations(observer.takeRecords());
-  if (!loading) askHook('begin');
+  if (!loading) {
+    askHook('begin');
+    watchMessages();
+  }
   activity.acting = true;
   activity.began = activity.fresh = performance.now();
   activity.changes[1] = new WeakMap();
@@ -27,48 +43,46 @@ function pause(ms) {
   return new Promise((done) => setTimeout(done, ms));
 }
 
-/** The next frame; a hidden or throttled page has none, so not for long. @returns {Promise<unknown>} */
+/** The next frame. @returns {Promise<unknown>} */
 export function nextFrame() {
-  return Promise.race([new Promise(requestAnimationFrame), pause(50)]);
+  return Promise.race([new Promise(requestAnimationFrame), pause(LONGEST_FRAME_MS)]);
 }
 
 /** Milliseconds until the animations end that may bring something into sight or take it away. @returns {number} */
 function animationsLeft() {
   let left = 0;
-  for (const animation of document.getAnimations().slice(0, 100)) {
+  for (const animation of document.getAnimations().slice(0, MOST_ANIMATIONS)) {
     const { effect } = animation;
     if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) continue;
-    const rest = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
-    const moves = effect
-      .getKeyframes()
-      .some((frame) =>
-        Object.keys(frame).some((name) =>
-          /^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i.test(name),
-        ),
-      );
-    if (moves && rest <= 600 && effect.target?.textContent?.trim()) left = Math.max(left, rest);
+    const remaining = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+    const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)));
+    if (reveals && remaining <= LONGEST_ANIMATION_MS && effect.target?.textContent?.trim()) {
+      left = Math.max(left, remaining);
+    }
   }
   return left;
 }
 
 /**
- * Waits for the action's timers and animations, and then for quiet.
- * @param {{limit: number, longest: number, rest: number}} how `longest` is the longest timer worth waiting for, and
- *   `rest` how long ago the action last did something that the page may answer.
- * @returns {Promise<boolean>} Whether the page came to rest within the limit.
+ * Waits for the action's timers and animations, and then for quiet. It is interrupted by a message, which would be
+ * lost if the page went elsewhere.
+ * @param {{limit: number, longestTimer: number, idleFor: number}} how All in ms. `idleFor` is how long ago the action
+ *   last did something that the page may answer.
+ * @returns {Promise<{end: 'quiet' | 'changing' | 'interrupted', messages: ReturnType<typeof tellMessages>}>}
  */
-export async function settle({ limit, longest, rest }) {
+export async function settle({ limit, longestTimer, idleFor }) {
   const began = performance.now();
-  let since = began - rest;
+  let since = began - idleFor;
   for (let now = began; now - began < limit; now = performance.now()) {
     noteMutations(observer.takeRecords());
-    const timers = now - began < 1500 ? Math.max(timersLeft(longest), animationsLeft()) : 0;
-    if (timers > 0) since = now + Math.min(timers, 25);
+    const timers = now - began < TIMERS_AWAITED_MS ? Math.max(timersLeft(longestTimer), animationsLeft()) : 0;
+    if (timers > 0) since = now + Math.min(timers, TIMER_POLL_MS);
     const left = Math.max(since, activity.fresh) + QUIET_MS - now;
-    if (left <= 0) return true;
+    if (left <= 0) return { end: 'quiet', messages: tellMessages() };
+    if (hasUntoldMessage()) return { end: 'interrupted', messages: tellMessages() };
     await pause(Math.min(left, QUIET_MS));
   }
-  return false;
+  return { end: 'changing', messages: tellMessages() };
 }
 
 export function endAction() {

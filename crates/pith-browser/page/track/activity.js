@@ -1,5 +1,14 @@
 // When the page last changed, and whether an action may have caused that.
 
+/** In ms. Changes to a node that are closer together than this are one change, made within one frame. */
+const ONE_CHANGE = 8;
+/** A node that changed so often while nothing was being done, and lately, changes by itself, as a clock does. */
+const ROUTINE_CHANGES = 3;
+/** In ms: what "lately" means there. A clock ticks once a second. */
+const ROUTINE_INTERVAL = 1500;
+/** A node that has changed so often during one action is an animation, which is not waited out. */
+const MOST_CHANGES_AWAITED = 25;
+
 export const activity = {
   acting: true,
   began: performance.now(),
@@ -13,14 +22,19 @@ export const activity = {
   changes: [new WeakMap(), new WeakMap()],
 };
 
-/** A node that keeps changing by itself, such as a clock, is not waited for. @param {Node} node */
+/** Whether a node keeps changing by itself. @param {Node} node @returns {boolean} */
+function isRoutine(node) {
+  const changes = activity.changes[0].get(node);
+  return changes !== undefined && changes.times >= ROUTINE_CHANGES && activity.began - changes.at < ROUTINE_INTERVAL;
+}
+
+/** Notes a change. One that is routine is not waited for. @param {Node} node */
 export function noteActivity(node) {
-  const now = (activity.latest = performance.now());
+  const now = performance.now();
+  activity.latest = now;
   const [idle, during] = activity.changes;
   const counts = activity.acting ? during : idle;
   const count = counts.get(node) ?? { times: 0, at: -Infinity };
-  if (now - count.at > 8) counts.set(node, { times: count.times + 1, at: now });
-  const routine = idle.get(node);
-  const ticking = routine && routine.times >= 3 && activity.began - routine.at < 1500;
-  if (activity.acting && !ticking && count.times < 25) activity.fresh = now;
+  if (now - count.at > ONE_CHANGE) counts.set(node, { times: count.times + 1, at: now });
+  if (activity.acting && !isRoutine(node) && count.times < MOST_CHANGES_AWAITED) activity.fresh = now;
 }

@@ -6,6 +6,7 @@ mod fill;
 mod gestures;
 mod inspect;
 mod locate;
+mod messages;
 mod navigate;
 mod part;
 mod picture;
@@ -31,6 +32,7 @@ pub use fill::{Field, FieldKind, Filled};
 pub use gestures::Gesture;
 pub use inspect::{Comparison, Controls, Expected, Probe, Question};
 pub use locate::{Located, Matches};
+pub use messages::PageMessage;
 pub use picture::{Picture, Subject};
 pub use pointer::Click;
 pub use settle::Settled;
@@ -72,6 +74,7 @@ struct Memory {
     last: Option<(u64, pith_view::tree::Tree)>,
     /// What was done with the pointer and the keyboard, while that is being recorded.
     gestures: Option<Vec<Gesture>>,
+    messages: messages::Messages,
 }
 
 #[derive(Clone)]

@@ -4,20 +4,67 @@ use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
+use futures_util::future::join_all;
+use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
-use super::{CaptureOptions, Tab};
+use super::{CaptureOptions, PageMessage, Tab};
 use crate::error::{Error, Result};
 use crate::state::{PageState, Stage};
 
-/// The longest that a document is waited for to be parsed, and then for its pictures and frames.
+/// The longest that a document is waited for to be parsed. A page of several megabytes on a slow line needs it.
 const PARSING: Duration = Duration::from_secs(12);
+/// And then for its pictures and frames, which seldom change what it says.
 const LOADING: Duration = Duration::from_secs(1);
-/// The longest timer that is waited for, in ms: after an action, and on a page that has just loaded.
-const ACTION_TIMER: u32 = 1000;
-const LOAD_TIMER: u32 = 300;
-/// A page that goes on from one document to another is followed so many times.
+/// The longest timer that is waited for after an action. Searches as you type are debounced by up to a second.
+const ACTION_TIMER: Duration = Duration::from_secs(1);
+/// The same on a page that has just loaded, whose longer timers are for banners and statistics.
+const LOAD_TIMER: Duration = Duration::from_millis(300);
+/// A page that goes on from one document to another is followed so many times. A single sign-on takes three or four.
 const MOST_HOPS: usize = 6;
+/// A frame that takes longer than this to answer is someone else's busy advertisement, and is not waited for.
+const FRAME_ANSWERS: Duration = Duration::from_millis(100);
+/// The page gets at least this long to show that it is quiet: twice the time that it must go without a change.
+const SHORTEST_WAIT: Duration = Duration::from_millis(60);
+/// A response is drawn within one frame.
+const DRAWING: Duration = Duration::from_millis(15);
+/// The pause before a page that is between two documents is asked again.
+const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(5);
+
+/// What `settle` in `page/act/settle.js` answers.
+#[derive(Deserialize)]
+struct FrameAnswer {
+    end: WaitEnd,
+    messages: Vec<PageMessage>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum WaitEnd {
+    Quiet,
+    Changing,
+    /// It has a message to tell of, and is to be asked again.
+    Interrupted,
+}
+
+/// The state of one wait.
+struct Wait {
+    deadline: Instant,
+    longest_timer: Duration,
+    /// When the page was last given something to answer: input, a new document or a response.
+    prompted_at: Instant,
+}
+
+/// The first request that the action set off and that has no answer.
+fn unanswered(state: &PageState) -> Option<Settled> {
+    let request = state.prompted().find(|request| request.ended.is_none())?;
+    Some(Settled::Waiting { method: request.method.clone(), url: request.url.clone() })
+}
+
+fn last_answer(state: &PageState) -> Option<Instant> {
+    state.prompted().filter_map(|request| request.ended).max()
+}
 
 /// How a wait ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,13 +93,23 @@ impl Tab {
             tokio::time::sleep(self.options.timeouts.slow_mo).await;
         }
         self.mark_beginning();
-        let frames: Vec<String> =
-            self.memory.lock().documents.values().filter(|it| it.owner.is_some()).map(|it| it.frame.clone()).collect();
-        let inner = frames.iter().map(|frame| {
-            tokio::time::timeout(Duration::from_millis(100), self.call::<u32>(frame, 0, "begin", &Value::Bool(false)))
-        });
-        let (begun, _) = tokio::join!(self.ask::<u32>("begin", false.into()), futures_util::future::join_all(inner));
-        begun.map(drop).or_else(|error| if error == Error::Navigated { Ok(()) } else { Err(error) })
+        let frames = self.inner_frames();
+        let inner =
+            frames.iter().map(|frame| timeout(FRAME_ANSWERS, self.call::<u32>(frame, 0, "begin", &Value::Bool(false))));
+        match tokio::join!(self.ask::<u32>("begin", false.into()), join_all(inner)).0 {
+            Ok(_) | Err(Error::Navigated) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn inner_frames(&self) -> Vec<String> {
+        let memory = self.memory.lock();
+        memory
+            .documents
+            .values()
+            .filter(|document| document.owner.is_some())
+            .map(|document| document.frame.clone())
+            .collect()
     }
 
     pub(super) fn mark_beginning(&self) {
@@ -62,29 +119,28 @@ impl Tab {
         });
         let mut memory = self.memory.lock();
         (memory.settled, memory.arrived) = (documents, None);
+        memory.messages.close(false);
     }
 
     /// Waits for the document that is on its way, if one is.
     pub async fn arrive(&self) -> Result<Settled> {
-        let reach = |test: fn(&PageState) -> bool| async move {
+        self.wait_for_state(self.options.timeouts.navigation, |state| !state.navigating).await?;
+        match self.wait_for_state(PARSING, |state| state.navigating || state.stage >= Stage::Parsed).await {
+            Err(Error::Stuck) => return Ok(Settled::Parsing),
+            parsed => parsed?,
+        }
+        match self.wait_for_state(LOADING, |state| state.navigating || state.stage >= Stage::Loaded).await {
+            Ok(()) | Err(Error::Stuck) => Ok(Settled::Quiet),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn wait_for_state(&self, limit: Duration, test: impl Fn(&PageState) -> bool) -> Result<()> {
+        let reached = async {
             self.state().until(|state| test(state).then_some(())).await;
             Ok(())
         };
-        self.within(self.options.timeouts.navigation, reach(|state| !state.navigating)).await?;
-        for (limit, test, late) in [
-            (
-                PARSING,
-                (|state| state.navigating || state.stage >= Stage::Parsed) as fn(&PageState) -> bool,
-                Settled::Parsing,
-            ),
-            (LOADING, |state| state.navigating || state.stage >= Stage::Loaded, Settled::Quiet),
-        ] {
-            match self.within(limit, reach(test)).await {
-                Err(Error::Stuck) => return Ok(late),
-                other => other?,
-            }
-        }
-        Ok(Settled::Quiet)
+        self.within(limit, reached).await
     }
 
     /// Waits until the page has answered what was done since [`Tab::begin`].
@@ -101,72 +157,69 @@ impl Tab {
     }
 
     async fn wait_until_settled(&self) -> Result<Settled> {
-        let (mut deadline, mut stirred) = (Instant::now() + self.options.timeouts.settle, Instant::now());
-        let (mut longest, mut hops) = (ACTION_TIMER, 0);
+        let now = Instant::now();
+        let mut wait =
+            Wait { deadline: now + self.options.timeouts.settle, longest_timer: ACTION_TIMER, prompted_at: now };
+        let mut hops = 0;
         loop {
-            let settled = self.memory.lock().settled;
-            let left = move |state: &PageState| state.navigating || state.documents != settled;
-            if self.state().read(left) {
+            let document = self.memory.lock().settled;
+            let is_leaving = move |state: &PageState| state.navigating || state.documents != document;
+            if self.state().read(is_leaving) {
                 hops += 1;
-                if hops > MOST_HOPS {
-                    return Ok(Settled::Changing);
-                }
-                let arrival = tokio::select! {
-                    biased;
-                    arrival = self.arrive() => arrival?,
-                    never = self.install_early() => match never {},
-                };
-                let documents = self.state().read(|state| state.documents);
+                let arrival =
+                    if hops > MOST_HOPS { Settled::Changing } else { self.follow(document, &mut wait).await? };
                 if arrival != Settled::Quiet {
                     return Ok(arrival);
                 }
-                if documents != settled {
-                    self.memory.lock().settled = documents;
-                    (longest, stirred) = (LOAD_TIMER, Instant::now());
-                    self.first_look().await?;
-                    deadline = Instant::now() + self.options.timeouts.settle * 2 / 3;
-                }
                 continue;
             }
-            let pending = |state: &PageState| {
-                let request = state.prompted().find(|request| request.ended.is_none())?;
-                Some(Settled::Waiting { method: request.method.clone(), url: request.url.clone() })
-            };
-            let answered = async {
-                self.state().until(|state| (left(state) || pending(state).is_none()).then_some(())).await;
-                Ok(())
-            };
-            match self.within(deadline.saturating_duration_since(Instant::now()), answered).await {
+
+            let time_left = wait.deadline.saturating_duration_since(Instant::now());
+            match self.wait_for_state(time_left, |state| is_leaving(state) || unanswered(state).is_none()).await {
                 Err(Error::Stuck | Error::Loading) => {
-                    return Ok(self.state().read(pending).unwrap_or(Settled::Changing));
+                    return Ok(self.state().read(unanswered).unwrap_or(Settled::Changing));
                 }
-                other => other?,
+                answered => answered?,
             }
-            let last_answer = |state: &PageState| state.prompted().filter_map(|request| request.ended).max();
-            stirred = stirred.max(self.state().read(last_answer).unwrap_or(stirred));
-            let quiet = tokio::select! {
+            wait.prompted_at = wait.prompted_at.max(self.state().read(last_answer).unwrap_or(wait.prompted_at));
+
+            let end = tokio::select! {
                 biased;
-                () = self.state().until(|state| left(state).then_some(())) => continue,
-                quiet = self.quiet(deadline, longest, stirred) => quiet,
+                () = self.state().until(|state| is_leaving(state).then_some(())) => continue,
+                end = self.wait_in_page(&wait) => end,
             };
-            match quiet {
-                Ok(false) => return Ok(Settled::Changing),
-                // An answer that came in the last moments may not have been drawn yet.
-                Ok(true)
-                    if self.state().read(|state| {
-                        !left(state)
-                            && pending(state).is_none()
-                            && last_answer(state).is_none_or(|at| at <= stirred || at.elapsed().as_millis() >= 15)
-                    }) =>
-                {
-                    return Ok(Settled::Quiet);
-                }
-                Ok(true) | Err(Error::Navigated) if Instant::now() >= deadline => return Ok(Settled::Changing),
-                Ok(true) => {}
-                Err(Error::Navigated) => tokio::time::sleep(Duration::from_millis(5)).await,
+            let is_all_drawn = |state: &PageState| {
+                let is_drawn = |at: Instant| at <= wait.prompted_at || at.elapsed() >= DRAWING;
+                !is_leaving(state) && unanswered(state).is_none() && last_answer(state).is_none_or(is_drawn)
+            };
+            match end {
+                Ok(WaitEnd::Changing) => return Ok(Settled::Changing),
+                Ok(WaitEnd::Quiet) if self.state().read(is_all_drawn) => return Ok(Settled::Quiet),
+                Ok(_) | Err(Error::Navigated) if Instant::now() >= wait.deadline => return Ok(Settled::Changing),
+                Ok(_) => {}
+                Err(Error::Navigated) => tokio::time::sleep(BETWEEN_DOCUMENTS).await,
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    /// Waits for a navigation away from this document, and starts the wait anew if it has led to another.
+    async fn follow(&self, document: u64, wait: &mut Wait) -> Result<Settled> {
+        let arrival = tokio::select! {
+            biased;
+            arrival = self.arrive() => arrival?,
+            never = self.install_early() => match never {},
+        };
+        let arrived_at = self.state().read(|state| state.documents);
+        if arrival == Settled::Quiet && arrived_at != document {
+            self.memory.lock().settled = arrived_at;
+            self.memory.lock().messages.close(true);
+            (wait.longest_timer, wait.prompted_at) = (LOAD_TIMER, Instant::now());
+            self.first_look().await?;
+            // Parsing and loading have had some of its time already.
+            wait.deadline = Instant::now() + self.options.timeouts.settle * 2 / 3;
+        }
+        Ok(arrival)
     }
 
     /// Has the scripts set up in a document while it is still loading.
@@ -176,7 +229,7 @@ impl Tab {
         std::future::pending().await
     }
 
-    /// Captures a new document while it is given time to come to rest, so that the capture after that is cheap.
+    /// Captures a new document while it is given time to settle, so that the capture after that is cheap.
     async fn first_look(&self) -> Result<()> {
         self.memory.lock().documents.clear();
         // Laying out a very large page holds its first answer back.
@@ -192,17 +245,22 @@ impl Tab {
         Ok(())
     }
 
-    /// Whether every frame came to rest by the deadline. A frame that does not answer is not waited for.
-    async fn quiet(&self, deadline: Instant, longest: u32, stirred: Instant) -> Result<bool> {
-        let limit = deadline.saturating_duration_since(Instant::now()).max(Duration::from_millis(60));
-        let how = json!({"limit": limit.as_millis() as u64, "longest": longest, "rest": stirred.elapsed().as_millis() as u64});
-        let frames: Vec<String> =
-            self.memory.lock().documents.values().filter(|it| it.owner.is_some()).map(|it| it.frame.clone()).collect();
-        let patience = limit.min(Duration::from_millis(u64::from(longest) + 200));
-        let inner =
-            frames.iter().map(|frame| tokio::time::timeout(patience, self.call::<bool>(frame, 0, "settle", &how)));
-        let main = self.within(limit + self.patience() / 2, self.call(self.page.main_frame(), 0, "settle", &how));
-        tokio::join!(main, futures_util::future::join_all(inner)).0
+    /// Has every frame wait until it is quiet, and notes their messages. Only the main frame must answer.
+    async fn wait_in_page(&self, wait: &Wait) -> Result<WaitEnd> {
+        let limit = wait.deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT);
+        let ms = |time: Duration| time.as_millis() as u64;
+        let how = json!({"limit": ms(limit), "longestTimer": ms(wait.longest_timer), "idleFor": ms(wait.prompted_at.elapsed())});
+        let wait_in = async |frame: &str| {
+            let answer: FrameAnswer = self.call(frame, 0, "settle", &how).await?;
+            self.memory.lock().messages.set(frame, answer.messages);
+            Ok(answer.end)
+        };
+        let (frames, patience) = (self.inner_frames(), limit.min(wait.longest_timer + FRAME_ANSWERS * 2));
+        let inner = join_all(frames.iter().map(|frame| timeout(patience, wait_in(frame))));
+        let (main, inner) =
+            tokio::join!(self.within(limit + self.patience() / 2, wait_in(self.page.main_frame())), inner);
+        let is_inner_interrupted = inner.contains(&Ok(Ok(WaitEnd::Interrupted)));
+        main.map(|end| if end == WaitEnd::Quiet && is_inner_interrupted { WaitEnd::Interrupted } else { end })
     }
 
     /// Waits for the page to answer one step of a longer action, and goes on watching.

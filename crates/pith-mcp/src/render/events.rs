@@ -14,6 +14,9 @@ const MOST_NAMED: usize = 2;
 /// The same for a run, where each may stand for another record that was refused.
 const MOST_NAMED_IN_RUN: usize = 8;
 
+/// In characters, of an alert or a toast: two sentences.
+const LONGEST_MESSAGE: usize = 240;
+
 /// An event that the client has yet to be told of.
 pub struct Notice {
     /// The step of a run that it came with, from 1.
@@ -52,7 +55,10 @@ impl Voice<'_> {
     pub(super) fn notices(self, notices: &[Notice], with_trackers: bool) -> Vec<Safe> {
         let mut lines: Vec<Line> = Vec::new();
         let (mut trackers, mut blocked) = (0, 0);
-        for Notice { step, event } in notices {
+        // Many records may each have brought a word of success. If the lines are folded, the others come first.
+        let is_plain_message = |notice: &&Notice| matches!(&notice.event, Event::Message(message) if !message.is_error);
+        let (plain_messages, others): (Vec<_>, Vec<_>) = notices.iter().partition(is_plain_message);
+        for Notice { step, event } in others.into_iter().chain(plain_messages) {
             let family = match event {
                 Event::TrackersBlocked(count) => {
                     trackers += count;
@@ -62,6 +68,8 @@ impl Voice<'_> {
                     blocked += count;
                     continue;
                 }
+                // What the reply says of the page has it.
+                Event::Message(message) if !message.is_gone => continue,
                 Event::RequestFailed { is_page: false, .. } => Some(Family::FailedRequests),
                 Event::ScriptError(_) => Some(Family::ScriptErrors),
                 _ => None,
@@ -117,6 +125,7 @@ impl Voice<'_> {
                     safe!("{} for {}", failure, self.request_name(method, url))
                 }
             }
+            Event::Message(message) => safe!("the page said {}", self.quoted(&message.text, LONGEST_MESSAGE)),
             Event::ScriptError(message) => safe!("script error: {}", self.inline(message, 140)),
             Event::TrackersBlocked(count) => advised(
                 safe!("blocked {}", counted(*count, "tracker request")),

@@ -227,9 +227,9 @@ impl Report {
         self.end_in_failure(error, progress);
     }
 
-    /// Ends a call whose every action was done, because the page did not keep what they had entered.
+    /// Ends a call whose every action was done, because the page did not keep what they had entered or sent.
     pub fn fail_at_end(&mut self, error: ActionError) {
-        self.end_in_failure(error, "everything was entered, but ".into());
+        self.end_in_failure(error, "every action was done, but ".into());
     }
 
     fn end_in_failure(&mut self, error: ActionError, progress: Safe) {
