@@ -213,7 +213,7 @@ export function openerOf(name) {
       .replace(/[:*\s]+$/, '')
       .toLowerCase();
   const hidden = [
-    ...document.querySelectorAll('input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox]'),
+    ...document.querySelectorAll('input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]'),
   ].filter((el) => !isPlainlySeen(el) && loose(fullNameOf(el, roleOf(el), true)) === name);
   /** @type {Element | null | undefined} */
   let opener = null;
@@ -228,7 +228,8 @@ export function openerOf(name) {
       : [];
     const before = at.previousElementSibling;
     const beside =
-      before && (matchesCss(before, '[aria-expanded=false]') ? before : before.querySelector('[aria-expanded=false]'));
+      before &&
+      (matchesCss(before, '[aria-expanded=false i]') ? before : before.querySelector('[aria-expanded=false i]'));
     const summary = at instanceof HTMLDetailsElement && !at.open ? at.querySelector('summary') : null;
     opener = [summary, ...(isPlainlySeen(at) ? [] : [...pointing, beside])].find((el) => el && isPlainlySeen(el));
   }

@@ -38,7 +38,7 @@ register({
   setPicker,
   selectOptions,
   /** Whether an option is in a list that takes several, where a second click takes it back. @param {number} id */
-  isOneOfMany: (id) => closestOf(elementOf(id), '[aria-multiselectable=true]') !== null,
+  isOneOfMany: (id) => closestOf(elementOf(id), '[aria-multiselectable=true i]') !== null,
   openerOf,
   scrollArea,
   distanceToRow,

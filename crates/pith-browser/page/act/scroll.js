@@ -118,7 +118,7 @@ export async function stretchGrid(id) {
 export function distanceToRow({ id, row }) {
   const grid = elementOf(id);
   const area = scrollerOf(grid, scrollsDown);
-  const rows = [...grid.querySelectorAll('[role=row][aria-rowindex]')];
+  const rows = [...grid.querySelectorAll('[role=row i][aria-rowindex]')];
   const away = (/** @type {Element} */ each) => row - Number(attr(each, 'aria-rowindex'));
   const nearest = rows.reduce((best, each) => (Math.abs(away(each)) < Math.abs(away(best)) ? each : best), rows[0]);
   if (!nearest) return null;
@@ -140,7 +140,7 @@ export function distanceToRow({ id, row }) {
  */
 function drawnBelow(grid, area) {
   const top = area === document.scrollingElement ? 0 : boxOf(area).top;
-  const filled = [...grid.querySelectorAll('[role=row][aria-rowindex]')]
+  const filled = [...grid.querySelectorAll('[role=row i][aria-rowindex]')]
     .slice(0, 1000)
     .filter((row) => row.firstElementChild);
   const rows = filled.map(boxOf).sort((a, b) => a.top - b.top);

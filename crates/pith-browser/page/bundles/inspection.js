@@ -9,7 +9,7 @@ $t=require("locate/locate-text.js"),_=require("locate/query.js"),dt="input:not([
 ummary,[contenteditable]:not([contenteditable=false i])",qt=(0,h.wordSet)(`button checkbox combobox listbox menuitem men\
 uitemcheckbox menuitemradio radio searchbox slider
   spinbutton switch tab textbox`),te=(0,h.wordSet)("combobox listbox searchbox slider spinbutton textbox"),ee="i,svg,img\
-,mat-icon,[class*=icon i],[class*=material-symbols]",ne="[role=tooltip],[class*=tooltip i],[class*=tippy],[popover]",bt=160;
+,mat-icon,[class*=icon i],[class*=material-symbols]",ne="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",bt=160;
 function O(t){let e=(0,c.squash)(t??"");return(e.length>bt?`${e.slice(0,bt)}\u2026`:e)||void 0}function pt(t,e){if(!(t instanceof
 HTMLElement))return(0,c.squash)((0,$t.locatorTextOf)(t,e));if(!((0,c.treeOf)(t)instanceof ot&&(t instanceof tt||(0,c.selectAll)(
 t,"slot").length>0))&&!(0,_.shadowsIn)(t,e).length)return(0,c.trueProperty)(t,"innerText").trim();let n="",i=[t];for(let r;r=
@@ -28,30 +28,30 @@ map(L).join(" "))??O((0,c.attr)(t,"aria-label"))}function gt(t){let e=(0,h.roleO
 label:X(t),accessibleName:O((0,j.nameWithoutValues)(t,e)),role:e||void 0,tagName:(0,c.tagOf)(t),visible:(0,c.isVisible)(
 t),enabled:!(0,h.isDisabled)(t),checked:(0,h.checkedOf)(t)}}function xt(t,e){let o=[t,...(0,_.selectDeep)(t,`${dt},[role\
 ]`,e)];return(0,_.inDocumentOrder)(o.filter(n=>(0,h.matchesCss)(n,dt)||qt.has((0,h.statedRole)(n))),e)}function mt(t){return"\
-form"in t&&t.form instanceof G&&t.form||(0,h.closestOf)(t,"form,[role=form]")}function Ot(t,e,o){let n=new Map([t,...(0,_.selectDeep)(
-t,"form,[role=form]",o)].filter(i=>(0,h.matchesCss)(i,"form,[role=form]")).map(i=>[i,[]]));for(let i of e){let r=mt(i);r&&
-!n.get(r)?.push(i)&&n.set(r,[i])}return n}function yt(t){let e=(0,c.selectAll)(t,`legend,h1,h2,h3,h4,${dt}`)[0],o=e&&!(0,h.matchesCss)(
-e,dt)?e:null;return{id:(0,c.attr)(t,"id")||void 0,name:(0,c.attr)(t,"name")||void 0,action:O((0,c.attr)(t,"action")),method:t instanceof
-G?(0,c.trueProperty)(t,"method"):void 0,label:X(t)??O((0,c.attr)(t,"title")??(o&&L(o)))}}function Tt(t){let{tagName:e,role:o,
-accessibleName:n,label:i,id:r,checked:s,visible:d,enabled:g}=gt(t),p=(0,h.matchesCss)(t,"input:is([type=submit i],[type=\
-button i],[type=reset i])")?(0,c.attr)(t,"value"):L(t);return{tagName:e,type:t instanceof I||t instanceof HTMLButtonElement?
-t.type:void 0,role:o,accessibleName:n,label:i,placeholder:O((0,c.attr)(t,"placeholder")),name:O((0,c.attr)(t,"name")),id:r,
-text:O(p),checked:s,visible:d,enabled:g}}function Ct(t,e,o){let n=xt(t,o),i=Ot(t,n,o),r=new Map([...i.keys()].map((p,f)=>[
-p,f])),s=new Set;for(let p=0;p<n.length&&s.size<e;p++)(0,c.isVisible)(n[p])&&s.add(p);for(let p=0;p<n.length&&s.size<e;p++)
-s.add(p);let d=[...s].sort((p,f)=>p-f);return{report:{maxControls:e,formCount:i.size,controlCount:n.length,forms:[...i].
-slice(0,e).map(([p,f],k)=>({index:k,...yt(p),controlCount:f.length})),controls:d.map(p=>({index:p,...Tt(n[p]),form:r.get(
-mt(n[p])??t)}))},elements:d.map(p=>n[p])}}function Lt(t){if(!/^(button|menuitem|tab)$/.test((0,h.roleOf)(t))||t instanceof
-I||!(0,c.isVisible)(t))return!1;let e=(0,c.squash)(L(t));if(/^[a-z\d]+(_[a-z\d]+)+$/.test(e)||(0,h.matchesCss)(t,"[class\
-*=material-icons],[class*=material-symbols]"))return!0;let o=(0,c.selectAll)(t,"span").filter(n=>n.getBoundingClientRect().
-width<=1);for(let n of[...(0,c.selectAll)(t,ee),...o])e=e.replace((0,c.squash)(L(n)),"");return!/[\p{L}\p{N}]/u.test(e)}
-function Nt(t,e){let o=[...(0,c.referredBy)(t,"aria-describedby"),...(0,_.selectDeep)(document,ne,e)].filter(i=>!(0,ut.isWithin)(
-t,i)&&(0,ut.isPlainlySeen)(i)),n=["::after","::before"].filter(i=>$(t,i).opacity!=="0").map(i=>(0,j.generatedText)(t,i));
-return[...o.map(i=>pt(i,e)),...n.filter(i=>/\p{L}/u.test(i))].flatMap(i=>O(i)??[])}var v=require("dom/aria.js"),u=require("dom/dom.js"),It=require("dom/name.js"),H=require("locate/locate-text.js"),Mt=require("locate/locate.js"),
+form"in t&&t.form instanceof G&&t.form||(0,h.closestOf)(t,"form,[role=form i]")}function Ot(t,e,o){let n=new Map([t,...(0,_.selectDeep)(
+t,"form,[role=form i]",o)].filter(i=>(0,h.matchesCss)(i,"form,[role=form i]")).map(i=>[i,[]]));for(let i of e){let r=mt(
+i);r&&!n.get(r)?.push(i)&&n.set(r,[i])}return n}function yt(t){let e=(0,c.selectAll)(t,`legend,h1,h2,h3,h4,${dt}`)[0],o=e&&
+!(0,h.matchesCss)(e,dt)?e:null;return{id:(0,c.attr)(t,"id")||void 0,name:(0,c.attr)(t,"name")||void 0,action:O((0,c.attr)(
+t,"action")),method:t instanceof G?(0,c.trueProperty)(t,"method"):void 0,label:X(t)??O((0,c.attr)(t,"title")??(o&&L(o)))}}
+function Tt(t){let{tagName:e,role:o,accessibleName:n,label:i,id:r,checked:s,visible:d,enabled:g}=gt(t),p=(0,h.matchesCss)(
+t,"input:is([type=submit i],[type=button i],[type=reset i])")?(0,c.attr)(t,"value"):L(t);return{tagName:e,type:t instanceof
+I||t instanceof HTMLButtonElement?t.type:void 0,role:o,accessibleName:n,label:i,placeholder:O((0,c.attr)(t,"placeholder")),
+name:O((0,c.attr)(t,"name")),id:r,text:O(p),checked:s,visible:d,enabled:g}}function Ct(t,e,o){let n=xt(t,o),i=Ot(t,n,o),
+r=new Map([...i.keys()].map((p,f)=>[p,f])),s=new Set;for(let p=0;p<n.length&&s.size<e;p++)(0,c.isVisible)(n[p])&&s.add(p);
+for(let p=0;p<n.length&&s.size<e;p++)s.add(p);let d=[...s].sort((p,f)=>p-f);return{report:{maxControls:e,formCount:i.size,
+controlCount:n.length,forms:[...i].slice(0,e).map(([p,f],k)=>({index:k,...yt(p),controlCount:f.length})),controls:d.map(
+p=>({index:p,...Tt(n[p]),form:r.get(mt(n[p])??t)}))},elements:d.map(p=>n[p])}}function Lt(t){if(!/^(button|menuitem|tab)$/.
+test((0,h.roleOf)(t))||t instanceof I||!(0,c.isVisible)(t))return!1;let e=(0,c.squash)(L(t));if(/^[a-z\d]+(_[a-z\d]+)+$/.
+test(e)||(0,h.matchesCss)(t,"[class*=material-icons],[class*=material-symbols]"))return!0;let o=(0,c.selectAll)(t,"span").
+filter(n=>n.getBoundingClientRect().width<=1);for(let n of[...(0,c.selectAll)(t,ee),...o])e=e.replace((0,c.squash)(L(n)),
+"");return!/[\p{L}\p{N}]/u.test(e)}function Nt(t,e){let o=[...(0,c.referredBy)(t,"aria-describedby"),...(0,_.selectDeep)(
+document,ne,e)].filter(i=>!(0,ut.isWithin)(t,i)&&(0,ut.isPlainlySeen)(i)),n=["::after","::before"].filter(i=>$(t,i).opacity!==
+"0").map(i=>(0,j.generatedText)(t,i));return[...o.map(i=>pt(i,e)),...n.filter(i=>/\p{L}/u.test(i))].flatMap(i=>O(i)??[])}var v=require("dom/aria.js"),u=require("dom/dom.js"),It=require("dom/name.js"),H=require("locate/locate-text.js"),Mt=require("locate/locate.js"),
 _t=require("locate/query.js"),ie=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
 /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|dx|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d|^[vk]-(.*-)?\d/,
 /(^|[-_:])(u?id|gen|auto|input|field|select|textfield|checkbox|radio|switch|button|menu|dropdown|label|list|tooltip|popover)[-_]?\d+($|[-_])/,
 /\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),st=80,se="tr,li\
-,article,fieldset,[role=row],[role=listitem]";function At(t,e={}){return A(t,(0,_t.newQuery)(e))}function A(t,e){for(let o of re(
+,article,fieldset,[role=row i],[role=listitem i]";function At(t,e={}){return A(t,(0,_t.newQuery)(e))}function A(t,e){for(let o of re(
 t,e)){let n=(0,Mt.searchStep)(o,document,e);if(n.length===1&&n[0]===t)return[o]}return[]}function Rt(t){let e=(0,u.attr)(
 t,"id")??"";return ie.test(e)?"":e}function Q(t){let e=(0,u.squash)(t??"");if(!e||e.length>st)return[];let o=(0,u.squash)(
 e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return o?[{text:o},{text:e,exact:!0}]:[]}function*re(t,e){let o=Rt(t);o&&(yield{kind:"\
@@ -77,48 +77,49 @@ g&&x.length<=st);for(let x of m.slice(0,2))for(let l of[`:has-text(${K(x)})`,`:h
 escape((0,u.tagOf)(T))}${l} ${B}`)}let M="";for(let m=t;m;m=(0,u.containerOf)(m)){let x=wt(m,e);x&&M&&(yield`${x} > ${M}`),
 M=ce(m)+(M&&` > ${M}`),((0,u.tagOf)(m)==="body"||!(0,u.containerOf)(m))&&(yield M)}}function ce(t){let e=(0,u.tagOf)(t),
 o=(0,u.ownChildren)((0,u.trueProperty)(t,"parentNode")??t).filter(n=>n instanceof S&&(0,u.tagOf)(n)===e);return CSS.escape(
-e)+(o.length>1?`:nth-of-type(${o.indexOf(t)+1})`:"")}var Et=":not(html,body,main,[role=main],:has(main,[role=main],h1,article,[datetime]))",Ft="header:not(article *,section \
-*),[role=banner]",Pt=`nav,[role=navigation],[role=menubar],[role=menu],[role=tree],:is(aside,[class*=sidebar i],[class*=\
-sidenav i],
+e)+(o.length>1?`:nth-of-type(${o.indexOf(t)+1})`:"")}var Et=":not(html,body,main,[role=main i],:has(main,[role=main i],h1,article,[datetime]))",Ft="header:not(article *,sect\
+ion *),[role=banner i]",Pt=`nav,[role=navigation i],[role=menubar i],[role=menu i],[role=tree i],:is(aside,[class*=sideb\
+ar i],[class*=sidenav i],
   [class*=side-nav i],[class*=navbar i],[class*=drawer i],[id*=sidebar i],#menu,#nav,.nav,.menu)${Et}`,St=`${Pt},${Ft},[\
-role=tablist],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${Et}`,le=`footer,[role=contentinfo],[role=lis\
-tbox],[contenteditable],
+role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${Et}`,le=`footer,[role=contentinfo i],[role\
+=listbox i],[contenteditable],
   :is([class*=pagina i],[class*=pager i],[aria-label*=pagina i],[class*=breadcrumb i],[aria-label*=breadcrumb i])${Et}`,
 fe=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
 
   [data-turbo-confirm],[data-modal-confirm],[hx-post],[hx-put],[hx-patch],[hx-delete],[hx-confirm],[data-url],[onclick*=\
 "submit("],
-  [onclick*="confirm("],[href*="submit("],[aria-pressed],[aria-checked]`,F="a,button,summary,[role=link],[role=button],[\
-role=menuitem],[role=treeitem],[role=tab],[aria-expanded],[aria-haspopup],[onclick],[routerlink]",zt="summary,[aria-expa\
-nded],[aria-haspopup]",de="li,tr,table,details,[role=treeitem],[role=menuitem],[class*=dropdown i]",ue=2e3,pe=60,me=12;function Y(t){
-return t instanceof W?/^(#(?!!?\/)|javascript:|$)/i.test((0,a.attr)(t,"href")?.trim()??"")?"":t.href:""}function he(t){let e=t instanceof
-W&&/^#./.test((0,a.attr)(t,"href")??"")&&(0,a.trueProperty)(document,"getElementById").call(document,t.hash.slice(1));return!!e&&
-(0,a.isVisible)(e)&&!(0,b.matchesCss)(t,"[aria-expanded],[role=tab]")}function J(t){let e=(0,a.squash)(L(t).replace(/\p{Co}/gu,
-""));for(let n of(0,a.selectAll)(t,"ul,ol,[role=menu],[role=group],.menu,[class*=badge],[class*=count],svg,mat-icon,[cla\
-ss*=material-]"))e=(0,a.squash)(e.replace((0,a.squash)(L(n)),""));let o=()=>(0,P.nameWithoutValues)(t,"link").replace(/\p{Co}/gu,
-"");return O(/\p{L}/u.test(e)?e:o())??O((0,a.attr)(t,"data-tooltip-content"))??""}function be(t){let e=[];for(let o=t,n=(0,a.containerOf)(
-t);n&&e.length<4&&!(0,b.matchesCss)(n,"nav,main,body,[role=navigation]");o=n,n=(0,a.containerOf)(n)){if(!(0,b.matchesCss)(
-n,de))continue;let i=(0,a.ownChildren)(n).find(s=>s instanceof S?J(s):s instanceof C&&s.data.trim());!(o!==t&&((0,b.matchesCss)(
-n,"tr,table,details")||!(0,b.matchesCss)(o,F)))||!i||i===o||i instanceof S&&((0,b.matchesCss)(i,"li,tr,thead,tbody")||(0,a.selectAll)(
-i,"a").length>1)||e.unshift(i instanceof S?J(i):(0,a.squash)(i.textContent??""))}return e}function ge(t){let e=(0,a.containerOf)(
-t);return $(t).cursor==="pointer"&&!(e&&$(e).cursor==="pointer")&&!(0,b.matchesCss)(t,"label,input,select")&&!(0,a.selectAll)(
-t,":scope > :is(a,button,summary,input)").length}function Bt(t){let e=(0,a.referredBy)(t,"aria-controls")[0]??(0,a.trueProperty)(
-t,"nextElementSibling");return[t,e].some(o=>{let n=o&&((0,b.matchesCss)(o,"ul,ol")||!(0,a.isVisible)((0,a.selectAll)(o,F)[0]??
-o))?(0,a.selectAll)(o,`${F},li:not(:empty,:has(${F}))`):[];return n.some(Y)&&n.every(i=>Y(i)||Bt(i)||vt(i))})}function vt(t){
+  [onclick*="confirm("],[href*="submit("],[aria-pressed],[aria-checked]`,F="a,button,summary,[role=link i],[role=button \
+i],[role=menuitem i],[role=treeitem i],[role=tab i],[aria-expanded],[aria-haspopup],[onclick],[routerlink]",zt="summary,\
+[aria-expanded],[aria-haspopup]",de="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",ue=2e3,
+pe=60,me=12;function Y(t){return t instanceof W?/^(#(?!!?\/)|javascript:|$)/i.test((0,a.attr)(t,"href")?.trim()??"")?"":
+t.href:""}function he(t){let e=t instanceof W&&/^#./.test((0,a.attr)(t,"href")??"")&&(0,a.trueProperty)(document,"getEle\
+mentById").call(document,t.hash.slice(1));return!!e&&(0,a.isVisible)(e)&&!(0,b.matchesCss)(t,"[aria-expanded],[role=tab \
+i]")}function J(t){let e=(0,a.squash)(L(t).replace(/\p{Co}/gu,""));for(let n of(0,a.selectAll)(t,"ul,ol,[role=menu i],[r\
+ole=group i],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]"))e=(0,a.squash)(e.replace((0,a.squash)(
+L(n)),""));let o=()=>(0,P.nameWithoutValues)(t,"link").replace(/\p{Co}/gu,"");return O(/\p{L}/u.test(e)?e:o())??O((0,a.attr)(
+t,"data-tooltip-content"))??""}function be(t){let e=[];for(let o=t,n=(0,a.containerOf)(t);n&&e.length<4&&!(0,b.matchesCss)(
+n,"nav,main,body,[role=navigation i]");o=n,n=(0,a.containerOf)(n)){if(!(0,b.matchesCss)(n,de))continue;let i=(0,a.ownChildren)(
+n).find(s=>s instanceof S?J(s):s instanceof C&&s.data.trim());!(o!==t&&((0,b.matchesCss)(n,"tr,table,details")||!(0,b.matchesCss)(
+o,F)))||!i||i===o||i instanceof S&&((0,b.matchesCss)(i,"li,tr,thead,tbody")||(0,a.selectAll)(i,"a").length>1)||e.unshift(
+i instanceof S?J(i):(0,a.squash)(i.textContent??""))}return e}function ge(t){let e=(0,a.containerOf)(t);return $(t).cursor===
+"pointer"&&!(e&&$(e).cursor==="pointer")&&!(0,b.matchesCss)(t,"label,input,select")&&!(0,a.selectAll)(t,":scope > :is(a,\
+button,summary,input)").length}function Bt(t){let e=(0,a.referredBy)(t,"aria-controls")[0]??(0,a.trueProperty)(t,"nextEl\
+ementSibling");return[t,e].some(o=>{let n=o&&((0,b.matchesCss)(o,"ul,ol")||!(0,a.isVisible)((0,a.selectAll)(o,F)[0]??o))?
+(0,a.selectAll)(o,`${F},li:not(:empty,:has(${F}))`):[];return n.some(Y)&&n.every(i=>Y(i)||Bt(i)||vt(i))})}function vt(t){
 return(0,b.matchesCss)(t,fe)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function xe(t){return!((0,b.matchesCss)(
-t,F)||ge(t))||!(0,a.isVisible)(t)||(0,b.isDisabled)(t)||D(t)||he(t)||(0,b.matchesCss)(t,"[aria-expanded=true],details[op\
-en] > summary")||Bt(t)?!1:(0,b.matchesCss)(t,zt)||/\p{L}/u.test(J(t))}function Wt(t,e){let o=new Set((0,z.selectDeep)(document,
-t,e));return n=>{for(let i=n;i;i=(0,a.containerOf)(i))if(o.has(i))return!0;return!1}}function Gt(t){let[e,o,n,i]=[Pt,Ft,
-St,le].map(s=>Wt(s,t)),r=[];for(let s of(0,z.selectDeep)(document,`${F},li,div,span`,t)){if(r.length>=ue)break;let d=Y(s),
-g=n(s);!(d?g||(0,a.isVisible)(s):(e(s)||o(s)&&(0,b.matchesCss)(s,zt))&&xe(s))||i(s)||r.push({label:J(s),groups:be(s),url:d,
-inMenu:g,acts:vt(s),steps:d?[]:A(s,t)})}return r}function Ut(t){let e=(0,z.selectDeep)(document,"input",t).filter(l=>l instanceof
-I).filter(l=>(0,a.isVisible)(l)&&!l.disabled&&!l.readOnly),o=l=>e.filter(B=>B.form===l.form),n=l=>/^(text|email|tel)$/.test(
-l.type),i=l=>/user|login|e-?mail|account|identifier/i.test([l.type,l.name,l.id,l.autocomplete,l.placeholder,X(l)].join("\
- ")),r=e.filter(l=>l.type==="password"&&o(l).filter(ht.holdsPassword).length===1),s=r.find(l=>l.autocomplete!=="new-pass\
-word")??r[0],d=/(sign|log)[ _-]?(in|on)\b/i.test(`${(0,a.trueProperty)(document,"title")} ${location.pathname} ${(0,a.selectAll)(
+t,F)||ge(t))||!(0,a.isVisible)(t)||(0,b.isDisabled)(t)||D(t)||he(t)||(0,b.matchesCss)(t,"[aria-expanded=true i],details[\
+open] > summary")||Bt(t)?!1:(0,b.matchesCss)(t,zt)||/\p{L}/u.test(J(t))}function Wt(t,e){let o=new Set((0,z.selectDeep)(
+document,t,e));return n=>{for(let i=n;i;i=(0,a.containerOf)(i))if(o.has(i))return!0;return!1}}function Gt(t){let[e,o,n,i]=[
+Pt,Ft,St,le].map(s=>Wt(s,t)),r=[];for(let s of(0,z.selectDeep)(document,`${F},li,div,span`,t)){if(r.length>=ue)break;let d=Y(
+s),g=n(s);!(d?g||(0,a.isVisible)(s):(e(s)||o(s)&&(0,b.matchesCss)(s,zt))&&xe(s))||i(s)||r.push({label:J(s),groups:be(s),
+url:d,inMenu:g,acts:vt(s),steps:d?[]:A(s,t)})}return r}function Ut(t){let e=(0,z.selectDeep)(document,"input",t).filter(
+l=>l instanceof I).filter(l=>(0,a.isVisible)(l)&&!l.disabled&&!l.readOnly),o=l=>e.filter(B=>B.form===l.form),n=l=>/^(text|email|tel)$/.
+test(l.type),i=l=>/user|login|e-?mail|account|identifier/i.test([l.type,l.name,l.id,l.autocomplete,l.placeholder,X(l)].join(
+" ")),r=e.filter(l=>l.type==="password"&&o(l).filter(ht.holdsPassword).length===1),s=r.find(l=>l.autocomplete!=="new-pas\
+sword")??r[0],d=/(sign|log)[ _-]?(in|on)\b/i.test(`${(0,a.trueProperty)(document,"title")} ${location.pathname} ${(0,a.selectAll)(
 document,"h1,h2").map(L).join(" ")}`),g=s?o(s).filter(l=>n(l)&&e.indexOf(l)<e.indexOf(s)).reverse():e.filter(l=>n(l)&&i(
 l)&&o(l).filter(n).length===1&&(d||l.autocomplete.includes("username"))),p=g.find(i)??g[0],f=s??p;if(!f)return null;let k=(0,z.selectDeep)(
-f.form??document,"button,input[type=submit],input[type=image],input[type=button],[role=button]",t).filter(l=>(0,a.isVisible)(
+f.form??document,"button,input[type=submit],input[type=image],input[type=button],[role=button i]",t).filter(l=>(0,a.isVisible)(
 l)&&f.compareDocumentPosition(l)&nt.DOCUMENT_POSITION_FOLLOWING),T=k.find(l=>/^((sign|log) ?(in|on)|continue|next|submit)$/i.
 test((0,P.nameWithoutValues)(l,"button")))??k.find(l=>(0,b.matchesCss)(l,"[type=submit],form button:not([type])"));if(T&&
 /sign ?up|regist|create|delete|remove|save|change|subscribe/i.test((0,P.nameWithoutValues)(T,"button")))return null;let[
@@ -132,14 +133,14 @@ ${(0,a.squash)(L(r))}`),r instanceof HTMLIFrameElement&&(n+=`
 ${r.src}`);for(let s of(0,a.childrenOf)(r).reverse())i.push(s)}}return{headings:n,words:[...o]}}function Xt(t){let e=(0,a.trueProperty)(
 document,"documentElement"),o=xt(e,t).filter(s=>(0,a.isVisible)(s)||(0,P.labelsOf)(s).some(a.isVisible)),n=Wt(St,t),i=o.
 filter(s=>!mt(s)&&(D(s)||(0,b.checkedOf)(s)!==void 0));return[...Ot(e,o,t),[null,i]].filter(([,s])=>s.length).map(([s,d])=>{
-let g=new Map;for(let f of d){let T=(0,b.closestOf)(f,"tbody > tr,[role=row]")?[(0,a.tagOf)(f),(0,a.attr)(f,"type"),(0,a.attr)(
+let g=new Map;for(let f of d){let T=(0,b.closestOf)(f,"tbody > tr,[role=row i]")?[(0,a.tagOf)(f),(0,a.attr)(f,"type"),(0,a.attr)(
 f,"name")?.replace(/\d+/g,"")??(D(f)?X(f):(0,a.attr)(f,"class")??J(f))].join():f;g.get(T)?.push(f)||g.set(T,[f])}let p=[
 ...g.values()].slice(0,pe).map(([f,...k])=>({...Tt(f),shownName:O((0,P.nameWithoutValues)(f,(0,b.roleOf)(f))||X(f)||(0,ht.controlName)(
 f,(0,b.roleOf)(f))||(0,Ht.iconName)(f)||(0,a.attr)(f,"name")),required:(0,b.matchesCss)(f,"[required],[aria-required=tru\
-e]"),options:f instanceof R?[...f.options].slice(0,me).map(T=>O(T.label)??""):[],optionCount:f instanceof R?f.length:0,repeats:k.
-length,steps:A(f,t)}));return{...s&&yt(s),loose:!s,chrome:d.every(n),fields:p,fieldCount:g.size}})}function Qt(){addEventListener(
-"submit",t=>t.preventDefault(),!0),Reflect.get(window,"navigation")?.addEventListener("navigate",t=>{(t.formData||new URL(
-t.destination.url).origin!==location.origin)&&t.preventDefault()})}function Oe(t){let e=[],o=[t];for(let n;n=o.pop();)if(typeof n=="string")e.push(n);else if(n instanceof C)e.push(n.data.
+e i]"),options:f instanceof R?[...f.options].slice(0,me).map(T=>O(T.label)??""):[],optionCount:f instanceof R?f.length:0,
+repeats:k.length,steps:A(f,t)}));return{...s&&yt(s),loose:!s,chrome:d.every(n),fields:p,fieldCount:g.size}})}function Qt(){
+addEventListener("submit",t=>t.preventDefault(),!0),Reflect.get(window,"navigation")?.addEventListener("navigate",t=>{(t.
+formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}function Oe(t){let e=[],o=[t];for(let n;n=o.pop();)if(typeof n=="string")e.push(n);else if(n instanceof C)e.push(n.data.
 replace(/\s+/g," "));else{if(!(n instanceof S)||(0,N.isCodeTag)((0,y.tagOf)(n)))continue;if(E.entries.get(n)?.written)e.
 push((0,E.idOf)(n));else{let i=$(n);if(i.display!=="contents"&&(!(0,q.isDrawn)(n)||(0,q.isTuckedAway)(n,i)))continue;let r=i.
 display==="inline"?[]:[" "];for(let s of[...r,...(0,y.childrenOf)(n),...r].reverse())o.push(s)}}return e}function ye(t,e){

@@ -6,7 +6,7 @@ import { Flag } from '../describe/flags.js';
 import { hintsOf, standsForSelect } from '../describe/hints.js';
 import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
 import { findStyledWords, styledWords, wordedByStyle } from '../describe/styled-words.js';
-import { isCodeTag, matchesCss, resetAria } from '../dom/aria.js';
+import { isCodeTag, matchesCss, resetAria, statedRole } from '../dom/aria.js';
 import { attr, childrenOf, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
 import { boxOf, checkVisibility, fadesIn, focusedElement, isDrawn, isRestyled, isTuckedAway } from '../dom/seen.js';
@@ -273,7 +273,7 @@ function seenContext(entry, has, style, display, context) {
     entry.clips = !native && style.overflow !== 'visible';
     // Announcements for screen readers are often the only word of what an action did.
     if ((entry.floats || entry.clips) && isTuckedAway(el, style))
-      seen = attr(el, 'role') === 'alert' || (native && el === focusedElement());
+      seen = statedRole(el) === 'alert' || (native && el === focusedElement());
   }
   if (
     native ||

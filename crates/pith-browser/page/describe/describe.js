@@ -1,6 +1,6 @@
 // What a capture says of one element: its role, name, value and states.
 
-import { checkedOf, isDisabled, matchesCss, nativeRole, roleOf, wordSet } from '../dom/aria.js';
+import { ariaState, checkedOf, isDisabled, matchesCss, nativeRole, roleOf, statesTrue, wordSet } from '../dom/aria.js';
 import { attr, referredBy, squash, tagOf } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
 import { nameOf } from '../dom/name.js';
@@ -42,7 +42,11 @@ export function viewRole(el, tag, has) {
   if (!(has & (Has.ROLE | Has.ARIA))) return role;
   if (role === 'group' && tag === 'footer') return 'contentinfo';
   // Some drop-downs give the role of their list to what opens it.
-  if ((role === 'menu' || role === 'listbox') && attr(el, 'aria-expanded') !== null && attr(el, 'tabindex') !== null)
+  if (
+    (role === 'menu' || role === 'listbox') &&
+    ariaState(el, 'aria-expanded') !== undefined &&
+    attr(el, 'tabindex') !== null
+  )
     return 'combobox';
   // A drop-down's chosen value is often marked as a text box that cannot be typed in.
   return role === 'textbox' && !isLeafField(el, role) && attr(el, 'tabindex') === null ? '' : role;
@@ -185,7 +189,7 @@ export function controlStates(el, role, has) {
   if (role === 'link' && !(has & Has.ARIA) && tagOf(el) === 'a') return 0;
   let flags = 0;
   const native = el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
-  if (role === 'link' ? attr(el, 'aria-disabled') === 'true' : isDisabled(el)) flags |= Flag.DISABLED;
+  if (role === 'link' ? statesTrue(el, 'aria-disabled') : isDisabled(el)) flags |= Flag.DISABLED;
   if (role !== 'link' && role !== 'button') {
     const checked = checkedOf(el);
     if (checked) flags |= checked === 'mixed' ? Flag.MIXED : Flag.CHECKED;
@@ -205,14 +209,16 @@ export function ariaStates(el) {
   let flags = 0;
   for (const name of getAttributeNames.call(el)) {
     if (!name.startsWith('aria-')) continue;
-    const value = attr(el, name);
-    if (name === 'aria-expanded') flags |= value === 'true' ? Flag.EXPANDED : value === 'false' ? Flag.COLLAPSED : 0;
-    else if (value && value !== 'false') flags |= ARIA_FLAGS.get(name) ?? 0;
+    const state = ariaState(el, name);
+    if (state === true) flags |= ARIA_FLAGS.get(name) ?? 0;
+    else if (state === false && name === 'aria-expanded') flags |= Flag.COLLAPSED;
+    else if (state === 'mixed' && name === 'aria-pressed') flags |= Flag.MIXED;
   }
   return flags;
 }
 
 const ARIA_FLAGS = new Map([
+  ['aria-expanded', Flag.EXPANDED],
   ['aria-selected', Flag.SELECTED],
   ['aria-pressed', Flag.PRESSED],
   ['aria-current', Flag.CURRENT],
@@ -298,8 +304,9 @@ function cellExtras(el, role) {
   if (role !== 'columnheader') return place;
   const classes = attr(el, 'class') ?? '';
   const order =
-    attr(el, 'aria-sort')?.match(/^(asc|desc)/) ??
-    (/sort/.test(classes) ? classes.match(/(?:\b|_)(asc|desc)(ending)?\b/) : null);
+    attr(el, 'aria-sort')
+      ?.toLowerCase()
+      .match(/^(asc|desc)/) ?? (/sort/.test(classes) ? classes.match(/(?:\b|_)(asc|desc)(ending)?\b/) : null);
   return (
     place +
     extra(

@@ -155,7 +155,7 @@ export function iconName(el) {
 export function standsForSelect(el) {
   const before = el.previousElementSibling ?? el.parentElement?.previousElementSibling;
   return (
-    before instanceof HTMLSelectElement && !isPlainlySeen(before) && !el.querySelector('[role=combobox]:not(input)')
+    before instanceof HTMLSelectElement && !isPlainlySeen(before) && !el.querySelector('[role=combobox i]:not(input)')
   );
 }
 

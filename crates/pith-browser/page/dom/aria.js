@@ -29,7 +29,7 @@ const ANNOTATED = `[aria-atomic],[aria-busy],[aria-controls],[aria-current],[ari
   [aria-flowto],[aria-grabbed],[aria-hidden],[aria-keyshortcuts],[aria-live],[aria-owns],[aria-relevant]`;
 export const NAMED = '[aria-label],[aria-labelledby]';
 const SECTIONING = `:is(article,aside,main,nav,section):not([role]),
-  [role=article],[role=complementary],[role=main],[role=navigation],[role=region]`;
+  [role=article i],[role=complementary i],[role=main i],[role=navigation i],[role=region i]`;
 
 /**
  * The tags that need a certain parent, and lose their role when it is presentational.
@@ -104,11 +104,13 @@ function resistsPresentation(el) {
   return matchesCss(el, `${FOCUSABLE},${NAMED},${ANNOTATED}`);
 }
 
-/** The first known word of the `role` attribute. @param {Element} el @returns {string} */
+/** The first known word of the `role` attribute, in any case. @param {Element} el @returns {string} */
 export function statedRole(el) {
   const stated = attr(el, 'role');
   if (!stated) return '';
-  return ARIA_ROLES.has(stated) ? stated : (stated.split(/\s+/).find((word) => ARIA_ROLES.has(word)) ?? '');
+  if (ARIA_ROLES.has(stated)) return stated;
+  const words = stated.toLowerCase().split(/\s+/);
+  return words.find((word) => ARIA_ROLES.has(word)) ?? '';
 }
 
 /** @param {Element} el @param {string} tag @returns {string} */
@@ -313,7 +315,7 @@ function inputRole(input) {
 export function isDisabled(el) {
   if (matchesCss(el, ':disabled:not(fieldset)')) return true;
   const stating = closestOf(el, '[aria-disabled=true i],[aria-disabled=false i]');
-  if (!stating || attr(stating, 'aria-disabled')?.toLowerCase() !== 'true') return false;
+  if (!stating || !statesTrue(stating, 'aria-disabled')) return false;
   return stating === el || WIDGET_ROLES.has(roleOf(el));
 }
 
@@ -327,15 +329,38 @@ export function checkedOf(el) {
     return el.indeterminate ? 'mixed' : el.checked;
   }
   const role = statedRole(el);
-  const stated = attr(el, 'aria-checked');
+  const stated = ariaState(el, 'aria-checked');
   const checkable =
-    /checkbox$|radio$|^switch$/.test(role) || (stated !== null && (role === 'option' || role === 'treeitem'));
-  return checkable ? triState(stated) : undefined;
+    /checkbox$|radio$|^switch$/.test(role) || (stated !== undefined && (role === 'option' || role === 'treeitem'));
+  if (!checkable) return undefined;
+  // ARIA gives a radio button and a switch no third state.
+  if (stated === 'mixed' && /radio$|^switch$/.test(role)) return false;
+  return stated ?? false;
 }
 
-/** @param {string | null} value @returns {boolean | 'mixed'} */
-export function triState(value) {
-  return value === 'mixed' ? value : value === 'true';
+/**
+ * A state as Chromium reads it: in any case, since .NET and Python templates print `True`, and with every unknown word
+ * as true. Undefined if the element does not state it.
+ * @param {Element} el
+ * @param {string} name Such as `aria-checked`.
+ * @returns {boolean | 'mixed' | undefined}
+ */
+export function ariaState(el, name) {
+  const value = attr(el, name)?.toLowerCase();
+  if (!value || value === 'undefined') return undefined;
+  if (value === 'mixed' && (name === 'aria-checked' || name === 'aria-pressed')) return 'mixed';
+  return value !== 'false';
+}
+
+/**
+ * Whether a state is the very word `true`, in any case. Being hidden or disabled keeps an agent from an element, so a
+ * stray value such as `null` does not count there.
+ * @param {Element} el
+ * @param {string} name
+ * @returns {boolean}
+ */
+export function statesTrue(el, name) {
+  return attr(el, name)?.toLowerCase() === 'true';
 }
 
 /** Tags whose content is never read out. @param {string} tag @returns {boolean} */
@@ -374,7 +399,7 @@ export function isHiddenFromAria(el) {
       break;
     }
     path.push(at);
-    excluded = attr(at, 'aria-hidden')?.toLowerCase() === 'true' || getComputedStyle(at).display === 'none';
+    excluded = statesTrue(at, 'aria-hidden') || getComputedStyle(at).display === 'none';
   }
   for (const passed of path) known.set(passed, excluded);
   return excluded;

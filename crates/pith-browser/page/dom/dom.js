@@ -111,6 +111,13 @@ export function selectAll(node, selector) {
   return elements;
 }
 
+/** The property through which a script gives each attribute elements in place of ids. @type {Record<string, string>} */
+const ELEMENT_LISTS = {
+  'aria-controls': 'ariaControlsElements',
+  'aria-describedby': 'ariaDescribedByElements',
+  'aria-labelledby': 'ariaLabelledByElements',
+};
+
 /**
  * The elements that an attribute such as `aria-labelledby` lists by id.
  * @param {Element} el
@@ -119,6 +126,8 @@ export function selectAll(node, selector) {
  */
 export function referredBy(el, name) {
   const ids = attr(el, name);
+  // A script that gives the elements themselves leaves the attribute empty.
+  if (ids === '' && name in ELEMENT_LISTS) return [...(Reflect.get(el, ELEMENT_LISTS[name]) ?? [])];
   const tree = ids && treeOf(el);
   if (!tree || tree instanceof Element) return [];
   const byId = trueProperty(tree, 'getElementById');

@@ -1,6 +1,15 @@
 // Accessible names, after accname 1.2 and HTML-AAM. A password's value is never part of one.
 
-import { ariaCache, isCodeTag, isHiddenFromAria, isPresentational, isStyledAway, roleOf, wordSet } from './aria.js';
+import {
+  ariaCache,
+  isCodeTag,
+  isHiddenFromAria,
+  isPresentational,
+  isStyledAway,
+  roleOf,
+  statesTrue,
+  wordSet,
+} from './aria.js';
 import {
   attr,
   childrenOf,
@@ -180,7 +189,7 @@ function embeddedValue(el, role, how) {
       const chosen =
         el instanceof HTMLSelectElement
           ? [...(el.selectedOptions.length ? el.selectedOptions : el.querySelectorAll('option:first-of-type'))]
-          : selectAll(el, '[role=option][aria-selected=true]');
+          : selectAll(el, '[role=option i][aria-selected=true i]');
       return chosen.map((option) => textOfChild(option, how)).join(' ');
     }
     case 'meter':
@@ -250,7 +259,7 @@ function textOfChild(el, how) {
     how.seen.has(el) ||
     how.depth > MAX_NAME_DEPTH ||
     isCodeTag(tag) ||
-    (!how.hidden && (attr(el, 'aria-hidden') === 'true' || isStyledAway(el, style)));
+    (!how.hidden && (statesTrue(el, 'aria-hidden') || isStyledAway(el, style)));
   const text = silent ? '' : textAlternative(el, roleOf(el), { ...how, depth: how.depth + 1 });
   return style.display === 'inline' && tag !== 'br' ? text : ` ${text} `;
 }

@@ -49,7 +49,8 @@ export function isVirtualTable(table) {
   const [rows, columns] = [Number(attr(el, 'aria-rowcount')), Number(attr(el, 'aria-colcount'))];
   const drawn = (/** @type {string} */ name) =>
     new Set(Array.from(el.querySelectorAll(`[${name}]`), (part) => attr(part, name))).size;
-  if (rows && (rows < 0 || rows > (drawn('aria-rowindex') || el.querySelectorAll('tr,[role=row]').length))) return true;
+  if (rows && (rows < 0 || rows > (drawn('aria-rowindex') || el.querySelectorAll('tr,[role=row i]').length)))
+    return true;
   if (columns && columns > (drawn('aria-colindex') || columns)) return true;
   return !rows && holdsVirtual(table, 4);
 }

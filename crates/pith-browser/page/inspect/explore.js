@@ -33,22 +33,22 @@ import { suggestWith } from './suggest.js';
 /** @import { Query } from '../locate/query.js' */
 
 /** Keeps out a wrapper of the page's content whose class, such as `with-sidebar`, makes it sound like a menu. */
-const NO_CONTENT = ':not(html,body,main,[role=main],:has(main,[role=main],h1,article,[datetime]))';
-const BANNER = 'header:not(article *,section *),[role=banner]';
+const NO_CONTENT = ':not(html,body,main,[role=main i],:has(main,[role=main i],h1,article,[datetime]))';
+const BANNER = 'header:not(article *,section *),[role=banner i]';
 /** Where entries without an address are clicked too. */
-const NAVIGATION = `nav,[role=navigation],[role=menubar],[role=menu],[role=tree],:is(aside,[class*=sidebar i],[class*=sidenav i],
+const NAVIGATION = `nav,[role=navigation i],[role=menubar i],[role=menu i],[role=tree i],:is(aside,[class*=sidebar i],[class*=sidenav i],
   [class*=side-nav i],[class*=navbar i],[class*=drawer i],[id*=sidebar i],#menu,#nav,.nav,.menu)${NO_CONTENT}`;
-const MENUS = `${NAVIGATION},${BANNER},[role=tablist],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${NO_CONTENT}`;
-const NOT_MENUS = `footer,[role=contentinfo],[role=listbox],[contenteditable],
+const MENUS = `${NAVIGATION},${BANNER},[role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${NO_CONTENT}`;
+const NOT_MENUS = `footer,[role=contentinfo i],[role=listbox i],[contenteditable],
   :is([class*=pagina i],[class*=pager i],[aria-label*=pagina i],[class*=breadcrumb i],[aria-label*=breadcrumb i])${NO_CONTENT}`;
 /** Marks of a link or button that sends a request which may change something, or asks before it does. */
 const ACTING = `[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],
   [data-turbo-confirm],[data-modal-confirm],[hx-post],[hx-put],[hx-patch],[hx-delete],[hx-confirm],[data-url],[onclick*="submit("],
   [onclick*="confirm("],[href*="submit("],[aria-pressed],[aria-checked]`;
 const ENTRIES =
-  'a,button,summary,[role=link],[role=button],[role=menuitem],[role=treeitem],[role=tab],[aria-expanded],[aria-haspopup],[onclick],[routerlink]';
+  'a,button,summary,[role=link i],[role=button i],[role=menuitem i],[role=treeitem i],[role=tab i],[aria-expanded],[aria-haspopup],[onclick],[routerlink]';
 const OPENERS = 'summary,[aria-expanded],[aria-haspopup]';
-const BRANCHES = 'li,tr,table,details,[role=treeitem],[role=menuitem],[class*=dropdown i]';
+const BRANCHES = 'li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]';
 const MAX_ENTRIES = 2000;
 const MAX_FORM_FIELDS = 60;
 const MAX_LISTED_OPTIONS = 12;
@@ -65,7 +65,7 @@ function isAnchorLink(el) {
     el instanceof HTMLAnchorElement &&
     /^#./.test(attr(el, 'href') ?? '') &&
     trueProperty(document, 'getElementById').call(document, el.hash.slice(1));
-  return !!place && isVisible(place) && !matchesCss(el, '[aria-expanded],[role=tab]');
+  return !!place && isVisible(place) && !matchesCss(el, '[aria-expanded],[role=tab i]');
 }
 
 /**
@@ -77,7 +77,7 @@ function entryLabel(el) {
   let text = squash(captionText(el).replace(/\p{Co}/gu, ''));
   for (const part of selectAll(
     el,
-    'ul,ol,[role=menu],[role=group],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]',
+    'ul,ol,[role=menu i],[role=group i],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]',
   )) {
     text = squash(text.replace(squash(captionText(part)), ''));
   }
@@ -89,7 +89,7 @@ function entryLabel(el) {
 function entryGroups(el) {
   const groups = [];
   for (let inner = el, outer = containerOf(el); outer && groups.length < 4; inner = outer, outer = containerOf(outer)) {
-    if (matchesCss(outer, 'nav,main,body,[role=navigation]')) break;
+    if (matchesCss(outer, 'nav,main,body,[role=navigation i]')) break;
     if (!matchesCss(outer, BRANCHES)) continue;
     const head = ownChildren(outer).find((child) =>
       child instanceof Element ? entryLabel(child) : child instanceof Text && child.data.trim(),
@@ -157,7 +157,7 @@ function isWorthAClick(el) {
   )
     return false;
   // An open submenu would only close, and nothing can be known of what a nameless button does.
-  if (matchesCss(el, '[aria-expanded=true],details[open] > summary') || opensKnownLinks(el)) return false;
+  if (matchesCss(el, '[aria-expanded=true i],details[open] > summary') || opensKnownLinks(el)) return false;
   return matchesCss(el, OPENERS) || /\p{L}/u.test(entryLabel(el));
 }
 
@@ -244,7 +244,7 @@ export function signInForm(query) {
   if (!field) return null;
   const after = selectDeep(
     field.form ?? document,
-    'button,input[type=submit],input[type=image],input[type=button],[role=button]',
+    'button,input[type=submit],input[type=image],input[type=button],[role=button i]',
     query,
   ).filter((el) => isVisible(el) && field.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
   const submit =
@@ -305,7 +305,7 @@ export function formsWithFields(query) {
     /** @type {Map<unknown, Element[]>} */
     const alike = new Map();
     for (const el of members) {
-      const inRow = closestOf(el, 'tbody > tr,[role=row]');
+      const inRow = closestOf(el, 'tbody > tr,[role=row i]');
       const kind = inRow
         ? [
             tagOf(el),
@@ -325,7 +325,7 @@ export function formsWithFields(query) {
           iconName(el) ||
           attr(el, 'name'),
       ),
-      required: matchesCss(el, '[required],[aria-required=true]'),
+      required: matchesCss(el, '[required],[aria-required=true i]'),
       options:
         el instanceof HTMLSelectElement
           ? [...el.options].slice(0, MAX_LISTED_OPTIONS).map((option) => listed(option.label) ?? '')

@@ -18,7 +18,7 @@ const CONTROL_ROLES =
 /** Controls whose content is what a user entered or chose. */
 const ENTRY_ROLES = wordSet('combobox listbox searchbox slider spinbutton textbox');
 const ICON_HOLDERS = 'i,svg,img,mat-icon,[class*=icon i],[class*=material-symbols]';
-const TOOLTIPS = '[role=tooltip],[class*=tooltip i],[class*=tippy],[popover]';
+const TOOLTIPS = '[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]';
 const MAX_LISTED_TEXT = 160;
 
 /**
@@ -137,7 +137,7 @@ export function controlsUnder(root, query) {
 
 /** @param {Element} el @returns {Element | null} */
 export function formOf(el) {
-  return ('form' in el && el.form instanceof HTMLFormElement && el.form) || closestOf(el, 'form,[role=form]');
+  return ('form' in el && el.form instanceof HTMLFormElement && el.form) || closestOf(el, 'form,[role=form i]');
 }
 
 /**
@@ -150,8 +150,8 @@ export function formOf(el) {
 export function formsUnder(root, controls, query) {
   /** @type {Map<Element, Element[]>} */
   const forms = new Map(
-    [root, ...selectDeep(root, 'form,[role=form]', query)]
-      .filter((el) => matchesCss(el, 'form,[role=form]'))
+    [root, ...selectDeep(root, 'form,[role=form i]', query)]
+      .filter((el) => matchesCss(el, 'form,[role=form i]'))
       .map((form) => [form, []]),
   );
   for (const control of controls) {

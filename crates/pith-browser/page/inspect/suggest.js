@@ -25,7 +25,7 @@ const GENERATED_ID = new RegExp(
 );
 /** A longer text is likely to be edited, and is tiresome in a test. */
 const MAX_SUGGESTED_TEXT = 80;
-const RECORDS = 'tr,li,article,fieldset,[role=row],[role=listitem]';
+const RECORDS = 'tr,li,article,fieldset,[role=row i],[role=listitem i]';
 
 /**
  * The most stable locator that finds the element and nothing else in its document: an id or test id that the application

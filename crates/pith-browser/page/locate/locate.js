@@ -1,7 +1,7 @@
 // The locator engine: a chain of steps in, elements out. Matching follows Playwright's documented rules.
 // The steps are written by src/locator/, which also splits a chain where it enters a frame.
 
-import { checkedOf, isDisabled, isHiddenFromAria, roleOf, triState } from '../dom/aria.js';
+import { checkedOf, isDisabled, isHiddenFromAria, roleOf, ariaState } from '../dom/aria.js';
 import { attr, isVisible, squash, tagOf } from '../dom/dom.js';
 import { fullNameOf } from '../dom/name.js';
 import { byCss, parsedCss } from './locate-css.js';
@@ -152,11 +152,11 @@ function byRole(step, scope, query) {
     (el) =>
       roleOf(el) === role &&
       is(step.checked, () => checkedOf(el) ?? false) &&
-      is(step.pressed, () => triState(attr(el, 'aria-pressed'))) &&
-      is(step.selected, () => (el instanceof HTMLOptionElement ? el.selected : attr(el, 'aria-selected') === 'true')) &&
-      is(step.expanded, () =>
-        el instanceof HTMLDetailsElement ? el.open : attr(el, 'aria-expanded') && attr(el, 'aria-expanded') === 'true',
+      is(step.pressed, () => ariaState(el, 'aria-pressed') ?? false) &&
+      is(step.selected, () =>
+        el instanceof HTMLOptionElement ? el.selected : ariaState(el, 'aria-selected') === true,
       ) &&
+      is(step.expanded, () => (el instanceof HTMLDetailsElement ? el.open : ariaState(el, 'aria-expanded'))) &&
       is(step.level, () => Number(/^h([1-6])$/.exec(tagOf(el))?.[1] ?? attr(el, 'aria-level'))) &&
       is(step.disabled, () => isDisabled(el)) &&
       (step.includeHidden || !isHiddenFromAria(el)) &&

@@ -32,7 +32,7 @@ pub struct CaptureOptions {
     pub quick: bool,
 }
 
-/// What `api.js` answers to `capture`.
+/// What `capture/methods.js` answers to `capture`.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Captured {
