@@ -39,7 +39,11 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
     for (at, record) in text.split('\n').enumerate().filter(|(_, record)| !record.is_empty()) {
         let done = match record.split_at_checked(1) {
             Some(("<", fields)) if open.len() <= DEEPEST => {
-                open.push(element(fields, doc, &decode).ok_or(Malformed(at + 1))?);
+                let mut node = element(fields, doc, &decode).ok_or(Malformed(at + 1))?;
+                if let Some(name) = secrets.name_for_field(&node.extra().value) {
+                    node.extra_mut().value = name.to_owned();
+                }
+                open.push(node);
                 continue;
             }
             Some((">", "")) if open.len() > 1 => open.pop().map(Node::seal),
@@ -73,6 +77,7 @@ fn element(record: &str, doc: u32, decode: &impl Fn(&str) -> String) -> Option<N
         let (extra, number) = (node.extra_mut(), || value.parse().unwrap_or(0));
         match letter {
             "v" => extra.value = decode(value),
+            "t" => extra.datetime = decode(value),
             "h" => extra.href = decode(value),
             "p" => extra.placeholder = decode(value),
             "d" => extra.detail = Detail::parse(value, role, flags, decode),

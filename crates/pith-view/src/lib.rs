@@ -27,6 +27,7 @@ pub mod tree;
 mod view;
 mod viewer;
 mod whole;
+mod words;
 
 pub use budget::Budget;
 pub use digest::Change;
@@ -35,7 +36,7 @@ pub use handles::unmarked;
 pub use read::Reading;
 pub use role::Role;
 pub use safe::{Fit, Safe};
-pub use secrets::Secrets;
+pub use secrets::{Secret, Secrets};
 pub use table::Sheet;
 pub use view::{Look, page_line};
 pub use viewer::{Stale, Viewer};

@@ -1,9 +1,28 @@
 //! Finding a control by the words that a view would use for it.
 
-use crate::line;
+use std::collections::HashSet;
+
 use crate::text::{clip, loose, quote};
-use crate::tree::{Flags, Holds, Node, Tree};
-use crate::{Role, Safe, safe};
+use crate::tree::{Flags, Holds, Key, Node, Tree};
+use crate::{Role, Safe, line, safe, words};
+
+/// In bytes of text. Anything larger around a control is a part of the page, whose words say nothing of that control.
+const LARGEST_ROW: usize = 3000;
+const LARGEST_CARD: usize = 1000;
+/// In bytes: as much of a control's text as [`Node::label`] takes for its name.
+const LONGEST_TEXT_AS_NAME: usize = 400;
+/// In bytes. No reply cuts a name shorter, so a shorter text that ends in `…` is a whole name.
+const SHORTEST_CUT_NAME: usize = 40;
+/// Among more matches than this, wrappers are not sought: that takes time by the square, and several would remain.
+const MOST_UNWRAPPED: usize = 20;
+/// In bytes. Words that start alike for so long are taken for forms of one word, when suggesting names.
+const STEM: usize = 5;
+/// A reply suggests no more names than this.
+const MOST_SUGGESTED: usize = 6;
+/// In characters: enough of a name to know it again.
+const LONGEST_DESCRIBED: usize = 60;
+/// In bytes. What has more text, and is no control, is not named by its text.
+const LARGEST_NAMED_BY_TEXT: usize = 100;
 
 /// What a tool can act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +108,7 @@ impl Wording {
 
     fn is_name(&self, name: &str) -> bool {
         let name = loose(name);
-        let cut = self.name.strip_suffix('…').filter(|start| start.len() >= 40);
+        let cut = self.name.strip_suffix('…').filter(|start| start.len() >= SHORTEST_CUT_NAME);
         let plain = |name: &str| name.trim_end_matches("...").trim_end_matches('…').trim_end().to_owned();
         let dotted = name.ends_with(['.', '…']) && !plain(&name).is_empty() && plain(&name) == plain(&self.name);
         !name.is_empty() && (name == self.name || dotted || cut.is_some_and(|start| name.starts_with(start)))
@@ -116,7 +135,8 @@ impl Wording {
                 named[0].push(node);
             } else if self.is_name(&node.extra().placeholder)
                 || node.is_field() && node.name.split(" or ").any(|half| self.is_name(half))
-                || (!node.is_field() || node.role == Role::Combobox) && self.is_name(&node.content(400))
+                || (!node.is_field() || node.role == Role::Combobox)
+                    && self.is_name(&node.content(LONGEST_TEXT_AS_NAME))
             {
                 named[1].push(node);
             }
@@ -133,7 +153,8 @@ impl Wording {
             // A clickable wrapper yields to the control inside it.
             let all = found.clone();
             prefer(&mut found, |node| {
-                all.len() > 20 || !all.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
+                all.len() > MOST_UNWRAPPED
+                    || !all.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
             });
             let first = found[0];
             if found.iter().all(|node| crate::identity::is_plain_link(node) && node.extra().href == first.extra().href)
@@ -152,7 +173,7 @@ impl Wording {
             let node = path[path.len() - 1];
             if node.key.id != 0 && node.is_control() {
                 let name = loose(&node.label());
-                let shared = words.iter().filter(|word| name.contains(crate::text::head(word, 5))).count();
+                let shared = words.iter().filter(|word| name.contains(crate::text::head(word, STEM))).count();
                 let fits = want.tests()[0](node);
                 let score = shared * 2 + usize::from(name.contains(&self.name)) * 4 + usize::from(fits && shared > 0);
                 if score > 0 || fits && node.role != Role::Link {
@@ -162,37 +183,40 @@ impl Wording {
         });
         scored.sort_by_key(|&(score, length, _)| (score, length));
         let close = scored.first().is_some_and(|best| best.0.0 > 0);
-        scored.into_iter().filter(|(score, ..)| !close || score.0 > 0).map(|(.., node)| node).take(6).collect()
+        scored
+            .into_iter()
+            .filter(|(score, ..)| !close || score.0 > 0)
+            .map(|(.., node)| node)
+            .take(MOST_SUGGESTED)
+            .collect()
     }
 }
 
-/// Of several nodes, those whose own row or card shows the text.
+/// Of several nodes, those whose own row or card shows the text as whole words.
 pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a Node> {
     let text = loose(text);
-    let keys: std::collections::HashSet<_> = nodes.iter().map(|node| node.key).collect();
+    let keys: HashSet<Key> = nodes.iter().map(|node| node.key).collect();
     let mut placed = Vec::new();
     tree.root.visit(&mut |path| {
         let node = path[path.len() - 1];
-        if node.key.id != 0 && node.is_control() && keys.contains(&node.key) {
-            let alone = |outer: &&&Node| {
-                outer.sums.size < 3000
-                    && outer.select(&|inner| inner.key != node.key && keys.contains(&inner.key)).is_empty()
-            };
-            let around: Vec<&&Node> = path.iter().rev().take_while(alone).collect();
-            let record = around
-                .iter()
-                .find(|outer| outer.role == Role::Row)
-                .or(around.iter().rfind(|outer| outer.sums.size < 1000 && !outer.holds(Holds::STRUCTURE)));
-            let own = record.map(|outer| format!(" {} ", loose(&outer.content(3000))));
-            let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
-            let whole = |own: &String| {
-                own.match_indices(&text)
-                    .any(|(at, _)| edge(own[..at].chars().next_back()) && edge(own[at + text.len()..].chars().next()))
-            };
-            placed.extend(own.filter(whole).map(|_| node));
+        if node.key.id == 0 || !node.is_control() || !keys.contains(&node.key) {
+            return;
+        }
+        let has_no_other = |outer: &&&Node| {
+            outer.size() < LARGEST_ROW
+                && outer.select(&|inner| inner.key != node.key && keys.contains(&inner.key)).is_empty()
+        };
+        let around: Vec<&&Node> = path.iter().rev().take_while(has_no_other).collect();
+        let row = around.iter().find(|outer| outer.role == Role::Row);
+        let card = around.iter().rfind(|outer| outer.size() < LARGEST_CARD && !outer.holds(Holds::STRUCTURE));
+        if let Some(record) = row.or(card)
+            && let Some(occurrence) = words::occurrence(&record.content(LARGEST_ROW).to_lowercase(), &text)
+        {
+            placed.push((occurrence, node));
         }
     });
-    placed
+    let best = placed.iter().map(|(occurrence, _)| *occurrence).max();
+    placed.into_iter().filter(|(occurrence, _)| Some(*occurrence) == best).map(|(_, node)| node).collect()
 }
 
 /// Keeps the nodes that pass, unless none does.
@@ -204,12 +228,12 @@ fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
 
 /// An element in a few words: `button "Save"`.
 pub fn describe(node: &Node) -> Safe {
-    let container = !node.is_control() && node.size() > 100;
+    let container = !node.is_control() && node.size() > LARGEST_NAMED_BY_TEXT;
     match &*if container { (&*node.name).into() } else { node.label() } {
         "" if node.role == Role::Combobox && !node.extra().value.is_empty() => {
-            safe!("combobox ={}", quote(&clip(&node.extra().value, 60)))
+            safe!("combobox ={}", quote(&clip(&node.extra().value, LONGEST_DESCRIBED)))
         }
         "" => line::word(node).into(),
-        name => safe!("{} {}", line::word(node), quote(&clip(name, 60))),
+        name => safe!("{} {}", line::word(node), quote(&clip(name, LONGEST_DESCRIBED))),
     }
 }

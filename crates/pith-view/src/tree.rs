@@ -113,6 +113,8 @@ pub struct Extra {
     pub placeholder: String,
     /// An input's type, a column's sort, a code block's language and the like.
     pub detail: Detail,
+    /// The moment that a `<time>` stands for, however its text words it.
+    pub datetime: String,
     /// The ref that another server gave the node.
     pub foreign: String,
     /// A heading's level, from 1.
@@ -167,6 +169,7 @@ static NO_EXTRA: Extra = Extra {
     href: String::new(),
     placeholder: String::new(),
     detail: Detail::None,
+    datetime: String::new(),
     foreign: String::new(),
     heading_level: 0,
     list_number: None,
@@ -305,8 +308,8 @@ impl Node {
     }
 
     fn write_content(&self, out: &mut String, limit: usize, icons: bool) {
-        let gap =
-            if self.is(Flags::INLINE) && matches!(self.role, Role::Text | Role::Link | Role::Code) { "" } else { " " };
+        let is_words = matches!(self.role, Role::Text | Role::Link | Role::Code) || !self.extra().datetime.is_empty();
+        let gap = if self.is(Flags::INLINE) && is_words { "" } else { " " };
         out.push_str(gap);
         if self.is_field() {
             out.push_str(&self.extra().value);

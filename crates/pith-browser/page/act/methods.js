@@ -50,7 +50,9 @@ register({
   editorText: (id) => clipboardEvent('copy', '').text ?? fieldValue(elementOf(id)),
   /** What the password fields hold, so that the engine can keep it out of other results. */
   passwords: () =>
-    Array.from(document.querySelectorAll('input'))
+    // The focused field may be in a shadow root, where the query does not reach.
+    [focusedElement(), ...document.querySelectorAll('input')]
+      .filter((el) => el instanceof HTMLInputElement)
       .filter(holdsPassword)
       .slice(0, 20)
       .map((input) => input.value.slice(0, 500)),

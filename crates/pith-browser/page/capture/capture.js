@@ -1,7 +1,7 @@
 // The walk that writes a document as records; pith-view's capture.rs reads them and describes the format.
 // A subtree that has not changed since the last capture is written as its id alone.
 
-import { field, stateOf, viewRole } from '../describe/describe.js';
+import { datetimeOf, field, stateOf, viewRole } from '../describe/describe.js';
 import { Flag } from '../describe/flags.js';
 import { hintsOf, standsForSelect } from '../describe/hints.js';
 import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
@@ -333,7 +333,9 @@ function writeElement(entry, context, afresh) {
     return void walk.out.push(`<0\tgeneric\t${Flag.PARTIAL}\n>`);
   }
   if (kind.rootable && (has || tag === 'div' || kind.custom)) noteSuspect(entry);
-  if (flat || (plain && (flows || context & In.PRE))) {
+  // A time is a node of its own, so that its moment is known while its words tick.
+  const dated = !display.spaced && !(context & (In.CONTROL | In.PRE)) && datetimeOf(el, tag) !== null;
+  if (flat || (plain && !dated && (flows || context & In.PRE))) {
     const gap = flows ? (display.spaced && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
     if (tag === 'sup' && /^[-−\d]+$/.test(el.textContent ?? '') && walk.text && /\d$/.test(walk.last)) gather('^');
     addGap(gap);

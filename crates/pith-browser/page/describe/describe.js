@@ -88,12 +88,41 @@ export function isLeafField(el, role) {
 export function holdsPassword(el) {
   return (
     el instanceof HTMLInputElement &&
-    (el.type === 'password' || /-password$/.test(el.autocomplete) || wasPassword.has(el))
+    (el.type === 'password' ||
+      /-password$/.test(el.autocomplete) ||
+      wasPassword.has(el) ||
+      (passwordNames.size > 0 && el.type === 'text' && passwordNames.has(fieldName(el))))
   );
 }
 
+/** What a field is known by when a page makes it anew. @param {HTMLInputElement} input @returns {string} */
+function fieldName(input) {
+  return input.name || controlName(input, 'textbox') || input.id;
+}
+
+/** @param {HTMLInputElement} input */
+function notePassword(input) {
+  if (wasPassword.has(input)) return;
+  wasPassword.add(input);
+  const name = fieldName(input);
+  if (name) passwordNames.add(name);
+}
+
+/** The names of password fields. Some pages reveal a password by putting a text field in its place. @type {Set<string>} */
+const passwordNames = new Set();
+
 /** Fields once seen to hold a password, which stay hidden when a page reveals them. @type {WeakSet<Element>} */
 const wasPassword = new WeakSet();
+
+/**
+ * The moment that a `<time>` states, or a component such as `<relative-time>`.
+ * @param {Element} el
+ * @param {string} tag
+ * @returns {string | null}
+ */
+export function datetimeOf(el, tag) {
+  return tag === 'time' || tag.includes('-') ? attr(el, 'datetime') : null;
+}
 
 /**
  * Gives each option's text. One that another group has too is told apart by its group.
@@ -113,7 +142,10 @@ export function optionNamer(select) {
 export function fieldValue(el) {
   if (el instanceof HTMLSelectElement) return Array.from(el.selectedOptions, optionNamer(el)).join(', ');
   if (el instanceof HTMLInputElement) {
-    if (holdsPassword(el)) return (wasPassword.add(el), el.value && '•••');
+    if (holdsPassword(el)) {
+      notePassword(el);
+      return el.value && '•••';
+    }
     if (el.type === 'file') return Array.from(el.files ?? [], (file) => file.name).join(', ');
     return /^(checkbox|radio|button|submit|reset|image)$/.test(el.type) ? '' : el.value;
   }
@@ -291,7 +323,8 @@ export function extrasOf(el, role, tag, has) {
     case 'meter':
       return extra('v', fieldValue(el));
     default:
-      return FIELD_ROLES.has(role) || tag === 'input' || tag === 'select' ? fieldExtras(el, role) : '';
+      if (FIELD_ROLES.has(role) || tag === 'input' || tag === 'select') return fieldExtras(el, role);
+      return has ? extra('t', datetimeOf(el, tag)) : '';
   }
 }
 
