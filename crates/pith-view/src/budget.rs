@@ -2,6 +2,11 @@
 
 use crate::tokens;
 
+/// Tokens kept for the line break that joins two texts, and for the seam splitting differently from its parts.
+const JOIN_TOKENS: usize = 2;
+/// Bytes in a token, generously: English prose has about four.
+const MAX_BYTES_PER_TOKEN: usize = 10;
+
 /// A ceiling in tokens and in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
@@ -44,22 +49,24 @@ impl Budget {
         if text.is_empty() {
             return self;
         }
-        let tokens = self.tokens.saturating_sub(tokens::count(text) + 2);
+        let tokens = self.tokens.saturating_sub(tokens::count(text) + JOIN_TOKENS);
         Self { tokens, bytes: self.bytes.saturating_sub(text.len() + 1) }
     }
 
     /// Whether the text is within both ceilings.
     pub fn fits(self, text: &str) -> bool {
+        // A token is at least a byte, so a short text need not be counted.
         text.len() <= self.bytes && (text.len() <= self.tokens || tokens::count(text) <= self.tokens)
     }
 
+    /// This budget, or [`Budget::LEAST`] where that is more.
     pub(crate) fn usable(self) -> Self {
         Self { tokens: self.tokens.max(Self::LEAST.tokens), bytes: self.bytes.max(Self::LEAST.bytes) }
     }
 
-    /// A length past which no text is worth trying.
+    /// The bytes past which no text is worth trying.
     pub(crate) fn reach(self) -> usize {
-        self.bytes.min(self.tokens.saturating_mul(10))
+        self.bytes.min(self.tokens.saturating_mul(MAX_BYTES_PER_TOKEN))
     }
 }
 
@@ -71,7 +78,11 @@ pub(crate) fn largest(most: usize, mut fits: impl FnMut(usize) -> bool) -> usize
     let (mut good, mut bad) = (0, most);
     while bad - good > 1 {
         let middle = good + (bad - good) / 2;
-        *(if fits(middle) { &mut good } else { &mut bad }) = middle;
+        if fits(middle) {
+            good = middle;
+        } else {
+            bad = middle;
+        }
     }
     good
 }

@@ -12,6 +12,7 @@ mod find;
 pub mod foreign;
 mod handles;
 mod identity;
+mod length;
 mod line;
 pub mod named;
 mod outline;

@@ -1,13 +1,32 @@
 //! A tree as the lines of a view, before any is chosen: the units that are shown, folded, found and compared.
 
 mod build;
+mod chunks;
+mod shape;
+mod table;
+mod zones;
 
 use std::collections::HashMap;
 
+pub(crate) use self::shape::{MAX_CARD, MAX_CARD_CONTROLS};
 use crate::article;
+use crate::length::{Length, length};
 use crate::line::{self, Atom, Pen};
 use crate::text::defuse;
 use crate::tree::{Key, Node};
+
+/// An estimate of what a line takes of the budget, in the unit of [`Length`]: its text, and so much for notation.
+pub(crate) type Cost = usize;
+
+/// The notation on a container's line: its role, and the quotes around its name.
+const CONTAINER_NOTATION: Cost = 12;
+/// The notation around a control: its role, quotes, and a ref, which takes more tokens than its length suggests.
+const CONTROL_NOTATION: Cost = 20;
+/// A separator between cells or blocks.
+const SEPARATOR: Cost = 2;
+
+/// The deepest level of heading that HTML has.
+pub(crate) const DEEPEST_HEADING: u32 = 6;
 
 /// What a line is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,18 +45,23 @@ pub(crate) enum Kind {
     Pre,
     /// A table's summary and columns.
     Table,
+    /// A row of a table.
     Row,
 }
 
 /// The part of the page that a line is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Zone {
+    /// The page's own content, outside its article.
     #[default]
     Main,
+    /// The part of the content that holds its prose.
     Article,
     /// Navigation and side matter within the main content.
     Aside,
+    /// What the site has on every page: its header and navigation.
     Chrome,
+    /// The site's footer.
     Footer,
     /// A dialog, menu or overlay.
     Layer,
@@ -45,6 +69,7 @@ pub(crate) enum Zone {
     Message,
 }
 
+/// One line, or a group of lines.
 pub(crate) struct Item<'a> {
     pub kind: Kind,
     pub zone: Zone,
@@ -54,7 +79,7 @@ pub(crate) struct Item<'a> {
     /// Our words about a container.
     pub summary: String,
     /// What its children are called, if they are a list.
-    pub each: &'static str,
+    pub member_noun: Option<&'static str>,
     pub parent: Option<usize>,
     /// The index after its last descendant.
     pub end: usize,
@@ -62,50 +87,81 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
+    /// The controls on its line.
     pub fn controls(&self) -> impl Iterator<Item = &'a Node> {
-        let own = (self.kind == Kind::Head).then_some(self.node);
-        let held = self.atoms.iter().filter_map(|atom| if let Atom::Node(node) = atom { Some(*node) } else { None });
-        own.into_iter().chain(held).filter(|node| node.is_control())
+        let container = (self.kind == Kind::Head).then_some(self.node);
+        let on_line = self.atoms.iter().filter_map(|piece| match piece {
+            Atom::Node(node) => Some(*node),
+            _ => None,
+        });
+        container.into_iter().chain(on_line).filter(|node| node.is_control())
     }
 
-    /// Bytes of text outside controls.
-    pub fn prose(&self) -> usize {
-        self.atoms.iter().map(|atom| if let Atom::Text(text) = atom { text.len() } else { 0 }).sum()
+    pub fn has_control(&self) -> bool {
+        self.controls().next().is_some()
     }
 
-    /// Roughly the bytes of its line, a ref counting for what it costs in tokens.
-    pub fn cost(&self) -> usize {
-        let own = if matches!(self.kind, Kind::Head | Kind::Table) { 12 + self.node.name.len() } else { 0 };
-        own + self.atoms.iter().map(atom_cost).sum::<usize>()
+    pub fn has_field(&self) -> bool {
+        self.controls().any(Node::is_field)
+    }
+
+    /// The length of its text outside controls.
+    pub fn prose(&self) -> Length {
+        let mut prose = 0;
+        for piece in &self.atoms {
+            if let Atom::Text(text) = piece {
+                prose += length(text);
+            }
+        }
+        prose
+    }
+
+    /// The cost of its own line, without those below it.
+    pub fn cost(&self) -> Cost {
+        match self.kind {
+            Kind::Head | Kind::Table => CONTAINER_NOTATION + length(&self.node.name) + line_cost(&self.atoms),
+            _ => line_cost(&self.atoms),
+        }
     }
 
     /// The line, not indented. Empty for a group.
-    pub fn write(&self, pen: Pen) -> String {
+    pub fn write(&self, writer: Pen) -> String {
         match self.kind {
             Kind::Group => String::new(),
-            Kind::Flow | Kind::Rest | Kind::Row => pen.atoms(&self.atoms, true),
-            Kind::Heading(level) => format!("h{level} {}", pen.atoms(&self.atoms, false)),
+            Kind::Flow | Kind::Rest | Kind::Row => writer.atoms(&self.atoms, true),
+            Kind::Heading(level) => format!("h{level} {}", writer.atoms(&self.atoms, false)),
             Kind::Pre => match self.atoms[..] {
                 [Atom::Text(text)] => defuse(text).lines().map(line::guard).collect::<Vec<_>>().join("\n"),
                 _ => String::new(),
             },
             Kind::Head | Kind::Table => {
-                let content = pen.atoms(&self.atoms, false);
-                let (gap, colon) =
-                    (if self.summary.is_empty() { "" } else { " " }, if content.is_empty() { "" } else { ": " });
-                format!("{}{gap}{}{colon}{content}", pen.node(self.node), self.summary)
+                let mut line = writer.node(self.node);
+                if !self.summary.is_empty() {
+                    line += &format!(" {}", self.summary);
+                }
+                let content = writer.atoms(&self.atoms, false);
+                if !content.is_empty() {
+                    line += &format!(": {content}");
+                }
+                line
             }
         }
     }
 }
 
-fn atom_cost(atom: &Atom) -> usize {
-    match atom {
-        Atom::Text(text) => text.len(),
+fn line_cost(pieces: &[Atom]) -> Cost {
+    pieces.iter().map(piece_cost).sum()
+}
+
+fn piece_cost(piece: &Atom) -> Cost {
+    match piece {
+        Atom::Text(text) => length(text),
         Atom::Node(node) => {
-            20 + (node.sums.size as usize).min(line::LONGEST_NAME) + node.extra().value.len().min(line::LONGEST_NAME)
+            let name = node.length().min(line::LONGEST_NAME);
+            let value = length(&node.extra().value).min(line::LONGEST_NAME);
+            CONTROL_NOTATION + name + value
         }
-        _ => 2,
+        _ => SEPARATOR,
     }
 }
 
@@ -115,25 +171,31 @@ pub(crate) type Anchor = (Key, u32);
 /// Every line of a page, in reading order.
 pub(crate) struct Outline<'a> {
     pub items: Vec<Item<'a>>,
-    /// Bytes of text in the page's article, if it has one.
-    pub article: usize,
+    /// The length of the page's article, or 0.
+    pub article_length: Length,
 }
 
 impl<'a> Outline<'a> {
     /// The lines of a whole page, with its article found.
     pub fn of_page(root: &'a Node) -> Self {
-        Self::build(root, article::find(root).unwrap_or_default(), root.sums.size)
+        Self::build(root, article::find(root).unwrap_or_default(), root.length())
     }
 
     /// The lines of a part of a page.
     pub fn of(node: &'a Node) -> Self {
-        Self::build(node, Vec::new(), u32::MAX)
+        Self::build(node, Vec::new(), Length::MAX)
     }
 
+    /// For each item, its node's key and how many earlier items have the same node.
     pub fn anchors(&self) -> Vec<Anchor> {
-        let mut seen: HashMap<Key, u32> = HashMap::new();
-        let number = |item: &Item| (item.node.key, *seen.entry(item.node.key).and_modify(|n| *n += 1).or_default());
-        self.items.iter().map(number).collect()
+        let mut earlier: HashMap<Key, u32> = HashMap::new();
+        let mut anchors = Vec::with_capacity(self.items.len());
+        for item in &self.items {
+            let count = earlier.entry(item.node.key).or_default();
+            anchors.push((item.node.key, *count));
+            *count += 1;
+        }
+        anchors
     }
 
     /// The items side by side from `start` up to `end`.
@@ -142,6 +204,7 @@ impl<'a> Outline<'a> {
         std::iter::successors(within(start), move |&at| within(self.items[at].end))
     }
 
+    /// The items that hold this one, innermost first.
     pub fn ancestors(&self, at: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.items[at].parent, |&at| self.items[at].parent)
     }

@@ -4,8 +4,15 @@ mod markdown;
 mod passages;
 
 use crate::article;
+use crate::length::Length;
 use crate::tree::{Flags, Node, Tree};
 use crate::{Role, Safe};
+
+/// An article longer than this is the content, however much stands around it.
+const CERTAIN_ARTICLE: Length = 1500;
+/// A shorter one must be more than one part in so many of the main landmark. If it is less, it is only the
+/// description on a record or a product.
+const ARTICLE_SHARE_DIVISOR: usize = 3;
 
 /// A page's content, in blocks.
 pub struct Reading {
@@ -22,28 +29,30 @@ impl Reading {
 
     /// The main content: the article if the page has one, else all but the site's chrome.
     pub fn main(tree: &Tree, links: bool) -> Self {
-        let (root, total) = (&*tree.root, tree.root.sums.size);
-        let landmark = root.select(&|node| node.role == Role::Main).into_iter().max_by_key(|node| node.sums.size);
-        let working = landmark.unwrap_or(root);
-        let article = article::find(root).and_then(|path| path.last().copied());
-        let article = article.filter(|node| node.sums.size > 1500 || node.sums.size * 3 > working.sums.size);
-        let content = tree.modal().filter(|modal| modal.is(Flags::MODAL)).or(article).unwrap_or(working);
-        let beside = |node: &Node| {
-            let list_of_links = article.is_some() && article::is_link_box(node);
-            let form = article.is_some() && article::is_form(node);
-            node.key != content.key
-                && (article::is_beside(node, content.sums.size, article.is_some()) || list_of_links || form)
+        let root = &*tree.root;
+        let landmarks = root.select(&|node| node.role == Role::Main);
+        let main = landmarks.into_iter().max_by_key(|node| node.length()).unwrap_or(root);
+        let article = article_of(root, main);
+        let modal = tree.modal().filter(|modal| modal.is(Flags::MODAL));
+        let content = modal.or(article).unwrap_or(main);
+
+        let has_article = article.is_some();
+        let is_left_out = |node: &Node| {
+            if node.key == content.key {
+                return false;
+            }
+            let interrupts_article = has_article && (article::is_link_box(node) || article::is_short_form(node));
+            interrupts_article || article::is_beside(node, content.length(), has_article)
         };
-        let mut blocks = markdown::blocks(content, links, &beside);
-        let titles = root
-            .select(&|node| node.key == content.key || node.role == Role::Heading && node.extra().heading_level == 1);
-        let title = titles.into_iter().take_while(|node| node.key != content.key).last();
-        if let Some(title) = title.filter(|_| !blocks.iter().any(|block| block.level == 1)) {
+        let mut blocks = markdown::blocks(content, links, &is_left_out);
+        let has_title = blocks.iter().any(|block| block.level == 1);
+        if !has_title && let Some(title) = title_before(root, content) {
             blocks.splice(0..0, markdown::blocks(title, false, &|_| false));
         }
-        let kept = content.sums.size
-            - content.select(&beside).iter().map(|node| node.sums.size).sum::<u32>().min(content.sums.size);
-        Self { blocks, left_out: total.saturating_sub(kept) as usize }
+
+        let left_out_within: usize = content.select(&is_left_out).iter().map(|node| node.size()).sum();
+        let kept = content.size().saturating_sub(left_out_within);
+        Self { blocks, left_out: root.size().saturating_sub(kept) }
     }
 
     /// The whole text.
@@ -57,4 +66,18 @@ impl Reading {
         // Each block was defused when it was written.
         passages::best(&self.blocks, question).into_iter().map(Safe::vouched).collect()
     }
+}
+
+/// The page's article, if it is large enough to stand for the page.
+fn article_of<'a>(root: &'a Node, main: &Node) -> Option<&'a Node> {
+    let article = article::find(root)?.pop()?;
+    let is_content = article.length() > CERTAIN_ARTICLE || article.length() * ARTICLE_SHARE_DIVISOR > main.length();
+    is_content.then_some(article)
+}
+
+/// The last top heading before the content.
+fn title_before<'a>(root: &'a Node, content: &Node) -> Option<&'a Node> {
+    let is_top_heading = |node: &Node| node.role == Role::Heading && node.extra().heading_level == 1;
+    let in_order = root.select(&|node| node.key == content.key || is_top_heading(node));
+    in_order.into_iter().take_while(|node| node.key != content.key).last()
 }
