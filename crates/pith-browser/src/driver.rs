@@ -71,10 +71,16 @@ pub trait Page: Send + Sync {
     async fn evaluate(&self, frame: &str, function: &str, element: Option<u32>) -> Result<String>;
     /// Sends real input, in order.
     async fn input(&self, events: &[Input]) -> Result<()>;
-    /// Presses at one point and lets go at another, as a drag and drop if the page starts one.
-    async fn drag(&self, from: Point, to: Point) -> Result<()>;
-    /// Drops files and typed data from outside the browser.
-    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()>;
+    /// Whether input reaches the page, which it does not while a prompt of the browser's own is open.
+    async fn takes_input(&self) -> Result<bool>;
+    /// Presses the left button at a point, to drag what is there.
+    async fn start_drag(&self, at: Point) -> Result<()>;
+    /// Moves on with the button held, and says whether the page has made an HTML drag and drop of it.
+    async fn drag_to(&self, at: Point) -> Result<bool>;
+    /// Lets go. An HTML drag and drop is dropped, or else cancelled; says whether the page took that drop.
+    async fn end_drag(&self, drops: bool) -> Result<bool>;
+    /// Drops files and typed data from outside the browser, and says whether the page took them. None is ever opened.
+    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<bool>;
     /// Gives files to the chooser that is open, or else to this file input.
     async fn set_files(&self, input: Option<(&str, u32)>, files: &[PathBuf]) -> Result<()>;
     /// Answers the dialog that is open.
@@ -99,14 +105,6 @@ pub trait Page: Send + Sync {
 pub struct Point {
     pub x: f64,
     pub y: f64,
-}
-
-impl Point {
-    /// The points that a drag passes, ending at its goal.
-    pub(crate) fn steps_to(self, to: Self) -> [Self; 5] {
-        [0.1, 0.3, 0.6, 0.95, 1.0]
-            .map(|share| Self { x: self.x + (to.x - self.x) * share, y: self.y + (to.y - self.y) * share })
-    }
 }
 
 /// A mouse button.

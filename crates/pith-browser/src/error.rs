@@ -27,6 +27,9 @@ pub enum Error {
     /// A script dialog holds the page.
     #[error("a dialog is open")]
     Dialog,
+    /// A prompt of the browser's own, as for an application or a passkey, keeps input from the page.
+    #[error("a prompt of the browser keeps input from the page")]
+    InputBlocked,
     /// The page's main thread does not answer.
     #[error("the page is not answering")]
     Stuck,
@@ -36,7 +39,7 @@ pub enum Error {
     /// The document was replaced during the call.
     #[error("the page was replaced")]
     Navigated,
-    /// The element has left the page, and nothing was done to it.
+    /// The element has left the page or stands for another record, and nothing was done to it.
     #[error("the element has left the page")]
     Gone,
     /// An address could not be loaded.
@@ -93,8 +96,25 @@ pub enum Unusable {
     TakesOneOption,
     /// It moved away from every press.
     Moving,
-    /// It and the goal of a drag are never in the viewport together.
-    TooFarToDrag,
+    /// Being pressed disabled it, so it got no click.
+    DisabledByPress,
+    /// The goal of its drag did not stay under the pointer, so it was put back.
+    GoalMoved,
+    /// It was dragged, and nothing came of that.
+    DragNotTaken,
+    /// It was dragged into its goal, and the page put it back.
+    DragUndone,
+    /// It was dragged, and ended up in something else than its goal.
+    DraggedElsewhere,
+    /// It does not take what was dropped on it.
+    DropNotTaken,
+    /// It does not mark this option as was asked, though that was clicked.
+    OptionNotTaken {
+        /// The option's text.
+        option: String,
+        /// Whether it should be chosen.
+        wanted: bool,
+    },
     /// It cannot be edited.
     ReadOnly,
     /// It takes no text.

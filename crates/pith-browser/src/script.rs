@@ -51,6 +51,9 @@ pub fn hook() -> String {
 /// Source that keeps a page from registering a service worker.
 pub const NO_SERVICE_WORKERS: &str = include_str!("../page/main/no-service-workers.js");
 
+/// Source that keeps a page from opening an application.
+pub const NO_APP_LINKS: &str = include_str!("../page/main/no-app-links.js");
+
 /// A function for the page's own world that takes a file input and the files to put in it.
 pub const GIVE_FILES: &str = include_str!("../page/main/give-files.js");
 

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::driver::{Button, Input, Page, Point};
+use crate::driver::{Page, Point};
 use crate::error::{Error, Result};
 use crate::script;
 
@@ -37,7 +37,8 @@ impl Spot {
     }
 }
 
-async fn ask(page: &dyn Page, frame: &str, method: &str, argument: Value) -> Result<Value> {
+/// Calls a method of the page scripts in a frame.
+pub async fn ask(page: &dyn Page, frame: &str, method: &str, argument: Value) -> Result<Value> {
     page.script(frame, &script::call(method, &argument, 0)).await
 }
 
@@ -72,34 +73,18 @@ pub async fn insert(page: &dyn Page, text: &str) -> Result<()> {
     ask(page, &focused(page).await?.frame, "insertText", text.into()).await.map(drop)
 }
 
-/// Drags with the real pointer. A drag and drop that the page starts would be run by the operating system, so it is
-/// caught and played out.
-pub async fn drag(page: &dyn Page, from: Point, to: Point) -> Result<()> {
-    let source = under(page, from).await?.frame;
-    ask(page, &source, "catchDrag", Value::Null).await?;
-    let moves = from.steps_to(to).map(Input::Move);
-    page.input(&[Input::Move(from), Input::Down(Button::Left, 1)].into_iter().chain(moves).collect::<Vec<_>>()).await?;
-    let dropping = async {
-        let data = ask(page, &source, "startDrag", Value::Null).await?;
-        if !data.is_null() {
-            drop_carried(page, to, Value::Array(Vec::new()), data).await?;
-            ask(page, &source, "endDrag", Value::Null).await?;
-        }
-        Ok(())
-    };
-    let dropped = dropping.await;
-    page.input(&[Input::Up(Button::Left, 1)]).await.and(dropped)
-}
-
-/// Drops files and typed data from outside the browser.
-pub async fn drop_at(page: &dyn Page, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
+/// Drops files and typed data from outside the browser, and says whether the page took them.
+pub async fn drop_at(page: &dyn Page, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<bool> {
     drop_carried(page, at, carried(files)?, json!(data)).await
 }
 
-async fn drop_carried(page: &dyn Page, at: Point, files: Value, data: Value) -> Result<()> {
+/// As [`drop_at`], for files and data as page scripts take them.
+pub async fn drop_carried(page: &dyn Page, at: Point, files: Value, data: Value) -> Result<bool> {
     let spot = under(page, at).await?;
     let Point { x, y } = spot.inside(at);
-    ask(page, &spot.frame, "dropAt", json!({"x": x, "y": y, "files": files, "data": data})).await.map(drop)
+    ask(page, &spot.frame, "dropAt", json!({"x": x, "y": y, "files": files, "data": data}))
+        .await
+        .map(|taken| taken == true)
 }
 
 /// A function for the page's own world that gives these files to the file input that is its argument.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pith_browser::locator::Locator;
 use pith_browser::options::Media;
-use pith_browser::tab::{Click, Comparison, Expected, Gesture};
+use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
 use pith_view::tree::Key;
 use url::Url;
 
@@ -50,7 +50,7 @@ pub enum Performed {
     /// Moved the pointer onto an element.
     Hovered(Element),
     /// Dragged one element onto another.
-    Dragged { from: Element, to: Element },
+    Dragged { from: Element, to: Element, carried: Carried },
     /// Dropped files and data.
     Dropped { element: Element, paths: Vec<String>, data: Vec<(String, String)> },
     /// Scrolled an element or the page. `reached` is how far down it then was, in percent; `None` if it did not move.

@@ -28,6 +28,10 @@ pub enum Event {
     Reformatted { field: Element, shown: String },
     /// The page emptied or reset a field when a later one was set, so it was set again.
     EnteredAgain(Element),
+    /// None of a field's options matched its text, which it keeps without one.
+    NoOptionPicked(Element),
+    /// A prompt of the browser keeps real input from the page, so a script made the click.
+    ClickedByScript,
     /// A reading of content did not reach everything.
     Unreached(Gap),
     /// A dialog holds the page, so the last capture before it stands in for a new one.

@@ -9,10 +9,16 @@ import {
   optionNamer,
 } from '../describe/describe.js';
 import { checkedOf, closestOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
-import { attr, parentOf, shadowOf, squash } from '../dom/dom.js';
+import { attr, parentOf, selectAll, shadowOf, squash } from '../dom/dom.js';
 import { fullNameOf } from '../dom/name.js';
 import { checkVisibility, focusedElement, isPlainlySeen, isWithin } from '../dom/seen.js';
 import { elementOf, idOf } from '../track/records.js';
+
+/** Characters of a field that are read back, which is more than any reply quotes. tab/fill.rs knows it. */
+const LONGEST_READ_BACK = 2000;
+/** Options that are searched for those most like a missing one. The longest common list, of towns, has about as many. */
+const MOST_OPTIONS_OFFERED = 5000;
+const COLLAPSED = '[aria-expanded=false i]';
 
 /**
  * The element that takes text for a target: itself, a label's control, or the one field inside it.
@@ -29,6 +35,17 @@ export function fieldFor(el) {
     .flatMap((scope) => [...scope.querySelectorAll('input:not([type=hidden]),textarea,select,[contenteditable]')]);
   const inner = all.filter((other) => checkVisibility.call(other));
   return inner.length === 1 ? fieldFor(inner[0]) : el;
+}
+
+/** Whether typing in a field brings options, of which one is to be picked. @param {Element} el */
+function suggestsOptions(el) {
+  if (!(el instanceof HTMLInputElement) || attr(el, 'list') !== null || holdsPassword(el)) return false;
+  // Picking a suggestion of a search box would run the search.
+  const search = closestOf(el, 'search,[role=search]');
+  if (search && selectAll(search, 'input:read-write,select').length <= 1) return false;
+  const parent = parentOf(el);
+  const isCombobox = roleOf(el) === 'combobox' || (parent !== null && roleOf(parent) === 'combobox');
+  return isCombobox || /list|both/i.test(attr(el, 'aria-autocomplete') ?? '');
 }
 
 /** What kind of field a target is, and its id. @param {number} id */
@@ -48,15 +65,12 @@ export function inspectField(id) {
   } else if (/** @type {HTMLElement} */ (el).isContentEditable) kind = 'rich';
   else if (roleOf(el) === 'slider') kind = 'slider';
   const readonly = (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly;
-  const suggests =
-    kind === 'text' &&
-    attr(el, 'list') === null &&
-    (roleOf(el) === 'combobox' || /list|both/.test(attr(el, 'aria-autocomplete') ?? ''));
   return {
     id: idOf(el),
     kind,
     readonly,
-    suggests,
+    suggests: kind === 'text' && suggestsOptions(el),
+    hasChoice: el instanceof HTMLSelectElement && el.selectedIndex > 0,
     disabled: isDisabled(el),
     checked: checked === 'mixed' ? null : checked === true,
     secret: holdsPassword(el),
@@ -105,7 +119,7 @@ export function readBack({ id, text, copy }) {
     !holdsPassword(el) &&
     (sameNumber || picked || (!/^(-\d[\d.]*|\d*\.\d+)$/.test(text) && letters(held) === letters(text)));
   const verdict = lines(held) === lines(text) ? 'same' : formatted && !isCodeEditor(el) ? 'formatted' : 'different';
-  return { verdict, value: holdsPassword(el) ? held.length : held.slice(0, 2000) };
+  return { verdict, value: holdsPassword(el) ? held.length : held.slice(0, LONGEST_READ_BACK) };
 }
 
 /**
@@ -192,7 +206,8 @@ export function selectOptions({ id, choices }) {
     );
   });
   const missing = picked.indexOf(undefined);
-  if (missing >= 0) return { missing, options: options.slice(0, 5000).map((option) => optionText(option)) };
+  if (missing >= 0)
+    return { missing, options: options.slice(0, MOST_OPTIONS_OFFERED).map((option) => optionText(option)) };
   if (picked.some((option) => option?.matches(':disabled'))) return { problem: 'optionDisabled' };
   if (picked.length > 1 && !select.multiple) return { problem: 'takesOneOption' };
   select.focus();
@@ -227,9 +242,7 @@ export function openerOf(name) {
         ]
       : [];
     const before = at.previousElementSibling;
-    const beside =
-      before &&
-      (matchesCss(before, '[aria-expanded=false i]') ? before : before.querySelector('[aria-expanded=false i]'));
+    const beside = before && (matchesCss(before, COLLAPSED) ? before : before.querySelector(COLLAPSED));
     const summary = at instanceof HTMLDetailsElement && !at.open ? at.querySelector('summary') : null;
     opener = [summary, ...(isPlainlySeen(at) ? [] : [...pointing, beside])].find((el) => el && isPlainlySeen(el));
   }

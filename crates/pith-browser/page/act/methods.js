@@ -5,8 +5,11 @@ import { closestOf, matchesCss } from '../dom/aria.js';
 import { boxOf, focusedElement } from '../dom/seen.js';
 import { register } from '../registry.js';
 import { elementOf, idOf } from '../track/records.js';
+import { dragMethods } from './drag.js';
 import { clipboardEvent, focusField, inspectField, openerOf, readBack, selectOptions, setPicker } from './fields.js';
-import { aim, guard, landed, surfaceOf, throughFrame } from './pointer.js';
+import { aim, surfaceOf, throughFrame } from './pointer.js';
+import { clickByScript, guard, heardMove, landed, listenForMove } from './press.js';
+import { checkRecord, noteRecord, successorOf } from './record.js';
 import { distanceToRow, scrollArea, stretchGrid } from './scroll.js';
 import { beginAction, endAction, settle } from './settle.js';
 import { standInMethods } from './stand-in.js';
@@ -28,10 +31,21 @@ register({
   /** @param {Parameters<typeof aim>[0]} how */
   async aimAndGuard(how) {
     const found = await aim(how);
-    if ('x' in found) guard(how.id);
+    if ('x' in found) guard({ id: how.id, checksRecord: found.hasWaited === true });
     return found;
   },
   landed,
+  clickByScript,
+  listenForMove,
+  heardMove,
+  noteRecord,
+  checkRecord,
+  /** The id of the element that the page has drawn in place of one that was aimed at, or 0. @param {number} id */
+  successor(id) {
+    const el = successorOf(id);
+    // A new radio button of the same name is as likely to answer the next question.
+    return el && !matchesCss(el, '[type=radio],[role=radio]') ? idOf(el) : 0;
+  },
   inspectField,
   focusField,
   readBack,
@@ -99,4 +113,5 @@ register({
   },
 });
 
+register(dragMethods);
 register(standInMethods);

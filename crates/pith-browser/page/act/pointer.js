@@ -1,4 +1,4 @@
-// Finding a point where a click reaches an element, and making sure that it did.
+// Finding a point where a click reaches an element.
 
 import { shownText } from '../describe/hints.js';
 import { FIELD_ROLES } from '../describe/kinds.js';
@@ -10,9 +10,21 @@ import { labelsOf } from '../dom/name.js';
 import { reaches } from '../dom/reach.js';
 import { boxOf, checkVisibility, elementAt, isPlainlySeen, isRestyled, isWithin } from '../dom/seen.js';
 import { elementOf, entries, entryOf, nearestWritten } from '../track/records.js';
+import { checkRecord, noteRecord } from './record.js';
 import { nextFrame } from './settle.js';
 
-/** @typedef {{x: number, y: number} | {cover: number, text: string} | {problem: string}} Aim */
+/** @typedef {{x: number, y: number, hasWaited?: boolean} | {cover: number, text: string} | {problem: string}} Aim */
+
+/** Pixels left of the page, past which an input is parked there so that something else can be drawn for it. */
+const PARKED_PX = 100;
+/** Pixels. A restyled input no wider than this is only there for the keyboard. */
+const SLIVER_PX = 4;
+/** Descendants that are tried for an element with no box of its own: its first icon or text is among them. */
+const MOST_INNER_PARTS = 30;
+/** Lines of a wrapped link that are tried. */
+const MOST_BOXES = 4;
+/** Frames that an element's animation is waited for: two thirds of a second, longer than a dialog takes to open. */
+const MOST_MOVING_FRAMES = 40;
 
 /**
  * The boxes in which to press for an element: its own, or those of what stands in for it.
@@ -23,11 +35,12 @@ export function surfaceOf(el) {
   if (el instanceof HTMLAreaElement) return surfaceOfArea(el);
   const boxesOf = (/** @type {Element} */ part) =>
     [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
-  const parked = boxOf(el).right + scrollX < -100 && matchesCss(el, 'input');
+  const parked = boxOf(el).right + scrollX < -PARKED_PX && matchesCss(el, 'input');
   if (parked && parentOf(el)) return surfaceOf(labelsOf(el).find(isPlainlySeen) ?? parentOf(el) ?? el);
-  const own = isRestyled(el) && !isPlainlySeen(el) && (boxOf(el).width <= 4 || boxOf(el).right <= 0) ? [] : boxesOf(el);
+  const own =
+    isRestyled(el) && !isPlainlySeen(el) && (boxOf(el).width <= SLIVER_PX || boxOf(el).right <= 0) ? [] : boxesOf(el);
   if (own.length) return { part: el, boxes: own };
-  const inner = Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 30);
+  const inner = Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, MOST_INNER_PARTS);
   const parent = isRestyled(el) ? parentOf(el) : null;
   const part = [...labelsOf(el), ...inner, ...(parent ? [parent] : [])].find((other) => boxesOf(other).length);
   if (part) return { part, boxes: boxesOf(part) };
@@ -69,10 +82,10 @@ function hitsInnerControl(hit, el) {
  * @param {Element} el
  * @returns {{x: number, y: number} | Element | null}
  */
-function pointOn(el) {
+export function pointOn(el) {
   let cover = null;
   let shared = null;
-  for (const box of surfaceOf(el).boxes.slice(0, 4)) {
+  for (const box of surfaceOf(el).boxes.slice(0, MOST_BOXES)) {
     const { left, top, right, bottom } = overlap(box, { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
     if (right - left < 1 || bottom - top < 1) continue;
     for (const [across, down] of SPOTS) {
@@ -91,12 +104,16 @@ function pointOn(el) {
 }
 
 /**
- * Scrolls the element into view if need be, and finds where to press.
- * @param {{id: number, enabled: boolean, force: boolean}} how `enabled` refuses a disabled one; `force` ignores a cover.
+ * Scrolls the element into view if need be, and finds where to press. Fails if it then stands for another record.
+ * @param {{id: number, enabled: boolean, force: boolean, isNoted: boolean}} how `enabled` refuses a disabled one;
+ *   `force` ignores a cover; with `isNoted`, the record must be the one that was noted earlier.
  * @returns {Promise<Aim>}
  */
-export async function aim({ id, enabled, force }) {
+export async function aim({ id, enabled, force, isNoted }) {
   const el = elementOf(id);
+  if (isNoted) checkRecord(id);
+  else noteRecord(id);
+  let hasWaited = false;
   resetAria();
   if (enabled && !force && isDisabled(el)) return { problem: 'disabled' };
   const { part, boxes } = surfaceOf(el);
@@ -105,7 +122,7 @@ export async function aim({ id, enabled, force }) {
     (!checkVisibility.call(part, { visibilityProperty: true }) && getComputedStyle(part).display !== 'contents')
   )
     return { problem: 'notVisible' };
-  for (let frames = 0; frames < 40 && document.getAnimations().length; frames++) {
+  for (let frames = 0; frames < MOST_MOVING_FRAMES && document.getAnimations().length; frames++) {
     const before = JSON.stringify(boxOf(part));
     const moving = document
       .getAnimations()
@@ -113,15 +130,20 @@ export async function aim({ id, enabled, force }) {
         ({ effect, playState }) =>
           playState === 'running' && effect instanceof KeyframeEffect && effect.target && isWithin(part, effect.target),
       );
-    if (!moving || (await nextFrame(), before === JSON.stringify(boxOf(part)))) break;
+    if (!moving) break;
+    await nextFrame();
+    hasWaited = true;
+    if (before === JSON.stringify(boxOf(part))) break;
   }
   let found = pointOn(el);
   for (const block of /** @type {const} */ (['center', 'start', 'end'])) {
     if (found && !(found instanceof Element)) break;
     part.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     await nextFrame();
+    hasWaited = true;
     found = pointOn(elementOf(id));
   }
+  if (hasWaited) checkRecord(id);
   if (force && (!found || found instanceof Element)) {
     const box = surfaceOf(el).boxes[0] ?? boxOf(part);
     return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
@@ -130,7 +152,7 @@ export async function aim({ id, enabled, force }) {
     return {
       problem: entryOf(el).controls ? 'filledByControls' : 'outsideViewport',
     };
-  return found instanceof Element ? coverBy(found, el) : found;
+  return found instanceof Element ? coverBy(found, el) : { ...found, hasWaited: hasWaited || isNoted };
 }
 
 /**
@@ -162,52 +184,15 @@ export async function throughFrame({ id, x, y, test }) {
   };
   let point = place();
   if (test && elementAt(point.x, point.y) !== frame) {
+    noteRecord(id);
     frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
     point = place();
     if (point.y < 0 || point.y >= innerHeight) scrollBy({ top: point.y - innerHeight / 2, behavior: 'instant' });
     // Input is routed to a frame by where it was last painted.
     await nextFrame().then(nextFrame).then(nextFrame);
+    checkRecord(id);
     point = place();
   }
   const top = test ? elementAt(point.x, point.y) : frame;
   return top === frame ? point : top ? coverBy(top, frame) : { problem: 'outsideViewport' };
-}
-
-const PRESS_EVENTS = [
-  'pointerdown',
-  'mousedown',
-  'pointerup',
-  'mouseup',
-  'click',
-  'dblclick',
-  'auxclick',
-  'contextmenu',
-];
-/** @type {{el: Element, outcome: 'none' | 'hit' | 'missed', until: number} | null} */
-let guarded = null;
-
-/** Swallows a press that lands elsewhere because the page moved after the aim was taken. @param {Event} event */
-function guardPress(event) {
-  if (!guarded || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guarded.until) return;
-  if (guarded.outcome === 'none') {
-    const top = elementAt(event.clientX, event.clientY);
-    guarded.outcome = top && reaches(top, guarded.el) ? 'hit' : 'missed';
-  }
-  if (guarded.outcome === 'hit') return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}
-
-/** @param {number} id */
-export function guard(id) {
-  guarded = { el: elementOf(id), outcome: 'none', until: performance.now() + 5000 };
-  for (const type of PRESS_EVENTS) window.addEventListener(type, guardPress, true);
-}
-
-/** Ends the guard, and says what became of the press. @returns {string} */
-export function landed() {
-  const outcome = guarded?.outcome ?? 'hit';
-  guarded = null;
-  for (const type of PRESS_EVENTS) window.removeEventListener(type, guardPress, true);
-  return outcome;
 }

@@ -82,18 +82,20 @@ export const standInMethods = {
   },
   /** Starts the drag that was caught, and gives what it carries; null if there is none. */
   async startDrag() {
-    window.removeEventListener('dragstart', holdDragBack, true);
+    if (!caughtDrag) return null;
     const data = new DataTransfer();
-    if (!caughtDrag || sendDrag(caughtDrag.source, 'dragstart', caughtDrag.at, data)) return (caughtDrag = null);
+    if (sendDrag(caughtDrag.source, 'dragstart', caughtDrag.at, data)) return (caughtDrag = null);
     caughtDrag.data = data;
     await nextFrame();
     return Array.from(data.types, (type) => [type, data.getData(type)]);
   },
   endDrag() {
+    window.removeEventListener('dragstart', holdDragBack, true);
     if (caughtDrag?.data) sendDrag(caughtDrag.source, 'dragend', caughtDrag.at, caughtDrag.data);
     caughtDrag = null;
   },
   /**
+   * Says whether the page took the drop.
    * @param {{x: number, y: number, files: {name: string, type: string, base64: string}[], data: [string, string][]}}
    *   what
    */
@@ -107,7 +109,12 @@ export const standInMethods = {
     send('dragenter');
     send('dragover');
     await nextFrame();
-    send(send('dragover') ? 'drop' : 'dragleave');
+    // A field takes drops without saying so, but only a real one makes the browser put anything in it.
+    const isAccepted = send('dragover');
+    const isField = !!elementAt(x, y)?.matches(':read-write');
+    if (isAccepted || isField) return send('drop') || isAccepted;
+    send('dragleave');
+    return false;
   },
   /** A picture at another size, in base64. @param {{png: string, scale: number, type: string}} how */
   async rescale({ png, scale, type }) {

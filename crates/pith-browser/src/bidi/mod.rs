@@ -4,6 +4,7 @@ mod browser;
 mod console;
 mod context;
 mod cookies;
+mod drag;
 mod events;
 mod input;
 mod network;

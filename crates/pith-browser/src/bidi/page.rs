@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::browser::Bidi;
 use super::context::{BidiContext, metrics};
+use super::drag::Drag;
 use super::input::Hands;
 use super::network;
 use crate::connection::{Session, present, text};
@@ -34,6 +35,7 @@ pub struct BidiPage {
     /// The last request for a password.
     pub challenged: Mutex<String>,
     pub hands: Mutex<Hands>,
+    pub drag: Mutex<Option<Drag>>,
 }
 
 impl BidiPage {
@@ -49,6 +51,7 @@ impl BidiPage {
             chooser: Mutex::default(),
             challenged: Mutex::default(),
             hands: Mutex::default(),
+            drag: Mutex::default(),
         })
     }
 
@@ -173,11 +176,24 @@ impl Page for BidiPage {
         self.send_input(events).await
     }
 
-    async fn drag(&self, from: Point, to: Point) -> Result<()> {
-        stand_in::drag(self, from, to).await
+    /// Input is sent straight to a frame, past any prompt.
+    async fn takes_input(&self) -> Result<bool> {
+        Ok(true)
     }
 
-    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
+    async fn start_drag(&self, at: Point) -> Result<()> {
+        self.press_to_drag(at).await
+    }
+
+    async fn drag_to(&self, at: Point) -> Result<bool> {
+        self.move_held(at).await
+    }
+
+    async fn end_drag(&self, drops: bool) -> Result<bool> {
+        self.let_go(drops).await
+    }
+
+    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<bool> {
         stand_in::drop_at(self, at, files, data).await
     }
 

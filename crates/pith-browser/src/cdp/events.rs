@@ -47,6 +47,8 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
             *page.chooser.lock() = Some((session.clone(), params["backendNodeId"].clone()));
             state.update(|state| state.chooser = Some(params["mode"] == "selectMultiple"));
         }
+        "Page.frameRequestedNavigation" if is_for_application(text(&params["url"])) => page.suspect_prompt(),
+        "Network.requestWillBeSent" if is_for_application(text(&params["request"]["url"])) => page.suspect_prompt(),
         "Page.windowOpen" => state.update(|state| state.popups += 1),
         "Inspector.targetCrashed" if top => state.update(|state| state.end = Some(End::Crashed)),
         "Input.dragIntercepted" => page.dragged.update(|dragged| *dragged = Some(params["data"].clone())),
@@ -63,6 +65,12 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         }
         _ => {}
     }
+}
+
+/// Whether the browser would offer an address to another program.
+fn is_for_application(url: &str) -> bool {
+    const OWN_SCHEMES: [&str; 8] = ["http", "about:", "blob:", "data:", "file", "javascript:", "chrome", "ws"];
+    !url.is_empty() && !OWN_SCHEMES.iter().any(|scheme| url.starts_with(scheme))
 }
 
 pub fn headers(object: &Value) -> Vec<(String, String)> {

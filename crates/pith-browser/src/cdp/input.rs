@@ -1,21 +1,21 @@
 //! The mouse and the keyboard.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::atomic::Ordering;
 
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
 use super::page::CdpPage;
-use crate::driver::{Button, Input, Page, Point};
-use crate::error::Result;
+use crate::driver::{Button, Input, Point};
+use crate::error::{Error, Result};
 use crate::keys::Key;
+use crate::stand_in;
 
 /// Where the pointer is, and what is held down.
 #[derive(Default)]
 pub struct Hands {
-    at: Point,
-    buttons: u32,
+    pub at: Point,
+    pub buttons: u32,
     modifiers: u32,
 }
 
@@ -71,44 +71,35 @@ impl Hands {
 }
 
 impl CdpPage {
-    /// A drag that the page starts would be run by the operating system, so it is caught and played out here.
-    pub async fn drag_between(&self, from: Point, to: Point) -> Result<()> {
-        self.dragged.update(Option::take);
-        self.session.tell("Input.setInterceptDrags", json!({"enabled": true}));
-        self.input(&[Input::Move(from), Input::Down(Button::Left, 1)]).await?;
-        for at in from.steps_to(to) {
-            self.input(&[Input::Move(at)]).await?;
-            if self.dragged.holds_within(Duration::from_millis(25), Option::is_some).await {
-                break;
-            }
-        }
-        self.session.tell("Input.setInterceptDrags", json!({"enabled": false}));
-        match self.dragged.update(Option::take) {
-            Some(data) => {
-                *self.hands.lock() = Hands { at: to, ..Hands::default() };
-                self.drop_data(to, data).await
-            }
-            None => self.input(&[Input::Up(Button::Left, 1)]).await,
-        }
+    pub fn suspect_prompt(&self) {
+        self.may_have_prompt.store(true, Ordering::Relaxed);
     }
 
-    pub async fn drop_from_outside(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
-        let items: Vec<Value> = data.iter().map(|(kind, data)| json!({"mimeType": kind, "data": data})).collect();
-        self.drop_data(at, json!({"items": items, "files": files, "dragOperationsMask": 1})).await
+    /// Whether the page hears the pointer move to where it is. Chromium acknowledges input that a prompt keeps from it.
+    pub async fn hears_pointer(&self) -> Result<bool> {
+        let at = self.hands.lock().at;
+        let frame = stand_in::under(self, at).await?.frame;
+        stand_in::ask(self, &frame, "listenForMove", Value::Null).await?;
+        self.dispatch(&[Input::Move(at)]).await?;
+        let is_heard = stand_in::ask(self, &frame, "heardMove", Value::Null).await? == true;
+        if !is_heard {
+            self.suspect_prompt();
+        }
+        Ok(is_heard)
     }
 
-    async fn drop_data(&self, at: Point, data: Value) -> Result<()> {
-        for kind in ["dragEnter", "dragOver", "dragOver", "drop"] {
-            self.session
-                .send("Input.dispatchDragEvent", json!({"type": kind, "x": at.x, "y": at.y, "data": data}))
-                .await?;
+    pub async fn send_input(&self, events: &[Input]) -> Result<()> {
+        let is_text = matches!(events, [Input::Text(_)]);
+        let is_in_doubt = self.may_have_prompt.load(Ordering::Relaxed) && !is_text && self.hands.lock().buttons == 0;
+        if is_in_doubt && self.hears_pointer().await == Ok(false) {
+            return Err(Error::InputBlocked);
         }
-        Ok(())
+        self.dispatch(events).await
     }
 
     /// All are sent before any is awaited: a move alone would wait for the next frame, and a call that is cancelled
     /// leaves no key down.
-    pub async fn send_input(&self, events: &[Input]) -> Result<()> {
+    async fn dispatch(&self, events: &[Input]) -> Result<()> {
         let send = |event| {
             let (method, params) = self.hands.lock().command(event);
             self.session.send(method, params)

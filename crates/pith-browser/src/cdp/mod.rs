@@ -2,6 +2,7 @@
 
 mod browser;
 mod context;
+mod drag;
 mod events;
 mod input;
 mod intercept;

@@ -37,6 +37,8 @@ pub struct CdpPage {
     pub chooser: Mutex<Option<(Session, Value)>>,
     /// What a drag that the page has started carries.
     pub dragged: Watched<Option<Value>>,
+    /// A prompt of the browser's own may be open, which no event reports.
+    pub may_have_prompt: AtomicBool,
     /// The last request for a password.
     pub challenged: Mutex<String>,
 }
@@ -69,6 +71,7 @@ impl CdpPage {
             hands: Mutex::default(),
             chooser: Mutex::default(),
             dragged: Watched::default(),
+            may_have_prompt: AtomicBool::new(false),
             challenged: Mutex::default(),
         })
     }
@@ -209,11 +212,23 @@ impl Page for CdpPage {
         self.send_input(events).await
     }
 
-    async fn drag(&self, from: Point, to: Point) -> Result<()> {
-        self.drag_between(from, to).await
+    async fn takes_input(&self) -> Result<bool> {
+        self.hears_pointer().await
     }
 
-    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
+    async fn start_drag(&self, at: Point) -> Result<()> {
+        self.press_to_drag(at).await
+    }
+
+    async fn drag_to(&self, at: Point) -> Result<bool> {
+        self.move_held(at).await
+    }
+
+    async fn end_drag(&self, drops: bool) -> Result<bool> {
+        self.let_go(drops).await
+    }
+
+    async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<bool> {
         if self.is_afar() {
             return stand_in::drop_at(self, at, files, data).await;
         }

@@ -19,6 +19,12 @@ pub fn target(session: &Session, options: &Options) {
     let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
     session.tell("Target.setAutoAttach", attach);
     session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::hook()}));
+    if is_windowless(options) {
+        // The prompts for an application and for a passkey keep all input from the page, and nobody could answer them.
+        // A request for a passkey now waits as it does for a key that is not plugged in.
+        session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::NO_APP_LINKS}));
+        session.tell("WebAuthn.enable", json!({"enableUI": false}));
+    }
     let no_workers = pages.block_service_workers.then_some(script::NO_SERVICE_WORKERS);
     for source in no_workers.into_iter().chain(pages.init_scripts.iter().map(String::as_str)) {
         session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
@@ -52,12 +58,15 @@ pub fn target(session: &Session, options: &Options) {
     }
 }
 
+fn is_windowless(options: &Options) -> bool {
+    !options.launch.headed && options.launch.remote.is_none()
+}
+
 /// What only a tab is told.
 pub fn tab(session: &Session, options: &Options) {
     // Without this a tab that is not in front gets no animation frames.
     session.tell("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
-    let windowless = !options.launch.headed && options.launch.remote.is_none();
-    if let Some(viewport) = options.pages.viewport.or(windowless.then(Viewport::default)) {
+    if let Some(viewport) = options.pages.viewport.or(is_windowless(options).then(Viewport::default)) {
         session.tell("Emulation.setDeviceMetricsOverride", metrics(viewport));
         if viewport.touch {
             session.tell("Emulation.setTouchEmulationEnabled", json!({"enabled": true}));

@@ -6,6 +6,7 @@ use pith_view::tree::Key;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::pointer::Aiming;
 use super::{Click, Gesture, Tab};
 use crate::driver::Input;
 use crate::error::{Error, Held, Result, Unusable};
@@ -13,6 +14,14 @@ use crate::keys;
 
 /// The page reads back so many characters of a field, which is more than any reply quotes.
 const LONGEST_READ_BACK: usize = 2000;
+/// Editors learn of a new selection from an event that comes up to two frames later.
+const SELECTION_HEARD: Duration = Duration::from_millis(30);
+/// In bytes. A masked field, which may answer to keys alone, holds a code, a number or a date, and nothing longer.
+const LONGEST_MASKED_TEXT: usize = 64;
+/// In pixels. The search box of a drop-down is narrower than this until it is typed in, and lies under its placeholder.
+const NARROWEST_FIELD: f64 = 30.0;
+/// A slider is moved by so many keys at most, which take a few seconds.
+const MOST_SLIDER_STEPS: usize = 1000;
 
 /// How a field takes its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -40,14 +49,17 @@ pub enum FieldKind {
 
 /// The field that a target stands for.
 #[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Field {
     id: u32,
     /// How it takes its value.
     pub kind: FieldKind,
     /// It cannot be edited.
     pub readonly: bool,
-    /// It offers suggestions as one types.
+    /// It offers options as one types, of which one is to be picked.
     pub suggests: bool,
+    /// It is a `<select>` at another option than its first, which may be only a prompt.
+    pub has_choice: bool,
     /// It cannot be used.
     pub disabled: bool,
     /// `None` if it is partly ticked.
@@ -96,6 +108,28 @@ impl Tab {
         self.ask_in(key.doc, "inspectField", key.id.into()).await
     }
 
+    /// A field that was worked, as it is now, also if the page has drawn it anew since.
+    pub async fn field_now(&self, key: Key) -> Result<Field> {
+        match self.field(key).await {
+            Err(Error::Gone) => self.field(self.successor(key).await?).await,
+            field => field,
+        }
+    }
+
+    async fn successor(&self, key: Key) -> Result<Key> {
+        match self.ask_in(key.doc, "successor", key.id.into()).await? {
+            0 => Err(Error::Gone),
+            id => Ok(Key { id, ..key }),
+        }
+    }
+
+    /// Takes the keyboard from the focused element of a document.
+    pub async fn blur(&self, doc: u32) -> Result<()> {
+        self.ask_in::<serde_json::Value>(doc, "blur", serde_json::Value::Null).await?;
+        self.note_gesture(Gesture::Blur);
+        Ok(())
+    }
+
     /// Gives an element the keyboard.
     pub async fn focus(&self, key: Key, select: bool) -> Result<()> {
         let how = json!({"id": key.id, "select": select});
@@ -132,8 +166,7 @@ impl Tab {
         self.focus(key, true).await?;
         if field.kind != FieldKind::Text {
             self.press("ControlOrMeta+a").await?;
-            // Editors learn of a new selection from an event that comes later.
-            tokio::time::sleep(Duration::from_millis(30)).await;
+            tokio::time::sleep(SELECTION_HEARD).await;
         }
         let pastes = field.kind == FieldKind::Editor || field.kind == FieldKind::Rich && text.contains('\n');
         match keys.filter(|_| field.kind != FieldKind::Editor) {
@@ -155,7 +188,7 @@ impl Tab {
         if held.as_ref().is_ok_and(|held| held.verdict == Verdict::Different)
             && keys.is_none()
             && field.kind == FieldKind::Text
-            && text.len() <= 64
+            && text.len() <= LONGEST_MASKED_TEXT
             && !text.contains(char::is_control)
         {
             return Box::pin(self.fill(key, text, Some(Duration::ZERO))).await;
@@ -171,8 +204,13 @@ impl Tab {
 
     /// What a field holds in place of a text. `None` if it holds that text, or can no longer be read.
     pub async fn holds_instead(&self, key: Key, text: &str) -> Option<Held> {
-        let what = json!({"id": key.id, "text": text, "copy": false});
-        let held: ReadBack = self.ask_in(key.doc, "readBack", what).await.ok()?;
+        let read = async |key: Key| {
+            self.ask_in::<ReadBack>(key.doc, "readBack", json!({"id": key.id, "text": text, "copy": false})).await
+        };
+        let held = match read(key).await {
+            Err(Error::Gone) => read(self.successor(key).await.ok()?).await.ok()?,
+            held => held.ok()?,
+        };
         (held.verdict == Verdict::Different).then_some(held.value)
     }
 
@@ -212,8 +250,9 @@ impl Tab {
     pub(super) async fn reach(&self, key: Key) -> Result<()> {
         let focused: u32 = self.ask_in(key.doc, "focusedField", serde_json::Value::Null).await?;
         let tiny = focused == key.id
-            && self.ask_in::<serde_json::Value>(key.doc, "box", key.id.into()).await?["width"].as_f64() < Some(30.0);
-        if tiny { Ok(()) } else { self.aim(key, false, false).await.map(drop) }
+            && self.ask_in::<serde_json::Value>(key.doc, "box", key.id.into()).await?["width"].as_f64()
+                < Some(NARROWEST_FIELD);
+        if tiny { Ok(()) } else { self.aim(key, Aiming::default()).await.map(drop) }
     }
 
     /// Types with real keys after what a field holds, and fails if it takes none of them.
@@ -289,7 +328,7 @@ impl Tab {
             let value = self.field(key).await?.value;
             match number(&value) {
                 Some(now) if now == goal => return Ok(Filled::Exactly),
-                Some(now) if !seen.contains(&now) && seen.len() < 1000 => {
+                Some(now) if !seen.contains(&now) && seen.len() < MOST_SLIDER_STEPS => {
                     seen.push(now);
                     self.press(if now < goal { "ArrowRight" } else { "ArrowLeft" }).await?;
                 }

@@ -2,6 +2,7 @@
 
 mod capture;
 mod choose;
+mod drag;
 mod fill;
 mod gestures;
 mod inspect;
@@ -28,13 +29,14 @@ use serde_json::Value;
 
 pub use capture::CaptureOptions;
 pub use choose::Choice;
+pub use drag::Carried;
 pub use fill::{Field, FieldKind, Filled};
 pub use gestures::Gesture;
 pub use inspect::{Comparison, Controls, Expected, Probe, Question};
 pub use locate::{Located, Matches};
 pub use messages::PageMessage;
 pub use picture::{Picture, Subject};
-pub use pointer::Click;
+pub use pointer::{Click, Delivery};
 pub use settle::Settled;
 pub use survey::{Gist, SignInForm};
 pub use sweep::Swept;

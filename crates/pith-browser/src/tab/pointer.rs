@@ -1,6 +1,5 @@
 //! Pointing at elements, through any frames, and making sure that a press lands.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use pith_view::tree::Key;
@@ -14,6 +13,12 @@ use crate::keys;
 
 /// How long an element may stay covered, hidden or disabled before that is an error.
 const GRACE: Duration = Duration::from_millis(1000);
+/// The pause before aiming again: a few frames, in which the page can move on.
+const BETWEEN_TRIES: Duration = Duration::from_millis(70);
+/// An element that so many presses have missed does not come to rest.
+const MOST_PRESSES: usize = 4;
+/// A page that takes longer than this to say where a press landed is busy with it.
+const PRESS_REPORTED: Duration = Duration::from_secs(1);
 
 /// How to click.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,17 +34,56 @@ pub struct Click {
     pub force: bool,
 }
 
+impl Click {
+    fn is_plain(&self) -> bool {
+        self.button == Button::Left && !self.double && self.modifiers.is_empty()
+    }
+}
+
+/// How a click reached the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    /// As real input.
+    Real,
+    /// As a script's events, since a prompt of the browser keeps real input from the page.
+    ByScript,
+}
+
+/// How to aim.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Aiming {
+    /// A disabled element is refused.
+    pub enabled: bool,
+    /// Neither a cover nor being disabled counts.
+    pub force: bool,
+    /// The page is to follow the press that comes next.
+    pub guards: bool,
+    /// The element must stand for the record that was noted earlier in this action.
+    pub is_noted: bool,
+}
+
+/// What became of a press, as `press.js` describes it.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Landed {
+    None,
+    Hit,
+    Missed,
+    Gone,
+    Disabled,
+}
+
 /// What `pointer.js` answers.
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Aim {
+pub(super) enum Aim {
     At(Point),
     Covered { cover: u32, text: String },
     Problem { problem: Unusable },
 }
 
 impl Aim {
-    fn point(self, doc: u32) -> Result<Point> {
+    pub fn point(self, doc: u32) -> Result<Point> {
         match self {
             Self::At(point) => Ok(point),
             Self::Covered { cover, text } => Err(Error::Covered { by: Key { doc, id: cover }, text }),
@@ -59,26 +103,37 @@ impl Tab {
         Ok(point)
     }
 
-    /// Where to press for an element, once it is in view and nothing is over it.
-    pub(super) async fn aim(&self, key: Key, enabled: bool, force: bool) -> Result<Point> {
-        self.aim_by("aim", key, enabled, force).await
-    }
-
-    async fn aim_by(&self, method: &str, key: Key, enabled: bool, force: bool) -> Result<Point> {
-        let began = Instant::now();
+    /// Where to press for an element, once it is in view and nothing is over it. If it stands for another record after
+    /// scrolling or waiting, that is [`Error::Gone`].
+    pub(super) async fn aim(&self, key: Key, how: Aiming) -> Result<Point> {
+        let is_framed = self.is_framed(key);
+        // In a frame the aim may yet fail on the way out, and must not leave a guard behind.
+        let method = if how.guards && !is_framed { "aimAndGuard" } else { "aim" };
+        let (began, mut is_noted) = (Instant::now(), how.is_noted);
         loop {
             let attempt = async {
-                let aim: Aim =
-                    self.ask_in(key.doc, method, json!({"id": key.id, "enabled": enabled, "force": force})).await?;
-                self.on_screen(key.doc, aim.point(key.doc)?, !force).await
+                let what = json!({"id": key.id, "enabled": how.enabled, "force": how.force, "isNoted": is_noted});
+                let aim: Aim = self.ask_in(key.doc, method, what).await?;
+                let point = self.on_screen(key.doc, aim.point(key.doc)?, !how.force).await?;
+                if is_framed && how.guards {
+                    self.ask_in::<Value>(key.doc, "guard", json!({"id": key.id, "checksRecord": true})).await?;
+                } else if is_framed {
+                    self.ask_in::<Value>(key.doc, "checkRecord", key.id.into()).await?;
+                }
+                Ok(point)
             };
             match attempt.await {
                 Err(Error::Covered { .. } | Error::Unusable(_)) if began.elapsed() < GRACE => {
-                    tokio::time::sleep(Duration::from_millis(80)).await
+                    tokio::time::sleep(BETWEEN_TRIES).await
                 }
                 outcome => return outcome,
             }
+            is_noted = true;
         }
+    }
+
+    fn is_framed(&self, key: Key) -> bool {
+        self.memory.lock().documents.get(&key.doc).is_some_and(|document| document.owner.is_some())
     }
 
     /// Sends input. A dialog that it opens, or the tab closing, is its outcome and no failure.
@@ -99,69 +154,60 @@ impl Tab {
 
     /// Clicks an element. A press that would land on something else is swallowed and tried again.
     pub async fn click(&self, key: Key, click: &Click) -> Result<()> {
-        let locator = self.locator_for_record(key).await;
-        self.deliver_click(key, click).await?;
-        self.note_gesture(Gesture::Click(locator));
-        Ok(())
+        self.deliver_click(key, click).await.map(drop)
     }
 
-    async fn deliver_click(&self, key: Key, click: &Click) -> Result<()> {
+    /// As [`Tab::click`], and says how the click reached the page.
+    pub async fn deliver_click(&self, key: Key, click: &Click) -> Result<Delivery> {
+        let locator = self.locator_for_record(key).await;
+        let delivery = match self.press_until_landed(key, click).await {
+            Ok(()) => Delivery::Real,
+            Err(Error::InputBlocked) if click.is_plain() => {
+                match self.ask_in::<Value>(key.doc, "clickByScript", key.id.into()).await {
+                    Ok(_) | Err(Error::Dialog | Error::Closed) => Delivery::ByScript,
+                    Err(error) => return Err(error),
+                }
+            }
+            Err(error) => return Err(error),
+        };
+        self.note_gesture(Gesture::Click(locator));
+        Ok(delivery)
+    }
+
+    async fn press_until_landed(&self, key: Key, click: &Click) -> Result<()> {
         let held = if click.modifiers.is_empty() { Vec::new() } else { keys::chord(&click.modifiers.join("+"))? };
         let (downs, ups) = held.split_at(held.len() / 2);
-        let framed = self.memory.lock().documents.get(&key.doc).is_some_and(|document| document.owner.is_some());
-        // In a frame the aim may yet fail on the way out, and must not leave a guard behind.
-        let method = if framed || click.force { "aim" } else { "aimAndGuard" };
-        for _ in 0..4 {
-            let point = self.aim_by(method, key, true, click.force).await?;
-            if framed && !click.force {
-                self.ask_in::<Value>(key.doc, "guard", key.id.into()).await?;
+        for attempt in 0..MOST_PRESSES {
+            let how = Aiming { enabled: true, force: click.force, guards: !click.force, is_noted: attempt > 0 };
+            let mut events = downs.to_vec();
+            events.push(Input::Move(self.aim(key, how).await?));
+            for count in 1..=1 + u32::from(click.double) {
+                events.extend([Input::Down(click.button, count), Input::Up(click.button, count)]);
             }
-            let presses = (1..=1 + u32::from(click.double))
-                .flat_map(|count| [Input::Down(click.button, count), Input::Up(click.button, count)]);
-            let events: Vec<Input> =
-                downs.iter().cloned().chain([Input::Move(point)]).chain(presses).chain(ups.iter().cloned()).collect();
+            events.extend_from_slice(ups);
             self.input(&events).await?;
             // A page that has left, or is held by a dialog, has had the press.
             let landed = tokio::select! {
-                landed = self.within(Duration::from_secs(1), self.ask_in::<String>(key.doc, "landed", Value::Null)) => landed,
+                landed = self.within(PRESS_REPORTED, self.ask_in(key.doc, "landed", Value::Null)) => landed,
                 () = self.state().until(|state| state.navigating.then_some(())) => return Ok(()),
             };
-            if !landed.is_ok_and(|landed| landed == "missed" || landed == "none" && framed) {
-                return Ok(());
+            match landed {
+                Ok(Landed::Hit) | Err(_) => return Ok(()),
+                Ok(Landed::Gone) => return Err(Error::Gone),
+                Ok(Landed::Disabled) => return Err(Unusable::DisabledByPress.into()),
+                Ok(Landed::None) if self.guarded(self.page.takes_input()).await == Ok(false) => {
+                    return Err(Error::InputBlocked);
+                }
+                // The element is a frame or a plug-in, or the page keeps its presses from every other listener.
+                Ok(Landed::None) if !self.is_framed(key) => return Ok(()),
+                Ok(Landed::None | Landed::Missed) => tokio::time::sleep(BETWEEN_TRIES).await,
             }
-            tokio::time::sleep(Duration::from_millis(60)).await;
         }
         Err(Unusable::Moving.into())
     }
 
     /// Moves the pointer onto an element.
     pub async fn hover(&self, key: Key) -> Result<()> {
-        self.input(&[Input::Move(self.aim(key, false, false).await?)]).await
-    }
-
-    /// Drags one element onto another.
-    pub async fn drag(&self, from: Key, to: Key) -> Result<()> {
-        self.aim(to, false, false).await?;
-        let start = self.aim(from, true, false).await?;
-        let end = self.aim(to, false, false).await?;
-        if self.aim(from, true, false).await? != start {
-            return Err(Unusable::TooFarToDrag.into());
-        }
-        self.drag_between(start, end).await
-    }
-
-    /// Drags from one point of the screen to another.
-    pub async fn drag_between(&self, from: Point, to: Point) -> Result<()> {
-        self.guarded(self.page.drag(from, to))
-            .await
-            .or_else(|error| if error == Error::Dialog { Ok(()) } else { Err(error) })
-    }
-
-    /// Drops files and typed data on an element.
-    pub async fn drop_on(&self, key: Key, files: &[PathBuf], data: &[(String, String)]) -> Result<()> {
-        let point = self.aim(key, false, false).await?;
-        self.guarded(self.page.drop_at(point, files, data))
-            .await
-            .or_else(|error| if error == Error::Dialog { Ok(()) } else { Err(error) })
+        self.input(&[Input::Move(self.aim(key, Aiming::default()).await?)]).await
     }
 }

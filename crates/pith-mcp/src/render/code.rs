@@ -5,7 +5,7 @@
 
 use pith_browser::driver::Button;
 use pith_browser::locator::Locator;
-use pith_browser::tab::{Click, Comparison, Expected, Gesture};
+use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
 use pith_session::action::{Direction, Mouse};
 use pith_session::{Data, Done, Element, Event, PageStatus, Performed, Session};
 use serde_json::{Map, Value, json};
@@ -131,10 +131,7 @@ impl Script<'_> {
             P::Clicked { element, click } => self.on(element, click_call(click)),
             P::OpenedSection(element) | P::DeclinedConsent(element) => self.on(element, "click()"),
             P::Hovered(element) => self.on(element, "hover()"),
-            P::Dragged { from, to } => match &to.locator {
-                Some(goal) => self.on(from, format!("dragTo(page.{})", goal.to_typescript())),
-                None => self.on(to, ""),
-            },
+            P::Dragged { from, to, carried } => self.drag(from, to, *carried),
             P::Dropped { element, paths, data } => {
                 let data: Map<String, Value> = data.iter().map(|(kind, text)| (kind.clone(), json!(text))).collect();
                 self.on(element, format!("drop({})", json!({"files": paths, "data": data})));
@@ -207,6 +204,19 @@ impl Script<'_> {
             P::SetCookie(_) | P::RemovedCookies(_) | P::SetKey | P::RemovedKey { .. } | P::ClearedStorage => {}
             P::AddedRoute | P::RemovedRoutes(_) => {}
         }
+    }
+
+    /// `dragTo` neither holds the element nor begins the drag before it scrolls to the goal, and moves only once.
+    fn drag(&mut self, from: &Element, to: &Element, carried: Carried) {
+        self.on(from, "hover()");
+        self.call("page.mouse.down()");
+        if !carried.hold.is_zero() {
+            self.call(format!("page.waitForTimeout({})", carried.hold.as_millis()));
+        }
+        self.on(from, "hover({ position: { x: 1, y: 1 }, force: true })");
+        self.on(to, "hover({ force: true })");
+        self.on(to, "hover({ force: true })");
+        self.call("page.mouse.up()");
     }
 
     fn visible_text(&self, text: &str) -> String {

@@ -150,8 +150,20 @@ impl Voice<'_> {
             Unusable::OptionDisabled => plain("offering that option, but it is disabled", ""),
             Unusable::TakesOneOption => plain("a list that takes one option only", ""),
             Unusable::Moving => plain("moving, so that each press missed it", "wait for the page to come to rest"),
-            Unusable::TooFarToDrag => {
-                plain("too far from its goal to see both", "enlarge the window with browser_resize")
+            Unusable::DisabledByPress => {
+                plain("disabled since it was pressed, so it got no click", "see whether the press alone did its work")
+            }
+            Unusable::GoalMoved => plain("back where it was: its goal did not stay under the pointer", ""),
+            Unusable::DragNotTaken => plain(
+                "where it was: nothing took the drag",
+                "drag it by its handle, or to another goal, or look for a menu that moves it",
+            ),
+            Unusable::DragUndone => plain("back where it was: the page undid the move", ""),
+            Unusable::DraggedElsewhere => plain("now in another place than its goal", "drag it again from there"),
+            Unusable::DropNotTaken => plain("not taking that drop", "name the drop zone, or use browser_file_upload"),
+            Unusable::OptionNotTaken { option, wanted } => {
+                let state = if *wanted { "without" } else { "still holding" };
+                is(safe!("{} {} after the clicks", state, self.quoted(option, 60)), "")
             }
             Unusable::ReadOnly => plain("read-only", "if it opens a picker, click it"),
             Unusable::NotATextField => plain(

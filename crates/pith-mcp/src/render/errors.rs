@@ -186,6 +186,10 @@ impl Voice<'_> {
             Error::Dialog => {
                 say("a dialog is open", self.by_tools("answer it with browser_handle_dialog", ANSWER_BY_KEY))
             }
+            Error::InputBlocked => say(
+                "a prompt of the browser (for an application or a passkey) keeps input from the page",
+                "open the page in a new tab",
+            ),
             Error::Stuck => say(
                 "the page is not answering (a script may be stuck)",
                 self.by_tools(

@@ -136,6 +136,10 @@ impl Voice<'_> {
             Event::EnteredAgain(field) => {
                 safe!("the page reset {} when a later field was set, so it was set again", field.label)
             }
+            Event::NoOptionPicked(field) => safe!("no option of {} matched, so it holds only the text", field.label),
+            Event::ClickedByScript => {
+                "a prompt of the browser holds the page, so a script made this click; keys will not reach it".into()
+            }
             Event::Unreached(gap) => self.gap(gap),
             Event::OldCapture => "this is the page as last seen before the dialog; it may have changed".into(),
             Event::DialogAbandoned => "the open dialog was left unanswered, which cancels it".into(),

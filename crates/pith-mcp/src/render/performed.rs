@@ -34,7 +34,7 @@ impl Voice<'_> {
 
             P::Clicked { element, .. } => Input(safe!("clicked {}", element.label)),
             P::Hovered(element) => Input(safe!("hovering over {}", element.label)),
-            P::Dragged { from, to } => Input(safe!("dragged {} to {}", from.label, to.label)),
+            P::Dragged { from, to, .. } => Input(safe!("dragged {} to {}", from.label, to.label)),
             P::Dropped { element, .. } => Input(safe!("dropped on {}", element.label)),
             P::Scrolled { reached: None, .. } => Input("it scrolls no further that way".into()),
             P::Scrolled { sideways: true, .. } => Input("scrolled".into()),

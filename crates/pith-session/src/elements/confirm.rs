@@ -34,6 +34,17 @@ pub(crate) struct Entered {
     page_before: Option<Arc<Tree>>,
 }
 
+impl Entered {
+    async fn undone(&self) -> ActionError {
+        match self.tab.field_now(self.key).await {
+            Ok(now) => {
+                ActionError::TextUndone { element: Box::new(self.element.clone()), holds: Held::Text(now.value) }
+            }
+            Err(error) => error.into(),
+        }
+    }
+}
+
 impl Session {
     pub(super) async fn note_entered(
         &mut self,
@@ -46,7 +57,7 @@ impl Session {
         let key = before.key(element.key.doc);
         self.call.entered.retain(|earlier| earlier.key != key);
         // A field that has left the page has done its work.
-        if let Ok(after) = tab.field(key).await {
+        if let Ok(after) = tab.field_now(key).await {
             let (before, after) = (before.value.clone(), after.value);
             self.call.entered.push(Entered { tab: tab.clone(), element, key, value, before, after, page_before });
         }
@@ -55,13 +66,17 @@ impl Session {
     /// Enters again, once, what the page has reset. A value that it resets twice, or a tick that it undoes, is an error.
     pub(crate) async fn confirm_entered(&mut self) -> Outcome {
         let entered = std::mem::take(&mut self.call.entered);
-        // A single field was checked when it was entered.
-        if entered.len() < 2 {
-            return Ok(());
+        // A tick or a choice is often saved at once, and undone if the server refuses it.
+        if entered.iter().any(|field| !matches!(field.value, Value::Text { .. })) {
+            self.await_writes().await?;
         }
         let mut has_entered_again = false;
         for (index, field) in entered.iter().enumerate() {
             if self.is_reset(field, &entered[index + 1..]).await? {
+                // No other field can have reset it, so the page has refused it.
+                if entered.len() == 1 {
+                    return Err(field.undone().await);
+                }
                 self.enter_again(field).await?;
                 has_entered_again = true;
             }
@@ -74,8 +89,7 @@ impl Session {
             let again = entered_again.iter().find(|again| again.key == field.key);
             let field = Entered { after: again.unwrap_or(field).after.clone(), ..field.clone() };
             if self.is_reset(&field, &entered[index + 1..]).await? {
-                let holds = Held::Text(field.tab.field(field.key).await?.value);
-                return Err(ActionError::TextUndone { element: Box::new(field.element), holds });
+                return Err(field.undone().await);
             }
         }
         Ok(())
@@ -83,7 +97,7 @@ impl Session {
 
     /// Whether a field is empty again, or holds what it held before the call.
     async fn is_reset(&mut self, field: &Entered, later: &[Entered]) -> Outcome<bool> {
-        let Ok(now) = field.tab.field(field.key).await else { return Ok(false) };
+        let Ok(now) = field.tab.field_now(field.key).await else { return Ok(false) };
         if let Value::Ticked(wanted) = field.value {
             // A later radio button unticks an earlier one, and a later box makes "all" partly ticked, as was asked.
             let is_radio = |field: &Entered| field.element.role == Role::Radio;
@@ -105,6 +119,14 @@ impl Session {
         Ok(is_option_lost || !self.has_moved_into_page(field).await?)
     }
 
+    /// Whether the field that was entered last, and no longer holds its text, has made a tag or a row of it.
+    pub(super) async fn keeps_last_entry_elsewhere(&mut self) -> Outcome<bool> {
+        match self.call.entered.pop() {
+            Some(field) => self.has_moved_into_page(&field).await,
+            None => Ok(false),
+        }
+    }
+
     /// Whether the page shows a field's text more often than before, as when leaving the field makes a tag or a row.
     async fn has_moved_into_page(&mut self, field: &Entered) -> Outcome<bool> {
         let Some(before) = field.page_before.as_ref().filter(|_| !field.after.trim().is_empty()) else {
@@ -116,13 +138,18 @@ impl Session {
     }
 
     async fn enter_again(&mut self, field: &Entered) -> Outcome {
-        let element = &field.element;
         self.look().await?;
+        let now = field.tab.field_now(field.key).await?;
+        let mut element = field.element.clone();
+        let key = now.key(field.key.doc);
+        if key != field.key {
+            (element.key, element.node) = (key, key);
+        }
+        let element = &element;
         let outcome = match &field.value {
-            Value::Text { value, slowly } => {
-                let now = field.tab.field(field.key).await?;
-                self.fill(element, &now, value, *slowly).await
-            }
+            // Leaving such a field takes back the text for which no option was picked.
+            Value::Text { value, .. } if self.may_pick(&now, value) => self.pick_or_fill(element, &now, value).await,
+            Value::Text { value, slowly } => self.fill(element, &now, value, *slowly).await,
             Value::Options(choices) => self.choose(element, choices).await,
             Value::Ticked(wanted) => self.tick(element, *wanted).await,
         };

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pith_browser::tab::{Choice, Field, FieldKind, Filled, Tab};
+use pith_browser::{Error, Unusable};
 use pith_view::Role;
-use pith_view::tree::{Flags, Tree};
+use pith_view::tree::{Flags, Node, Tree};
 
 use super::Element;
 use super::confirm::Value;
@@ -32,12 +33,54 @@ impl Session {
         let tree = self.look_once().await?;
         let opens_list = matches!(element.role, Role::Button | Role::Menu)
             && tree.root.get(element.node).is_some_and(|node| node.is(Flags::COLLAPSED));
-        self.enter(element, &field.value, Manner { slowly: false, is_choice: field.is_choice || opens_list }).await
+        let is_choice = field.is_choice || opens_list;
+        let input = self.tab().await?.field(element.key).await?;
+        if !is_choice && self.may_pick(&input, &field.value) {
+            return self.pick_or_fill(element, &input, &field.value).await;
+        }
+        self.enter_in(element, input, &field.value, Manner { slowly: false, is_choice }).await
+    }
+
+    /// Whether a value may be one of the options that a field suggests. A secret is never searched for.
+    pub(super) fn may_pick(&self, field: &Field, value: &str) -> bool {
+        let is_one_line = !value.trim().is_empty() && !value.contains(char::is_control);
+        field.suggests && !field.readonly && is_one_line && self.reveal(value) == value
+    }
+
+    /// Picks the suggestion that has this text. Without one, the field must keep the bare text when it is left.
+    pub(super) async fn pick_or_fill(&mut self, element: &Element, field: &Field, value: &str) -> Outcome {
+        let no_option = match self.choose(element, &[Choice::Text(value.into())]).await {
+            Err(ActionError::Browser(error @ Error::Unusable(Unusable::NoOption { .. }))) => error,
+            chosen => return chosen,
+        };
+        self.fill(element, field, value, false).await?;
+        let key = field.key(element.key.doc);
+        let tab = self.begin_input().await?;
+        let left = tab.blur(key.doc).await;
+        self.end_input(&tab, left).await?;
+        if tab.holds_instead(key, value).await.is_none() {
+            // The keyboard is expected in the last field, as for Enter. Without it the text is there all the same.
+            let _ = tab.focus(key, false).await;
+            self.events.push(Event::NoOptionPicked(element.clone()));
+            return Ok(());
+        }
+        if self.keeps_last_entry_elsewhere().await? {
+            return Ok(());
+        }
+        self.call.performed.pop_if(|last| matches!(last, Performed::Filled { .. }));
+        if tab.field(key).await.is_ok_and(|now| now.value != field.value) {
+            let _ = tab.fill(key, &field.value, None).await;
+        }
+        Err(no_option.into())
     }
 
     /// Types, chooses or ticks, as the field needs.
     pub(super) async fn enter(&mut self, element: &Element, value: &str, manner: Manner) -> Outcome {
         let field = self.tab().await?.field(element.key).await?;
+        self.enter_in(element, field, value, manner).await
+    }
+
+    async fn enter_in(&mut self, element: &Element, field: Field, value: &str, manner: Manner) -> Outcome {
         if field.kind == FieldKind::Toggle {
             let wanted = match &*self.reveal(value).trim().to_lowercase() {
                 "true" | "on" | "yes" | "1" | "checked" => true,
@@ -132,7 +175,7 @@ impl Session {
         let sent = tab.check(element.key, wanted).await;
         self.complete(&tab, sent, Performed::Ticked { element: element.clone(), ticked: wanted }).await?;
         // A box that has left the page, or that a dialog hides, has had its click.
-        if tab.field(key).await.is_ok_and(|now| now.checked != Some(wanted)) {
+        if tab.field_now(key).await.is_ok_and(|now| now.checked != Some(wanted)) {
             return Err(ActionError::TickUndone { element: Box::new(element.clone()), wanted });
         }
         self.note_entered(&tab, element.clone(), &field, Value::Ticked(wanted), None).await;
@@ -152,7 +195,7 @@ impl Session {
         self.complete(&tab, chosen.map(drop), performed).await?;
 
         if let Ok(after) = self.look().await
-            && let Some(shows) = refusal(&before, &after, element, &options)
+            && let Some(shows) = refusal(&before, &after, element, &field, &options)
         {
             return Err(ActionError::ChoiceRefused { element: Box::new(element.clone()), shows });
         }
@@ -161,11 +204,15 @@ impl Session {
     }
 }
 
-/// What a drop-down still shows, if that is not what was chosen and nothing else on the page has changed.
-fn refusal(before: &Tree, after: &Tree, element: &Element, chosen: &[String]) -> Option<String> {
+/// What a drop-down still shows, if that is not what was chosen. A menu of commands also goes back to its prompt, but
+/// then something else on the page changes, and no alert says why.
+fn refusal(before: &Tree, after: &Tree, element: &Element, field: &Field, chosen: &[String]) -> Option<String> {
     let (was, now) = (before.root.get(element.node)?, after.root.get(element.node)?);
     let shows = &now.extra().value;
     let is_unchanged = now.role == Role::Combobox && !shows.is_empty() && *shows == was.extra().value;
     let lacks_choice = chosen.iter().any(|option| !shows.contains(option) && !option.contains(shows));
-    (is_unchanged && lacks_choice && before.root.size() == after.root.size()).then(|| shows.clone())
+    let alerts = |tree: &Tree| tree.root.select(&|node: &Node| node.role == Role::Alert && node.size() > 0).len();
+    let may_be_command =
+        !field.has_choice && before.root.size() != after.root.size() && alerts(after) <= alerts(before);
+    (is_unchanged && lacks_choice && !may_be_command).then(|| shows.clone())
 }

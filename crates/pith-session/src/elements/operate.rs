@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pith_browser::Error;
-use pith_browser::tab::{Click, FieldKind, Tab};
+use pith_browser::tab::{Click, Delivery, FieldKind, Tab};
 use pith_view::named::Want;
 use pith_view::tree::Key;
 
@@ -12,7 +12,7 @@ use super::enter::Manner;
 use super::resolve::Readiness;
 use super::{Element, Target};
 use crate::action::{FormField, Operation};
-use crate::{ActionError, Outcome, Performed, Session};
+use crate::{ActionError, Event, Outcome, Performed, Session};
 
 /// Scrolling by so many screens reaches the end of any page.
 const TO_THE_END: f64 = 1e6;
@@ -20,6 +20,9 @@ const TO_THE_END: f64 = 1e6;
 const CHOOSER_OPENS: Duration = Duration::from_secs(1);
 /// What one key costs beside its delay.
 const TIME_PER_KEY: Duration = Duration::from_millis(2);
+
+/// How often a target is resolved: the page may draw it anew once, and scrolling to it may then recycle it.
+const MOST_TRIES: usize = 3;
 
 /// What the loop does to the element.
 #[derive(Clone, Copy)]
@@ -79,16 +82,17 @@ impl Session {
     }
 
     async fn work(&mut self, target: &Target, work: Work<'_>) -> Outcome {
-        let mut is_first_try = true;
+        let mut tries = 0;
         loop {
+            tries += 1;
             let element = self.resolve_when(target, work.want(), work.readiness()).await?;
             let outcome = match work {
                 Work::Operation(operation) => self.perform(&element, operation).await,
                 Work::FormField(field) => self.enter_form_field(&element, field).await,
             };
             match outcome {
-                // The page may draw the element anew between the look and the input, and then nothing was done.
-                Err(ActionError::Browser(Error::Gone)) if is_first_try => is_first_try = false,
+                // Since the look, the element has left or has come to stand for another record. Nothing was done.
+                Err(ActionError::Browser(Error::Gone)) if tries < MOST_TRIES => {}
                 Err(ActionError::Browser(error)) => return Err(self.error_about(element, error).await),
                 other => return other,
             }
@@ -127,12 +131,7 @@ impl Session {
                 let sent = tab.hover(element.key).await;
                 self.complete(&tab, sent, Performed::Hovered(element.clone())).await
             }
-            Operation::DragTo(goal) => {
-                let goal = self.resolve(goal, Want::Any).await?;
-                let tab = self.begin_input().await?;
-                let sent = tab.drag(element.key, goal.key).await;
-                self.complete(&tab, sent, Performed::Dragged { from: element.clone(), to: goal }).await
-            }
+            Operation::DragTo(goal) => self.drag(element, goal).await,
             Operation::Drop { paths, data } => {
                 let files = self.readable_paths(paths)?;
                 let tab = self.begin_input().await?;
@@ -162,8 +161,24 @@ impl Session {
 
     async fn click(&mut self, element: &Element, click: &Click) -> Outcome {
         let tab = self.begin_input().await?;
-        let sent = tab.click(element.key, click).await;
-        self.complete(&tab, sent, Performed::Clicked { element: element.clone(), click: click.clone() }).await
+        let sent = tab.deliver_click(element.key, click).await;
+        if sent == Ok(Delivery::ByScript) {
+            self.events.push(Event::ClickedByScript);
+        }
+        self.complete(&tab, sent.map(drop), Performed::Clicked { element: element.clone(), click: click.clone() }).await
+    }
+
+    async fn drag(&mut self, element: &Element, goal: &Target) -> Outcome {
+        let goal = self.resolve(goal, Want::Any).await?;
+        let tab = self.begin_input().await?;
+        match tab.reach_goal(element.key, goal.key).await {
+            Ok(()) => {}
+            Err(Error::Gone) => return Err(Error::Gone.into()),
+            Err(error) => return Err(self.error_about(goal, error).await),
+        }
+        let sent = tab.drag(element.key, goal.key).await;
+        let carried = sent.clone().unwrap_or_default();
+        self.complete(&tab, sent.map(drop), Performed::Dragged { from: element.clone(), to: goal, carried }).await
     }
 
     /// Presses Enter in the field that was just given its value.
