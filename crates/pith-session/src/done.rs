@@ -70,8 +70,8 @@ pub enum Performed {
     TypedKeys { element: Element, text: String, delay: Duration, is_password: bool },
     /// Chose options, by their texts. `gestures` are given for a scripted list.
     Chose { element: Element, options: Vec<String>, is_native: bool, gestures: Vec<Gesture> },
-    /// Ticked or unticked.
-    Ticked { element: Element, ticked: bool },
+    /// Ticked or unticked. A restyled input is hidden, and was pressed through what is drawn for it.
+    Ticked { element: Element, ticked: bool, is_restyled: bool },
     /// Pressed a key or a chord, on an element or wherever the keyboard was.
     Pressed { element: Option<Element>, chord: String },
     /// Used the mouse by coordinates.

@@ -70,6 +70,7 @@ export function inspectField(id) {
     kind,
     readonly,
     suggests: kind === 'text' && suggestsOptions(el),
+    isRestyled: el instanceof HTMLInputElement && !isPlainlySeen(el),
     hasChoice: el instanceof HTMLSelectElement && el.selectedIndex > 0,
     disabled: isDisabled(el),
     checked: checked === 'mixed' ? null : checked === true,

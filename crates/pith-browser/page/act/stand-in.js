@@ -7,6 +7,9 @@ import { elementAt, focusedElement } from '../dom/seen.js';
 import { idOf } from '../track/records.js';
 import { nextFrame } from './settle.js';
 
+/** How long a page may take to accept a drop. Some draw their drop zone only once something is dragged over them. */
+const DROP_ACCEPTED_MS = 300;
+
 /**
  * The drag that the page was about to start, and what it carries once it is played out.
  * @type {{source: EventTarget, at: MouseEventInit, data?: DataTransfer} | null}
@@ -108,9 +111,12 @@ export const standInMethods = {
     const send = (/** @type {string} */ type) => sendDrag(elementAt(x, y) ?? document, type, at, carried);
     send('dragenter');
     send('dragover');
-    await nextFrame();
+    let isAccepted = false;
+    for (const began = performance.now(); !isAccepted && performance.now() - began < DROP_ACCEPTED_MS;) {
+      await nextFrame();
+      isAccepted = send('dragover');
+    }
     // A field takes drops without saying so, but only a real one makes the browser put anything in it.
-    const isAccepted = send('dragover');
     const isField = !!elementAt(x, y)?.matches(':read-write');
     if (isAccepted || isField) return send('drop') || isAccepted;
     send('dragleave');

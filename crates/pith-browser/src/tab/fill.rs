@@ -60,6 +60,8 @@ pub struct Field {
     pub suggests: bool,
     /// It is a `<select>` at another option than its first, which may be only a prompt.
     pub has_choice: bool,
+    /// It is an input that is hidden, and worked through what is drawn for it.
+    pub is_restyled: bool,
     /// It cannot be used.
     pub disabled: bool,
     /// `None` if it is partly ticked.

@@ -3,11 +3,14 @@
 //! Playwright must listen for a dialog, a file chooser or a popup before the input that opens it, while the client
 //! answers in a later call. The lines therefore keep each promise in a `var`, which may be declared again.
 
+use std::sync::LazyLock;
+
 use pith_browser::driver::Button;
 use pith_browser::locator::Locator;
 use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
 use pith_session::action::{Direction, Mouse};
 use pith_session::{Data, Done, Element, Event, PageStatus, Performed, Session};
+use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::performed::media_features;
@@ -158,7 +161,11 @@ impl Script<'_> {
             }
             // The scripted list already held the options.
             P::Chose { .. } => {}
-            P::Ticked { element, ticked } => self.on(element, format!("setChecked({ticked})")),
+            // Playwright refuses to press an input that has no size, or that lies under what is painted for it.
+            P::Ticked { element, ticked, is_restyled: true } => {
+                self.on(element, format!("evaluate((box) => box.checked === {ticked} || box.click())"));
+            }
+            P::Ticked { element, ticked, .. } => self.on(element, format!("setChecked({ticked})")),
             P::Pressed { element: Some(element), chord } => self.on(element, format!("press({})", json!(chord))),
             P::Pressed { element: None, chord } => self.call(format!("page.keyboard.press({})", json!(chord))),
             P::Mouse(mouse) => self.mouse(mouse),
@@ -293,10 +300,21 @@ impl Script<'_> {
     }
 }
 
-/// The arguments of `evaluate` that run a function or an expression. Given as a string, a function would not be called.
+/// A function that runs an agent's source, which may also be an expression or statements.
 fn evaluated(source: &str) -> String {
-    let runner = "(...given) => { const it = eval(`(${given.pop()}\\n)`); return typeof it === 'function' ? it(...given) : it; }";
-    format!("{runner}, {}", json!(source.trim().trim_end_matches(';')))
+    static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)^(async\b\s*)?(function\b.*\}$|(\([^()]*\)|[\w$]+)\s*=>)").expect("a valid pattern")
+    });
+    let source = source.trim().trim_end_matches(';');
+    // A comment on the last line would take in the closing bracket.
+    let end = if source.contains("//") { "\n" } else { "" };
+    if FUNCTION.is_match(source) {
+        format!("{source}{end}")
+    } else if source.starts_with('{') && source.ends_with('}') && !source.contains(';') {
+        format!("async () => ({source}{end})")
+    } else {
+        format!("async () => {{ {source}{end} }}")
+    }
 }
 
 fn click_call(click: &Click) -> String {

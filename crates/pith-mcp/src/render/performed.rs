@@ -48,7 +48,7 @@ impl Voice<'_> {
                 let options = Safe::join(options.iter().map(|option| self.quoted(option, 60)), ", ");
                 Input(safe!("chose {} in {}", options, element.label))
             }
-            P::Ticked { element, ticked } => {
+            P::Ticked { element, ticked, .. } => {
                 Input(safe!("{} {}", if *ticked { "ticked" } else { "unticked" }, element.label))
             }
             P::Pressed { chord, .. } => Input(safe!("pressed {}", self.inline(chord, 40))),

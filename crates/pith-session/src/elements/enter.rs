@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pith_browser::tab::{Choice, Field, FieldKind, Filled, Tab};
+use pith_browser::tab::{Choice, Field, FieldKind, Filled, Gesture, Tab};
 use pith_browser::{Error, Unusable};
 use pith_view::Role;
 use pith_view::tree::{Flags, Node, Tree};
@@ -100,6 +100,16 @@ impl Session {
         self.fill(element, &field, value, manner.slowly).await
     }
 
+    /// The element with a locator for the field itself, where it only holds or labels that. Playwright wants no less.
+    async fn located_at_field(&self, element: &Element, field: &Field) -> Element {
+        let key = field.key(element.key.doc);
+        if key == element.key {
+            return element.clone();
+        }
+        let inner = self.with_locator(Element { key, ..element.clone() }).await;
+        Element { locator: inner.locator, ..element.clone() }
+    }
+
     /// Starts input whose gestures are recorded, if the user asked for code.
     async fn begin_recorded_input(&mut self) -> Outcome<Arc<Tab>> {
         let tab = self.begin_input().await?;
@@ -116,9 +126,11 @@ impl Session {
         }
         self.viewer.note_own_change(key);
         let page_before = self.last_look();
+        let element = self.located_at_field(element, field).await;
         let tab = self.begin_recorded_input().await?;
         let filled = tab.fill(element.key, &text, slowly.then_some(SLOW_KEYS)).await;
         let mut gestures = tab.take_gestures();
+        let has_needed_keys = gestures.iter().any(|gesture| matches!(gesture, Gesture::Keys(_)));
         if field.kind != FieldKind::Slider {
             gestures.clear();
         }
@@ -130,12 +142,11 @@ impl Session {
             self.learn_secret(value, &held);
         }
         let shown = if field.secret && !held.is_empty() { MASK.into() } else { self.secrets.hide(&held).into_owned() };
-        let (element, is_password) = (element.clone(), field.secret);
         let performed = Performed::Filled {
             element: element.clone(),
             text: value.into(),
-            slowly,
-            is_password,
+            slowly: slowly || has_needed_keys,
+            is_password: field.secret,
             field: key,
             shown: shown.clone(),
             gestures,
@@ -171,9 +182,11 @@ impl Session {
         let field = self.tab().await?.field(element.key).await?;
         let key = field.key(element.key.doc);
         self.viewer.note_own_change(key);
+        let located = self.located_at_field(element, &field).await;
+        let ticked = Performed::Ticked { element: located, ticked: wanted, is_restyled: field.is_restyled };
         let tab = self.begin_input().await?;
         let sent = tab.check(element.key, wanted).await;
-        self.complete(&tab, sent, Performed::Ticked { element: element.clone(), ticked: wanted }).await?;
+        self.complete(&tab, sent, ticked).await?;
         // A box that has left the page, or that a dialog hides, has had its click.
         if tab.field_now(key).await.is_ok_and(|now| now.checked != Some(wanted)) {
             return Err(ActionError::TickUndone { element: Box::new(element.clone()), wanted });
@@ -187,11 +200,12 @@ impl Session {
         self.viewer.note_own_change(element.node);
         self.viewer.note_own_change(field.key(element.key.doc));
         let before = self.look_once().await?;
+        let located = self.located_at_field(element, &field).await;
         let tab = self.begin_recorded_input().await?;
         let chosen = tab.choose(element.key, choices).await;
         let (gestures, options) = (tab.take_gestures(), chosen.clone().unwrap_or_default());
         let is_native = field.kind == FieldKind::Select;
-        let performed = Performed::Chose { element: element.clone(), options: options.clone(), is_native, gestures };
+        let performed = Performed::Chose { element: located, options: options.clone(), is_native, gestures };
         self.complete(&tab, chosen.map(drop), performed).await?;
 
         if let Ok(after) = self.look().await
