@@ -141,6 +141,8 @@ export async function aim({ id, enabled, force, isNoted }) {
     part.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
     await nextFrame();
     hasWaited = true;
+    // A node that has been recycled is somewhere else again, and following it would scroll past the record.
+    checkRecord(id);
     found = pointOn(elementOf(id));
   }
   if (hasWaited) checkRecord(id);

@@ -3,11 +3,11 @@
 var ts=Object.defineProperty;var St=(t,e)=>{for(var n in e)ts(t,n,{get:e[n],enumerable:!0})};var{Document:k,Element:p,HTMLAnchorElement:P,HTMLFormElement:_,HTMLInputElement:x,HTMLOptGroupElement:y,HTMLOptionElement:M,
 HTMLSelectElement:S,HTMLSlotElement:$,HTMLTextAreaElement:L,Node:I,ShadowRoot:C,Text:T,Boolean:A,Number:E,String:R}=globalThis,
 w=window.getComputedStyle.bind(window);var ao={};St(ao,{CODE_EDITORS:()=>mn,ariaStates:()=>io,containerName:()=>bn,controlName:()=>Oe,controlStates:()=>ro,datetimeOf:()=>gn,
-editorInput:()=>De,extra:()=>X,extrasOf:()=>so,field:()=>Jt,fieldValue:()=>Vt,holdsPassword:()=>Gt,isCodeEditor:()=>It,isLeafField:()=>Pe,
-onlyLabels:()=>wn,optionNamer:()=>Ee,stateOf:()=>Se,viewRole:()=>hn});var Gn={};St(Gn,{NAMED:()=>be,ariaCache:()=>lt,ariaState:()=>Wt,checkedOf:()=>ie,closestOf:()=>U,isCodeTag:()=>qt,isDisabled:()=>kt,
+editorInput:()=>De,extra:()=>X,extrasOf:()=>so,field:()=>Zt,fieldValue:()=>Vt,holdsPassword:()=>Gt,isCodeEditor:()=>It,isLeafField:()=>Pe,
+onlyLabels:()=>wn,optionNamer:()=>Ee,stateOf:()=>Se,viewRole:()=>hn});var Gn={};St(Gn,{NAMED:()=>be,ariaCache:()=>lt,ariaState:()=>Wt,checkedOf:()=>ie,closestOf:()=>U,isCodeTag:()=>Qt,isDisabled:()=>kt,
 isHiddenFromAria:()=>ae,isPresentational:()=>oe,isStyledAway:()=>sn,matchesCss:()=>O,nativeRole:()=>rn,resetAria:()=>rt,
-roleOf:()=>Q,statedRole:()=>re,statesTrue:()=>se,wordSet:()=>pt});var Fn={};St(Fn,{attr:()=>u,childrenOf:()=>ut,closedRoots:()=>nn,containerOf:()=>gt,countElements:()=>Xt,isTextDrawn:()=>on,
-isVisible:()=>jt,ownChildren:()=>ct,parentOf:()=>N,referredBy:()=>dt,remembering:()=>Kt,selectAll:()=>Z,shadowOf:()=>ot,
+roleOf:()=>Q,statedRole:()=>re,statesTrue:()=>se,wordSet:()=>pt});var Fn={};St(Fn,{attr:()=>u,childrenOf:()=>ut,closedRoots:()=>nn,containerOf:()=>gt,countElements:()=>Yt,isTextDrawn:()=>on,
+isVisible:()=>Kt,ownChildren:()=>ct,parentOf:()=>N,referredBy:()=>dt,remembering:()=>Xt,selectAll:()=>Z,shadowOf:()=>ot,
 squash:()=>B,tagOf:()=>H,treeOf:()=>Dt,trueProperty:()=>z});var nn=new WeakMap;function z(t,e){return t instanceof _||t instanceof k?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
 function H(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:es}=p.prototype;function u(t,e){return es.
 call(t,e)}function ot(t){let e=t.shadowRoot;return e&&e instanceof C?e:nn.get(t)??null}function Dt(t){return I.prototype.
@@ -21,10 +21,10 @@ var ur={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribed
 ledByElements"};function dt(t,e){let n=u(t,e);if(n===""&&e in ur)return[...Reflect.get(t,ur[e])??[]];let o=n&&Dt(t);if(!o||
 o instanceof p)return[];let r=z(o,"getElementById");return[...new Set(n.trim().split(/\s+/))].flatMap(i=>r.call(o,i)??[])}
 function B(t){return(/[\u200b\u00ad]|[^\S ]| {2}/.test(t)?t.replace(/[\u200b\u00ad]/g,"").replace(/\s+/g," "):t).trim()}
-function on(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function jt(t){
-let e=w(t);if(e.display==="contents")return ct(t).some(o=>o instanceof p?jt(o):o instanceof T&&on(o));if(e.visibility!==
+function on(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function Kt(t){
+let e=w(t);if(e.display==="contents")return ct(t).some(o=>o instanceof p?Kt(o):o instanceof T&&on(o));if(e.visibility!==
 "visible"||!p.prototype.checkVisibility.call(t))return!1;let n=p.prototype.getBoundingClientRect.call(t);return n.width>
-0&&n.height>0}function Kt(t){let e=new Map;return n=>{let o=e.get(n);return o===void 0&&e.set(n,o=t(n)),o}}function Xt(){
+0&&n.height>0}function Xt(t){let e=new Map;return n=>{let o=e.get(n);return o===void 0&&e.set(n,o=t(n)),o}}function Yt(){
 return k.prototype.getElementsByTagName.call(document,"*").length}function pt(t){return new Set(t.split(/\s+/))}var dr=pt(`alert alertdialog application article banner blockquote button \
 caption cell checkbox code
   columnheader combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure for\
@@ -49,21 +49,21 @@ let o=p.prototype.closest.call(n,e);if(o)return o;let r=Dt(n);if(!(r instanceof 
 t);return!e||oe(e)&&Bn(t)?rn(t,H(t)):e}function oe(t){return t==="none"||t==="presentation"}function Bn(t){return O(t,`${rs}\
 ,${be},${is}`)}function re(t){let e=u(t,"role");return e?dr.has(e)?e:e.toLowerCase().split(/\s+/).find(o=>dr.has(o))??"":
 ""}function rn(t,e){switch(e){case"div":case"span":return"";case"a":case"area":return u(t,"href")===null?"":"link";case"\
-p":return"paragraph";case"li":return Yt(t,e,"listitem");case"td":case"th":return cs(t,e);case"tr":return Yt(t,e,"row");case"\
-tbody":case"thead":case"tfoot":return Yt(t,e,"rowgroup");case"ul":case"ol":case"menu":return"list";case"input":return fs(
+p":return"paragraph";case"li":return qt(t,e,"listitem");case"td":case"th":return cs(t,e);case"tr":return qt(t,e,"row");case"\
+tbody":case"thead":case"tfoot":return qt(t,e,"rowgroup");case"ul":case"ol":case"menu":return"list";case"input":return fs(
 t);case"img":return u(t,"alt")===""&&!u(t,"title")&&!Bn(t)?"presentation":"img";case"svg":return"img";case"h1":case"h2":case"\
 h3":case"h4":case"h5":case"h6":return"heading";case"article":case"blockquote":case"button":case"caption":case"code":case"\
 dialog":case"figure":case"main":case"mark":case"math":case"meter":case"option":case"search":case"strong":case"table":case"\
 time":return e;case"select":return t instanceof S&&(t.multiple||t.size>1)?"listbox":"combobox";case"textarea":return"tex\
 tbox";case"em":return"emphasis";case"sub":return"subscript";case"sup":return"superscript";case"del":return"deletion";case"\
-ins":return"insertion";case"dfn":return"term";case"dt":return Yt(t,e,"term");case"dd":return Yt(t,e,"definition");case"d\
+ins":return"insertion";case"dfn":return"term";case"dt":return qt(t,e,"term");case"dd":return qt(t,e,"definition");case"d\
 etails":case"fieldset":case"optgroup":return"group";case"nav":return"navigation";case"aside":return"complementary";case"\
 header":return U(t,pr)?"":"banner";case"footer":return U(t,pr)?"":"contentinfo";case"section":return O(t,be)?"region":"";case"\
 form":return O(t,be)?"form":"";case"hr":return"separator";case"datalist":return"listbox";case"output":return"status";case"\
-progress":return"progressbar";case"html":return"document";default:return""}}function Yt(t,e,n){let o=gt(t);return o&&ss[e]?.
-includes(H(o))&&as(o)||n}function as(t){let e=lt.presented.get(t);if(e===void 0){let n=re(t);e=oe(n)&&!Bn(t)?n:Yt(t,H(t),
-""),lt.presented.set(t,e)}return e}function cs(t,e){if(e==="th")return Yt(t,e,ls(t));let n=gt(t)??t,o=lt.cellRoles.get(n);
-if(o===void 0){let r=U(t,"table");o=Yt(t,e,r&&re(r).endsWith("grid")?"gridcell":"cell"),lt.cellRoles.set(n,o)}return o}function ls(t){
+progress":return"progressbar";case"html":return"document";default:return""}}function qt(t,e,n){let o=gt(t);return o&&ss[e]?.
+includes(H(o))&&as(o)||n}function as(t){let e=lt.presented.get(t);if(e===void 0){let n=re(t);e=oe(n)&&!Bn(t)?n:qt(t,H(t),
+""),lt.presented.set(t,e)}return e}function cs(t,e){if(e==="th")return qt(t,e,ls(t));let n=gt(t)??t,o=lt.cellRoles.get(n);
+if(o===void 0){let r=U(t,"table");o=qt(t,e,r&&re(r).endsWith("grid")?"gridcell":"cell"),lt.cellRoles.set(n,o)}return o}function ls(t){
 let e=u(t,"scope");if(e==="col"||e==="colgroup")return"columnheader";if(e==="row"||e==="rowgroup")return"rowheader";let n=[
 t.previousElementSibling,t.nextElementSibling];return!n[0]&&!n[1]?t.closest("table")?.rows.length===1?"":"columnheader":
 n.some(o=>o?.localName==="td"&&(o.firstElementChild||o.textContent?.trim()))?"rowheader":"columnheader"}function fs(t){let e=t.
@@ -75,20 +75,20 @@ i]");return!e||!se(e,"aria-disabled")?!1:e===t||os.has(Q(t))}function ie(t){if(t
 "radio"))return t.indeterminate?"mixed":t.checked;let e=re(t),n=Wt(t,"aria-checked");if(/checkbox$|radio$|^switch$/.test(
 e)||n!==void 0&&(e==="option"||e==="treeitem"))return n==="mixed"&&/radio$|^switch$/.test(e)?!1:n??!1}function Wt(t,e){let n=u(
 t,e)?.toLowerCase();if(!(!n||n==="undefined"))return n==="mixed"&&(e==="aria-checked"||e==="aria-pressed")?"mixed":n!=="\
-false"}function se(t,e){return u(t,e)?.toLowerCase()==="true"}function qt(t){return t==="script"||t==="style"||t==="nosc\
-ript"||t==="template"}function sn(t,e){let n=H(t);return qt(n)||e.display==="none"?!0:n==="slot"||n==="option"&&t.closest(
+false"}function se(t,e){return u(t,e)?.toLowerCase()==="true"}function Qt(t){return t==="script"||t==="style"||t==="nosc\
+ript"||t==="template"}function sn(t,e){let n=H(t);return Qt(n)||e.display==="none"?!0:n==="slot"||n==="option"&&t.closest(
 "select")?!1:e.display==="contents"?!ct(t).some(o=>o instanceof p?!ae(o):o instanceof T&&on(o)):e.visibility!=="visible"||
 !p.prototype.checkVisibility.call(t)}function ae(t){if(sn(t,w(t)))return!0;let e=lt.excluded,n=[],o=!1;for(let r=t;r&&!o;r=
 gt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.push(r),o=se(r,"aria-hidden")||w(r).display==="none"}for(let r of n)e.set(
 r,o);return o}var Xn={};St(Xn,{boxOf:()=>v,checkVisibility:()=>mt,elementAt:()=>wt,fadesIn:()=>jn,fillsScreen:()=>Kn,focusedElement:()=>et,
-isDrawn:()=>bt,isPlainlySeen:()=>q,isRestyled:()=>Nt,isTuckedAway:()=>ce,isWithin:()=>W});var Un={};St(Un,{fullNameOf:()=>Qt,generatedText:()=>Re,labelsOf:()=>tt,nameOf:()=>ye,nameWithoutValues:()=>ps,unescapeCss:()=>cn});var hr=pt(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+isDrawn:()=>bt,isPlainlySeen:()=>q,isRestyled:()=>Nt,isTuckedAway:()=>ce,isWithin:()=>W});var Un={};St(Un,{fullNameOf:()=>Jt,generatedText:()=>Re,labelsOf:()=>tt,nameOf:()=>ye,nameWithoutValues:()=>ps,unescapeCss:()=>cn});var hr=pt(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`),zn=pt(`caption code definition deletion emphasi\
 s generic insertion mark paragraph presentation strong
   subscript superscript term time`),us=pt("contentinfo list listitem none region rowgroup table"),ds=new Map([["fieldset",
 "legend"],["figure","figcaption"],["table","caption"]]),gr=200;function ye(t,e){let n=(t instanceof y||t instanceof M)&&
 u(t,"label");if(n&&u(t,"aria-label")===null)return B(n);let o=hr.has(e)&&t.firstChild;if(o instanceof T&&!o.nextSibling&&
-u(t,"aria-label")===null&&u(t,"aria-labelledby")===null){let r=B(o.data);if(r&&!ot(t)&&!tt(t).length)return r}return Qt(
-t,e,!1)}function Qt(t,e,n){return zn.has(e)?"":B(an(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function ps(t,e){
+u(t,"aria-label")===null&&u(t,"aria-labelledby")===null){let r=B(o.data);if(r&&!ot(t)&&!tt(t).length)return r}return Jt(
+t,e,!1)}function Jt(t,e,n){return zn.has(e)?"":B(an(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function ps(t,e){
 return zn.has(e)?"":B(an(t,e,{target:t,seen:new Set,hidden:ae(t),valueless:!0,via:"",depth:0}))}function tt(t){if(!("lab\
 els"in t)&&!H(t).includes("-"))return[];let e=Dt(t),n=lt.labels.get(e);if(!n){lt.labels.set(e,n=new Map);for(let o of Z(
 e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.set(r,[o])}}return n.get(t)??[]}function an(t,e,n){let o=n.via==="l\
@@ -109,7 +109,7 @@ mit":"Reset");let i=tt(t);if(i.length&&e.via!=="labelledby")return Vn(i,"label",
 itle":ds.get(n);if(!a)return null;let c=ct(t).find(l=>l instanceof p&&H(l)===a);return c instanceof p?Vn([c],"label",e):
 s?n==="a"&&o("xlink:title")||null:n==="table"?o("summary")??null:o("title")??""}function gs(t,e){let n=Re(t,"::before");
 for(let o of ut(t).concat(dt(t,"aria-owns")))o instanceof p?n+=br(o,e):o instanceof T&&(n+=o.data);return n+Re(t,"::afte\
-r")}function br(t,e){let n=w(t),o=H(t),i=e.seen.has(t)||e.depth>gr||qt(o)||!e.hidden&&(se(t,"aria-hidden")||sn(t,n))?"":
+r")}function br(t,e){let n=w(t),o=H(t),i=e.seen.has(t)||e.depth>gr||Qt(o)||!e.hidden&&(se(t,"aria-hidden")||sn(t,n))?"":
 an(t,Q(t),{...e,depth:e.depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function Re(t,e){let n=w(t,e),o=n.content;
 if(o==="none"||o==="normal"||n.display==="none"||n.visibility==="hidden")return"";let r="";for(let[i,s,a]of o.matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs))
 i==="/"?r="":a?r+=u(t,a)??"":s&&(r+=cn(s));return n.display==="inline"?r:` ${r} `}function cn(t){return t.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis,
@@ -159,10 +159,10 @@ tem checkbox radio switch
 id group list listbox log
   menu menubar navigation radiogroup region search table tablist toolbar tree treegrid iframe img progressbar meter canv\
 as video audio`),Ss=pt("script style noscript template head title meta link datalist option optgroup embed area source t\
-rack"),vr=Kt(t=>({tag:Object.keys({[t]:!0})[0],unwalked:Ss.has(t),page:t==="html"||t==="body",native:/^(input|select|textarea)$/.
+rack"),vr=Xt(t=>({tag:Object.keys({[t]:!0})[0],unwalked:Ss.has(t),page:t==="html"||t==="body",native:/^(input|select|textarea)$/.
 test(t),opaque:/^(canvas|video|audio|progress|meter)$/.test(t),custom:t.includes("-"),rootable:t.includes("-")||/^(div|span|section|article|p)$/.
-test(t)})),Ar=Kt(t=>({none:t==="none",contents:t==="contents",boxed:!/^(inline$|contents$|table-)/.test(t),flows:/^(inline|ruby|math$)/.
-test(t),spaced:t.startsWith("inline-")})),Qn=Kt(t=>({role:t,acting:Es.has(t),field:Pt.has(t),titled:Os.has(t),table:/^(table|grid|treegrid)$/.
+test(t)})),Ar=Xt(t=>({none:t==="none",contents:t==="contents",boxed:!/^(inline$|contents$|table-)/.test(t),flows:/^(inline|ruby|math$)/.
+test(t),spaced:t.startsWith("inline-")})),Qn=Xt(t=>({role:t,acting:Es.has(t),field:Pt.has(t),titled:Os.has(t),table:/^(table|grid|treegrid)$/.
 test(t),dialog:t.endsWith("dialog"),series:/^(list|table|rowgroup|grid)$/.test(t),drops:/^(listbox|menu|group|dialog)$/.
 test(t),keptEmpty:/^(cell|gridcell|columnheader|rowheader|iframe|progressbar|meter|canvas|video|audio|table|grid|treegrid)$/.
 test(t),neverClickable:/^(main|dialog|alertdialog|navigation|banner|form|listbox|menu|tablist|tabpanel|tree|treegrid|iframe)$/.
@@ -180,7 +180,7 @@ Lr(o==="header"?"#header":o):0)}function Lr(t){let e=un.get(t);if(e!==void 0)ret
 o.test(n)&&(e|=r);return un.size>5e3&&un.clear(),un.set(t,e),e}function Zn(t){if(!t.controls||t.size>4e3||t.fields)return!1;
 let e=Bt(t.el,4e3),n=/accept|agree|allow|reject|declin|got it|\bok(ay)?\b|understand|akzept|zustimm|ablehn|acept|accett|aceit|refus|akkoord/i;
 return/cookie|\bgdpr\b|tracking technolog/i.test(e)&&n.test(e)}function Bt(t,e){let n="";for(let o=[t];o.length&&n.length<
-e;){let r=o.pop();if(r instanceof T&&(n+=r.data),!(r instanceof p))continue;let{display:i}=w(r);if(!(i==="none"||qt(H(r)))){
+e;){let r=o.pop();if(r instanceof T&&(n+=r.data),!(r instanceof p))continue;let{display:i}=w(r);if(!(i==="none"||Qt(H(r)))){
 i!=="inline"&&(n+=" ");for(let s of ut(r).reverse())o.push(s)}}return B(n)}var Ls=["title","data-tooltip","data-tooltip-\
 content","data-bs-title","data-bs-original-title","data-original-title","data-tippy-content","data-tip","data-title","ma\
 ttooltip","aria-description","aria-label","alt"],Cs=/(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g,
@@ -233,9 +233,9 @@ parentElement?.hasAttribute("open")?g.EXPANDED:g.COLLAPSED),o}function io(t){let
 "aria-"))continue;let o=Wt(t,n);o===!0?e|=Ps.get(n)??0:o===!1&&n==="aria-expanded"?e|=g.COLLAPSED:o==="mixed"&&n==="aria\
 -pressed"&&(e|=g.MIXED)}return e}var Ps=new Map([["aria-expanded",g.EXPANDED],["aria-selected",g.SELECTED],["aria-presse\
 d",g.PRESSED],["aria-current",g.CURRENT],["aria-required",g.REQUIRED],["aria-invalid",g.INVALID],["aria-readonly",g.READONLY],
-["aria-modal",g.MODAL],["aria-busy",g.BUSY]]);function Jt(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").
+["aria-modal",g.MODAL],["aria-busy",g.BUSY]]);function Zt(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").
 replaceAll(`
-`,"").replaceAll("	",""):t}function X(t,e){return e?`	${t}${Jt(R(e).slice(0,ys))}`:""}function _s(t){let e=t.reversed&&
+`,"").replaceAll("	",""):t}function X(t,e){return e?`	${t}${Zt(R(e).slice(0,ys))}`:""}function _s(t){let e=t.reversed&&
 u(t,"start")===null?t.childElementCount:t.start;return X("l",e+1)+X("d",t.reversed?"reversed":"")}function so(t,e,n,o){switch(e){case"\
 link":return X("h",t instanceof P||t instanceof HTMLAreaElement?t.href.slice(0,2e3):u(t,"href"));case"heading":return X(
 "l",E(u(t,"aria-level"))||E(n[1])||2);case"row":return o&G.ARIA?X("i",u(t,"aria-rowindex")):"";case"option":case"treeite\
@@ -258,7 +258,7 @@ i.type==="file"?Vt(t):i.value}return e==="dialog"?r+O(t,":modal"):u(t,"aria-labe
 co.get(e)??[]));xn=t.length?`:is(${t.slice(0,100).join()})`:""}function Nr(t){try{return Array.from(t.cssRules).flatMap(
 e=>e instanceof CSSStyleRule?/"[^"]*\p{L}{2}|attr\(/u.test(e.style.content)&&!e.style.content.includes("url(")?[e.selectorText.
 replace(/::?(before|after)/g,"")]:[]:e instanceof CSSGroupingRule?Nr(e):[])}catch{return[]}}function lo(t,e){let{opacity:n,
-fontFamily:o}=w(t,e),r=n==="0"||/icon|symbol/i.test(o)?"":Re(t,e);return/\p{L}{2}/u.test(r)?` ${r} `:""}var go={};St(go,{Entry:()=>En,GONE:()=>Zt,NO_KIDS:()=>le,countRules:()=>po,elementOf:()=>V,entries:()=>st,entryOf:()=>ht,
+fontFamily:o}=w(t,e),r=n==="0"||/icon|symbol/i.test(o)?"":Re(t,e);return/\p{L}{2}/u.test(r)?` ${r} `:""}var go={};St(go,{Entry:()=>En,GONE:()=>te,NO_KIDS:()=>le,countRules:()=>po,elementOf:()=>V,entries:()=>st,entryOf:()=>ht,
 idOf:()=>J,markRestyled:()=>fo,mutationListeners:()=>$e,nearestWritten:()=>ue,noteMutations:()=>$t,numberEntry:()=>mo,observeTree:()=>ve,
 observer:()=>_t,takeRestyled:()=>uo,tidyEntries:()=>ho,touch:()=>fe});var it={acting:!0,began:performance.now(),latest:0,fresh:performance.now(),changes:[new WeakMap,new WeakMap]};function Ws(t){
 let e=it.changes[0].get(t);return e!==void 0&&e.times>=3&&it.began-e.at<1500}function Ir(t){let e=performance.now();it.latest=
@@ -277,7 +277,7 @@ C?t.host:t,o=st.get(n);for(o&&e&&(o.deep=!0);n;n=N(n)){let r=st.get(n);r&&(r.dir
 n.control;i&&!W(t,i)&&!st.get(i)?.deep&&st.has(i)&&fe(i,!0)}}var Te=new Map,yr=1e4;function mo(t){t.id||=++Mr,Te.set(t.id,
 t)}function ho(t){if(!(Te.size<Math.max(yr,t*2))){for(let[e,{el:n}]of Te)n.isConnected||Te.delete(e);yr=Te.size*2+1e4}}var _e=new Map;
 function J(t){let e=ht(t);return e.id||=++Mr,_e.size>=2e3&&_e.delete(_e.keys().next().value),_e.set(e.id,new WeakRef(t)),
-e.id}var Zt="pith: gone";function V(t){let e=_e.get(t)?.deref()??Te.get(t)?.el;if(!e?.isConnected)throw new Error(Zt);return J(
+e.id}var te="pith: gone";function V(t){let e=_e.get(t)?.deref()??Te.get(t)?.el;if(!e?.isConnected)throw new Error(te);return J(
 e),e}function ue(t){let e=0;for(let n=t;n;n=N(n)){let o=st.get(n);if(o?.written&&(e||=o.id),o?.written&&o.control&&!o.controls)
 return o.id}return e}var bo=new WeakSet;function He(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(new CustomEvent(
 hookChannel,{detail:t})),window.removeEventListener(`${hookChannel}!`,e)}function Dr(){He("nodes",t=>{let e=t instanceof
@@ -285,23 +285,23 @@ SubmitEvent?t.submitter:t instanceof InputEvent&&t.getTargetRanges()[0]?.startCo
 p&&fe((bo.add(e),e),!0)})}function wo(t){nn.set(t.host,t),fe(t.host,!0)}function Sn(t){let e=0;return He(t,n=>e=E(n.detail)||
 0),Math.min(e,t)}function Pr(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:d}=e,{tag:h}=s,{role:f}=a,b=a.acting||h==="select";
 if((f==="iframe"||f==="canvas")&&Gs(i,f))return;We(l,n);let{size:j,controls:F,fields:nt,blocks:Mt,children:at,inline:xt,
-said:en,lead:Hn,out:Ut}=m,ne=Ut.push("")-1;m.children=0,m.inline=l,b&&(m.said=m.lead=""),o+=D.LEVEL,b&&(o|=D.CONTROL),(a.
+said:en,lead:Hn,out:jt}=m,ne=jt.push("")-1;m.children=0,m.inline=l,b&&(m.said=m.lead=""),o+=D.LEVEL,b&&(o|=D.CONTROL),(a.
 drops||t.floats&&e.hints&g.FLOATING)&&(o&=~D.CONTROL),h==="pre"&&(o|=D.PRE),a.table&&(o|=D.TABLE),o=a.series&&(e.listens||
 n&D.DELEGATED)?o|D.DELEGATED:o&~D.DELEGATED;let Wn=(s.native||f==="textbox")&&Pe(i,f);s.native&&i instanceof S?Vs(i):!Wn&&
 f!=="iframe"&&!s.opaque&&(h!=="svg"||i.querySelector("text,a"))&&Eo(t,o,c,r),We(l,o),t.size=m.size-j,t.controls=m.controls-
 F,t.fields=m.fields-nt;let Et=Us(t,e,n);l&&m.blocks===Mt&&(Et|=g.INLINE);let Ot="",Ie=so(i,f,h,d);if(b?(Et|=ro(i,f,d),Wn?
-Ot=Oe(i,f):Bs(t,e)&&(Ot=B(m.said))?Ut.length=ne+1:{name:Ot,extras:Ie}=zs(t,f,ne,Ie),m.controls=F+t.controls,m.lead=Hn||B(
+Ot=Oe(i,f):Bs(t,e)&&(Ot=B(m.said))?jt.length=ne+1:{name:Ot,extras:Ie}=zs(t,f,ne,Ie),m.controls=F+t.controls,m.lead=Hn||B(
 en)||" ",m.said=n&D.CONTROL?`${en} ${m.said}`:""):a.titled&&(d||f==="group"||f==="table"||h==="svg")&&(Ot=bn(i,f)),Et&g.
 CLICKABLE&&!t.size&&!Ot&&(Ot=dn(i)),Et&g.CLICKABLE&&!t.size&&!Ot&&(t.controls||!e.pointed)&&(Et&=~g.CLICKABLE),h==="pre"&&
 (Ie+=X("d",`${u(i,"class")} ${i.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1])),Et&g.VIRTUAL&&
-!a.table&&(Ie+=X("r",ln(t))),t.control=b||(Et&g.CLICKABLE)!==0,t.control&&!t.size&&Ot&&!Wn&&(Et|=g.ICON),Ut.length===ne+
-1&&!Ot&&!t.control&&!a.keptEmpty&&h!=="html"){Ut.pop(),m.children=at,m.inline=xt,l||vn(n);return}let Zi=!f&&!(Et&~g.INLINE)&&
-m.children===1&&!m.inline&&h!=="html";m.children=at+1,m.inline=(Et&g.INLINE)!==0,!Zi&&(mo(t),t.written=!0,t.flags=Et,Ut[ne]=
-`<${t.id}	${f||"generic"}	${Et}	${Ot&&Jt(Ot)}${Ie}`,Ut.push(">"),m.inline||m.blocks++,t.control&&m.controls++,a.field&&m.
+!a.table&&(Ie+=X("r",ln(t))),t.control=b||(Et&g.CLICKABLE)!==0,t.control&&!t.size&&Ot&&!Wn&&(Et|=g.ICON),jt.length===ne+
+1&&!Ot&&!t.control&&!a.keptEmpty&&h!=="html"){jt.pop(),m.children=at,m.inline=xt,l||vn(n);return}let Zi=!f&&!(Et&~g.INLINE)&&
+m.children===1&&!m.inline&&h!=="html";m.children=at+1,m.inline=(Et&g.INLINE)!==0,!Zi&&(mo(t),t.written=!0,t.flags=Et,jt[ne]=
+`<${t.id}	${f||"generic"}	${Et}	${Ot&&Zt(Ot)}${Ie}`,jt.push(">"),m.inline||m.blocks++,t.control&&m.controls++,a.field&&m.
 fields++,b&&!t.size&&(m.size+=Ot.length))}function Bs({el:t,kind:{tag:e},kids:n},{has:o,part:r}){return n!==le||r.field||
 o&(G.ROLE|G.ARIA|G.EDITABLE)||e!=="a"&&(e!=="button"||tt(t).length)?!1:m.said===t.textContent&&!Tn.test(m.said.trim())}function Gs(t,e){
 let n=v(t);return Math.min(n.width,n.height)<(e==="canvas"?40:5)}function Vs(t){let e=Ee(t);for(let n of t.options){let o=(n.
-selected?g.SELECTED:0)|(n.disabled?g.DISABLED:0);n.hidden||m.out.push(`<0	option	${o}	${Jt(e(n))}
+selected?g.SELECTED:0)|(n.disabled?g.DISABLED:0);n.hidden||m.out.push(`<0	option	${o}	${Zt(e(n))}
 >`)}}function zs(t,e,n,o){let{el:r}=t,i=B(m.said),s=()=>{m.out.length=n+1;for(let h=[...t.kids];h.length;){let f=h.pop();
 f.written=f.control=!1;for(let b of f.kids)h.push(b)}},a=t.controls===1&&!t.fields&&m.lead===" "&&!Pt.has(e)&&!r.querySelector(
 "input");a&&(t.controls=0);let c=t.controls?m.lead.trim()||(m.lead?"":i):i;if(Pt.has(e))return t.controls||s(),{name:Oe(
@@ -341,13 +341,13 @@ Qs=k.prototype.getElementsByTagName.call(document,"label");function zr(t,e){let 
 $t(_t.takeRecords()),Dr(),rt();let o=`${innerWidth} ${innerHeight} ${Qs.length} ${po()}`,r=uo(),i=t!==To++||r||o!==Fr||n.
 count<Ys;i?kr():An(n,e),Fr=o,m=Vr(),Kr(n,0,i),ho(n.count);let s=m.out.join(`
 `);return m.out=[],s}function Ur(t){let e=m.text;if(!e)return;m.text="";let n=Tn.test(e);n&&(e=e.replace(/\s+/g," ")),m.
-inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&jr(n?Jt(e):e)}function jr(t){m.out.push('"'+t),m.inline=!0,m.children++}
+inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&jr(n?Zt(e):e)}function jr(t){m.out.push('"'+t),m.inline=!0,m.children++}
 function de(t){t&&(m.text+=m.last=t)}function Br(t){t&&!(m.text&&m.last.endsWith(t))&&de(t)}function Ln(t,e,n){if(!(e&D.
 INVISIBLE||m.size>Fe)){if(t.length>Fe&&(t=t.slice(0,Fe+1)),e&D.CONTROL&&m.said.length<2e3&&(m.said+=t),t.trimStart()==="")
 return de(e&D.PRE?t:t&&" ");if(m.size+=t.length,!Tn.test(t))return de(t);if(e&D.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.
 test(n.whiteSpace))return de(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
 `))de(o),vn(e)}}function vn(t){if(t&D.CONTROL&&(m.said+=" "),t&D.PRE)return de(`
-`);Ur(!0),m.inline&&(m.out.push(qs),m.inline=!1,m.children++)}function We(t,e){if(!(e&D.PRE))return Ur(!t);m.text&&jr(Jt(
+`);Ur(!0),m.inline&&(m.out.push(qs),m.inline=!1,m.children++)}function We(t,e){if(!(e&D.PRE))return Ur(!t);m.text&&jr(Zt(
 m.text)),m.text=""}function Eo(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=ot(r);s&&ve(s);let a=i==="details"&&u(r,"open")===null,
 c=s||i==="slot"||i==="form"?ut(r):i==="img"?xe(r):null,l=xn!==""&&O(r,xn);l&&Ln(lo(r,"::before"),e,n);let d=!c&&r.firstElementChild===
 null;d&&!a&&Ln(r.textContent??"",e,n),m.depth++;for(let h=0,f=d?null:c?c[0]:r.firstChild;f;){let b;if(f instanceof T)a||
@@ -372,27 +372,27 @@ Mt=!d&&!f.acting&&!r.page&&(e&D.CONTROL?j&&b:j||F||nt);Mt&&!h&&!(e&D.CONTROL)&&t
 l&~D.POINTER;let at=a.flows||a.contents&&!ea(t)||i==="span"&&o.textContent?.length===1&&s.float!=="none",xt=c&(G.CLASS|G.
 ID)&&!(e&D.CONTROL)?Me(o,c):0,en=!h&&!Mt&&i!=="label"&&i!=="html"&&!(xt&(g.MESSAGE|g.ASIDE)),Hn=e>=D.LEVEL*(f.acting?Wr+
 20:Wr);if(m.depth>=Xs)return We(!1,e),void m.out.push(`<0	generic	${g.PARTIAL}
->`);r.rootable&&(c||i==="div"||r.custom)&&na(t);let Ut=!a.spaced&&!(e&(D.CONTROL|D.PRE))&&gn(o,i)!==null;if(Hn||en&&!Ut&&
+>`);r.rootable&&(c||i==="div"||r.custom)&&na(t);let jt=!a.spaced&&!(e&(D.CONTROL|D.PRE))&&gn(o,i)!==null;if(Hn||en&&!jt&&
 (at||e&D.PRE)){let ne=at?a.spaced&&!(e&D.PRE)?" ":"":e&D.PRE?`
 `:" ";i==="sup"&&/^[-\u2212\d]+$/.test(o.textContent??"")&&m.text&&/\d$/.test(m.last)&&de("^"),Br(ne),(i!=="svg"||o.querySelector(
 "text,a"))&&Eo(t,l,s,n),Br(ne);return}Pr(t,{part:f,style:s,flows:at,hints:xt,mayClick:Mt,pointed:F,listens:j,has:c},e,l,
 n)}function ea({el:t,parent:e}){return e!==null&&H(t)!=="slot"&&w(e.el).display==="grid"}function na({el:t,kind:{tag:e,custom:n}}){
 m.suspects.length>=50||Gr.has(t)||ot(t)||(n?Be.get(e)===!1:!oa(t))||(n&&!Be.has(e)&&Be.set(e,!1),Gr.add(t),m.suspects.push(
-J(t)))}function oa(t){let e=t.firstElementChild;return e?!mt.call(e)&&!qt(H(e))&&w(e).display==="":t.firstChild instanceof
+J(t)))}function oa(t){let e=t.firstElementChild;return e?!mt.call(e)&&!Qt(H(e))&&w(e).display==="":t.firstChild instanceof
 T&&(t.firstChild.nextSibling||t.firstChild.data.trim())?!1:v(t).height>=8&&R(t.computedStyleMap?.().get("height"))==="au\
 to"&&w(t).position==="static"&&u(t,"style")===null}var Gr=new WeakSet,Be=new Map;function Xr(t){let e=H(t.host);Be.get(e)||
 fo(),Be.set(e,!0),wo(t)}var Lo={};St(Lo,{methodNamed:()=>Ao,register:()=>zt});var vo=new Map;function zt(t){for(let[e,n]of Object.entries(t)){if(vo.has(e))throw new Error(`Two page methods are named\
- ${e}`);vo.set(e,n)}}function Ao(t){return vo.get(t)}var Ge=0;function Yr(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Zt)}var ra=150,ia=12,qr=600,sa=200,aa=1e3,pe=new Map;function ca(t){return[t.previousElementSibling,t.nextElementSibling].some(
+ ${e}`);vo.set(e,n)}}function Ao(t){return vo.get(t)}var Ge=0;function Yr(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(te)}var ra=150,ia=12,qr=600,sa=200,aa=1e3,pe=new Map;function ca(t){return[t.previousElementSibling,t.nextElementSibling].some(
 n=>n instanceof p&&H(n)===H(t))}function Le(t){let e=U(t,"tr,[role=row]");if(e)return e;let n=t,o=N(t);for(let r=0;o&&o!==
 document.body&&r<ia;r++,o=N(o)){let i=O(o,"li,article,[role=listitem],[role=article]");if((st.get(o)?.count??0)>ra)return i&&
 n===t?o:n;if(Tt(o))break;(i||ca(o))&&(n=o)}return n}function Ce(t,e){let n=[],o=[t];for(let r=0;o.length&&r<qr;r++){let i=o.
 pop();if(i instanceof T&&n.push(B(i.data)),!(i instanceof p)||O(i,"script,style,option"))continue;n.push(u(i,"aria-label")??
 "",u(i,"href")??"");let s=i instanceof x||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...ut(i).slice(0,qr).reverse())}
-return n.filter(A)}function Cn(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Qr=t=>Qt(t,Q(t),!0);function me(t){
+return n.filter(A)}function Cn(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Qr=t=>Jt(t,Q(t),!0);function me(t){
 let e=V(t);rt();let n=Le(e),o=[];for(let i=N(e);i;i=N(i))o.push(i);pe.delete(t),pe.size>=sa&&pe.delete(pe.keys().next().
 value);let r=J(new Image);pe.set(t,{el:e,record:n,texts:Ce(n,e),name:Qr(e),ancestors:o,newestId:r})}function Co(t){let e=pe.
-get(t);if(!e)return!0;let n=e.record.isConnected?e.record:Le(e.el);return e.el.isConnected&&Cn(e.texts,Ce(n,e.el))}function te(t){
-if(!Co(t))throw new Error(Zt)}function vt(t){let e=pe.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.
+get(t);if(!e)return!0;let n=e.record.isConnected?e.record:Le(e.el);return e.el.isConnected&&Cn(e.texts,Ce(n,e.el))}function Ut(t){
+if(!Co(t))throw new Error(te)}function vt(t){let e=pe.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.
 find(d=>d.isConnected);if(!n)return null;rt();let o=d=>(st.get(d)?.id||1/0)>e.newestId,r=CSS.escape(H(e.el)),i=ot(n),a=[
 ...Z(n,r),...i?Z(i,r):[]].slice(0,aa).filter(d=>o(d)&&mt.call(N(d)??d)&&Qr(d)===e.name&&Cn(e.texts,Ce(Le(d),d))),c=d=>{let h=0;
 for(let f=N(d);f;f=N(f))h++;return h},l=a.filter(d=>c(d)===e.ancestors.length);return l.length===1?l[0]:null}var ko=600,ni=350,la=150,fa=40,ua=2e4,oi=200,da=1e3,pa=6,Jr=160,No="[role=alert i],[aria-live=assertive i]",ma="[role=st\
@@ -426,7 +426,7 @@ lid",ga,!0)),Rt=Rt.filter(({isTold:t})=>!t),Do=performance.now()+ua}function li(
 performance.now()-t>=ni)}function Nn(){ai();for(let t of Rt)t.isTold=!0;return Rt.map(({text:t,isError:e,isGone:n})=>({text:t,
 isError:e,isGone:n}))}var fi=30,Ta=50,va=600,Aa=100,La=1500,Ca=25,ka=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i;
 function ui(t){return ve(document),$t(_t.takeRecords()),t||(He("begin"),ci()),it.acting=!0,it.began=it.fresh=performance.
-now(),it.changes[1]=new WeakMap,t?Xt():0}function di(t){return new Promise(e=>setTimeout(e,t))}function Y(){return Promise.
+now(),it.changes[1]=new WeakMap,t?Yt():0}function di(t){return new Promise(e=>setTimeout(e,t))}function Y(){return Promise.
 race([new Promise(requestAnimationFrame),di(Ta)])}function Na(){let t=0;for(let e of document.getAnimations().slice(0,Aa)){
 let{effect:n}=e;if(e.playState!=="running"||!(n instanceof KeyframeEffect)||n.pseudoElement)continue;let o=E(n.getComputedTiming().
 endTime)-E(e.currentTime);n.getKeyframes().some(i=>Object.keys(i).some(s=>ka.test(s)))&&o<=va&&n.target?.textContent?.trim()&&
@@ -443,23 +443,23 @@ href],button")!==null&&!W(e,t)&&!U(e,"a[href],button");for(let n=t;n&&n!==e;n=N(
 !Pt.has(Q(n))&&o.size<ht(e).size)return!0}return!1}function Ve(t){let e=null,n=null;for(let o of At(t).boxes.slice(0,Ma)){
 let{left:r,top:i,right:s,bottom:a}=Ft(o,{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,
 l]of Pa){let d={x:r+(s-r)*c,y:i+(a-i)*l},h=wt(d.x,d.y);if(!h||!Ae(h,t)){e??=h;continue}if(!_a(h,t))return d;ht(t).control||
-(n??=d)}}return n??e}async function _o({id:t,enabled:e,force:n,isNoted:o}){let r=V(t);o?te(t):me(t);let i=!1;if(rt(),e&&
+(n??=d)}}return n??e}async function _o({id:t,enabled:e,force:n,isNoted:o}){let r=V(t);o?Ut(t):me(t);let i=!1;if(rt(),e&&
 !n&&kt(r))return{problem:"disabled"};let{part:s,boxes:a}=At(r);if(!a.length||!mt.call(s,{visibilityProperty:!0})&&w(s).display!==
 "contents")return{problem:"notVisible"};for(let l=0;l<Da&&document.getAnimations().length;l++){let d=JSON.stringify(v(s));
 if(!document.getAnimations().some(({effect:f,playState:b})=>b==="running"&&f instanceof KeyframeEffect&&f.target&&W(s,f.
 target))||(await Y(),i=!0,d===JSON.stringify(v(s))))break}let c=Ve(r);for(let l of["center","start","end"]){if(c&&!(c instanceof
-p))break;s.scrollIntoView({block:l,inline:"nearest",behavior:"instant"}),await Y(),i=!0,c=Ve(V(t))}if(i&&te(t),n&&(!c||c instanceof
-p)){let l=At(r).boxes[0]??v(s);return{x:l.x+l.width/2,y:l.y+l.height/2}}return c?c instanceof p?hi(c,r):{...c,hasWaited:i||
-o}:{problem:ht(r).controls?"filledByControls":"outsideViewport"}}function hi(t,e){if(W(e,t)&&!O(t,"dialog"))return{problem:"\
-takesNoClicks"};let n=t;for(let i=N(t);i&&!W(e,i);i=N(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=di\
-alog]")].findLast(q);o&&!W(e,o)&&!Bt(n,20)&&(n=o);let r=ht(n).written?n:t;return{cover:ue(r),text:Bt(n,200).slice(0,80)}}
-async function gi({id:t,x:e,y:n,test:o}){let r=V(t),i=()=>{let c=we(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&
-wt(s.x,s.y)!==r&&(me(t),r.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&
-scrollBy({top:s.y-innerHeight/2,behavior:"instant"}),await Y().then(Y).then(Y),te(t),s=i());let a=o?wt(s.x,s.y):r;return a===
-r?s:a?hi(a,r):{problem:"outsideViewport"}}var bi=1e3;function In(t){let e=[];for(let n=N(t);n;n=N(n))e.push(n);return e}function wi(t){let{x:e,y:n}=v(t);for(let o of In(
+p))break;s.scrollIntoView({block:l,inline:"nearest",behavior:"instant"}),await Y(),i=!0,Ut(t),c=Ve(V(t))}if(i&&Ut(t),n&&
+(!c||c instanceof p)){let l=At(r).boxes[0]??v(s);return{x:l.x+l.width/2,y:l.y+l.height/2}}return c?c instanceof p?hi(c,r):
+{...c,hasWaited:i||o}:{problem:ht(r).controls?"filledByControls":"outsideViewport"}}function hi(t,e){if(W(e,t)&&!O(t,"di\
+alog"))return{problem:"takesNoClicks"};let n=t;for(let i=N(t);i&&!W(e,i);i=N(i))n=i;let o=[...document.querySelectorAll(
+"dialog[open],[role$=dialog]")].findLast(q);o&&!W(e,o)&&!Bt(n,20)&&(n=o);let r=ht(n).written?n:t;return{cover:ue(r),text:Bt(
+n,200).slice(0,80)}}async function gi({id:t,x:e,y:n,test:o}){let r=V(t),i=()=>{let c=we(r);return{x:c.x+e*c.scale,y:c.y+
+n*c.scale}},s=i();o&&wt(s.x,s.y)!==r&&(me(t),r.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),s=i(),
+(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"instant"}),await Y().then(Y).then(Y),Ut(t),s=i());let a=o?
+wt(s.x,s.y):r;return a===r?s:a?hi(a,r):{problem:"outsideViewport"}}var bi=1e3;function In(t){let e=[];for(let n=N(t);n;n=N(n))e.push(n);return e}function wi(t){let{x:e,y:n}=v(t);for(let o of In(
 t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,v(t).width,v(t).height].map(Math.round).join()}var xi=t=>t&&[u(t,"class"),u(
 t,"style"),t.textContent].join(),vi=(t,e)=>H(t)===H(e)&&t.classList[0]===e.classList[0],Ei=t=>O(t,"canvas,:has(> canvas)"),
-Lt=null,$o=[];function Oi(t){let e=vt(t);if(!e)throw new Error(Zt);return e}function Si(t,{x:e,y:n}){return Dt(t).elementsFromPoint(
+Lt=null,$o=[];function Oi(t){let e=vt(t);if(!e)throw new Error(te);return e}function Si(t,{x:e,y:n}){return Dt(t).elementsFromPoint(
 e,n).some(o=>W(o,t))}function $a(t,e,n){let o=Ft(v(t),v(e));if(o.right>o.left&&o.bottom>o.top)return!1;let r=In(t),i=[e,
 ...In(e)].find(a=>r.some(c=>c===N(a))),s=i&&r.find(a=>N(a)===N(i));return!i||!s||s===i||W(n,s)?!1:vi(s,i)}function Ho(t){
 t.preventDefault(),t.stopImmediatePropagation()}var ge=null;function Ti(t){if(!ge||!t.isTrusted)return;let e=ge,n=t.composedPath(),
@@ -468,9 +468,9 @@ t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||r)return;
 if(!e.hasFiles)return;let i=s=>{s!==t||!t.cancelBubble&&t.currentTarget!==window||(e.isTaken=t.defaultPrevented,t.preventDefault())};
 for(let s of n)s.addEventListener("drop",i,{once:!0})}var Ai={watchGoal(t){let e=V(t),n=N(e);$o=n?ut(n).filter(o=>o!==e):
 []},watchDrag({id:t,goal:e}){let n=V(t),o=In(n).map(i=>({area:i,top:i.scrollTop,left:i.scrollLeft})),r=xi(vt(e));return Lt=
-{id:t,goal:e,el:n,ancestors:o,place:wi(n),goalLooks:r,elements:Xt(),hasArrived:!1},U(n,"[draggable=true]")!==null},holdLeft:()=>Sn(
+{id:t,goal:e,el:n,ancestors:o,place:wi(n),goalLooks:r,elements:Yt(),hasArrived:!1},U(n,"[draggable=true]")!==null},holdLeft:()=>Sn(
 bi),middleOf(t){let{x:e,y:n,width:o,height:r}=v(Oi(t));return{x:e+o/2,y:n+r/2}},async aimAtGoal(t){let e=Oi(t),n=Ve(e);if((!n||
-n instanceof p)&&(me(J(e)),At(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await Y(),te(J(
+n instanceof p)&&(me(J(e)),At(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await Y(),Ut(J(
 e)),n=Ve(e)),n&&!(n instanceof p))return n;let o=At(e).boxes[0]??v(e),{left:r,top:i,right:s,bottom:a}=Ft(o,{left:0,top:0,
 right:innerWidth,bottom:innerHeight});return s<=r||a<=i?{problem:"goalMoved"}:{x:(r+s)/2,y:(i+a)/2}},async isOverGoal({id:t,
 x:e,y:n}){await Y();let o=vt(t);if(!o||Si(o,{x:e,y:n}))return!0;let r=v(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom)
@@ -480,7 +480,7 @@ ancestors??[])t.scrollTo({top:e,left:n,behavior:"instant"});window.addEventListe
 removeEventListener("click",Ho,!0),bi),await Y()},dragReleased(){window.removeEventListener("click",Ho,!0);let t=Lt&&vt(
 Lt.goal);Lt&&t&&(Lt.hasArrived=Lt.el.isConnected&&W(Lt.el,t))},dragOutcome(){let t=Lt;Lt=null,$o=[];let e=t&&vt(t.id);if(!t||
 !e)return"changed";let n=vt(t.goal),o=t.ancestors[0]?.area,r=!!o?.isConnected&&N(e)!==o;return n&&r?$a(e,n,o)?"elsewhere":
-"changed":wi(e)!==t.place||xi(n)!==t.goalLooks?"changed":t.hasArrived&&n&&!W(e,n)?"returned":Ei(e)||n!==null&&Ei(n)||Xt()>
+"changed":wi(e)!==t.place||xi(n)!==t.goalLooks?"changed":t.hasArrived&&n&&!W(e,n)?"returned":Ei(e)||n!==null&&Ei(n)||Yt()>
 t.elements?"changed":"unchanged"},watchOffer(t){ge={...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","dr\
 op"])window.addEventListener(e,Ti,!0)},async isOfferAccepted(){return ge?.over?.defaultPrevented||ge?.isEditable?!0:(await Y(),
 !1)},endOffer(){let t=ge?.isTaken??!1;ge=null;for(let e of["dragover","drop"])window.removeEventListener(e,Ti,!0);return t}};var jo={};St(jo,{clipboardEvent:()=>ze,fieldFor:()=>Wo,focusField:()=>Bo,inspectField:()=>Fo,openerOf:()=>Uo,readBack:()=>Go,
@@ -517,7 +517,7 @@ test(h[j]??""));return i(l.text)??s(l.text)??o[h.indexOf("")]??(f.length===1?f[0
 return{missing:c,options:o.slice(0,Wa).map(l=>r(l))};if(a.some(l=>l?.matches(":disabled")))return{problem:"optionDisable\
 d"};if(a.length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=a.includes(l);return Ci(
 n),{chosen:a.map(l=>l?r(l):"")}}function Uo(t){rt();let e=r=>B(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
-"input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r=>!q(r)&&e(Qt(r,Q(r),!0))===t),
+"input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r=>!q(r)&&e(Jt(r,Q(r),!0))===t),
 o=null;for(let r=n.length===1?N(n[0]):null;r&&!o;r=N(r)){let i=u(r,"id")&&CSS.escape(u(r,"id")??""),s=i?[...document.querySelectorAll(
 `[aria-controls~="${i}"],[data-bs-target="#${i}"],[data-target="#${i}"],[href="#${i}"]`)]:[],a=r.previousElementSibling,
 c=a&&(O(a,Li)?a:a.querySelector(Li));o=[r instanceof HTMLDetailsElement&&!r.open?r.querySelector("summary"):null,...q(r)?
@@ -591,7 +591,7 @@ scale:e,type:n}){let o=await createImageBitmap(new Blob([Bi(t)])),r=document.cre
 ml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");return i.
 imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Qo=new Map,Ya=t=>t==="local"?localStorage:sessionStorage;zt({ping:()=>!0,begin:ui,settle:pi,end:mi,aim:_o,throughFrame:gi,
 guard:Xo,async aimAndGuard(t){let e=await _o(t);return"x"in e&&Xo({id:t.id,checksRecord:e.hasWaited===!0}),e},landed:yi,
-clickByScript:Mi,listenForMove:Pi,heardMove:_i,noteRecord:me,checkRecord:te,successor(t){let e=vt(t);return e&&!O(e,"[ty\
+clickByScript:Mi,listenForMove:Pi,heardMove:_i,noteRecord:me,checkRecord:Ut,successor(t){let e=vt(t);return e&&!O(e,"[ty\
 pe=radio],[role=radio]")?J(e):0},inspectField:Fo,focusField:Bo,readBack:Go,setPicker:Vo,selectOptions:zo,isOneOfMany:t=>U(
 V(t),"[aria-multiselectable=true i]")!==null,openerOf:Uo,scrollArea:$i,distanceToRow:Wi,stretchGrid:Hi,paste:t=>ze("past\
 e",t).handled,blur:()=>et()?.blur(),editorText:t=>ze("copy","").text??Vt(V(t)),passwords:()=>[et(),...document.querySelectorAll(
@@ -605,7 +605,7 @@ e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Arr
 "").sort().map(r=>({name:r,value:o.getItem(r)}))}});zt(Ai);zt(Gi);zt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:z(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=zr(e===Ge?t:-1,o),s=et(),a=s===document.body?0:ue(s);return{...r,records:i,serial:To,focus:a,suspects:m.suspects,
-...$r(n)}},countElements:Xt,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
+...$r(n)}},countElements:Yt,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
 width:innerWidth,height:innerHeight,fullWidth:t.scrollWidth,fullHeight:t.scrollHeight,scale:devicePixelRatio}}});var fr={};St(fr,{locateAll:()=>lr,locateWith:()=>Xi,searchStep:()=>qi});var rr={};St(rr,{byLabel:()=>or,byText:()=>nr,isSmallestWith:()=>Pn,isUnread:()=>Je,labelTexts:()=>zi,locatorTextOf:()=>Ht,
 ownTextTest:()=>Ze,ownTexts:()=>Vi,patternTest:()=>Qe,scopeAndBelow:()=>_n,textTest:()=>Ct});var tr={};St(tr,{elementsBelow:()=>Dn,inDocumentOrder:()=>qe,newQuery:()=>Zo,openShadowOf:()=>Ne,selectDeep:()=>yt,shadowsIn:()=>ee});function Zo(t){return rt(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
 shadows:new Map,parsed:new Map}}function Ne(t){let e=t.shadowRoot;return e&&e instanceof C?e:null}function Jo(t,e){if(t instanceof
@@ -628,7 +628,7 @@ p&&Ne(s);l&&c.push(l),r.push([s,c]);for(let d of c)(d instanceof p||d===l)&&!n.h
 let c="";for(let l of a)c+=l instanceof T?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Je(t){return O(t,"\
 script,style,noscript,head,head *")}function Pn(t,e,n){if(!e(Ht(t,n))||Je(t))return!1;let o=Ne(t);return o&&e(Ht(o,n))?!1:
 !ct(t).some(r=>r instanceof p&&e(Ht(r,n)))}function Vi(t){let e=[er(t)??""];for(let n of ct(t))n instanceof T?e[e.length-
-1]+=n.data:n instanceof p&&e.push("");return e}function nr(t,e,n){let o=Kt(Ct(t)),r="text"in t?t.exact?Kt(Ct({text:t.text})):
+1]+=n.data:n instanceof p&&e.push("");return e}function nr(t,e,n){let o=Xt(Ct(t)),r="text"in t?t.exact?Xt(Ct({text:t.text})):
 o:()=>!0,i=[],s=e instanceof p?[e]:ct(e).filter(c=>c instanceof p);for(let c;c=s.pop();)if(r(Ht(c,n))){Pn(c,o,n)&&i.push(
 c);for(let l of Dn(c).reverse())s.push(l)}if(i.length<2||!ee(e,n).length)return i;let a=new Set(i);return _n(e,n).filter(
 c=>a.has(c))}function _n(t,e){return[...t instanceof p?[t]:[],...yt(t,"*",e)]}function Ze(t){let e=Ct({text:t,exact:!0});
@@ -646,7 +646,7 @@ n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e
 ("?o+1:o),a=r[0]===":"&&Za(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
 o.css||="*");return e}function Za(t,e){let n=()=>ir(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
-`${t}() takes text in quotes`);return cn(r.slice(1,-1))});switch(t){case":visible":return jt;case":has-text":{let o=Ct({
+`${t}() takes text in quotes`);return cn(r.slice(1,-1))});switch(t){case":visible":return Kt;case":has-text":{let o=Ct({
 text:n()[0]});return(r,i,s)=>o(Ht(r,s))&&!Je(r)}case":text":case":text-matches":{let[o,r]=n(),i=Ct(t===":text"?{text:o}:
 {regex:o,flags:r});return(s,a,c)=>Pn(s,i,c)}case":text-is":return Ze(n()[0]);case":has":{let o=sr(e);return(r,i,s)=>o.some(
 a=>$n([a],r,s).length>0)}case":is":case":where":case":not":{let o=sr(e);return(r,i,s)=>o.some(a=>ar(a,i,s)(r))===(t!==":\
@@ -663,7 +663,7 @@ new Map,Mt=[],at=!1;for(;F&&!at;F=j(F)){if(nt.has(F)){at=!!nt.get(F);break}Mt.pu
 xt,at);return at};return a=>s(a,t.length-1)}function lr(t,e=document,n={}){return Xi(t,e,Zo(n))}function Xi(t,e,n){return Yi(t,n),tn(t,e,n)}function Yi(t,e){for(let n of t)
 n.kind==="css"?cr(n.value,e):n.kind==="xpath"?Qi(n.value,new k):n.kind==="role"?Ct(n.name??{text:""}):Array.isArray(n.value)?
 Yi(n.value,e):typeof n.value=="object"&&Ct(n.value)}function tn(t,e,n){let o=[e];for(let r of t){let i=o.filter(s=>s instanceof
-p);switch(r.kind){case"nth":o=i.slice(r.value,r.value+1||void 0);break;case"visible":o=i.filter(s=>jt(s)===r.value);break;case"\
+p);switch(r.kind){case"nth":o=i.slice(r.value,r.value+1||void 0);break;case"visible":o=i.filter(s=>Kt(s)===r.value);break;case"\
 hasText":case"hasNotText":{let s=Ct(r.value);o=i.filter(a=>s(Ht(a,n))===(r.kind==="hasText"));break}case"has":case"hasNo\
 t":o=i.filter(s=>tn(r.value,s,n).length>0==(r.kind==="has"));break;case"and":{let s=new Set(tn(r.value,e,n));o=i.filter(
 a=>s.has(a));break}case"or":o=qe([...i,...tn(r.value,e,n)],n);break;default:o=[...new Set(o.flatMap(s=>qi(r,s,n)))]}}return o.
@@ -676,10 +676,10 @@ throw new Error(`"${t.kind}" is not a kind of locator`)}}function tc(t,e,n){let 
 B,s=>s.toUpperCase()),i=(s,a)=>s==null||s===a();return yt(e,"*",n).filter(s=>Q(s)===o&&i(t.checked,()=>ie(s)??!1)&&i(t.pressed,
 ()=>Wt(s,"aria-pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:Wt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof
 HTMLDetailsElement?s.open:Wt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(H(s))?.[1]??u(s,"aria-level")))&&i(t.
-disabled,()=>kt(s))&&(t.includeHidden||!ae(s))&&(!r||r(Qt(s,o,!!t.includeHidden))))}function Qi(t,e){let n=e instanceof p&&
+disabled,()=>kt(s))&&(t.includeHidden||!ae(s))&&(!r||r(Jt(s,o,!!t.includeHidden))))}function Qi(t,e){let n=e instanceof p&&
 t.startsWith("/")?`.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{
 throw new Error(`${JSON.stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},
-(r,i)=>o.snapshotItem(i)).filter(r=>r instanceof p)}zt({locate({steps:t,options:e}){rt();let n=lr(t,document,e),o=r=>({id:J(r),node:ue(r),visible:jt(r)||Nt(r)});return{count:n.
+(r,i)=>o.snapshotItem(i)).filter(r=>r instanceof p)}zt({locate({steps:t,options:e}){rt();let n=lr(t,document,e),o=r=>({id:J(r),node:ue(r),visible:Kt(r)||Nt(r)});return{count:n.
 length,first:n.slice(0,50).map(o)}}});var ec={"pith: needs inspection":!0};function Ji(t){let e=!1,n={call(o,r,i,s){Yr(i,s);let a=Ao(o);if(a)return a(r);if(e)
 throw new Error(`No page method is named ${o}`);return ec},addInspection(o){e||(o(r=>t[r]),e=!0)},element:V,adopt:Xr};Reflect.
 set(globalThis,Symbol.for("pith"),n)}Ji({"act/fields.js":jo,"describe/describe.js":ao,"describe/hints.js":eo,"dom/aria.js":Gn,"dom/dom.js":Fn,"dom/name.js":Un,

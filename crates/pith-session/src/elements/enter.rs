@@ -223,7 +223,9 @@ impl Session {
 fn refusal(before: &Tree, after: &Tree, element: &Element, field: &Field, chosen: &[String]) -> Option<String> {
     let (was, now) = (before.root.get(element.node)?, after.root.get(element.node)?);
     let shows = &now.extra().value;
-    let is_unchanged = now.role == Role::Combobox && !shows.is_empty() && *shows == was.extra().value;
+    // A button that only repeats its name does not show its choice.
+    let shows_choice = now.role == Role::Combobox && !shows.is_empty() && **shows != *now.name;
+    let is_unchanged = shows_choice && *shows == was.extra().value;
     let lacks_choice = chosen.iter().any(|option| !shows.contains(option) && !option.contains(shows));
     let alerts = |tree: &Tree| tree.root.select(&|node: &Node| node.role == Role::Alert && node.size() > 0).len();
     let may_be_command =
