@@ -78,11 +78,11 @@ function takeLog() {
 
 test('the printed code does what pith did', (t) => withServer([...pith, '--codegen', 'typescript'], async ({ call, cwd }) => {
   for (const name of ['first.txt', 'second.txt']) fs.writeFileSync(path.join(cwd, name), name);
-  const blocks = [];
+  const lines = [];
   for (const [tool, input] of CALLS) {
     const { text } = await call(`browser_${tool}`, input);
-    const [, code] = text.match(/```js\n(.*?)\n```/s) ?? assert.fail(`no code in: ${text}`);
-    blocks.push(code);
+    const printed = text.match(/(?<=^code: ).*/gm) ?? assert.fail(`no code in: ${text}`);
+    lines.push(...printed);
   }
   assert.deepEqual(takeLog(), EXPECTED);
 
@@ -90,7 +90,7 @@ test('the printed code does what pith did', (t) => withServer([...pith, '--codeg
   t.after(() => browser.close());
   const context = await browser.newContext();
   context.setDefaultTimeout(10_000);
-  const script = blocks.join('\n');
+  const script = lines.join('\n');
   const AsyncFunction = Object.getPrototypeOf(async () => {}).constructor;
   const [page, home] = [await context.newPage(), process.cwd()];
   // The code names files as the calls did.

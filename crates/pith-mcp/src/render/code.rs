@@ -306,15 +306,17 @@ fn evaluated(source: &str) -> String {
         Regex::new(r"(?s)^(async\b\s*)?(function\b.*\}$|(\([^()]*\)|[\w$]+)\s*=>)").expect("a valid pattern")
     });
     let source = source.trim().trim_end_matches(';');
-    // A comment on the last line would take in the closing bracket.
-    let end = if source.contains("//") { "\n" } else { "" };
-    if FUNCTION.is_match(source) {
+    // A reply gives each call on one line, so a script with line breaks or comments goes in a string.
+    let needs_lines = source.contains('\n') || source.contains("//");
+    let end = if needs_lines { "\n" } else { "" };
+    let function = if FUNCTION.is_match(source) {
         format!("{source}{end}")
     } else if source.starts_with('{') && source.ends_with('}') && !source.contains(';') {
         format!("async () => ({source}{end})")
     } else {
         format!("async () => {{ {source}{end} }}")
-    }
+    };
+    if needs_lines { format!("eval({})", json!(format!("({function})"))) } else { function }
 }
 
 fn click_call(click: &Click) -> String {
