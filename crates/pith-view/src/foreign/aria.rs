@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::outline::{Entry, Outline, Syntax, split_attributes, split_indent};
+use super::entries::{Entry, ForeignTree, Syntax, split_attributes, split_indent};
 
 const CHANGED: &str = "<changed> ";
 
 /// Parses a snapshot. `None` if a line is not an item of a list.
-pub(super) fn parse(text: &str) -> Option<Outline<'_>> {
+pub(super) fn parse(text: &str) -> Option<ForeignTree<'_>> {
     let lines = text.lines().map(split_indent).filter(|(_, line)| !line.is_empty());
     let entries = lines.map(|(indent, line)| Some(Entry { indent, ..entry(line.strip_prefix("- ")?) }));
-    Some(Outline { syntax: Syntax::Playwright, entries: entries.collect::<Option<_>>()? })
+    Some(ForeignTree { syntax: Syntax::Playwright, entries: entries.collect::<Option<_>>()? })
 }
 
 /// Whether every line is blank or an item of a list, as in a snapshot.
@@ -33,10 +33,10 @@ pub(super) fn is_number(text: &str) -> bool {
 }
 
 /// Whether a list is a snapshot, and not just Markdown.
-pub(super) fn is_snapshot(outline: &Outline) -> bool {
+pub(super) fn is_snapshot(foreign: &ForeignTree) -> bool {
     let plain_role = |entry: &Entry| entry.role.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'/');
     let named = |entry: &Entry| entry.name.starts_with('"') && matches!(entry.role, "heading" | "link" | "button");
-    let entries = &outline.entries;
+    let entries = &foreign.entries;
     entries.iter().any(|entry| !entry.id.is_empty()) || entries.iter().all(plain_role) && entries.iter().any(named)
 }
 
@@ -49,7 +49,7 @@ pub(super) fn is_incremental(text: &str) -> bool {
 fn entry(item: &str) -> Entry<'_> {
     let (item, changed) = item.strip_prefix(CHANGED).map_or((item, false), |item| (item, true));
     let (key, text, quoted) = match item.strip_prefix('\'').and_then(split_quoted) {
-        Some((key, rest)) => (key, rest.strip_prefix(':').unwrap_or(rest), true),
+        Some((key, remainder)) => (key, remainder.strip_prefix(':').unwrap_or(remainder), true),
         None => {
             let ends_key = |&(at, _): &(usize, &str)| matches!(item.as_bytes().get(at + 1), None | Some(b' '));
             let colon = item.match_indices(':').find(ends_key);
@@ -83,12 +83,14 @@ pub(super) fn name<'a>(entry: &Entry<'a>) -> Cow<'a, str> {
 
 /// Reads a scalar that may stand in double quotes, with the escapes of JSON and YAML's `\x1b`.
 pub(super) fn unquote(scalar: &str) -> Cow<'_, str> {
-    let Some(mut rest) = scalar.strip_prefix('"').and_then(|open| open.strip_suffix('"')) else { return scalar.into() };
-    if !rest.contains('\\') {
-        return rest.into();
+    let Some(mut remainder) = scalar.strip_prefix('"').and_then(|open| open.strip_suffix('"')) else {
+        return scalar.into();
+    };
+    if !remainder.contains('\\') {
+        return remainder.into();
     }
-    let mut out = String::with_capacity(rest.len());
-    while let Some((before, escape)) = rest.split_once('\\') {
+    let mut out = String::with_capacity(remainder.len());
+    while let Some((before, escape)) = remainder.split_once('\\') {
         out.push_str(before);
         let hex = |end: usize| {
             let code = u32::from_str_radix(escape.get(1..end)?, 16).ok()?;
@@ -104,9 +106,9 @@ pub(super) fn unquote(scalar: &str) -> Cow<'_, str> {
             None => ('\\', 0),
         };
         out.push(character);
-        rest = &escape[length..];
+        remainder = &escape[length..];
     }
-    (out + rest).into()
+    (out + remainder).into()
 }
 
 /// Writes an entry, under another name if one is given.
@@ -120,8 +122,11 @@ pub(super) fn write(out: &mut String, entry: &Entry, name: Option<&str>, has_chi
         None => out.extend([" ", entry.name]),
     }
     // That a link or a button can be clicked goes without saying.
-    let obvious = matches!(entry.role, "link" | "button").then(|| entry.attributes.strip_suffix(" [cursor=pointer]"));
-    out.extend([obvious.flatten().unwrap_or(entry.attributes), quote]);
+    let attributes = match entry.role {
+        "link" | "button" => entry.attributes.strip_suffix(" [cursor=pointer]").unwrap_or(entry.attributes),
+        _ => entry.attributes,
+    };
+    out.extend([attributes, quote]);
     if !entry.text.is_empty() {
         out.extend([": ", entry.text]);
     } else if has_children {

@@ -2,8 +2,8 @@
 
 mod aria;
 mod compact;
+mod entries;
 mod nodes;
-mod outline;
 mod reply;
 mod stagehand;
 #[cfg(test)]
@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 pub use self::aria::{is_list, is_ref};
 use self::compact::Rules;
-use self::outline::Outline;
+use self::entries::ForeignTree;
 pub use self::reply::{Reply, Snapshot};
 pub use self::views::{Unknown, Views, is_fold};
 use crate::Budget;
@@ -22,6 +22,9 @@ use crate::text::{cap, head};
 
 /// The largest tree that is read, in bytes.
 pub const MAX_INPUT: usize = 128 << 20;
+
+/// A character of one UTF-16 unit is at most three bytes of UTF-8, and one of two units is four.
+const MAX_BYTES_PER_UTF16_UNIT: usize = 3;
 
 /// How to compact a tree. Start from the default and set fields.
 #[derive(Clone, Debug)]
@@ -46,21 +49,31 @@ impl Default for TreeOptions {
 /// A text that holds a tree.
 struct Document<'a> {
     before: &'a str,
-    outline: Outline<'a>,
+    foreign: ForeignTree<'a>,
     after: &'a str,
 }
 
 impl<'a> Document<'a> {
     fn parse(text: &'a str) -> Option<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        if let Some(outline) = aria::parse(text).filter(aria::is_snapshot) {
-            return Some(Self { before: "", outline, after: "" });
+        if let Some(foreign) = aria::parse(text).filter(aria::is_snapshot) {
+            return Some(Self { before: "", foreign, after: "" });
         }
         if let Snapshot::Inline(tree) | Snapshot::Changes(tree) = Reply::parse(text).snapshot {
             let (before, after) = around(text, tree);
-            return Some(Self { before, outline: aria::parse(tree)?, after: after.trim_start_matches(['\r', '\n']) });
+            return Some(Self { before, foreign: aria::parse(tree)?, after: after.trim_start_matches(['\r', '\n']) });
         }
-        stagehand::parse(text).map(|(before, outline)| Self { before, outline, after: "" })
+        stagehand::parse(text).map(|(before, foreign)| Self { before, foreign, after: "" })
+    }
+}
+
+fn with_unix_line_ends(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        text.into()
+    } else if text.contains('\n') {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.replace('\r', "\n").into()
     }
 }
 
@@ -78,24 +91,20 @@ pub fn compact_tree(text: &str, options: &TreeOptions) -> Option<String> {
 
 /// Like [`compact_tree`], but gives what is under the last of `folds`, each of which lies within the one before.
 pub fn filter(text: &str, options: &TreeOptions, folds: &[String]) -> Result<Option<String>, Unknown> {
-    let text: Cow<str> = match text.contains('\r') {
-        true if text.contains('\n') => text.replace("\r\n", "\n").into(),
-        true => text.replace('\r', "\n").into(),
-        false => text.into(),
-    };
-    let Some(Document { before, outline, after }) = Document::parse(&text) else { return Ok(None) };
+    let text = with_unix_line_ends(text);
+    let Some(Document { before, foreign, after }) = Document::parse(&text) else { return Ok(None) };
     let mut out = String::from(before);
     if !before.is_empty() && !before.ends_with('\n') {
         out.push('\n');
     }
     let start = out.len();
-    Rules { max_name: options.max_name, min_text: options.min_text }.write(&outline, &mut out);
+    Rules { max_name: options.max_name, min_text: options.min_text }.write(&foreign, &mut out);
     out.push_str(after);
     if let Some(tokens) = options.max_tokens.filter(|tokens| !folds.is_empty() || !Budget::tokens(*tokens).fits(&out)) {
         out.truncate(start);
         let budget = Budget::tokens(tokens).less(&format!("{out}\n{after}"));
         let mut views = Views::default();
-        let mut view = views.show_outline(&outline, None, budget)?;
+        let mut view = views.show_tree(&foreign, None, budget)?;
         for fold in folds {
             view = views.open(fold, budget)?;
         }
@@ -121,17 +130,19 @@ pub fn inline_snapshot(text: &str, read: impl FnOnce(&str) -> Option<String>) ->
 pub fn cap_chars(text: &str, max: usize) -> Cow<'_, str> {
     let bytes_within = |units: usize| {
         let mut used = 0;
-        let over = text.char_indices().find(|(_, character)| {
+        for (at, character) in text.char_indices() {
             used += character.len_utf16();
-            used > units
-        });
-        over.map_or(text.len(), |(at, _)| at)
+            if used > units {
+                return at;
+            }
+        }
+        text.len()
     };
     if bytes_within(max) == text.len() {
         return text.into();
     }
     let marker = |bytes| format!("\n[TRUNCATED: Response exceeded {bytes} bytes ({} total)]", text.len());
-    match bytes_within(max.saturating_sub(marker(max.saturating_mul(3)).len())) {
+    match bytes_within(max.saturating_sub(marker(max.saturating_mul(MAX_BYTES_PER_UTF16_UNIT)).len())) {
         0 => head("[TRUNCATED]", max).into(),
         bytes => cap(text, bytes),
     }

@@ -4,11 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use super::compact::{is_label, is_marker};
-use super::outline::{Entry, Outline};
+use super::entries::{Entry, ForeignTree};
 use crate::Role;
 use crate::tree::{Flags, Key, Node, Tree};
 
-/// What is nested deeper is flattened, since the renderer recurses.
+/// In levels. What is nested deeper is flattened, since the renderer recurses.
 const DEEPEST: usize = 100;
 
 /// A node whose children are still coming.
@@ -22,36 +22,42 @@ struct Open {
 }
 
 /// Builds the tree of the page with this number.
-pub(super) fn tree(outline: &Outline, page: u32) -> Tree {
-    let mut prose = vec![false; outline.entries.len()];
-    for (entry, parent) in outline.entries.iter().zip(outline.parents()) {
-        parent.into_iter().for_each(|parent| prose[parent] |= entry.is_text());
+pub(super) fn tree(foreign: &ForeignTree, page: u32) -> Tree {
+    let mut prose = vec![false; foreign.entries.len()];
+    for (entry, parent) in foreign.entries.iter().zip(foreign.parents()) {
+        if let Some(parent) = parent
+            && entry.is_text()
+        {
+            prose[parent] = true;
+        }
     }
     let mut tree = Tree::default();
     let mut root =
         Open { indent: 0, node: Node::new(Key { doc: page, id: 1 }, Role::Generic, ""), prose: false, listing: false };
     let mut open: Vec<Open> = Vec::new();
-    for (index, entry) in outline.entries.iter().enumerate() {
+    for (index, entry) in foreign.entries.iter().enumerate() {
         close_to(&mut open, &mut root, entry.indent);
         let parent = open.last_mut().unwrap_or(&mut root);
-        let text = outline.text(entry);
+        let text = foreign.text(entry);
         let listing = parent.listing || entry.role == "webmcp";
         match entry.role {
             _ if is_marker(entry) => {}
             "/url" => parent.node.extra_mut().href = text.into(),
             "/placeholder" => parent.node.extra_mut().placeholder = text.into(),
-            _ if entry.is_text() && !parent.node.is_field() && is_label(outline, index, &text) => {}
+            _ if entry.is_text() && !parent.node.is_field() && is_label(foreign, index, &text) => {}
             _ if entry.is_text() => parent.node.children.push(spaced(&text)),
             _ => {
                 let key = key_of(entry, &parent.node, page);
-                let mut node = Node::new(key, our_role(entry.role), &outline.name(entry));
+                let mut node = Node::new(key, our_role(entry.role), &foreign.name(entry));
                 if listing {
                     node = Node::new(key, Role::Generic, "");
                     node.children.push(spaced(&format!("{} {}{}:", entry.role, entry.name, entry.attributes)));
                 } else if entry.role == "RootWebArea" && index == 0 {
                     tree.title = std::mem::take(&mut node.name).into();
                 }
-                node.children.extend((!text.is_empty()).then(|| spaced(&text)));
+                if !text.is_empty() {
+                    node.children.push(spaced(&text));
+                }
                 node.flags.set(Flags::INLINE, !listing && flows(entry.role, parent.prose));
                 describe(&mut node, entry, &mut tree);
                 open.push(Open {
@@ -89,6 +95,7 @@ fn key_of(entry: &Entry, parent: &Node, page: u32) -> Key {
         id => (page, id).hash(&mut hasher),
     }
     let hash = hasher.finish();
+    // An id of 0 would mean text, so the lowest bit is set.
     Key { doc: (hash >> 32) as u32, id: hash as u32 | 1 }
 }
 
@@ -137,27 +144,33 @@ fn describe(node: &mut Node, entry: &Entry, tree: &mut Tree) {
             ("active", _) => tree.focus = Some(node.key),
             ("box", sides) => {
                 let sides: Vec<i32> = sides.split(',').filter_map(|side| side.parse().ok()).collect();
-                tree.boxes.extend(sides.try_into().ok().map(|sides| (node.key, sides)));
+                if let Ok(sides) = sides.try_into() {
+                    tree.boxes.insert(node.key, sides);
+                }
             }
             _ => {}
         }
     }
 }
 
+/// The options of a `<select>` have no refs of their own.
+fn is_native_select(node: &Node) -> bool {
+    let is_native_option = |child: &Arc<Node>| child.role == Role::Option && child.extra().foreign.is_empty();
+    matches!(node.role, Role::Combobox | Role::Listbox)
+        && !node.children.is_empty()
+        && node.children.iter().all(is_native_option)
+}
+
 /// Moves text to where our trees hold it: a container's into its children, and a field's into its value.
 fn finish(mut node: Node) -> Arc<Node> {
     let named_by_content =
         node.role.is_cell() || matches!(node.role, Role::Heading | Role::Row | Role::Tooltip | Role::Term);
-    let unlisted = |child: &Arc<Node>| child.role == Role::Option && child.extra().foreign.is_empty();
     if named_by_content {
         let name = std::mem::take(&mut node.name);
         if !name.is_empty() && node.children.iter().all(|child| child.sums.size == 0) {
             node.children.insert(0, spaced(&name));
         }
-    } else if matches!(node.role, Role::Combobox | Role::Listbox)
-        && !node.children.is_empty()
-        && node.children.iter().all(unlisted)
-    {
+    } else if is_native_select(&node) {
         let chosen = node.children.iter().filter(|option| option.is(Flags::SELECTED));
         node.extra_mut().value = chosen.map(|option| &*option.name).collect::<Vec<_>>().join(", ");
         node.flags |= Flags::NATIVE;

@@ -50,20 +50,23 @@ impl<'a> Reply<'a> {
         if text.starts_with("### Error\n") {
             return Self { before: text, ..Self::default() };
         }
-        let mut rest = text;
+        let mut remainder = text;
         for heading in ["### Paused", "### Events"] {
-            if !ends_with_modal(rest) {
-                rest = last_list(rest, heading).map_or(rest, |(before, _)| before);
+            if !ends_with_modal(remainder) {
+                remainder = last_list(remainder, heading).map_or(remainder, |(before, _)| before);
             }
         }
-        let after = text[rest.len()..].trim_start();
-        let (rest, snapshot) = linked(rest).or_else(|| inline(rest)).unwrap_or((rest, Snapshot::Absent));
-        let modal_start = rest.match_indices("### Modal state\n").map(|(at, _)| at).find(|&at| starts_line(rest, at));
-        let (rest, modal) = rest.split_at(modal_start.filter(|_| ends_with_modal(rest)).unwrap_or(rest.len()));
-        let rest = rest.trim_end();
-        let older = last_list(rest, "### Page state");
-        let page = older.or_else(|| last_list(rest, "### Page"));
-        let (before, page) = page.filter(|(_, items)| items.starts_with(PAGE_URL)).unwrap_or((rest, ""));
+        let after = text[remainder.len()..].trim_start();
+        let (remainder, snapshot) =
+            linked(remainder).or_else(|| inline(remainder)).unwrap_or((remainder, Snapshot::Absent));
+        let modal_start =
+            remainder.match_indices("### Modal state\n").map(|(at, _)| at).find(|&at| starts_line(remainder, at));
+        let (remainder, modal) =
+            remainder.split_at(modal_start.filter(|_| ends_with_modal(remainder)).unwrap_or(remainder.len()));
+        let remainder = remainder.trim_end();
+        let older = last_list(remainder, "### Page state");
+        let page = older.or_else(|| last_list(remainder, "### Page"));
+        let (before, page) = page.filter(|(_, items)| items.starts_with(PAGE_URL)).unwrap_or((remainder, ""));
         Self { before, page, modal, snapshot, after, older: older.is_some() }
     }
 

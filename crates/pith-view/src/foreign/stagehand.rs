@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::outline::{Entry, Outline, Syntax, split_attributes, split_indent};
+use super::entries::{Entry, ForeignTree, Syntax, split_attributes, split_indent};
 use crate::text::squash;
 
-/// How many lines of an application's own may stand before the tree.
+/// How many lines of an application's own may stand before the tree, such as a title and an address. With more,
+/// the text is taken for something else.
 const PREAMBLE: usize = 4;
 
 /// Parses a tree, and returns the text before it too. `None` if the text is something else.
-pub(super) fn parse(text: &str) -> Option<(&str, Outline<'_>)> {
+pub(super) fn parse(text: &str) -> Option<(&str, ForeignTree<'_>)> {
     let mut entries: Vec<Entry> = Vec::new();
     let (mut end, mut tree_start, mut entry_end) = (0, 0, 0);
     for (number, whole) in text.split_inclusive('\n').enumerate() {
@@ -21,7 +22,9 @@ pub(super) fn parse(text: &str) -> Option<(&str, Outline<'_>)> {
                 if last.is_none() {
                     // `[1] Note: …` is as likely a log or a list of sources.
                     let bare = entry.id.contains('-') && text[..start].trim().is_empty();
-                    (bare || entry.role == "RootWebArea").then_some(())?;
+                    if !bare && entry.role != "RootWebArea" {
+                        return None;
+                    }
                     tree_start = start;
                 }
                 entries.push(Entry { indent, ..entry });
@@ -29,8 +32,8 @@ pub(super) fn parse(text: &str) -> Option<(&str, Outline<'_>)> {
             }
             (None, Some(_)) if line.is_empty() => {}
             (None, Some(last)) => {
-                let (rest, attributes) = split_attributes(line, is_state);
-                last.text = &text[entry_end..start + indent + rest.len()];
+                let (remainder, attributes) = split_attributes(line, is_state);
+                last.text = &text[entry_end..start + indent + remainder.len()];
                 if !attributes.is_empty() {
                     last.attributes = attributes;
                 }
@@ -39,7 +42,7 @@ pub(super) fn parse(text: &str) -> Option<(&str, Outline<'_>)> {
             (None, None) => return None,
         }
     }
-    (!entries.is_empty()).then(|| (&text[..tree_start], Outline { syntax: Syntax::Stagehand, entries }))
+    (!entries.is_empty()).then(|| (&text[..tree_start], ForeignTree { syntax: Syntax::Stagehand, entries }))
 }
 
 fn is_state(attribute: &str) -> bool {
@@ -47,9 +50,9 @@ fn is_state(attribute: &str) -> bool {
 }
 
 fn entry(line: &str) -> Option<Entry<'_>> {
-    let (id, rest) = line.strip_prefix('[')?.split_once(']')?;
-    let (rest, attributes) = split_attributes(rest.strip_prefix([' ', '\u{a0}'])?, is_state);
-    let (role, name) = rest.split_once(':').unwrap_or((rest, ""));
+    let (id, remainder) = line.strip_prefix('[')?.split_once(']')?;
+    let (remainder, attributes) = split_attributes(remainder.strip_prefix([' ', '\u{a0}'])?, is_state);
+    let (role, name) = remainder.split_once(':').unwrap_or((remainder, ""));
     let tag = role.strip_prefix("scrollable, ").or(role.strip_prefix("input, ")).unwrap_or(role);
     let word = |text: &str, fits: fn(&u8) -> bool| !text.is_empty() && text.bytes().all(|b| fits(&b) || b == b'-');
     let valid = word(id, u8::is_ascii_digit) && word(tag, |byte| byte.is_ascii_alphanumeric() || b"#_.".contains(byte));

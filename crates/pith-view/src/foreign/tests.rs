@@ -173,7 +173,7 @@ proptest! {
     #[test]
     fn every_control_is_in_the_view_or_under_a_fold(sample in samples(), tokens in 150..600_usize) {
         let (mut views, budget) = (Views::default(), Budget::tokens(tokens));
-        let mut unread = vec![views.show_outline(&Document::parse(&sample.text).unwrap().outline, None, budget).unwrap()];
+        let mut unread = vec![views.show_tree(&Document::parse(&sample.text).unwrap().foreign, None, budget).unwrap()];
         let (mut ids, mut opened) = (BTreeSet::new(), BTreeSet::new());
         while let Some(view) = unread.pop() {
             prop_assert!(budget.fits(&view), "{view}");

@@ -1,10 +1,13 @@
 //! Budgeted views of another server's trees, and the folds in them.
 
-use super::outline::Outline;
+use super::entries::ForeignTree;
 use super::{aria, nodes};
 use crate::text::inline;
 use crate::tree::Tree;
 use crate::{Budget, Look, Safe, Viewer, page_line};
+
+/// In characters: the most of an unknown target that an error repeats. A true ref is far shorter.
+const MAX_ECHOED_TARGET: usize = 40;
 
 /// A ref or a fold that the page does not have.
 #[derive(Debug, thiserror::Error)]
@@ -33,18 +36,18 @@ impl Views {
     /// A view of a Playwright snapshot, or of the ref or fold `target` in it.
     pub fn show(&mut self, snapshot: &str, target: Option<&str>, budget: Budget) -> Result<String, Unknown> {
         match aria::parse(snapshot) {
-            Some(outline) => self.show_outline(&outline, target, budget),
+            Some(foreign) => self.show_tree(&foreign, target, budget),
             None => Ok(self.viewer.fit(None, &Safe::block(snapshot), budget).into_string()),
         }
     }
 
-    pub(super) fn show_outline(
+    pub(super) fn show_tree(
         &mut self,
-        outline: &Outline,
+        foreign: &ForeignTree,
         target: Option<&str>,
         budget: Budget,
     ) -> Result<String, Unknown> {
-        let tree = self.tree.insert(nodes::tree(outline, self.page));
+        let tree = self.tree.insert(nodes::tree(foreign, self.page));
         let target = match target {
             Some(fold) if is_fold(fold) => return self.open(fold, budget),
             Some(id) => {
@@ -76,5 +79,5 @@ impl Views {
 }
 
 fn unknown(target: &str) -> Unknown {
-    Unknown(inline(target, 40))
+    Unknown(inline(target, MAX_ECHOED_TARGET))
 }

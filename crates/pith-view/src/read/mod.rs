@@ -2,6 +2,8 @@
 
 mod markdown;
 mod passages;
+mod relevance;
+mod terms;
 
 use crate::article;
 use crate::length::Length;
@@ -64,7 +66,7 @@ impl Reading {
     /// The passages that bear on the question, best first, each under its headings.
     pub fn passages(&self, question: &str) -> Vec<Safe> {
         // Each block was defused when it was written.
-        passages::best(&self.blocks, question).into_iter().map(Safe::vouched).collect()
+        relevance::best(&passages::split(&self.blocks), question).into_iter().map(Safe::vouched).collect()
     }
 }
 

@@ -47,29 +47,29 @@ impl<'a> Entry<'a> {
 
 /// Splits the attributes that `known` accepts off the end of a line.
 pub(super) fn split_attributes(line: &str, known: impl Fn(&str) -> bool) -> (&str, &str) {
-    let mut rest = line;
-    while let Some((before, attribute)) = rest.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
+    let mut remainder = line;
+    while let Some((before, attribute)) = remainder.strip_suffix(']').and_then(|open| open.rsplit_once('[')) {
         match before.strip_suffix(' ') {
-            Some(before) if known(attribute) => rest = before,
+            Some(before) if known(attribute) => remainder = before,
             _ => break,
         }
     }
-    line.split_at(rest.len())
+    line.split_at(remainder.len())
 }
 
-/// A line's indentation and the rest of it.
+/// A line's indentation and the remainder of it.
 pub(super) fn split_indent(line: &str) -> (usize, &str) {
     let indent = line.len() - line.trim_start_matches([' ', '\t', '\u{a0}']).len();
     (indent, line[indent..].trim_ascii_end())
 }
 
 /// A parsed tree.
-pub(super) struct Outline<'a> {
+pub(super) struct ForeignTree<'a> {
     pub syntax: Syntax,
     pub entries: Vec<Entry<'a>>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> ForeignTree<'a> {
     /// An entry's name as a person would read it.
     pub fn name(&self, entry: &Entry<'a>) -> Cow<'a, str> {
         match self.syntax {
@@ -90,12 +90,12 @@ impl<'a> Outline<'a> {
     /// The index of each entry's parent.
     pub fn parents(&self) -> Vec<Option<usize>> {
         let mut open: Vec<usize> = Vec::new();
-        let parent = |(index, entry): (usize, &Entry)| {
+        let mut parents = Vec::with_capacity(self.entries.len());
+        for (index, entry) in self.entries.iter().enumerate() {
             while open.pop_if(|last| self.entries[*last].indent >= entry.indent).is_some() {}
-            let parent = open.last().copied();
+            parents.push(open.last().copied());
             open.push(index);
-            parent
-        };
-        self.entries.iter().enumerate().map(parent).collect()
+        }
+        parents
     }
 }
