@@ -3,6 +3,9 @@
 use crate::driver::Input;
 use crate::error::{Error, Result};
 
+/// The number of the key F1. Those of F2 to F24 follow it.
+const F1_NUMBER: u32 = 112;
+
 /// One key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Key {
@@ -65,13 +68,13 @@ impl Key {
             key.to_lowercase() == lower || others.split(' ').any(|other| other == lower)
         };
         if let Some(&(key, number, _)) = NAMED.iter().find(known).filter(|_| !name.is_empty()) {
-            let side = if matches!(number, 16..=18 | 91) { "Left" } else { "" };
+            let side = if matches!(key, "Shift" | "Control" | "Alt" | "Meta") { "Left" } else { "" };
             return Some(Self { key: key.into(), code: format!("{key}{side}"), number });
         }
         if let Some(number) =
             lower.strip_prefix('f').and_then(|n| n.parse::<u32>().ok()).filter(|n| (1..=24).contains(n))
         {
-            return Some(Self { key: name.to_uppercase(), code: name.to_uppercase(), number: 111 + number });
+            return Some(Self { key: name.to_uppercase(), code: name.to_uppercase(), number: F1_NUMBER + number - 1 });
         }
         let by_code = PUNCTUATION.iter().find(|(code, ..)| code.eq_ignore_ascii_case(name)).map(|(.., chars)| chars[0]);
         let bare = ["key", "digit", "numpad"].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(name);
@@ -82,7 +85,7 @@ impl Key {
     fn typing(c: char) -> Self {
         let digit = c.to_digit(10).or_else(|| SHIFTED_DIGITS.find(c).map(|at| at as u32));
         let (code, number) = match (digit, PUNCTUATION.iter().find(|(.., chars)| chars.contains(&c))) {
-            (Some(digit), _) => (format!("Digit{digit}"), 48 + digit),
+            (Some(digit), _) => (format!("Digit{digit}"), u32::from('0') + digit),
             (_, Some(&(code, number, _))) => (code.into(), number),
             _ if c.is_ascii_alphabetic() => (format!("Key{}", c.to_ascii_uppercase()), c.to_ascii_uppercase().into()),
             _ => (String::new(), 0),

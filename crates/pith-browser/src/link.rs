@@ -10,7 +10,11 @@ use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::{Message, WebSocketConfig};
 
-/// The largest message that is read.
+/// In characters: the most of a network library's error that is passed on. It can quote a whole response.
+const LONGEST_ERROR: usize = 200;
+/// In bytes: what a pipe holds on Linux, so that one read empties it.
+const READ_BUFFER: usize = 64 << 10;
+/// In bytes: the largest message that is read. The screenshot of a very long page comes as one.
 const LARGEST_MESSAGE: usize = 256 << 20;
 /// Messages that wait to be handled; past this the browser is made to wait, so a flood takes no memory.
 const BACKLOG: usize = 64;
@@ -31,7 +35,7 @@ pub fn over_pipe(reads: PipeReader, mut writes: PipeWriter) -> Link {
         while to_write.blocking_recv().is_some_and(|message| writes.write_all((message + "\0").as_bytes()).is_ok()) {}
     });
     std::thread::spawn(move || {
-        let mut reads = BufReader::with_capacity(1 << 16, reads);
+        let mut reads = BufReader::with_capacity(READ_BUFFER, reads);
         let messages = std::iter::from_fn(|| read_message(&mut reads, LARGEST_MESSAGE));
         let _ = messages.flatten().try_for_each(|message| arrived.blocking_send(message));
     });
@@ -55,7 +59,7 @@ fn read_message(pipe: &mut impl BufRead, largest: usize) -> Option<Option<Value>
 
 /// Over a WebSocket. The error is the cause, in words.
 pub async fn over_socket(address: &str, headers: &[(String, String)], limit: Duration) -> Result<Link, String> {
-    let words = |error: &dyn std::fmt::Display| inline(&error.to_string(), 200).into_string();
+    let words = |error: &dyn std::fmt::Display| inline(&error.to_string(), LONGEST_ERROR).into_string();
     let mut request = address.into_client_request().map_err(|error| words(&error))?;
     for (name, value) in headers {
         let name = name.parse::<tokio_tungstenite::tungstenite::http::HeaderName>().map_err(|error| words(&error))?;
@@ -106,7 +110,7 @@ pub async fn fetch(
             let body = parse_json(&response.body_mut().read_to_vec()?).unwrap_or_default();
             Ok((response.status().as_u16(), body))
         });
-        let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), 200).into_string()));
+        let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), LONGEST_ERROR).into_string()));
     });
     answered.await.map_err(|error| error.to_string())?
 }

@@ -13,7 +13,15 @@ use crate::error::{Error, Result};
 use crate::platform::{self, Family};
 use crate::profile::Held;
 
+/// In bytes: the end of the browser's stderr, where the reason for a failed start is.
 const KEPT_STDERR: usize = 4000;
+/// The lines of that which an error quotes, and the most characters. Earlier lines are mostly harmless warnings.
+const QUOTED_LINES: usize = 3;
+const QUOTED_CHARS: usize = 400;
+/// How long a browser that did not come up gets to say why and exit.
+const TIME_TO_FAIL: Duration = Duration::from_millis(300);
+/// How long its last output gets to be read from the pipe.
+const TIME_TO_READ_STDERR: Duration = Duration::from_millis(20);
 
 type Spawned = std::io::Result<(Child, Option<Family>)>;
 
@@ -76,8 +84,8 @@ impl Process {
 
     /// The error for a browser that did not come up, from its last words.
     pub async fn failure(mut self) -> Error {
-        self.end(Duration::from_millis(300)).await;
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        self.end(TIME_TO_FAIL).await;
+        tokio::time::sleep(TIME_TO_READ_STDERR).await;
         let said = self.stderr();
         let advice = match said.to_lowercase() {
             said if said.contains("sandbox") => "where its sandbox cannot run, as in many containers, add --no-sandbox",
@@ -85,8 +93,8 @@ impl Process {
             said if said.contains("in use") || said.contains("singleton") => "its profile is in use; try --isolated",
             _ => "run `pith doctor`",
         };
-        let last: Vec<&str> = said.lines().filter(|line| !line.contains("dbus")).rev().take(3).collect();
-        let last = inline(&last.into_iter().rev().collect::<Vec<_>>().join(" "), 400);
+        let last: Vec<&str> = said.lines().filter(|line| !line.contains("dbus")).rev().take(QUOTED_LINES).collect();
+        let last = inline(&last.into_iter().rev().collect::<Vec<_>>().join(" "), QUOTED_CHARS);
         Error::Launch(format!(
             "the browser did not start; {advice}. It said: {}",
             if last.is_empty() { "nothing" } else { &last }
@@ -103,7 +111,9 @@ impl Process {
 
     fn kill(&self) {
         let leader = self.family.as_ref().map_or(self.child.id(), |family| family.leader(&self.child));
-        leader.into_iter().for_each(platform::kill_family);
+        if let Some(leader) = leader {
+            platform::kill_family(leader);
+        }
     }
 }
 

@@ -9,6 +9,14 @@ use crate::error::{Error, Result};
 use crate::options::Profile;
 use crate::platform;
 
+/// A browser's helpers may still write to its folder as they end, so removing it is tried again after growing waits.
+const REMOVAL_ATTEMPTS: u32 = 5;
+const REMOVAL_BACKOFF: Duration = Duration::from_millis(20);
+/// How long a browser gets to write its cookies and storage to a lasting profile.
+const TIME_TO_SAVE: Duration = Duration::from_secs(5);
+/// How often, and how far apart, a profile is checked while the browser of a killed server is still leaving it.
+const RELEASE_CHECKS: u32 = 20;
+const RELEASE_INTERVAL: Duration = Duration::from_millis(100);
 const PREFIX: &str = "pith-browser-";
 const LOCK: &str = "pith.lock";
 
@@ -58,8 +66,8 @@ impl Drop for Scratch {
 
 /// The lock goes last, so that a folder that is only partly removed is still known for ours.
 fn remove(path: &Path) {
-    for attempt in 0..5 {
-        std::thread::sleep(Duration::from_millis(attempt * 20));
+    for attempt in 0..REMOVAL_ATTEMPTS {
+        std::thread::sleep(REMOVAL_BACKOFF * attempt);
         let mut inner = path.read_dir().into_iter().flatten().flatten().filter(|entry| entry.file_name() != LOCK);
         if inner.all(|entry| fs::remove_dir_all(entry.path()).is_ok()) && fs::remove_dir_all(path).is_ok() {
             return;
@@ -94,7 +102,7 @@ pub struct Held {
 impl Held {
     /// A lasting profile is written out as the browser closes; a temporary one need not wait for that.
     pub fn time_to_close(&self) -> Duration {
-        Duration::from_secs(if self.lasting { 5 } else { 0 })
+        if self.lasting { TIME_TO_SAVE } else { Duration::ZERO }
     }
 }
 
@@ -111,11 +119,11 @@ pub async fn hold(profile: &Profile, scratch: &Scratch) -> Result<Held> {
     let lock = platform::create_private_folder(path).and_then(|()| File::create(path.join(LOCK))).map_err(unusable)?;
     if lock.try_lock().is_ok() {
         // The browser of a server that was killed takes a moment to follow it.
-        for _ in 0..20 {
+        for _ in 0..RELEASE_CHECKS {
             if !platform::is_held_by_browser(path) {
                 return Ok(Held { path: path.clone(), lasting: true, notice: None, _lock: Some(lock) });
             }
-            tokio::time::sleep(Duration::from_millis(100)).await;
+            tokio::time::sleep(RELEASE_INTERVAL).await;
         }
     }
     match profile {

@@ -8,6 +8,9 @@ use crate::options::Options;
 use crate::policy::{Block, Blocking};
 use crate::state::{ContextState, PageState, Watched};
 
+/// How many requests that were held back are remembered: the first ones and the latest. A page may retry without end.
+const MOST_HELD_BACK: usize = 10;
+
 /// A rule for the requests that match a glob.
 #[derive(Clone, Debug)]
 pub struct Route {
@@ -95,7 +98,7 @@ pub fn holding_back(
         return None;
     }
     context.update(|context| {
-        context.held_back.truncate(9);
+        context.held_back.truncate(MOST_HELD_BACK - 1);
         context.held_back.push((method.into(), url.into()));
     });
     // A tab that is answered "no content" stays on its page.

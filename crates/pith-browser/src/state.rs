@@ -16,12 +16,27 @@ use crate::route::Route;
 pub const MOST_TABS: usize = 50;
 /// Downloads past this many between two replies are cancelled.
 pub const MOST_DOWNLOADS: usize = 20;
+/// Console messages and requests that a tab keeps. The oldest go first, so a page that logs or polls in a loop takes
+/// bounded memory.
 const MOST_MESSAGES: usize = 1000;
 const MOST_REQUESTS: usize = 1000;
-/// A request that the page has made three times by itself within this long is part of a routine.
+/// A message is counted with an equal one among so many of the latest, as when a page logs on every frame.
+const MESSAGES_COMPARED: usize = 100;
+/// A request is compared with so many of the latest, to tell whether the page is polling.
+const REQUESTS_COMPARED: usize = 60;
+/// A request that the page has made `ROUTINE_REQUESTS` times by itself within this long is part of a routine.
 const ROUTINE: Duration = Duration::from_secs(3);
+const ROUTINE_REQUESTS: usize = 3;
+/// So is one that repeats this many earlier requests to its address since the action began. Many applications ask
+/// everything of one address, so it takes many with other bodies.
+const ROUTINE_REPEATS: usize = 10;
+/// A repeat with the same body counts for so many: two are enough.
+const SAME_BODY_REPEATS: usize = 5;
+/// In bytes. A page's own address is kept longer than a request's, but a `data:` address can be megabytes.
+const LONGEST_PAGE_ADDRESS: usize = 64 << 10;
+/// Bounds the origins that are remembered, on a page that keeps adding frames from new ones.
 const MOST_ORIGINS: usize = 200;
-/// Console messages and addresses are cut here.
+/// In bytes. Console messages and addresses are cut here, since a page can log a whole response.
 const LONGEST_TEXT: usize = 2000;
 /// In bytes. A prompt's default is sent back as its answer, so it is kept longer than any reply shows it.
 const LONGEST_DIALOG_TEXT: usize = 20_000;
@@ -405,7 +420,7 @@ impl PageState {
 
     /// The main frame has a new address.
     pub fn moved(&mut self, url: &str) {
-        (self.url, self.navigating) = (head(url, 1 << 16).to_owned(), false);
+        (self.url, self.navigating) = (head(url, LONGEST_PAGE_ADDRESS).to_owned(), false);
         self.moves += 1;
     }
 
@@ -422,7 +437,7 @@ impl PageState {
         let (text, document) = (head(text, LONGEST_TEXT), self.documents);
         let same =
             |message: &&mut Message| message.level == level && message.document == document && message.text == text;
-        if let Some(message) = self.console.iter_mut().rev().take(100).find(same) {
+        if let Some(message) = self.console.iter_mut().rev().take(MESSAGES_COMPARED).find(same) {
             (message.count, message.serial) = (message.count + 1, serial);
             return;
         }
@@ -438,13 +453,15 @@ impl PageState {
         let shape = |url: &str| url.replace(|c: char| c.is_ascii_digit(), "");
         let own = shape(&request.url);
         let (mut unprompted, mut repeats) = (0, 0);
-        let recent = self.requests.iter().rev().take(60).filter(|other| other.document == self.documents);
+        let recent =
+            self.requests.iter().rev().take(REQUESTS_COMPARED).filter(|other| other.document == self.documents);
         for other in recent.filter(|other| !request.main && other.method == request.method && shape(&other.url) == own)
         {
-            unprompted += usize::from(other.unprompted && other.began.is_some_and(|at| at.elapsed() < ROUTINE));
-            // Many applications ask everything of one address, so another body makes a weak case for polling.
+            if other.unprompted && other.began.is_some_and(|at| at.elapsed() < ROUTINE) {
+                unprompted += 1;
+            }
             if other.url == request.url && other.began >= self.acting {
-                repeats += if other.body == request.body { 5 } else { 1 };
+                repeats += if other.body == request.body { SAME_BODY_REPEATS } else { 1 };
             }
         }
         self.requests_made += 1;
@@ -455,7 +472,7 @@ impl PageState {
             number: self.requests_made,
             document: self.documents + u64::from(request.main),
             began: Some(Instant::now()),
-            routine: unprompted >= 3 || repeats >= 10,
+            routine: unprompted >= ROUTINE_REQUESTS || repeats >= ROUTINE_REPEATS,
             unprompted: self.acting.is_none(),
             ..request
         });

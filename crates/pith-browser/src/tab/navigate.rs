@@ -10,6 +10,24 @@ use crate::error::{Error, Result};
 use crate::network_error::NetworkError;
 use crate::state::DialogKind;
 
+/// How long the browser gets to dismiss a dialog that is in the way, and then to report that it has closed.
+const TIME_TO_DISMISS: Duration = Duration::from_secs(1);
+const TIME_TO_REPORT_DISMISSED: Duration = Duration::from_millis(300);
+/// A page that does not answer within one part in so many of the usual limit is taken to be stuck in a script.
+const PING_DIVISOR: u32 = 4;
+/// How long such a page gets to answer once its script has been interrupted.
+const TIME_TO_RECOVER: Duration = Duration::from_secs(2);
+/// How often, and how far apart, a navigation is tried again on a page that keeps reloading.
+const NAVIGATION_RETRIES: u32 = 50;
+const NAVIGATION_RETRY_INTERVAL: Duration = Duration::from_millis(10);
+/// How long going back or forward gets to show in the main frame. It never does if only a frame's history moves.
+const TIME_TO_START_TRAVERSAL: Duration = Duration::from_millis(500);
+/// How long the browser gets to report that an answered dialog has closed. It is short, since a page that opens an
+/// equal dialog at once is waited for this long.
+const TIME_TO_REPORT_ANSWERED: Duration = Duration::from_millis(100);
+/// How long a navigation gets to start after its "leave this page?" was accepted.
+const TIME_TO_START_LEAVING: Duration = Duration::from_millis(300);
+
 /// Gives up a navigation if its call is cancelled or times out, since a tab that waits for a server answers nothing.
 struct Underway<'a>(Option<&'a dyn Page>);
 
@@ -32,8 +50,8 @@ impl Tab {
             if dialog.kind != DialogKind::BeforeUnload {
                 self.page.interrupt();
             }
-            let _ = tokio::time::timeout(Duration::from_secs(1), self.page.answer_dialog(false, None)).await;
-            self.state().holds_within(Duration::from_millis(300), |state| state.dialog.is_none()).await;
+            let _ = tokio::time::timeout(TIME_TO_DISMISS, self.page.answer_dialog(false, None)).await;
+            self.state().holds_within(TIME_TO_REPORT_DISMISSED, |state| state.dialog.is_none()).await;
         }
         if navigating {
             self.page.stop();
@@ -42,10 +60,11 @@ impl Tab {
             let pong = self.within(limit, self.call::<Value>(self.page.main_frame(), 0, "ping", &Value::Null)).await;
             matches!(pong, Ok(_) | Err(Error::Navigated | Error::Script(_) | Error::Protocol(_)))
         };
-        answers(self.patience() / 4).await || {
-            self.page.interrupt();
-            answers(Duration::from_secs(2)).await
+        if answers(self.patience() / PING_DIVISOR).await {
+            return true;
         }
+        self.page.interrupt();
+        answers(TIME_TO_RECOVER).await
     }
 
     /// Goes to an address, as far as the arrival of its first bytes; [`Tab::settle`] waits for the rest.
@@ -55,12 +74,12 @@ impl Tab {
         self.underway(async {
             let mut going = self.page.navigate(url).await;
             // Between two documents a tab takes no command, and a page that keeps reloading is often there.
-            for _ in 0..50 {
+            for _ in 0..NAVIGATION_RETRIES {
                 if going != Err(Error::Navigated) {
                     break;
                 }
                 self.page.stop();
-                tokio::time::sleep(Duration::from_millis(10)).await;
+                tokio::time::sleep(NAVIGATION_RETRY_INTERVAL).await;
                 going = self.page.navigate(url).await;
             }
             if going? {
@@ -80,7 +99,7 @@ impl Tab {
             let began = |state: &crate::state::PageState| state.navigating || state.moves > before;
             // An entry that only differs in a frame moves nothing in the main one.
             if going {
-                self.state().holds_within(Duration::from_millis(500), began).await;
+                self.state().holds_within(TIME_TO_START_TRAVERSAL, began).await;
             }
             Ok(going)
         })
@@ -108,11 +127,11 @@ impl Tab {
         tokio::time::timeout(self.patience(), self.page.answer_dialog(accept, text))
             .await
             .map_err(|_| Error::Stuck)??;
-        self.state().holds_within(Duration::from_millis(100), |state| state.dialog != asked).await;
+        self.state().holds_within(TIME_TO_REPORT_ANSWERED, |state| state.dialog != asked).await;
         if accept && asked.is_some_and(|dialog| dialog.kind == DialogKind::BeforeUnload) {
             let settled = self.memory.lock().settled;
             self.state()
-                .holds_within(Duration::from_millis(300), |state| state.navigating || state.documents != settled)
+                .holds_within(TIME_TO_START_LEAVING, |state| state.navigating || state.documents != settled)
                 .await;
         }
         Ok(())

@@ -12,7 +12,9 @@ use crate::error::{Result, Unusable};
 const LONGEST_SIDE: f64 = 1568.0;
 const MOST_PIXELS: f64 = 1_150_000.0;
 const MOST_BYTES: usize = 1_000_000;
-/// No browser draws a picture with a longer side.
+/// Drawing and encoding a long page takes longer than other commands, so it gets so many times their limit.
+const TIME_LIMIT_FACTOR: u32 = 4;
+/// In pixels. No browser draws a picture with a longer side.
 const LONGEST_DRAWN: f64 = 16_000.0;
 
 /// What to take a picture of.
@@ -85,7 +87,7 @@ impl Tab {
         let beyond = x < page.x || y < page.y || x + width > page.x + page.width || y + height > page.y + page.height;
         let mut shot = Shot { format, area, scale: scale / page.scale, beyond };
         loop {
-            let base64 = self.within(self.patience() * 4, self.page.screenshot(&shot)).await?;
+            let base64 = self.within(self.patience() * TIME_LIMIT_FACTOR, self.page.screenshot(&shot)).await?;
             if !for_model || base64.len() <= MOST_BYTES {
                 let cut_at = (height > tallest).then_some(tallest as u32);
                 return Ok(Picture { format: shot.format, base64, scale: shot.scale * page.scale, cut_at });

@@ -10,6 +10,7 @@ use crate::explore::{Credentials, Job, explore};
 use crate::server::Server;
 use crate::settings::Settings;
 
+/// How many entries are opened by default: about the main menu of an application.
 const USUAL_ENTRIES: usize = 30;
 
 pub fn command() -> Command {

@@ -28,6 +28,10 @@ use self::visit::{Visitor, is_another_page};
 const ENTRY_LIMIT: Duration = Duration::from_secs(40);
 /// Entries that only open a submenu, or lead to a known page, are tried up to so many times for each one allowed.
 const TRIES_PER_ENTRY: usize = 4;
+/// Tries are allowed for so many more entries, so that a small limit is not spent on submenus alone.
+const SPARE_ENTRIES: usize = 5;
+/// The longest line of progress. It names an entry, whose text is the page's.
+const PROGRESS_CHARS: usize = 200;
 
 /// What to explore.
 pub struct Job {
@@ -59,8 +63,9 @@ pub async fn explore(
 }
 
 async fn tour(visitor: &mut Visitor<'_>, job: &Job, plan: &mut Plan, report: &mut Report) -> Outcome {
-    let progress =
-        |report: &Report, line: &str| drop(writeln!(std::io::stderr(), "{}", inline(&report.hide(line), 200)));
+    let progress = |report: &Report, line: &str| {
+        drop(writeln!(std::io::stderr(), "{}", inline(&report.hide(line), PROGRESS_CHARS)))
+    };
     progress(report, &format!("Opening {}", job.url));
     let signed_in = visitor.enter(&job.url).await?;
     report.sign_in = match (&job.credentials, signed_in) {
@@ -73,9 +78,12 @@ async fn tour(visitor: &mut Visitor<'_>, job: &Job, plan: &mut Plan, report: &mu
     *plan = Plan::new(&start.address);
     let mut tour = Tour { visitor, plan, report, addresses: HashSet::new(), gists: Vec::new() };
     tour.record(&start).await?;
-    for _ in 0..(job.max_entries + 5).saturating_mul(TRIES_PER_ENTRY) {
+    for _ in 0..(job.max_entries + SPARE_ENTRIES).saturating_mul(TRIES_PER_ENTRY) {
         let number = tour.report.len();
-        let Some(entry) = (number <= job.max_entries).then(|| tour.plan.next()).flatten() else { break };
+        if number > job.max_entries {
+            break;
+        }
+        let Some(entry) = tour.plan.next() else { break };
         let late = |_| Err(format!("not finished after {} s", ENTRY_LIMIT.as_secs()).into());
         let problem = tokio::time::timeout(ENTRY_LIMIT, tour.try_entry(&entry)).await.unwrap_or_else(late).err();
         let problem = problem.map(|problem| problem.cause(tour.visitor.session));

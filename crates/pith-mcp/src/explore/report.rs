@@ -21,6 +21,11 @@ use super::problem::Outcome;
 
 /// The most entries that are listed as not opened, for each reason.
 const MOST_UNOPENED: usize = 100;
+/// Where a page's text and an address are cut, so that a paragraph used as a label does not swamp the report.
+const TEXT_CHARS: usize = 300;
+const ADDRESS_CHARS: usize = 200;
+/// The most of a page's name that goes into a file's name, which file systems limit.
+const FILE_NAME_BYTES: usize = 50;
 
 /// What a page showed.
 pub struct Page {
@@ -115,7 +120,7 @@ impl Report {
 
     /// Secrets go before escaping, which would disguise them.
     fn text(&self, raw: &str) -> String {
-        markdown::text(&clip(&self.hide(raw), 300))
+        markdown::text(&clip(&self.hide(raw), TEXT_CHARS))
     }
 
     fn code(&self, raw: &str) -> String {
@@ -175,7 +180,9 @@ impl Report {
                 fields += count;
             }
         }
-        page.tables.iter().for_each(|table| body += &self.table(table));
+        for table in &page.tables {
+            body += &self.table(table);
+        }
         let holds = [(fields, "field"), (page.tables.len(), "table")]
             .into_iter()
             .filter(|(count, _)| *count > 0)
@@ -209,7 +216,9 @@ impl Report {
         }
         out.extend(form.fields.iter().map(|field| self.field(field)));
         let unlisted = form.field_count.saturating_sub(form.fields.len());
-        out.extend((unlisted > 0).then(|| format!("- and {}\n", counted(unlisted, "more field"))));
+        if unlisted > 0 {
+            out += &format!("- and {}\n", counted(unlisted, "more field"));
+        }
         out
     }
 
@@ -220,9 +229,15 @@ impl Report {
             .as_ref()
             .filter(|kind| field.tag_name == "input" && !matches!(&***kind, "text" | "submit" | "button"));
         let mut traits = vec![self.text(kind.or(field.role.as_ref()).unwrap_or(&field.tag_name))];
-        traits.extend(field.required.then(|| "required".into()));
-        traits.extend((!field.enabled).then(|| "disabled".into()));
-        traits.extend((field.repeats > 0).then(|| format!("the first of {} in a table", field.repeats + 1)));
+        if field.required {
+            traits.push("required".into());
+        }
+        if !field.enabled {
+            traits.push("disabled".into());
+        }
+        if field.repeats > 0 {
+            traits.push(format!("the first of {} in a table", field.repeats + 1));
+        }
         let locator = Locator::from_hops(vec![field.steps.clone()])
             .map_or("no locator reaches it".into(), |locator| self.code(&locator.to_typescript()));
         let mut line =
@@ -296,15 +311,16 @@ impl Report {
     fn unopened(&self, heading: &str, entries: Vec<(&Entry, String)>) -> String {
         let line = |(entry, reason): &(&Entry, String)| {
             let address = if entry.clicks.is_empty() {
-                format!(" {}", self.code(&clip(&self.hide(entry.address.as_str()), 200)))
+                format!(" {}", self.code(&clip(&self.hide(entry.address.as_str()), ADDRESS_CHARS)))
             } else {
                 String::new()
             };
             format!("- {}{address}{reason}\n", self.text(&entry.name()))
         };
         let mut lines: String = entries.iter().take(MOST_UNOPENED).map(line).collect();
-        lines
-            .extend((entries.len() > MOST_UNOPENED).then(|| format!("- and {} more\n", entries.len() - MOST_UNOPENED)));
+        if entries.len() > MOST_UNOPENED {
+            lines += &format!("- and {} more\n", entries.len() - MOST_UNOPENED);
+        }
         if lines.is_empty() { lines } else { format!("\n## {heading}\n\n{lines}") }
     }
 
@@ -328,7 +344,11 @@ fn without_handles(view: &str) -> String {
 
 fn slug(name: &str) -> String {
     let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "page".into() } else { pith_view::text::head(&words.join("-").to_lowercase(), 50).into() }
+    if words.is_empty() {
+        "page".into()
+    } else {
+        pith_view::text::head(&words.join("-").to_lowercase(), FILE_NAME_BYTES).into()
+    }
 }
 
 /// The anchor that GitHub and its like give a section's heading.

@@ -17,7 +17,12 @@ use super::visit::Visitor;
 /// How long a form may stay on the page after it was sent: without a sign of work, and with one.
 const QUIET_WAIT: Duration = Duration::from_secs(4);
 const BUSY_WAIT: Duration = Duration::from_secs(20);
-/// A page with less text than this, which speaks of a failed sign-in, is about nothing else.
+/// How often the page is looked at meanwhile.
+const LOOK_INTERVAL: Duration = Duration::from_millis(150);
+/// How much of a refusal is read, and how much is quoted: a sentence or two.
+const MESSAGE_BYTES: usize = 300;
+const MESSAGE_CHARS: usize = 200;
+/// In bytes. A page with less text than this, which speaks of a failed sign-in, is about nothing else.
 const SHORT_PAGE: usize = 400;
 
 #[derive(Clone)]
@@ -143,7 +148,7 @@ impl Visitor<'_> {
                     &said.map_or("its form is still there".into(), |said| format!("the page says {}", quote(said))),
                 ));
             }
-            tokio::time::sleep(Duration::from_millis(150)).await;
+            tokio::time::sleep(LOOK_INTERVAL).await;
         }
     }
 
@@ -152,7 +157,7 @@ impl Visitor<'_> {
         let messages = tree.root.select(&|node: &Node| node.role == Role::Alert || node.is(Flags::MESSAGE));
         Ok(messages
             .into_iter()
-            .map(|node| clip(&node.content(300), 200).into_owned())
+            .map(|node| clip(&node.content(MESSAGE_BYTES), MESSAGE_CHARS).into_owned())
             .filter(|text| !text.is_empty())
             .collect())
     }
@@ -165,7 +170,7 @@ impl Visitor<'_> {
         });
         let text = self.session.look().await?.root.content(SHORT_PAGE);
         if text.len() < SHORT_PAGE && REFUSAL.is_match(&text) {
-            return Err(failed(&format!("the page says {}", quote(&clip(&text, 200)))));
+            return Err(failed(&format!("the page says {}", quote(&clip(&text, MESSAGE_CHARS)))));
         }
         self.status().await?.map_or(Ok(()), |status| Err(failed(&format!("the server answered {status}"))))
     }

@@ -23,6 +23,10 @@ use crate::render::json::data_tables;
 const VIEW_TOKENS: usize = 700;
 /// How long a page that is blank, or says that it is loading, is given to draw itself.
 const DRAWING: Duration = Duration::from_secs(5);
+/// How often it is looked at meanwhile.
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// A page that only says that it is loading has less text than this. A longer one just uses the word.
+const LOADING_NOTICE_BYTES: usize = 40;
 
 /// Two pages that share less of their words than this, in percent, are different pages. A filter changes fewer.
 const SHARED_BY_ONE_PAGE: usize = 70;
@@ -111,13 +115,13 @@ impl<'a> Visitor<'a> {
             let main = root
                 .select(&|node| node.role == Role::Main)
                 .first()
-                .map_or_else(|| root.content(40), |main| main.content(40));
-            let waits = main.len() < 40 && main.to_lowercase().contains("loading")
-                || main.is_empty() && root.select(&|node| node.is_control()).is_empty();
-            if !waits && root.select(&|node| node.is(Flags::BUSY)).is_empty() {
+                .map_or_else(|| root.content(LOADING_NOTICE_BYTES), |main| main.content(LOADING_NOTICE_BYTES));
+            let says_loading = main.len() < LOADING_NOTICE_BYTES && main.to_lowercase().contains("loading");
+            let is_blank = main.is_empty() && root.select(&|node| node.is_control()).is_empty();
+            if !says_loading && !is_blank && root.select(&|node| node.is(Flags::BUSY)).is_empty() {
                 break;
             }
-            tokio::time::sleep(Duration::from_millis(100)).await;
+            tokio::time::sleep(LOOK_INTERVAL).await;
         }
         Ok(())
     }

@@ -115,7 +115,9 @@ impl Filter {
 
     /// Adds `return_snapshot`, `compact`, `maxChars` and `target` to the entries of `tools/list` that take them.
     pub fn extend_tools(&self, tools: &mut [Value]) {
-        tools.iter_mut().for_each(|tool| tools::extend(tool, self.options.default_return_snapshot));
+        for tool in tools.iter_mut() {
+            tools::extend(tool, self.options.default_return_snapshot);
+        }
     }
 
     /// Shortens the result of a call that has already been made.

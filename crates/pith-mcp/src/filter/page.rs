@@ -10,6 +10,9 @@ use serde_json::Value;
 
 use super::{Filter, failure, first_text};
 
+/// The page gets at least one part in so many of a reply's budget, however many console messages come with it.
+const PAGE_SHARE_DIVISOR: usize = 4;
+
 /// What should become of the page in a result.
 #[derive(Debug)]
 pub(super) enum Want {
@@ -123,7 +126,10 @@ impl Filter {
         // A flood of console messages is no reason to hide the page.
         let whole = self.budget(max_chars);
         let left = whole.less(&head).less(reply.after);
-        let budget = Budget { tokens: left.tokens.max(whole.tokens / 4), bytes: left.bytes.max(whole.bytes / 4) };
+        let budget = Budget {
+            tokens: left.tokens.max(whole.tokens / PAGE_SHARE_DIVISOR),
+            bytes: left.bytes.max(whole.bytes / PAGE_SHARE_DIVISOR),
+        };
         (self.current, self.part) = (true, part);
         let text = join(&[&head, &self.views.show(tree, target, budget)?, reply.after]);
         Ok(match max_chars {
@@ -152,7 +158,9 @@ fn join(sections: &[&str]) -> String {
 /// Only a file named as the server names its snapshots is read, whatever a reply says.
 pub(crate) fn linked_snapshot(link: &str, folders: &[&Path]) -> Option<String> {
     let name = Path::new(link).file_name()?.to_str()?;
-    (name.starts_with("page-") && name.ends_with(".yml")).then_some(())?;
+    if !name.starts_with("page-") || !name.ends_with(".yml") {
+        return None;
+    }
     let path = folders.iter().map(|folder| folder.join(link)).find(|path| path.is_file())?;
     let mut text = String::new();
     std::fs::File::open(path).ok()?.take(foreign::MAX_INPUT as u64 + 1).read_to_string(&mut text).ok()?;

@@ -104,7 +104,9 @@ impl Client {
                 return Answer::None;
             }
             Kind::Response(_) => {
-                self.state.lock().roots.iter().for_each(|roots| roots.hear(&message));
+                if let Some(roots) = &self.state.lock().roots {
+                    roots.hear(&message);
+                }
                 return Answer::None;
             }
         };
@@ -134,7 +136,11 @@ impl Client {
                 }
                 !cancelled
             }),
-            "notifications/roots/list_changed" => state.roots.iter().for_each(|roots| roots.forget()),
+            "notifications/roots/list_changed" => {
+                if let Some(roots) = &state.roots {
+                    roots.forget();
+                }
+            }
             _ => {}
         }
     }

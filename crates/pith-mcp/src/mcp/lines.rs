@@ -7,6 +7,8 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 
 use super::wire::{Error, INVALID_REQUEST};
 
+/// In bytes: what a pipe holds on Linux, so that one read empties it.
+const READ_BUFFER: usize = 64 << 10;
 /// How much of each end of an oversized line is kept, to find its id.
 const EDGE: usize = 256;
 
@@ -36,7 +38,7 @@ pub struct Lines<R> {
 impl<R: AsyncRead + Unpin> Lines<R> {
     /// Reads lines of up to `limit` bytes.
     pub fn new(input: R, limit: usize) -> Self {
-        Self { input: BufReader::with_capacity(64 << 10, input), limit, line: Vec::new(), length: 0 }
+        Self { input: BufReader::with_capacity(READ_BUFFER, input), limit, line: Vec::new(), length: 0 }
     }
 
     /// The next line that is not blank; `None` at the end. Safe to cancel, as in `select!`.

@@ -5,6 +5,8 @@ use serde_json::{Map, Value, json};
 use super::wire::{self, Error, INVALID_PARAMS, METHOD_NOT_FOUND};
 use super::{Service, ToolCall, ToolResult};
 
+/// The most of an unknown name that an error repeats. A true one is far shorter.
+const ECHOED_CHARS: usize = 80;
 /// The method that runs a tool.
 pub const CALL: &str = "tools/call";
 
@@ -24,7 +26,10 @@ pub fn answer(service: &dyn Service, method: &str, params: &Value, modern: bool)
             "instructions": service.instructions(),
         })),
         "tools/list" => Ok(Map::from_iter([("tools".into(), service.tools().into())]).into()),
-        _ => Err(Error::new(METHOD_NOT_FOUND, format!("Method not found: {}", pith_view::text::clip(method, 80)))),
+        _ => Err(Error::new(
+            METHOD_NOT_FOUND,
+            format!("Method not found: {}", pith_view::text::clip(method, ECHOED_CHARS)),
+        )),
     }
 }
 
@@ -53,7 +58,7 @@ pub fn tool_name<'a>(service: &dyn Service, params: &'a Value) -> Result<&'a str
     match params["name"].as_str() {
         Some(name) if service.answers(name) => Ok(name),
         Some(name) => {
-            let name = pith_view::text::clip(name, 80);
+            let name = pith_view::text::clip(name, ECHOED_CHARS);
             Err(Error::new(INVALID_PARAMS, format!("Unknown tool: {name}. tools/list names the tools.")))
         }
         None => Err(Error::new(INVALID_PARAMS, "tools/call needs the tool's \"name\"")),

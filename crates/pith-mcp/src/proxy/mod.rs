@@ -91,7 +91,9 @@ impl Proxy {
         match Upstream::start(&self.plan, self.upstream_backlog.clone()) {
             Ok(upstream) => {
                 (self.upstream, self.failed) = (Some(upstream), false);
-                self.relay.greet_again().into_iter().for_each(|line| self.send(line));
+                for line in self.relay.greet_again() {
+                    self.send(line);
+                }
             }
             Err(gone) => {
                 self.send(Send::Log(format!("pith: {gone}\n").into()));
@@ -120,7 +122,9 @@ impl Proxy {
 
     async fn upstream_said(&mut self, line: Option<Line>) {
         if let Some(line) = line {
-            self.relay.upstream_said(line).into_iter().for_each(|line| self.send(line));
+            if let Some(line) = self.relay.upstream_said(line) {
+                self.send(line);
+            }
         } else if let Some(upstream) = self.upstream.take() {
             let gone = upstream.finish().await;
             self.failed = matches!(gone, Gone::Ended { status: Some(status), .. } if !status.success());
@@ -132,7 +136,9 @@ impl Proxy {
     /// Answers whatever waits for an upstream that is gone.
     fn tell(&mut self) {
         if let Some(gone) = self.untold.take_if(|_| self.relay.is_waiting()) {
-            self.relay.fail_all(&gone.to_string()).into_iter().for_each(|line| self.send(line));
+            for line in self.relay.fail_all(&gone.to_string()) {
+                self.send(line);
+            }
         }
     }
 

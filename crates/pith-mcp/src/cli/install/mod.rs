@@ -127,7 +127,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
     let backup = names.find(|name| name.symlink_metadata().is_err()).filter(|_| old.is_some());
     write_whole(&path, Readers::Owner, |file| {
         file.write_all(bytes)?;
-        backup.iter().try_for_each(|backup| fs::copy(&path, backup).map(drop))?;
+        if let Some(backup) = &backup {
+            fs::copy(&path, backup)?;
+        }
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
     })?;
     Ok(backup)

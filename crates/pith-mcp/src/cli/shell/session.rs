@@ -23,6 +23,8 @@ use crate::platform::{self, Socket, Stream};
 use crate::server::Server;
 use crate::settings::{Flags, Group, Images, Settings};
 
+/// The wait after a connection could not be accepted, so that a lack of file descriptors does not make a busy loop.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// The hidden command that a session runs as.
 pub const COMMAND: &str = "background-session";
 /// How long a command may take to send its request or to take its reply.
@@ -60,7 +62,7 @@ pub async fn run(matches: &ArgMatches) -> Outcome {
         tokio::select! {
             stream = listener.accept(), if commands.len() < MAX_COMMANDS => match stream {
                 Ok(stream) => commands.push(session.serve(stream)),
-                Err(_) => sleep(Duration::from_millis(50)).await,
+                Err(_) => sleep(ACCEPT_RETRY).await,
             },
             Some(closer) = commands.next() => if closer.is_some() { break closer },
             () = sleep(settings.idle_timeout.unwrap_or(Duration::MAX)), if commands.is_empty() => break None,

@@ -9,6 +9,9 @@ use tokio::net::{TcpListener, TcpStream};
 
 use crate::settings::Http;
 
+/// The wait after a connection could not be accepted, so that a lack of file descriptors does not make a busy loop.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
 /// Why the server cannot listen.
 #[derive(Debug, thiserror::Error)]
 pub enum ListenError {
@@ -69,7 +72,7 @@ impl Listener {
                     return stream;
                 }
                 // Most likely out of file descriptors, which a closing connection frees.
-                Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
+                Err(_) => tokio::time::sleep(ACCEPT_RETRY).await,
             }
         }
     }

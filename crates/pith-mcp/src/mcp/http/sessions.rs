@@ -58,7 +58,10 @@ impl Listening {
 impl Drop for Listening {
     fn drop(&mut self) {
         if let Some(session) = self.0.upgrade() {
-            session.presence.lock().streams.iter_mut().for_each(|streams| *streams -= 1);
+            let mut presence = session.presence.lock();
+            if let Some(streams) = &mut presence.streams {
+                *streams -= 1;
+            }
         }
     }
 }
