@@ -1,6 +1,17 @@
 //! The terms by which a question and a passage are compared.
 
-use crate::text::head;
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::words::is_unspaced;
+
+/// The Latin script does not tell its language, and its words are stemmed as English. Comparing only so many letters
+/// also makes the forms of a long German or Spanish word agree: `Sicherung` and `Sicherungen`.
+const MAX_LATIN_STEM_CHARS: usize = 7;
+/// What joins the words of a name in code, such as `os.open_dir`.
+const NAME_JOINERS: [char; 2] = ['.', '_'];
+/// Other signs that Unicode allows within a word, as in `l'export`. Their parts are searched for separately.
+const WORD_JOINERS: [char; 5] = ['\'', '’', ':', ',', ';'];
 
 /// English words that say nothing of a question's subject. In any language, BM25 gives a frequent word little weight.
 const STOP_WORDS: &str = "a an and are as at be by can do does for from how i in is it of on or that the this to what \
@@ -18,17 +29,18 @@ pub(super) fn question_terms(question: &str) -> Vec<String> {
     asked
 }
 
-/// Words, stemmed; `os.open_dir` also counts whole. Scripts written without spaces give a term a character.
+/// A text's words, stemmed. A name in code also counts whole. In scripts without spaces, each character is a term.
 pub(super) fn terms(text: &str) -> Vec<String> {
+    let text = text.to_lowercase();
     let mut terms = Vec::new();
-    for name in text.to_lowercase().split(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_')) {
-        let name = name.trim_matches(['.', '_']);
-        if name.contains(['.', '_']) {
+    for name in text.unicode_words().flat_map(|word| word.split(WORD_JOINERS)) {
+        let name = name.trim_matches(NAME_JOINERS);
+        if name.contains(NAME_JOINERS) {
             terms.push(name.to_owned());
         }
-        for word in name.split(['.', '_']).filter(|word| !word.is_empty()) {
-            if word.contains(|c| ('\u{2e80}'..'\u{a000}').contains(&c)) {
-                terms.extend(word.chars().map(String::from));
+        for word in name.split(NAME_JOINERS).filter(|word| !word.is_empty()) {
+            if !word.is_ascii() && word.contains(is_unspaced) {
+                terms.extend(word.graphemes(true).map(String::from));
             } else {
                 terms.push(stem(word));
             }
@@ -37,9 +49,50 @@ pub(super) fn terms(text: &str) -> Vec<String> {
     terms
 }
 
-/// Enough of a word for its plural and its other forms to agree.
+/// What the forms of a word in lower case have in common. A tree does not say its language, so the script decides.
 fn stem(word: &str) -> String {
-    let cut = ["ing", "ies", "ed", "es", "s", "e", "y"].iter().find_map(|ending| word.strip_suffix(ending));
-    let word = cut.filter(|stem| stem.len() >= 3).unwrap_or(word);
-    if word.bytes().all(|byte| byte.is_ascii_alphabetic()) { head(word, 7).to_owned() } else { word.to_owned() }
+    let stem_as = |language: Algorithm, word: &str| Stemmer::create(language).stem(word).into_owned();
+    match word.chars().next() {
+        // A code such as `invoice2041` must match exactly.
+        _ if word.contains(char::is_numeric) => word.to_owned(),
+        Some('a'..='z' | '\u{df}'..='\u{24f}') => {
+            stem_as(Algorithm::English, word).chars().take(MAX_LATIN_STEM_CHARS).collect()
+        }
+        // Russian is mostly printed with `е` for `ё`, and its stemmer expects that.
+        Some('\u{400}'..='\u{4ff}') => stem_as(Algorithm::Russian, &word.replace('ё', "е")),
+        Some('\u{370}'..='\u{3ff}') => stem_as(Algorithm::Greek, word),
+        Some('\u{600}'..='\u{6ff}') => stem_as(Algorithm::Arabic, word),
+        _ => word.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_forms_of_a_word_agree() {
+        for (one, other) in [
+            ("running queries", "run query"),
+            ("резервные копии", "резервную копию"),
+            ("отчётов", "отчеты"),
+            ("Sicherungen Änderungen", "Sicherung Änderung"),
+        ] {
+            assert_eq!(terms(one), terms(other));
+        }
+        assert_ne!(terms("invoice2041"), terms("invoice2042"));
+    }
+
+    #[test]
+    fn names_count_whole_and_unspaced_scripts_by_character() {
+        assert_eq!(terms("See os.open_dir()."), ["see", "os.open_dir", "os", "open", "dir"]);
+        assert_eq!(terms("東京のメモ"), ["東", "京", "の", "メ", "モ"]);
+        assert_eq!(terms("ราคา"), ["ร", "า", "ค", "า"]);
+    }
+
+    #[test]
+    fn stop_words_count_only_when_there_are_no_others() {
+        assert_eq!(question_terms("How do I export the export?"), ["export"]);
+        assert_eq!(question_terms("this or that"), ["or", "that", "this"]);
+    }
 }
