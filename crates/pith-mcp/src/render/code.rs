@@ -163,7 +163,8 @@ impl Script<'_> {
             P::Chose { .. } => {}
             // Playwright refuses to press an input that has no size, or that lies under what is painted for it.
             P::Ticked { element, ticked, is_restyled: true } => {
-                self.on(element, format!("evaluate((box) => box.checked === {ticked} || box.click())"));
+                let click = "document.activeElement?.blur(); box.focus(); box.click();";
+                self.on(element, format!("evaluate((box) => {{ if (box.checked !== {ticked}) {{ {click} }} }})"));
             }
             P::Ticked { element, ticked, .. } => self.on(element, format!("setChecked({ticked})")),
             P::Pressed { element: Some(element), chord } => self.on(element, format!("press({})", json!(chord))),
