@@ -114,7 +114,10 @@ export const standInMethods = {
     let isAccepted = false;
     for (const began = performance.now(); !isAccepted && performance.now() - began < DROP_ACCEPTED_MS;) {
       await nextFrame();
-      isAccepted = send('dragover');
+      carried.dropEffect = 'copy';
+      // Chromium keeps the effect of a script's own data at `none`, whatever the page sets.
+      const tellsEffect = carried.dropEffect === 'copy';
+      isAccepted = send('dragover') && !(tellsEffect && String(carried.dropEffect) === 'none');
     }
     // A field takes drops without saying so, but only a real one makes the browser put anything in it.
     const isField = !!elementAt(x, y)?.matches(':read-write');

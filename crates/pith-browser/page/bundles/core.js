@@ -585,11 +585,12 @@ return null;let t=new DataTransfer;return qo(ft.source,"dragstart",ft.at,t)?ft=n
 e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",Fi,!0),ft?.data&&qo(ft.source,"dragend",ft.at,ft.
 data),ft=null},async dropAt({x:t,y:e,files:n,data:o}){let r=ft?.data??new DataTransfer;for(let[l,d]of o)r.setData(l,d);for(let{
 name:l,type:d,base64:h}of n)r.items.add(new File([Bi(h)],l,{type:d}));let i={clientX:t,clientY:e};ft&&(ft.at=i);let s=l=>qo(
-wt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.now();!a&&performance.now()-l<Ka;)await Y(),
-a=s("dragover");let c=!!wt(t,e)?.matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({png:t,
-scale:e,type:n}){let o=await createImageBitmap(new Blob([Bi(t)])),r=document.createElementNS("http://www.w3.org/1999/xht\
-ml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");return i.
-imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Qo=new Map,Ya=t=>t==="local"?localStorage:sessionStorage;zt({ping:()=>!0,begin:ui,settle:pi,end:mi,aim:_o,throughFrame:gi,
+wt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.now();!a&&performance.now()-l<Ka;){
+await Y(),r.dropEffect="copy";let d=r.dropEffect==="copy";a=s("dragover")&&!(d&&R(r.dropEffect)==="none")}let c=!!wt(t,e)?.
+matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({png:t,scale:e,type:n}){let o=await createImageBitmap(
+new Blob([Bi(t)])),r=document.createElementNS("http://www.w3.org/1999/xhtml","canvas");[r.width,r.height]=[o.width,o.height].
+map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");return i.imageSmoothingQuality="high",i.drawImage(o,0,0,
+r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Qo=new Map,Ya=t=>t==="local"?localStorage:sessionStorage;zt({ping:()=>!0,begin:ui,settle:pi,end:mi,aim:_o,throughFrame:gi,
 guard:Xo,async aimAndGuard(t){let e=await _o(t);return"x"in e&&Xo({id:t.id,checksRecord:e.hasWaited===!0}),e},landed:yi,
 clickByScript:Mi,listenForMove:Pi,heardMove:_i,noteRecord:me,checkRecord:Ut,successor(t){let e=vt(t);return e&&!O(e,"[ty\
 pe=radio],[role=radio]")?J(e):0},inspectField:Fo,focusField:Bo,readBack:Go,setPicker:Vo,selectOptions:zo,isOneOfMany:t=>U(
