@@ -14,6 +14,7 @@ export const {
   HTMLTextAreaElement,
   Node,
   ShadowRoot,
+  SVGElement,
   Text,
   Boolean,
   Number,

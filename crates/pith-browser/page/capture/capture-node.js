@@ -15,16 +15,41 @@ import {
 import { Flag } from '../describe/flags.js';
 import { asksConsent, iconName } from '../describe/hints.js';
 import { FIELD_ROLES, Has } from '../describe/kinds.js';
+import { isUnseenControl } from '../describe/unseen.js';
 import { matchesCss } from '../dom/aria.js';
 import { attr, squash } from '../dom/dom.js';
 import { labelsOf } from '../dom/name.js';
 import { isVirtualTable, scrollsDown, virtualSize } from '../dom/scrolling.js';
 import { boxOf, fillsScreen } from '../dom/seen.js';
 import { NO_KIDS, numberEntry } from '../track/records.js';
-import { addBreak, In, MOST_ELEMENTS, MOST_TEXT, startNode, UNTIDY, walk, walkChildren } from './capture.js';
+import {
+  addBreak,
+  In,
+  LONGEST_SAID,
+  MOST_ELEMENTS,
+  MOST_TEXT,
+  startNode,
+  UNTIDY,
+  walk,
+  walkChildren,
+} from './capture.js';
 
 /** @import { RoleKind } from '../describe/kinds.js' */
 /** @import { Entry } from '../track/records.js' */
+
+/** In characters. With more text, an element with a hand for a pointer is a section and not a card. */
+const LONGEST_CARD = 1000;
+/** In characters. With more text, an element that only has a listener is listening for what is inside it. */
+const LONGEST_LISTENER = 300;
+/** In characters. With more text, an element whose class says "alert" or "error" is a page about one. */
+const LONGEST_MESSAGE = 600;
+/** In characters. Unseen text names an icon only if it is as short as a name. */
+const LONGEST_UNSEEN_NAME = 60;
+/** A positioned box with a shadow is a popup from this `z-index` up. Lower ones only order the parts of a layout. */
+const LOWEST_POPUP_LAYER = 10;
+/** In pixels. A smaller canvas is an icon or a sparkline, and a smaller frame is a tracker. */
+const SMALLEST_CANVAS = 40;
+const SMALLEST_FRAME = 5;
 
 /**
  * What the walk has found out about an element.
@@ -48,7 +73,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
   const control = part.acting || tag === 'select';
   if ((role === 'iframe' || role === 'canvas') && isTooSmall(el, role)) return;
   startNode(flows, context);
-  const { size, controls, fields, blocks, children, inline, said, lead, out } = walk;
+  const { size, controls, fields, blocks, children, inline, said, lead, out, unseen } = walk;
   const slot = out.push('') - 1;
   walk.children = 0;
   walk.inline = flows;
@@ -69,6 +94,13 @@ export function writeNode(entry, facts, context, inner, afresh) {
   entry.size = walk.size - size;
   entry.controls = walk.controls - controls;
   entry.fields = walk.fields - fields;
+  const hasOnlyUnseenText = walk.unseen > unseen && !entry.size;
+  if (control && hasOnlyUnseenText && !entry.controls && !part.field && isUnseenControl(entry)) {
+    forgetContent(entry, slot);
+    out.pop();
+    Object.assign(walk, { children, inline, said, lead, blocks });
+    return;
+  }
   let flags = flagsOf(entry, facts, context);
   if (flows && walk.blocks === blocks) flags |= Flag.INLINE;
   let name = '';
@@ -84,13 +116,11 @@ export function writeNode(entry, facts, context, inner, afresh) {
   } else if (part.titled && (has || role === 'group' || role === 'table' || tag === 'svg')) {
     name = containerName(el, role);
   }
-  if (flags & Flag.CLICKABLE && !entry.size && !name) name = iconName(el);
-  if (flags & Flag.CLICKABLE && !entry.size && !name && (entry.controls || !facts.pointed)) flags &= ~Flag.CLICKABLE;
-  if (tag === 'pre')
-    extras += extra(
-      'd',
-      `${attr(el, 'class')} ${el.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1],
-    );
+  if (flags & Flag.CLICKABLE && !entry.size && !name) {
+    name = (hasOnlyUnseenText && unseenName(entry)) || iconName(el);
+    if (!name && (entry.controls || !facts.pointed)) flags &= ~Flag.CLICKABLE;
+  }
+  if (tag === 'pre') extras += extra('d', languageOf(el));
   if (flags & Flag.VIRTUAL && !part.table) extras += extra('r', virtualSize(entry));
 
   entry.control = control || (flags & Flag.CLICKABLE) !== 0;
@@ -106,6 +136,9 @@ export function writeNode(entry, facts, context, inner, afresh) {
   walk.children = children + 1;
   walk.inline = (flags & Flag.INLINE) !== 0;
   if (wrapper) return;
+  // What a control hides is not lost: it is in its name.
+  if (!(entry.control && name)) extras += extra('u', walk.unseen - unseen);
+  walk.unseen = unseen;
   numberEntry(entry);
   entry.written = true;
   entry.flags = flags;
@@ -137,7 +170,7 @@ function isNamedByItsText({ el, kind: { tag }, kids }, { has, part }) {
 /** Frames and pictures too small to hold anything. @param {Element} el @param {string} role @returns {boolean} */
 function isTooSmall(el, role) {
   const box = boxOf(el);
-  return Math.min(box.width, box.height) < (role === 'canvas' ? 40 : 5);
+  return Math.min(box.width, box.height) < (role === 'canvas' ? SMALLEST_CANVAS : SMALLEST_FRAME);
 }
 
 /** @param {HTMLSelectElement} select */
@@ -146,6 +179,28 @@ function writeOptions(select) {
   for (const option of select.options) {
     const flags = (option.selected ? Flag.SELECTED : 0) | (option.disabled ? Flag.DISABLED : 0);
     if (!option.hidden) walk.out.push(`<0\toption\t${flags}\t${field(optionText(option))}\n>`);
+  }
+}
+
+/** The text that an icon hides for screen readers, as its name. @param {Entry} entry @returns {string} */
+function unseenName(entry) {
+  const text = squash(entry.el.textContent ?? '');
+  return text.length <= LONGEST_UNSEEN_NAME && !isUnseenControl(entry) ? text : '';
+}
+
+/** @param {Element} block A `<pre>`. @returns {string | undefined} The language that its classes name. */
+function languageOf(block) {
+  const classes = `${attr(block, 'class')} ${block.firstElementChild?.className}`;
+  return classes.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1];
+}
+
+/** Takes back the records of an element's content. @param {Entry} entry @param {number} slot Of its own record. */
+function forgetContent(entry, slot) {
+  walk.out.length = slot + 1;
+  const pending = [...entry.kids];
+  for (let kid; (kid = pending.pop());) {
+    kid.written = kid.control = false;
+    for (const inner of kid.kids) pending.push(inner);
   }
 }
 
@@ -159,21 +214,13 @@ function writeOptions(select) {
 function settleControl(entry, role, slot, extras) {
   const { el } = entry;
   const said = squash(walk.said);
-  const forget = () => {
-    walk.out.length = slot + 1;
-    for (const stack = [...entry.kids]; stack.length;) {
-      const kid = /** @type {Entry} */ (stack.pop());
-      kid.written = kid.control = false;
-      for (const inner of kid.kids) stack.push(inner);
-    }
-  };
   // A link in a tab, or a button in a link, is one control.
   const doubled =
     entry.controls === 1 && !entry.fields && walk.lead === ' ' && !FIELD_ROLES.has(role) && !el.querySelector('input');
   if (doubled) entry.controls = 0;
   const own = entry.controls ? walk.lead.trim() || (walk.lead ? '' : said) : said;
   if (FIELD_ROLES.has(role)) {
-    if (!entry.controls) forget();
+    if (!entry.controls) forgetContent(entry, slot);
     return { name: controlName(el, role), extras: extras.startsWith('\tv') ? extras : extra('v', own) + extras };
   }
   if (entry.controls) return { name: squash(attr(el, 'aria-label') ?? '') || own, extras };
@@ -181,7 +228,8 @@ function settleControl(entry, role, slot, extras) {
   // A picture beside a word often has that word as its own name.
   if (name === `${said} ${said}`) name = said;
   const tight = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  if (name === said || doubled || (said.length < 2000 && tight(name).includes(tight(said)))) forget();
+  if (name === said || doubled || (said.length < LONGEST_SAID && tight(name).includes(tight(said))))
+    forgetContent(entry, slot);
   return { name, extras };
 }
 
@@ -192,7 +240,8 @@ function settleControl(entry, role, slot, extras) {
  * @param {number} context
  * @returns {number}
  */
-function flagsOf(entry, { part, style, hints, mayClick, pointed, has }, context) {
+function flagsOf(entry, facts, context) {
+  const { part, style, hints, mayClick, has } = facts;
   const {
     el,
     kind: { tag, page },
@@ -200,7 +249,7 @@ function flagsOf(entry, { part, style, hints, mayClick, pointed, has }, context)
   const { role } = part;
   let flags = hints & (Flag.CHROME | Flag.ASIDE | Flag.BODY);
   if (has & Has.ARIA && (role || mayClick)) flags |= ariaStates(el);
-  if (hints & Flag.MESSAGE && entry.size < 600 && !entry.fields) flags |= Flag.MESSAGE;
+  if (hints & Flag.MESSAGE && entry.size < LONGEST_MESSAGE && !entry.fields) flags |= Flag.MESSAGE;
   if (tag === 'pre') flags |= Flag.PRE;
   else if (tag === 'ol') flags |= Flag.ORDERED;
   else if (tag === 'tr' && el.parentElement?.localName === 'thead') flags |= Flag.HEADER;
@@ -208,29 +257,16 @@ function flagsOf(entry, { part, style, hints, mayClick, pointed, has }, context)
   else if ((tag === 'label' || tag === 'legend') && onlyLabels(el, tag)) flags |= Flag.LABEL;
   else if (tag === 'html' && (walk.count >= MOST_ELEMENTS || walk.size > MOST_TEXT)) flags |= Flag.PARTIAL;
 
-  // Grids listen on every cell, to select it; a cell is clicked by its text.
-  if (
-    mayClick &&
-    !(flags & Flag.LABEL) &&
-    (pointed || !role.endsWith('cell')) &&
-    !part.neverClickable &&
-    !part.series
-  ) {
-    const linked = entry.controls ? controlText(entry) : 0;
-    if (
-      entry.controls
-        ? pointed && entry.size > linked && entry.size < 1000 && tag !== 'label'
-        : entry.size < (pointed ? 1000 : 300)
-    )
-      flags |= Flag.CLICKABLE;
-  }
-  if (entry.floats && (entry.size || entry.controls) && !(context & In.TABLE && !(hints & Flag.FLOATING))) {
-    const popup =
-      hints & Flag.FLOATING ||
-      /^(menu|listbox|tooltip|dialog)$/.test(role) ||
-      (Number(style.zIndex) >= 10 && style.boxShadow !== 'none');
-    if (style.position === 'fixed' ? !part.acting : popup)
-      flags = (flags | Flag.FLOATING) & (style.position === 'fixed' ? ~0 : ~Flag.CHROME);
+  if (mayClick && !(flags & Flag.LABEL) && isClickTarget(entry, facts)) flags |= Flag.CLICKABLE;
+  // Grids position their own rows and cells.
+  const isPartOfGrid = context & In.TABLE && !(hints & Flag.FLOATING);
+  if (entry.floats && (entry.size || entry.controls) && !isPartOfGrid) {
+    if (style.position === 'fixed') {
+      if (!part.acting) flags |= Flag.FLOATING;
+    } else if (isPopup(facts)) {
+      // A popup with the class "menu" is not the site's navigation.
+      flags = (flags | Flag.FLOATING) & ~Flag.CHROME;
+    }
   }
   if (flags & Flag.FLOATING && entry.controls && style.position === 'fixed' && fillsScreen(el)) flags |= Flag.MODAL;
   if ((flags & Flag.FLOATING || hints & Flag.CONSENT || part.dialog) && !page && asksConsent(entry))
@@ -241,6 +277,23 @@ function flagsOf(entry, { part, style, hints, mayClick, pointed, has }, context)
     flags |= Flag.SCROLLS | (virtualSize(entry) ? Flag.VIRTUAL : 0);
   }
   return flags;
+}
+
+/** Whether an element that may answer clicks is a thing to click. @param {Entry} entry @param {Facts} facts */
+function isClickTarget(entry, { part, pointed }) {
+  if (part.neverClickable || part.series) return false;
+  // Grids listen on every cell, to select it; a cell is clicked by its text.
+  if (!pointed && part.role.endsWith('cell')) return false;
+  if (!entry.controls) return entry.size < (pointed ? LONGEST_CARD : LONGEST_LISTENER);
+  // A card with a link inside counts only if it has text of its own.
+  const hasOwnText = entry.size > controlText(entry);
+  return pointed && hasOwnText && entry.size < LONGEST_CARD && entry.kind.tag !== 'label';
+}
+
+/** Whether an element with `position: absolute` is a popup, and not a part of the layout. @param {Facts} facts */
+function isPopup({ part, style, hints }) {
+  if (hints & Flag.FLOATING || /^(menu|listbox|tooltip|dialog)$/.test(part.role)) return true;
+  return Number(style.zIndex) >= LOWEST_POPUP_LAYER && style.boxShadow !== 'none';
 }
 
 /** How much of an element's text is in its controls. @param {Entry} entry @returns {number} */

@@ -6,11 +6,14 @@ import { Flag } from '../describe/flags.js';
 import { hintsOf, standsForSelect } from '../describe/hints.js';
 import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
 import { findStyledWords, styledWords, wordedByStyle } from '../describe/styled-words.js';
+import { judgeText, resetSurroundings, Verdict } from '../describe/unseen.js';
 import { isCodeTag, matchesCss, resetAria, statedRole } from '../dom/aria.js';
 import { attr, childrenOf, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
-import { boxOf, checkVisibility, fadesIn, focusedElement, isDrawn, isRestyled, isTuckedAway } from '../dom/seen.js';
+import { fadesIn } from '../dom/motion.js';
+import { boxOf, checkVisibility, focusedElement, isDrawn, isRestyled, isTuckedAway } from '../dom/seen.js';
 import { adoptRoot, learnFromHook, listening } from '../track/hook-client.js';
+import { touchRelabelled } from '../track/labels.js';
 import {
   countRules,
   entryOf,
@@ -24,7 +27,7 @@ import {
   tidyEntries,
 } from '../track/records.js';
 import { writeNode } from './capture-node.js';
-import { LARGE, sweep } from './sweep.js';
+import { LARGE, sweep, sweepScreen } from './sweep.js';
 
 /** @import { DisplayKind } from '../describe/kinds.js' */
 /** @import { Entry } from '../track/records.js' */
@@ -37,9 +40,34 @@ const DEEPEST_ELEMENT = 1500;
 const DEEPEST_NODE = 100;
 /** A document with fewer elements is always walked afresh. */
 const WORTH_REUSING = 800;
+/** A control is still a node of its own this many levels below those. */
+const CONTROL_LEVELS = 20;
+/** In characters: no more of a control's text is gathered to name it. */
+export const LONGEST_SAID = 2000;
+/** Looking for a closed shadow root costs a call to the browser, so one capture suggests no more elements. */
+const MOST_SUSPECTS = 50;
+/** In pixels. An empty element that is this high has room for a line of something. */
+const LOWEST_CONTENT = 8;
+/** Settings of the browser by which stylesheets choose their rules, and which a tool can change. */
+const MEDIA = [
+  'print',
+  '(prefers-color-scheme: dark)',
+  '(prefers-reduced-motion)',
+  '(forced-colors)',
+  '(prefers-contrast)',
+].map((query) => matchMedia(query));
 
 /** What an element's surroundings mean for it. The bits above these count the nodes around it. */
-export const In = Object.freeze({ POINTER: 1, CONTROL: 2, INVISIBLE: 4, PRE: 8, TABLE: 16, DELEGATED: 32, LEVEL: 64 });
+export const In = Object.freeze({
+  POINTER: 1,
+  CONTROL: 2,
+  INVISIBLE: 4,
+  PRE: 8,
+  TABLE: 16,
+  DELEGATED: 32,
+  ANNOUNCED: 64,
+  LEVEL: 128,
+});
 const BREAK = '<0\tgeneric\t0\n>';
 /** Text that is more than words with single spaces between them. */
 // eslint-disable-next-line no-control-regex -- the format has no room for these
@@ -57,6 +85,7 @@ function newWalk() {
     /** The text in the control being walked, and the part of it before any inner control. */ said: '',
     lead: '',
     /** The nodes written so far in the open node. */ children: 0,
+    /** Characters that a person cannot see, and that no node has yet been said to lack. */ unseen: 0,
     size: 0,
     controls: 0,
     fields: 0,
@@ -71,9 +100,13 @@ function newWalk() {
 
 /** Which capture the engine must hold for parts of it to be reused. */
 export let serial = 0;
-/** What no part of a capture can be reused across: the window's size and the number of labels. */
-let lastWindow = '';
-const labels = Document.prototype.getElementsByTagName.call(document, 'label');
+let lastSetting = '';
+
+/** What no part of a capture can be reused across: the window, the styles, and what links are relative to. */
+function currentSetting() {
+  const base = trueProperty(document, 'baseURI').split('#')[0];
+  return `${innerWidth} ${innerHeight} ${MEDIA.map(({ matches }) => matches)} ${countRules()} ${base}`;
+}
 
 /**
  * The document's records.
@@ -87,12 +120,19 @@ export function captureDocument(since, quick) {
   noteMutations(observer.takeRecords());
   learnFromHook();
   resetAria();
-  const size = `${innerWidth} ${innerHeight} ${labels.length} ${countRules()}`;
+  touchRelabelled();
+  const setting = currentSetting();
   const restyled = takeRestyled();
-  const afresh = since !== serial++ || restyled || size !== lastWindow || root.count < WORTH_REUSING;
-  if (afresh) findStyledWords();
-  else sweep(root, quick);
-  lastWindow = size;
+  const afresh = since !== serial++ || restyled || setting !== lastSetting || root.count < WORTH_REUSING;
+  if (afresh) {
+    findStyledWords();
+  } else {
+    resetSurroundings();
+    sweepScreen();
+    sweep(root, quick);
+  }
+  lastSetting = setting;
+  resetSurroundings();
   walk = newWalk();
   walkElement(root, 0, afresh);
   tidyEntries(root.count);
@@ -130,11 +170,34 @@ function addGap(gap) {
   if (gap && !(walk.text && walk.last.endsWith(gap))) gather(gap);
 }
 
+/**
+ * Adds text of the document, if a person can see it.
+ * @param {Entry} entry The element that it is drawn in.
+ * @param {Node} node The text node, or the element if it holds nothing but text.
+ * @param {string} text
+ * @param {number} context
+ * @param {CSSStyleDeclaration} style
+ */
+function addSeenText(entry, node, text, context, style) {
+  const { length } = text.trim();
+  if (length === 0 || context & (In.INVISIBLE | In.ANNOUNCED)) return addText(text, context, style);
+  entry.hasText = true;
+  const verdict = judgeText(entry, style, node, length);
+  if (verdict === Verdict.SEEN) return addText(text, context, style);
+  entry.unseen += length;
+  entry.state ||= stateOf(entry);
+  if (verdict === Verdict.UNSEEN) walk.unseen += length;
+  else if (entry.kind.rootable) suspect(entry.el);
+  // The words on either side stay apart, and code keeps its lines.
+  if (context & In.PRE) addText(text.replace(/[^\n]/g, ''), context, style);
+  else if (length < text.length) addText(' ', context, style);
+}
+
 /** @param {string} text @param {number} context @param {CSSStyleDeclaration} style */
 function addText(text, context, style) {
   if (context & In.INVISIBLE || walk.size > MOST_TEXT) return;
   if (text.length > MOST_TEXT) text = text.slice(0, MOST_TEXT + 1);
-  if (context & In.CONTROL && walk.said.length < 2000) walk.said += text;
+  if (context & In.CONTROL && walk.said.length < LONGEST_SAID) walk.said += text;
   if (text.trimStart() === '') return gather(context & In.PRE ? text : text && ' ');
   walk.size += text.length;
   if (!UNTIDY.test(text)) return gather(text);
@@ -177,10 +240,14 @@ export function walkChildren(entry, context, style, afresh) {
   // Most elements are walked by following siblings, which makes no list.
   const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : tag === 'img' ? areasOf(el) : null;
   const worded = wordedByStyle !== '' && matchesCss(el, wordedByStyle);
-  if (worded) addText(styledWords(el, '::before'), context, style);
+  if (worded) {
+    entry.worded = true;
+    entry.state = stateOf(entry);
+    addText(styledWords(el, '::before'), context, style);
+  }
   // Reading text through its element spares the browser an object for each text node.
   const leaf = !listed && el.firstElementChild === null;
-  if (leaf && !shut) addText(el.textContent ?? '', context, style);
+  if (leaf && !shut) addSeenText(entry, el, el.textContent ?? '', context, style);
   walk.depth++;
   for (
     let at = 0, child = /** @type {Node | null | undefined} */ (leaf ? null : listed ? listed[0] : el.firstChild);
@@ -189,7 +256,7 @@ export function walkChildren(entry, context, style, afresh) {
     /** @type {Entry | undefined} */
     let kid;
     if (child instanceof Text) {
-      if (!shut) addText(child.data, context, style);
+      if (!shut) addSeenText(entry, child, child.data, context, style);
     } else if (child instanceof Element) {
       if (walk.count >= MOST_ELEMENTS) break;
       kid = entryOf(child);
@@ -214,6 +281,8 @@ function walkElement(entry, context, afresh) {
   }
   const { size, controls, fields, floaters, count, watched } = walk;
   entry.dirty = entry.deep = entry.written = entry.control = entry.clips = entry.floats = false;
+  entry.hasText = entry.worded = false;
+  entry.unseen = 0;
   entry.kids = NO_KIDS;
   entry.context = context;
   entry.state = '';
@@ -257,7 +326,7 @@ function reuse(entry, context) {
 function seenContext(entry, has, style, display, context) {
   const {
     el,
-    kind: { tag, native, page },
+    kind: { tag, native, page, custom },
   } = entry;
   let inner = context & ~In.INVISIBLE;
   let seen = (entry.drawn = isDrawn(el));
@@ -265,18 +334,23 @@ function seenContext(entry, has, style, display, context) {
   if (tag === 'img' && attr(el, 'usemap') !== null) entry.state = stateOf(entry);
   if (!seen && !display.none && (display.contents || checkVisibility.call(el))) {
     if (style.visibility !== 'visible') inner |= In.INVISIBLE;
-    seen = style.opacity !== '0' || fadesIn(style);
+    seen = style.opacity !== '0' || fadesIn(el, style);
+    if (!seen && !(inner & In.INVISIBLE)) countHiddenText(el, context);
   }
   if (seen && display.boxed && !page) {
     const { position } = style;
     entry.floats = position === 'absolute' || position === 'fixed';
     entry.clips = !native && style.overflow !== 'visible';
-    // Announcements for screen readers are often the only word of what an action did.
-    if ((entry.floats || entry.clips) && isTuckedAway(el, style))
-      seen = statedRole(el) === 'alert' || (native && el === focusedElement());
+    if ((entry.floats || entry.clips) && isTuckedAway(el, style)) {
+      // Announcements for screen readers are often the only word of what an action did.
+      if (statedRole(el) === 'alert') inner |= In.ANNOUNCED;
+      else seen = native && el === focusedElement();
+      if (!seen && !(inner & In.INVISIBLE)) countHiddenText(el, context);
+    }
   }
   if (
     native ||
+    (custom && !shadowOf(el)) ||
     tag === 'label' ||
     tag === 'dialog' ||
     entry.floats ||
@@ -287,6 +361,19 @@ function seenContext(entry, has, style, display, context) {
   }
   if (native && (!seen || inner & In.INVISIBLE)) return isRestyled(el) ? context & ~In.INVISIBLE : -1;
   return seen || tag === 'html' ? inner : -1;
+}
+
+/**
+ * Counts the text of an element that is transparent or tucked away. A closed menu or panel, which has controls, is not
+ * counted, as one that is not displayed is not; nor is what names a control.
+ * @param {Element} el
+ * @param {number} context
+ */
+function countHiddenText(el, context) {
+  if (context & In.CONTROL || !(el instanceof HTMLElement)) return;
+  const controls = 'a,button,input,select,textarea,label,legend,[role],[tabindex]';
+  if (matchesCss(el, `${controls},label *`) || trueProperty(el, 'querySelector').call(el, controls)) return;
+  walk.unseen += trueProperty(el, 'innerText').trim().length;
 }
 
 /** @param {Entry} entry @param {number} context @param {boolean} afresh */
@@ -327,7 +414,7 @@ function writeElement(entry, context, afresh) {
     (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
   const hints = has & (Has.CLASS | Has.ID) && !(context & In.CONTROL) ? hintsOf(el, has) : 0;
   const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
-  const flat = context >= In.LEVEL * (part.acting ? DEEPEST_NODE + 20 : DEEPEST_NODE);
+  const flat = context >= In.LEVEL * (part.acting ? DEEPEST_NODE + CONTROL_LEVELS : DEEPEST_NODE);
   if (walk.depth >= DEEPEST_ELEMENT) {
     startNode(false, context);
     return void walk.out.push(`<0\tgeneric\t${Flag.PARTIAL}\n>`);
@@ -353,10 +440,16 @@ function isGridRow({ el, parent }) {
 
 /** Notes an element that may have a closed shadow root from markup, which no hook sees. @param {Entry} entry */
 function noteSuspect({ el, kind: { tag, custom } }) {
-  if (walk.suspects.length >= 50 || suspected.has(el) || shadowOf(el)) return;
+  if (walk.suspects.length >= MOST_SUSPECTS || suspected.has(el) || shadowOf(el)) return;
   // Of a custom element one is looked into, and the others only if that had such a root.
   if (custom ? rootedTags.get(tag) === false : !hidesContent(el)) return;
   if (custom && !rootedTags.has(tag)) rootedTags.set(tag, false);
+  suspect(el);
+}
+
+/** Has the engine look for a closed shadow root under the element, once. @param {Element} el */
+function suspect(el) {
+  if (walk.suspects.length >= MOST_SUSPECTS || suspected.has(el) || shadowOf(el)) return;
   suspected.add(el);
   walk.suspects.push(idOf(el));
 }
@@ -371,7 +464,7 @@ function hidesContent(el) {
   if (first) return !checkVisibility.call(first) && !isCodeTag(tagOf(first)) && getComputedStyle(first).display === '';
   if (el.firstChild instanceof Text && (el.firstChild.nextSibling || el.firstChild.data.trim())) return false;
   return (
-    boxOf(el).height >= 8 &&
+    boxOf(el).height >= LOWEST_CONTENT &&
     String(el.computedStyleMap?.().get('height')) === 'auto' &&
     getComputedStyle(el).position === 'static' &&
     attr(el, 'style') === null

@@ -1,13 +1,30 @@
 // Finding what has changed since the last capture although no mutation reported it.
 
 import { stateOf } from '../describe/describe.js';
+import { unseenLength } from '../describe/unseen.js';
 import { isDrawn } from '../dom/seen.js';
-import { kidsOnScreen } from './sight.js';
+import { touch } from '../track/records.js';
+import { kidsOnScreen, textsOnScreen } from './sight.js';
 
 /** @import { Entry } from '../track/records.js' */
 
 /** A subtree with more elements than this is not swept whole by a quick capture. */
 export const LARGE = 1000;
+/** A large part with more children than this is a list, of which only some are on the screen. */
+const MANY_KIDS = 50;
+/** Beside the children on the screen, about so many elements are swept on each side, in at most so many children. */
+const SPARE_ELEMENTS = 100;
+const SPARE_KIDS = 10;
+
+/**
+ * Marks the text that was on the screen and that a style alone has since hidden. Judging text costs too much to do it
+ * for the whole page; text that was already unseen is judged again wherever it is, by `sweep`.
+ */
+export function sweepScreen() {
+  for (const entry of textsOnScreen) {
+    if (!entry.dirty && !entry.unseen && entry.el.isConnected && unseenLength(entry) > 0) touch(entry.el, false);
+  }
+}
 
 /**
  * Marks what changed with no mutation: by a selector such as `:hover`, by typing, by layout.
@@ -22,12 +39,13 @@ export function sweep(entry, quick) {
     entry.dirty = entry.deep = true;
     return true;
   }
+  if (entry.unseen && unseenLength(entry) !== entry.unseen) entry.dirty = true;
   let { kids } = entry;
-  if (entry.count > LARGE && kids.length > 50) {
+  if (entry.count > LARGE && kids.length > MANY_KIDS) {
     const height = entry.height;
     entry.height = entry.el.scrollHeight;
     if (quick && height === entry.height) {
-      kids = kidsOnScreen(entry, Math.min(10, Math.ceil((100 * kids.length) / entry.count)));
+      kids = kidsOnScreen(entry, Math.min(SPARE_KIDS, Math.ceil((SPARE_ELEMENTS * kids.length) / entry.count)));
       if (entry.watched) sweepWatched(entry);
     }
   }

@@ -1,7 +1,7 @@
 // What a capture says of one element: its role, name, value and states.
 
 import { ariaState, checkedOf, isDisabled, matchesCss, nativeRole, roleOf, statesTrue, wordSet } from '../dom/aria.js';
-import { attr, referredBy, squash, tagOf } from '../dom/dom.js';
+import { attr, referredBy, shadowOf, squash, tagOf } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
 import { nameOf } from '../dom/name.js';
 import { scrollsDown } from '../dom/scrolling.js';
@@ -9,6 +9,7 @@ import { boxOf, isDrawn, isPlainlySeen, isRestyled, isTuckedAway, isWithin } fro
 import { Flag } from './flags.js';
 import { borrowedName } from './hints.js';
 import { attributesOf, FIELD_ROLES, getAttributeNames, Has } from './kinds.js';
+import { styledWords } from './styled-words.js';
 
 /** @import { Entry } from '../track/records.js' */
 
@@ -383,8 +384,10 @@ export function onlyLabels(el, tag) {
  * @param {Entry} entry
  * @returns {string}
  */
-export function stateOf({ el, kind: { tag }, clips, floats }) {
+export function stateOf({ el, kind: { tag, custom }, clips, floats, worded }) {
   let state = '.';
+  if (custom) state += `${matchesCss(el, ':defined')} ${shadowOf(el) !== null}`;
+  if (worded) state += styledWords(el, '::before') + styledWords(el, '::after');
   if (clips || floats) state += `${isTuckedAway(el, getComputedStyle(el))} ${clips && scrollsDown(el)}`;
   if (tag === 'label') return state + onlyLabels(el, tag);
   if (tag === 'img')

@@ -6,6 +6,7 @@ import { labelsOf } from '../dom/name.js';
 import { isDrawn, isPlainlySeen } from '../dom/seen.js';
 import { Flag } from './flags.js';
 import { Has } from './kinds.js';
+import { noteLender } from './lenders.js';
 
 /** @import { Entry } from '../track/records.js' */
 
@@ -123,9 +124,9 @@ export function iconName(el) {
       (tagOf(part) === 'title' ? part.textContent : '');
     if (tip) return squash(tip);
   }
-  const described = referredBy(el, 'aria-describedby')
-    .map((tip) => squash(tip.textContent ?? ''))
-    .find(Boolean);
+  const descriptions = referredBy(el, 'aria-describedby');
+  for (const description of descriptions) noteLender(description, el);
+  const described = descriptions.map((tip) => squash(tip.textContent ?? '')).find(Boolean);
   if (described) return described;
   const classesOf = (/** @type {Element} */ part) =>
     `${attr(part, 'class') ?? ''} ${tagOf(part) === 'use' ? (attr(part, 'href') ?? attr(part, 'xlink:href')) : ''}`;
@@ -170,10 +171,13 @@ export function borrowedName(el) {
   for (let depth = 0; at && depth < 5; depth++, at = parentOf(at)) {
     if (at instanceof HTMLTableCellElement) {
       const head = at.closest('table')?.rows[0]?.cells[at.cellIndex];
-      return head && head !== at && tagOf(head) === 'th' ? shownText(head, 80) : '';
+      if (!head || head === at || tagOf(head) !== 'th') return '';
+      noteLender(head.closest('thead') ?? head.parentElement ?? head, el);
+      return shownText(head, 80);
     }
     let before = at.previousElementSibling;
     if (before && matchesCss(before, 'select,textarea,input') && !isPlainlySeen(before)) {
+      noteLender(labelsOf(before)[0] ?? before, el);
       const lent = squash(labelsOf(before)[0]?.textContent ?? attr(before, 'aria-label') ?? '');
       if (lent) return lent;
       before = before.previousElementSibling;
@@ -183,6 +187,7 @@ export function borrowedName(el) {
       before instanceof HTMLLabelElement &&
       (!before.control || !isPlainlySeen(before.control) || el.contains(before.control))
     ) {
+      noteLender(before, el);
       return shownText(before, 160);
     } else if (isDrawn(before) && holdsField(before)) {
       return '';

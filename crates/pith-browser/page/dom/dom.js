@@ -187,6 +187,17 @@ export function remembering(workOut) {
   };
 }
 
+/** The stylesheets that apply in a tree. @param {Document | ShadowRoot} tree @returns {CSSStyleSheet[]} */
+export function sheetsOf(tree) {
+  const sheets = Array.from(trueProperty(tree, 'styleSheets'));
+  try {
+    return [...sheets, ...tree.adoptedStyleSheets];
+  } catch {
+    // Firefox keeps this list from a sandbox.
+    return sheets;
+  }
+}
+
 /** How many elements the document has, outside shadow roots. @returns {number} */
 export function countElements() {
   return Document.prototype.getElementsByTagName.call(document, '*').length;

@@ -4,6 +4,17 @@ import { childrenOf, parentOf, shadowOf, trueProperty } from './dom.js';
 import { labelsOf } from './name.js';
 
 const DRAWN = { visibilityProperty: true, opacityProperty: true };
+/** In pixels. An element positioned further than this before the page's edge was put there to hide it. */
+const PARKED = 500;
+/** A portal's dialog stands this near the top of its wrapper: so many levels down, among the first so many elements. */
+const PORTAL_DEPTH = 3;
+const PORTAL_WIDTH = 8;
+/** The part of the window's width and height that a layer takes when it leaves only a margin. */
+const NEARLY_ALL = 0.9;
+/** In pixels. A painted tick box stands in a wrapper lower than this; a higher one is a section of the page. */
+const HIGHEST_TOGGLE = 80;
+/** In pixels. A transparent field that is larger than this each way is there to be pressed. */
+const SMALLEST_FIELD = 4;
 export const checkVisibility = Element.prototype.checkVisibility;
 
 /** @param {Element} el @returns {boolean} */
@@ -14,18 +25,6 @@ export function isDrawn(el) {
 /** @param {Element} el @returns {DOMRect} */
 export function boxOf(el) {
   return Element.prototype.getBoundingClientRect.call(el);
-}
-
-/**
- * Content that is transparent only until it is scrolled to or pointed at.
- * @param {CSSStyleDeclaration} style
- * @returns {boolean}
- */
-export function fadesIn(style) {
-  const moves =
-    (/opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0) ||
-    style.animationName !== 'none';
-  return moves && style.pointerEvents !== 'none' && (style.position === 'static' || style.position === 'relative');
 }
 
 /**
@@ -41,15 +40,22 @@ export function isTuckedAway(el, style) {
   const clipsY = style.overflowY !== 'visible';
   if ((clipsX && box.width <= 1) || (clipsY && box.height <= 1)) return !holdsEscaping(el, position);
   if (position !== 'absolute' && position !== 'fixed') return false;
-  if (/^rect\(([01]px,? ?){4}\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true;
+  if (isEmptyClip(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)) return true;
   if (position === 'fixed') {
     const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
     return outside && box.width > 0 && box.height > 0;
   }
   return (
-    (parseFloat(style.left) < -500 && box.right + scrollX <= 0) ||
-    (parseFloat(style.top) < -500 && box.bottom + scrollY <= 0)
+    (parseFloat(style.left) < -PARKED && box.right + scrollX <= 0) ||
+    (parseFloat(style.top) < -PARKED && box.bottom + scrollY <= 0)
   );
+}
+
+/** Whether a computed `clip` leaves no more than a pixel. @param {string} clip @returns {boolean} */
+function isEmptyClip(clip) {
+  if (!clip.startsWith('rect(')) return false;
+  const [top, right, bottom, left] = clip.slice('rect('.length).split(',').map(parseFloat);
+  return right - left <= 1 || bottom - top <= 1;
 }
 
 /**
@@ -60,8 +66,8 @@ export function isTuckedAway(el, style) {
  */
 function holdsEscaping(el, position) {
   let level = childrenOf(el);
-  for (let depth = 0; depth < 3; depth++) {
-    const elements = level.filter((node) => node instanceof Element).slice(0, 8);
+  for (let depth = 0; depth < PORTAL_DEPTH; depth++) {
+    const elements = level.filter((node) => node instanceof Element).slice(0, PORTAL_WIDTH);
     const escapes = (/** @type {string} */ own) => own === 'fixed' || (own === 'absolute' && position === 'static');
     if (elements.some((child) => escapes(getComputedStyle(child).position) && boxOf(child).height > 1)) return true;
     level = elements.flatMap(childrenOf);
@@ -72,7 +78,7 @@ function holdsEscaping(el, position) {
 /** @param {Element} el @returns {boolean} */
 export function fillsScreen(el) {
   const box = boxOf(el);
-  return box.width >= innerWidth * 0.9 && box.height >= innerHeight * 0.9;
+  return box.width >= innerWidth * NEARLY_ALL && box.height >= innerHeight * NEARLY_ALL;
 }
 
 /** Whether the element is there for a person to see. @param {Element} el @returns {boolean} */
@@ -97,7 +103,8 @@ export function isRestyled(el) {
   // Padding keeps a select large even when it is clipped away for a scripted drop-down to stand in.
   if (!input && isTuckedAway(el, getComputedStyle(el))) return false;
   const box = boxOf(el);
-  return toggle ? isPlainlySeen(parent) && boxOf(parent).height < 80 : box.width > 4 && box.height > 4 && box.right > 0;
+  if (toggle) return isPlainlySeen(parent) && boxOf(parent).height < HIGHEST_TOGGLE;
+  return box.width > SMALLEST_FIELD && box.height > SMALLEST_FIELD && box.right > 0;
 }
 
 /** The focused element, inside any shadow roots. @returns {Element | null} */

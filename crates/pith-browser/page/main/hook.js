@@ -1,5 +1,5 @@
 // Runs in the page's own world before its scripts, and notes what an isolated world cannot see: which elements
-// listen for clicks, shadow roots, timers and bodies being read. It answers events named by a secret channel.
+// listen for clicks, shadow roots, changed styles, timers and bodies being read. It answers events named by a secret channel.
 // The page can disturb it, so its answers only ever decide how long to wait and what to look at.
 
 /** @param {string} channel */
@@ -9,7 +9,7 @@ function installHook(channel) {
   const now = performance.now.bind(performance);
   const MOST_NOTED = 200000;
 
-  /** Lets `note` see each call of a native function, and replace its result. @param {object} owner @param {string} name @param {(self: any, args: any[], result: any) => any} note @param {'value' | 'set'} [part] */
+  /** Lets `note` see each call of a native function, and replace its result. @param {object} owner @param {string} name @param {(self: any, args: any[], result: any) => any} note @param {'value' | 'get' | 'set'} [part] */
   function observe(owner, name, note, part = 'value') {
     const property = getOwnPropertyDescriptor(owner, name);
     if (!property?.[part]) return;
@@ -27,7 +27,9 @@ function installHook(channel) {
   const known = new WeakSet();
   /** @param {Node} node */
   function note(node) {
-    if (noted.length < MOST_NOTED && !known.has(node)) noted.push(new WeakRef((known.add(node), node)));
+    if (noted.length >= MOST_NOTED || known.has(node)) return;
+    known.add(node);
+    noted.push(new WeakRef(node));
   }
   const PRESSES = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
   observe(EventTarget.prototype, 'addEventListener', (self, [type]) => {
@@ -37,6 +39,23 @@ function installHook(channel) {
     for (const type of PRESSES) observe(owner, `on${type}`, (self, [handler]) => void (handler && note(self)), 'set');
   }
   observe(Element.prototype, 'attachShadow', (_host, _args, root) => note(root));
+
+  /** A script has changed a stylesheet, which no mutation reports. */
+  let restyled = false;
+  const noteRestyled = () => void (restyled = true);
+  for (const name of ['insertRule', 'deleteRule', 'addRule', 'removeRule', 'replace', 'replaceSync']) {
+    observe(CSSStyleSheet.prototype, name, noteRestyled);
+    observe(CSSGroupingRule.prototype, name, noteRestyled);
+  }
+  observe(StyleSheet.prototype, 'disabled', noteRestyled, 'set');
+  observe(HTMLStyleElement.prototype, 'disabled', noteRestyled, 'set');
+  observe(CSSStyleRule.prototype, 'selectorText', noteRestyled, 'set');
+  // A rule's declarations and a list of sheets are changed in place, so asking for them counts as changing them.
+  observe(CSSStyleRule.prototype, 'style', noteRestyled, 'get');
+  for (const part of /** @type {const} */ (['get', 'set'])) {
+    observe(Document.prototype, 'adoptedStyleSheets', noteRestyled, part);
+    observe(ShadowRoot.prototype, 'adoptedStyleSheets', (root) => void (known.delete(root), note(root)), part);
+  }
 
   /** Timers set since the action began, by id. @type {Map<number, {due: number, delay: number, kind: string}>} */
   const timers = new Map();
@@ -92,6 +111,8 @@ function installHook(channel) {
         const nodes = noted.flatMap((ref) => ref.deref() ?? []);
         noted = [];
         for (const node of nodes) apply(dispatch, window, [carrying(node)]);
+        if (restyled) apply(dispatch, window, [new CustomEvent(`${channel}!`, { detail: 'restyled' })]);
+        restyled = false;
       } else {
         acting = detail === 'begin';
         reading = 0;

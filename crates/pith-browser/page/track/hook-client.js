@@ -1,7 +1,7 @@
 // Asking main/hook.js, in the page's own world, what it has seen. Without it, every answer is empty.
 
 import { closedRoots } from '../dom/dom.js';
-import { touch } from './records.js';
+import { markRestyled, touch } from './records.js';
 
 /** Elements that listen for a press. @type {WeakSet<Element>} */
 export const listening = new WeakSet();
@@ -17,9 +17,10 @@ export function askHook(detail, take = () => {}) {
   window.removeEventListener(`${hookChannel}!`, take);
 }
 
-/** Takes in the listeners and shadow roots that are new since the last time. */
+/** Takes in the listeners, shadow roots and styles that are new since the last time. */
 export function learnFromHook() {
   askHook('nodes', (event) => {
+    if (event instanceof CustomEvent) return markRestyled();
     const node =
       event instanceof SubmitEvent
         ? event.submitter

@@ -1,11 +1,17 @@
 // What the last capture knew of each element, and which of those may have changed since.
 
 import { tagKind } from '../describe/kinds.js';
-import { parentOf, tagOf, trueProperty } from '../dom/dom.js';
+import { takeBorrowers } from '../describe/lenders.js';
+import { parentOf, sheetsOf, tagOf, treeOf, trueProperty } from '../dom/dom.js';
 import { isWithin } from '../dom/seen.js';
 import { noteActivity } from './activity.js';
 
 /** @import { TagKind } from '../describe/kinds.js' */
+
+/** @import { Surroundings } from '../describe/unseen.js' */
+
+/** In elements: a part this small is walked again on the mere chance that it has changed. */
+const CHEAP_TO_WALK = 200;
 
 /** An element's place in the last capture. */
 export class Entry {
@@ -34,6 +40,14 @@ export class Entry {
     /** It clips what overflows it, or is taken out of the flow. */
     this.clips = false;
     this.floats = false;
+    /** It has text of its own, and of that so many characters that a person cannot see. */
+    this.hasText = false;
+    this.unseen = 0;
+    /** A stylesheet may give it words. */
+    this.worded = false;
+    /** What describe/unseen.js worked out for it, and in which round. @type {Surroundings | null} */
+    this.surroundings = null;
+    this.surroundedIn = 0;
     /** Totals over it and all below it. */
     this.size = 0;
     this.controls = 0;
@@ -82,6 +96,33 @@ export function observeTree(tree) {
   if (observed.has(tree)) return;
   observed.add(tree);
   observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
+  // What a slot shows, and how an animation leaves an element, change with no mutation there.
+  for (const type of ['slotchange', 'animationend', 'animationcancel', 'transitionend']) {
+    EventTarget.prototype.addEventListener.call(tree, type, touchTarget, true);
+  }
+  EventTarget.prototype.addEventListener.call(tree, 'load', noteLoadedSheet, true);
+}
+
+/** @param {Event} event */
+function touchTarget({ target }) {
+  if (target instanceof Element) touch(target, true);
+}
+
+/** @param {Event} event */
+function noteLoadedSheet({ target }) {
+  if (target instanceof Node && isSheetOwner(target)) noteRestyled(target);
+}
+
+/** @param {Node | null} node @returns {boolean} */
+function isSheetOwner(node) {
+  return node instanceof HTMLStyleElement || (node instanceof HTMLLinkElement && /stylesheet/i.test(node.rel));
+}
+
+/** Marks all that a stylesheet at this place reaches: a component, or else the document. @param {Node} place */
+function noteRestyled(place) {
+  const tree = treeOf(place);
+  if (tree instanceof ShadowRoot) touch(tree, true);
+  else restyled = true;
 }
 
 /** Those who hear of every mutation, in shadow roots too. @type {((mutations: MutationRecord[]) => void)[]} */
@@ -90,10 +131,10 @@ export const mutationListeners = [];
 /** @param {MutationRecord[]} mutations */
 export function noteMutations(mutations) {
   for (const listener of mutationListeners) listener(mutations);
-  const styles = (/** @type {Node | null} */ node) =>
-    node instanceof HTMLStyleElement || node instanceof HTMLLinkElement;
   for (const { target, type, attributeName, addedNodes, removedNodes } of mutations) {
-    restyled ||= styles(target) || styles(addedNodes[0]) || styles(removedNodes[0]);
+    const edited = type === 'characterData' ? target.parentNode : target;
+    if (isSheetOwner(edited) || isSheetOwner(addedNodes[0]) || isSheetOwner(removedNodes[0])) noteRestyled(target);
+    if (type === 'childList' || attributeName === 'for' || attributeName === 'id') touchComponent(target);
     touch(target, type === 'attributes');
     if (attributeName && attributeName !== 'style') touchNext(/** @type {Element} */ (target));
     noteActivity(target);
@@ -103,15 +144,23 @@ export function noteMutations(mutations) {
 /** Selectors also style an element by the one before it. A large one is left to the sweep. @param {Element} el */
 function touchNext(el) {
   const next = entries.get(trueProperty(el, 'nextElementSibling') ?? document);
-  if (next && next.count < 200 && !next.deep) touch(next.el, true);
+  if (next && next.count < CHEAP_TO_WALK && !next.deep) touch(next.el, true);
 }
 
-/** How many rules the document's stylesheets have: scripts add them with no mutation. @returns {number} */
+/** The labels and stylesheets in a shadow root are not tracked one by one. @param {Node} node A node that changed. */
+function touchComponent(node) {
+  const tree = treeOf(node);
+  if (!(tree instanceof ShadowRoot)) return;
+  const host = entries.get(tree.host);
+  if (host && host.count < CHEAP_TO_WALK && !host.deep) touch(tree, true);
+}
+
+/** How many stylesheets and rules the document has: scripts add them with no mutation. @returns {number} */
 export function countRules() {
-  let count = 0;
+  const sheets = sheetsOf(document);
+  let count = sheets.length;
   try {
-    for (const sheet of trueProperty(document, 'styleSheets')) if (!sheet.href) count += sheet.cssRules.length;
-    for (const sheet of document.adoptedStyleSheets) count += sheet.cssRules.length;
+    for (const sheet of sheets) if (!sheet.href) count += sheet.cssRules.length;
   } catch {
     // A browser may refuse a sheet's rules, as while it loads.
   }
@@ -127,6 +176,7 @@ export function touch(node, deep) {
   for (; at; at = parentOf(at)) {
     const entry = entries.get(at);
     if (entry) entry.dirty = true;
+    for (const borrower of takeBorrowers(at) ?? []) touch(borrower, true);
     // A label's words are the name of its control.
     const named = at instanceof HTMLLabelElement && at.control;
     if (named && !isWithin(node, named) && !entries.get(named)?.deep && entries.has(named)) touch(named, true);
