@@ -7,13 +7,16 @@
 //! | `"text` | A run of text. |
 //! | `=id` | That element and all below it, unchanged since the last capture. |
 //!
-//! In any text, U+0001 stands for a line break and U+0002 for a tab.
+//! In any text, U+0001 stands for a line break and U+0002 for a tab. Invisible characters are dropped here, and
+//! counted with the text that the page script left out as unseen.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::Role;
 use crate::secrets::Secrets;
+use crate::text::without_invisible;
 use crate::tree::{Detail, Flags, Key, Node};
 
 /// The page script flattens anything deeper than this, so that recursion over a tree is safe.
@@ -31,9 +34,15 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
     if let Some(last) = last.filter(|_| !unchanged.is_empty()) {
         collect(last, &mut unchanged);
     }
-    let decode = |text: &str| match text.contains(['\u{1}', '\u{2}']) {
-        true => secrets.hide(&text.replace('\u{1}', "\n").replace('\u{2}', "\t")).into_owned(),
-        false => secrets.hide(text).into_owned(),
+    // The invisible characters that were dropped from the record being read.
+    let dropped = Cell::new(0);
+    let decode = |text: &str| {
+        let (shown, count) = without_invisible(text);
+        dropped.set(dropped.get() + count);
+        if shown.contains(['\u{1}', '\u{2}']) {
+            return secrets.hide(&shown.replace('\u{1}', "\n").replace('\u{2}', "\t")).into_owned();
+        }
+        secrets.hide(&shown).into_owned()
     };
     let mut open = vec![Node::default()];
     for (at, record) in text.split('\n').enumerate().filter(|(_, record)| !record.is_empty()) {
@@ -43,6 +52,7 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
                 if let Some(name) = secrets.name_for_field(&node.extra().value) {
                     node.extra_mut().value = name.to_owned();
                 }
+                add_unseen(&mut node, dropped.take());
                 open.push(node);
                 continue;
             }
@@ -52,11 +62,19 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
             _ => None,
         };
         let (done, parent) = done.zip(open.last_mut()).ok_or(Malformed(at + 1))?;
+        add_unseen(parent, dropped.take());
         parent.children.push(done);
     }
     match &open[..] {
         [top] if top.children.len() == 1 => Ok(top.children[0].clone()),
         _ => Err(Malformed(text.split('\n').count())),
+    }
+}
+
+fn add_unseen(node: &mut Node, characters: usize) {
+    if characters > 0 {
+        let unseen = &mut node.extra_mut().unseen;
+        *unseen = unseen.saturating_add(u32::try_from(characters).unwrap_or(u32::MAX));
     }
 }
 
@@ -87,6 +105,7 @@ fn element(record: &str, doc: u32, decode: &impl Fn(&str) -> String) -> Option<N
             "i" => extra.index = number(),
             "r" => extra.rows = number(),
             "c" => extra.columns = number(),
+            "u" => extra.unseen = number(),
             _ => return None,
         }
     }

@@ -1,10 +1,15 @@
 //! The wording of one line of a view.
 
+mod guard;
+
 use std::fmt::Write;
 
+use url::{Position, Url};
+
+pub(crate) use self::guard::{guard, is_element_word, passes_for_ours};
 use crate::Role;
 use crate::handles::Mark;
-use crate::text::{clip, counted, defuse, inline, loose, quote, squash};
+use crate::text::{clip, counted, defuse, head, inline, loose, quote, squash};
 use crate::tree::{Detail, Flags, Holds, Node, Tree};
 
 /// Names and values are cut here, with a fold for the rest.
@@ -12,6 +17,22 @@ pub(crate) const LONGEST_NAME: usize = 160;
 
 /// A value of several lines is there to be edited, and so is shown further.
 const LONGEST_TEXT: usize = 600;
+
+/// In bytes. A larger table has a ref, by which it can be read or saved alone.
+const SMALL_TABLE: usize = 200;
+
+/// A `<select>` lists its options on its line if they are no more than these, in no more bytes.
+const FEW_OPTIONS: usize = 8;
+const FEW_OPTIONS_BYTES: usize = 100;
+
+/// In characters: enough of a merged cell to know it again, of an address to tell where it leads, and of a field's
+/// message to know what was refused.
+const LONGEST_ECHO: usize = 40;
+const LONGEST_ADDRESS: usize = 200;
+const LONGEST_DETAIL: usize = 60;
+
+/// In bytes. An origin ends within these, and a `data:` address may go on for megabytes.
+const LONGEST_ORIGIN: usize = 1000;
 
 /// A piece of a line.
 #[derive(Clone, Copy)]
@@ -106,22 +127,6 @@ pub(crate) fn plain(atoms: &[Atom]) -> String {
     squash(&out)
 }
 
-/// Page text at the start of a line, marked as text if it could pass for a line of ours.
-pub(crate) fn guard(line: &str) -> String {
-    let start = line.trim_start_matches(|c: char| c.is_whitespace() || ('\u{200c}'..='\u{200f}').contains(&c));
-    let word = start.split([' ', ':', ',']).next().unwrap_or("");
-    let after = &start[word.len()..];
-    let heading = word.len() == 2 && word.starts_with('h') && word.ends_with(|c: char| c.is_ascii_digit());
-    let ours = Role::parse(word).is_some()
-        || matches!(word, "page" | "clickable" | "overlay" | "consent" | "area" | "columns");
-    let shaped = after.is_empty() || after.starts_with([':', ',']) || after.starts_with(" \"");
-    let signed = matches!(word, "!" | "+" | "-" | "~") && !after.is_empty()
-        || start.starts_with("### ")
-        || start.starts_with("now at <")
-        || start.starts_with("```");
-    if heading || signed || ours && shaped { format!("text: {start}") } else { line.to_owned() }
-}
-
 /// Writes lines about one tree.
 #[derive(Clone, Copy)]
 pub(crate) struct Pen<'a> {
@@ -164,7 +169,7 @@ impl Pen<'_> {
             match atom {
                 Atom::Text(text) if visible || !broken => run.push_str(text),
                 Atom::Text(_) => {}
-                Atom::Echo(node) => run.push_str(&clip(&node.content(200), 40)),
+                Atom::Echo(node) => run.push_str(&clip(&node.content(LONGEST_NAME), LONGEST_ECHO)),
                 Atom::Sign(sign) => run.push_str(sign),
                 Atom::Note(note) => run.push_str(&format!(" ({note})")),
                 Atom::Break => broken = true,
@@ -225,7 +230,7 @@ impl Pen<'_> {
         parts.extend(self.states(node));
         let sought = |pattern: &regex::Regex| pattern.is_match(&name) || pattern.is_match(&extra.href);
         if !extra.href.is_empty() && (name.is_empty() || self.addresses.is_some_and(sought)) {
-            parts.push(format!("<{}>", inline(relative(&extra.href, &self.tree.url), 200)));
+            parts.push(format!("<{}>", inline(relative(&extra.href, &self.tree.url), LONGEST_ADDRESS)));
         }
         if node.is(Flags::NATIVE) {
             let few = has_few_options(node);
@@ -246,7 +251,7 @@ impl Pen<'_> {
     /// The node's ref, if it is something to act on.
     fn handle(&self, node: &Node) -> Option<String> {
         let useful = node.is_control()
-            || node.is_table() && node.size() > 200
+            || node.is_table() && node.size() > SMALL_TABLE
             || node.is(Flags::SCROLLS | Flags::VIRTUAL)
             || node.role == Role::Canvas;
         self.any_handle(node).filter(|_| useful)
@@ -262,7 +267,7 @@ impl Pen<'_> {
     fn states(&self, node: &Node) -> Vec<String> {
         let mut words: Vec<String> = states(node).map(str::to_owned).collect();
         if node.extra().detail != Detail::None && !node.is(Flags::PRE) {
-            words.insert(0, inline(&node.extra().detail.to_string(), 60).into_string());
+            words.insert(0, inline(&node.extra().detail.to_string(), LONGEST_DETAIL).into_string());
         }
         if self.tree.covered.contains(&node.key) {
             words.push("covered".into());
@@ -276,54 +281,91 @@ impl Pen<'_> {
 
 /// Whether a `<select>` has few enough options for its line to list them.
 pub(crate) fn has_few_options(node: &Node) -> bool {
-    node.children.len() <= 8 && node.children.iter().map(|option| option.name.len()).sum::<usize>() <= 100
+    node.children.len() <= FEW_OPTIONS
+        && node.children.iter().map(|option| option.name.len()).sum::<usize>() <= FEW_OPTIONS_BYTES
 }
+
+/// The word for each state, in the order that a line gives them.
+const STATE_WORDS: [(Flags, &str); 14] = [
+    (Flags::CHECKED, "checked"),
+    (Flags::MIXED, "mixed"),
+    (Flags::SELECTED, "selected"),
+    (Flags::PRESSED, "pressed"),
+    (Flags::CURRENT, "current"),
+    (Flags::EXPANDED, "expanded"),
+    (Flags::COLLAPSED, "collapsed"),
+    (Flags::DISABLED, "disabled"),
+    (Flags::READONLY, "readonly"),
+    (Flags::REQUIRED, "required"),
+    (Flags::INVALID, "invalid"),
+    (Flags::BUSY, "busy"),
+    (Flags::SCROLLS, "scrolls"),
+    (Flags::PARTIAL, "incomplete"),
+];
 
 /// The words for a node's states.
 pub(crate) fn states(node: &Node) -> impl Iterator<Item = &'static str> {
-    const WORDS: [(Flags, &str); 14] = [
-        (Flags::CHECKED, "checked"),
-        (Flags::MIXED, "mixed"),
-        (Flags::SELECTED, "selected"),
-        (Flags::PRESSED, "pressed"),
-        (Flags::CURRENT, "current"),
-        (Flags::EXPANDED, "expanded"),
-        (Flags::COLLAPSED, "collapsed"),
-        (Flags::DISABLED, "disabled"),
-        (Flags::READONLY, "readonly"),
-        (Flags::REQUIRED, "required"),
-        (Flags::INVALID, "invalid"),
-        (Flags::BUSY, "busy"),
-        (Flags::SCROLLS, "scrolls"),
-        (Flags::PARTIAL, "incomplete"),
-    ];
     let implied = if node.role == Role::Combobox { Flags::COLLAPSED } else { Flags::empty() };
     let flags = node.flags - implied;
-    WORDS.into_iter().filter(move |(flag, _)| flags.contains(*flag)).map(|(_, word)| word)
+    STATE_WORDS.into_iter().filter(move |(flag, _)| flags.contains(*flag)).map(|(_, word)| word)
 }
 
 /// What a view calls the node.
 pub(crate) fn word(node: &Node) -> &'static str {
     match node.role {
-        _ if node.is(Flags::CONSENT) => "consent",
+        _ if node.is(Flags::CONSENT) => guard::CONSENT,
         Role::Img | Role::Row => node.role.as_str(),
-        role if node.is(Flags::CLICKABLE) && !role.is_control() => "clickable",
-        Role::Generic if node.is(Flags::FLOATING) => "overlay",
-        Role::Generic => "area",
-        Role::Contentinfo => "footer",
-        Role::Complementary => "aside",
+        role if node.is(Flags::CLICKABLE) && !role.is_control() => guard::CLICKABLE,
+        Role::Generic if node.is(Flags::FLOATING) => guard::OVERLAY,
+        Role::Generic => guard::AREA,
+        Role::Contentinfo => guard::FOOTER,
+        Role::Complementary => guard::ASIDE,
         role => role.as_str(),
     }
 }
 
-/// An address without the origin that it shares with the page.
+/// An address without the start that it shares with the page: all but its fragment, or else its origin.
 pub(crate) fn relative<'a>(address: &'a str, page: &str) -> &'a str {
-    let page = page.split('#').next().unwrap_or(page);
-    let within = address.strip_prefix(page).filter(|rest| rest.starts_with('#'));
-    within.or_else(|| address.strip_prefix(origin(page)).filter(|rest| rest.starts_with('/'))).unwrap_or(address)
+    let Ok(url) = Url::parse(address) else { return address };
+    let document = &url[..Position::AfterQuery];
+    let is_this_document = page.strip_prefix(document).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'));
+    let shared = if is_this_document && url.fragment().is_some() {
+        document
+    } else if url[..Position::BeforePath] == *origin(page) && !url.path().starts_with("//") {
+        &url[..Position::BeforePath]
+    } else {
+        ""
+    };
+    address.strip_prefix(shared).filter(|rest| !rest.is_empty()).unwrap_or(address)
 }
 
-/// The scheme, host and port of an address.
+/// The scheme, host and port of an address; all of it if it has none.
 pub(crate) fn origin(address: &str) -> &str {
-    address.match_indices('/').nth(2).map_or(address, |(at, _)| &address[..at])
+    match Url::parse(head(address, LONGEST_ORIGIN)) {
+        Ok(url) if !url.cannot_be_a_base() && address.starts_with(&url[..Position::BeforePath]) => {
+            &address[..url[..Position::BeforePath].len()]
+        }
+        _ => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_loses_only_what_the_page_supplies() {
+        let page = "https://a.test/orders?next=/x#top";
+        for (address, short) in [
+            ("https://a.test/orders?next=/x#end", "#end"),
+            ("https://a.test/orders#end", "/orders#end"),
+            ("https://a.test//b.test/", "https://a.test//b.test/"),
+            ("https://a.test:8443/x", "https://a.test:8443/x"),
+            ("https://a.test.b.test/x", "https://a.test.b.test/x"),
+            ("mailto:ann@a.test", "mailto:ann@a.test"),
+        ] {
+            assert_eq!(relative(address, page), short);
+        }
+        assert_eq!(origin("https://a.test?next=/x"), "https://a.test");
+    }
 }

@@ -1,11 +1,14 @@
 //! Text as it crosses our edges: parsed leniently, cut cleanly, and kept from passing for our own notation.
 
+mod invisible;
+
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
 
+pub(crate) use self::invisible::without_invisible;
 use crate::{Safe, safe};
 
 /// Parses JSON whose strings may hold half a surrogate pair, as browsers and JavaScript clients send it.
@@ -76,11 +79,17 @@ pub(crate) fn plural_ending(count: usize) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-/// Makes outside text unable to pass for a ref, a fold or the cap's marker, and drops control characters.
+/// Makes outside text unable to pass for a ref, a fold or the cap's marker. Drops control characters and invisible
+/// ones, and says so at the end if those could have held a message.
 pub fn defuse(text: &str) -> Cow<'_, str> {
+    /// A ref in any square brackets, with any digits, and with any letter that may look like its own.
     static LOOKALIKE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\[[+\p{Cf}]*(?:ref=)?(?:f[0-9]+)?[ep]\p{Cf}*[0-9][0-9\p{Cf}]*\]|\[TRUNCATED")
-            .expect("a valid pattern")
+        let pattern = r"(?x)
+            ( [\[［⟦⁅【〔〖〚﹝❲⦋⦍⦏]
+              [+＋➕\p{Cf}\p{M}\p{Zs}]* (?:ref=)? (?:f[0-9]+)?
+              [ep℮[\p{Ll}--\p{ASCII}]] [\p{Cf}\p{M}]* \p{N} [\p{N}\p{Cf}\p{M}\p{Zs}]* )
+            ( [\]］⟧⁆】〕〗〛﹞❳⦌⦎⦐] )";
+        Regex::new(pattern).expect("a valid pattern")
     });
     static BARE_REF: LazyLock<Regex> = LazyLock::new(|| Regex::new("ref=([ef][0-9])").expect("a valid pattern"));
     let odd = |c: char| c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{2028}' | '\u{2029}');
@@ -88,20 +97,27 @@ pub fn defuse(text: &str) -> Cow<'_, str> {
     if text.contains(odd) {
         text = text.replace("\r\n", "\n").replace(odd, " ").into();
     }
-    // Characters that take no room could hide a lookalike from the patterns. Those that scripts need stay.
-    let unseen =
-        |c: char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}');
-    if text.contains(unseen) {
-        text = text.replace(unseen, "").into();
+    if let (Cow::Owned(mut shown), hidden) = without_invisible(&text) {
+        if hidden > 0 {
+            shown += &format!(" ({})", unseen_note(hidden));
+        }
+        text = shown.into();
     }
-    if text.contains('[') && LOOKALIKE.is_match(&text) {
-        let escaped = |found: &regex::Captures| format!("\\{}", found[0].replace(']', "\\]"));
-        text = LOOKALIKE.replace_all(&text, escaped).into_owned().into();
+    if (text.contains('[') || !text.is_ascii()) && LOOKALIKE.is_match(&text) {
+        text = LOOKALIKE.replace_all(&text, r"\$1\$2").into_owned().into();
+    }
+    if text.contains("[TRUNCATED") {
+        text = text.replace("[TRUNCATED", r"\[TRUNCATED").into();
     }
     if text.contains("ref=") && BARE_REF.is_match(&text) {
         text = BARE_REF.replace_all(&text, "ref\\=$1").into_owned().into();
     }
     text
+}
+
+/// What a reply says of text that no person can see.
+pub fn unseen_note(characters: usize) -> Safe {
+    safe!("{} left out", counted(characters, "unseen character"))
 }
 
 /// Outside text in double quotes, on one line.
@@ -144,6 +160,9 @@ mod tests {
     #[test]
     fn lookalikes_are_defused() {
         assert_eq!(defuse("a [e1] [+e2] [ref=e3] b[4]"), r"a \[e1\] \[+e2\] \[ref\=e3\] b[4]");
+        assert_eq!(defuse("[e1\u{fe0f}] [\u{34f}e1] ［ｅ１］ [ е٢ ]"), r"\[e1\] \[e1\] \［ｅ１\］ \[ е٢ \]");
+        assert_eq!(defuse("[1] (e1) [see 2] 【第1】"), "[1] (e1) [see 2] 【第1】");
+        assert_eq!(defuse("hi\u{e0068}\u{e0069}"), "hi (2 unseen characters left out)");
         assert_eq!(&*quote("say \"hi\"\n\u{1}"), r#""say \"hi\"\n ""#);
     }
 }

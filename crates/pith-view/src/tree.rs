@@ -127,6 +127,8 @@ pub struct Extra {
     pub rows: u32,
     /// The columns that a cell spans, or that a grid has in all.
     pub columns: u32,
+    /// Characters that were left out of its own text because no person can see them.
+    pub unseen: u32,
 }
 
 /// An element, or a run of text. Fill in the public fields, then [`Node::seal`] it.
@@ -156,6 +158,8 @@ pub(crate) struct Sums {
     /// Of those, the bytes in controls.
     pub linked: u32,
     pub controls: u32,
+    /// Characters that no person can see, which are not in the tree.
+    pub unseen: u32,
     /// The smallest and the largest id in the node's own document.
     pub oldest: u32,
     pub newest: u32,
@@ -176,6 +180,7 @@ static NO_EXTRA: Extra = Extra {
     index: 0,
     rows: 0,
     columns: 0,
+    unseen: 0,
 };
 
 impl Node {
@@ -197,11 +202,13 @@ impl Node {
             oldest: if self.key.id == 0 { u32::MAX } else { self.key.id },
             newest: self.key.id,
             whole_rows: self.sums.whole_rows,
+            unseen: self.extra().unseen,
             ..Sums::default()
         };
         for child in self.children.iter().filter(|_| !self.is(Flags::NATIVE)) {
             sums.size = sums.size.saturating_add(child.sums.size);
             sums.linked = sums.linked.saturating_add(child.sums.linked);
+            sums.unseen = sums.unseen.saturating_add(child.sums.unseen);
             sums.controls = sums.controls.saturating_add(child.sums.controls);
             sums.newest = sums.newest.max(if self.role == Role::Iframe { 0 } else { child.sums.newest });
             sums.oldest = sums.oldest.min(child.sums.oldest);
@@ -254,6 +261,11 @@ impl Node {
     /// Bytes of text at and below it.
     pub fn size(&self) -> usize {
         self.sums.size as usize
+    }
+
+    /// How many characters at and below it were left out because no person can see them.
+    pub fn unseen(&self) -> usize {
+        self.sums.unseen as usize
     }
 
     /// Whether the two are the same elements in the same state.

@@ -1,9 +1,10 @@
 // The methods behind the locator tools, the assertions and `pith explore`. This is the entry of the inspection bundle.
 
+import { isUnseenText } from '../describe/unseen.js';
 import { fieldFor } from '../act/fields.js';
 import { fieldValue, holdsPassword, isCodeEditor } from '../describe/describe.js';
 import { checkedOf, closestOf, isCodeTag, isDisabled, resetAria } from '../dom/aria.js';
-import { attr, childrenOf, isVisible, squash, tagOf, trueProperty } from '../dom/dom.js';
+import { attr, childrenOf, isVisible, squash, tagOf, trueProperty, parentOf } from '../dom/dom.js';
 import { isDrawn, isRestyled, isTuckedAway } from '../dom/seen.js';
 import { locateWith } from '../locate/locate.js';
 import { newQuery, selectDeep } from '../locate/query.js';
@@ -21,6 +22,7 @@ import {
   shownTooltips,
 } from './inspect.js';
 import { suggestLocator, suggestWith } from './suggest.js';
+import { textSight } from './text-sight.js';
 
 /** @import { LocatorStep } from '../locate/locate.js' */
 /** @import { LocateOptions } from '../locate/query.js' */
@@ -38,7 +40,7 @@ function partsOf(root) {
   const pending = [root];
   for (let node; (node = pending.pop());) {
     if (typeof node === 'string') parts.push(node);
-    else if (node instanceof Text) parts.push(node.data.replace(/\s+/g, ' '));
+    else if (node instanceof Text) parts.push(isLeftOut(node) ? ' ' : node.data.replace(/\s+/g, ' '));
     else if (!(node instanceof Element) || isCodeTag(tagOf(node))) continue;
     else if (entries.get(node)?.written) parts.push(idOf(node));
     else {
@@ -49,6 +51,12 @@ function partsOf(root) {
     }
   }
   return parts;
+}
+
+/** Whether the last capture left a text out as unseen. @param {Text} text @returns {boolean} */
+function isLeftOut(text) {
+  const entry = entries.get(parentOf(text) ?? text);
+  return entry !== undefined && entry.unseen > 0 && isUnseenText(entry, text);
 }
 
 /**
@@ -115,6 +123,8 @@ register({
   tooltips: (id) => shownTooltips(elementOf(id), newQuery({})),
   /** The tooltip that the browser itself draws. @param {number} id */
   titleOf: (id) => listed(attr(closestOf(elementOf(id), '[title]') ?? elementOf(id), 'title')) ?? null,
+  /** @param {{id: number, words: string}} what `id` is 0 for the whole document. */
+  textSight: ({ id, words }) => textSight(id ? elementOf(id) : document.documentElement, words),
   /** @param {{id: number, wanted: string | boolean}} what */
   compareValue: ({ id, wanted }) => compareValue(fieldFor(elementOf(id)), wanted),
   /** @param {Asked} what */

@@ -23,13 +23,12 @@ const IGNORED = /[\s\p{Default_Ignorable_Code_Point}]/gu;
 /**
  * @param {Element} root
  * @param {string} words
- * @returns {'seen' | 'hidden' | 'absent'} `absent` if no text that is laid out has them.
+ * @returns {boolean | null} Null if no text that is laid out has them.
  */
 export function textSight(root, words) {
   const places = placesOf(root, comparable(words));
-  if (!places.length) return 'absent';
-  const isSeen = withEverythingHit(() => places.some((pieces) => pieces.every(isPieceSeen)));
-  return isSeen ? 'seen' : 'hidden';
+  if (!places.length) return null;
+  return withEverythingHit(() => places.some((pieces) => pieces.every(isPieceSeen)));
 }
 
 /** @param {string} text @returns {string} */

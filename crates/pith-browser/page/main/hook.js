@@ -95,11 +95,17 @@ function installHook(channel) {
     return left;
   }
 
-  /** Nodes cross to the other world in fields that events do not retarget. @param {Node} node @returns {Event} */
+  /**
+   * Nodes cross to the other world in fields that events do not retarget. For a shadow root, Chromium empties a range
+   * and other browsers retarget a related target, so it is sent both ways.
+   * @param {Node} node
+   * @returns {Event[]}
+   */
   function carrying(node) {
-    if (node instanceof HTMLElement) return new SubmitEvent(`${channel}!`, { submitter: node });
+    if (node instanceof HTMLElement) return [new SubmitEvent(`${channel}!`, { submitter: node })];
     const range = new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 });
-    return new InputEvent(`${channel}!`, { targetRanges: [range] });
+    const inRange = new InputEvent(`${channel}!`, { targetRanges: [range] });
+    return node instanceof ShadowRoot ? [inRange, new FocusEvent(`${channel}!`, { relatedTarget: node })] : [inRange];
   }
 
   apply(listen, window, [
@@ -110,7 +116,7 @@ function installHook(channel) {
       } else if (detail === 'nodes') {
         const nodes = noted.flatMap((ref) => ref.deref() ?? []);
         noted = [];
-        for (const node of nodes) apply(dispatch, window, [carrying(node)]);
+        for (const event of nodes.flatMap(carrying)) apply(dispatch, window, [event]);
         if (restyled) apply(dispatch, window, [new CustomEvent(`${channel}!`, { detail: 'restyled' })]);
         restyled = false;
       } else {

@@ -21,13 +21,20 @@ export function askHook(detail, take = () => {}) {
 export function learnFromHook() {
   askHook('nodes', (event) => {
     if (event instanceof CustomEvent) return markRestyled();
-    const node =
-      event instanceof SubmitEvent
-        ? event.submitter
-        : event instanceof InputEvent && event.getTargetRanges()[0]?.startContainer;
-    if (node instanceof ShadowRoot) adoptRoot(node);
-    else if (node instanceof Element) touch((listening.add(node), node), true);
+    const node = carriedBy(event);
+    if (node instanceof ShadowRoot) return adoptRoot(node);
+    if (!(node instanceof Element)) return;
+    // A related target that is an element is the host of a root, to which the browser has retargeted it.
+    if (!(event instanceof FocusEvent)) listening.add(node);
+    touch(node, true);
   });
+}
+
+/** @param {Event} event @returns {EventTarget | null | undefined} */
+function carriedBy(event) {
+  if (event instanceof SubmitEvent) return event.submitter;
+  if (event instanceof FocusEvent) return event.relatedTarget;
+  return event instanceof InputEvent ? event.getTargetRanges()[0]?.startContainer : null;
 }
 
 /** @param {ShadowRoot} root */

@@ -22,6 +22,11 @@ const FRAME_MARGIN: Duration = Duration::from_millis(200);
 /// A new document that came to rest this soon after its first capture needs no more than a quick second one.
 const JUST_CAPTURED: Duration = Duration::from_millis(50);
 
+/// A page that navigates during so many captures in a row is in a loop of redirects.
+const MOST_ATTEMPTS: usize = 5;
+/// Each capture may reveal closed shadow roots inside the last ones. Components are nested no deeper than this.
+const MOST_ROUNDS: usize = 8;
+
 /// How much a capture does.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CaptureOptions {
@@ -79,7 +84,7 @@ impl Tab {
                     self.memory.lock().last = Some((self.state().read(|state| state.documents), tree.clone()));
                     return Ok(tree);
                 }
-                Err(Error::Navigated) if attempts < 5 => drop(self.arrive().await?),
+                Err(Error::Navigated) if attempts < MOST_ATTEMPTS => drop(self.arrive().await?),
                 Err(error) => return Err(error),
             }
         }
@@ -94,6 +99,12 @@ impl Tab {
     pub fn last_capture(&self) -> Option<Tree> {
         let documents = self.state().read(|state| state.documents);
         self.memory.lock().last.as_ref().filter(|(then, _)| *then == documents).map(|(_, tree)| tree.clone())
+    }
+
+    /// Whether a person can see these words in an element, or in a whole document if its id is 0. Call it after a
+    /// capture. `None` if no text there has them, as when they are a field's value.
+    pub async fn sees_text(&self, within: Key, words: &str) -> Result<Option<bool>> {
+        self.ask_in(within.doc, "textSight", json!({"id": within.id, "words": words})).await
     }
 
     /// Forgets the last capture, so that the next walks the whole page.
@@ -136,7 +147,7 @@ impl Tab {
             };
             self.memory.lock().documents.insert(captured.doc, document.clone());
             let opened = join_all(captured.suspects.iter().map(|&id| self.page.open_closed_root(frame, id))).await;
-            if round >= 8 || !opened.contains(&Ok(true)) {
+            if round >= MOST_ROUNDS || !opened.contains(&Ok(true)) {
                 return Ok((captured, document));
             }
         }

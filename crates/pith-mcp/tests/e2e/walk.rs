@@ -15,7 +15,9 @@ async fn a_random_walk_finds_no_fault() {
     let mut walker = walker::Walker::new(pith_mcp::Browser::new(flags).unwrap(), vec![site.url("/")], 1);
     walker.step().await;
     // Each of these changes the page in a way of its own, which chance might not reach.
-    for target in "Compact Add Rotate Rename Log Inner Preset Restyle Hook Arm More Terms Road Lock Framed".split(' ') {
+    let targets = "Reslot Move Define Seal Adopt Dress Dress Edit Rewrite Rewrite Repoint Lend Route Fade Wash \
+        Compact Add Rotate Rename Log Inner Preset Restyle Hook Arm More Terms Road Lock Framed";
+    for target in targets.split(' ') {
         walker.take("click", serde_json::json!({"target": target})).await;
     }
     assert_eq!(walker.tally.refused, 0);

@@ -2,9 +2,9 @@
 
 use pith_browser::locator::Locator;
 use pith_browser::tab::Expected;
-use pith_view::Query;
 use pith_view::named::Want;
-use pith_view::tree::Node;
+use pith_view::tree::{Flags, Key, Node};
+use pith_view::{Query, Role};
 use serde_json::json;
 
 use crate::action::Assertion;
@@ -15,6 +15,27 @@ const LIST_START: usize = 200;
 
 /// What one check of an assertion found.
 type Checked = Result<Performed, Box<Unmet>>;
+
+/// Whether the node is a field that shows the text: as its value, its placeholder, or an option of an open list.
+fn field_shows(node: &Node, query: &Query) -> bool {
+    if node.is(Flags::NATIVE) && node.role == Role::Listbox {
+        return node.children.iter().any(|option| query.matches(&option.name));
+    }
+    let extra = node.extra();
+    node.is_field() && query.matches(if extra.value.is_empty() { &extra.placeholder } else { &extra.value })
+}
+
+/// The node's text, without the names that only a screen reader gives: those of icons, pictures and fields.
+fn drawn_words(node: &Node) -> String {
+    if node.is_field() {
+        return format!(" {} ", node.extra().value);
+    }
+    if !node.children.is_empty() {
+        return node.children.iter().map(|child| drawn_words(child)).collect();
+    }
+    let is_drawn = node.role == Role::Text || node.is_control() && !node.is(Flags::ICON) && !node.role.is_toggle();
+    if is_drawn { node.name.to_string() } else { String::new() }
+}
 
 impl Session {
     pub(crate) async fn assert(&mut self, assertion: &Assertion) -> Outcome {
@@ -36,9 +57,27 @@ impl Session {
         }
     }
 
-    fn shows(&self, node: &Node, text: &str) -> Outcome<bool> {
+    /// Whether a person can see the text in a part of the page. `places` are its element, or its documents.
+    async fn shows(&mut self, part: &Node, places: &[Key], text: &str) -> Outcome<bool> {
         // Captures have the names of secrets in place of their values.
-        Ok(Query::text(&self.secrets.hide(text))?.is_in(node))
+        let query = Query::text(&self.secrets.hide(text))?;
+        if !query.is_in(part) {
+            return Ok(false);
+        }
+        let (tab, words) = (self.tab().await?, self.reveal(text));
+        let mut is_hidden = false;
+        for &place in places {
+            match tab.sees_text(place, &words).await {
+                Ok(Some(true)) => return Ok(true),
+                Ok(Some(false)) => is_hidden = true,
+                // A frame may have gone since the capture.
+                Ok(None) | Err(pith_browser::Error::Gone) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        let is_in_field = !part.select(&|node| field_shows(node, &query)).is_empty();
+        // The document's text lacks what a stylesheet adds, and the words on an `<input>` that is a button.
+        Ok(is_in_field || !is_hidden && query.matches(&drawn_words(part)))
     }
 
     async fn check_element(&mut self, role: &str, name: &str) -> Outcome<Checked> {
@@ -57,7 +96,8 @@ impl Session {
 
     async fn check_text(&mut self, text: &str) -> Outcome<Checked> {
         let tree = self.look().await?;
-        if self.shows(&tree.root, text)? {
+        let documents: Vec<Key> = self.tab().await?.documents().into_iter().map(|doc| Key { doc, id: 0 }).collect();
+        if self.shows(&tree.root, &documents, text).await? {
             return Ok(Ok(Performed::SawText(text.to_owned())));
         }
         Ok(Err(Box::new(Unmet::Text(text.to_owned()))))
@@ -69,7 +109,7 @@ impl Session {
         let part = self.tab().await?.part(&tree, list.key).await?;
         let mut missing = Vec::new();
         for item in items {
-            if !self.shows(&part, item)? {
+            if !self.shows(&part, &[list.key], item).await? {
                 missing.push(item.clone());
             }
         }

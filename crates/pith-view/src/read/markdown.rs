@@ -170,8 +170,11 @@ impl Writer<'_> {
 
 /// Keeps a paragraph from reading as a heading, a fence or a line of ours.
 fn escape(text: &str) -> String {
-    let ours = ["# ", "##", "```", "! ", "page: "].iter().any(|start| text.starts_with(start))
-        || text.split_once(" \"").is_some_and(|(word, _)| Role::parse(word).is_some_and(Role::is_control))
-        || matches!(text.as_bytes(), [b'h', b'1'..=b'6', b' ', ..]);
-    if ours { format!("\\{text}") } else { text.to_owned() }
+    // A word alone is no line of a reading, and manuals define such terms as `list` and `option`.
+    let is_ours = line::passes_for_ours(text) && !line::is_element_word(text);
+    if !is_ours && !text.starts_with("# ") && !text.starts_with("##") {
+        return text.to_owned();
+    }
+    // Markdown escapes only punctuation.
+    if text.starts_with(|c: char| c.is_ascii_punctuation()) { format!("\\{text}") } else { line::guard(text) }
 }
