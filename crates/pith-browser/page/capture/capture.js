@@ -5,8 +5,9 @@ import { datetimeOf, field, stateOf, viewRole } from '../describe/describe.js';
 import { Flag } from '../describe/flags.js';
 import { hintsOf, standsForSelect } from '../describe/hints.js';
 import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
+import { judgeByLikeness, resetLikeness } from '../describe/likeness.js';
 import { findStyledWords, styledWords, wordedByStyle } from '../describe/styled-words.js';
-import { judgeText, resetSurroundings, Verdict } from '../describe/unseen.js';
+import { resetSurroundings, Verdict } from '../describe/unseen.js';
 import { isCodeTag, matchesCss, resetAria, statedRole } from '../dom/aria.js';
 import { attr, childrenOf, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
@@ -133,6 +134,7 @@ export function captureDocument(since, quick) {
   }
   lastSetting = setting;
   resetSurroundings();
+  resetLikeness();
   walk = newWalk();
   walkElement(root, 0, afresh);
   tidyEntries(root.count);
@@ -182,7 +184,7 @@ function addSeenText(entry, node, text, context, style) {
   const { length } = text.trim();
   if (length === 0 || context & (In.INVISIBLE | In.ANNOUNCED)) return addText(text, context, style);
   entry.hasText = true;
-  const verdict = judgeText(entry, style, node, length);
+  const verdict = judgeByLikeness(entry, style, node, length);
   if (verdict === Verdict.SEEN) return addText(text, context, style);
   entry.unseen += length;
   entry.state ||= stateOf(entry);
@@ -383,6 +385,7 @@ function writeElement(entry, context, afresh) {
   const style = getComputedStyle(el);
   const display = displayKind(style.display);
   const has = attributesOf(el);
+  entry.hasAttributes = has !== 0;
   let inner = seenContext(entry, has, style, display, context);
   if (inner < 0) return;
   if (tag === 'br') return addBreak(context);

@@ -103,7 +103,7 @@ function isShiftedOut(el, box, area, axis) {
     const style = getComputedStyle(at);
     if (style.display === 'contents') continue;
     const own = boxOf(at);
-    const isOut = isOutside(own, area, axis);
+    const isOut = isOutside(withOverflow(at, own), area, axis);
     // What is shifted and still partly in view is a track that scripts scroll.
     const step = marginOf(style, axis) + (isOut ? offsetOf(style, own, axis) : 0);
     if (step !== 0 && comesIn(at, style, /transform|translate|left|right|top|margin/)) continue;
@@ -120,6 +120,13 @@ function isShiftedOut(el, box, area, axis) {
   };
   if (isOutside(unshifted, area, axis)) return false;
   return !outermost || !isOneOfSeries(outermost, area, axis);
+}
+
+/** An element's box with room for what overflows it, on whichever side. @param {Element} el @param {DOMRect} box */
+function withOverflow(el, box) {
+  if (getComputedStyle(el).overflow !== 'visible') return box;
+  const [across, down] = [el.scrollWidth - el.clientWidth, el.scrollHeight - el.clientHeight];
+  return { left: box.left - across, right: box.right + across, top: box.top - down, bottom: box.bottom + down };
 }
 
 /** How far to the right `text-indent` moves the element's text, in pixels. @param {Element} el @returns {number} */

@@ -8,6 +8,7 @@ import { noteActivity } from './activity.js';
 
 /** @import { TagKind } from '../describe/kinds.js' */
 
+/** @import { Likeness } from '../describe/likeness.js' */
 /** @import { Surroundings } from '../describe/unseen.js' */
 
 /** In elements: a part this small is walked again on the mere chance that it has changed. */
@@ -48,6 +49,10 @@ export class Entry {
     /** What describe/unseen.js worked out for it, and in which round. @type {Surroundings | null} */
     this.surroundings = null;
     this.surroundedIn = 0;
+    /** The same for describe/likeness.js. @type {Likeness | null} */
+    this.likeness = null;
+    this.likenedIn = 0;
+    this.hasAttributes = false;
     /** Totals over it and all below it. */
     this.size = 0;
     this.controls = 0;

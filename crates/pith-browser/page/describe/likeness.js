@@ -1,0 +1,80 @@
+// Judging every text would double the cost of a capture. A large page repeats itself, so texts whose elements and
+// ancestors have the same tags and attributes are taken to be seen once a few of them were.
+
+import { attr } from '../dom/dom.js';
+import { wordSet } from '../dom/aria.js';
+import { getAttributeNames } from './kinds.js';
+import { judgeText, Verdict } from './unseen.js';
+
+/** @import { Entry } from '../track/records.js' */
+
+/** So many texts of each capture are all judged, which takes a few milliseconds. */
+const ALWAYS_JUDGED = 300;
+/** So many alike must be seen before the others are trusted. The first of a list often has a style of its own. */
+const SAMPLES = 2;
+/** Attributes that differ from one element to the next, and by whose values stylesheets hardly select. */
+const CONTENT_ATTRIBUTES = wordSet('href title alt src value name for datetime aria-label');
+
+/** The elements that have the same tags and attributes, from the root down. */
+export class Likeness {
+  constructor() {
+    /** @type {Map<string, Likeness>} */
+    this.inner = new Map();
+    this.seen = 0;
+    this.hasUnseen = false;
+  }
+}
+
+let ofPage = new Likeness();
+let judged = 0;
+/** Counts the walks. A likeness from an earlier one is out of date. */
+let round = 0;
+
+/** Call it at the start of each walk. */
+export function resetLikeness() {
+  ofPage = new Likeness();
+  judged = 0;
+  round++;
+}
+
+/**
+ * As `judgeText`, but without a look at text whose like is known to be seen.
+ * @param {Entry} entry
+ * @param {CSSStyleDeclaration} style
+ * @param {Node} node
+ * @param {number} length
+ * @returns {number}
+ */
+export function judgeByLikeness(entry, style, node, length) {
+  if (++judged <= ALWAYS_JUDGED) return judgeText(entry, style, node, length);
+  const likeness = likenessOf(entry);
+  if (likeness.seen >= SAMPLES && !likeness.hasUnseen) return Verdict.SEEN;
+  const verdict = judgeText(entry, style, node, length);
+  if (verdict === Verdict.SEEN) likeness.seen++;
+  else likeness.hasUnseen = true;
+  return verdict;
+}
+
+/** @param {Entry} entry @returns {Likeness} */
+function likenessOf(entry) {
+  if (entry.likeness && entry.likenedIn === round) return entry.likeness;
+  const outer = entry.parent ? likenessOf(entry.parent) : ofPage;
+  const key = entry.hasAttributes ? entry.kind.tag + attributeKey(entry.el) : entry.kind.tag;
+  let likeness = outer.inner.get(key);
+  if (!likeness) outer.inner.set(key, (likeness = new Likeness()));
+  entry.likenedIn = round;
+  return (entry.likeness = likeness);
+}
+
+/** @param {Element} el @returns {string} */
+function attributeKey(el) {
+  let key = '';
+  for (const name of getAttributeNames.call(el)) {
+    if (CONTENT_ATTRIBUTES.has(name)) continue;
+    const value = attr(el, name) ?? '';
+    // The rows of a list differ in a number.
+    const isNumbered = name === 'id' || name.includes('-');
+    key += ` ${name}=${isNumbered ? value.replace(/\d+/g, '') : value}`;
+  }
+  return key;
+}
