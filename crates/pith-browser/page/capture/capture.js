@@ -28,7 +28,7 @@ import {
   tidyEntries,
 } from '../track/records.js';
 import { writeNode } from './capture-node.js';
-import { LARGE, sweep, sweepScreen } from './sweep.js';
+import { LARGE, sweep, sweepScreen, sweepStyledWords } from './sweep.js';
 
 /** @import { DisplayKind } from '../describe/kinds.js' */
 /** @import { Entry } from '../track/records.js' */
@@ -130,6 +130,7 @@ export function captureDocument(since, quick) {
   } else {
     resetSurroundings();
     sweepScreen();
+    sweepStyledWords();
     sweep(root, quick);
   }
   lastSetting = setting;

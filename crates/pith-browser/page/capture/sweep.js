@@ -1,10 +1,12 @@
 // Finding what has changed since the last capture although no mutation reported it.
 
 import { stateOf } from '../describe/describe.js';
+import { wordedByStyle } from '../describe/styled-words.js';
 import { unseenLength } from '../describe/unseen.js';
+import { selectAll } from '../dom/dom.js';
 import { isDrawn } from '../dom/seen.js';
-import { touch } from '../track/records.js';
-import { kidsOnScreen, textsOnScreen } from './sight.js';
+import { entries, takeScrolled, touch } from '../track/records.js';
+import { kidsOnScreen, sight, textsOnScreen } from './sight.js';
 
 /** @import { Entry } from '../track/records.js' */
 
@@ -21,8 +23,18 @@ const SPARE_KIDS = 10;
  * for the whole page; text that was already unseen is judged again wherever it is, by `sweep`.
  */
 export function sweepScreen() {
+  if (takeScrolled()) sight(false);
   for (const entry of textsOnScreen) {
     if (!entry.dirty && !entry.unseen && entry.el.isConnected && unseenLength(entry) > 0) touch(entry.el, false);
+  }
+}
+
+/** Marks the elements that a stylesheet has begun to give words, as when a box before them was ticked. */
+export function sweepStyledWords() {
+  if (!wordedByStyle) return;
+  for (const el of selectAll(document, wordedByStyle)) {
+    const entry = entries.get(el);
+    if (entry?.drawn && !entry.worded) touch(el, false);
   }
 }
 

@@ -89,6 +89,15 @@ export function takeRestyled() {
   return was;
 }
 
+let scrolled = false;
+
+/** Whether anything has scrolled. Asking clears the mark. @returns {boolean} */
+export function takeScrolled() {
+  const was = scrolled;
+  scrolled = false;
+  return was;
+}
+
 /** @param {Element} el @returns {Entry} */
 export function entryOf(el) {
   let entry = entries.get(el);
@@ -106,6 +115,7 @@ export function observeTree(tree) {
     EventTarget.prototype.addEventListener.call(tree, type, touchTarget, true);
   }
   EventTarget.prototype.addEventListener.call(tree, 'load', noteLoadedSheet, true);
+  EventTarget.prototype.addEventListener.call(tree, 'scroll', () => (scrolled = true), true);
 }
 
 /** @param {Event} event */
