@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pith_browser::tab::Settled;
 use pith_session::Session;
-use pith_view::text::inline;
+use pith_view::text::{inline, unseen_note};
 use pith_view::tree::Tree;
 use pith_view::{Budget, Change, Look, Safe, safe};
 
@@ -124,7 +124,7 @@ impl Report {
                 if look.target.is_none() {
                     session.mark_seen(&tree);
                 }
-                session.viewer.view(&tree, Look { fill: self.budget.is_some(), ..look }, budget)
+                view(session, &tree, Look { fill: self.budget.is_some(), ..look }, budget)
             }
         }
     }
@@ -139,8 +139,8 @@ impl Report {
         let address =
             if has_moved || self.show == Show::Arrival { pith_view::page_line(page, budget) } else { Safe::default() };
         match self.show {
-            Show::View => return session.viewer.view(page, Look { from: None, ..arrival }, budget),
-            Show::Arrival if !replies.no_views => return session.viewer.view(page, arrival, budget),
+            Show::View => return view(session, page, Look { from: None, ..arrival }, budget),
+            Show::Arrival if !replies.no_views => return view(session, page, arrival, budget),
             _ if replies.digest == 0 || replies.no_views => return address,
             _ => {}
         }
@@ -165,10 +165,22 @@ impl Report {
             Change::Page => {
                 let tokens = if self.has_read { GLANCE_TOKENS } else { NEW_PAGE_TOKENS.max(digest_tokens) };
                 let look = Look { fill: false, glance: self.has_read, ..arrival };
-                session.viewer.view(page, look, budget.and(Budget::tokens(tokens)))
+                view(session, page, look, budget.and(Budget::tokens(tokens)))
             }
         }
     }
+}
+
+/// A view, and after it a notice of the text that it leaves out because no person can see it.
+fn view(session: &mut Session, tree: &Tree, look: Look, budget: Budget) -> Safe {
+    let part = look.target.and_then(|key| tree.root.get(key)).unwrap_or(&tree.root);
+    if part.unseen() == 0 || look.glance {
+        return session.viewer.view(tree, look, budget);
+    }
+    let notice = safe!("\n! {}", unseen_note(part.unseen()));
+    let mut text = session.viewer.view(tree, look, budget.less(&notice));
+    text.push(notice);
+    text
 }
 
 /// An equal share of a budget.

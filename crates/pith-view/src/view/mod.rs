@@ -15,7 +15,7 @@ use crate::handles::{Mark, replace_marks};
 use crate::line;
 use crate::outline::{Kind, Outline, Zone};
 use crate::rank::{self, Score};
-use crate::text::{inline, unseen_note};
+use crate::text::inline;
 use crate::tree::{Key, Node, Tree};
 use crate::viewer::Viewer;
 
@@ -57,17 +57,13 @@ impl Look {
     }
 }
 
-/// The line that says which page this is, and how much of its text no person can see.
+/// The line that says which page this is.
 pub fn page_line(tree: &Tree, budget: Budget) -> Safe {
-    let unseen = match tree.root.unseen() {
-        0 => String::new(),
-        characters => format!(" ({})", unseen_note(characters)),
-    };
     let line = |title_chars: usize| {
         let is_data = tree.url.starts_with("data:");
         let address = inline(&tree.url, if is_data { title_chars.min(MAX_DATA_ADDRESS) } else { title_chars * 2 });
         let scrolled = if tree.scrolled > 0 { format!(" scrolled {}%", tree.scrolled) } else { String::new() };
-        format!("page: {} <{address}>{scrolled}{unseen}", inline(&tree.title, title_chars)).replace("  <", " <")
+        format!("page: {} <{address}>{scrolled}", inline(&tree.title, title_chars)).replace("  <", " <")
     };
     let share = Budget { tokens: budget.tokens / PAGE_LINE_DIVISOR, bytes: budget.bytes / PAGE_LINE_DIVISOR };
     Safe::vouched(line(largest(MAX_TITLE, |title_chars| share.fits(&line(title_chars)))))
