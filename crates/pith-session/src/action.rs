@@ -176,6 +176,9 @@ pub struct Read {
     pub links: bool,
     /// How much is wanted.
     pub extent: Extent,
+    /// The most pages of a list to read, this one included. With 0 or 1, no page is turned.
+    #[serde(default)]
+    pub pages: usize,
 }
 
 /// How much of its subject a reading takes.

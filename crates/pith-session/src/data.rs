@@ -82,6 +82,8 @@ pub struct Matches {
     pub rows: Vec<Sheet>,
     /// What the search did not reach.
     pub gaps: Vec<Gap>,
+    /// How far it went, if it was to follow a list's pages.
+    pub paging: Option<Paging>,
 }
 
 impl Matches {
@@ -101,6 +103,54 @@ pub struct Table {
     pub words: Option<(usize, usize)>,
     /// What the reading did not reach.
     pub gaps: Vec<Gap>,
+    /// How far it went, if it was to follow the list's pages.
+    pub paging: Option<Paging>,
+}
+
+/// How far a list's pages were followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Paging {
+    /// How many pages were seen, the first included.
+    pub pages: usize,
+    /// How many rows they had.
+    pub rows: usize,
+    /// Why it went no further.
+    pub end: PagesEnd,
+}
+
+/// Why no further page of a list was seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PagesEnd {
+    /// There is none.
+    LastPage,
+    /// The search had its rows.
+    Matched,
+    /// As many were seen as were asked for, or no control is known to lead on.
+    Unfinished,
+    /// Too little of the call's time was left.
+    TimedOut,
+    /// The control that leads on could not be pressed, or brought no new rows.
+    Stalled,
+}
+
+/// What rows were wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To search them.
+    Search,
+    /// To read or save them.
+    Read,
+}
+
+/// How a list's further rows are reached.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WayOn {
+    /// By this control, named with its ref.
+    Control(Safe),
+    /// By scrolling to its end.
+    Scroll,
+    /// That is not known.
+    Unknown,
 }
 
 /// Something that a search or a reading did not reach.
@@ -118,8 +168,18 @@ pub enum Gap {
     /// Time ran out after this share of a table was read, in percent.
     ReadTimedOut { share: u32, rows: usize, total: usize },
     /// A list has further pages.
-    FurtherPages,
-    /// A table states more rows than scrolling reached.
+    FurtherPages { purpose: Purpose, way: WayOn },
+    /// A list has pages before the first that was seen.
+    EarlierPages(Purpose),
+    /// A long list drew no more rows after this share of it, in percent.
+    StoppedDrawing { share: u32 },
+    /// Some rows of a long list stayed blank, or stayed placeholders.
+    UnloadedRows,
+    /// Rows of a long list came, went or changed their order while it was scrolled through.
+    RowsChanged,
+    /// Frames, or other parts of the page, are past a limit of the capture or did not answer.
+    Uncaptured { frames: usize, has_other_parts: bool },
+    /// A table states more rows than were reached.
     MissingRows { rows: usize, total: usize },
     /// A list seems to have more items than were told apart.
     MergedItems { rows: usize, total: usize },

@@ -1,10 +1,13 @@
 //! Reading and writing files for a client, only where it may. Text leaves through [`Session::save_text`], which hides
 //! secrets. Only this crate can save bytes as they are: pictures, downloads, and state that must sign a user in.
 
+mod append;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use pith_view::table::Mismatch;
 use pith_view::text::clip;
 
 use crate::{Event, Session};
@@ -41,6 +44,21 @@ pub enum FileError {
     UnwritableData { path: PathBuf, cause: String },
     /// The output folder holds more than [`FULLEST_OUTPUT`].
     OutputFull(PathBuf),
+    /// Nothing could be added to it, and it is as it was.
+    NotAdded { name: String, why: WhyNotAdded },
+}
+
+/// Why nothing can be added to a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WhyNotAdded {
+    /// The rows do not belong in it.
+    Mismatch(Mismatch),
+    /// It is for rows, and what was read has none.
+    NoRows,
+    /// It is not Unicode text.
+    NotUnicode,
+    /// It is too large to be read.
+    TooLarge,
 }
 
 /// Who may read a file.

@@ -16,6 +16,21 @@ use crate::{Role, Safe, safe};
 const PATTERN_BYTES: usize = 2 << 20;
 /// Matches past this many are counted but not listed.
 const MOST_LISTED: usize = 20_000;
+/// So many of a text's matches are graded. A pattern such as `.` has one for each character.
+const MOST_GRADED: usize = 8;
+/// With at most so many matches, each is worth its address and the line that follows it.
+const FEW_MATCHES: usize = 3;
+/// In bytes: a line that is shorter may be a label, and the line after it is given if it is shorter than the next.
+const LONGEST_LABEL: usize = 60;
+const LONGEST_ANSWER: usize = 300;
+/// So many matching options of one list are named, each cut at so many characters.
+const MOST_OPTIONS: usize = 5;
+const LONGEST_OPTION: usize = 80;
+/// In characters: of the columns, and of the heading, that a match stands under.
+const LONGEST_COLUMNS: usize = 400;
+const LONGEST_HEADING: usize = 60;
+/// In bytes. No match is shorter, which bounds how many are tried against a budget.
+const SHORTEST_MATCH: usize = 8;
 
 /// A pattern that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -71,7 +86,7 @@ impl Query {
             let whole = edge(text[..found.start()].chars().next_back()) && edge(text[found.end()..].chars().next());
             if found.len() >= text.trim().len() { 3 } else { 1 + u32::from(whole) }
         };
-        self.pattern.find_iter(text).take(8).map(grade).max().unwrap_or(0)
+        self.pattern.find_iter(text).take(MOST_GRADED).map(grade).max().unwrap_or(0)
     }
 }
 
@@ -89,6 +104,11 @@ impl Found {
     /// Whether something matched with all of its text.
     pub fn has_whole_match(&self) -> bool {
         self.whole
+    }
+
+    /// Whether that is the only match, so that the search has found the very thing that it was after.
+    pub fn is_one_whole_match(&self) -> bool {
+        self.whole && self.total == 1
     }
 
     /// Whether a match has something to act on.
@@ -154,7 +174,7 @@ impl Viewer {
         hits.sort_by_key(|&(score, at, _)| (std::cmp::Reverse(score), at));
         let total = hits.len();
         // Addresses are dear, so they go with a few matches, or with a search for one.
-        let addressed = total <= 3 || query.words.contains('/');
+        let addressed = total <= FEW_MATCHES || query.words.contains('/');
         let pen = Pen { addresses: Some(&query.pattern).filter(|_| addressed), ..pen };
         let write = |&(_, at, runs_on): &(u32, usize, bool)| {
             let item = &items[at];
@@ -163,15 +183,16 @@ impl Viewer {
             // A heading, a term or a label alone says little: what follows it is the answer.
             let label = item.kind != Kind::Row
                 && item.controls().next().is_none()
-                && plain[at].len() < 60
-                && total <= 3
+                && plain[at].len() < LONGEST_LABEL
+                && total <= FEW_MATCHES
                 && !hits.iter().any(|hit| hit.1 == at + 1);
             let next = (at + 1..items.len()).find(|&next| items[next].kind != Kind::Group);
-            if let Some(next) = next.filter(|&next| runs_on || label && items[next].cost() < 300) {
+            if let Some(next) = next.filter(|&next| runs_on || label && items[next].cost() < LONGEST_ANSWER) {
                 text += &format!("\n  {}", items[next].write(self.pen(tree)));
             }
             for node in item.controls() {
-                let found: Vec<Safe> = options(node, query).take(5).map(|name| quote(&clip(name, 80))).collect();
+                let found: Vec<Safe> =
+                    options(node, query).take(MOST_OPTIONS).map(|name| quote(&clip(name, LONGEST_OPTION))).collect();
                 if !found.is_empty() {
                     text += &safe!(" has {}", Safe::join(found, ", "));
                 }
@@ -196,7 +217,7 @@ impl Viewer {
                 if found.total == 1 { String::new() } else { format!("{}\n", counted(found.total, "matching line")) };
             format!("{count_line}{}{}", found.write(0..count), rest.unwrap_or_default())
         };
-        let most = listed.min(limit).min(budget.reach() / 8);
+        let most = listed.min(limit).min(budget.reach() / SHORTEST_MATCH);
         let count = largest(most, |count| budget.fits(&self.trial(&text(count, 0), &|_, _| None))).max(1).min(listed);
         let id = if count < listed { self.keep(Some(&tree.root), &found.write(count..listed)) } else { 0 };
         Safe::vouched(text(count, id))
@@ -215,8 +236,8 @@ fn context(outline: &Outline, at: usize, plain: &[String]) -> String {
         let item = &outline.items[at];
         match item.kind {
             Kind::Table if item.atoms.is_empty() => None,
-            Kind::Table => Some(format!("columns: {}", inline(&columns(&item.atoms), 400))),
-            Kind::Heading(level) => Some(format!("h{level} {}", inline(&plain[at], 60))),
+            Kind::Table => Some(format!("columns: {}", inline(&columns(&item.atoms), LONGEST_COLUMNS))),
+            Kind::Heading(level) => Some(format!("h{level} {}", inline(&plain[at], LONGEST_HEADING))),
             Kind::Head if item.node.role != Role::Main => {
                 Some(squash(&crate::named::describe(&Node::new(Default::default(), item.node.role, &item.node.name))))
             }

@@ -1,7 +1,18 @@
-//! Rows and columns: lining up merged cells and pinned columns, and gathering a table as data.
+//! Rows and columns. This file lines up merged cells and pinned columns; its modules gather tables and lists as data.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+mod cell;
+mod collector;
+mod export;
+mod screen;
+mod sheet;
 
+use std::collections::BTreeMap;
+
+pub(crate) use self::cell::cell_text;
+pub use self::collector::Collector;
+pub use self::export::{Addition, Mismatch};
+pub use self::screen::{Doubt, DrawnRow, Frontier, Placeholders, RowPlace};
+pub use self::sheet::Sheet;
 use crate::Role;
 use crate::tree::{Flags, Holds, Node};
 
@@ -11,6 +22,10 @@ const MOST_SPANNED: u32 = 100;
 const MOST_REPEATED: usize = 500;
 /// Rows times columns. Past this, merged cells take one place each and short rows are not filled up.
 const MOST_PLACES: usize = 4_000_000;
+/// A stated column is cut to this, so that counting on from it cannot overflow.
+const LAST_COLUMN: u32 = 1 << 20;
+/// In bytes. A table with no header whose rows hold more text than this on average lays out a page.
+const LONGEST_DATA_ROW: usize = 500;
 
 /// One place in a row.
 #[derive(Clone, Copy)]
@@ -55,7 +70,7 @@ impl<'a> Layout<'a> {
         for parts in parts.chunk_by(|a, b| a.extra().index > 0 && a.extra().index == b.extra().index) {
             let cells = parts.iter().flat_map(|part| &part.children).flat_map(|child| {
                 let cells = child.select(&|node| node.role.is_cell());
-                if cells.is_empty() { vec![&**child] } else { cells }
+                if cells.is_empty() && !is_spacing(child) { vec![&**child] } else { cells }
             });
             let cells = place(cells, &mut hanging, &mut room);
             let mut filled = cells.iter().filter(|cell| cell.node.sums.size > 0).peekable();
@@ -94,7 +109,8 @@ impl<'a> Layout<'a> {
     pub fn is_data(&self, table: &Node) -> bool {
         let wide = |row: &Row| row.cells.iter().filter(|cell| cell.part == Part::Own).count() > 1;
         let headed = self.rows.first().is_some_and(|row| row.header && wide(row));
-        let plain = !table.holds(Holds::TABLE | Holds::HEADING) && table.sums.size as usize <= self.rows.len() * 500;
+        let plain = !table.holds(Holds::TABLE | Holds::HEADING)
+            && table.sums.size as usize <= self.rows.len() * LONGEST_DATA_ROW;
         table.role != Role::Table
             || table.sums.whole_rows > 0
             || headed
@@ -122,7 +138,7 @@ fn place<'a>(
         while cells[..taken].binary_search_by_key(&column, |cell| cell.column).is_ok() {
             column += 1;
         }
-        column = extra.index.checked_sub(1).unwrap_or(column).min(1 << 20);
+        column = extra.index.checked_sub(1).unwrap_or(column).min(LAST_COLUMN);
         for across in 0..extra.columns.clamp(1, if *room > 0 { MOST_SPANNED } else { 1 }) {
             let here = if across == 0 { Part::Own } else { Part::Beside };
             let below = if across == 0 && node.size() <= MOST_REPEATED { Part::Below } else { Part::Beside };
@@ -139,193 +155,40 @@ fn place<'a>(
     cells
 }
 
-/// A table's text, gathered from one look at it or from many as it scrolls.
-#[derive(Clone, Debug, Default)]
-pub struct Sheet {
-    headers: BTreeMap<u32, BTreeMap<u32, Box<str>>>,
-    rows: BTreeMap<u32, BTreeMap<u32, Box<str>>>,
-    /// Numbers for rows that state none, by element and text, so that one seen twice counts once.
-    numbered: HashMap<(u32, String), u32>,
-    total: usize,
-    width: usize,
+/// Whether a node only sets its neighbours apart: the white space between two tags, or a line break.
+fn is_spacing(node: &Node) -> bool {
+    matches!(node.role, Role::Text | Role::Generic)
+        && node.children.is_empty()
+        && node.name.trim().is_empty()
+        && !node.is_control()
 }
 
-impl Sheet {
-    /// Whether the node is a table or grid that holds data, and is not just a way to lay out a page.
-    pub fn is_data(node: &Node) -> bool {
-        node.is_table() && Layout::of(node).is_data(node)
-    }
+/// The table that a node is, or that is most of it, as in a box that scrolls one.
+pub fn table_in(node: &Node) -> Option<&Node> {
+    node.select(&Node::is_table).into_iter().find(|table| table.size() * 2 >= node.size())
+}
 
-    /// What the table draws now.
-    pub fn of(table: &Node) -> Self {
-        let mut sheet = Self::default();
-        sheet.add(table);
-        sheet
+/// The items of anything but a table: those that are marked as such, or else its children.
+pub(crate) fn items_of(list: &Node) -> Vec<&Node> {
+    let is_item = |node: &Node| {
+        node.key != list.key
+            && matches!(node.role, Role::Row | Role::Listitem | Role::Option | Role::Treeitem | Role::Article)
+    };
+    let marked = list.select(&is_item);
+    // With less of the text, they are lists inside its cards.
+    if marked.iter().map(|item| item.size()).sum::<usize>() * 2 > list.size() {
+        return marked;
     }
+    parts_of(list)
+}
 
-    /// Adds what the table draws now. Anything but a table gives a row for each of its items.
-    pub fn add(&mut self, table: &Node) {
-        self.add_with(table, &cell_text);
-    }
-
-    pub(crate) fn add_with(&mut self, table: &Node, text_of: &dyn Fn(&Node) -> String) {
-        let layout = if table.is_table() { Layout::of(table) } else { items_as_rows(table) };
-        self.total = self.total.max(layout.total(table));
-        self.width = self.width.max(table.extra().columns as usize);
-        let mut repeats: HashMap<String, u32> = HashMap::new();
-        for (at, row) in layout.rows.iter().enumerate() {
-            let number = match row.node.extra().index {
-                0 if row.header => at as u32,
-                0 => {
-                    let text = row.node.content(usize::MAX);
-                    let repeat = *repeats.entry(text.clone()).and_modify(|seen| *seen += 1).or_default();
-                    let next = self.numbered.len() as u32;
-                    *self.numbered.entry((repeat, text)).or_insert(next)
-                }
-                stated => stated,
-            };
-            let cells = if row.header { &mut self.headers } else { &mut self.rows }.entry(number).or_default();
-            for cell in &row.cells {
-                let says = cell.part != Part::Beside || row.header && cell.node.size() <= MOST_REPEATED;
-                let text = if says { text_of(cell.node) } else { String::new() };
-                if !text.is_empty() || !cells.contains_key(&cell.column) {
-                    cells.insert(cell.column, text.into());
-                }
-            }
+/// A node's children, or those of its only child.
+fn parts_of(mut node: &Node) -> Vec<&Node> {
+    loop {
+        let parts: Vec<&Node> = node.children.iter().map(|child| &**child).filter(|child| !is_spacing(child)).collect();
+        match parts[..] {
+            [only] if !only.children.is_empty() => node = only,
+            _ => return parts,
         }
     }
-
-    /// How many rows have been gathered, and how many the table says it has.
-    pub fn progress(&self) -> (usize, usize) {
-        (self.rows.len(), self.total.max(self.rows.len()))
-    }
-
-    /// Whether every column that the table states has been gathered.
-    pub fn has_all_columns(&self) -> bool {
-        self.used().len() >= self.width
-    }
-
-    /// The number that the first row has in its grid.
-    pub fn first_row(&self) -> Option<u32> {
-        self.rows.keys().next().copied()
-    }
-
-    /// Keeps the rows whose cells pass the test.
-    pub fn keep(&mut self, test: impl Fn(&[&str]) -> bool) {
-        self.rows.retain(|_, row| test(&row.values().map(|cell| &**cell).collect::<Vec<_>>()));
-    }
-
-    fn used(&self) -> Vec<u32> {
-        let all = self.headers.values().chain(self.rows.values()).flat_map(|row| row.keys().copied());
-        all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
-    }
-
-    /// The columns' names, with those of stacked headers joined. Empty if there is no header.
-    pub fn columns(&self) -> Vec<String> {
-        let mut stacks: HashMap<u32, Vec<&str>> = HashMap::new();
-        for (&column, text) in self.headers.values().flatten().filter(|(_, text)| !text.is_empty()) {
-            stacks.entry(column).or_default().push(text);
-        }
-        let name = |column: u32| {
-            let mut parts = stacks.remove(&column).unwrap_or_default();
-            parts.dedup();
-            parts.join(" ")
-        };
-        if self.headers.is_empty() { Vec::new() } else { self.used().into_iter().map(name).collect() }
-    }
-
-    /// Whether the table is small enough for its cells to be kept under their columns.
-    pub fn lines_up(&self) -> bool {
-        self.aligned().is_some()
-    }
-
-    /// The columns in use, if the table lines up.
-    fn aligned(&self) -> Option<Vec<u32>> {
-        Some(self.used()).filter(|used| self.rows.len().saturating_mul(used.len()) < MOST_PLACES)
-    }
-
-    /// The rows: all of one length if the table [lines up](Self::lines_up), else each with the cells that it has.
-    pub fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
-        let used = self.aligned();
-        self.rows.values().map(move |row| match &used {
-            Some(used) => used.iter().map(|column| row.get(column).map_or("", |text| text)).collect(),
-            None => row.values().map(|text| &**text).collect(),
-        })
-    }
-
-    /// Keeps the rows that hold the most of these words, and says how many of the words that is.
-    pub fn keep_matching(&mut self, words: &str) -> usize {
-        let words: Vec<String> =
-            words.split_whitespace().map(|word| word.trim_matches([',', '?', '"']).to_lowercase()).collect();
-        let score = |row: &BTreeMap<u32, Box<str>>| {
-            let text = row.values().map(|cell| cell.to_lowercase()).collect::<Vec<_>>().join(" ");
-            words.iter().filter(|word| text.contains(&**word)).count()
-        };
-        let best = self.rows.values().map(score).max().unwrap_or(0);
-        self.rows.retain(|_, row| best > 0 && score(row) == best);
-        best
-    }
-
-    /// As CSV. A cell that a spreadsheet would run as a formula gets a leading `'`.
-    pub fn to_csv(&self) -> String {
-        let line = |cells: Vec<&str>| cells.into_iter().map(csv_cell).collect::<Vec<_>>().join(",") + "\n";
-        let columns = self.columns();
-        let header = (!columns.is_empty()).then(|| columns.iter().map(String::as_str).collect());
-        header.into_iter().chain(self.rows()).map(line).collect()
-    }
-
-    /// As a Markdown table.
-    pub fn to_markdown(&self) -> String {
-        let line = |cells: Vec<&str>| {
-            format!("| {} |", cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "))
-        };
-        let (mut columns, width) = (self.columns(), self.used().len());
-        columns.resize(width, String::new());
-        let head = [line(columns.iter().map(String::as_str).collect()), format!("|{}", "-|".repeat(width))];
-        head.into_iter().filter(|_| width > 0).chain(self.rows().map(line)).collect::<Vec<_>>().join("\n")
-    }
-
-    /// As JSON: an object for each row, or an array for each if the table has no header.
-    pub fn to_json(&self) -> String {
-        let (mut names, mut taken) = (Vec::new(), HashSet::new());
-        for (at, name) in self.columns().into_iter().enumerate() {
-            let stem = if name.is_empty() { "column" } else { &name };
-            let name = if name.is_empty() || taken.contains(&name) { format!("{stem} {}", at + 1) } else { name };
-            taken.insert(name.clone());
-            names.push(name);
-        }
-        let record = |cells: Vec<&str>| -> String {
-            let pairs = names.iter().cloned().zip(cells.iter().map(|&cell| serde_json::Value::from(cell)));
-            if names.is_empty() { serde_json::Value::from(cells) } else { pairs.collect() }.to_string()
-        };
-        format!("[\n{}\n]\n", self.rows().map(record).collect::<Vec<_>>().join(",\n"))
-    }
-}
-
-fn items_as_rows(list: &Node) -> Layout<'_> {
-    let items = list.select(&|node| {
-        matches!(node.role, Role::Row | Role::Listitem | Role::Option | Role::Treeitem | Role::Article)
-    });
-    let mut holder = list;
-    while let [only] = &holder.children[..] {
-        holder = only;
-    }
-    let items = if items.is_empty() { holder.children.iter().map(|child| &**child).collect() } else { items };
-    let row = |node| Row { node, header: false, cells: vec![Cell { column: 0, node, part: Part::Own }] };
-    Layout { rows: items.into_iter().map(row).collect(), others: Vec::new() }
-}
-
-/// A cell's text. One that holds only a tick box says whether it is ticked.
-pub(crate) fn cell_text(cell: &Node) -> String {
-    match &cell.select(&|node| node.role.is_toggle())[..] {
-        [toggle] if toggle.sums.size == cell.sums.size => if toggle.is(Flags::CHECKED) { "true" } else { "" }.into(),
-        _ => cell.content(usize::MAX),
-    }
-}
-
-fn csv_cell(text: &str) -> String {
-    let number = text.chars().skip(1).all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '%'));
-    let formula = text.starts_with(['=', '@', '＝', '＠']) || text.starts_with(['+', '-', '＋', '－']) && !number;
-    let text = if formula { format!("'{text}") } else { text.to_owned() };
-    if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -17,7 +17,7 @@ use crate::error::{Error, Result, Unusable};
 const OPTIONS_ARRIVE: Duration = Duration::from_secs(1);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// How long a list that draws only what is in view is scrolled through: half of a call's usual time.
-const LONGEST_SWEEP: Duration = Duration::from_secs(15);
+const LONGEST_SCROLLING: Duration = Duration::from_secs(15);
 /// An option is looked for so many times, since scrolling to it may give its element to another option.
 const MOST_TRIES: usize = 3;
 /// A list is still open if any of its first so many options is there. Each costs a search of the page.
@@ -288,7 +288,8 @@ impl Tab {
         let path = tree.root.path_to(first).unwrap_or_default();
         if let Some(area) = path.into_iter().rfind(|node| node.is(Flags::VIRTUAL)).map(|node| node.key) {
             let is_found = |tree: &Tree| pick(&list.options_in(tree), choice, true).is_some();
-            self.sweep(area, Instant::now() + LONGEST_SWEEP, false, &mut |tree, _| is_found(tree)).await?;
+            self.scroll_through(area, Instant::now() + LONGEST_SCROLLING, false, &mut |screen| is_found(&screen.tree))
+                .await?;
             list.offered = list.options_in(&self.capture().await?);
         }
         Ok(())

@@ -12,9 +12,10 @@ mod navigate;
 mod part;
 mod picture;
 mod pointer;
+mod scroll;
+mod scroll_through;
 mod settle;
 mod survey;
-mod sweep;
 mod web_storage;
 
 use std::collections::HashMap;
@@ -37,9 +38,9 @@ pub use locate::{Located, Matches};
 pub use messages::PageMessage;
 pub use picture::{Picture, Subject};
 pub use pointer::{Click, Delivery};
+pub use scroll_through::{Screen, ScrollEnd, ScrolledThrough};
 pub use settle::Settled;
 pub use survey::{Gist, SignInForm};
-pub use sweep::Swept;
 pub use web_storage::StorageArea;
 
 use crate::driver::Page;

@@ -295,6 +295,10 @@ impl Voice<'_> {
                 safe!("cannot write {} ({})", self.path(path), self.inline(cause, 200)),
                 "set PLAYWRIGHT_MCP_DATA_DIR to another folder",
             ),
+            FileError::NotAdded { name, why } => {
+                let (cause, advice) = self.not_added(why);
+                say(safe!("nothing was added to {}: {}", self.inline(name, 200), cause), advice)
+            }
             FileError::OutputFull(folder) => say(
                 safe!("{} holds over {} GB", self.path(folder), FULLEST_OUTPUT >> 30),
                 "empty it, or set --output-max-size",

@@ -1,8 +1,12 @@
-//! What a search or a reading did not reach.
+//! What a search or a reading did not reach, or could not add to a file.
 
-use pith_session::data::Gap;
+use pith_session::data::{Gap, PagesEnd, Paging, Purpose, WayOn};
+use pith_session::files::WhyNotAdded;
+use pith_view::table::Mismatch;
+use pith_view::text::counted;
 use pith_view::{Safe, safe};
 
+use super::readings::LONGEST_COLUMNS;
 use super::voice::Voice;
 
 impl Voice<'_> {
@@ -18,7 +22,20 @@ impl Voice<'_> {
             Gap::SearchTimedOut { share } => {
                 safe!("time ran out after {}% of the long list; filter it, or scroll and search again", share)
             }
-            Gap::FurtherPages => "a list here has more pages, which were not searched".into(),
+            Gap::FurtherPages { purpose, way } => further_pages(*purpose, way),
+            Gap::EarlierPages(purpose) => safe!("a list here has earlier pages, which were not {}", done(*purpose)),
+            Gap::StoppedDrawing { share } => {
+                safe!("incomplete: the long list drew no more rows after {}% of it; scroll it and try again", share)
+            }
+            Gap::UnloadedRows => "incomplete: some rows of the long list did not load, and are left out".into(),
+            Gap::RowsChanged => {
+                "incomplete: rows came, went or moved while the long list was scrolled, so some may be missing".into()
+            }
+            Gap::Uncaptured { frames, has_other_parts: false } => safe!(
+                "incomplete: {} not looked into, being past the limit or slow to answer",
+                counted(*frames, "frame")
+            ),
+            Gap::Uncaptured { .. } => "incomplete: the page is too large or too deep, and a part is left out".into(),
             Gap::ReadTimedOut { share, rows, total } => safe!(
                 "incomplete: time ran out {}% of the way, with {} of {} rows; filter the table and read the rest",
                 share,
@@ -26,7 +43,11 @@ impl Voice<'_> {
                 total
             ),
             Gap::MissingRows { rows, total } => {
-                safe!("incomplete: scrolling reached {} of {} rows; the others may be on further pages", rows, total)
+                safe!(
+                    "incomplete: reached {} of {} rows of a table; the others may be hidden, or on other pages",
+                    rows,
+                    total
+                )
             }
             Gap::MergedItems { rows, total } => safe!(
                 "incomplete: {} different items of about {}; items with the same text may have been counted as one",
@@ -38,5 +59,54 @@ impl Voice<'_> {
             }
             Gap::MissingColumns => "incomplete: scrolling did not reach every column".into(),
         }
+    }
+
+    /// `57 rows on 6 pages, to the end`.
+    pub(super) fn paging(self, paging: Paging) -> Safe {
+        let end = match paging.end {
+            PagesEnd::LastPage => "to the end",
+            PagesEnd::Matched => "as far as the match",
+            PagesEnd::Unfinished => "not to the end",
+            PagesEnd::TimedOut => "not to the end: time ran out",
+            PagesEnd::Stalled => "perhaps not to the end: the next page did not come",
+        };
+        safe!("{} on {}, {}", counted(paging.rows, "row"), counted(paging.pages, "page"), end)
+    }
+
+    /// Why a file is as it was, and what to do.
+    pub(super) fn not_added(self, why: &WhyNotAdded) -> (Safe, &'static str) {
+        let columns = |names: &[String]| self.inline(&names.join(", "), LONGEST_COLUMNS);
+        match why {
+            WhyNotAdded::Mismatch(Mismatch::Columns { theirs, ours }) => (
+                safe!("its columns are {}, and these rows have {}", columns(theirs), columns(ours)),
+                "give another filename",
+            ),
+            WhyNotAdded::Mismatch(Mismatch::NotAnArray) => ("it is not one JSON array".into(), "give another filename"),
+            WhyNotAdded::NoRows => ("this target has no rows".into(), "give a table, or a filename such as notes.md"),
+            WhyNotAdded::NotUnicode => ("it is not Unicode text".into(), "save it as UTF-8, or give another filename"),
+            WhyNotAdded::TooLarge => ("it is too large".into(), "give another filename"),
+        }
+    }
+}
+
+fn done(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Search => "searched",
+        Purpose::Read => "read",
+    }
+}
+
+fn further_pages(purpose: Purpose, way: &WayOn) -> Safe {
+    match way {
+        WayOn::Control(control) => {
+            safe!("a list here has more pages, which were not {}; give `pages`, or press {}", done(purpose), control)
+        }
+        WayOn::Scroll => {
+            safe!(
+                "a list here loads as it is scrolled, and may have more rows than were {}; give `pages`",
+                done(purpose)
+            )
+        }
+        WayOn::Unknown => safe!("a list here has more pages, which were not {}", done(purpose)),
     }
 }

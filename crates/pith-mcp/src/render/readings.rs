@@ -1,5 +1,7 @@
 //! What an action read: given as the reply's output, or saved to the file that the client named.
 
+mod append;
+
 use std::sync::Arc;
 
 use pith_browser::state::Request;
@@ -12,6 +14,7 @@ use pith_view::tree::{Key, Tree};
 use pith_view::{Budget, Look, Reading, Safe, Sheet, safe};
 
 use super::report::{Output, Report};
+use super::style::Format;
 use super::{Form, RequestPart, Style, logs};
 use crate::mcp::Image;
 
@@ -19,6 +22,8 @@ use crate::mcp::Image;
 const ANSWER_TOKENS: usize = 600;
 /// In bytes: an English word and its space. It turns a size into a rough count of words.
 const BYTES_PER_WORD: usize = 6;
+/// In characters: enough of a table's columns to know what its file holds.
+pub(super) const LONGEST_COLUMNS: usize = 300;
 /// A picture that is smaller than its subject by less than this is said to be at full size.
 const FULL_SIZE: f64 = 0.99;
 
@@ -39,7 +44,7 @@ impl Report {
                 self.give(safe!("nothing on the page has the words of {}", voice.quoted(&question, 80)));
             }
             Data::Passages { passages, .. } => match &style.file {
-                Some(name) => self.save(session, name, &Safe::join(passages, "\n\n"))?,
+                Some(name) => self.save(session, style, name, &Safe::join(passages, "\n\n"))?,
                 None => self.outputs.push(Output::Brief(Safe::join(passages, "\n\n"), ANSWER_TOKENS)),
             },
             Data::Table(table) => self.add_table(session, style, &table)?,
@@ -81,16 +86,20 @@ impl Report {
     }
 
     /// Saves text, and says where.
-    fn save(&mut self, session: &mut Session, name: &str, text: &str) -> Outcome {
-        let file = session.save_text(name, text)?;
-        self.give(safe!("{}, {}", self.voice(session).saved(&file), counted(text.lines().count(), "line")));
+    fn save(&mut self, session: &mut Session, style: &Style, name: &str, text: &str) -> Outcome {
+        let (file, added) = if style.append {
+            (append::text(session, name, style.format(), text)?, " added")
+        } else {
+            (session.save_text(name, text)?, "")
+        };
+        self.give(safe!("{}, {}{}", self.voice(session).saved(&file), counted(text.lines().count(), "line"), added));
         Ok(())
     }
 
     /// Outside text whose lines cannot be taken for ours.
     fn add_text(&mut self, session: &mut Session, style: &Style, text: &str) -> Outcome {
         match &style.file {
-            Some(name) => self.save(session, name, text)?,
+            Some(name) => self.save(session, style, name, text)?,
             None => self.give(Safe::block(&session.secrets().hide(text))),
         }
         Ok(())
@@ -99,7 +108,7 @@ impl Report {
     /// Outside text of any form, which is therefore fenced.
     fn add_body(&mut self, session: &mut Session, style: &Style, text: &str) -> Outcome {
         match &style.file {
-            Some(name) => self.save(session, name, text)?,
+            Some(name) => self.save(session, style, name, text)?,
             None if text.is_empty() => self.give("\"\""),
             None => self.give(Safe::fenced(&session.secrets().hide(text))),
         }
@@ -115,7 +124,7 @@ impl Report {
         let text = session.viewer.whole(&tree, target, depth, true);
         if let Some(name) = &style.file {
             let text = session.viewer.fit(Some(&tree), &text, Budget::NONE);
-            return self.save(session, name, &format!("{text}\n"));
+            return self.save(session, style, name, &format!("{text}\n"));
         }
         self.budget.get_or_insert(Budget::NONE);
         self.outputs.push(Output::Text(safe!("{}\n{}", pith_view::page_line(&tree, Budget::NONE), text), Some(tree)));
@@ -125,7 +134,7 @@ impl Report {
     fn add_fold(&mut self, session: &mut Session, style: &Style, handle: String, tree: Option<Arc<Tree>>) -> Outcome {
         if let Some(name) = &style.file {
             let text = session.viewer.open(tree.as_deref(), &handle, Budget::NONE)?;
-            return self.save(session, name, &text);
+            return self.save(session, style, name, &text);
         }
         if matches!(style.form, Form::View { whole: true, .. }) {
             self.budget.get_or_insert(Budget::NONE);
@@ -139,7 +148,8 @@ impl Report {
         let (sought, most) =
             if let Form::Matches { sought, most } = &style.form { (&**sought, *most) } else { ("", None) };
         let is_empty = matches.is_empty();
-        let Matches { tree, scrolled_from, lines, rows, gaps } = matches;
+        let Matches { tree, scrolled_from, lines, rows, gaps, paging } = matches;
+        self.lines.extend(paging.map(|paging| safe!("searched {}", voice.paging(paging))));
         self.asides.extend(gaps.iter().map(|gap| voice.gap(gap)));
         if let Some(before) = scrolled_from {
             self.scrolled.push((before, tree.clone()));
@@ -150,7 +160,7 @@ impl Report {
         let rows: Vec<Safe> = rows.iter().map(in_full).collect();
         if let Some(name) = &style.file {
             let lines = session.viewer.fit(Some(&tree), &lines.all(), Budget::NONE);
-            return self.save(session, name, &Safe::join(rows.into_iter().chain([lines]), "\n"));
+            return self.save(session, style, name, &Safe::join(rows.into_iter().chain([lines]), "\n"));
         }
         if is_empty {
             self.give(safe!("no match for {}", voice.quoted(sought, 80)));
@@ -172,7 +182,7 @@ impl Report {
         match (&style.file, around) {
             (Some(name), around) => {
                 self.asides.extend(around.map(|around| safe!("not saved: {}", around)));
-                return self.save(session, name, &format!("{text}\n"));
+                return self.save(session, style, name, &format!("{text}\n"));
             }
             (None, None) if text.is_empty() => text = "nothing to read; browser_snapshot shows the controls".into(),
             (None, None) => {}
@@ -187,28 +197,38 @@ impl Report {
         let (voice, sheet) = (self.voice(session), &table.sheet);
         self.asides.extend(table.gaps.iter().map(|gap| voice.gap(gap)));
         let read = counted(table.rows_read, "row");
-        let size = match table.words {
-            None => read,
+        let mut size = match table.words {
+            None => table.paging.map_or(read, |paging| voice.paging(paging)),
             Some((had, asked)) if had < asked => safe!("{} of {} have {} of the words", sheet.progress().0, read, had),
             Some(_) => safe!("{} of {} have the words", sheet.progress().0, read),
         };
+        if let Some(paging) = table.paging.filter(|_| table.words.is_some()) {
+            self.lines.push(safe!("read {}", voice.paging(paging)));
+        }
         let Some(name) = &style.file else {
             self.give(safe!("{}\n{}", size, Safe::block(&sheet.to_markdown())));
             return Ok(());
         };
-        let text = match style.file_ending().as_deref() {
-            Some("csv") => sheet.to_csv(),
-            Some("json") => sheet.to_json(),
-            _ => sheet.to_markdown() + "\n",
+        let file = match (style.format(), style.append) {
+            (Format::Csv, false) => session.save_text(name, &sheet.to_csv())?,
+            (Format::Json, false) => session.save_text(name, &sheet.to_json())?,
+            (Format::Text, false) => session.save_text(name, &(sheet.to_markdown() + "\n"))?,
+            (Format::Text, true) => {
+                size = safe!("added {}", size);
+                append::text(session, name, Format::Text, &(sheet.to_markdown() + "\n"))?
+            }
+            (format, true) => {
+                let (file, had) = append::rows(session, name, format, sheet)?;
+                size = safe!("added {}; it now has {}", size, counted(had + sheet.progress().0, "row"));
+                file
+            }
         };
-        let file = session.save_text(name, &text)?;
         let voice = self.voice(session);
-        self.give(safe!(
-            "{}: {}; columns: {}",
-            voice.saved(&file),
-            size,
-            voice.inline(&sheet.columns().join(", "), 300)
-        ));
+        let mut words = safe!("{}: {}", voice.saved(&file), size);
+        if !sheet.columns().is_empty() {
+            words.push(safe!("; columns: {}", voice.inline(&sheet.columns().join(", "), LONGEST_COLUMNS)));
+        }
+        self.give(words);
         Ok(())
     }
 

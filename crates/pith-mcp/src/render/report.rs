@@ -167,7 +167,8 @@ impl Report {
         if let Action::FillForm(fields) = action {
             inputs = vec![safe!("filled {}", counted(fields.len(), "field"))];
         }
-        if !inputs.is_empty() {
+        // A search or a reading says itself how many pages it has turned.
+        if !inputs.is_empty() && !matches!(action, Action::Find { .. } | Action::Read(_)) {
             self.confirm(Safe::join(inputs, " and "));
         }
         match done.data {

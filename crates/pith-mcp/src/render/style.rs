@@ -13,6 +13,16 @@ pub struct Style {
     pub form: Form,
     /// The result is saved under this name, and the reply only says so.
     pub file: Option<String>,
+    /// It is added to that file, and does not replace it.
+    pub append: bool,
+}
+
+/// What a file's name says that it holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Csv,
+    Json,
+    Text,
 }
 
 /// What of a result is shown.
@@ -46,11 +56,25 @@ pub enum RequestPart {
 
 impl Style {
     pub fn new(form: Form, file: Option<String>) -> Self {
-        Self { form, file }
+        Self { form, file, append: false }
     }
 
     /// The ending of the file's name, in lower case.
     pub fn file_ending(&self) -> Option<String> {
         Some(self.file.as_deref()?.rsplit_once('.')?.1.to_lowercase())
+    }
+
+    /// The format of the file, which is text if there is none.
+    pub fn format(&self) -> Format {
+        match self.file_ending().as_deref() {
+            Some("csv") => Format::Csv,
+            Some("json") => Format::Json,
+            _ => Format::Text,
+        }
+    }
+
+    /// Whether the file is one for rows and columns.
+    pub fn saves_rows(&self) -> bool {
+        self.format() != Format::Text
     }
 }

@@ -14,7 +14,7 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 
 /// The largest file that is read, in bytes.
-const MAX_FILE: u64 = 64 << 20;
+pub const MAX_FILE: u64 = 64 << 20;
 
 /// JSON as editors allow it. Whatever could be misread, such as `\U` in a Windows path, stays an error.
 pub const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {

@@ -19,6 +19,9 @@ pub struct Read {
     #[allow(dead_code, reason = "listed here, and read with the arguments of every tool")]
     max_tokens: Option<usize>,
     filename: Option<String>,
+    #[serde(default)]
+    append: bool,
+    pages: Option<usize>,
 }
 
 impl Tool for Read {
@@ -26,18 +29,21 @@ impl Tool for Read {
         "browser_read",
         Group::Minimal,
         Effect::Reads,
-        "Read content or a table as Markdown. query: only the passages or rows with those words. A .csv or .json filename saves a whole table.",
+        "Read content or a table as Markdown. query: only the passages or rows with those words. A .csv or .json filename saves a whole table. pages: the most to follow.",
     );
 
     fn plan(self) -> Planned {
-        let style = Style::new(Form::Plain, self.filename);
-        let extent = match style.file_ending().as_deref() {
-            Some("csv" | "json") => Extent::Table,
-            _ if style.file.is_some() => Extent::Whole,
-            _ => Extent::Drawn,
+        if self.append && self.filename.is_none() {
+            return Err("`append` needs the `filename` to add to".into());
+        }
+        let style = Style { append: self.append, ..Style::new(Form::Plain, self.filename) };
+        let extent = match style.file {
+            Some(_) if style.saves_rows() => Extent::Table,
+            Some(_) => Extent::Whole,
+            None => Extent::Drawn,
         };
-        let read =
-            action::Read { target: self.target.map(Target::Text), question: self.query, links: self.links, extent };
+        let (target, pages) = (self.target.map(Target::Text), self.pages.unwrap_or(1));
+        let read = action::Read { target, question: self.query, links: self.links, extent, pages };
         Plan::styled(Action::Read(read), style)
     }
 }

@@ -1,11 +1,19 @@
-//! Searching the page, and the lists and grids that draw only a part of themselves.
+//! Searching the page, the lists and grids that draw only a part of themselves, and a list's further pages.
 
-use pith_browser::tab::{Swept, Tab};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use pith_browser::tab::{Screen, ScrollEnd, ScrolledThrough};
+use pith_view::pager::{self, List, Next};
+use pith_view::table::Collector;
 use pith_view::tree::{Flags, Key, Node, Tree};
 use pith_view::{BadPattern, Query, Sheet};
 
+use super::read::pages::{PageTurner, is_worth_scrolling, list_of, other_pages, pages_left};
+use super::read::rows::{drawn_rows, finish_scrolling};
+use super::read::unreached_in;
 use crate::action::Sought;
-use crate::data::{Gap, Matches};
+use crate::data::{Gap, Matches, PagesEnd, Paging, Purpose, WayOn};
 use crate::{Data, Outcome, Progress, Session};
 
 impl Sought {
@@ -18,75 +26,186 @@ impl Sought {
     }
 }
 
+/// What scrolling through one long list found.
+struct ListSearch {
+    list: Key,
+    rows_seen: usize,
+    matching: Sheet,
+    /// The page's own lines cannot give all that `matching` holds.
+    says_more: bool,
+    gap: Option<Gap>,
+}
+
 impl Session {
-    pub(crate) async fn find(&mut self, sought: &Sought, rows_wanted: usize) -> Outcome<Data> {
+    pub(crate) async fn find(&mut self, sought: &Sought, rows_wanted: usize, pages: usize) -> Outcome<Data> {
         let query = sought.query()?;
-        let mut tree = self.look().await?;
-        let areas: Vec<Key> = tree.root.select(&|node| node.is(Flags::VIRTUAL)).iter().map(|node| node.key).collect();
-        let scrolled_from = (!areas.is_empty()).then(|| tree.clone());
-        let is_found = !areas.is_empty() && self.viewer.find(&tree, &tree.root, &query).has_whole_match();
-        let (mut rows, mut gaps) = (Vec::new(), Vec::new());
-        for area in areas {
-            let is_drawn = tree.root.get(area).is_some_and(|node| draws_match(node, &query));
+        let tree = self.look().await?;
+        if pages > 1 {
+            let lists = pager::lists(&tree);
+            let list = lists.iter().find(|list| list.pager.is_some()).or(lists.iter().find(|list| list.is_main));
+            if let Some(list) = list {
+                let turner = PageTurner::new(tree.clone(), list.node.key);
+                return self.search_pages(turner, &query, rows_wanted, pages).await.map(Data::Matches);
+            }
+        }
+        let (mut matches, _) = self.search_page(tree, &query, rows_wanted).await?;
+        self.mind_other_pages(&mut matches, &query).await?;
+        Ok(Data::Matches(matches))
+    }
+
+    /// Searches the page as it is, scrolling through its long lists.
+    async fn search_page(
+        &mut self,
+        mut tree: Arc<Tree>,
+        query: &Query,
+        rows_wanted: usize,
+    ) -> Outcome<(Matches, Vec<ListSearch>)> {
+        let long_lists: Vec<Key> =
+            tree.root.select(&|node| node.is(Flags::VIRTUAL)).iter().map(|node| node.key).collect();
+        let scrolled_from = (!long_lists.is_empty()).then(|| tree.clone());
+        let is_found = !long_lists.is_empty() && self.viewer.find(&tree, &tree.root, query).has_whole_match();
+        let (mut searches, mut gaps) = (Vec::new(), Vec::new());
+        for key in long_lists {
+            let Some(list) = tree.root.get(key) else { continue };
+            let is_drawn = draws_match(list, query);
             if is_drawn || !is_found {
-                rows.extend(self.search_area(area, &query, rows_wanted, is_drawn, &mut gaps).await?);
+                let search = self.search_list(list, query, rows_wanted, is_drawn).await?;
+                gaps.extend(search.gap.clone());
+                searches.push(search);
+                tree = self.look().await?;
             } else {
                 gaps.push(Gap::SearchedAsDrawn);
             }
-            tree = self.look().await?;
         }
-        let lines = self.viewer.find(&tree, &tree.root, &query);
-        if (!lines.has_whole_match() || lines.total > 1) && has_further_pages(&tree) {
-            gaps.push(Gap::FurtherPages);
+        let lines = self.viewer.find(&tree, &tree.root, query);
+        if !lines.is_one_whole_match() {
+            gaps.extend(unreached_in(&tree.root));
         }
-        Ok(Data::Matches(Matches { tree, scrolled_from, lines, rows, gaps }))
+        let rows = searches.iter().filter(|search| search.says_more).map(|search| search.matching.clone()).collect();
+        Ok((Matches { tree, scrolled_from, lines, rows, gaps, paging: None }, searches))
     }
 
-    /// Scrolls an area until `wanted` rows have matched, and leaves the last in view. Gives the rows with all their
-    /// columns, if the page's own lines cannot.
-    async fn search_area(
+    /// Adds that a list has other pages, unless the search has found the one thing it was after beside the list.
+    async fn mind_other_pages(&mut self, matches: &mut Matches, query: &Query) -> Outcome {
+        let tree = matches.tree.clone();
+        let lists = pager::lists(&tree);
+        if matches.is_empty()
+            && let Some(list) = lists.iter().find(|list| is_worth_scrolling(list))
+        {
+            if let Some(grown) = self.grow(list).await? {
+                matches.lines = self.viewer.find(&grown, &grown.root, query);
+                matches.scrolled_from.get_or_insert(tree.clone());
+                matches.tree = grown;
+                matches.gaps.push(Gap::FurtherPages { purpose: Purpose::Search, way: WayOn::Scroll });
+                return Ok(());
+            }
+            if list.pager.is_some_and(|pager| matches!(pager.next, Next::Scroll)) {
+                return Ok(());
+            }
+        }
+        let matters = |list: &&List| {
+            list.pager.is_some()
+                && (!matches.lines.is_one_whole_match() || list.items.iter().any(|item| query.is_in(item)))
+        };
+        let gap = lists.iter().filter(matters).find_map(|list| other_pages(list, Purpose::Search));
+        matches.gaps.extend(gap);
+        Ok(())
+    }
+
+    /// Searches a list's pages until `wanted` of its rows have matched, and stays on the last page that it saw.
+    async fn search_pages(
         &mut self,
-        area: Key,
+        mut turner: PageTurner,
         query: &Query,
         wanted: usize,
-        is_drawn: bool,
-        gaps: &mut Vec<Gap>,
-    ) -> Outcome<Option<Sheet>> {
-        let tab = self.tab().await?;
-        let (mut sheet, mut report) = (Sheet::default(), self.progress_reporter(Progress::Searched));
-        let mut has_enough = |tree: &Tree, share: u32| {
-            report(share);
-            let Some(node) = tree.root.get(area).filter(|node| draws_match(node, query)) else { return false };
-            sheet.add(node);
-            sheet.keep(|cells| row_matches(cells, query));
-            wanted <= 1 || sheet.progress().0 >= wanted
+        most: usize,
+    ) -> Outcome<Matches> {
+        let (mut earlier_matches, mut earlier_rows, mut gaps) = (Sheet::default(), 0, Vec::new());
+        // Of the page before: its drawn rows, those that match, and how many it has.
+        let mut last_page: Option<(Sheet, Sheet, usize)> = None;
+        let mut began_late = false;
+        loop {
+            let (mut matches, searches) = self.search_page(turner.tree.clone(), query, wanted).await?;
+            let tree = matches.tree.clone();
+            let lists = pager::lists(&tree);
+            let list = list_of(&lists, turner.list);
+            began_late |= turner.pages == 1 && list.and_then(|list| list.pager).is_some_and(|pager| pager.has_earlier);
+            let drawn = list.map(drawn_rows).unwrap_or_default();
+            let (mut matching, rows) = match searches.into_iter().find(|search| search.list == turner.list) {
+                Some(search) => (search.matching, search.rows_seen),
+                None => (drawn.clone(), drawn.progress().0),
+            };
+            matching.keep(|cells| row_matches(cells, query));
+            if let Some((_, matching, rows)) = last_page.take().filter(|(before, ..)| !drawn.continues(before)) {
+                earlier_matches.extend(matching);
+                earlier_rows += rows;
+            }
+            // A grid may state the rows of all its pages.
+            for gap in std::mem::take(&mut matches.gaps) {
+                if !matches!(gap, Gap::MissingRows { .. }) && !gaps.contains(&gap) {
+                    gaps.push(gap);
+                }
+            }
+            let has_enough = earlier_matches.progress().0 + matching.progress().0 >= wanted.max(1);
+            let end = if has_enough { Some(PagesEnd::Matched) } else { self.turn_page(&mut turner, most).await? };
+            let Some(end) = end else {
+                last_page = Some((drawn, matching, rows));
+                continue;
+            };
+            gaps.extend(pages_left(&turner, end, began_late, Purpose::Search));
+            if earlier_matches.progress().0 > 0 {
+                earlier_matches.extend(matching);
+                matches.rows = vec![earlier_matches];
+            }
+            let paging = Paging { pages: turner.pages, rows: earlier_rows + rows, end };
+            return Ok(Matches { gaps, paging: Some(paging), ..matches });
+        }
+    }
+
+    /// Scrolls a long list until `wanted` rows have matched, and leaves the first of them in view.
+    async fn search_list(&mut self, list: &Node, query: &Query, wanted: usize, is_drawn: bool) -> Outcome<ListSearch> {
+        let (tab, key) = (self.tab().await?, list.key);
+        let mut report = self.progress_reporter(Progress::Searched);
+        let (mut collector, mut matched) = (Collector::default(), BTreeSet::new());
+        let mut has_enough = |screen: &Screen| {
+            report(screen.share);
+            if let Some(list) = screen.tree.root.get(key) {
+                let rows = collector.add(list, &screen.rows, screen.column_pass);
+                matched.extend(rows.iter().filter(|(_, cells)| row_matches(cells, query)).map(|(row, _)| *row));
+            }
+            matched.len() >= wanted.max(1)
         };
         tab.begin().await?;
-        let is_here = is_drawn && has_enough(&tab.capture().await?, 0);
-        let swept = if is_here {
-            Swept::Stopped
+        let mut drawn_matches = Sheet::of(list);
+        drawn_matches.keep(|cells| row_matches(cells, query));
+        let is_here = is_drawn && drawn_matches.progress().0 >= wanted && has_enough(&tab.screen_of(key).await?);
+        let scrolled = if is_here {
+            ScrolledThrough { end: ScrollEnd::Stopped, has_holes: false, stated_rows: 0 }
         } else {
-            tab.sweep(area, self.call.last_moment(), true, &mut has_enough).await?
+            tab.scroll_through(key, self.call.last_moment(), true, &mut has_enough).await?
         };
-        match swept {
-            Swept::Stopped => gaps.push(Gap::StoppedAtMatch),
-            Swept::Late(share) => gaps.push(Gap::SearchTimedOut { share }),
-            Swept::Whole => {}
+        let first = matched.first().and_then(|&row| collector.stated_number(row));
+        if let Some(row) = first.filter(|_| scrolled.end == ScrollEnd::Stopped && !is_here) {
+            tab.show_row(key, row).await?;
         }
-        if let Some(row) = sheet.first_row().filter(|_| swept == Swept::Stopped && !is_here) {
-            tab.show_row(area, row).await?;
-        }
-        let lacks_something = |node: &Node| !Sheet::of(node).has_all_columns() || !draws_match(node, query);
-        let says_more = widen(&tab, area, query, &mut sheet).await?
-            || self.look().await?.root.get(area).is_some_and(lacks_something);
-        Ok((sheet.progress().0 > 0 && (says_more || wanted > 1)).then_some(sheet))
-    }
-}
 
-fn has_further_pages(tree: &Tree) -> bool {
-    let is_pager =
-        |node: &Node| node.is_control() && matches!(&*node.name.to_lowercase(), "2" | "page 2" | "next page");
-    tree.root.select(&is_pager).iter().any(|node| !node.is(Flags::DISABLED))
+        let lacks_columns = !matched.is_empty() && !collector.has_all_columns();
+        if lacks_columns {
+            let mut widen = |screen: &Screen| {
+                if let Some(list) = screen.tree.root.get(key) {
+                    collector.add(list, &screen.rows, screen.column_pass);
+                }
+            };
+            tab.scroll_across(key, &mut widen).await?;
+        }
+        let (mut matching, gap) = finish_scrolling(collector, scrolled, list, Purpose::Search);
+        let rows_seen = matching.progress().0;
+        matching.keep(|cells| row_matches(cells, query));
+        let shows_less = |list: &Node| !Sheet::of(list).has_all_columns() || !draws_match(list, query);
+        let says_more = matching.progress().0 > 0
+            && (lacks_columns || wanted > 1 || self.look().await?.root.get(key).is_none_or(shows_less));
+        Ok(ListSearch { list: key, rows_seen, matching, says_more, gap })
+    }
 }
 
 /// Whether a row matches, as a person reads it or as a view prints it.
@@ -94,22 +213,7 @@ fn row_matches(cells: &[&str], query: &Query) -> bool {
     [" ", " | "].iter().any(|gap| query.matches(&cells.join(gap)))
 }
 
-/// Whether the part of an area that is drawn has a match.
-fn draws_match(area: &Node, query: &Query) -> bool {
-    Sheet::of(area).rows().any(|cells| row_matches(&cells, query))
-}
-
-/// Adds to the matching rows in view their columns that are out of sight, and says whether there are such.
-async fn widen(tab: &Tab, area: Key, query: &Query, sheet: &mut Sheet) -> Outcome<bool> {
-    if sheet.progress().0 == 0 || sheet.has_all_columns() {
-        return Ok(false);
-    }
-    let mut add = |tree: &Tree| {
-        if let Some(node) = tree.root.get(area) {
-            sheet.add(node);
-        }
-    };
-    tab.sweep_across(area, &mut add).await?;
-    sheet.keep(|cells| row_matches(cells, query));
-    Ok(true)
+/// Whether the part of a list that is drawn has a match.
+fn draws_match(list: &Node, query: &Query) -> bool {
+    Sheet::of(list).rows().any(|cells| row_matches(&cells, query))
 }

@@ -1,17 +1,19 @@
 //! Reading content, and tables as data.
 
-use std::time::{Duration, Instant};
+pub(super) mod pages;
+pub(super) mod rows;
 
-use pith_browser::tab::Swept;
-use pith_view::tree::{Flags, Node, Tree};
+use std::sync::Arc;
+
+use pith_view::pager::{self, List, Next};
+use pith_view::table::table_in;
+use pith_view::tree::{Flags, Key, Node, Tree};
 use pith_view::{Reading, Sheet};
 
+use self::pages::{PageTurner, is_worth_scrolling, list_of, other_pages, pages_left};
 use crate::action::{Extent, Read};
-use crate::data::{Gap, Table};
-use crate::{ActionError, Data, Event, Outcome, Progress, Session};
-
-/// Progress is reported no more often than this, which is as often as a person could follow it.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+use crate::data::{Gap, PagesEnd, Paging, Purpose, Table, WayOn};
+use crate::{ActionError, Data, Event, Outcome, Session};
 
 impl Session {
     pub(crate) async fn read(&mut self, read: &Read) -> Outcome<Data> {
@@ -24,22 +26,23 @@ impl Session {
             return Ok(Data::EditorText(self.tab().await?.editor_text(editor.key).await?));
         }
         let within = node.unwrap_or(&tree.root);
-        let tables = within.select(&|node| node.is_table() || node.is(Flags::VIRTUAL)).into_iter();
-        let largest = tables.max_by_key(|table| (table.is(Flags::VIRTUAL), table.size()));
-        if read.extent == Extent::Table {
-            return self.read_table(largest.or(node).ok_or(ActionError::NoTable)?, read).await;
+        let lists = pager::lists(&tree);
+        let is_inside = |list: &&List| within.get(list.node.key).is_some();
+        let is_subject =
+            |list: &&List| is_inside(list) || table_in(list.node).is_some_and(|table| table.key == within.key);
+        let own_lists: Vec<&List> = lists.iter().filter(is_subject).collect();
+        if let Some(rows) = rows_to_read(read, within, &own_lists)? {
+            // A table that is not itself what scrolls is read through the box around it.
+            let around = list_of(&lists, rows).map(|list| list.node.key);
+            return self.read_table(tree.clone(), around.unwrap_or(rows), read).await;
         }
-        if let Some(table) = largest {
-            let is_most_of_it = table.size() * 2 > within.size();
-            let wants_every_row = node.is_some() || read.question.is_some() || read.extent == Extent::Whole;
-            let wants_some_rows = node.is_some() && read.question.is_some();
-            if is_most_of_it && (table.is(Flags::VIRTUAL) && wants_every_row || wants_some_rows) {
-                return self.read_table(table, read).await;
-            }
-            if table.is(Flags::VIRTUAL) {
-                self.events.push(Event::Unreached(Gap::ReadAsDrawn));
-            }
+
+        let mut gaps = unreached_in(within);
+        if !within.select(&|node| node.is(Flags::VIRTUAL)).is_empty() {
+            gaps.push(Gap::ReadAsDrawn);
         }
+        gaps.extend(own_lists.iter().find_map(|list| other_pages(list, Purpose::Read)));
+        self.events.extend(gaps.into_iter().map(Event::Unreached));
         let reading = node.map_or_else(|| Reading::main(&tree, read.links), |node| Reading::of(node, read.links));
         let Some(question) = &read.question else { return Ok(Data::Content(reading)) };
         let mut passages = reading.passages(question);
@@ -49,59 +52,112 @@ impl Session {
         Ok(Data::Passages { question: question.clone(), passages })
     }
 
-    /// Gathers every row and column, scrolling if need be.
-    async fn read_table(&mut self, table: &Node, read: &Read) -> Outcome<Data> {
-        let mut sheet = Sheet::default();
-        let mut swept = Swept::Whole;
-        if table.is(Flags::VIRTUAL) {
-            let (tab, mut report) = (self.tab().await?, self.progress_reporter(Progress::Read));
-            let mut gather = |tree: &Tree, share: u32| {
-                report(share);
-                if let Some(node) = tree.root.get(table.key) {
-                    sheet.add(node);
-                }
-                false
-            };
-            tab.begin().await?;
-            swept = tab.sweep(table.key, self.call.last_moment(), true, &mut gather).await?;
+    async fn read_table(&mut self, tree: Arc<Tree>, list: Key, read: &Read) -> Outcome<Data> {
+        let (mut sheet, gaps, paging) = if read.pages > 1 {
+            let (sheet, gaps, paging) = self.read_pages(PageTurner::new(tree, list), read.pages).await?;
+            (sheet, gaps, Some(paging))
         } else {
-            sheet.add(table);
-        }
-        let gaps = Vec::from_iter(gap_of(&sheet, table, swept));
+            let (sheet, gaps) = self.read_one_page(tree, list).await?;
+            (sheet, gaps, None)
+        };
         let rows_read = sheet.progress().0;
         let words = read.question.as_ref().map(|words| (sheet.keep_matching(words), words.split_whitespace().count()));
-        Ok(Data::Table(Table { sheet, rows_read, words, gaps }))
+        Ok(Data::Table(Table { sheet, rows_read, words, gaps, paging }))
     }
 
-    /// A function that passes a share, in percent, on to whoever listens for progress.
-    pub(super) fn progress_reporter(&self, progress: fn(u32) -> Progress) -> impl FnMut(u32) + Send + use<> {
-        let (reporter, mut last) = (self.call.reporter.clone(), None::<Instant>);
-        move |share| {
-            if let Some(reporter) = &reporter
-                && last.is_none_or(|at| at.elapsed() > PROGRESS_INTERVAL)
-            {
-                last = Some(Instant::now());
-                reporter(progress(share));
-            }
+    async fn read_one_page(&mut self, mut tree: Arc<Tree>, key: Key) -> Outcome<(Sheet, Vec<Gap>)> {
+        let mut has_grown = false;
+        let first = tree.clone();
+        if let Some(list) = list_of(&pager::lists(&first), key).filter(|list| is_worth_scrolling(list))
+            && let Some(grown) = self.grow(list).await?
+        {
+            (tree, has_grown) = (grown, true);
         }
+        let lists = pager::lists(&tree);
+        let node = tree.root.get(key).ok_or(ActionError::NoTable)?;
+        let (sheet, gap) = self.gather(&tree, node, &lists).await?;
+        let mut gaps = Vec::from_iter(gap);
+        gaps.extend(uncaptured_in(node));
+        // Scrolling has shown whether there is more below.
+        let has_pages = |list: &&List| list.pager.is_some_and(|pager| !matches!(pager.next, Next::Scroll));
+        if has_grown {
+            gaps.push(Gap::FurtherPages { purpose: Purpose::Read, way: WayOn::Scroll });
+        } else if let Some(list) = list_of(&lists, key).filter(has_pages) {
+            gaps.extend(other_pages(list, Purpose::Read));
+        }
+        Ok((sheet, gaps))
+    }
+
+    async fn read_pages(&mut self, mut turner: PageTurner, most: usize) -> Outcome<(Sheet, Vec<Gap>, Paging)> {
+        let (mut all, mut last_page, mut gaps) = (Sheet::default(), Sheet::default(), Vec::new());
+        let mut began_late = false;
+        let end = loop {
+            let tree = turner.tree.clone();
+            let lists = pager::lists(&tree);
+            let pager = list_of(&lists, turner.list).and_then(|list| list.pager);
+            began_late |= turner.pages == 1 && pager.is_some_and(|pager| pager.has_earlier);
+            let node = tree.root.get(turner.list).ok_or(ActionError::NoTable)?;
+            let (page, gap) = self.gather(&tree, node, &lists).await?;
+            // A grid may state the rows of all its pages.
+            gaps.extend(gap.filter(|gap| !matches!(gap, Gap::MissingRows { .. }) && !gaps.contains(gap)));
+            if !page.continues(&last_page) {
+                all.extend(last_page);
+            }
+            last_page = page;
+            if let Some(end) = self.turn_page(&mut turner, most).await? {
+                break end;
+            }
+        };
+        all.extend(last_page);
+        let (rows, total) = all.progress();
+        if end == PagesEnd::LastPage && !began_late && rows < total {
+            gaps.push(Gap::MissingRows { rows, total });
+        }
+        gaps.extend(pages_left(&turner, end, began_late, Purpose::Read));
+        Ok((all, gaps, Paging { pages: turner.pages, rows, end }))
     }
 }
 
-/// What a gathered table lacks, if anything.
-fn gap_of(sheet: &Sheet, table: &Node, swept: Swept) -> Option<Gap> {
-    let (rows, total) = sheet.progress();
-    if let Swept::Late(share) = swept {
-        Some(Gap::ReadTimedOut { share, rows, total })
-    } else if table.is_table() && rows < total {
-        Some(Gap::MissingRows { rows, total })
-    } else if !table.is_table() && rows * 10 < total * 9 {
-        // A list's total is an estimate from its height, good to a tenth.
-        Some(Gap::MergedItems { rows, total })
-    } else if !sheet.lines_up() {
-        Some(Gap::Misaligned)
-    } else if !sheet.has_all_columns() {
-        Some(Gap::MissingColumns)
-    } else {
-        None
+/// The table or list to read as rows, if the subject is to be read so. `lists` are those in it, largest first.
+fn rows_to_read(read: &Read, within: &Node, lists: &[&List]) -> Outcome<Option<Key>> {
+    let has_target = read.target.is_some();
+    let tables = within.select(&|node| node.is_table() || node.is(Flags::VIRTUAL)).into_iter();
+    let table = tables.max_by_key(|table| (table.is(Flags::VIRTUAL), table.size()));
+    let is_most_of_it = |node: &Node| node.size() * 2 > within.size();
+    let list = lists.iter().find(|list| if has_target { is_most_of_it(list.node) } else { list.is_main });
+    let paged = lists.iter().find(|list| list.pager.is_some()).map(|list| list.node);
+    let rows = table.or(list.map(|list| list.node));
+    if read.pages > 1
+        && let Some(rows) = paged.or(rows)
+    {
+        return Ok(Some(rows.key));
     }
+    if read.extent == Extent::Table {
+        let rows = rows.or(paged).or(has_target.then_some(within));
+        return Ok(Some(rows.ok_or(ActionError::NoTable)?.key));
+    }
+    let wants_every_row = has_target || read.question.is_some() || read.extent == Extent::Whole;
+    let wants_some_rows = has_target && read.question.is_some();
+    let is_wanted = |table: &&Node| table.is(Flags::VIRTUAL) && wants_every_row || wants_some_rows;
+    Ok(table.filter(|table| is_most_of_it(table)).filter(is_wanted).map(|table| table.key))
+}
+
+/// What no look at this part of the page can reach: rows that a table states and hides, and parts not captured.
+pub(super) fn unreached_in(within: &Node) -> Vec<Gap> {
+    let mut gaps = Vec::from_iter(uncaptured_in(within));
+    for table in within.select(&|node| node.is_table() || node.is(Flags::VIRTUAL)) {
+        if !table.is(Flags::VIRTUAL) && table.extra().rows > 0 {
+            let (rows, total) = Sheet::count_rows(table);
+            if rows < total {
+                gaps.push(Gap::MissingRows { rows, total });
+            }
+        }
+    }
+    gaps
+}
+
+fn uncaptured_in(within: &Node) -> Option<Gap> {
+    let parts = within.select(&|node| node.is(Flags::PARTIAL));
+    let frames = parts.iter().filter(|part| part.role == pith_view::Role::Iframe).count();
+    (!parts.is_empty()).then_some(Gap::Uncaptured { frames, has_other_parts: frames < parts.len() })
 }
