@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use pith_session::{Browsers, Config, Session};
+use pith_view::Secret;
 use serde_json::Value;
 
 use crate::conversation::Conversation;
@@ -19,6 +20,12 @@ pub struct Server {
 impl Server {
     /// A server with these settings. Nothing starts before the first call.
     pub fn new(settings: Settings) -> Self {
+        for (name, _) in settings.secrets.iter().filter(|(_, value)| Secret::is_too_short(value)) {
+            crate::log::line(&format!(
+                "Warning: the secret {name} is too short to hide safely. It is hidden in fields and parameters, \
+                 but a page's text may show it"
+            ));
+        }
         let config = Config {
             browser: Arc::new(settings.browser.clone()),
             folders: settings.folders.clone(),

@@ -18,6 +18,7 @@ impl Session {
         self.call.only_looks = action.only_looks();
         let deadline = self.call.deadline.into();
         let outcome = tokio::time::timeout_at(deadline, Box::pin(self.dispatch(action))).await;
+        let _ = tokio::time::timeout_at(deadline, Box::pin(self.learn_from_keys())).await;
         self.hand_out(outcome)
     }
 

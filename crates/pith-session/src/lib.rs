@@ -33,5 +33,6 @@ pub use done::{Done, Failed, Performed};
 pub use elements::{Element, Target};
 pub use error::{ActionError, Candidate, Outcome, Unmet};
 pub use event::{Event, PageStatus};
+pub use secrets::edits_text;
 pub use session::{Progress, Reporter, Session};
 pub use tabs::TabSummary;

@@ -2,17 +2,23 @@
 
 use std::sync::Arc;
 
-use pith_view::Secrets;
+use pith_view::{Secret, Secrets};
 
-use crate::{Outcome, Session};
+use crate::{Outcome, Performed, Session};
 
 /// So many learnt values are hidden at once; each costs a pass over every text. A session signs in a few times.
 const MOST_LEARNT: usize = 32;
 /// In bytes. A shorter value is found in too many addresses to be hidden even there.
 const SHORTEST_LEARNT: usize = 4;
-/// In bytes. From this length a value is no ordinary word if it has a digit or a sign, and from the next in any case.
-const SHORTEST_DISTINCT: usize = 6;
-const LONGER_THAN_WORDS: usize = 12;
+/// What stands for a value that the user has not named.
+const PASSWORD: &str = "password";
+
+/// Whether a key or a chord, such as `a`, `Shift+KeyA` or `Control+v`, may change the text of a field.
+pub fn edits_text(chord: &str) -> bool {
+    let key = chord.trim().rsplit('+').next().unwrap_or_default().to_lowercase();
+    let is_character = ["key", "digit", "numpad"].iter().any(|kind| key.starts_with(kind)) && key != "numpadenter";
+    key.chars().count() <= 1 || is_character || ["space", "backspace", "delete"].contains(&&*key)
+}
 
 impl Session {
     /// All that must be hidden from this client.
@@ -36,21 +42,32 @@ impl Session {
         self.secret(text).map_or(text, |(_, value)| value).to_owned()
     }
 
-    /// Hides a value from now on, in captures too, so that no text is cut in the middle of it. One that could be an
-    /// ordinary word, such as `admin`, would take that word out of every page, so it is hidden only where an address
-    /// or a form gives it as a value.
+    fn knows(&self, value: &str) -> bool {
+        self.learnt.iter().any(|secret| secret.value() == value.trim())
+            || self.config().secrets.iter().any(|(_, known)| known == value)
+    }
+
+    /// Hides a value from now on, in captures too, so that no text is cut in the middle of it.
     pub(crate) fn learn_secret(&mut self, name: &str, value: &str) {
-        let is_distinct = value.len() >= LONGER_THAN_WORDS
-            || value.len() >= SHORTEST_DISTINCT && !value.chars().all(char::is_alphabetic);
-        let learnt = (name.to_owned(), if is_distinct { value.to_owned() } else { format!("={value}") });
-        let is_known = self.learnt.contains(&learnt) || self.config().secrets.iter().any(|(_, known)| known == value);
-        if value.len() < SHORTEST_LEARNT || is_known {
-            return;
+        if value.trim().len() >= SHORTEST_LEARNT && !self.knows(value) {
+            self.add_learnt(Secret::typed(name, value));
         }
+    }
+
+    /// The same for a value that the page saw grow key by key. It takes the place of what it was a key ago.
+    fn learn_keyed(&mut self, name: &str, value: &str) {
+        let value = value.trim();
+        if value.len() >= SHORTEST_LEARNT {
+            let a_key_ago = value.strip_suffix(|_| true).unwrap_or(value).trim_end();
+            self.learnt.retain(|secret| secret.value() != value && secret.value() != a_key_ago);
+            self.add_learnt(Secret::keyed(name, value));
+        }
+    }
+
+    fn add_learnt(&mut self, secret: Secret) {
         self.learnt.truncate(MOST_LEARNT - 1);
-        self.learnt.insert(0, learnt);
-        let all = [&self.config().secrets[..], &self.learnt].concat();
-        self.secrets = Arc::new(Secrets::new(&all, &self.config().hidden_parameters));
+        self.learnt.insert(0, Arc::new(secret));
+        self.secrets = Arc::new(self.browsers.secrets.with(&self.learnt));
         for open in &self.tabs {
             open.tab.set_secrets(self.secrets.clone());
         }
@@ -59,8 +76,39 @@ impl Session {
     /// Learns what the page's password fields hold, before something is read that may repeat it.
     pub(crate) async fn learn_passwords(&mut self) -> Outcome {
         for password in self.tab().await?.passwords().await {
-            self.learn_secret("password", &password);
+            self.learn_secret(PASSWORD, &password);
         }
         Ok(())
+    }
+
+    /// After an action: learns the secrets that it typed key by key, and which field single keys went to.
+    pub(crate) async fn learn_from_keys(&mut self) {
+        let (mut texts, mut has_pressed) = (Vec::new(), false);
+        for performed in &self.call.performed {
+            match performed {
+                Performed::Filled { text, is_password, slowly: true, .. }
+                | Performed::TypedKeys { text, is_password, .. } => {
+                    let typed = is_password.then(|| (PASSWORD.to_owned(), text.clone()));
+                    texts.extend(self.secret(text).cloned().or(typed));
+                }
+                Performed::Pressed { chord, .. } => has_pressed |= edits_text(chord),
+                _ => {}
+            }
+        }
+        for (name, value) in texts {
+            self.learn_keyed(&name, &value);
+        }
+        if !has_pressed || self.call.unanswered.is_some() {
+            return;
+        }
+        let (Ok(tree), Ok(tab)) = (self.look().await, self.tab().await) else { return };
+        if let Some(field) = tree.focus {
+            self.viewer.note_own_change(field);
+        }
+        for password in tab.passwords().await {
+            if !self.knows(&password) {
+                self.learn_keyed(PASSWORD, &password);
+            }
+        }
     }
 }

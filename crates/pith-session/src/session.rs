@@ -8,7 +8,7 @@ use pith_browser::Error;
 use pith_browser::driver::Context;
 use pith_browser::tab::{CaptureOptions, Settled};
 use pith_view::tree::Tree;
-use pith_view::{Secrets, Viewer};
+use pith_view::{Secret, Secrets, Viewer};
 
 use crate::browsers::Lease;
 use crate::elements::Entered;
@@ -43,7 +43,7 @@ pub struct Session {
     /// The user's secrets, and those in `learnt`.
     pub(crate) secrets: Arc<Secrets>,
     /// Typed passwords, and secrets as a field has laid them out; newest first.
-    pub(crate) learnt: Vec<(String, String)>,
+    pub(crate) learnt: Vec<Arc<Secret>>,
     pub(crate) tabs: Vec<OpenTab>,
     /// The index of the tab that actions go to.
     pub(crate) current: usize,

@@ -8,14 +8,14 @@ use std::fmt;
 
 use crate::identity::Fingerprint;
 use crate::outline::Anchor;
-use crate::tree::Key;
+use crate::tree::{Key, Node};
 
 /// Starts a mark.
 pub(crate) const OPEN: char = '\u{1}';
 /// Ends a mark.
 pub(crate) const CLOSE: char = '\u{2}';
 
-/// Past this many handles, the older half of those from pages that were left is forgotten.
+/// Past this many handles, those of elements that have left are forgotten, except among the half given last.
 const KEPT: usize = 4000;
 
 /// Stands for a handle in text that is not delivered yet.
@@ -103,6 +103,8 @@ pub(crate) struct Entry {
     pub meaning: Meaning,
     /// What the reader was last told of an element.
     pub told: Option<Box<Fingerprint>>,
+    /// The value of [`Handles::given`] when it was last given.
+    given: u64,
 }
 
 #[derive(Default)]
@@ -111,6 +113,13 @@ pub(crate) struct Handles {
     numbers: HashMap<Meaning, u32>,
     /// The highest number given.
     pub last: u32,
+    /// How often a handle has been given, new or not.
+    given: u64,
+    /// How many entries were left by the last search for those that are gone from their page. The next waits until
+    /// there are twice as many, so that all the searches together cost no more than giving the handles did.
+    left_in_page: usize,
+    /// The same for the last search for those of pages that were left, and the documents that were then open.
+    left_in_open: (usize, Vec<u32>),
 }
 
 impl Handles {
@@ -119,11 +128,13 @@ impl Handles {
     }
 
     pub fn give(&mut self, meaning: Meaning) -> u32 {
-        *self.numbers.entry(meaning).or_insert_with(|| {
+        self.given += 1;
+        let number = *self.numbers.entry(meaning).or_insert_with(|| {
             self.last += 1;
-            self.entries.insert(self.last, Entry { meaning, told: None });
             self.last
-        })
+        });
+        self.entries.entry(number).or_insert(Entry { meaning, told: None, given: 0 }).given = self.given;
+        number
     }
 
     /// Moves a ref to the element that has taken its own's place.
@@ -134,18 +145,45 @@ impl Handles {
         }
     }
 
-    /// Bounds the table. Handles into the documents that are still open are never forgotten.
+    /// Forgets the old handles of documents that are not open.
     pub fn forget_old(&mut self, open: &[u32]) {
-        if self.entries.len() <= KEPT {
+        let (left, were_open) = &self.left_in_open;
+        if self.entries.len() <= KEPT || self.entries.len() <= left * 2 && were_open == open {
             return;
         }
-        let recent = self.last.saturating_sub(KEPT as u32 / 2);
-        self.entries.retain(|&number, entry| match entry.meaning {
-            _ if number > recent => true,
+        self.keep_recent_and(|entry| match entry.meaning {
             Meaning::Element(key) | Meaning::Detail(key) => open.contains(&key.doc),
             Meaning::Span(span) => open.contains(&span.doc),
             Meaning::Text(..) => false,
         });
+        self.left_in_open = (self.entries.len(), open.to_vec());
+        self.left_in_page = self.left_in_page.min(self.entries.len());
+    }
+
+    /// Forgets the old folds of a page, and the old refs of elements that it no longer has.
+    pub fn forget_gone(&mut self, root: &Node) {
+        if self.entries.len() <= KEPT.max(self.left_in_page * 2) {
+            return;
+        }
+        let (present, page) = (root.keys(), root.key.doc);
+        self.keep_recent_and(|entry| match entry.meaning {
+            Meaning::Element(key) | Meaning::Detail(key) => {
+                let is_of_page = entry.told.as_ref().map_or(key.doc, |told| told.page) == page;
+                // The rest of a long result is delivered with the capture that it was written from.
+                let is_newer = key.doc == page && key.id > root.sums.newest;
+                !is_of_page || is_newer || present.contains(&key)
+            }
+            Meaning::Span(span) => span.doc != page,
+            Meaning::Text(..) => false,
+        });
+        self.left_in_page = self.entries.len();
+    }
+
+    fn keep_recent_and(&mut self, is_kept: impl Fn(&Entry) -> bool) {
+        let mut times: Vec<u64> = self.entries.values().map(|entry| entry.given).collect();
+        let older = times.len().saturating_sub(KEPT / 2);
+        let recent = *times.select_nth_unstable(older).1;
+        self.entries.retain(|_, entry| entry.given >= recent || is_kept(entry));
         self.numbers.retain(|_, number| self.entries.contains_key(number));
     }
 }

@@ -226,6 +226,11 @@ fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
     }
 }
 
+/// The row or card of a control that is one of several alike, in a few words: `row "Ann Lee | Oslo"`.
+pub fn describe_record(tree: &Tree, control: Key) -> Option<Safe> {
+    crate::identity::record_name(&tree.root.path_to(control)?)
+}
+
 /// An element in a few words: `button "Save"`.
 pub fn describe(node: &Node) -> Safe {
     let container = !node.is_control() && node.size() > LARGEST_NAMED_BY_TEXT;

@@ -1,19 +1,30 @@
 //! One reader's memory: the handles it was given, what it was told of each, and the long texts it may go on with.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use crate::budget::{Budget, largest};
 use crate::handles::{CLOSE, Handles, Mark, Meaning, OPEN, Span, replace_marks};
-use crate::identity::{Fingerprint, is_plain_link};
+use crate::identity::{Difference, Fingerprint, Identifier, Knowledge, is_chrome_link, is_plain_link};
 use crate::line::Pen;
 use crate::text::{counted, head, inline, quote};
-use crate::tree::{Key, Node, Tree};
+use crate::tree::{Holds, Key, Node, Tree};
 use crate::{Role, Safe, safe};
 
 /// Long texts are kept for their folds up to this many bytes and texts; the newest is always kept.
 const KEPT_BYTES: usize = 16 << 20;
 const KEPT_TEXTS: usize = 200;
+/// In bytes: enough of a name to know a refused ref again.
+const LONGEST_NAME_QUOTED: usize = 80;
+/// In characters: enough of what was given for a ref to see what is wrong with it.
+const LONGEST_HANDLE_QUOTED: usize = 60;
+/// In bytes. The rest of a text is counted in KB from here on, where rounding no longer halves it.
+const COUNTED_IN_KB: usize = 2048;
+/// A text is cut at a line end if that keeps so many tenths of what fits, or else at a space. A whole line is worth more.
+const TENTHS_FOR_A_LINE: usize = 6;
+const TENTHS_FOR_A_WORD: usize = 8;
+/// A mark is at most about so many times as long as the handle that takes its place.
+const MARK_SHRINKAGE: usize = 4;
 
 /// Why a handle cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -60,8 +71,7 @@ pub struct Viewer {
     foreign: bool,
     kept: VecDeque<Kept>,
     texts: u32,
-    /// The last few digests.
-    pub(crate) reported: VecDeque<String>,
+    pub(crate) knowledge: Knowledge,
     /// The origin of the page last seen, and signatures of the lines of its chrome.
     pub(crate) chrome: (String, HashSet<u64>),
 }
@@ -106,7 +116,8 @@ impl Viewer {
     }
 
     pub(crate) fn meaning(&self, handle: &str) -> Result<(u32, Meaning), Stale> {
-        let number = self.number_in(handle).ok_or_else(|| Stale::Unknown { handle: inline(handle, 60) })?;
+        let number =
+            self.number_in(handle).ok_or_else(|| Stale::Unknown { handle: inline(handle, LONGEST_HANDLE_QUOTED) })?;
         let name = Safe::vouched(format!("{}{number}", self.letter()));
         match self.handles.entries.get(&number) {
             Some(entry) => Ok((number, entry.meaning)),
@@ -126,35 +137,29 @@ impl Viewer {
         let (Meaning::Element(key) | Meaning::Detail(key)) = meaning else {
             return Err(Stale::Fold { handle: safe!("e{}", number) });
         };
+        self.note_capture(tree);
         let told = self.handles.entries.get(&number).and_then(|entry| entry.told.as_deref());
-        let was = told
-            .map_or(safe!("e{}", number), |told| safe!("e{} ({} {})", number, told.role, quote(head(&told.name, 80))));
+        let Some(told) = told else { return tree.root.get(key).ok_or(Stale::Gone { was: safe!("e{}", number) }) };
+        let was = safe!("e{} ({} {})", number, told.role, quote(head(&told.name, LONGEST_NAME_QUOTED)));
+        let mut identifier = Identifier::new(&tree.root, &self.knowledge);
         if let Some(path) = tree.root.path_to(key) {
-            let reported = |text: &str| self.reported.iter().any(|digest| digest.contains(text));
-            if told.zip(Fingerprint::of(&path)).is_some_and(|(told, now)| !told.still(&now, reported)) {
-                let now = self.in_context(tree, key);
-                return Err(Stale::Changed { was, now });
-            }
-            return Ok(path[path.len() - 1]);
-        }
-        let same_link = |told: &Fingerprint| {
-            let mut links = Vec::new();
-            tree.root.visit(&mut |path| {
-                let node = path[path.len() - 1];
-                if *node.extra().href == *told.href && Fingerprint::of(path).is_some_and(|now| now.chrome) {
-                    links.push(node);
+            let Some(difference) = identifier.difference(told, &path) else { return Ok(path[path.len() - 1]) };
+            let mut now = self.in_context(tree, key);
+            if difference == Difference::Subject {
+                now = safe!("{}\n{}", crate::page_line(tree, Budget::default()), now);
+                for title in identifier.titles(told, &path) {
+                    now.push(safe!(" under {}", title));
                 }
-            });
-            links.iter().find(|link| link.name == told.name).or(links.first()).copied()
-        };
-        let heir = told.and_then(|told| match told.page == tree.root.key.doc {
-            true => told.twin(&tree.root, key.doc),
-            false => told.chrome.then(|| same_link(told)).flatten(),
-        });
-        let heir = heir.ok_or(Stale::Gone { was })?;
-        self.handles.rebind(number, heir.key);
-        self.remember(&tree.root, &HashMap::from([(heir.key, number)]));
-        Ok(heir)
+            } else if let Some(card) = identifier.card_name(told, &path).filter(|_| difference == Difference::Record) {
+                now.push(safe!(" in {}", card));
+            }
+            return Err(Stale::Changed { was, now });
+        }
+        let successor = if told.page == tree.root.key.doc { identifier.twin(told, key) } else { same_link(told, tree) };
+        let successor = successor.and_then(|key| tree.root.get(key)).ok_or(Stale::Gone { was })?;
+        self.handles.rebind(number, successor.key);
+        self.remember(&tree.root, &BTreeMap::from([(successor.key, number)]));
+        Ok(successor)
     }
 
     /// Lets the refs of the last page's chrome stand for the same links on this one.
@@ -177,13 +182,23 @@ impl Viewer {
 
     /// Notes that the reader sets a field, whose new value therefore does not make its row another record.
     pub fn note_own_change(&mut self, field: Key) {
-        for told in self.handles.entries.values_mut().filter_map(|entry| entry.told.as_mut()) {
-            told.field.take_if(|(key, _)| *key == field);
-        }
+        self.knowledge.note_field(field);
     }
 
-    /// Bounds the memory of pages that were left; `open` are the documents that were not.
+    /// Notes that the reader is about to work an element. Where the page goes during the rest of the call, and what
+    /// changes in that element's record, is then taken for the reader's own doing.
+    pub fn note_work(&mut self, tree: &Arc<Tree>, element: Key) {
+        self.knowledge.note_work(tree, element);
+    }
+
+    /// Notes a capture's address, which is part of what the refs written from it mean.
+    pub(crate) fn note_capture(&mut self, tree: &Tree) {
+        self.knowledge.note_address(tree);
+    }
+
+    /// Ends a call, and bounds the memory of pages that were left; `open` are the documents that were not.
     pub fn forget_old(&mut self, open: &[u32]) {
+        self.knowledge.end_call();
         self.handles.forget_old(open);
         for kept in &mut self.kept {
             kept.root.take_if(|root| !open.contains(&root.key.doc));
@@ -220,7 +235,10 @@ impl Viewer {
 
     /// Numbers the marks, and counts each element as told the way that `root` has it.
     pub(crate) fn deliver(&mut self, root: Option<&Node>, text: &str, spans: Spans) -> Safe {
-        let (mut elements, letter) = (HashMap::new(), self.letter());
+        if let Some(root) = root {
+            self.handles.forget_gone(root);
+        }
+        let (mut elements, letter) = (BTreeMap::new(), self.letter());
         let text = replace_marks(text, |mark| {
             let Some(meaning) = Self::meaning_of(mark, spans) else { return String::new() };
             let number = self.handles.give(meaning);
@@ -235,25 +253,22 @@ impl Viewer {
         Safe::vouched(text)
     }
 
-    fn remember(&mut self, root: &Node, elements: &HashMap<Key, u32>) {
-        let mut tell = |path: &[&Node]| {
-            let number = path.last().and_then(|node| elements.get(&node.key));
-            if let Some(entry) = number.and_then(|number| self.handles.entries.get_mut(number)) {
-                entry.told = Fingerprint::of(path).map(Box::new);
+    fn remember(&mut self, root: &Node, elements: &BTreeMap<Key, u32>) {
+        let mut identifier = Identifier::new(root, &self.knowledge);
+        visit_among(root, elements, &mut Vec::new(), &mut |path, number| {
+            if let Some(entry) = self.handles.entries.get_mut(&number) {
+                entry.told = Some(Box::new(identifier.fingerprint(path)));
             }
-        };
-        // A few elements are sought one by one, which does not walk the page.
-        if elements.len() <= 100 {
-            elements.keys().filter_map(|&key| root.path_to(key)).for_each(|path| tell(&path));
-        } else {
-            root.visit(&mut tell);
-        }
+        });
     }
 
     /// Delivers text within the budget; what does not fit is kept behind a fold. Marks in it are about `tree`.
     pub fn fit(&mut self, tree: Option<&Tree>, text: &Safe, budget: Budget) -> Safe {
+        if let Some(tree) = tree {
+            self.note_capture(tree);
+        }
         let (root, budget) = (tree.map(|tree| &tree.root), budget.usable());
-        if text.len() / 4 <= budget.reach() && budget.fits(&self.trial(text, &|_, _| None)) {
+        if text.len() / MARK_SHRINKAGE <= budget.reach() && budget.fits(&self.trial(text, &|_, _| None)) {
             return self.deliver(root.map(|root| &**root), text, &|_, _| None);
         }
         let id = self.keep(root, text);
@@ -289,15 +304,53 @@ impl Viewer {
             match text.len() - end {
                 0 => format!("{lead}{text}"),
                 left => {
-                    let more = if left < 2048 { counted(left, "more byte") } else { safe!("{} KB more", left / 1024) };
+                    let more = if left < COUNTED_IN_KB {
+                        counted(left, "more byte")
+                    } else {
+                        safe!("{} KB more", left / 1024)
+                    };
                     format!("{lead}{}\n{more} {}", text[..end].trim_end(), Mark::Text(id, from + end))
                 }
             }
         };
-        let most = text.len().min(budget.reach().saturating_mul(4));
+        let most = text.len().min(budget.reach().saturating_mul(MARK_SHRINKAGE));
         let length = largest(most, |length| budget.fits(&self.trial(&part(length), &|_, _| None)));
         Some(self.deliver(root.as_deref(), &part(length), &|_, _| None))
     }
+}
+
+/// The link of this page's chrome that leads where one of an earlier page's did.
+fn same_link(told: &Fingerprint, tree: &Tree) -> Option<Key> {
+    let mut links = Vec::new();
+    tree.root.visit(&mut |path| {
+        let node = path[path.len() - 1];
+        if told.chrome && *node.extra().href == *told.href && is_chrome_link(path) {
+            links.push(node);
+        }
+    });
+    links.iter().find(|link| link.name == told.name).or(links.first()).map(|link| link.key)
+}
+
+/// Visits the paths to these elements, with their numbers, and walks no part of the tree that holds none.
+fn visit_among<'a>(
+    node: &'a Node,
+    elements: &BTreeMap<Key, u32>,
+    path: &mut Vec<&'a Node>,
+    visitor: &mut impl FnMut(&[&'a Node], u32),
+) {
+    let has_frame = node.role == Role::Iframe || node.holds(Holds::FRAME);
+    let (oldest, newest) = (Key { id: node.sums.oldest, ..node.key }, Key { id: node.sums.newest, ..node.key });
+    if !has_frame && node.key.id != 0 && (oldest > newest || elements.range(oldest..=newest).next().is_none()) {
+        return;
+    }
+    path.push(node);
+    if let Some(&number) = elements.get(&node.key) {
+        visitor(path, number);
+    }
+    for child in &node.children {
+        visit_among(child, elements, path, visitor);
+    }
+    path.pop();
 }
 
 /// Where to cut a text at or before `length`: at a line end or a space if one is near, never in a mark, never at 0.
@@ -308,7 +361,7 @@ fn break_before(text: &str, length: usize) -> usize {
     }
     let near =
         |mark: char, share: usize| start.rfind(mark).map(|at| at + 1).filter(|end| end * 10 >= start.len() * share);
-    let end = near('\n', 6).or_else(|| near(' ', 8)).unwrap_or(start.len());
+    let end = near('\n', TENTHS_FOR_A_LINE).or_else(|| near(' ', TENTHS_FOR_A_WORD)).unwrap_or(start.len());
     let end = start[..end].rfind(OPEN).filter(|&open| !start[open..end].contains(CLOSE)).unwrap_or(end);
     let least = if text.starts_with(OPEN) {
         text.find(CLOSE).map(|at| at + 1)

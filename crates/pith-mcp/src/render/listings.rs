@@ -3,7 +3,6 @@
 use pith_browser::options::{Cookie, StorageEntry};
 use pith_browser::route::Route;
 use pith_session::TabSummary;
-use pith_view::text::quote;
 use pith_view::{Safe, safe};
 
 use super::voice::Voice;
@@ -31,7 +30,7 @@ impl Voice<'_> {
     pub(super) fn cookies(self, cookies: &[Cookie]) -> Safe {
         let line = |cookie: &Cookie| {
             let scope = self.inline(&format!("{}{} {}", cookie.domain, cookie.path, cookie.same_site), 2000);
-            let mut line = safe!("{}={} {}", quote(&cookie.name), quote(&cookie.value), scope);
+            let mut line = safe!("{}={} {}", self.whole(&cookie.name), self.whole(&cookie.value), scope);
             if cookie.http_only {
                 line.push(" httpOnly");
             }
@@ -47,7 +46,10 @@ impl Voice<'_> {
     }
 
     pub(super) fn storage_entries(self, entries: &[StorageEntry]) -> Safe {
-        lines_or(entries.iter().map(|entry| safe!("{}={}", quote(&entry.name), quote(&entry.value))), "no entry")
+        lines_or(
+            entries.iter().map(|entry| safe!("{}={}", self.whole(&entry.name), self.whole(&entry.value))),
+            "no entry",
+        )
     }
 
     pub(super) fn routes(self, routes: &[Route]) -> Safe {

@@ -62,6 +62,11 @@ impl<'a> Voice<'a> {
         quote(&clip(&self.secrets.hide(text), characters))
     }
 
+    /// All of an outside text, in quotes.
+    pub(super) fn whole(self, text: &str) -> Safe {
+        quote(&self.secrets.hide(text))
+    }
+
     pub(super) fn path(self, path: &Path) -> Safe {
         self.inline(&path.to_string_lossy(), LONGEST_PATH)
     }

@@ -53,7 +53,7 @@ impl Session {
             for line in BufReader::new(trace).split(b'\n') {
                 let line = line?;
                 let line = String::from_utf8_lossy(&line);
-                let hidden = secrets.hide(&line);
+                let hidden = if secrets.hide(&line) == line { line.to_string() } else { secrets.hide_in_json(&line) };
                 hides_secrets |= hidden != line;
                 writeln!(file, "{hidden}")?;
             }

@@ -48,6 +48,8 @@ pub struct Element {
     pub role: Role,
     /// How a view names it, such as `button "Save"`.
     pub label: Safe,
+    /// Its row or card, such as `row "Ann Lee"`, if it is one of several alike.
+    pub record: Option<Safe>,
     /// A locator for it alone, if the user asked for code and one reaches it.
     pub locator: Option<Locator>,
 }
@@ -55,7 +57,14 @@ pub struct Element {
 impl Element {
     /// A node of a tree.
     pub(crate) fn of(node: &Node) -> Self {
-        Self { key: node.key, node: node.key, role: node.role, label: named::describe(node), locator: None }
+        Self {
+            key: node.key,
+            node: node.key,
+            role: node.role,
+            label: named::describe(node),
+            record: None,
+            locator: None,
+        }
     }
 
     /// An element that a locator found. It is named by the `selector` if the tree has no node of its own for it.

@@ -1,6 +1,6 @@
 //! Waiting until a target means exactly one element. Names and locators differ only in how one try goes.
 
-use pith_view::named::Want;
+use pith_view::named::{self, Want};
 
 use super::by_name::NameSearch;
 use super::{Element, LocatorSearch, Target};
@@ -45,7 +45,13 @@ impl Session {
                 Search::Locator(search) => search.look(self, readiness).await?,
             };
             match found {
-                Some(element) => return Ok(self.with_locator(element).await),
+                Some(mut element) => {
+                    if let Some(tree) = self.last_look() {
+                        element.record = named::describe_record(&tree, element.node);
+                        self.viewer.note_work(&tree, element.node);
+                    }
+                    return Ok(self.with_locator(element).await);
+                }
                 None => patience.pause().await,
             }
         }

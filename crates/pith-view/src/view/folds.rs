@@ -26,6 +26,9 @@ enum Content<'a> {
 impl Viewer {
     /// What a fold holds now. Only the remainder of a long result opens without a tree.
     pub fn open(&mut self, tree: Option<&Tree>, handle: &str, budget: Budget) -> Result<Safe, Stale> {
+        if let Some(tree) = tree {
+            self.note_capture(tree);
+        }
         let budget = budget.usable();
         Ok(match self.content_of(tree, handle)? {
             Content::Text { id, from } => self.go_on(id, from, budget).unwrap_or_default(),

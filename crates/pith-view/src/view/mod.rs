@@ -72,6 +72,7 @@ pub fn page_line(tree: &Tree, budget: Budget) -> Safe {
 impl Viewer {
     /// A view of the page.
     pub fn view(&mut self, tree: &Tree, look: Look, budget: Budget) -> Safe {
+        self.note_capture(tree);
         let budget = budget.usable();
         let target = look.target.and_then(|key| tree.root.get(key));
         match target {

@@ -1,6 +1,7 @@
 //! What holds for every page and budget. The seed is fixed; PROPTEST_RNG_SEED and PROPTEST_CASES try others.
 
 mod pages;
+mod refs;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

@@ -1,0 +1,284 @@
+//! Whether a ref still means what the reader was told: the same control, for the same record, on the same subject.
+
+mod ages;
+mod compare;
+mod facts;
+mod knowledge;
+mod record;
+mod subject;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use self::compare::{Comparison, Series};
+use self::facts::{Fact, Kind, are_equal, bounded, facts_of};
+pub(crate) use self::knowledge::{Knowledge, Report};
+use self::record::{Place, Records, is_named_by_content, series_of};
+use self::subject::{PageMark, Subject, Subjects};
+use crate::text::{clip, quote, squash};
+use crate::tree::{Flags, Key, Node};
+use crate::{Role, Safe, safe};
+
+/// In characters: a name and a little more, which is enough to know a record again.
+const LONGEST_RECORD_NAME: usize = 40;
+/// A record is named by what it does not share with so many of the first in its series.
+const NEIGHBOURS_COMPARED: usize = 4;
+
+/// An element as the reader knows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Fingerprint {
+    pub role: Role,
+    pub name: Box<str>,
+    pub href: Box<str>,
+    place: Option<Place>,
+    record: Arc<[Fact]>,
+    /// How many members its record's series had.
+    series_length: usize,
+    subject: Arc<Subject>,
+    /// The newest element of its document at the time.
+    newest: u32,
+    /// A link of the site's chrome, which means the same on the next page.
+    pub chrome: bool,
+    /// The page that it was on.
+    pub page: u32,
+}
+
+/// What about an element is not as the reader was told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Difference {
+    /// Its role or its name.
+    Itself,
+    Record,
+    Subject,
+}
+
+/// Takes and checks fingerprints in one tree. Its methods take the path from the root to an element.
+pub(crate) struct Identifier<'a> {
+    root: &'a Node,
+    knowledge: &'a Knowledge,
+    records: Records,
+    subjects: Subjects,
+    series: HashMap<Key, Series>,
+}
+
+impl<'a> Identifier<'a> {
+    pub fn new(root: &'a Node, knowledge: &'a Knowledge) -> Self {
+        let subjects = Subjects::new(PageMark::of(root, knowledge.address_of(root)));
+        Self { root, knowledge, records: Records::default(), subjects, series: HashMap::new() }
+    }
+
+    pub fn fingerprint(&mut self, path: &[&Node]) -> Fingerprint {
+        let node = path[path.len() - 1];
+        let place = self.records.find(path);
+        let document = path.iter().find(|outer| outer.key.doc == node.key.doc).unwrap_or(&node);
+        Fingerprint {
+            role: node.role,
+            name: name_of(node),
+            href: node.extra().href.as_str().into(),
+            place,
+            record: place.map(|place| self.records.facts(path, place)).unwrap_or_default(),
+            series_length: place.and_then(|place| series_of(path, place)).map_or(0, |series| series.children.len()),
+            subject: self.subject(path, place),
+            newest: document.sums.newest,
+            chrome: is_chrome_link(path),
+            page: self.root.key.doc,
+        }
+    }
+
+    fn subject(&mut self, path: &[&Node], place: Option<Place>) -> Arc<Subject> {
+        let depth = place.and_then(|place| place.depth_in(path));
+        self.subjects.of(&path[..depth.unwrap_or(path.len() - 1)], depth.is_some())
+    }
+
+    /// Where an element's record is now. The told place comes first: a card stays one when its siblings have gone.
+    fn place(&mut self, told: &Fingerprint, path: &[&Node]) -> Option<Place> {
+        told.place.filter(|place| place.depth_in(path).is_some()).or_else(|| self.records.find(path))
+    }
+
+    /// What keeps an element from being the one that the reader was told of, if anything does.
+    pub fn difference(&mut self, told: &Fingerprint, path: &[&Node]) -> Option<Difference> {
+        if !has_name(told, path[path.len() - 1]) {
+            Some(Difference::Itself)
+        } else if !self.compare_records(told, path, |comparison| comparison.is_same_record())
+            && !self.was_lone_and_same(told, path[path.len() - 1].key)
+        {
+            Some(Difference::Record)
+        } else if !self.has_subject(told, path) && !self.had_subject(told, path[path.len() - 1].key) {
+            Some(Difference::Subject)
+        } else {
+            None
+        }
+    }
+
+    /// Whether an element's record is the told one to the letter, or else passes the test.
+    fn compare_records(&mut self, told: &Fingerprint, path: &[&Node], test: impl Fn(&Comparison) -> bool) -> bool {
+        let place = self.place(told, path);
+        let now = place.map(|place| self.records.facts(path, place)).unwrap_or_default();
+        if are_equal(&told.record, &now) {
+            return true;
+        }
+        let (series, none) = (place.and_then(|place| series_of(path, place)), Series::default());
+        let member = place.and_then(|place| place.depth_in(path)).map(|depth| path[depth]);
+        let is_in_record = |key: &Key| {
+            member.is_some_and(|member| member.get(*key).is_some()) || now.iter().any(|fact| fact.owner == *key)
+        };
+        test(&Comparison {
+            told: &told.record,
+            now: &now,
+            series: match series {
+                Some(series) => self.series.entry(series.key).or_insert_with(|| Series::of(series, self.knowledge)),
+                None => &none,
+            },
+            has_same_length: series.map_or(0, |series| series.children.len()) == told.series_length,
+            was_worked: self.knowledge.worked.iter().any(is_in_record),
+            knowledge: self.knowledge,
+            root: self.root,
+        })
+    }
+
+    /// Whether the page around an element is about what it was, or about what the reader has been told since.
+    fn has_subject(&mut self, told: &Fingerprint, path: &[&Node]) -> bool {
+        let node = path[path.len() - 1];
+        if !node.is_control() || is_plain_link(node) && *node.extra().href == *told.href {
+            return true;
+        }
+        let place = self.place(told, path);
+        let now = self.subject(path, place);
+        if let Some((was, page)) = told.subject.page.zip(now.page) {
+            if was != page && self.knowledge.has_arrived_at(&page) && !self.knowledge.has_arrived_at(&was) {
+                return true;
+            }
+            if was.has_other_address(&page) && was.content != page.content {
+                return false;
+            }
+        }
+        let was_shown = |title: &&Fact| self.knowledge.was_shown_in(title, title.owner);
+        told.subject.new_titles(&now, place.is_some()).iter().all(was_shown)
+    }
+
+    /// Whether it was so when this call began to work the page. Where the page has gone since is the reader's doing.
+    fn had_subject(&self, told: &Fingerprint, element: Key) -> bool {
+        let Some(page) = &self.knowledge.page_before_work else { return false };
+        let Some(path) = page.root.path_to(element) else { return false };
+        Identifier::new(&page.root, self.knowledge).has_subject(told, &path)
+    }
+
+    /// Whether a control that has none like it had its record when this call began to work the page. The text beside
+    /// such a control, as a total is beside Pay, changes with what the reader does elsewhere.
+    fn was_lone_and_same(&self, told: &Fingerprint, element: Key) -> bool {
+        let Some(page) = &self.knowledge.page_before_work else { return false };
+        let Some(path) = page.root.path_to(element) else { return false };
+        let mut then = Identifier::new(&page.root, self.knowledge);
+        let member = told.place.and_then(|place| place.depth_in(&path)).map(|depth| path[depth]);
+        member.is_some_and(|member| member.role == Role::Generic && !member.is_control())
+            && !then.records.has_alike(&path)
+            && then.compare_records(told, &path, |comparison| comparison.is_same_record())
+    }
+
+    /// The one element, made since, that has taken the place of one that is gone: the same control for the same record.
+    pub fn twin(&mut self, told: &Fingerprint, gone: Key) -> Option<Key> {
+        let (mut identical, mut updated) = (Vec::new(), Vec::new());
+        let root = self.root;
+        root.visit(&mut |path| {
+            let node = path[path.len() - 1];
+            if node.key.doc != gone.doc
+                || node.role != told.role
+                || *node.extra().href != *told.href
+                || !has_name(told, node)
+            {
+                return;
+            }
+            let is_updated = |comparison: &Comparison| {
+                (comparison.has_anchor() || comparison.told.len() == comparison.now.len())
+                    && comparison.is_same_record()
+            };
+            if self.compare_records(told, path, |_| false) {
+                identical.push(path.to_vec());
+            } else if self.compare_records(told, path, is_updated) {
+                updated.push(path.to_vec());
+            }
+        });
+        // Rows that differ only in their ages may each read now as another did.
+        let has_age = told.record.iter().any(|fact| fact.moment.is_none() && ages::are_ages(&fact.text, &fact.text));
+        if identical.is_empty() || has_age {
+            identical.append(&mut updated);
+        }
+        let [path] = &identical[..] else { return None };
+        let twin = path[path.len() - 1];
+        (twin.key.id > told.newest && (self.has_subject(told, path) || self.had_subject(told, gone))).then_some(twin.key)
+    }
+
+    /// The titles that an element stands under, innermost first.
+    pub fn titles(&mut self, told: &Fingerprint, path: &[&Node]) -> Vec<Safe> {
+        let place = self.place(told, path);
+        self.subject(path, place)
+            .titles
+            .iter()
+            .map(|title| quote(&clip(&title.text, 2 * LONGEST_RECORD_NAME)))
+            .collect()
+    }
+
+    /// An element's record in a few words, unless that is a row.
+    pub fn card_name(&mut self, told: &Fingerprint, path: &[&Node]) -> Option<Safe> {
+        let place =
+            self.place(told, path).filter(|place| place.depth_in(path).is_some_and(|at| path[at].role != Role::Row));
+        name_record(&mut self.records, path, place?)
+    }
+}
+
+fn name_of(node: &Node) -> Box<str> {
+    if node.is_control() { bounded(&node.label()) } else { bounded(&node.name) }
+}
+
+fn has_name(told: &Fingerprint, node: &Node) -> bool {
+    // The content of such a control is compared as part of its record.
+    if is_named_by_content(node) && told.place.is_some() {
+        return node.role == told.role;
+    }
+    let name = name_of(node);
+    // "Snooze 1 minute" and "10%" are not "Snooze 2 minutes" and "20%", so only an age counts here.
+    node.role == told.role && (name == told.name || ages::are_ages(&told.name, &name))
+}
+
+/// Whether a link's address alone says what it does.
+pub(crate) fn is_plain_link(node: &Node) -> bool {
+    let href = &node.extra().href;
+    node.role == Role::Link && href.starts_with("http") && !href.ends_with('#')
+}
+
+/// Whether a path ends in such a link, in the site's chrome.
+pub(crate) fn is_chrome_link(path: &[&Node]) -> bool {
+    path.last().is_some_and(|node| is_plain_link(node))
+        && path.iter().any(|outer| outer.role.is_chrome() || outer.is(Flags::CHROME))
+}
+
+/// The record of a control that is one of several alike, in a few words: `row "Ann Lee | Oslo"`.
+pub(crate) fn record_name(path: &[&Node]) -> Option<Safe> {
+    let mut records = Records::default();
+    let place = records.find(path).filter(|_| records.has_alike(path))?;
+    name_record(&mut records, path, place)
+}
+
+fn name_record(records: &mut Records, path: &[&Node], place: Place) -> Option<Safe> {
+    let (control, member) = (path.last()?, path[place.depth_in(path)?]);
+    let neighbours = series_of(path, place).into_iter().flat_map(|series| &series.children);
+    let neighbours: Vec<Vec<Fact>> = neighbours
+        .filter(|other| other.key != member.key && other.role == member.role && other.sums.controls > 0)
+        .take(NEIGHBOURS_COMPARED)
+        .map(|other| facts_of([&**other], other.key))
+        .collect();
+    let is_shared = |fact: &Fact| {
+        !neighbours.is_empty() && neighbours.iter().all(|facts| facts.iter().any(|other| other.text == fact.text))
+    };
+    let facts = records.facts(path, place);
+    let says = |fact: &&Fact| {
+        matches!(fact.kind, Kind::Text | Kind::Value) && fact.owner != control.key && !fact.text.is_empty()
+    };
+    let mut texts: Vec<&str> =
+        facts.iter().filter(says).filter(|fact| !is_shared(fact)).map(|fact| &*fact.text).collect();
+    if texts.is_empty() {
+        texts = facts.iter().filter(says).map(|fact| &*fact.text).collect();
+    }
+    let word = if member.role == Role::Row { "row" } else { "item" };
+    (!texts.is_empty()).then(|| safe!("{} {}", word, quote(&clip(&squash(&texts.join(" | ")), LONGEST_RECORD_NAME))))
+}
