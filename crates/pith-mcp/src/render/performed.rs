@@ -1,13 +1,20 @@
 //! What was done, in few words.
 
 use pith_browser::options::Media;
-use pith_session::Performed;
 use pith_session::action::Mouse;
+use pith_session::{Element, Performed};
 use pith_view::text::counted;
 use pith_view::{Safe, safe};
 use serde_json::{Map, Value};
 
 use super::voice::Voice;
+
+/// In characters: more than the name of any key or role.
+const LONGEST_NAME: usize = 40;
+/// In characters: enough to know a text again that the client gave.
+const LONGEST_TEXT: usize = 80;
+/// In characters, of a value that is given as evidence.
+const LONGEST_VALUE: usize = 200;
 
 /// The words for something that was done, by where they go.
 pub(super) enum Said {
@@ -32,26 +39,31 @@ impl Voice<'_> {
             P::OpenedSection(opener) => Confirmation(safe!("opened {}", opener.label)),
             P::DeclinedConsent(button) => Aside(safe!("declined cookies with {}", button.label)),
 
-            P::Clicked { element, .. } => Input(safe!("clicked {}", element.label)),
-            P::Hovered(element) => Input(safe!("hovering over {}", element.label)),
-            P::Dragged { from, to, .. } => Input(safe!("dragged {} to {}", from.label, to.label)),
-            P::Dropped { element, .. } => Input(safe!("dropped on {}", element.label)),
+            P::Clicked { element, .. } => Input(safe!("clicked {}", placed(element))),
+            P::Hovered(element) => Input(safe!("hovering over {}", placed(element))),
+            P::Dragged { from, to, .. } => Input(safe!("dragged {} to {}", placed(from), to.label)),
+            P::Dropped { element, .. } => Input(safe!("dropped on {}", placed(element))),
             P::Scrolled { reached: None, .. } => Input("it scrolls no further that way".into()),
             P::Scrolled { sideways: true, .. } => Input("scrolled".into()),
             P::Scrolled { reached: Some(share), .. } => Input(safe!("scrolled to {}%", share)),
-            P::Filled { element, .. } => Input(safe!("filled {}", element.label)),
-            P::TypedKeys { element, .. } => Input(safe!("typed into {}", element.label)),
+            P::Filled { element, .. } => Input(safe!("filled {}", placed(element))),
+            P::TypedKeys { element, .. } => Input(safe!("typed into {}", placed(element))),
             P::Chose { element, options, .. } if options.is_empty() => {
-                Input(safe!("chose nothing in {}", element.label))
+                Input(safe!("chose nothing in {}", placed(element)))
             }
             P::Chose { element, options, .. } => {
-                let options = Safe::join(options.iter().map(|option| self.quoted(option, 60)), ", ");
-                Input(safe!("chose {} in {}", options, element.label))
+                let options = Safe::join(options.iter().map(|option| self.quoted(option, LONGEST_TEXT)), ", ");
+                Input(safe!("chose {} in {}", options, placed(element)))
             }
             P::Ticked { element, ticked, .. } => {
-                Input(safe!("{} {}", if *ticked { "ticked" } else { "unticked" }, element.label))
+                Input(safe!("{} {}", if *ticked { "ticked" } else { "unticked" }, placed(element)))
             }
-            P::Pressed { chord, .. } => Input(safe!("pressed {}", self.inline(chord, 40))),
+            P::Pressed { element: Some(element @ Element { record: Some(_), .. }), chord }
+                if !element.role.is_field() =>
+            {
+                Input(safe!("pressed {} on {}", self.inline(chord, LONGEST_NAME), placed(element)))
+            }
+            P::Pressed { chord, .. } => Input(safe!("pressed {}", self.inline(chord, LONGEST_NAME))),
             P::Mouse(mouse) => Input(mouse_words(mouse)),
             P::Uploaded { paths, .. } if paths.is_empty() => Input("chose no file".into()),
             P::Uploaded { paths, .. } => Input(safe!("gave {}", counted(paths.len(), "file"))),
@@ -59,15 +71,18 @@ impl Voice<'_> {
             P::Resized { width, height } => Input(safe!("resized to {}x{}", width, height)),
             P::EmulatedMedia(media) => Input(safe!("emulating {}", Safe::block(&media_object(media).to_string()))),
 
-            P::SawElement { role, name, .. } => {
-                Confirmation(safe!("{} {} is visible", self.inline(role, 30), self.quoted(name, 80)))
-            }
-            P::SawText(text) => Confirmation(safe!("{} is visible", self.quoted(text, 80))),
+            P::SawElement { role, name, .. } => Confirmation(safe!(
+                "{} {} is visible",
+                self.inline(role, LONGEST_NAME),
+                self.quoted(name, LONGEST_TEXT)
+            )),
+            P::SawText(text) => Confirmation(safe!("{} is visible", self.quoted(text, LONGEST_TEXT))),
             P::SawItems { list, items } => {
                 Confirmation(safe!("{} shows {}", list.label, counted(items.len(), "given item")))
             }
             P::SawValue { field, comparison, .. } => {
-                let shown = comparison.shown.as_ref().map_or("as given".into(), |shown| self.quoted(shown, 200));
+                let shown =
+                    comparison.shown.as_ref().map_or("as given".into(), |shown| self.quoted(shown, LONGEST_VALUE));
                 Confirmation(safe!("{} is {}", field.label, shown))
             }
             P::OpenedTab(index) => Confirmation(safe!("opened tab {}", index)),
@@ -77,7 +92,7 @@ impl Voice<'_> {
             P::Highlighted(element) => Result(safe!("highlighted {}", element.label)),
             P::RemovedHighlight => Result("removed".into()),
             P::ClosedBrowser { was_open } => Result(if *was_open { "closed" } else { "no browser was open" }.into()),
-            P::SetCookie(name) => Result(safe!("set {}", self.inline(name, 80))),
+            P::SetCookie(name) => Result(safe!("set {}", self.inline(name, LONGEST_TEXT))),
             P::RemovedCookies(count) => Result(safe!("removed {}", counted(*count, "cookie"))),
             P::SetKey => Result("set".into()),
             P::RemovedKey { was_there } => Result(if *was_there { "deleted" } else { "there was no such key" }.into()),
@@ -98,6 +113,14 @@ impl Voice<'_> {
             )),
             P::SavedPdf(file) => Result(self.saved(file)),
         }
+    }
+}
+
+/// An element, and its row or card if it is one of several alike.
+fn placed(element: &Element) -> Safe {
+    match &element.record {
+        Some(record) => safe!("{} in {}", element.label, record),
+        None => element.label.clone(),
     }
 }
 

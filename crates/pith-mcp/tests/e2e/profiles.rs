@@ -54,6 +54,17 @@ fn saved_state_is_private_and_signs_the_next_server_in() {
 }
 
 #[test]
+fn a_secret_that_is_too_short_is_warned_of_by_its_name() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[]));
+    terminal.write("secrets.env", "CARD=915\nKEY=mauve-otter-81");
+    let mut command = crate::client::server(&terminal, &site, &["--secrets", "secrets.env"]);
+    let output = command.stdin(std::process::Stdio::null()).stderr(std::process::Stdio::piped()).output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    shows(&stderr, "CARD is too short");
+    assert!(!stderr.contains("915") && !stderr.contains("KEY"), "{stderr}");
+}
+
+#[test]
 fn no_file_of_ours_holds_a_secret() {
     let (terminal, site) = (Terminal::new(), Site::new(&[("/", "<form><input name=q aria-label=Key></form>")]));
     terminal.write("secrets.env", "KEY='mauve otter/81'");

@@ -42,7 +42,8 @@ pub(super) struct Comparison<'a> {
     /// Whether this call has worked a control of the record.
     pub was_worked: bool,
     pub knowledge: &'a Knowledge,
-    pub root: &'a Node,
+    /// The path to the element that the record is in, or in a flat list that its control is in.
+    pub path: &'a [&'a Node],
 }
 
 impl Comparison<'_> {
@@ -85,8 +86,11 @@ impl Comparison<'_> {
         self.series.counts.get(fact.id()).is_some_and(|&count| count > own)
     }
 
+    /// Whether a digest has shown the fact, in its own element or in a line of one around that.
     fn was_shown(&self, fact: &Fact) -> bool {
-        self.root.path_to(fact.owner).is_some_and(|path| self.knowledge.was_shown(fact, &path))
+        let within = self.path.last().and_then(|member| member.path_to(fact.owner)).unwrap_or_default();
+        let mut around = self.path.iter().chain(&within).map(|node| node.key).chain([fact.owner]);
+        around.any(|element| self.knowledge.was_shown_in(fact, element))
     }
 
     /// The facts that went and those that came, other than by time or by the reader's own entries.

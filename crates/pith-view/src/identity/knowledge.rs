@@ -71,11 +71,7 @@ impl Knowledge {
         self.reports[0].extend(reports);
     }
 
-    /// Whether a digest has shown this text in the element at the end of a path, or in a line of one around it.
-    pub(super) fn was_shown(&self, fact: &Fact, path: &[&Node]) -> bool {
-        path.iter().any(|node| self.was_shown_in(fact, node.key))
-    }
-
+    /// Whether a digest has shown this text in a line of this element.
     pub(super) fn was_shown_in(&self, fact: &Fact, element: Key) -> bool {
         let report = Report::new(element, &fact.text);
         self.reports.iter().any(|reports| reports.contains(&report))

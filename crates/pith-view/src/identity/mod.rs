@@ -118,7 +118,8 @@ impl<'a> Identifier<'a> {
             return true;
         }
         let (series, none) = (place.and_then(|place| series_of(path, place)), Series::default());
-        let member = place.and_then(|place| place.depth_in(path)).map(|depth| path[depth]);
+        let depth = place.and_then(|place| place.depth_in(path));
+        let member = depth.map(|depth| path[depth]);
         let is_in_record = |key: &Key| {
             member.is_some_and(|member| member.get(*key).is_some()) || now.iter().any(|fact| fact.owner == *key)
         };
@@ -132,7 +133,7 @@ impl<'a> Identifier<'a> {
             has_same_length: series.map_or(0, |series| series.children.len()) == told.series_length,
             was_worked: self.knowledge.worked.iter().any(is_in_record),
             knowledge: self.knowledge,
-            root: self.root,
+            path: &path[..depth.map_or(0, |depth| depth + 1)],
         })
     }
 
@@ -205,7 +206,8 @@ impl<'a> Identifier<'a> {
         }
         let [path] = &identical[..] else { return None };
         let twin = path[path.len() - 1];
-        (twin.key.id > told.newest && (self.has_subject(told, path) || self.had_subject(told, gone))).then_some(twin.key)
+        (twin.key.id > told.newest && (self.has_subject(told, path) || self.had_subject(told, gone)))
+            .then_some(twin.key)
     }
 
     /// The titles that an element stands under, innermost first.
