@@ -82,6 +82,8 @@ bitflags::bitflags! {
         const BUSY = 1 << 28;
         /// Shows no text: its name is a tooltip, or what its icon is called.
         const ICON = 1 << 29;
+        /// A link that says it leads to the next page, by its `rel`.
+        const NEXT = 1 << 30;
     }
 }
 

@@ -16,10 +16,13 @@ import { Flag } from '../describe/flags.js';
 import { asksConsent, iconName } from '../describe/hints.js';
 import { FIELD_ROLES, Has } from '../describe/kinds.js';
 import { isUnseenControl } from '../describe/unseen.js';
+import { pagerFlags } from '../describe/pager-flags.js';
 import { matchesCss } from '../dom/aria.js';
 import { attr, squash } from '../dom/dom.js';
+import { notesRowsOf } from '../dom/drawn-rows.js';
+import { rowsInScrollingBox, rowsScrolledFromOutside } from '../dom/long-lists.js';
 import { labelsOf } from '../dom/name.js';
-import { isVirtualTable, scrollsDown, virtualSize } from '../dom/scrolling.js';
+import { isVirtualTable, scrollsDown } from '../dom/scrolling.js';
 import { boxOf, fillsScreen } from '../dom/seen.js';
 import { NO_KIDS, numberEntry } from '../track/records.js';
 import {
@@ -110,6 +113,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
     if (leaf) name = controlName(el, role);
     else if (isNamedByItsText(entry, facts) && (name = squash(walk.said))) out.length = slot + 1;
     else ({ name, extras } = settleControl(entry, role, slot, extras));
+    flags |= pagerFlags(el, name);
     walk.controls = controls + entry.controls;
     walk.lead = lead || squash(said) || ' ';
     walk.said = context & In.CONTROL ? `${said} ${walk.said}` : '';
@@ -121,7 +125,8 @@ export function writeNode(entry, facts, context, inner, afresh) {
     if (!name && (entry.controls || !facts.pointed)) flags &= ~Flag.CLICKABLE;
   }
   if (tag === 'pre') extras += extra('d', languageOf(el));
-  if (flags & Flag.VIRTUAL && !part.table) extras += extra('r', virtualSize(entry));
+  if (flags & Flag.VIRTUAL && !part.table)
+    extras += extra('r', rowsScrolledFromOutside(entry) || rowsInScrollingBox(entry));
 
   entry.control = control || (flags & Flag.CLICKABLE) !== 0;
   if (entry.control && !entry.size && name && !leaf) flags |= Flag.ICON;
@@ -272,10 +277,13 @@ function flagsOf(entry, facts, context) {
   if ((flags & Flag.FLOATING || hints & Flag.CONSENT || part.dialog) && !page && asksConsent(entry))
     flags |= Flag.CONSENT;
   if (part.table) {
-    if (isVirtualTable(entry)) flags |= Flag.VIRTUAL;
+    if (isVirtualTable(entry) || rowsScrolledFromOutside(entry)) flags |= Flag.VIRTUAL;
   } else if (entry.clips && !(context & (In.TABLE | In.CONTROL)) && !part.acting && scrollsDown(el)) {
-    flags |= Flag.SCROLLS | (virtualSize(entry) ? Flag.VIRTUAL : 0);
+    flags |= Flag.SCROLLS | (rowsInScrollingBox(entry) ? Flag.VIRTUAL : 0);
+  } else if (!(context & (In.TABLE | In.CONTROL)) && !part.acting && tag !== 'html' && rowsScrolledFromOutside(entry)) {
+    flags |= Flag.SCROLLS | Flag.VIRTUAL;
   }
+  if (notesRowsOf(entry)) flags |= Flag.VIRTUAL;
   return flags;
 }
 

@@ -30,4 +30,5 @@ export const Flag = Object.freeze({
   PARTIAL: 1 << 27,
   BUSY: 1 << 28,
   ICON: 1 << 29,
+  NEXT: 1 << 30,
 });

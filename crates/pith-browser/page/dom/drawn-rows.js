@@ -24,7 +24,6 @@ const ROW_HEIGHT_FACTOR = 2;
  * @property {() => number} origin Where on the screen the start of the scroller's content is.
  * @property {Entry} [holder] The parent of the rows. It is kept, since a screen with few rows does not show which it is.
  * @property {RowPlace[]} rows
- * @property {boolean} [isNoted] A capture has noted them. Until one has, they are measured when asked for.
  * @property {number} stated How many rows the list says that it has, or 0.
  */
 
@@ -40,7 +39,6 @@ export function follow(what) {
 export function notesRowsOf(entry) {
   if (followed?.list !== entry) return false;
   noteRows(followed);
-  followed.isNoted = true;
   return true;
 }
 
@@ -54,7 +52,6 @@ function noteRows(what) {
 /** The followed list's rows in the last capture, and the room that the whole list takes. */
 export function drawnRows() {
   if (!followed) return { rows: [], stated: 0, start: 0, end: 0 };
-  if (!followed.isNoted) noteRows(followed);
   const { list, scroller, origin, rows, stated } = followed;
   if (isWithin(scroller, list.el)) return { rows, stated, start: 0, end: scroller.scrollHeight };
   let room = boxOf(list.el);

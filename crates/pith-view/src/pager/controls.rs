@@ -182,7 +182,7 @@ impl<'a> Beside<'a, '_> {
         Some(Pager { next, has_earlier: current.number > 1 })
     }
 
-    /// Controls that say which way they lead: in words or as arrows.
+    /// Controls that say which way they lead: by `rel`, in words or as arrows.
     fn by_direction(&self) -> Option<Pager<'a>> {
         let leading = |way: Direction, read: fn(&str) -> Option<Direction>| -> Vec<&Piece<'a>> {
             self.controls().filter(|piece| read(&piece.label()) == Some(way)).collect()
@@ -200,8 +200,9 @@ impl<'a> Beside<'a, '_> {
         }
         // "Next 5 pages" stands before "Next page".
         let by_one_page = forward.iter().find(|piece| !piece.label().contains(|c: char| c.is_ascii_digit()));
+        let stated = self.controls().find(|piece| piece.node.is(Flags::NEXT));
         let has_earlier = back.iter().any(|piece| self.is_usable(piece));
-        let next = match by_one_page.or(forward.first()).copied() {
+        let next = match stated.or(by_one_page.or(forward.first()).copied()) {
             Some(piece) => self.leading_on(piece),
             // A lone "Back" leaves the list, unless it is a link to the list's own address with another number.
             None if back.iter().any(|piece| Difference::between(self.url, &piece.node.extra().href).is_some()) => {
