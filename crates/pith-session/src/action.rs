@@ -39,8 +39,14 @@ pub enum Action {
     Evaluate { source: String, target: Option<Target> },
     /// Capture the page, to view it, one element of it or a fold.
     Look { target: Option<Target>, boxes: bool },
-    /// Search the page, and scroll long lists until `rows` of their rows have matched.
-    Find { sought: Sought, rows: usize },
+    /// Search the page, and scroll long lists until `rows` of their rows have matched. With more than one of
+    /// `pages`, go on through a list's pages until so many have been seen.
+    Find {
+        sought: Sought,
+        rows: usize,
+        #[serde(default)]
+        pages: usize,
+    },
     /// Read the content of the page, of one element or of a fold.
     Read(Read),
     /// Ask about what a locator matches.

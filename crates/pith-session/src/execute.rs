@@ -95,7 +95,7 @@ impl Session {
             }
             Action::Evaluate { source, target } => return self.evaluate(source, target.as_ref()).await.map(Some),
             Action::Look { target, boxes } => return self.look_at(target.as_ref(), *boxes).await.map(Some),
-            Action::Find { sought, rows } => return self.find(sought, *rows).await.map(Some),
+            Action::Find { sought, rows, pages } => return self.find(sought, *rows, *pages).await.map(Some),
             Action::Read(read) => return self.read(read).await.map(Some),
             Action::Probe { target, question } => return self.probe(target, *question).await.map(Some),
             Action::Outline { target, controls } => return self.outline(target, *controls).await.map(Some),

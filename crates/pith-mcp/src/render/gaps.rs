@@ -99,15 +99,11 @@ fn done(purpose: Purpose) -> &'static str {
 fn further_pages(purpose: Purpose, way: &WayOn) -> Safe {
     match way {
         WayOn::Control(control) => {
-            safe!(
-                "a list here has more pages, which were not {}; read with `pages`, or press {}",
-                done(purpose),
-                control
-            )
+            safe!("a list here has more pages, which were not {}; give `pages`, or press {}", done(purpose), control)
         }
         WayOn::Scroll => {
             safe!(
-                "a list here loads as it is scrolled, and may have more rows than were {}; read with `pages`",
+                "a list here loads as it is scrolled, and may have more rows than were {}; give `pages`",
                 done(purpose)
             )
         }

@@ -16,6 +16,7 @@ pub struct Find {
     regex: Option<String>,
     max_results: Option<usize>,
     filename: Option<String>,
+    pages: Option<usize>,
 }
 
 impl Tool for Find {
@@ -33,7 +34,7 @@ impl Tool for Find {
             _ => return Err("give either `text` or `regex`".into()),
         };
         sought.query()?;
-        let action = Action::Find { sought, rows: self.max_results.unwrap_or(1) };
+        let action = Action::Find { sought, rows: self.max_results.unwrap_or(1), pages: self.pages.unwrap_or(1) };
         Plan::styled(action, Style::new(Form::Matches { sought: words, most: self.max_results }, self.filename))
     }
 }

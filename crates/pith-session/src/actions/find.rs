@@ -37,11 +37,7 @@ struct ListSearch {
 }
 
 impl Session {
-    pub(crate) async fn find(&mut self, sought: &Sought, rows_wanted: usize) -> Outcome<Data> {
-        self.find_on_pages(sought, rows_wanted, 1).await
-    }
-
-    async fn find_on_pages(&mut self, sought: &Sought, rows_wanted: usize, pages: usize) -> Outcome<Data> {
+    pub(crate) async fn find(&mut self, sought: &Sought, rows_wanted: usize, pages: usize) -> Outcome<Data> {
         let query = sought.query()?;
         let tree = self.look().await?;
         if pages > 1 {

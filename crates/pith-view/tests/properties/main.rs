@@ -185,7 +185,9 @@ proptest! {
             let sheet = Sheet::of(table);
             let json: Vec<serde_json::Value> = serde_json::from_str(&sheet.to_json()).unwrap();
             prop_assert_eq!(json.len(), sheet.progress().0);
-            prop_assert_eq!(sheet.to_csv().lines().count(), json.len() + usize::from(!sheet.columns().is_empty()));
+            let text = sheet.to_csv();
+            let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+            prop_assert_eq!(reader.into_records().count(), json.len() + usize::from(!sheet.columns().is_empty()));
         }
     }
 }
