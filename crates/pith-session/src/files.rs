@@ -167,7 +167,7 @@ impl Session {
 
     /// Saves text without its secrets, under the client's name for it.
     pub fn save_text(&mut self, name: &str, text: &str) -> Result<Saved, FileError> {
-        let hidden = self.secrets.hide(text).into_owned();
+        let hidden = self.secrets.hide_in_file(name, text);
         let hides_secrets = hidden != text || hidden.contains("<secret>");
         let saved = self.save_bytes(Destination::Named(name), Readers::Usual, hidden.as_bytes())?;
         Ok(Saved { hides_secrets, ..saved })
@@ -179,7 +179,7 @@ impl Session {
         let path = output.join(name);
         fs::create_dir_all(output)
             .and_then(|()| fs::OpenOptions::new().create(true).append(true).open(&path))
-            .and_then(|mut file| file.write_all(format!("{}\n", self.secrets.hide(line)).as_bytes()))
+            .and_then(|mut file| file.write_all(format!("{}\n", self.secrets.hide_in_json(line)).as_bytes()))
             .map_err(|error| FileError::Unwritable { path, cause: error.to_string() })
     }
 
