@@ -81,6 +81,12 @@ pub fn evaluation(source: &str) -> String {
     format!("async function (element) {{ return ({evaluate})((\n{source}\n), element); }}")
 }
 
+/// A function for [`evaluation`] that calls a script's own. `how` is written as a string, so it stays data.
+pub fn function_call(source: &str, how: &Value) -> String {
+    let (call, how) = (include_str!("../page/main/call.js"), Value::from(how.to_string()));
+    format!("() => ({call})((\n{}\n), JSON.parse({how}))", source.trim().trim_end_matches(';'))
+}
+
 #[cfg(test)]
 mod tests {
     use pith_view::tree::Flags;

@@ -20,6 +20,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("text", "key"),
     ("query", "text"),
     ("path", "paths"),
+    ("script", "code"),
 ];
 /// Accepted for the sake of prompts written for Playwright MCP, where they describe a target to a person.
 const IGNORED: &[&str] = &["element", "startElement", "endElement", "_meta"];

@@ -3,7 +3,7 @@
 //! A text that is typed, stored or sent may be the name of a secret, and then stands for its value.
 
 use pith_browser::driver::{Button, Point};
-use pith_browser::tab::{Choice, Click, Expected, StorageArea};
+use pith_browser::tab::{Choice, Click, Expected, Property, StorageArea};
 use serde::{Deserialize, Serialize};
 
 use crate::Target;
@@ -19,12 +19,16 @@ pub enum Action {
     Load { url: String, until: LoadStage, timeout_ms: Option<u64> },
     /// Go one page back or forward.
     History(Direction),
+    /// Load the page again.
+    Reload,
     /// Work one element.
     On { target: Target, operation: Operation },
     /// Give several fields their values, in order.
     FillForm(Vec<FormField>),
     /// Press a key or a chord wherever the keyboard is.
     Press(String),
+    /// Type, or hold a key, wherever the keyboard is.
+    Keyboard(Keyboard),
     /// Scroll the page by so many screens; without a number, to its end.
     Scroll { screens: Option<f64>, sideways: bool },
     /// Use the mouse by coordinates.
@@ -37,6 +41,10 @@ pub enum Action {
     Wait { text: Option<String>, text_gone: Option<String>, seconds: Option<f64> },
     /// Run a function or an expression in the page's own world.
     Evaluate { source: String, target: Option<Target> },
+    /// Call a function in the page's own world with an argument, and wait for the page only if that changed it.
+    Call(Call),
+    /// Read a property of what a target matches now, without waiting and without a capture.
+    Query { target: Target, property: Property, matches: Quantity },
     /// Capture the page, to view it, one element of it or a fold.
     Look { target: Option<Target>, boxes: bool },
     /// Search the page, and scroll long lists until `rows` of their rows have matched. With more than one of
@@ -106,6 +114,8 @@ pub enum Operation {
     Scroll { screens: Option<f64>, sideways: bool },
     /// Give it a value by typing, choosing or ticking, as it needs. `submit` then presses Enter.
     Enter { value: String, slowly: bool, submit: bool },
+    /// Replace its text and no more: a list that it then suggests is left to the next action.
+    Fill(String),
     /// Type with real keys after what it holds.
     TypeKeys { text: String, delay_ms: u32 },
     /// Choose exactly these options.
@@ -160,6 +170,46 @@ pub enum Mouse {
     Down(Button),
     Up(Button),
     Wheel { across: f64, down: f64 },
+}
+
+/// The keyboard. A key is named as in a chord.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Keyboard {
+    Type {
+        text: String,
+        delay_ms: u32,
+    },
+    /// Enter text at once, with no key events.
+    Insert(String),
+    Down(String),
+    Up(String),
+}
+
+/// A function to call in the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// The function, or an expression.
+    pub source: String,
+    /// Its last argument.
+    pub argument: Option<serde_json::Value>,
+    /// Its first: one element, or a list of all that match.
+    pub elements: Option<(Target, Quantity)>,
+}
+
+/// How many elements a target must match, and which of them are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quantity {
+    /// Any number; they are counted.
+    Any,
+    /// Any number; each is read.
+    All,
+    /// Several are an error.
+    AtMostOne,
+    /// Several, or none, are an error.
+    One,
 }
 
 /// What a search is for.
@@ -391,13 +441,31 @@ impl Action {
         matches!(self, Self::Look { .. } | Self::Find { .. } | Self::Read(_))
     }
 
+    /// The element that it is about, if it is about one.
+    pub fn target_mut(&mut self) -> Option<&mut Target> {
+        match self {
+            Self::On { target, .. }
+            | Self::Query { target, .. }
+            | Self::Highlight { target, .. }
+            | Self::SuggestLocator(target) => Some(target),
+            Self::Assert(Assertion::ListShows { target, .. } | Assertion::Holds { target, .. }) => Some(target),
+            Self::Evaluate { target, .. } | Self::Look { target, .. } => target.as_mut(),
+            Self::Read(read) => read.target.as_mut(),
+            Self::Screenshot(screenshot) => screenshot.target.as_mut(),
+            Self::Call(call) => call.elements.as_mut().map(|(target, _)| target),
+            Self::FillForm(fields) => fields.first_mut().map(|field| &mut field.target),
+            _ => None,
+        }
+    }
+
     /// Whether it may send a form or leave the page. Before such an action, the fields that the call has entered must
     /// still hold their values, and its writes must have their answers.
     pub(crate) fn may_commit(&self) -> bool {
         match self {
             Self::On { operation, .. } => operation.may_commit(),
-            Self::Navigate { .. } | Self::Load { .. } | Self::History(_) | Self::CloseBrowser => true,
+            Self::Navigate { .. } | Self::Load { .. } | Self::History(_) | Self::Reload | Self::CloseBrowser => true,
             Self::Press(_) | Self::Mouse(_) | Self::Upload { .. } | Self::Evaluate { .. } => true,
+            Self::Keyboard(_) | Self::Call(_) => true,
             Self::Tabs(tabs) => *tabs != Tabs::List,
             _ => false,
         }
@@ -410,7 +478,12 @@ impl Operation {
             Self::Click(_) | Self::DragTo(_) | Self::Drop { .. } | Self::Press(_) | Self::Upload { .. } => true,
             Self::TypeKeys { .. } => true,
             // Entering a value checks for itself before it presses Enter.
-            Self::Enter { .. } | Self::Choose(_) | Self::Tick(_) | Self::Hover | Self::Scroll { .. } => false,
+            Self::Enter { .. }
+            | Self::Fill(_)
+            | Self::Choose(_)
+            | Self::Tick(_)
+            | Self::Hover
+            | Self::Scroll { .. } => false,
         }
     }
 }

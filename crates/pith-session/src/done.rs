@@ -8,7 +8,7 @@ use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
 use pith_view::tree::Key;
 use url::Url;
 
-use crate::action::{Direction, Mouse};
+use crate::action::{Direction, Keyboard, Mouse};
 use crate::files::Saved;
 use crate::{ActionError, Data, Element, Event};
 
@@ -41,6 +41,8 @@ pub enum Performed {
     Navigated(Url),
     /// Went back or forward.
     Traversed(Direction),
+    /// Loaded the page again.
+    Reloaded,
     /// Clicked.
     Clicked { element: Element, click: Click },
     /// Clicked to open the collapsed section that hid a field.
@@ -74,6 +76,8 @@ pub enum Performed {
     Ticked { element: Element, ticked: bool, is_restyled: bool },
     /// Pressed a key or a chord, on an element or wherever the keyboard was.
     Pressed { element: Option<Element>, chord: String },
+    /// Typed, or held a key, wherever the keyboard was.
+    Keyboard(Keyboard),
     /// Used the mouse by coordinates.
     Mouse(Mouse),
     /// Gave files to a file input, or else to the open chooser.
@@ -86,6 +90,8 @@ pub enum Performed {
     AwaitedText { text: String, present: bool },
     /// Ran a script in the page.
     Evaluated { element: Option<Element>, source: String },
+    /// Called a function that changed the page, on a locator's one match or on all of them.
+    Called { source: String, argument: serde_json::Value, locator: Option<Locator>, of_all: bool },
     /// Saw an element with this role and name.
     SawElement { role: String, name: String, locator: Option<Locator> },
     /// Saw a text.

@@ -1,7 +1,7 @@
 //! The course of every action, and of the end of a call.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pith_browser::Error;
 use pith_browser::tab::{CaptureOptions, Settled, Tab};
@@ -68,6 +68,8 @@ impl Session {
         match action {
             Action::Navigate { url, trackers } => self.navigate(url, *trackers).await?,
             Action::History(direction) => self.traverse(*direction).await?,
+            Action::Reload => self.reload().await?,
+            Action::Keyboard(keyboard) => self.use_keyboard(keyboard).await?,
             Action::On { target, operation } => self.operate(target, operation).await?,
             Action::FillForm(fields) => self.fill_form(fields).await?,
             Action::Press(chord) => self.press(chord).await?,
@@ -94,6 +96,10 @@ impl Session {
                 return self.wait(text.as_deref(), text_gone.as_deref(), *seconds).await.map(Some);
             }
             Action::Evaluate { source, target } => return self.evaluate(source, target.as_ref()).await.map(Some),
+            Action::Call(call) => return self.call_function(call).await.map(Some),
+            Action::Query { target, property, matches } => {
+                return self.query(target, property, *matches).await.map(Some);
+            }
             Action::Look { target, boxes } => return self.look_at(target.as_ref(), *boxes).await.map(Some),
             Action::Find { sought, rows, pages } => return self.find(sought, *rows, *pages).await.map(Some),
             Action::Read(read) => return self.read(read).await.map(Some),
@@ -145,6 +151,7 @@ impl Session {
     pub(crate) async fn settle(&mut self, tab: &Arc<Tab>) -> Outcome {
         self.call.touched_page = true;
         let began = tab.state().read(|state| (state.acting, state.documents));
+        let delivered_at = Instant::now();
         self.call.settled = match tab.settle().await {
             Ok(settled) => settled,
             Err(error @ (Error::Stuck | Error::Loading)) => {
@@ -153,6 +160,7 @@ impl Session {
             }
             Err(error) => return Err(error.into()),
         };
+        self.call.settled_for += delivered_at.elapsed();
         if let (Some(since), document) = began {
             self.note_writes(tab, since, document);
         }

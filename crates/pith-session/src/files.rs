@@ -2,6 +2,7 @@
 //! secrets. Only this crate can save bytes as they are: pictures, downloads, and state that must sign a user in.
 
 mod append;
+mod copy;
 
 use std::fs;
 use std::io::{self, Write};

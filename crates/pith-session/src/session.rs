@@ -78,6 +78,8 @@ pub(crate) struct Call {
     pub document_at_input: u64,
     /// How the last wait ended.
     pub settled: Settled,
+    /// How long its waits have taken in all.
+    pub settled_for: Duration,
     /// Why the page cannot be looked at now.
     pub unanswered: Option<Error>,
     /// The fields that were given values since anything was last sent.
@@ -106,6 +108,7 @@ impl Call {
             only_looks: false,
             document_at_input: 0,
             settled: Settled::Quiet,
+            settled_for: Duration::ZERO,
             unanswered: None,
             entered: Vec::new(),
             writes: Vec::new(),
@@ -158,6 +161,16 @@ impl Session {
         self.begin_call(Vec::new(), None);
         let documents: Vec<u32> = self.tabs.iter().flat_map(|open| open.tab.documents()).collect();
         self.viewer.forget_old(&documents);
+    }
+
+    /// How long the call may still work.
+    pub fn time_left(&self) -> Duration {
+        self.call.time_left()
+    }
+
+    /// How long the call has waited for the page to answer input.
+    pub fn time_settled(&self) -> Duration {
+        self.call.settled_for
     }
 
     /// The current page as it is now.

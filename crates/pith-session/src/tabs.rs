@@ -92,7 +92,7 @@ impl Session {
         Ok(outcome?)
     }
 
-    /// The open tabs, in order.
+    /// The open tabs as a list shows them.
     pub(crate) fn tab_summaries(&self) -> Vec<TabSummary> {
         let summary = |(index, open): (usize, &OpenTab)| {
             let (title, url) = open.tab.state().read(|state| (state.title.clone(), state.url.clone()));
@@ -104,6 +104,27 @@ impl Session {
     /// The current tab, if one is open.
     pub fn current_tab(&self) -> Option<&Arc<Tab>> {
         self.tabs.get(self.current).map(|open| &open.tab)
+    }
+
+    /// The open tabs, in order.
+    pub fn open_tabs(&self) -> impl Iterator<Item = &Arc<Tab>> {
+        self.tabs.iter().map(|open| &open.tab)
+    }
+
+    /// The size of the current tab's viewport.
+    pub fn viewport(&self) -> Viewport {
+        self.tabs
+            .get(self.current)
+            .map_or(self.config().browser.pages.viewport.unwrap_or_default(), |open| open.viewport)
+    }
+
+    /// Takes note of the tabs that have opened or closed since the last action.
+    pub async fn refresh_tabs(&mut self) {
+        let opened = self.follow_tabs().filter(|&index| !self.tabs[index].is_foreign()).count();
+        if opened > 0 {
+            self.events.push(Event::PopupsOpened(opened));
+        }
+        self.follow_closing().await;
     }
 
     /// Closes every tab but the first, and makes that current.

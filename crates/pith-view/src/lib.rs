@@ -23,6 +23,7 @@ pub mod role;
 mod safe;
 mod secrets;
 pub mod table;
+pub mod spreadsheet;
 pub mod text;
 pub mod tokens;
 pub mod tree;

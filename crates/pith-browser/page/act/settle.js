@@ -1,6 +1,7 @@
 // Waiting until the page has answered an action, and no longer.
 
 import { countElements } from '../dom/dom.js';
+import { register } from '../registry.js';
 import { activity } from '../track/activity.js';
 import { askHook, timersLeft } from '../track/hook-client.js';
 import { noteMutations, observer, observeTree } from '../track/records.js';
@@ -84,6 +85,14 @@ export async function settle({ limit, longestTimer, idleFor }) {
   }
   return { end: 'changing', messages: tellMessages() };
 }
+
+/** Whether anything has changed, or a timer has been set, since the action began. @returns {boolean} */
+function isTouched() {
+  noteMutations(observer.takeRecords());
+  return activity.fresh > activity.began || timersLeft(TIMERS_AWAITED_MS) > 0;
+}
+
+register({ isTouched });
 
 export function endAction() {
   activity.acting = false;

@@ -4,6 +4,8 @@
 import { checkedOf, isDisabled, isHiddenFromAria, roleOf, ariaState } from '../dom/aria.js';
 import { attr, isVisible, squash, tagOf } from '../dom/dom.js';
 import { fullNameOf } from '../dom/name.js';
+import { documentNumber } from '../track/document.js';
+import { elementOf } from '../track/records.js';
 import { byCss, parsedCss } from './locate-css.js';
 import { byLabel, byText, locatorTextOf, ownTextTest, patternTest, scopeAndBelow, textTest } from './locate-text.js';
 import { inDocumentOrder, newQuery, selectDeep } from './query.js';
@@ -19,6 +21,7 @@ import { inDocumentOrder, newQuery, selectDeep } from './query.js';
  *   | {kind: 'id' | 'css' | 'xpath' | 'ownText', value: string}
  *   | {kind: 'has' | 'hasNot' | 'and' | 'or' | 'chain', value: LocatorStep[]}
  *   | {kind: 'visible', value: boolean}
+ *   | {kind: 'element', doc: number, id: number}
  *   | {kind: 'nth', value: number}} LocatorStep
  */
 
@@ -56,6 +59,7 @@ function checkSteps(steps, query) {
     if (step.kind === 'css') parsedCss(step.value, query);
     else if (step.kind === 'xpath') byXPath(step.value, new Document());
     else if (step.kind === 'role') textTest(step.name ?? { text: '' });
+    else if (step.kind === 'element') continue;
     else if (Array.isArray(step.value)) checkSteps(step.value, query);
     else if (typeof step.value === 'object') textTest(step.value);
   }
@@ -132,6 +136,8 @@ export function searchStep(step, scope, query) {
       return byAttribute(query.testIdAttribute, step.value);
     case 'id':
       return selectDeep(scope, `[id="${CSS.escape(step.value)}"]`, query);
+    case 'element':
+      return step.doc === documentNumber ? [elementOf(step.id)] : [];
     case 'css':
       return byCss(parsedCss(step.value, query), scope, query);
     case 'xpath':

@@ -84,6 +84,16 @@ impl Locator {
         self.hops.iter().map(|steps| typescript::chain(steps)).collect::<Vec<_>>().join(".contentFrame().")
     }
 
+    /// The last name or text that it asks for, if it asks for one.
+    pub fn last_text(&self) -> Option<&str> {
+        self.hops.last()?.iter().rev().find_map(|step| match step {
+            Step::Role(role) => Some(role.name.as_ref()?.words()),
+            Step::HasText { value } => Some(value.words()),
+            Step::OwnText { value } => Some(value),
+            _ => Some(step.as_text()?.1.words()),
+        })
+    }
+
     fn empty() -> Self {
         Self { hops: vec![Vec::new()] }
     }

@@ -51,6 +51,7 @@ pub fn append(locator: &mut Locator, text: &str, depth: usize) -> Parsed<()> {
             "internal:and" => Step::And { value: inner()? },
             "internal:or" => Step::Or { value: inner()? },
             "internal:chain" => Step::Chain { value: inner()? },
+            "internal:element" => element(body).ok_or("internal:element= takes two numbers")?,
             "internal:describe" => continue,
             "internal:control" if body == "enter-frame" => {
                 locator.enter_frame()?;
@@ -123,6 +124,11 @@ pub fn quoted(text: &str) -> String {
 
 fn attribute_css(name: &str, value: &str) -> Step {
     Step::Css { value: format!("[{name}={}]", quoted(value)) }
+}
+
+fn element(body: &str) -> Option<Step> {
+    let (doc, id) = body.split_once(':')?;
+    Some(Step::Element { doc: doc.parse().ok()?, id: id.parse().ok()? })
 }
 
 /// The step for `text=`.

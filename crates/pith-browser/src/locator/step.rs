@@ -24,12 +24,20 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Text { text, .. } => text,
+            Self::Regex { regex, .. } => regex,
+        }
+    }
+
     pub fn text(text: impl Into<String>, exact: bool) -> Self {
         Self::Text { text: text.into(), exact }
     }
 }
 
 /// `OwnText` is `text="Save"`: one run of the element's own text. `Chain` runs a whole locator inside each element.
+/// `Element` is the one with this key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Step {
@@ -44,6 +52,7 @@ pub enum Step {
     Id { value: String },
     Css { value: String },
     Xpath { value: String },
+    Element { doc: u32, id: u32 },
     Chain { value: Vec<Step> },
     HasText { value: Pattern },
     HasNotText { value: Pattern },
@@ -87,7 +96,10 @@ impl Step {
     pub fn searches(&self) -> bool {
         use Step::*;
         self.as_text().is_some()
-            || matches!(self, Role(_) | OwnText { .. } | Id { .. } | Css { .. } | Xpath { .. } | Chain { .. })
+            || matches!(
+                self,
+                Role(_) | OwnText { .. } | Id { .. } | Css { .. } | Xpath { .. } | Element { .. } | Chain { .. }
+            )
     }
 }
 

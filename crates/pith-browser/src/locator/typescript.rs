@@ -25,6 +25,7 @@ fn call(step: &Step) -> String {
         Step::Css { value } if selector::implies_css(value) => locator(value),
         Step::Css { value } => locator(&format!("css={value}")),
         Step::Xpath { value } => locator(&format!("xpath={value}")),
+        Step::Element { doc, id } => locator(&format!("internal:element={doc}:{id}")),
         Step::Chain { value } => format!("locator(page.{})", chain(value)),
         Step::HasText { value } => format!("filter({{ hasText: {} }})", filter_pattern(value)),
         Step::HasNotText { value } => format!("filter({{ hasNotText: {} }})", filter_pattern(value)),

@@ -149,11 +149,18 @@ impl Tab {
             Err(Error::Dialog | Error::Closed) => return Ok(Settled::Quiet),
             other => other,
         };
-        if settled.is_ok() && self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
+        if settled.is_ok() {
+            self.end();
+        }
+        settled
+    }
+
+    /// Stops watching. What the page does from now on is its own routine again.
+    pub fn end(&self) {
+        if self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
             // It is sent, and its answer not waited for.
             self.ask::<Value>("end", Value::Null).now_or_never();
         }
-        settled
     }
 
     async fn wait_until_settled(&self) -> Result<Settled> {

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use pith_browser::driver::Button;
 use pith_browser::locator::Locator;
 use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
-use pith_session::action::{Direction, Mouse};
+use pith_session::action::{Direction, Keyboard, Mouse};
 use pith_session::{Data, Done, Element, Event, PageStatus, Performed, Session};
 use regex::Regex;
 use serde_json::{Map, Value, json};
@@ -131,6 +131,7 @@ impl Script<'_> {
             P::Navigated(url) => self.call(format!("page.goto({})", json!(url.as_str()))),
             P::Traversed(Direction::Back) => self.call("page.goBack()"),
             P::Traversed(Direction::Forward) => self.call("page.goForward()"),
+            P::Reloaded => self.call("page.reload()"),
             P::Clicked { element, click } => self.on(element, click_call(click)),
             P::OpenedSection(element) | P::DeclinedConsent(element) => self.on(element, "click()"),
             P::Hovered(element) => self.on(element, "hover()"),
@@ -169,6 +170,19 @@ impl Script<'_> {
             P::Ticked { element, ticked, .. } => self.on(element, format!("setChecked({ticked})")),
             P::Pressed { element: Some(element), chord } => self.on(element, format!("press({})", json!(chord))),
             P::Pressed { element: None, chord } => self.call(format!("page.keyboard.press({})", json!(chord))),
+            P::Keyboard(keyboard) => self.call(match keyboard {
+                Keyboard::Type { text, .. } => format!("page.keyboard.type({})", self.text(text)),
+                Keyboard::Insert(text) => format!("page.keyboard.insertText({})", self.text(text)),
+                Keyboard::Down(key) => format!("page.keyboard.down({})", json!(key)),
+                Keyboard::Up(key) => format!("page.keyboard.up({})", json!(key)),
+            }),
+            P::Called { source, argument, locator, of_all } => {
+                let subject =
+                    locator.as_ref().map(|locator| format!(".{}", locator.to_typescript())).unwrap_or_default();
+                let method = if *of_all { "evaluateAll" } else { "evaluate" };
+                // The source may have several lines, and this is one.
+                self.call(format!("page{subject}.{method}(eval({}), {argument})", json!(format!("({source}\n)"))));
+            }
             P::Mouse(mouse) => self.mouse(mouse),
             P::Uploaded { input: Some(input), paths } => self.on(input, format!("setInputFiles({})", json!(paths))),
             P::Uploaded { input: None, paths } => self.call(format!("(await chooserOpens).setFiles({})", json!(paths))),

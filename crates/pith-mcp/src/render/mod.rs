@@ -15,12 +15,14 @@ mod performed;
 mod readings;
 mod reply;
 mod report;
+mod script;
 mod style;
 pub mod transcript;
 mod voice;
 
 pub use events::Notice;
 pub use report::{Report, StepPlace};
+pub use script::{NO_TARGET_TO_CORRECT, NOTHING_TO_RESUME};
 pub use style::{Form, RequestPart, Style};
 pub use voice::{Reader, Voice};
 

@@ -1,6 +1,7 @@
 //! Putting a report together within its budget. Nothing here waits, so a call that is cancelled has changed nothing
 //! of what the client is taken to have seen.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use pith_browser::tab::Settled;
@@ -84,11 +85,23 @@ impl Report {
         session.viewer.fit(None, &secrets.hide_in(&text), budget)
     }
 
+    /// What was read and nothing else, for a script. The client does not see it, so no page counts as seen.
+    pub(super) fn outputs_as_text(&mut self, session: &mut Session) -> Option<Safe> {
+        let (budget, outputs) = (self.whole_budget(), std::mem::take(&mut self.outputs));
+        let text = |output| match output {
+            Output::View(tree, look) => session.viewer.view(&tree, look, budget),
+            other => self.output(session, other, budget),
+        };
+        let texts: Vec<Safe> = outputs.into_iter().map(text).collect();
+        (!texts.is_empty()).then(|| Safe::join(texts, "\n"))
+    }
+
     /// What was done or why not, the lines after `!`, and the code; and the page that their marks are about.
     fn head(&mut self, session: &Session, notices: &[Notice]) -> (Safe, Option<Arc<Tree>>) {
         let (voice, status) = (self.voice(session), session.page_status());
         let mut asides = std::mem::take(&mut self.asides);
-        asides.dedup();
+        let mut said = HashSet::new();
+        asides.retain(|aside| said.insert(aside.clone()));
         asides.extend(voice.notices(notices, self.settings.replies.digest > 0 || self.show >= Show::Arrival));
         asides.extend(voice.status(&status));
 

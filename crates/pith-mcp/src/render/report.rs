@@ -1,5 +1,6 @@
 //! Gathering what a call's actions did and read, until the reply is put together.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pith_browser::Error;
@@ -79,6 +80,8 @@ pub struct Report {
     pub(super) has_switched: bool,
     /// The page before and after each search that scrolled it. What that changed is not news.
     pub(super) scrolled: Vec<(Arc<Tree>, Arc<Tree>)>,
+    /// The files that a script has saved, each with the words for it.
+    pub(super) script_files: Vec<(PathBuf, Safe)>,
 }
 
 impl Report {
@@ -97,6 +100,7 @@ impl Report {
             has_read: false,
             has_switched: false,
             scrolled: Vec::new(),
+            script_files: Vec::new(),
         }
     }
 
@@ -109,9 +113,11 @@ impl Report {
         self.show != Show::Nothing
     }
 
-    /// Has the reply end in a whole view.
+    /// Has the reply end in a whole view, unless the call has failed.
     pub fn end_in_view(&mut self) {
-        self.show = Show::View;
+        if self.failure.is_none() {
+            self.show = Show::View;
+        }
     }
 
     pub fn note_unknown_arguments(&mut self, tool: &'static str, names: &[String]) {
@@ -201,7 +207,7 @@ impl Report {
         }
     }
 
-    fn add_entered(&mut self, done: &Done) {
+    pub(super) fn add_entered(&mut self, done: &Done) {
         for performed in &done.performed {
             if let Performed::Filled { field, shown, .. } = performed {
                 self.entered.retain(|(earlier, _)| earlier != field);

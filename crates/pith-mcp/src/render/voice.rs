@@ -7,7 +7,7 @@ use pith_session::files::Saved;
 use pith_view::text::{clip, inline, quote};
 use pith_view::{Safe, Secrets, Viewer, safe};
 
-use crate::settings::{Group, ToolChoice};
+use crate::settings::ToolChoice;
 
 /// In characters. A path is cut only where no file system would take it.
 const LONGEST_PATH: usize = 400;
@@ -26,7 +26,7 @@ pub enum Reader {
 impl Reader {
     /// The reader who was given these tools.
     pub fn with(tools: &ToolChoice) -> Self {
-        if tools.has(Group::Minimal) { Self::BrowserTools } else { Self::LocatorTools }
+        if tools.has_browser_tools() { Self::BrowserTools } else { Self::LocatorTools }
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Settings {
 /// A group of tools that is listed as a whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
+    /// run alone, with a description and arguments for scripts.
+    Run,
     /// navigate, snapshot, find, read and run. `Default` includes it.
     Minimal,
     /// The default `browser_*` tools.
@@ -94,6 +96,11 @@ impl ToolChoice {
     /// Whether the group is listed.
     pub fn has(&self, group: Group) -> bool {
         self.0.contains(&group)
+    }
+
+    /// Whether any set of the `browser_*` tools is listed.
+    pub fn has_browser_tools(&self) -> bool {
+        self.has(Group::Minimal) || self.has(Group::Run)
     }
 }
 

@@ -31,8 +31,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 pub use registry::{instructions, is_known, listed, prepare};
-use request::{Plan, Planned, Refusal};
-pub use request::{Request, Step, Task};
+use request::{Plan, Planned};
+pub use request::{Refusal, Request, ScriptSource, Step, Task, Work};
 
 use crate::settings::Group;
 

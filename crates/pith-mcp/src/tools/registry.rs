@@ -94,7 +94,6 @@ const TOOLS: &[Entry] = &[
 
 /// Tools of Playwright MCP that pith does not have, by the start of their names, and what to use.
 const LEFT_OUT: &[(&str, &str)] = &[
-    ("browser_run_code", "pith runs no code on the host; use browser_run for steps, or browser_evaluate in the page"),
     ("browser_resume", "pith has no debugger to resume; go on with the next action"),
     ("browser_annotate", "pith has no annotation window; use browser_take_screenshot"),
     ("browser_start_recording", "pith has no recorder; start it with --codegen typescript for the code of each action"),
@@ -126,7 +125,13 @@ const fn entry<T: Tool>() -> Entry {
 
 /// What a model is told once about all the tools.
 pub fn instructions(choice: &ToolChoice) -> String {
-    if choice.has(Group::Minimal) { INSTRUCTIONS.into() } else { String::new() }
+    if choice.has(Group::Minimal) {
+        INSTRUCTIONS.into()
+    } else if choice.has(Group::Run) {
+        run::INSTRUCTIONS.into()
+    } else {
+        String::new()
+    }
 }
 
 /// The entries of `tools/list`.
@@ -138,7 +143,7 @@ pub fn listed(choice: &ToolChoice) -> Vec<Value> {
             schema["properties"]["return_snapshot"] = json!({"type": "boolean"});
         }
         if name == run::Run::ABOUT.name && !choice.has(Group::Default) {
-            description = run::ALONE;
+            description = run::AMONG_MINIMAL;
         }
         let annotations = match effect {
             Effect::Reads => json!({"readOnlyHint": true}),
@@ -147,16 +152,20 @@ pub fn listed(choice: &ToolChoice) -> Vec<Value> {
         };
         json!({"name": name, "description": description, "inputSchema": schema, "annotations": annotations})
     };
-    TOOLS.iter().filter(|entry| choice.has(entry.about.group)).map(list).collect()
+    let alone = (choice.has(Group::Run) && !choice.has(Group::Minimal)).then(run::listed_alone);
+    alone.into_iter().chain(TOOLS.iter().filter(|entry| choice.has(entry.about.group)).map(list)).collect()
 }
 
 /// Whether a call to this name gets a result.
 pub fn is_known(name: &str) -> bool {
-    TOOLS.iter().any(|entry| entry.about.name == name) || LEFT_OUT.iter().any(|(start, _)| name.starts_with(start))
+    TOOLS.iter().any(|entry| entry.about.name == name)
+        || run::OTHER_NAMES.contains(&name)
+        || LEFT_OUT.iter().any(|(start, _)| name.starts_with(start))
 }
 
 /// Checks a call, and gives what it asks for.
 pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value>) -> Result<Request, Refusal> {
+    let name = if run::OTHER_NAMES.contains(&name) { run::Run::ABOUT.name } else { name };
     let entry = usable_entry(choice, name)?;
     let (tool, schema) = (entry.about.name, (entry.schema)());
     let mut check = || {
@@ -167,14 +176,25 @@ pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value
     };
     let (common, unknown, plan) = check().map_err(|refusal: Refusal| refusal.followed_by(&usage(entry, &schema)))?;
     let view = if entry.about.effect == Effect::Acts { common.view } else { Some(false) };
-    let mut request =
-        Request { steps: Vec::new(), is_run: false, budget: common.budget, view, unknown: vec![(tool, unknown)] };
-    match plan {
-        Plan::Act(action, style) => request.steps.push(Step { tool, task: Task::Act(action), style }),
-        Plan::ShowSettings => request.steps.push(Step { tool, task: Task::ShowSettings, style: Style::default() }),
-        Plan::Run(steps) => run::add_steps(&mut request, steps, |name, arguments| prepare(choice, name, arguments))?,
-    }
-    Ok(request)
+    let (mut budget, mut unknown) = (common.budget, vec![(tool, unknown)]);
+    let work = match plan {
+        Plan::Act(action, style) => Work::Tool(Step { tool, task: Task::Act(action), style }),
+        Plan::ShowSettings => Work::Tool(Step { tool, task: Task::ShowSettings, style: Style::default() }),
+        Plan::Script(source) => Work::Script(source),
+        Plan::Resume(target) => Work::Resume(target),
+        Plan::Steps(given) => {
+            let mut steps = Vec::new();
+            for step in run::prepare_steps(given, |name, arguments| prepare(choice, name, arguments))? {
+                budget = step.budget.or(budget);
+                unknown.extend(step.unknown);
+                if let Work::Tool(step) = step.work {
+                    steps.push(step);
+                }
+            }
+            Work::Steps(steps)
+        }
+    };
+    Ok(Request { work, budget, view, unknown })
 }
 
 /// What follows the refusal of a tool's arguments.
@@ -186,9 +206,11 @@ fn usage(entry: &Entry, schema: &Value) -> Safe {
     words
 }
 
-/// The tool of this name, if it is switched on. The default tools can be used beside the minimal ones, though not listed.
+/// The tool of this name, if it is switched on. The default tools can be used beside a smaller set, though not listed.
 fn usable_entry(choice: &ToolChoice, name: &str) -> Result<&'static Entry, Refusal> {
-    let is_usable = |group: Group| choice.has(group) || group == Group::Default && choice.has(Group::Minimal);
+    let is_usable = |group: Group| {
+        choice.has(group) || matches!(group, Group::Minimal | Group::Default) && choice.has_browser_tools()
+    };
     if let Some(entry) = TOOLS.iter().find(|entry| entry.about.name == name) {
         if is_usable(entry.about.group) {
             return Ok(entry);

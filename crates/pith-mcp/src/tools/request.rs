@@ -16,7 +16,9 @@ pub enum Plan {
     Act(Box<Action>, Style),
     ShowSettings,
     /// The steps of a run, still to be checked against their own tools.
-    Run(Vec<Map<String, Value>>),
+    Steps(Vec<Map<String, Value>>),
+    Script(ScriptSource),
+    Resume(Option<String>),
 }
 
 impl Plan {
@@ -35,14 +37,27 @@ impl Plan {
 
 /// A whole call.
 pub struct Request {
-    pub steps: Vec<Step>,
-    pub is_run: bool,
+    pub work: Work,
     /// A budget that the call asks for.
     pub budget: Option<Budget>,
     /// Whether the reply ends in a whole view, unless that is left to the settings.
     pub view: Option<bool>,
     /// For each tool, the arguments that it was given and does not have.
     pub unknown: Vec<(&'static str, Vec<String>)>,
+}
+
+pub enum Work {
+    Tool(Step),
+    Steps(Vec<Step>),
+    Script(ScriptSource),
+    /// Go on with the run that stopped, with this target in place of the one that failed.
+    Resume(Option<String>),
+}
+
+pub enum ScriptSource {
+    Text(String),
+    /// The name of a file that holds it.
+    File(String),
 }
 
 /// One tool's part of a call.

@@ -1,27 +1,54 @@
-//! Many steps in one call.
+//! Many actions in one call: as a script, or as steps.
 
 use pith_view::safe;
 use pith_view::text::inline;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::{About, Effect, Plan, Planned, Refusal, Request, Tool, about};
+use super::{About, Effect, Plan, Planned, Refusal, Request, ScriptSource, Tool, about};
 use crate::settings::Group;
 
-/// At about half a second a step, a longer run would outlast a call.
+/// More steps than this are a loop, which a script writes in fewer tokens.
 const MOST_STEPS: usize = 60;
 
-/// The description when the other tools are not listed.
-pub const ALONE: &str = "Act. Chain all the steps you can predict, across pages, naming controls not yet seen; end with find or read \
-    to get an answer. Stops at a failure. Tools: navigate{url} click{target} type{target,text,submit} (also picks options, \
-    ticks with \"true\") press_key{key} hover scroll{target,screens} drag{startTarget,endTarget} file_upload{paths} \
-    handle_dialog{accept} wait_for{text} evaluate{function} take_screenshot tabs{action,index} navigate_back find read snapshot.";
+/// Playwright MCP's names for it.
+pub const OTHER_NAMES: [&str; 2] = ["browser_run_code_unsafe", "browser_run_code"];
+
+/// The description when only the minimal tools are listed.
+pub const AMONG_MINIMAL: &str = "Act. code: a Playwright script, `async page => …`. Do the whole task in one: loop, branch, \
+    return just the answer. Actions wait: never sleep. locator('e3') takes refs. pith.type(label,value) sets any field; \
+    pith.rows({pages}) gives a table as objects; pith.save(file,rows). Or steps: navigate{url} click{target} \
+    type{target,text,submit} press_key{key} handle_dialog{accept} find read.";
+
+/// The description when no other tool is listed.
+const ALONE: &str = "Run a Playwright script, `async page => …`. Do as much of the task as you can in one: loop, branch, \
+    name what you have not seen yet loosely. Return just the answer; return nothing to see the page. Actions wait for the \
+    page: never sleep. Also, all async: pith.click(name), pith.form({label: value}) for any widget, pith.rows({pages}) for a \
+    table as objects, pith.find(text), pith.read({query}), pith.snapshot(ref), pith.save(file, rows), pith.load(file). After \
+    a failure, resume goes on, with a corrected target.";
+
+/// What a model is told when no other tool is listed.
+pub const INSTRUCTIONS: &str = "Views show links as \"Name\" [e1]; page.locator('e1') is that element. [+e2] is a fold: \
+    return pith.snapshot('e2'). Replies report changes (+ new, ~ changed, - gone) and failures (!), so don't look again.";
+
+/// The entry of `tools/list` when no other tool is listed.
+pub fn listed_alone() -> Value {
+    let properties = json!({"code": {"type": "string"}, "resume": {"type": "boolean"}, "target": {"type": "string"}});
+    let schema = json!({"type": "object", "properties": properties});
+    json!({"name": Run::ABOUT.name, "description": ALONE, "inputSchema": schema, "annotations": {"destructiveHint": true}})
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Run {
-    #[schemars(with = "Vec<Listed>")]
-    steps: Vec<Map<String, Value>>,
+    #[schemars(with = "Option<Vec<Listed>>")]
+    steps: Option<Vec<Map<String, Value>>>,
+    code: Option<String>,
+    filename: Option<String>,
+    /// Go on after a stop
+    #[serde(default)]
+    resume: bool,
+    target: Option<String>,
 }
 
 #[derive(JsonSchema)]
@@ -39,12 +66,21 @@ impl Tool for Run {
         "browser_run",
         Group::Minimal,
         Effect::Acts,
-        "Prefer this: many steps in one call. Chain all you can predict, across pages, naming controls not yet seen; end with find \
-        or read to get an answer. A step is any tool without browser_, plus its arguments. Stops at a failure.",
+        "Prefer this: a whole task in one call. code: a Playwright script, `async page => …`; loop, branch, return just the \
+        answer. Actions wait: never sleep. locator('e3') takes refs. pith.type(label,value) sets any field; \
+        pith.rows({pages}) gives a table as objects; pith.save(file,rows). Or steps: each a tool without browser_, plus \
+        its arguments.",
     );
 
     fn plan(self) -> Planned {
-        Ok(Plan::Run(self.steps))
+        match (self.steps, self.code, self.filename, self.resume) {
+            (Some(steps), None, None, false) => Ok(Plan::Steps(steps)),
+            (None, Some(code), None, false) => Ok(Plan::Script(ScriptSource::Text(code))),
+            // As in Playwright MCP, the file wins.
+            (None, _, Some(name), false) => Ok(Plan::Script(ScriptSource::File(name))),
+            (None, None, None, true) => Ok(Plan::Resume(self.target)),
+            _ => Err(safe!("give one of `code`, 1 to {} `steps`, and `resume`", MOST_STEPS).into()),
+        }
     }
 }
 
@@ -59,7 +95,7 @@ fn call_of(mut step: Map<String, Value>) -> Result<(String, Map<String, Value>),
         return Err(safe!("it has no `tool`: {}", inline(&Value::from(step).to_string(), 80)).into());
     };
     let tool = match tool.trim().trim_start_matches("browser_") {
-        "run" => return Err("a run cannot hold another".into()),
+        "run" | "run_code" | "run_code_unsafe" => return Err("a run cannot hold another".into()),
         "fill" => "type",
         "select" => "select_option",
         "press" => "press_key",
@@ -72,23 +108,17 @@ fn call_of(mut step: Map<String, Value>) -> Result<(String, Map<String, Value>),
     Ok((format!("browser_{tool}"), step))
 }
 
-/// Adds the steps of a run to its request. `prepare` checks each, so that nothing is done if any is wrong.
-pub fn add_steps(
-    request: &mut Request,
+/// Has `prepare` check each step of a run, so that nothing is done if any is wrong.
+pub fn prepare_steps(
     steps: Vec<Map<String, Value>>,
     prepare: impl Fn(&str, Map<String, Value>) -> Result<Request, Refusal>,
-) -> Result<(), Refusal> {
-    if steps.is_empty() || steps.len() > MOST_STEPS {
+) -> Result<Vec<Request>, Refusal> {
+    if steps.len() > MOST_STEPS {
         return Err(safe!("a run takes 1 to {} steps, not {}; nothing was done", MOST_STEPS, steps.len()).into());
     }
-    request.is_run = true;
-    for (index, step) in steps.into_iter().enumerate() {
+    let prepare_step = |(index, step): (usize, _)| {
         let step = call_of(step).and_then(|(tool, arguments)| prepare(&tool, arguments));
-        let step =
-            step.map_err(|refusal| refusal.after(safe!("nothing was done, as step {} is wrong: ", index + 1)))?;
-        request.steps.extend(step.steps);
-        request.unknown.extend(step.unknown);
-        request.budget = step.budget.or(request.budget);
-    }
-    Ok(())
+        step.map_err(|refusal| refusal.after(safe!("nothing was done, as step {} is wrong: ", index + 1)))
+    };
+    steps.into_iter().enumerate().map(prepare_step).collect()
 }

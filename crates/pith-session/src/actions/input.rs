@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use pith_browser::Error;
 use pith_browser::driver::{Button, Input, Point};
+use pith_browser::keys::Key;
 use pith_browser::tab::Tab;
 use pith_view::named::Want;
 
-use crate::action::Mouse;
+use crate::action::{Keyboard, Mouse};
 use crate::data::Evaluated;
 use crate::{ActionError, Data, Outcome, Performed, Session, Target};
 
@@ -16,6 +17,21 @@ impl Session {
         let tab = self.begin_input().await?;
         let sent = tab.press(chord).await;
         self.complete(&tab, sent, Performed::Pressed { element: None, chord: chord.to_owned() }).await
+    }
+
+    pub(crate) async fn use_keyboard(&mut self, keyboard: &Keyboard) -> Outcome {
+        let key = |name: &String| Key::named(name).ok_or_else(|| Error::NoSuchKey(name.clone()));
+        let tab = self.begin_input().await?;
+        let sent = match keyboard {
+            Keyboard::Type { text, delay_ms } => {
+                tab.type_keys(&self.reveal(text), Duration::from_millis((*delay_ms).into())).await
+            }
+            Keyboard::Insert(text) => tab.input(&[Input::Text(self.reveal(text))]).await,
+            Keyboard::Down(name) => tab.input(&[Input::KeyDown(key(name)?)]).await,
+            Keyboard::Up(name) => tab.input(&[Input::KeyUp(key(name)?)]).await,
+        };
+        self.learn_passwords().await?;
+        self.complete(&tab, sent, Performed::Keyboard(keyboard.clone())).await
     }
 
     pub(crate) async fn use_mouse(&mut self, mouse: Mouse) -> Outcome {

@@ -10,6 +10,7 @@ mod navigate;
 mod network;
 mod picture;
 mod probe;
+mod query;
 mod read;
 mod storage;
 mod wait;

@@ -45,6 +45,19 @@ impl Session {
         Ok(())
     }
 
+    pub(crate) async fn reload(&mut self) -> Outcome {
+        // Going to the same address would not load a page whose address has a fragment.
+        let tab = self.begin_input().await?;
+        let before = tab.state().read(|state| state.documents);
+        match tab.evaluate("location.reload()", None).await {
+            Ok(_) | Err(Error::Navigated | Error::Dialog) => self.call.performed.push(Performed::Reloaded),
+            Err(error) => return Err(error.into()),
+        }
+        let has_begun = |state: &PageState| state.navigating || state.documents != before || state.dialog.is_some();
+        tab.state().holds_within(self.action_patience().limit, has_begun).await;
+        self.settle_after_arrival(&tab).await
+    }
+
     pub(crate) async fn load(&mut self, url: &str, until: LoadStage, timeout_ms: Option<u64>) -> Outcome<Data> {
         let url = address(url, self.config().folders.unrestricted)?;
         let tab = self.tab_to_navigate().await?;

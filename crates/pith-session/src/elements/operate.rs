@@ -38,7 +38,7 @@ impl Work<'_> {
             Self::FormField(field) if field.is_choice => Want::Choice,
             Self::FormField(_) | Self::Operation(Operation::Tick(_)) => Want::Field,
             Self::Operation(Operation::Click(_) | Operation::Upload { .. }) => Want::Control,
-            Self::Operation(Operation::Enter { .. } | Operation::TypeKeys { .. }) => Want::Text,
+            Self::Operation(Operation::Enter { .. } | Operation::Fill(_) | Operation::TypeKeys { .. }) => Want::Text,
             Self::Operation(Operation::Choose(_)) => Want::Choice,
             Self::Operation(_) => Want::Any,
         }
@@ -149,6 +149,10 @@ impl Session {
             Operation::Enter { value, slowly, submit } => {
                 self.enter(element, value, Manner { slowly: *slowly, is_choice: false }).await?;
                 if *submit { self.submit(element).await } else { Ok(()) }
+            }
+            Operation::Fill(value) => {
+                let field = self.tab().await?.field(element.key).await?;
+                self.fill(element, &field, value, false).await
             }
             Operation::TypeKeys { text, delay_ms } => {
                 self.type_keys(element, text, Duration::from_millis((*delay_ms).into())).await

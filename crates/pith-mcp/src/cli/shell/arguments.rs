@@ -57,6 +57,12 @@ pub fn read(tool: &Tool, matches: &ArgMatches, folder: &Path) -> Result<Map<Stri
             texts.extend(words.by_ref().take(if parameter.takes_several() { usize::MAX } else { 1 }));
         }
         let value = match texts.last() {
+            // `pith run` takes a script's file where it takes one of steps.
+            Some(file) if parameter.name == "steps" && is_script(file) => {
+                let code = read_text(&folder.join(file)).map_err(|error| error.to_string())?;
+                arguments.insert("code".into(), code.into());
+                continue;
+            }
             None if parameter.required => {
                 return Err(format!("{} is missing: {}", parameter.placeholder(), tool.usage()));
             }
@@ -74,6 +80,12 @@ pub fn read(tool: &Tool, matches: &ArgMatches, folder: &Path) -> Result<Map<Stri
     }
     anchor(&mut arguments, folder);
     Ok(arguments)
+}
+
+fn is_script(file: &str) -> bool {
+    Path::new(file)
+        .extension()
+        .is_some_and(|ending| ["js", "mjs", "cjs"].iter().any(|own| ending.eq_ignore_ascii_case(own)))
 }
 
 fn scalar(parameter: &Parameter, text: &str) -> Result<Value, String> {

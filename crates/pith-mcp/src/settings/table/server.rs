@@ -9,12 +9,16 @@ use crate::settings::{CAPS, Group, Images, LOCATOR, Level, dotenv};
 /// The smallest `--budget`, in tokens. With less, a reply holds little but folds.
 const LEAST_BUDGET: u64 = 100;
 /// The words of `--tools`.
-const SETS: [(&str, &[Group]); 3] =
-    [("browser", &[Group::Minimal, Group::Default]), ("minimal", &[Group::Minimal]), ("locator", &LOCATOR)];
+const SETS: [(&str, &[Group]); 4] = [
+    ("browser", &[Group::Minimal, Group::Default]),
+    ("minimal", &[Group::Minimal]),
+    ("run", &[Group::Run]),
+    ("locator", &LOCATOR),
+];
 
 pub fn replies() -> Vec<Setting> {
     vec![
-        flag("tools LIST", "The tool sets to list: browser (the default), minimal, locator", |d, v| {
+        flag("tools LIST", "The tool sets to list: browser (the default), minimal, run, locator", |d, v| {
             set(&mut d.sets, groups(v.list()?, &SETS))
         })
         .keys(&["tools"]),

@@ -63,5 +63,5 @@ macro_rules! topics {
 
 topics! {
     blocking capabilities delivery dialogs digests errors files frames grids input limits reading records refs rows
-    running secrets seeing settings steps storms tabs targets unseen waiting widgets
+    running scripts secrets seeing settings steps storms tabs targets unseen waiting widgets
 }

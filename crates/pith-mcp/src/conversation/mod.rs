@@ -1,21 +1,34 @@
 //! One client's calls: from a tool's name and arguments, through the session's actions, to the reply.
 
+mod json;
+mod script;
+mod steps;
+
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
-use pith_browser::Error;
-use pith_session::action::Operation;
-use pith_session::{Action, ActionError, Done, Event, Failed, PageStatus, Reporter, Session};
-use serde_json::Value;
+use pith_session::{Action, ActionError, Done, Event, Failed, PageStatus, Performed, Reporter, Session};
 
+use self::script::{FailedScript, RunningScript};
+use self::steps::Run;
 use crate::mcp::{Progress, ToolCall, ToolResult, Worker};
-use crate::render::json::JsonForm;
-use crate::render::{self, Form, Notice, Reader, Report, StepPlace, Voice, transcript};
+use crate::render::{self, Form, Notice, Reader, Report, Voice, transcript};
 use crate::settings::Settings;
-use crate::tools::{self, Request, Step, Task};
+use crate::tools::{self, Step, Task, Work};
 
+/// A run pauses when less than this is left of the call: the usual wait for a target. The page then has the time
+/// that every call keeps for its end.
+const TIME_FOR_AN_ACTION: Duration = Duration::from_secs(5);
 /// In bytes. Leaving a page with this much text frees memory that is worth handing back to the system.
 const LARGE_PAGE: usize = 30_000;
+
+/// A run that can go on.
+enum Stopped {
+    Steps(Run),
+    PausedScript(Box<RunningScript>),
+    FailedScript(Box<FailedScript>),
+}
 
 /// The state of one client.
 pub struct Conversation {
@@ -25,11 +38,13 @@ pub struct Conversation {
     notices: Vec<Notice>,
     /// The step of the run under way that last worked the page. What comes late is put down to it.
     last_input: Option<usize>,
+    /// The last run, if it failed or was paused.
+    stopped: Option<Stopped>,
 }
 
 impl Conversation {
     pub fn new(session: Session, settings: Arc<Settings>) -> Self {
-        Self { session, settings, notices: Vec::new(), last_input: None }
+        Self { session, settings, notices: Vec::new(), last_input: None, stopped: None }
     }
 
     async fn answer(&mut self, call: ToolCall) -> ToolResult {
@@ -45,68 +60,76 @@ impl Conversation {
         for (tool, names) in &request.unknown {
             report.note_unknown_arguments(tool, names);
         }
-        if let [Step { task: Task::Act(action), style, .. }] = &request.steps[..]
+        if let Work::Tool(Step { task: Task::Act(action), style, .. }) = &request.work
             && let Form::Json(form) = &style.form
         {
             return self.answer_in_json(action, form, report).await;
         }
-        self.carry_out(&request, call.progress.as_ref(), &mut report).await;
-        self.reply(report).await
-    }
-
-    /// Does the steps in order, until one fails.
-    async fn carry_out(&mut self, request: &Request, progress: Option<&Progress>, report: &mut Report) {
-        let total = request.steps.len();
         self.last_input = None;
-        for (index, step) in request.steps.iter().enumerate() {
-            let place = request.is_run.then_some(StepPlace { number: index + 1, tool: step.tool });
-            if let (Some(progress), Some(place)) = (progress, place) {
-                progress(&format!("step {} of {total}", place.number));
-            }
-            report.begin_step();
-            // A step's number tells nothing in a run of one.
-            let number = (total > 1).then_some(index + 1);
-            if let Err(error) = self.do_step(step, number, report).await {
-                return report.fail(error, place);
-            }
-        }
-        let before = self.session.page_status();
-        let confirmed = self.session.confirm_call().await;
-        if let Err(error) = self.add_late_effects(confirmed, &before, report) {
-            return report.fail_at_end(error);
-        }
-        if request.is_run {
-            report.end_run(total);
+        let progress = call.progress.as_ref();
+        match request.work {
+            Work::Tool(step) => self.use_tool(&step, &mut report).await,
+            Work::Steps(steps) => self.run_steps(Run::new(steps), progress, &mut report).await,
+            Work::Script(source) => self.start_script(source, progress, &mut report).await,
+            Work::Resume(target) => self.resume(target, progress, &mut report).await,
         }
         if request.view.unwrap_or(self.settings.replies.default_return_snapshot) {
             report.end_in_view();
         }
+        self.reply(report).await
     }
 
-    async fn do_step(&mut self, step: &Step, number: Option<usize>, report: &mut Report) -> Result<(), ActionError> {
-        let Task::Act(action) = &step.task else {
-            report.add_settings();
-            return Ok(());
-        };
-        if let Some(name) = &step.style.file {
-            self.session.allowed_path(name)?;
-        }
-        let before = self.session.page_status();
-        // Going elsewhere would cancel a dialog that an earlier step opened, and that the agent has not heard of.
-        if number > Some(1) && before.dialog.is_some() && !matches!(**action, Action::AnswerDialog { .. }) {
-            return Err(Error::Dialog.into());
-        }
-        let prepared = self.session.prepare_for(action).await;
-        self.add_late_effects(prepared, &before, report)?;
-        let (done, error) = split(self.session.execute(action).await);
-        self.keep_events(&done, number);
-        match error {
-            None => report.add(&mut self.session, action, &step.style, &before, done),
-            Some(error) => {
-                report.add_effects(&self.session, &before, &done);
-                Err(error)
+    async fn resume(&mut self, target: Option<String>, progress: Option<&Progress>, report: &mut Report) {
+        match (self.stopped.take(), target) {
+            (None, _) => report.refuse(render::NOTHING_TO_RESUME.into()),
+            (Some(Stopped::FailedScript(script)), target) => {
+                self.resume_script(*script, target, progress, report).await
+            }
+            (Some(Stopped::PausedScript(script)), None) => self.run_script(script, progress, report).await,
+            (Some(Stopped::Steps(run)), None) => self.run_steps(run, progress, report).await,
+            (Some(Stopped::Steps(mut run)), Some(target)) => {
+                if run.correct(target) {
+                    return self.run_steps(run, progress, report).await;
+                }
+                self.stopped = Some(Stopped::Steps(run));
+                report.refuse(render::NO_TARGET_TO_CORRECT.into());
+            }
+            (stopped, Some(_)) => {
+                self.stopped = stopped;
+                report.refuse(render::NO_TARGET_TO_CORRECT.into());
             }
         }
+    }
+
+    /// Whether a run must pause rather than start another action.
+    fn is_time_to_pause(&self) -> bool {
+        self.session.time_left() < TIME_FOR_AN_ACTION
+    }
+
+    /// Does an action, once the earlier ones have been finished. `step` is its number in a run.
+    async fn act(
+        &mut self,
+        action: &Action,
+        step: Option<usize>,
+        report: &mut Report,
+    ) -> (PageStatus, Done, Option<ActionError>) {
+        let before = self.session.page_status();
+        let prepared = self.session.prepare_for(action).await;
+        if let Err(error) = self.add_late_effects(prepared, &before, report) {
+            return (before, Done::default(), Some(error));
+        }
+        let (done, error) = split(self.session.execute(action).await);
+        self.keep_events(&done, step);
+        (before, done, error)
+    }
+
+    /// After a call's last action. Says whether all that the call has entered and sent has held.
+    async fn confirm(&mut self, report: &mut Report) -> bool {
+        let before = self.session.page_status();
+        let confirmed = self.session.confirm_call().await;
+        let Err(error) = self.add_late_effects(confirmed, &before, report) else { return true };
+        report.fail_at_end(error);
+        false
     }
 
     /// Adds what came of finishing the earlier steps.
@@ -146,42 +169,6 @@ impl Conversation {
         let notices = self.take_notices();
         report.into_reply(&mut self.session, &notices, page)
     }
-
-    async fn answer_in_json(&mut self, action: &Action, form: &JsonForm, mut report: Report) -> ToolResult {
-        let outcome = self.execute_past_dialog(action, &mut report).await;
-        let outcome = outcome.map(|done| report.json_fields(&self.session, form, done));
-        self.session.conclude(false).await;
-        let needs_place = outcome.as_ref().is_ok_and(|fields: &Value| fields["url"].is_null());
-        let place = if needs_place { self.session.place().await } else { Default::default() };
-        let notices = self.take_notices();
-        report.into_json_reply(&mut self.session, &notices, outcome, place)
-    }
-
-    /// The locator tools have none for dialogs. Enter or Escape answers one. For a client that has no other tools,
-    /// one that was reported and then passed over is dismissed, as Playwright would.
-    async fn execute_past_dialog(&mut self, action: &Action, report: &mut Report) -> Result<Done, ActionError> {
-        if let Some(dialog) = self.session.page_status().dialog {
-            if let Action::On { operation: Operation::Press(key), .. } = action
-                && ["Enter", "Escape"].iter().any(|answer| key.eq_ignore_ascii_case(answer))
-            {
-                let accept = key.eq_ignore_ascii_case("Enter");
-                let done = self.execute(&Action::AnswerDialog { accept, text: None }).await?;
-                report.note_answered_by_key(accept);
-                return Ok(done);
-            }
-            if Reader::with(&self.settings.tools) == Reader::LocatorTools {
-                self.execute(&Action::AnswerDialog { accept: false, text: None }).await?;
-                report.note_dismissed(&self.session, &dialog);
-            }
-        }
-        self.execute(action).await
-    }
-
-    async fn execute(&mut self, action: &Action) -> Result<Done, ActionError> {
-        let (done, error) = split(self.session.execute(action).await);
-        self.keep_events(&done, None);
-        error.map_or(Ok(done), Err)
-    }
 }
 
 /// What an action did, and why it stopped if it failed.
@@ -190,6 +177,21 @@ fn split(outcome: Result<Done, Box<Failed>>) -> (Done, Option<ActionError>) {
         Ok(done) => (done, None),
         Err(failed) => (failed.partial, Some(failed.error)),
     }
+}
+
+/// Whether an action that failed got as far as input that must not be sent twice.
+fn was_delivered(action: &Action, partial: &Done) -> bool {
+    use Performed as P;
+    let is_input = |performed: &Performed| {
+        matches!(performed, P::Clicked { .. } | P::Pressed { .. } | P::Keyboard(_) | P::Mouse(_) | P::TypedKeys { .. })
+            || matches!(
+                performed,
+                P::Evaluated { .. } | P::Called { .. } | P::Uploaded { .. } | P::AnsweredDialog { .. }
+            )
+    };
+    // The click of an upload only opens the chooser.
+    let is_upload = matches!(action, Action::On { operation: pith_session::action::Operation::Upload { .. }, .. });
+    !is_upload && partial.performed.iter().any(is_input)
 }
 
 #[async_trait]

@@ -1,0 +1,83 @@
+//! What a script is told of the browser with each answer. `api/host.js` and `api/events.js` describe the fields.
+
+use pith_browser::state::{PageState, Request, Stage};
+use pith_session::Event;
+use serde_json::{Value, json};
+
+use crate::conversation::Conversation;
+
+impl Conversation {
+    /// `events` are those that came with the request.
+    pub(super) fn script_state(&self, events: &[&Event], is_dialog_answered: bool) -> Value {
+        let id = |tab: &pith_browser::tab::Tab| tab.page().main_frame().to_owned();
+        let tabs = self
+            .session
+            .open_tabs()
+            .map(|tab| json!({"id": id(tab), "url": tab.state().read(|state| state.url.clone())}));
+        let viewport = self.session.viewport();
+        let mut state = json!({
+            "tabs": tabs.collect::<Vec<_>>(),
+            "current": self.session.current_tab().map(|tab| id(tab)),
+            "viewport": {"width": viewport.width, "height": viewport.height},
+            "downloads": events.iter().filter_map(|event| download(event)).collect::<Vec<_>>(),
+            "isDialogAnswered": is_dialog_answered,
+            "timeout": self.settings.browser.timeouts.action.as_millis(),
+        });
+        match self.session.current_tab() {
+            Some(tab) => tab.state().read(|page| add_page(&mut state, page)),
+            None => add_page(&mut state, &PageState { stage: Stage::Loaded, ..PageState::default() }),
+        }
+        state
+    }
+
+    /// The current tab's requests after the one with this number.
+    pub(super) fn exchanges(&self, after: usize) -> Vec<Value> {
+        let later =
+            |state: &PageState| state.requests.iter().filter(|request| request.number > after).map(exchange).collect();
+        self.session.current_tab().map(|tab| tab.state().read(later)).unwrap_or_default()
+    }
+
+    /// The request for the current page.
+    pub(super) fn page_exchange(&self) -> Option<Value> {
+        self.session.current_tab()?.state().read(|state| state.document_request().map(exchange))
+    }
+}
+
+fn add_page(state: &mut Value, page: &PageState) {
+    let is_awaited =
+        |request: &Request| request.document == page.documents && request.matters() && request.ended.is_none();
+    state["isBusy"] = (page.navigating || page.requests.iter().any(is_awaited)).into();
+    state["stage"] = match page.stage {
+        _ if page.navigating => "",
+        Stage::Loaded => "load",
+        Stage::Parsed => "domcontentloaded",
+        _ => "commit",
+    }
+    .into();
+    let dialog = page.dialog.as_ref();
+    state["dialog"] = json!(
+        dialog
+            .map(|dialog| json!({"kind": dialog.kind.as_str(), "message": dialog.message, "default": dialog.default}))
+    );
+    state["hasChooser"] = page.chooser.is_some().into();
+    state["moves"] = page.moves.into();
+    state["requests"] = page.requests_made.into();
+}
+
+fn download(event: &Event) -> Option<Value> {
+    match event {
+        Event::Downloaded { name, file: Some(Ok(file)) } => {
+            Some(json!({"name": name, "path": file.shown.to_string_lossy()}))
+        }
+        Event::Downloaded { name, .. } | Event::DownloadFailed(name) => Some(json!({"name": name, "path": null})),
+        _ => None,
+    }
+}
+
+fn exchange(request: &Request) -> Value {
+    json!({
+        "number": request.number, "method": request.method, "url": request.url, "kind": request.kind.as_str(),
+        "body": request.body, "status": request.status, "headers": request.response_headers,
+        "isEnded": request.ended.is_some(),
+    })
+}

@@ -1,0 +1,589 @@
+// Locators. Each waits here, by asking the page again and again, so that several can wait at once and a script can be
+// paused between any two requests. Only then is the action sent.
+
+import { pathsOf } from './events.js';
+import { explainMissing } from './missing.js';
+import { Patience, action, operation } from './operation.js';
+import { Finder, textPattern } from './selectors.js';
+import { SHOWN_AS, listOf, needText } from './values.js';
+
+/** @import { TextPattern } from './selectors.js' */
+/** @import { Tab } from './tab.js' */
+
+/**
+ * @typedef {{timeout?: number}} Timed
+ * @typedef {{hasText?: TextPattern, hasNotText?: TextPattern, has?: Locator, hasNot?: Locator, visible?: boolean}} Filters
+ * @typedef {Timed & {button?: string, modifiers?: string[], clickCount?: number, force?: boolean, trial?: boolean,
+ *   position?: {x: number, y: number}}} ClickOptions
+ * @typedef {string | {value?: string, label?: string, index?: number}} Option
+ * @typedef {{count: number, isVisible: boolean, isUsable: boolean, values: any[]}} Found
+ */
+
+/** One of our refs at the start of a selector, and what follows it. */
+const REF = /^\s*(?:aria-ref=|ref=)?\[?((?:f\d+)?e\d+)\]?\s*(?:>>(.*))?$/s;
+export const ENTER_FRAME = 'internal:control=enter-frame';
+
+/** @param {string[]} parts @returns {string} */
+function chain(...parts) {
+  return parts.filter(Boolean).join(' >> ');
+}
+
+/** Where a locator looks. */
+export class Query {
+  /**
+   * @param {Tab} tab
+   * @param {string | null} root A ref, or another of our own targets, inside which the selector looks.
+   * @param {string} selector
+   */
+  constructor(tab, root, selector) {
+    this.tab = tab;
+    this.root = root;
+    this.selector = selector;
+  }
+
+  /** @param {string} selector @returns {Query} */
+  extended(selector) {
+    const ref = !this.root && !this.selector && REF.exec(selector);
+    if (ref) return new Query(this.tab, ref[1], ref[2]?.trim() ?? '');
+    return new Query(this.tab, this.root, chain(this.selector, selector));
+  }
+
+  /** This, unless the client has given another target on resuming. @param {string | null} target */
+  or(target) {
+    return target === null ? this : new Query(this.tab, target, '');
+  }
+
+  /** The session's target. @param {number} timeout */
+  target(timeout) {
+    if (this.root && !this.selector) return this.root;
+    return { locator: { kind: 'css', value: this.selector }, timeout_ms: Math.max(Math.round(timeout), 1) };
+  }
+
+  /**
+   * Asks once.
+   * @param {string | object} property
+   * @param {'any' | 'all' | 'at_most_one' | 'one'} matches How many must match, and whose property is read.
+   * @returns {Promise<Found>}
+   */
+  look(property, matches) {
+    return this.tab.ask({ query: { target: this.target(0), property, matches } }, this.root);
+  }
+
+  /**
+   * Waits for the one match, and reads a property of it.
+   * @param {string | object} property
+   * @param {Timed | undefined} options
+   */
+  async read(property, options) {
+    const patience = new Patience(options?.timeout ?? this.tab.timeout);
+    do {
+      const { count, values } = await this.look(property, 'at_most_one');
+      if (count > 0) return values[0];
+    } while (await patience.pause());
+    return (await this.look(property, 'one')).values[0];
+  }
+
+  /**
+   * Waits until the one match can be used. Gives the time that is left; if none is, the action says what is wrong.
+   * @param {Timed | undefined} options
+   * @param {(found: Found) => boolean} isReady
+   */
+  async wait(options, isReady) {
+    const patience = new Patience(options?.timeout ?? this.tab.timeout);
+    // The session waits for a target of its own kind.
+    if (!this.selector) return patience.left;
+    while (!isReady(await this.look('nothing', 'at_most_one')) && (await patience.pause()));
+    return Math.min(patience.left, MOST_COVERED);
+  }
+
+  /**
+   * Runs a function in the page's own world.
+   * @param {unknown} source
+   * @param {unknown} argument
+   * @param {'one' | 'all'} matches
+   */
+  call(source, argument, matches) {
+    const call = { source: String(source), argument, elements: [this.target(0), matches] };
+    return this.tab.act({ call }, this.root);
+  }
+
+  toString() {
+    return chain(this.root ?? '', this.selector.replaceAll('internal:', ''));
+  }
+}
+
+/** In ms: how long a cover is waited for to go. A spinner goes by then, and a dialog never goes by itself. */
+const MOST_COVERED = 5000;
+
+/** @type {(locator: Locator) => Query} */
+export let queryOf;
+
+/** @param {Locator} inner @returns {string} */
+function nested(inner) {
+  if (!(inner instanceof Locator)) throw new TypeError('a locator is needed here');
+  if (queryOf(inner).root) throw new TypeError('a ref can only start a locator');
+  return JSON.stringify(queryOf(inner).selector);
+}
+
+/** @param {Option} option */
+function choiceOf(option) {
+  if (typeof option !== 'object') return { text: String(option) };
+  if (option.value !== undefined) return { value: option.value };
+  return option.label !== undefined ? { label: option.label } : { index: option.index };
+}
+
+const isPresent = (/** @type {Found} */ found) => found.count > 0;
+const isSeen = (/** @type {Found} */ found) => found.isVisible || found.isUsable;
+const isUsable = (/** @type {Found} */ found) => found.isUsable;
+
+/** @type {Record<string, (found: Found) => boolean>} */
+const STATES = {
+  attached: isPresent,
+  detached: (found) => !isPresent(found),
+  visible: (found) => found.isVisible,
+  hidden: (found) => !found.isVisible,
+};
+
+/** @extends {Finder<Locator>} */
+export class FrameLocator extends Finder {
+  #frame;
+
+  /** @param {Query} frame */
+  constructor(frame) {
+    super();
+    this.#frame = frame;
+  }
+
+  /** @param {string} selector @param {Filters} [filters] */
+  locator(selector, filters) {
+    return new Locator(this.#frame.extended(ENTER_FRAME)).locator(selector, filters);
+  }
+
+  /** @param {string} selector */
+  frameLocator(selector) {
+    return this.locator(selector).contentFrame();
+  }
+
+  owner() {
+    return new Locator(this.#frame);
+  }
+
+  first() {
+    return this.nth(0);
+  }
+
+  last() {
+    return this.nth(-1);
+  }
+
+  /** @param {number} index */
+  nth(index) {
+    return this.owner().nth(index).contentFrame();
+  }
+}
+
+/** It also stands in for an element handle. @extends {Finder<Locator>} */
+export class Locator extends Finder {
+  #query;
+
+  static {
+    queryOf = (locator) => locator.#query;
+  }
+
+  /** @param {Query} query */
+  constructor(query) {
+    super();
+    this.#query = query;
+  }
+
+  /** @param {string} selector @returns {Locator} */
+  #extended(selector) {
+    return new Locator(this.#query.extended(selector));
+  }
+
+  /** @param {string | Locator} selector @param {Filters} [filters] @returns {Locator} */
+  locator(selector, filters) {
+    const inner = selector instanceof Locator ? `internal:chain=${nested(selector)}` : needText(selector, 'selector');
+    return this.#extended(inner).filter(filters);
+  }
+
+  /** @param {Filters} [filters] @returns {Locator} */
+  filter({ hasText, hasNotText, has, hasNot, visible } = {}) {
+    const parts = [];
+    if (hasText) parts.push(`internal:has-text=${textPattern(hasText)}`);
+    if (hasNotText) parts.push(`internal:has-not-text=${textPattern(hasNotText)}`);
+    if (has) parts.push(`internal:has=${nested(has)}`);
+    if (hasNot) parts.push(`internal:has-not=${nested(hasNot)}`);
+    if (visible !== undefined) parts.push(`visible=${visible}`);
+    return parts.length ? this.#extended(chain(...parts)) : this;
+  }
+
+  /** @param {Locator} other */
+  and(other) {
+    return this.#extended(`internal:and=${nested(other)}`);
+  }
+
+  /** @param {Locator} other */
+  or(other) {
+    return this.#extended(`internal:or=${nested(other)}`);
+  }
+
+  first() {
+    return this.nth(0);
+  }
+
+  last() {
+    return this.nth(-1);
+  }
+
+  /** @param {number} index */
+  nth(index) {
+    return this.#extended(`nth=${index}`);
+  }
+
+  contentFrame() {
+    return new FrameLocator(this.#query);
+  }
+
+  /** @param {string} selector */
+  frameLocator(selector) {
+    return this.locator(selector).contentFrame();
+  }
+
+  describe() {
+    return this;
+  }
+
+  /** @param {string} method @param {string | object} property @param {Timed} [options] */
+  #read(method, property, options) {
+    return operation(method, (target) => this.#query.or(target).read(property, options));
+  }
+
+  /** @param {string} method @param {string} property @param {Parameters<Query['look']>[1]} matches */
+  #look(method, property, matches) {
+    return operation(method, (target) => this.#query.or(target).look(property, matches));
+  }
+
+  async count() {
+    return (await this.#look('count', 'nothing', 'any')).count;
+  }
+
+  async all() {
+    return Array.from({ length: await this.count() }, (_, index) => this.nth(index));
+  }
+
+  /** @returns {Promise<string[]>} */
+  async allInnerTexts() {
+    return (await this.#look('allInnerTexts', 'innerText', 'all')).values;
+  }
+
+  /** @returns {Promise<string[]>} */
+  async allTextContents() {
+    return (await this.#look('allTextContents', 'textContent', 'all')).values;
+  }
+
+  async isVisible() {
+    return (await this.#look('isVisible', 'nothing', 'at_most_one')).isVisible;
+  }
+
+  async isHidden() {
+    return !(await this.isVisible());
+  }
+
+  /** @param {Timed} [options] */
+  innerText(options) {
+    return this.#read('innerText', 'innerText', options);
+  }
+
+  /** @param {Timed} [options] */
+  textContent(options) {
+    return this.#read('textContent', 'textContent', options);
+  }
+
+  /** @param {Timed} [options] */
+  innerHTML(options) {
+    return this.#read('innerHTML', 'innerHtml', options);
+  }
+
+  /** @param {Timed} [options] */
+  inputValue(options) {
+    return this.#read('inputValue', 'inputValue', options);
+  }
+
+  /** @param {string} name @param {Timed} [options] */
+  getAttribute(name, options) {
+    return this.#read('getAttribute', { attribute: needText(name, 'name') }, options);
+  }
+
+  /** @param {Timed} [options] */
+  isChecked(options) {
+    return this.#read('isChecked', 'checked', options);
+  }
+
+  /** @param {Timed} [options] */
+  isEnabled(options) {
+    return this.#read('isEnabled', 'enabled', options);
+  }
+
+  /** @param {Timed} [options] */
+  async isDisabled(options) {
+    return !(await this.#read('isDisabled', 'enabled', options));
+  }
+
+  /** @param {Timed} [options] */
+  isEditable(options) {
+    return this.#read('isEditable', 'editable', options);
+  }
+
+  /** @param {Timed} [options] */
+  boundingBox(options) {
+    return this.#read('boundingBox', 'box', options);
+  }
+
+  /** @param {Timed} [options] */
+  ariaSnapshot(options) {
+    return this.#read('ariaSnapshot', 'ariaSnapshot', options);
+  }
+
+  /** @param {Timed & {state?: string}} [options] */
+  waitFor({ state = 'visible', timeout } = {}) {
+    return operation('waitFor', async (target) => {
+      const holds = STATES[state];
+      if (!holds) throw new TypeError(`the state is one of ${Object.keys(STATES).join(', ')}`);
+      const query = this.#query.or(target);
+      const patience = new Patience(timeout ?? query.tab.timeout);
+      do {
+        if (holds(await query.look('nothing', 'at_most_one'))) return;
+      } while (await patience.pause());
+      // If nothing matches, this says what comes near.
+      if (state === 'visible' || state === 'attached') await query.look('nothing', 'one');
+      throw patience.timedOut(`${query} is not ${state}`);
+    });
+  }
+
+  /**
+   * @param {string} method
+   * @param {object | string} what The session's operation.
+   * @param {(Timed & {force?: boolean, trial?: boolean}) | undefined} options
+   * @param {(found: Found) => boolean} [isReady]
+   */
+  #operate(method, what, options, isReady = isUsable) {
+    return action(method, async (target) => {
+      const query = this.#query.or(target);
+      const left = await query.wait(options, options?.force ? isPresent : isReady);
+      if (options?.trial) return void (await query.look('nothing', 'one'));
+      return query.tab.act({ on: { target: query.target(left), operation: what } }, query.root);
+    });
+  }
+
+  /** @param {string} method @param {ClickOptions} options @returns {Promise<void>} */
+  async #click(method, options) {
+    const { button = 'left', modifiers = [], clickCount = 1, force = false, position } = options;
+    if (!position && clickCount <= 2) {
+      return this.#operate(method, { click: { button, modifiers, force, double: clickCount === 2 } }, options);
+    }
+    if (modifiers.length)
+      throw new TypeError('modifiers cannot be given with a position; hold them with keyboard.down');
+    // Hovering scrolls to the element, and fails if it is covered.
+    await (force ? this.scrollIntoViewIfNeeded(options) : this.hover(options));
+    const { x, y, width, height } = await this.boundingBox(options);
+    const at = { x: x + (position?.x ?? width / 2), y: y + (position?.y ?? height / 2) };
+    return action(method, () =>
+      this.#query.tab.act({ mouse: { click: { at, button, count: clickCount, hold_ms: 0 } } }),
+    );
+  }
+
+  /** @param {ClickOptions} [options] */
+  click(options = {}) {
+    return this.#click('click', options);
+  }
+
+  /** @param {ClickOptions} [options] */
+  dblclick(options) {
+    return this.#click('dblclick', { ...options, clickCount: 2 });
+  }
+
+  /** @param {ClickOptions} [options] */
+  tap(options = {}) {
+    return this.#click('tap', options);
+  }
+
+  /** @param {Timed} [options] */
+  hover(options) {
+    return this.#operate('hover', 'hover', options, isSeen);
+  }
+
+  /** @param {string} value @param {Timed} [options] */
+  async fill(value, options) {
+    return this.#operate('fill', { fill: needText(value, 'value') }, options);
+  }
+
+  /** @param {Timed} [options] */
+  clear(options) {
+    return this.fill('', options);
+  }
+
+  /** @param {string} text @param {Timed & {delay?: number}} [options] */
+  async pressSequentially(text, options) {
+    const keys = { text: needText(text, 'text'), delay_ms: Math.round(options?.delay ?? 0) };
+    return this.#operate('pressSequentially', { type_keys: keys }, options);
+  }
+
+  /** @param {string} text @param {Timed & {delay?: number}} [options] */
+  type(text, options) {
+    return this.pressSequentially(text, options);
+  }
+
+  /** @param {string} key @param {Timed} [options] */
+  async press(key, options) {
+    return this.#operate('press', { press: needText(key, 'key') }, options, isPresent);
+  }
+
+  /** @param {boolean} checked @param {Timed} [options] */
+  setChecked(checked, options) {
+    return this.#operate(checked ? 'check' : 'uncheck', { tick: Boolean(checked) }, options);
+  }
+
+  /** @param {Timed} [options] */
+  check(options) {
+    return this.setChecked(true, options);
+  }
+
+  /** @param {Timed} [options] */
+  uncheck(options) {
+    return this.setChecked(false, options);
+  }
+
+  /** @param {Option | Option[] | null} options @param {Timed} [how] @returns {Promise<string[]>} */
+  async selectOption(options, how) {
+    const texts = await this.#operate('selectOption', { choose: listOf(options).map(choiceOf) }, how);
+    // A scripted list has no values, and a choice may have taken the list off the page.
+    const found = await this.#query.look('selectedValues', 'all').catch(() => null);
+    return found?.values[0] ?? texts;
+  }
+
+  /** @param {string | string[]} files @param {Timed} [options] */
+  async setInputFiles(files, options) {
+    return this.#operate('setInputFiles', { upload: { paths: pathsOf(files) } }, options, isPresent);
+  }
+
+  /** @param {Locator} goal @param {Timed} [options] */
+  async dragTo(goal, options) {
+    const to = queryOf(goal);
+    if (to.root && to.selector) throw new TypeError('the goal of a drag is a ref or a locator, not both');
+    await goal.waitFor(options);
+    return this.#operate('dragTo', { drag_to: to.target(MOST_COVERED) }, options);
+  }
+
+  /** @param {{path?: string, timeout?: number}} [options] */
+  screenshot(options) {
+    return action('screenshot', async (target) => {
+      const query = this.#query.or(target);
+      const left = await query.wait(options, isSeen);
+      await query.tab.act(screenshotAction(query.target(left), options), query.root);
+    });
+  }
+
+  /** @param {string} method @param {unknown} source @param {unknown} [argument] @param {Timed} [options] */
+  #call(method, source, argument, options) {
+    return action(method, async (target) => {
+      const query = this.#query.or(target);
+      await query.wait(options, isPresent);
+      return query.call(source, argument, 'one');
+    });
+  }
+
+  /** @param {unknown} source @param {unknown} [argument] @param {Timed} [options] */
+  evaluate(source, argument, options) {
+    return this.#call('evaluate', source, argument, options);
+  }
+
+  /** @param {unknown} source @param {unknown} [argument] */
+  evaluateAll(source, argument) {
+    return action('evaluateAll', (target) => this.#query.or(target).call(source, argument, 'all'));
+  }
+
+  /** @param {Timed} [options] */
+  focus(options) {
+    return this.#call('focus', '(el) => el.focus()', undefined, options);
+  }
+
+  /** @param {Timed} [options] */
+  blur(options) {
+    return this.#call('blur', '(el) => el.blur()', undefined, options);
+  }
+
+  /** @param {Timed} [options] */
+  selectText(options) {
+    const select = '(el) => { el.focus(); el.select ? el.select() : getSelection().selectAllChildren(el); }';
+    return this.#call('selectText', select, undefined, options);
+  }
+
+  /** @param {Timed} [options] */
+  scrollIntoViewIfNeeded(options) {
+    const scroll = `(el) => el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })`;
+    return this.#call('scrollIntoViewIfNeeded', scroll, undefined, options);
+  }
+
+  /** @param {string} type @param {object} [init] @param {Timed} [options] */
+  dispatchEvent(type, init, options) {
+    const dispatch = `(el, [type, init]) => {
+      const Kind = /^pointer/.test(type) ? PointerEvent : /click$|^mouse|^contextmenu$/.test(type) ? MouseEvent
+        : /^key/.test(type) ? KeyboardEvent : Event;
+      el.dispatchEvent(new Kind(type, { bubbles: true, cancelable: true, composed: true, ...init }));
+    }`;
+    return this.#call('dispatchEvent', dispatch, [type, init], options);
+  }
+
+  /** @param {Timed} [options] */
+  async elementHandle(options) {
+    await this.waitFor({ ...options, state: 'attached' });
+    return this;
+  }
+
+  elementHandles() {
+    return this.all();
+  }
+
+  /** @param {string} selector */
+  async $(selector) {
+    const first = this.locator(selector).first();
+    return (await first.count()) ? first : null;
+  }
+
+  /** @param {string} selector */
+  $$(selector) {
+    return this.locator(selector).all();
+  }
+
+  /** @param {string} selector @param {unknown} source @param {unknown} [argument] */
+  $eval(selector, source, argument) {
+    return this.locator(selector).first().evaluate(source, argument);
+  }
+
+  /** @param {string} selector @param {unknown} source @param {unknown} [argument] */
+  $$eval(selector, source, argument) {
+    return this.locator(selector).evaluateAll(source, argument);
+  }
+
+  toString() {
+    return `locator(${this.#query})`;
+  }
+
+  [SHOWN_AS]() {
+    return this.toString();
+  }
+}
+
+/**
+ * Without a path, the picture is given with the reply.
+ * @param {unknown} target
+ * @param {{path?: string, fullPage?: boolean}} [options]
+ */
+export function screenshotAction(target, { path, fullPage = false } = {}) {
+  const format = /\.jpe?g$/i.test(path ?? '') ? 'jpeg' : 'png';
+  const destination = path ? { file: path } : 'model';
+  return { screenshot: { target, full_page: fullPage, format, device_pixels: false, destination } };
+}
+
+explainMissing(Finder.prototype);
