@@ -157,6 +157,8 @@ pub enum WayOn {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the fields are what their variants describe")]
 pub enum Gap {
+    /// So many characters, which no person can see, were left out.
+    Unseen(usize),
     /// A long list was searched only as far as it is drawn.
     SearchedAsDrawn,
     /// A long list was read only as far as it is drawn.

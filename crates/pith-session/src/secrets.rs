@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pith_view::{Secret, Secrets};
 
+use crate::action::Keyboard;
 use crate::{Outcome, Performed, Session};
 
 /// So many learnt values are hidden at once; each costs a pass over every text. A session signs in a few times.
@@ -90,6 +91,10 @@ impl Session {
                 | Performed::TypedKeys { text, is_password, .. } => {
                     let typed = is_password.then(|| (PASSWORD.to_owned(), text.clone()));
                     texts.extend(self.secret(text).cloned().or(typed));
+                }
+                Performed::Keyboard(Keyboard::Type { text, .. } | Keyboard::Insert(text)) => {
+                    texts.extend(self.secret(text).cloned());
+                    has_pressed = true;
                 }
                 Performed::Pressed { chord, .. } => has_pressed |= edits_text(chord),
                 _ => {}

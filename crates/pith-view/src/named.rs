@@ -85,8 +85,7 @@ impl Wording {
         let text = text.trim().trim_start_matches(['-', '+', '~']).trim_start();
         let (word, rest) = text.split_once('"')?;
         let word = word.trim_end();
-        let ours =
-            word.is_empty() || Role::parse(word).is_some() || matches!(word, "clickable" | "aside" | "footer" | "area");
+        let ours = word.is_empty() || crate::line::is_element_word(word);
         let (mut name, mut chars) = (String::new(), rest.chars());
         loop {
             match chars.next()? {

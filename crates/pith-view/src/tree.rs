@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::Role;
 pub use crate::detail::{Detail, FieldKind, Sort};
+use crate::length::length;
 use crate::text::squash;
 
 /// An element's identity: the document it is in, and its number there.
@@ -157,7 +158,9 @@ pub(crate) struct Sums {
     pub hash: u64,
     /// Bytes of text.
     pub size: u32,
-    /// Of those, the bytes in controls.
+    /// The same text as a [`crate::length::Length`].
+    pub length: u32,
+    /// The part of that length which is in controls.
     pub linked: u32,
     pub controls: u32,
     /// Characters that no person can see, which are not in the tree.
@@ -209,6 +212,7 @@ impl Node {
         };
         for child in self.children.iter().filter(|_| !self.is(Flags::NATIVE)) {
             sums.size = sums.size.saturating_add(child.sums.size);
+            sums.length = sums.length.saturating_add(child.sums.length);
             sums.linked = sums.linked.saturating_add(child.sums.linked);
             sums.unseen = sums.unseen.saturating_add(child.sums.unseen);
             sums.controls = sums.controls.saturating_add(child.sums.controls);
@@ -218,9 +222,10 @@ impl Node {
         }
         self.children.iter().for_each(|child| hasher.write_u64(child.sums.hash));
         sums.size = sums.size.max(self.name.len() as u32);
+        sums.length = sums.length.max(length(&self.name) as u32);
         if self.is_control() {
             sums.controls = sums.controls.saturating_add(1);
-            sums.linked = if self.role.is_control() { sums.size } else { sums.linked };
+            sums.linked = if self.role.is_control() { sums.length } else { sums.linked };
         }
         self.sums = Sums { hash: hasher.finish(), ..sums };
         self.children.shrink_to_fit();

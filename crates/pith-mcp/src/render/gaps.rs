@@ -12,6 +12,7 @@ use super::voice::Voice;
 impl Voice<'_> {
     pub(super) fn gap(self, gap: &Gap) -> Safe {
         match gap {
+            Gap::Unseen(characters) => pith_view::text::unseen_note(*characters),
             Gap::SearchedAsDrawn => {
                 "a long list was searched only as far as it is drawn; browser_read with a query searches it all".into()
             }

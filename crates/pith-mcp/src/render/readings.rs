@@ -149,7 +149,9 @@ impl Report {
             if let Form::Matches { sought, most } = &style.form { (&**sought, *most) } else { ("", None) };
         let is_empty = matches.is_empty();
         let Matches { tree, scrolled_from, lines, rows, gaps, paging } = matches;
-        self.lines.extend(paging.map(|paging| safe!("searched {}", voice.paging(paging))));
+        if let Some(paging) = paging {
+            self.give(safe!("searched {}", voice.paging(paging)));
+        }
         self.asides.extend(gaps.iter().map(|gap| voice.gap(gap)));
         if let Some(before) = scrolled_from {
             self.scrolled.push((before, tree.clone()));
@@ -203,7 +205,7 @@ impl Report {
             Some(_) => safe!("{} of {} have the words", sheet.progress().0, read),
         };
         if let Some(paging) = table.paging.filter(|_| table.words.is_some()) {
-            self.lines.push(safe!("read {}", voice.paging(paging)));
+            self.give(safe!("read {}", voice.paging(paging)));
         }
         let Some(name) = &style.file else {
             self.give(safe!("{}\n{}", size, Safe::block(&sheet.to_markdown())));

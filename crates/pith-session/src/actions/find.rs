@@ -50,6 +50,9 @@ impl Session {
         }
         let (mut matches, _) = self.search_page(tree, &query, rows_wanted).await?;
         self.mind_other_pages(&mut matches, &query).await?;
+        if matches.is_empty() && matches.tree.root.unseen() > 0 {
+            matches.gaps.push(Gap::Unseen(matches.tree.root.unseen()));
+        }
         Ok(Data::Matches(matches))
     }
 

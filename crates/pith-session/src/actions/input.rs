@@ -30,7 +30,6 @@ impl Session {
             Keyboard::Down(name) => tab.input(&[Input::KeyDown(key(name)?)]).await,
             Keyboard::Up(name) => tab.input(&[Input::KeyUp(key(name)?)]).await,
         };
-        self.learn_passwords().await?;
         self.complete(&tab, sent, Performed::Keyboard(keyboard.clone())).await
     }
 

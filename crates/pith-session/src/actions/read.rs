@@ -26,6 +26,9 @@ impl Session {
             return Ok(Data::EditorText(self.tab().await?.editor_text(editor.key).await?));
         }
         let within = node.unwrap_or(&tree.root);
+        if within.unseen() > 0 {
+            self.events.push(Event::Unreached(Gap::Unseen(within.unseen())));
+        }
         let lists = pager::lists(&tree);
         let is_inside = |list: &&List| within.get(list.node.key).is_some();
         let is_subject =

@@ -105,6 +105,6 @@ impl<'a> LocatorSearch<'a> {
         if is_covered && self.patience.elapsed() < self.cover_limit {
             return Ok(None);
         }
-        Ok(Some(Element::located(&tree, only, &self.object.to_string())))
+        Ok(Some(Element::located(&tree, only, &self.locator.to_typescript())))
     }
 }

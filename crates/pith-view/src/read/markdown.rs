@@ -83,7 +83,7 @@ impl Writer<'_> {
     /// The blocks of a node's children, for the caller to wrap.
     fn apart(&mut self, node: &Node) -> Vec<String> {
         let first = self.blocks.len();
-        if node.is_control() || node.role != Role::Listitem && node.role != Role::Blockquote {
+        if node.role != Role::Blockquote && (node.is_control() || node.role != Role::Listitem) {
             self.block(node)
         } else {
             self.children(node)

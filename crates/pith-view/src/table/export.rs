@@ -7,10 +7,7 @@ use serde_json::Value;
 
 use super::Sheet;
 use super::cell::CellText;
-
-/// What separates the cells of a CSV file. A spreadsheet that saves one again uses the second where a comma marks
-/// decimals, and the third for "Unicode text".
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+use crate::spreadsheet::{self, DELIMITERS, write_csv};
 
 /// How to add a sheet's rows to a file.
 #[derive(Debug, PartialEq, Eq)]
@@ -51,13 +48,7 @@ impl Sheet {
             return Ok(Addition { kept: 0, text: self.to_csv(), earlier_rows: 0 });
         }
         let (columns, width) = (self.columns(), self.used().len());
-        let reader = |delimiter: u8| {
-            csv::ReaderBuilder::new()
-                .has_headers(false)
-                .flexible(true)
-                .delimiter(delimiter)
-                .from_reader(file.as_bytes())
-        };
+        let reader = |delimiter: u8| spreadsheet::reader(file, delimiter);
         let first_row = |delimiter: u8| -> Vec<String> {
             let record = reader(delimiter).into_records().next().and_then(Result::ok).unwrap_or_default();
             record.iter().map(str::to_owned).collect()
@@ -126,21 +117,4 @@ impl Sheet {
         };
         self.rows_as(CellText::lines).map(record).collect()
     }
-}
-
-fn write_csv<'a>(rows: impl Iterator<Item = Vec<&'a str>>, delimiter: u8) -> String {
-    // Naming `;` as the sign of a comment has cells with one quoted, so that no spreadsheet starts a formula there.
-    let mut writer =
-        csv::WriterBuilder::new().flexible(true).delimiter(delimiter).comment(Some(b';')).from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row.into_iter().map(guard_formula)).expect("writing to memory cannot fail");
-    }
-    let bytes = writer.into_inner().expect("writing to memory cannot fail");
-    String::from_utf8(bytes).expect("the cells are text")
-}
-
-fn guard_formula(text: &str) -> String {
-    let is_number = text.chars().skip(1).all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '%'));
-    let is_formula = text.starts_with(['=', '@', '＝', '＠']) || text.starts_with(['+', '-', '＋', '－']) && !is_number;
-    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
