@@ -5,7 +5,7 @@ use regex::{Regex, RegexBuilder};
 use crate::budget::{Budget, largest};
 use crate::draw::columns;
 use crate::handles::{Mark, unmarked};
-use crate::line::{self, Pen};
+use crate::line::{self, LineWriter};
 use crate::outline::{Item, Kind, Outline, Zone};
 use crate::text::{clip, counted, inline, loose, quote, squash};
 use crate::tree::{Flags, Node, Tree};
@@ -139,20 +139,24 @@ impl Viewer {
     pub fn find(&self, tree: &Tree, within: &Node, query: &Query) -> Found {
         let outline = Outline::of_page(within);
         let items = &outline.items;
-        let pen = self.pen(tree);
-        let plain: Vec<String> = items.iter().map(|item| line::plain(&item.atoms)).collect();
+        let line_writer = self.line_writer(tree);
+        let plain: Vec<String> = items.iter().map(|item| line::plain(&item.pieces)).collect();
         let mut hits: Vec<(u32, usize, bool)> = Vec::new();
         for (at, item) in items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
-            let pieces = item.atoms.iter().map(|atom| match atom {
-                line::Atom::Text(text) => query.grade(text),
-                line::Atom::Node(node) => query.grade(&node.label()),
+            let pieces = item.pieces.iter().map(|piece| match piece {
+                line::Piece::Text(text) => query.grade(text),
+                line::Piece::Node(node) => query.grade(&node.label()),
                 _ => 0,
             });
             let mut grade = query.grade(&plain[at]);
-            grade =
-                if grade > 0 { pieces.fold(grade, u32::max) } else { query.grade(&unmarked(&item.write(pen))).min(2) };
-            let goes_on =
-                |next: &Item| next.kind == Kind::Rest || next.kind == Kind::Pre && std::ptr::eq(next.node, item.node);
+            grade = if grade > 0 {
+                pieces.fold(grade, u32::max)
+            } else {
+                query.grade(&unmarked(&item.write(line_writer))).min(2)
+            };
+            let goes_on = |next: &Item| {
+                next.kind == Kind::Continuation || next.kind == Kind::Pre && std::ptr::eq(next.node, item.node)
+            };
             let across = |gap: &&str| {
                 query
                     .pattern
@@ -175,11 +179,14 @@ impl Viewer {
         let total = hits.len();
         // Addresses are dear, so they go with a few matches, or with a search for one.
         let addressed = total <= FEW_MATCHES || query.words.contains('/');
-        let pen = Pen { addresses: Some(&query.pattern).filter(|_| addressed), ..pen };
+        let line_writer = LineWriter { addresses: Some(&query.pattern).filter(|_| addressed), ..line_writer };
         let write = |&(_, at, runs_on): &(u32, usize, bool)| {
             let item = &items[at];
             let whole = || item.controls().any(|node| query.grade(&node.label()) == 3);
-            let mut text = item.write(Pen { addresses: pen.addresses.or(whole().then_some(&query.pattern)), ..pen });
+            let mut text = item.write(LineWriter {
+                addresses: line_writer.addresses.or(whole().then_some(&query.pattern)),
+                ..line_writer
+            });
             // A heading, a term or a label alone says little: what follows it is the answer.
             let label = item.kind != Kind::Row
                 && item.controls().next().is_none()
@@ -188,7 +195,7 @@ impl Viewer {
                 && !hits.iter().any(|hit| hit.1 == at + 1);
             let next = (at + 1..items.len()).find(|&next| items[next].kind != Kind::Group);
             if let Some(next) = next.filter(|&next| runs_on || label && items[next].cost() < LONGEST_ANSWER) {
-                text += &format!("\n  {}", items[next].write(self.pen(tree)));
+                text += &format!("\n  {}", items[next].write(self.line_writer(tree)));
             }
             for node in item.controls() {
                 let found: Vec<Safe> =
@@ -235,8 +242,8 @@ fn context(outline: &Outline, at: usize, plain: &[String]) -> String {
     let describe = |at: usize| {
         let item = &outline.items[at];
         match item.kind {
-            Kind::Table if item.atoms.is_empty() => None,
-            Kind::Table => Some(format!("columns: {}", inline(&columns(&item.atoms), LONGEST_COLUMNS))),
+            Kind::Table if item.pieces.is_empty() => None,
+            Kind::Table => Some(format!("columns: {}", inline(&columns(&item.pieces), LONGEST_COLUMNS))),
             Kind::Heading(level) => Some(format!("h{level} {}", inline(&plain[at], LONGEST_HEADING))),
             Kind::Head if item.node.role != Role::Main => {
                 Some(squash(&crate::named::describe(&Node::new(Default::default(), item.node.role, &item.node.name))))

@@ -36,7 +36,7 @@ const LONGEST_ORIGIN: usize = 1000;
 
 /// A piece of a line.
 #[derive(Clone, Copy)]
-pub(crate) enum Atom<'a> {
+pub(crate) enum Piece<'a> {
     Text(&'a str),
     /// A control or an image.
     Node(&'a Node),
@@ -59,12 +59,12 @@ pub(crate) fn is_host(node: &Node) -> bool {
 }
 
 /// Adds a node and all below it to a line.
-pub(crate) fn gather<'a>(node: &'a Node, out: &mut Vec<Atom<'a>>) {
+pub(crate) fn gather<'a>(node: &'a Node, out: &mut Vec<Piece<'a>>) {
     gather_within(node, None, out);
 }
 
 /// As [`gather`], for a child of `parent`.
-pub(crate) fn gather_child<'a>(parent: &'a Node, node: &'a Node, out: &mut Vec<Atom<'a>>) {
+pub(crate) fn gather_child<'a>(parent: &'a Node, node: &'a Node, out: &mut Vec<Piece<'a>>) {
     gather_within(node, naming(parent), out);
 }
 
@@ -73,20 +73,20 @@ fn naming(node: &Node) -> Option<&Node> {
     (node.is(Flags::LABEL) || node.is_control() && !node.name.is_empty()).then_some(node)
 }
 
-fn gather_within<'a>(node: &'a Node, around: Option<&'a Node>, out: &mut Vec<Atom<'a>>) {
+fn gather_within<'a>(node: &'a Node, around: Option<&'a Node>, out: &mut Vec<Piece<'a>>) {
     let labelling = around
         .is_some_and(|around| around.is(Flags::LABEL) || node.name.len() > 1 && around.name.contains(node.name.trim()));
     if node.role == Role::Text {
-        return out.push(Atom::Text(if labelling { " " } else { &node.name }));
+        return out.push(Piece::Text(if labelling { " " } else { &node.name }));
     }
     let edge = match node.role {
-        Role::Deletion => Some(Atom::Sign("~~")),
-        _ => (!node.is(Flags::INLINE) && !node.role.is_cell()).then_some(Atom::Break),
+        Role::Deletion => Some(Piece::Sign("~~")),
+        _ => (!node.is(Flags::INLINE) && !node.role.is_cell()).then_some(Piece::Break),
     };
     out.extend(edge);
     let whole = node.is_control() && !is_host(node);
     if node.is_control() || node.children.is_empty() && !labelling && is_worth_naming(node) {
-        out.push(Atom::Node(node));
+        out.push(Piece::Node(node));
     }
     if !whole {
         node.children.iter().for_each(|child| gather_within(child, naming(node).or(around), out));
@@ -99,29 +99,29 @@ fn is_worth_naming(node: &Node) -> bool {
         || matches!(node.role, Role::Progressbar | Role::Meter | Role::Canvas | Role::Video | Role::Audio)
 }
 
-/// Whether a line of these atoms would show anything.
-pub(crate) fn shows(atoms: &[Atom]) -> bool {
-    atoms.iter().any(|atom| match atom {
-        Atom::Text(text) => text.chars().any(|c| !c.is_whitespace() && !matches!(c, '|' | '·' | '•' | '›' | '»')),
-        Atom::Node(_) => true,
+/// Whether a line of these pieces would show anything.
+pub(crate) fn shows(pieces: &[Piece]) -> bool {
+    pieces.iter().any(|piece| match piece {
+        Piece::Text(text) => text.chars().any(|c| !c.is_whitespace() && !matches!(c, '|' | '·' | '•' | '›' | '»')),
+        Piece::Node(_) => true,
         _ => false,
     })
 }
 
-/// The atoms' text with no notation, as a person would read it.
-pub(crate) fn plain(atoms: &[Atom]) -> String {
+/// The pieces' text with no notation, as a person would read it.
+pub(crate) fn plain(pieces: &[Piece]) -> String {
     let mut out = String::new();
-    for atom in atoms {
-        match atom {
-            Atom::Text(text) => out.push_str(text),
-            Atom::Node(node) if node.role == Role::Link => out.push_str(&node.content(usize::MAX)),
-            Atom::Node(node) if is_host(node) => out.extend([" ", &node.name, " "]),
-            Atom::Node(node) | Atom::Echo(node) => {
+    for piece in pieces {
+        match piece {
+            Piece::Text(text) => out.push_str(text),
+            Piece::Node(node) if node.role == Role::Link => out.push_str(&node.content(usize::MAX)),
+            Piece::Node(node) if is_host(node) => out.extend([" ", &node.name, " "]),
+            Piece::Node(node) | Piece::Echo(node) => {
                 let shown = node.content(usize::MAX);
                 out.extend([" ", if shown == *node.name { "" } else { &node.name }, " ", &shown, " "]);
             }
-            Atom::Sign(_) | Atom::Note(_) => {}
-            Atom::Break | Atom::Bar => out.push(' '),
+            Piece::Sign(_) | Piece::Note(_) => {}
+            Piece::Break | Piece::Bar => out.push(' '),
         }
     }
     squash(&out)
@@ -129,7 +129,7 @@ pub(crate) fn plain(atoms: &[Atom]) -> String {
 
 /// Writes lines about one tree.
 #[derive(Clone, Copy)]
-pub(crate) struct Pen<'a> {
+pub(crate) struct LineWriter<'a> {
     pub tree: &'a Tree,
     /// Refs are another server's.
     pub foreign: bool,
@@ -137,23 +137,23 @@ pub(crate) struct Pen<'a> {
     pub addresses: Option<&'a regex::Regex>,
 }
 
-impl Pen<'_> {
-    /// The atoms as one line. With `first`, nothing of ours stands before them.
-    pub fn atoms(&self, atoms: &[Atom], first: bool) -> String {
+impl LineWriter<'_> {
+    /// The pieces as one line. With `first`, nothing of ours stands before them.
+    pub fn pieces(&self, pieces: &[Piece], first: bool) -> String {
         let mut out = String::new();
         let mut run = String::new();
         let (mut broken, mut after_text, mut leading_text) = (false, false, None);
-        let barred = atoms.iter().any(|atom| matches!(atom, Atom::Bar));
+        let barred = pieces.iter().any(|piece| matches!(piece, Piece::Bar));
         let flush = |out: &mut String, run: &mut String| {
             out.push_str(&defuse(&if barred { run.replace('|', "\\|") } else { run.clone() }));
             run.clear();
         };
-        for atom in atoms {
-            let visible = shows(&[*atom]) || matches!(atom, Atom::Echo(_));
+        for piece in pieces {
+            let visible = shows(&[*piece]) || matches!(piece, Piece::Echo(_));
             if visible && std::mem::take(&mut broken) {
                 flush(&mut out, &mut run);
                 // A control's role and ref already set it apart.
-                let parts = after_text && !matches!(atom, Atom::Node(_)) && !out.ends_with("| ");
+                let parts = after_text && !matches!(piece, Piece::Node(_)) && !out.ends_with("| ");
                 out.push_str(if !parts {
                     " "
                 } else if barred {
@@ -163,22 +163,22 @@ impl Pen<'_> {
                 });
             }
             if visible {
-                after_text = !matches!(atom, Atom::Node(_));
+                after_text = !matches!(piece, Piece::Node(_));
                 leading_text.get_or_insert(after_text);
             }
-            match atom {
-                Atom::Text(text) if visible || !broken => run.push_str(text),
-                Atom::Text(_) => {}
-                Atom::Echo(node) => run.push_str(&clip(&node.content(LONGEST_NAME), LONGEST_ECHO)),
-                Atom::Sign(sign) => run.push_str(sign),
-                Atom::Note(note) => run.push_str(&format!(" ({note})")),
-                Atom::Break => broken = true,
-                Atom::Bar => {
+            match piece {
+                Piece::Text(text) if visible || !broken => run.push_str(text),
+                Piece::Text(_) => {}
+                Piece::Echo(node) => run.push_str(&clip(&node.content(LONGEST_NAME), LONGEST_ECHO)),
+                Piece::Sign(sign) => run.push_str(sign),
+                Piece::Note(note) => run.push_str(&format!(" ({note})")),
+                Piece::Break => broken = true,
+                Piece::Bar => {
                     flush(&mut out, &mut run);
                     out.push_str(" | ");
                     broken = false;
                 }
-                Atom::Node(node) => {
+                Piece::Node(node) => {
                     flush(&mut out, &mut run);
                     let gap = if out.ends_with(['(', '[']) { "" } else { " " };
                     let written = self.node(node);

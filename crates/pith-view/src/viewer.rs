@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::budget::{Budget, largest};
 use crate::handles::{CLOSE, Handles, Mark, Meaning, OPEN, Span, replace_marks};
 use crate::identity::{Difference, Fingerprint, Identifier, Knowledge, is_chrome_link, is_plain_link};
-use crate::line::Pen;
+use crate::line::LineWriter;
 use crate::text::{counted, head, inline, quote};
 use crate::tree::{Holds, Key, Node, Tree};
 use crate::{Role, Safe, safe};
@@ -85,8 +85,8 @@ impl Viewer {
         Self { foreign: true, ..Self::default() }
     }
 
-    pub(crate) fn pen<'a>(&self, tree: &'a Tree) -> Pen<'a> {
-        Pen { tree, foreign: self.foreign, addresses: None }
+    pub(crate) fn line_writer<'a>(&self, tree: &'a Tree) -> LineWriter<'a> {
+        LineWriter { tree, foreign: self.foreign, addresses: None }
     }
 
     fn letter(&self) -> char {

@@ -78,7 +78,7 @@ function valueOrText(el, query) {
   return matchesCss(el, 'input,select,textarea') || isCodeEditor(el) ? fieldValue(el) : renderedText(el, query);
 }
 
-/** What `locatorText` reads. @param {Element} el @param {Query} query @returns {string} */
+/** An element's value or text, or failing those its label. @param {Element} el @param {Query} query @returns {string} */
 export function readableText(el, query) {
   return valueOrText(el, query) || attr(el, 'aria-label')?.trim() || attr(el, 'title')?.trim() || '';
 }

@@ -228,7 +228,7 @@ impl Worker for Conversation {
         self.session.has_browser()
     }
 
-    async fn rest(&mut self) {
+    async fn release_browser(&mut self) {
         self.session.leave_while_idle().await;
     }
 

@@ -112,8 +112,8 @@ impl Worker for Metered {
         self.worker.is_awake()
     }
 
-    async fn rest(&mut self) {
-        self.worker.rest().await;
+    async fn release_browser(&mut self) {
+        self.worker.release_browser().await;
     }
 
     async fn close(&mut self) {

@@ -92,7 +92,7 @@ impl Worker for Counter {
         ToolResult { text: format!("{}{roots}{padding}", self.1), ..ToolResult::default() }
     }
 
-    async fn rest(&mut self) {
+    async fn release_browser(&mut self) {
         self.note("rested");
     }
 

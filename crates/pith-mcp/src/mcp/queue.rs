@@ -32,7 +32,7 @@ enum Serving {
 
 enum Job {
     Call { call: ToolCall, roots: Option<Arc<Roots>>, done: oneshot::Sender<ToolResult>, room: OwnedSemaphorePermit },
-    Rest,
+    ReleaseBrowser,
 }
 
 /// A worker and the calls that wait for it. Dropping it closes the worker.
@@ -115,10 +115,10 @@ impl Queue {
     }
 
     /// Has the worker rest now, if it is idle.
-    pub fn rest(&self) {
+    pub fn release_browser(&self) {
         if self.idle_for().is_some() {
             *self.used.lock() = None;
-            let _ = self.jobs.send(Job::Rest);
+            let _ = self.jobs.send(Job::ReleaseBrowser);
         }
     }
 
@@ -148,7 +148,7 @@ impl Runner {
     async fn run(&mut self) {
         while let Some(job) = self.next().await {
             let Job::Call { call, roots, mut done, room } = job else {
-                free(self.worker.lock().await.rest()).await;
+                free(self.worker.lock().await.release_browser()).await;
                 continue;
             };
             let result = tokio::select! {
@@ -171,7 +171,7 @@ impl Runner {
         let Some(idle) = self.idle.filter(|_| self.used.lock().is_some()) else { return self.waiting.recv().await };
         timeout(idle, self.waiting.recv()).await.unwrap_or_else(|_| {
             *self.used.lock() = None;
-            Some(Job::Rest)
+            Some(Job::ReleaseBrowser)
         })
     }
 

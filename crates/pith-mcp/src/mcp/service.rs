@@ -28,7 +28,7 @@ pub trait Worker: Send {
         true
     }
     /// Frees the browser after the client has been idle. A later call starts it again.
-    async fn rest(&mut self);
+    async fn release_browser(&mut self);
     /// Frees everything, for good.
     async fn close(&mut self);
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Entry;
 use crate::handles::unmarked;
-use crate::line::Pen;
+use crate::line::LineWriter;
 use crate::outline::{Cost, Item, Kind, Outline, Zone};
 use crate::tree::{Flags, Key, Node};
 use crate::{Role, rank};
@@ -39,8 +39,8 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn all_of(outline: &'a Outline<'a>, pen: Pen) -> Vec<Self> {
-        let tails = rank::tails(outline, pen.tree, LONGEST_WHOLE_LIST);
+    pub fn all_of(outline: &'a Outline<'a>, line_writer: LineWriter) -> Vec<Self> {
+        let later_members = rank::later_members(outline, line_writer.tree, LONGEST_WHOLE_LIST);
         let (mut lines, mut end_of_consent) = (Vec::new(), 0);
         for (at, item) in outline.items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
             let mut keys: Vec<Key> = item.controls().map(|node| node.key).collect();
@@ -52,15 +52,15 @@ impl<'a> Line<'a> {
                 Zone::Message => Weight::Message,
                 Zone::Layer => Weight::Layer,
                 Zone::Chrome | Zone::Footer => Weight::Minor,
-                _ if item.kind == Kind::Rest => Weight::Minor,
+                _ if item.kind == Kind::Continuation => Weight::Minor,
                 _ if item.controls().any(|node| node.role != Role::Link) => Weight::Control,
                 _ => Weight::Text,
             };
             if item.kind == Kind::Head && item.node.is(Flags::CONSENT) {
                 end_of_consent = end_of_consent.max(item.end);
             }
-            let text = item.write(pen);
-            lines.push(Self { item, bare: unmarked(&text), text, keys, weight, is_tail: tails[at] });
+            let text = item.write(line_writer);
+            lines.push(Self { item, bare: unmarked(&text), text, keys, weight, is_tail: later_members[at] });
         }
         lines
     }

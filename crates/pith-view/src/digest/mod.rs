@@ -87,7 +87,10 @@ impl Viewer {
         let plain = Tree { url: after.url.clone(), focus: after.focus, ..Tree::default() };
         let (old_part, new_part) = differing(&known, &after.root);
         let (old_outline, new_outline) = (Outline::of(&old_part), Outline::of(&new_part));
-        let (old, new) = (Line::all_of(&old_outline, self.pen(&plain)), Line::all_of(&new_outline, self.pen(&plain)));
+        let (old, new) = (
+            Line::all_of(&old_outline, self.line_writer(&plain)),
+            Line::all_of(&new_outline, self.line_writer(&plain)),
+        );
         let (gone, came) = changed_lines((&old_part, &old), (&new_part, &new));
         if gone.is_empty() && came.is_empty() {
             // Only the whole page shows where something has moved to, but it costs time to write.
@@ -107,7 +110,8 @@ impl Viewer {
 
     fn new_order(&mut self, known: &Node, after: &Tree, plain: &Tree, budget: Budget) -> Change {
         let (old_outline, new_outline) = (Outline::of(known), Outline::of(&after.root));
-        let (old, new) = (Line::all_of(&old_outline, self.pen(plain)), Line::all_of(&new_outline, self.pen(plain)));
+        let (old, new) =
+            (Line::all_of(&old_outline, self.line_writer(plain)), Line::all_of(&new_outline, self.line_writer(plain)));
         let entries = order::entries(&old, &new);
         if entries.is_empty() { Change::Nothing } else { self.shortened(after, &entries, budget) }
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use self::summary::Summaries;
 use crate::handles::Mark;
-use crate::line::{self, Atom, Pen};
+use crate::line::{self, LineWriter, Piece};
 use crate::outline::{Cost, Kind, Outline};
 use crate::text::inline;
 use crate::tree::Flags;
@@ -27,7 +27,7 @@ const MAX_COST_PER_BYTE: Cost = 3;
 /// Prints one outline, as often as it takes to find what fits the budget.
 pub(crate) struct Printer<'a> {
     outline: &'a Outline<'a>,
-    writer: Pen<'a>,
+    writer: LineWriter<'a>,
     summaries: Summaries<'a>,
     /// The text of each item that has been printed before.
     written: RefCell<HashMap<usize, String>>,
@@ -35,7 +35,7 @@ pub(crate) struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     /// `repeated` marks the items that the reader saw on the page before.
-    pub fn new(outline: &'a Outline<'a>, writer: Pen<'a>, repeated: &[bool]) -> Self {
+    pub fn new(outline: &'a Outline<'a>, writer: LineWriter<'a>, repeated: &[bool]) -> Self {
         Self { outline, writer, summaries: Summaries::new(outline, repeated), written: RefCell::default() }
     }
 
@@ -110,8 +110,8 @@ impl<'a> Printer<'a> {
     fn print_columns_above(&self, at: usize, out: &mut String) {
         let Some(parent) = self.outline.items[at].parent else { return };
         let table = &self.outline.items[parent];
-        if table.kind == Kind::Table && !table.atoms.is_empty() {
-            let names = inline(&columns(&table.atoms), MAX_COLUMN_NAMES);
+        if table.kind == Kind::Table && !table.pieces.is_empty() {
+            let names = inline(&columns(&table.pieces), MAX_COLUMN_NAMES);
             *out += &format!("columns: {}", line::guard(&names));
         }
     }
@@ -181,14 +181,14 @@ impl<'a> Printer<'a> {
 }
 
 /// The names of a header's columns, without its icons and its box to select all.
-pub(crate) fn columns(header: &[Atom]) -> String {
-    let is_part_of_name = |piece: &Atom| match piece {
-        Atom::Node(node) => !node.is(Flags::ICON) && !node.role.is_toggle(),
+pub(crate) fn columns(header: &[Piece]) -> String {
+    let is_part_of_name = |piece: &Piece| match piece {
+        Piece::Node(node) => !node.is(Flags::ICON) && !node.role.is_toggle(),
         _ => true,
     };
     let mut names = Vec::new();
-    for cell in header.split(|piece| matches!(piece, Atom::Bar)) {
-        let name: Vec<Atom> = cell.iter().copied().filter(is_part_of_name).collect();
+    for cell in header.split(|piece| matches!(piece, Piece::Bar)) {
+        let name: Vec<Piece> = cell.iter().copied().filter(is_part_of_name).collect();
         names.push(line::plain(&name));
     }
     names.join(" | ")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::facts::{Fact, Kind, bounded, facts_of, hash_of};
 use super::subject::PageMark;
-use crate::line::Atom;
+use crate::line::Piece;
 use crate::outline::{self, Item};
 use crate::tree::{Flags, Key, Node, Tree};
 
@@ -36,10 +36,10 @@ impl Report {
         if item.kind == outline::Kind::Row || node.children.iter().all(|child| child.is(Flags::INLINE)) {
             facts.extend(facts_of([node], node.key));
         }
-        for atom in &item.atoms {
-            match atom {
-                Atom::Text(text) => facts.push(Fact::new(Kind::Text, text, node.key)),
-                Atom::Node(shown) => facts.extend(facts_of([*shown], node.key)),
+        for piece in &item.pieces {
+            match piece {
+                Piece::Text(text) => facts.push(Fact::new(Kind::Text, text, node.key)),
+                Piece::Node(shown) => facts.extend(facts_of([*shown], node.key)),
                 _ => {}
             }
         }

@@ -6,7 +6,7 @@ use super::zones::Zones;
 use super::{DEEPEST_HEADING, Item, Kind, Outline, Zone, chunks, shape};
 use crate::Role;
 use crate::length::Length;
-use crate::line::{self, Atom, gather, gather_child};
+use crate::line::{self, Piece, gather, gather_child};
 use crate::text::counted;
 use crate::tree::{Flags, Node};
 
@@ -42,13 +42,13 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// Adds an item and returns its index.
-    pub fn push(&mut self, kind: Kind, node: &'a Node, pieces: Vec<Atom<'a>>) -> usize {
+    pub fn push(&mut self, kind: Kind, node: &'a Node, pieces: Vec<Piece<'a>>) -> usize {
         let at = self.items.len();
         self.items.push(Item {
             kind,
             zone: self.zone,
             node,
-            atoms: pieces,
+            pieces: pieces,
             summary: String::new(),
             member_noun: None,
             parent: self.open.last().copied(),
@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
                 gather_child(node, child, &mut pieces);
             }
             if line::shows(&pieces) {
-                self.items[at].atoms = pieces;
+                self.items[at].pieces = pieces;
                 return;
             }
         }
@@ -182,7 +182,7 @@ impl<'a> Builder<'a> {
             controls = node.select(&|inner| inner.role == Role::Link);
         }
         controls.truncate(MAX_CONSENT_CONTROLS);
-        let at = self.push(Kind::Head, node, controls.into_iter().map(Atom::Node).collect());
+        let at = self.push(Kind::Head, node, controls.into_iter().map(Piece::Node).collect());
         self.within(at, |builder| builder.add_children(node));
     }
 
@@ -211,12 +211,12 @@ impl<'a> Builder<'a> {
         }
         for child in &node.children {
             for chunk in chunks::of_preformatted(&child.name) {
-                self.push(Kind::Pre, node, vec![Atom::Text(chunk)]);
+                self.push(Kind::Pre, node, vec![Piece::Text(chunk)]);
             }
         }
     }
 
-    fn add_running_text(&mut self, node: &'a Node, pieces: Vec<Atom<'a>>) {
+    fn add_running_text(&mut self, node: &'a Node, pieces: Vec<Piece<'a>>) {
         if pieces.is_empty() {
             return;
         }
@@ -224,7 +224,7 @@ impl<'a> Builder<'a> {
         for chunk in chunks::of_running_text(pieces) {
             if line::shows(&chunk) {
                 self.push(kind, node, chunk);
-                kind = Kind::Rest;
+                kind = Kind::Continuation;
             }
         }
     }

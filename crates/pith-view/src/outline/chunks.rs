@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::{Cost, line_cost, piece_cost};
 use crate::length::{Length, length, start_within};
-use crate::line::Atom;
+use crate::line::Piece;
 
 /// The length that a chunk aims at: two or three sentences, or a few lines of code.
 const CHUNK: Length = 360;
@@ -18,7 +18,7 @@ const PROSE_BREAKS: &[&str] = &[". ", "。", ", ", " "];
 const CODE_BREAKS: &[&str] = &["\n", " "];
 
 /// Running text and its controls, as one or more lines.
-pub(super) fn of_running_text(pieces: Vec<Atom>) -> Vec<Vec<Atom>> {
+pub(super) fn of_running_text(pieces: Vec<Piece>) -> Vec<Vec<Piece>> {
     if line_cost(&pieces) <= MAX_CHUNK {
         return vec![pieces];
     }
@@ -26,7 +26,7 @@ pub(super) fn of_running_text(pieces: Vec<Atom>) -> Vec<Vec<Atom>> {
     let mut chunk = Vec::new();
     let mut filled: Cost = 0;
     for mut piece in pieces {
-        while let Atom::Text(text) = piece
+        while let Piece::Text(text) = piece
             && is_longer(text, CHUNK.saturating_sub(filled).max(MAX_UNSPLIT_TEXT))
         {
             let room = MAX_CHUNK.saturating_sub(filled).max(MAX_UNSPLIT_TEXT);
@@ -34,10 +34,10 @@ pub(super) fn of_running_text(pieces: Vec<Atom>) -> Vec<Vec<Atom>> {
             if remainder.is_empty() {
                 break;
             }
-            chunk.push(Atom::Text(first));
+            chunk.push(Piece::Text(first));
             chunks.push(take(&mut chunk));
             filled = 0;
-            piece = Atom::Text(remainder);
+            piece = Piece::Text(remainder);
         }
         if filled > MAX_CHUNK {
             chunks.push(take(&mut chunk));

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 pub(crate) use self::shape::{MAX_CARD, MAX_CARD_CONTROLS};
 use crate::article;
 use crate::length::{Length, length};
-use crate::line::{self, Atom, Pen};
+use crate::line::{self, LineWriter, Piece};
 use crate::text::defuse;
 use crate::tree::{Key, Node};
 
@@ -40,7 +40,7 @@ pub(crate) enum Kind {
     /// Text and controls.
     Flow,
     /// More of the paragraph on the line before.
-    Rest,
+    Continuation,
     /// A few lines of preformatted text.
     Pre,
     /// A table's summary and columns.
@@ -75,7 +75,7 @@ pub(crate) struct Item<'a> {
     pub zone: Zone,
     /// The container, or else the nearest element around the line.
     pub node: &'a Node,
-    pub atoms: Vec<Atom<'a>>,
+    pub pieces: Vec<Piece<'a>>,
     /// Our words about a container.
     pub summary: String,
     /// What its children are called, if they are a list.
@@ -90,8 +90,8 @@ impl<'a> Item<'a> {
     /// The controls on its line.
     pub fn controls(&self) -> impl Iterator<Item = &'a Node> {
         let container = (self.kind == Kind::Head).then_some(self.node);
-        let on_line = self.atoms.iter().filter_map(|piece| match piece {
-            Atom::Node(node) => Some(*node),
+        let on_line = self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Node(node) => Some(*node),
             _ => None,
         });
         container.into_iter().chain(on_line).filter(|node| node.is_control())
@@ -108,8 +108,8 @@ impl<'a> Item<'a> {
     /// The length of its text outside controls.
     pub fn prose(&self) -> Length {
         let mut prose = 0;
-        for piece in &self.atoms {
-            if let Atom::Text(text) = piece {
+        for piece in &self.pieces {
+            if let Piece::Text(text) = piece {
                 prose += length(text);
             }
         }
@@ -119,19 +119,19 @@ impl<'a> Item<'a> {
     /// The cost of its own line, without those below it.
     pub fn cost(&self) -> Cost {
         match self.kind {
-            Kind::Head | Kind::Table => CONTAINER_NOTATION + length(&self.node.name) + line_cost(&self.atoms),
-            _ => line_cost(&self.atoms),
+            Kind::Head | Kind::Table => CONTAINER_NOTATION + length(&self.node.name) + line_cost(&self.pieces),
+            _ => line_cost(&self.pieces),
         }
     }
 
     /// The line, not indented. Empty for a group.
-    pub fn write(&self, writer: Pen) -> String {
+    pub fn write(&self, writer: LineWriter) -> String {
         match self.kind {
             Kind::Group => String::new(),
-            Kind::Flow | Kind::Rest | Kind::Row => writer.atoms(&self.atoms, true),
-            Kind::Heading(level) => format!("h{level} {}", writer.atoms(&self.atoms, false)),
-            Kind::Pre => match self.atoms[..] {
-                [Atom::Text(text)] => defuse(text).lines().map(line::guard).collect::<Vec<_>>().join("\n"),
+            Kind::Flow | Kind::Continuation | Kind::Row => writer.pieces(&self.pieces, true),
+            Kind::Heading(level) => format!("h{level} {}", writer.pieces(&self.pieces, false)),
+            Kind::Pre => match self.pieces[..] {
+                [Piece::Text(text)] => defuse(text).lines().map(line::guard).collect::<Vec<_>>().join("\n"),
                 _ => String::new(),
             },
             Kind::Head | Kind::Table => {
@@ -139,7 +139,7 @@ impl<'a> Item<'a> {
                 if !self.summary.is_empty() {
                     line += &format!(" {}", self.summary);
                 }
-                let content = writer.atoms(&self.atoms, false);
+                let content = writer.pieces(&self.pieces, false);
                 if !content.is_empty() {
                     line += &format!(": {content}");
                 }
@@ -149,14 +149,14 @@ impl<'a> Item<'a> {
     }
 }
 
-fn line_cost(pieces: &[Atom]) -> Cost {
+fn line_cost(pieces: &[Piece]) -> Cost {
     pieces.iter().map(piece_cost).sum()
 }
 
-fn piece_cost(piece: &Atom) -> Cost {
+fn piece_cost(piece: &Piece) -> Cost {
     match piece {
-        Atom::Text(text) => length(text),
-        Atom::Node(node) => {
+        Piece::Text(text) => length(text),
+        Piece::Node(node) => {
             let name = node.length().min(line::LONGEST_NAME);
             let value = length(&node.extra().value).min(line::LONGEST_NAME);
             CONTROL_NOTATION + name + value

@@ -3,7 +3,7 @@
 use super::build::Builder;
 use super::{Cost, Kind, line_cost};
 use crate::Role;
-use crate::line::{self, Atom, gather};
+use crate::line::{self, Piece, gather};
 use crate::table::{Layout, Part, Row};
 use crate::text::counted;
 use crate::tree::{Detail, Flags, Holds, Node};
@@ -66,10 +66,10 @@ fn summary(node: &Node, layout: &Layout) -> String {
 }
 
 /// A row as one line, unless it is too much for one.
-fn row_line<'a>(row: &Row<'a>) -> Option<Vec<Atom<'a>>> {
+fn row_line<'a>(row: &Row<'a>) -> Option<Vec<Piece<'a>>> {
     let mut pieces = Vec::with_capacity(row.cells.len() * 2);
     if row.node.is_control() || row.node.is(Flags::SELECTED | Flags::EXPANDED | Flags::COLLAPSED) {
-        pieces.push(Atom::Node(row.node));
+        pieces.push(Piece::Node(row.node));
     }
     let end = row.cells.iter().rposition(|cell| cell.part != Part::Beside).map_or(0, |last| last + 1);
     for (column, cell) in row.cells[..end].iter().enumerate() {
@@ -77,17 +77,17 @@ fn row_line<'a>(row: &Row<'a>) -> Option<Vec<Atom<'a>>> {
             return None;
         }
         if column > 0 {
-            pieces.push(Atom::Bar);
+            pieces.push(Piece::Bar);
         }
         match cell.part {
             Part::Own => {
                 gather(cell.node, &mut pieces);
                 let detail = &cell.node.extra().detail;
                 if !cell.node.is_control() && *detail != Detail::None {
-                    pieces.push(Atom::Note(detail));
+                    pieces.push(Piece::Note(detail));
                 }
             }
-            Part::Below => pieces.push(Atom::Echo(cell.node)),
+            Part::Below => pieces.push(Piece::Echo(cell.node)),
             Part::Beside => {}
         }
     }

@@ -109,7 +109,7 @@ impl LineFacts {
             is_title: page.title == Some(at),
             is_near_focus: page.around_focus.contains(&at),
             is_article_text: item.zone == Zone::Article && page.lead.is_some_and(|lead| at >= lead),
-            is_container_name: item.kind == Kind::Head && item.atoms.is_empty(),
+            is_container_name: item.kind == Kind::Head && item.pieces.is_empty(),
             is_icon_links: is_only_icons(item) && item.controls().all(|node| node.role == Role::Link),
             is_part_of_form: has_field || sends_field || has(|node| node.role.is_toggle()),
             has_control: item.has_control(),

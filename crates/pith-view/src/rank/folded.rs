@@ -32,7 +32,7 @@ pub(super) fn always_folded(
     modal: Option<&Range<usize>>,
     repeated: &[bool],
 ) -> Vec<bool> {
-    let mut folded = tails(outline, tree, MAX_WHOLE_LIST);
+    let mut folded = later_members(outline, tree, MAX_WHOLE_LIST);
     fold_editor_toolbars(outline, &mut folded);
     for (at, item) in outline.items.iter().enumerate() {
         let is_repeated = repeated.get(at) == Some(&true);
@@ -81,7 +81,7 @@ fn fold_editor_toolbars(outline: &Outline, folded: &mut [bool]) {
 
 /// Marks the members of long lists and tables past the first few, but for those in use (`admin-list-en`, `mail-en`).
 /// A list that costs no more than `max_whole` is not long.
-pub(crate) fn tails(outline: &Outline, tree: &Tree, max_whole: Cost) -> Vec<bool> {
+pub(crate) fn later_members(outline: &Outline, tree: &Tree, max_whole: Cost) -> Vec<bool> {
     let costs: Vec<Cost> = outline.items.iter().map(Item::cost).collect();
     let mut folded = vec![false; outline.items.len()];
     for (at, item) in outline.items.iter().enumerate() {

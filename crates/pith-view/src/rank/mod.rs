@@ -15,7 +15,7 @@ mod policy;
 
 use self::classify::classify;
 use self::facts::{LineFacts, PageFacts};
-pub(crate) use self::folded::tails;
+pub(crate) use self::folded::later_members;
 use self::policy::Allowances;
 use crate::outline::{Kind, Outline};
 use crate::tree::Tree;

@@ -53,7 +53,7 @@ fn signature(item: &Item, tree: &Tree) -> Option<u64> {
     }
     let mut hasher = DefaultHasher::new();
     let container_name = if item.kind == Kind::Head { &*item.node.name } else { "" };
-    (line::plain(&item.atoms), container_name).hash(&mut hasher);
+    (line::plain(&item.pieces), container_name).hash(&mut hasher);
     for control in item.controls() {
         (address(control, tree), &control.extra().value).hash(&mut hasher);
     }

@@ -1,7 +1,7 @@
 //! One element: in full, on its line, or by name.
 
 use crate::budget::Budget;
-use crate::line::{self, Atom};
+use crate::line::{self, Piece};
 use crate::outline::{MAX_CARD, MAX_CARD_CONTROLS};
 use crate::text::{clip, defuse, quote};
 use crate::tree::{Flags, Key, Node, Tree};
@@ -22,7 +22,7 @@ impl Viewer {
         short.extra_mut().foreign = extra.foreign;
         short.extra_mut().detail = extra.detail;
 
-        let mut lines = vec![self.pen(tree).node(&short)];
+        let mut lines = vec![self.line_writer(tree).node(&short)];
         let mut add = |label: &str, text: &str| {
             if !text.is_empty() {
                 lines.push(format!(" {label}: {}", quote(text)));
@@ -56,8 +56,8 @@ impl Viewer {
             && let Some(around) = row_or_card(&path)
         {
             let pieces = one_line(around);
-            if pieces.iter().any(|piece| matches!(piece, Atom::Node(control) if control.key == key)) {
-                return Safe::vouched(self.pen(tree).atoms(&pieces, true));
+            if pieces.iter().any(|piece| matches!(piece, Piece::Node(control) if control.key == key)) {
+                return Safe::vouched(self.line_writer(tree).pieces(&pieces, true));
             }
         }
         self.mention(tree, node)
@@ -66,7 +66,7 @@ impl Viewer {
     /// An element's role, name and ref, as a mark.
     pub fn mention(&self, tree: &Tree, node: &Node) -> Safe {
         let described = crate::named::describe(node);
-        match self.pen(tree).any_handle(node) {
+        match self.line_writer(tree).any_handle(node) {
             Some(handle) => safe!("{} {}", described, Safe::vouched(handle)),
             None => described,
         }
@@ -91,7 +91,7 @@ fn row_or_card<'a>(path: &[&'a Node]) -> Option<&'a Node> {
     fits_one_line.then_some(around)
 }
 
-fn one_line(node: &Node) -> Vec<Atom<'_>> {
+fn one_line(node: &Node) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     if node.role != Role::Row {
         line::gather(node, &mut pieces);
@@ -99,7 +99,7 @@ fn one_line(node: &Node) -> Vec<Atom<'_>> {
     }
     for cell in &node.children {
         if !pieces.is_empty() {
-            pieces.push(Atom::Bar);
+            pieces.push(Piece::Bar);
         }
         line::gather(cell, &mut pieces);
     }

@@ -101,7 +101,7 @@ impl Viewer {
         let mut wanted: Vec<usize> = (0..scores.len()).filter(|&at| look.wants(&outline, at, scores[at])).collect();
         wanted.sort_by_key(|&at| Reverse(scores[at]));
 
-        let printer = Printer::new(&outline, self.pen(tree), &repeated);
+        let printer = Printer::new(&outline, self.line_writer(tree), &repeated);
         let anchors = outline.anchors();
         let spans = |start, end| span(tree, target.map(|node| node.key), &anchors, start..end);
         let first_line = page_line(tree, budget);
@@ -140,7 +140,7 @@ impl Viewer {
         let Some(leading_groups) = range.clone().position(|at| outline.items[at].kind != Kind::Group) else {
             return NOTHING_TO_SEE.into();
         };
-        let printer = Printer::new(outline, self.pen(tree), &[]);
+        let printer = Printer::new(outline, self.line_writer(tree), &[]);
         let anchors = outline.anchors();
         let spans = |start, end| span(tree, scope, &anchors, start..end);
         let most = printer.most_that_could_fit(range.clone(), budget.reach());

@@ -140,7 +140,7 @@ impl Sessions {
         let idle = awake.iter().filter_map(|other| Some(((other.has_left(), other.client.queue.idle_for()?), other)));
         match idle.max_by_key(|(claim, _)| *claim) {
             Some(((left, idle), other)) if left || idle >= YIELD_AFTER => {
-                other.client.queue.rest();
+                other.client.queue.release_browser();
                 Ok(())
             }
             _ => Err(failure(format!(
