@@ -13,6 +13,8 @@ export const clock = { now: 0, active: 0, epoch: 0 };
 /** @type {Map<number, Timer>} */
 const timers = new Map();
 let lastTimer = 0;
+/** What timers have thrown. @type {unknown[]} */
+export const timerErrors = [];
 
 /** @param {Timer} timer @returns {number} */
 function addTimer(timer) {
@@ -35,7 +37,9 @@ export function advance(now) {
     if (timer.every === undefined) timers.delete(id);
     else timer.due = clock.now + timer.every;
     // In a job of its own, so that what it throws does not stop the others.
-    Promise.resolve().then(() => timer.run());
+    Promise.resolve()
+      .then(() => timer.run())
+      .catch((error) => timerErrors.push(error));
   }
 }
 

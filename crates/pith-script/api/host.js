@@ -26,7 +26,7 @@ export const host = {
   state: /** @type {State} */ ({}),
   /** How many inputs the script has had. */
   inputs: 0,
-  /** How many requests that may have changed something it has made. */
+  /** It grows when a request that may change something is made, and when that is answered. */
   changes: 0,
 };
 

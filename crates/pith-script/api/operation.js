@@ -1,7 +1,7 @@
 // One call of a method that waits or acts: where in the script it was made, and how it is tried again on resuming.
 
-import { clock, sleep } from './clock.js';
-import { ActionError, host } from './host.js';
+import { clock, sleep, timerErrors } from './clock.js';
+import { ActionError, host, isWaiting } from './host.js';
 
 /** In ms: the longest that anything is waited for unless the script says otherwise, as in Playwright. */
 export const LONGEST_WAIT = 30000;
@@ -89,12 +89,13 @@ export async function action(method, work) {
 /** Waits for the actions that nothing awaited, and throws if one of them failed. */
 export async function finishActions() {
   // What follows an action in a function that nothing awaits starts only in a later job.
-  while (actions.size > 0 || actionErrors.size > 0) {
+  while (isWaiting() || actions.size > 0 || actionErrors.size > 0) {
     await Promise.allSettled(actions);
     await sleep(0);
     for (const error of actionErrors) if (error.isUnhandled) throw error;
     actionErrors.clear();
   }
+  if (timerErrors.length) throw timerErrors[0];
 }
 
 /** The time that something has to come true. */

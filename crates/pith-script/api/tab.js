@@ -101,7 +101,8 @@ export class Tab {
     if (host.state.current === this.id) this.before = { moves: host.state.moves, requests: host.state.requests };
     this.unclaimed = [];
     this.#timeSettled = 0;
-    return this.request(request);
+    // Counting again tells whether it was still under way when another failed.
+    return this.request(request).finally(() => host.changes++);
   }
 
   /** @param {object} request @returns {Promise<any>} */

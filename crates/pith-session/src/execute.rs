@@ -29,6 +29,11 @@ impl Session {
         if !next.may_commit() {
             return Ok(Done::default());
         }
+        self.finish_earlier().await
+    }
+
+    /// The same, whatever comes next.
+    pub async fn finish_earlier(&mut self) -> Result<Done, Box<Failed>> {
         let deadline = self.call.deadline.into();
         let outcome = tokio::time::timeout_at(deadline, Box::pin(self.prepare_to_commit())).await;
         self.hand_out(outcome.map(|prepared| prepared.map(|()| None)))

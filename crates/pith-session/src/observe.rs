@@ -74,7 +74,9 @@ fn failure_of(request: &Request) -> Option<Event> {
         (_, None) => return None,
     };
     let is_needed = matches!(request.kind, Resource::Document | Resource::Xhr | Resource::Fetch | Resource::Script);
-    if !request.main && (request.unprompted || !is_needed) {
+    // A page may save what was typed some seconds later.
+    let is_refused_write = request.is_write() && request.matters() && failure.is_ok();
+    if !request.main && (request.unprompted && !is_refused_write || !is_needed) {
         return None;
     }
     Some(Event::RequestFailed {

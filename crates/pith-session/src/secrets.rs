@@ -38,9 +38,21 @@ impl Session {
         self.secret(text).map(|(name, _)| name.as_str())
     }
 
-    /// The value of the secret that a text stands for; any other text is itself.
+    /// The value of the secret that a text stands for. In any other text, each `<secret>NAME</secret>` becomes its value.
     pub fn reveal(&self, text: &str) -> String {
-        self.secret(text).map_or(text, |(_, value)| value).to_owned()
+        if let Some((_, value)) = self.secret(text) {
+            return value.clone();
+        }
+        let mut revealed = text.to_owned();
+        for (name, value) in self.config().secrets.iter().filter(|_| text.contains("<secret>")) {
+            revealed = revealed.replace(&format!("<secret>{name}</secret>"), value);
+        }
+        revealed
+    }
+
+    /// The user's own secrets, which can be typed by their names. A password that was learnt cannot.
+    pub fn named_secrets(&self) -> &Arc<Secrets> {
+        &self.browsers.secrets
     }
 
     fn knows(&self, value: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pith_browser::state::PageState;
+use pith_browser::state::{PageState, Request};
 use pith_browser::tab::Tab;
 
 use crate::{ActionError, Outcome, Session};
@@ -20,13 +20,18 @@ pub(crate) struct Write {
     url: String,
 }
 
+/// The body of an answer may stream for a long time after its status.
+fn is_answered(request: &Request) -> bool {
+    request.ended.is_some() || request.status.is_some()
+}
+
 impl Session {
     /// Notes the writes without an answer that this document has started since an input began.
     pub(crate) fn note_writes(&mut self, tab: &Arc<Tab>, since: Instant, document: u64) {
         tab.state().read(|state| {
             let recent = state.requests.iter().rev().take_while(|request| request.began >= Some(since));
             for request in recent.filter(|request| request.document == document && !request.main) {
-                if request.is_write() && request.matters() && request.ended.is_none() {
+                if request.is_write() && request.matters() && !is_answered(request) {
                     let (method, url) = (request.method.clone(), request.url.clone());
                     self.call.writes.push(Write { tab: tab.clone(), number: request.number, method, url });
                 }
@@ -45,7 +50,7 @@ impl Session {
         for write in writes {
             let is_over = |state: &PageState| {
                 let request = state.requests.iter().rfind(|request| request.number == write.number);
-                state.end.is_some() || request.is_none_or(|request| request.ended.is_some())
+                state.end.is_some() || request.is_none_or(is_answered)
             };
             if !write.tab.state().holds_within(limit.saturating_sub(began.elapsed()), is_over).await {
                 return Err(ActionError::WriteUnanswered { method: write.method, url: write.url, waited: limit });

@@ -8,6 +8,7 @@ import { attr, childrenOf, parentOf, selectAll, shadowOf, squash, tagOf } from '
 import { fullNameOf } from '../dom/name.js';
 import { scrollsDown } from '../dom/scrolling.js';
 import { checkVisibility } from '../dom/seen.js';
+import { register } from '../registry.js';
 import { GONE, elementOf, entries, idOf } from '../track/records.js';
 
 /** Elements. A product card or a row of twenty cells has fewer; what has more is a list or a section. */
@@ -106,6 +107,22 @@ export function isSameRecord(id) {
   const record = note.record.isConnected ? note.record : recordAround(note.el);
   return note.el.isConnected && keepsTexts(note.texts, textsOf(record, note.el));
 }
+
+/**
+ * What has become of the record of a field since it was worked. A row that keeps less than half of its texts is another.
+ * @param {number} id
+ * @returns {'same' | 'changed' | 'other'}
+ */
+function recordState(id) {
+  const note = notes.get(id);
+  if (!note?.el.isConnected || isSameRecord(id)) return 'same';
+  const now = new Set(textsOf(recordAround(note.el), note.el));
+  const kept = note.texts.filter((text) => now.has(text));
+  const isRow = closestOf(note.el, 'tr,li,article,[role=row],[role=listitem]') !== null;
+  return isRow && kept.length * 2 <= note.texts.length ? 'other' : 'changed';
+}
+
+register({ recordState });
 
 /** Fails as for an element that has left the page, if it now stands for something else. @param {number} id */
 export function checkRecord(id) {

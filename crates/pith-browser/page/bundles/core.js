@@ -2,23 +2,23 @@
 (function(hookChannel){"use strict";
 var ec=Object.defineProperty;var dt=(t,e)=>{for(var n in e)ec(t,n,{get:e[n],enumerable:!0})};var{Document:R,Element:p,HTMLAnchorElement:y,HTMLFormElement:P,HTMLInputElement:x,HTMLOptGroupElement:M,HTMLOptionElement:D,
 HTMLSelectElement:O,HTMLSlotElement:H,HTMLTextAreaElement:L,Node:N,ShadowRoot:v,SVGElement:_,Text:S,Boolean:A,Number:w,String:I}=globalThis,
-h=window.getComputedStyle.bind(window);var zo={};dt(zo,{CODE_EDITORS:()=>Bn,ariaStates:()=>Go,containerName:()=>zn,controlName:()=>_e,controlStates:()=>Bo,datetimeOf:()=>Vn,
-editorInput:()=>Ze,extra:()=>Y,extrasOf:()=>Vo,field:()=>ie,fieldValue:()=>Qt,holdsPassword:()=>qt,isCodeEditor:()=>Ht,isLeafField:()=>tn,
-onlyLabels:()=>Un,optionNamer:()=>De,stateOf:()=>se,viewRole:()=>Gn});var vo={};dt(vo,{NAMED:()=>Re,ariaCache:()=>gt,ariaState:()=>Yt,checkedOf:()=>pe,closestOf:()=>j,isCodeTag:()=>oe,isDisabled:()=>yt,
-isHiddenFromAria:()=>he,isPresentational:()=>ue,isStyledAway:()=>Dn,matchesCss:()=>C,nativeRole:()=>Mn,resetAria:()=>ft,
-roleOf:()=>nt,statedRole:()=>de,statesTrue:()=>me,wordSet:()=>pt});var Ao={};dt(Ao,{attr:()=>u,childrenOf:()=>at,closedRoots:()=>Nn,containerOf:()=>Lt,countElements:()=>ee,isTextDrawn:()=>In,
-isVisible:()=>te,ownChildren:()=>ht,parentOf:()=>k,referredBy:()=>Ot,remembering:()=>Vt,selectAll:()=>J,shadowOf:()=>Q,sheetsOf:()=>Ke,
-squash:()=>V,tagOf:()=>W,treeOf:()=>At,trueProperty:()=>B});var Nn=new WeakMap;function B(t,e){return t instanceof P||t instanceof R?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
+h=window.getComputedStyle.bind(window);var Uo={};dt(Uo,{CODE_EDITORS:()=>Bn,ariaStates:()=>Vo,containerName:()=>zn,controlName:()=>Pe,controlStates:()=>Go,datetimeOf:()=>Vn,
+editorInput:()=>Ze,extra:()=>Y,extrasOf:()=>zo,field:()=>ie,fieldValue:()=>Qt,holdsPassword:()=>qt,isCodeEditor:()=>Ht,isLeafField:()=>tn,
+onlyLabels:()=>Un,optionNamer:()=>ye,stateOf:()=>se,viewRole:()=>Gn});var ko={};dt(ko,{NAMED:()=>Ie,ariaCache:()=>gt,ariaState:()=>Yt,checkedOf:()=>me,closestOf:()=>j,isCodeTag:()=>oe,isDisabled:()=>yt,
+isHiddenFromAria:()=>ge,isPresentational:()=>de,isStyledAway:()=>Dn,matchesCss:()=>C,nativeRole:()=>Mn,resetAria:()=>ft,
+roleOf:()=>nt,statedRole:()=>pe,statesTrue:()=>he,wordSet:()=>pt});var Lo={};dt(Lo,{attr:()=>u,childrenOf:()=>at,closedRoots:()=>Nn,containerOf:()=>vt,countElements:()=>ee,isTextDrawn:()=>In,
+isVisible:()=>te,ownChildren:()=>ht,parentOf:()=>k,referredBy:()=>St,remembering:()=>Vt,selectAll:()=>J,shadowOf:()=>Q,sheetsOf:()=>Ke,
+squash:()=>V,tagOf:()=>W,treeOf:()=>Lt,trueProperty:()=>B});var Nn=new WeakMap;function B(t,e){return t instanceof P||t instanceof R?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
 function W(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:nc}=p.prototype;function u(t,e){return nc.
-call(t,e)}function Q(t){let e=t.shadowRoot;return e&&e instanceof v?e:Nn.get(t)??null}function At(t){return N.prototype.
-getRootNode.call(t)}var oc=Object.getOwnPropertyDescriptor(N.prototype,"parentElement")?.get;function Lt(t){let e=oc.call(
+call(t,e)}function Q(t){let e=t.shadowRoot;return e&&e instanceof v?e:Nn.get(t)??null}function Lt(t){return N.prototype.
+getRootNode.call(t)}var oc=Object.getOwnPropertyDescriptor(N.prototype,"parentElement")?.get;function vt(t){let e=oc.call(
 t);if(e)return e;let n=B(t,"parentNode");return n instanceof v?n.host:null}function k(t){let e=B(t,"parentNode");if(!(e instanceof
 p))return e instanceof v?e.host:null;let n=Q(e);return n?n.mode==="open"?B(t,"assignedSlot")??e:[...n.querySelectorAll("\
 slot")].find(o=>o.assignedNodes().includes(t))??e:e}function at(t){if(t instanceof H){let e=t.assignedNodes();if(e.length)
 return e}return ht(Q(t)??t)}function ht(t){let e=[];for(let n=B(t,"firstChild");n;n=B(n,"nextSibling"))e.push(n);return e}
 function J(t,e){let n=B(t,"querySelectorAll").call(t,e),o=new Array(n.length);for(let r=0;r<o.length;r++)o[r]=n[r];return o}
 var di={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribedByElements","aria-labelledby":"ariaLabel\
-ledByElements"};function Ot(t,e){let n=u(t,e);if(n===""&&e in di)return[...Reflect.get(t,di[e])??[]];let o=n&&At(t);if(!o||
+ledByElements"};function St(t,e){let n=u(t,e);if(n===""&&e in di)return[...Reflect.get(t,di[e])??[]];let o=n&&Lt(t);if(!o||
 o instanceof p)return[];let r=B(o,"getElementById");return[...new Set(n.trim().split(/\s+/))].flatMap(i=>r.call(o,i)??[])}
 function V(t){return(/[\u200b\u00ad]|[^\S ]| {2}/.test(t)?t.replace(/[\u200b\u00ad]/g,"").replace(/\s+/g," "):t).trim()}
 function In(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function te(t){
@@ -40,19 +40,19 @@ application button checkbox columnheader combobox grid gridcell group link listb
   spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),ic="a[href],area[href],details,:is(button,input\
 ,select,textarea):enabled,[tabindex]:not(:disabled)",sc=`[aria-atomic],[aria-busy],[aria-controls],[aria-current],[aria-\
 describedby],[aria-details],[aria-dropeffect],
-  [aria-flowto],[aria-grabbed],[aria-hidden],[aria-keyshortcuts],[aria-live],[aria-owns],[aria-relevant]`,Re="[aria-labe\
+  [aria-flowto],[aria-grabbed],[aria-hidden],[aria-keyshortcuts],[aria-live],[aria-owns],[aria-relevant]`,Ie="[aria-labe\
 l],[aria-labelledby]",mi=`:is(article,aside,main,nav,section):not([role]),
   [role=article i],[role=complementary i],[role=main i],[role=navigation i],[role=region i]`,ac={li:["ul","ol"],dt:["dl",
 "div"],dd:["dl","div"],div:["dl"],td:["tr"],th:["tr"],tr:["tbody","thead","tfoot","table"],tbody:["table"],thead:["table"],
 tfoot:["table"]},gt=hi();function hi(){return{labels:new Map,excluded:new Map,cellRoles:new Map,presented:new Map,withFields:new Map,
 mapPairs:new Map}}function ft(){gt=hi()}function C(t,e){return p.prototype.matches.call(t,e)}function j(t,e){for(let n=t;;){
-let o=p.prototype.closest.call(n,e);if(o)return o;let r=At(n);if(!(r instanceof v))return null;n=r.host}}function nt(t){
-let e=de(t);return!e||ue(e)&&Lo(t)?Mn(t,W(t)):e}function ue(t){return t==="none"||t==="presentation"}function Lo(t){return C(
-t,`${ic},${Re},${sc}`)}function de(t){let e=u(t,"role");return e?pi.has(e)?e:e.toLowerCase().split(/\s+/).find(o=>pi.has(
+let o=p.prototype.closest.call(n,e);if(o)return o;let r=Lt(n);if(!(r instanceof v))return null;n=r.host}}function nt(t){
+let e=pe(t);return!e||de(e)&&vo(t)?Mn(t,W(t)):e}function de(t){return t==="none"||t==="presentation"}function vo(t){return C(
+t,`${ic},${Ie},${sc}`)}function pe(t){let e=u(t,"role");return e?pi.has(e)?e:e.toLowerCase().split(/\s+/).find(o=>pi.has(
 o))??"":""}function Mn(t,e){switch(e){case"div":case"span":return"";case"a":case"area":return u(t,"href")===null?"":"lin\
 k";case"p":return"paragraph";case"li":return ne(t,e,"listitem");case"td":case"th":return lc(t,e);case"tr":return ne(t,e,
 "row");case"tbody":case"thead":case"tfoot":return ne(t,e,"rowgroup");case"ul":case"ol":case"menu":return"list";case"inpu\
-t":return uc(t);case"img":return u(t,"alt")===""&&!u(t,"title")&&!Lo(t)?"presentation":"img";case"svg":return"img";case"\
+t":return uc(t);case"img":return u(t,"alt")===""&&!u(t,"title")&&!vo(t)?"presentation":"img";case"svg":return"img";case"\
 h1":case"h2":case"h3":case"h4":case"h5":case"h6":return"heading";case"article":case"blockquote":case"button":case"captio\
 n":case"code":case"dialog":case"figure":case"main":case"mark":case"math":case"meter":case"option":case"search":case"stro\
 ng":case"table":case"time":return e;case"select":return t instanceof O&&(t.multiple||t.size>1)?"listbox":"combobox";case"\
@@ -60,11 +60,11 @@ textarea":return"textbox";case"em":return"emphasis";case"sub":return"subscript";
 return"deletion";case"ins":return"insertion";case"dfn":return"term";case"dt":return ne(t,e,"term");case"dd":return ne(t,
 e,"definition");case"details":case"fieldset":case"optgroup":return"group";case"nav":return"navigation";case"aside":return"\
 complementary";case"header":return j(t,mi)?"":"banner";case"footer":return j(t,mi)?"":"contentinfo";case"section":return C(
-t,Re)?"region":"";case"form":return C(t,Re)?"form":"";case"hr":return"separator";case"datalist":return"listbox";case"out\
+t,Ie)?"region":"";case"form":return C(t,Ie)?"form":"";case"hr":return"separator";case"datalist":return"listbox";case"out\
 put":return"status";case"progress":return"progressbar";case"html":return"document";default:return""}}function ne(t,e,n){
-let o=Lt(t);return o&&ac[e]?.includes(W(o))&&cc(o)||n}function cc(t){let e=gt.presented.get(t);if(e===void 0){let n=de(t);
-e=ue(n)&&!Lo(t)?n:ne(t,W(t),""),gt.presented.set(t,e)}return e}function lc(t,e){if(e==="th")return ne(t,e,fc(t));let n=Lt(
-t)??t,o=gt.cellRoles.get(n);if(o===void 0){let r=j(t,"table");o=ne(t,e,r&&de(r).endsWith("grid")?"gridcell":"cell"),gt.cellRoles.
+let o=vt(t);return o&&ac[e]?.includes(W(o))&&cc(o)||n}function cc(t){let e=gt.presented.get(t);if(e===void 0){let n=pe(t);
+e=de(n)&&!vo(t)?n:ne(t,W(t),""),gt.presented.set(t,e)}return e}function lc(t,e){if(e==="th")return ne(t,e,fc(t));let n=vt(
+t)??t,o=gt.cellRoles.get(n);if(o===void 0){let r=j(t,"table");o=ne(t,e,r&&pe(r).endsWith("grid")?"gridcell":"cell"),gt.cellRoles.
 set(n,o)}return o}function fc(t){let e=u(t,"scope");if(e==="col"||e==="colgroup")return"columnheader";if(e==="row"||e===
 "rowgroup")return"rowheader";let n=[t.previousElementSibling,t.nextElementSibling];return!n[0]&&!n[1]?t.closest("table")?.
 rows.length===1?"":"columnheader":n.some(o=>o?.localName==="td"&&(o.firstElementChild||o.textContent?.trim()))?"rowheade\
@@ -72,89 +72,89 @@ r":"columnheader"}function uc(t){let e=t.type;switch(e){case"text":case"email":c
 ox":"textbox";case"search":return u(t,"list")===null?"searchbox":"combobox";case"checkbox":case"radio":return e;case"but\
 ton":case"submit":case"reset":case"image":case"file":return"button";case"number":return"spinbutton";case"range":return"s\
 lider";case"hidden":return"";default:return"textbox"}}function yt(t){if(C(t,":disabled:not(fieldset)"))return!0;let e=j(
-t,"[aria-disabled=true i],[aria-disabled=false i]");return!e||!me(e,"aria-disabled")?!1:e===t||rc.has(nt(t))}function pe(t){
-if(t instanceof x&&(t.type==="checkbox"||t.type==="radio"))return t.indeterminate?"mixed":t.checked;let e=de(t),n=Yt(t,"\
+t,"[aria-disabled=true i],[aria-disabled=false i]");return!e||!he(e,"aria-disabled")?!1:e===t||rc.has(nt(t))}function me(t){
+if(t instanceof x&&(t.type==="checkbox"||t.type==="radio"))return t.indeterminate?"mixed":t.checked;let e=pe(t),n=Yt(t,"\
 aria-checked");if(/checkbox$|radio$|^switch$/.test(e)||n!==void 0&&(e==="option"||e==="treeitem"))return n==="mixed"&&/radio$|^switch$/.
 test(e)?!1:n??!1}function Yt(t,e){let n=u(t,e)?.toLowerCase();if(!(!n||n==="undefined"))return n==="mixed"&&(e==="aria-c\
-hecked"||e==="aria-pressed")?"mixed":n!=="false"}function me(t,e){return u(t,e)?.toLowerCase()==="true"}function oe(t){return t===
+hecked"||e==="aria-pressed")?"mixed":n!=="false"}function he(t,e){return u(t,e)?.toLowerCase()==="true"}function oe(t){return t===
 "script"||t==="style"||t==="noscript"||t==="template"}function Dn(t,e){let n=W(t);return oe(n)||e.display==="none"?!0:n===
-"slot"||n==="option"&&t.closest("select")?!1:e.display==="contents"?!ht(t).some(o=>o instanceof p?!he(o):o instanceof S&&
-In(o)):e.visibility!=="visible"||!p.prototype.checkVisibility.call(t)}function he(t){if(Dn(t,h(t)))return!0;let e=gt.excluded,
-n=[],o=!1;for(let r=t;r&&!o;r=Lt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.push(r),o=me(r,"aria-hidden")||h(r).display===
-"none"}for(let r of n)e.set(r,o);return o}var Io={};dt(Io,{cornerOf:()=>be,overlap:()=>zt});var No={};dt(No,{boxOf:()=>E,checkVisibility:()=>ut,elementAt:()=>vt,fillsScreen:()=>Ne,focusedElement:()=>ct,isDrawn:()=>bt,
-isPlainlySeen:()=>Z,isRestyled:()=>Pt,isTuckedAway:()=>ge,isWithin:()=>F});var Ro={};dt(Ro,{fullNameOf:()=>re,generatedText:()=>Ye,labelsOf:()=>ot,nameOf:()=>Xe,nameWithoutValues:()=>mc,unescapeCss:()=>yn});var gi=pt(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem`),Co=pt(`caption code definition deletion emphasi\
+"slot"||n==="option"&&t.closest("select")?!1:e.display==="contents"?!ht(t).some(o=>o instanceof p?!ge(o):o instanceof S&&
+In(o)):e.visibility!=="visible"||!p.prototype.checkVisibility.call(t)}function ge(t){if(Dn(t,h(t)))return!0;let e=gt.excluded,
+n=[],o=!1;for(let r=t;r&&!o;r=vt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.push(r),o=he(r,"aria-hidden")||h(r).display===
+"none"}for(let r of n)e.set(r,o);return o}var Mo={};dt(Mo,{cornerOf:()=>we,overlap:()=>zt});var Io={};dt(Io,{boxOf:()=>E,checkVisibility:()=>ut,elementAt:()=>kt,fillsScreen:()=>Me,focusedElement:()=>ct,isDrawn:()=>bt,
+isPlainlySeen:()=>Z,isRestyled:()=>Pt,isTuckedAway:()=>be,isWithin:()=>F});var No={};dt(No,{fullNameOf:()=>re,generatedText:()=>Ye,labelsOf:()=>ot,nameOf:()=>Xe,nameWithoutValues:()=>mc,unescapeCss:()=>yn});var gi=pt(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem`),Ro=pt(`caption code definition deletion emphasi\
 s generic insertion mark paragraph presentation strong
   subscript superscript term time`),dc=pt("contentinfo list listitem none region rowgroup table"),pc=new Map([["fieldset",
 "legend"],["figure","figcaption"],["table","caption"]]),bi=200;function Xe(t,e){let n=(t instanceof M||t instanceof D)&&
 u(t,"label");if(n&&u(t,"aria-label")===null)return V(n);let o=gi.has(e)&&t.firstChild;if(o instanceof S&&!o.nextSibling&&
 u(t,"aria-label")===null&&u(t,"aria-labelledby")===null){let r=V(o.data);if(r&&!Q(t)&&!ot(t).length)return r}return re(t,
-e,!1)}function re(t,e,n){return Co.has(e)?"":V(_n(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function mc(t,e){
-return Co.has(e)?"":V(_n(t,e,{target:t,seen:new Set,hidden:he(t),valueless:!0,via:"",depth:0}))}function ot(t){if(!("lab\
-els"in t)&&!W(t).includes("-"))return[];let e=At(t),n=gt.labels.get(e);if(!n){gt.labels.set(e,n=new Map);for(let o of J(
+e,!1)}function re(t,e,n){return Ro.has(e)?"":V(_n(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function mc(t,e){
+return Ro.has(e)?"":V(_n(t,e,{target:t,seen:new Set,hidden:ge(t),valueless:!0,via:"",depth:0}))}function ot(t){if(!("lab\
+els"in t)&&!W(t).includes("-"))return[];let e=Lt(t),n=gt.labels.get(e);if(!n){gt.labels.set(e,n=new Map);for(let o of J(
 e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.set(r,[o])}}return n.get(t)??[]}function _n(t,e,n){let o=n.via==="l\
-abelledby"?[]:Ot(t,"aria-labelledby"),r=ko(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?hc(
-t,e,n):null;if(s!==null)return n.valueless?"":s;let a=u(t,"aria-label");if(a?.trim())return a;let c=ue(e)?null:gc(t,n);if(c!==
-null)return c;let l=i&&(!e||Co.has(e)||dc.has(e));if(n.via||l||gi.has(e)||W(t)==="summary"&&!ue(e)){let d=bc(t,n);if(i?d:
-d.trim())return d}return ue(e)?"":u(t,"title")??""}function ko(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>bi?"":_n(r,
-nt(r),{...n,via:e,hidden:n.hidden||he(r),depth:n.depth+1})).join(" ")}function hc(t,e,n){let o=t instanceof x||t instanceof
+abelledby"?[]:St(t,"aria-labelledby"),r=Co(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?hc(
+t,e,n):null;if(s!==null)return n.valueless?"":s;let a=u(t,"aria-label");if(a?.trim())return a;let c=de(e)?null:gc(t,n);if(c!==
+null)return c;let l=i&&(!e||Ro.has(e)||dc.has(e));if(n.via||l||gi.has(e)||W(t)==="summary"&&!de(e)){let d=bc(t,n);if(i?d:
+d.trim())return d}return de(e)?"":u(t,"title")??""}function Co(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>bi?"":_n(r,
+nt(r),{...n,via:e,hidden:n.hidden||ge(r),depth:n.depth+1})).join(" ")}function hc(t,e,n){let o=t instanceof x||t instanceof
 L?t:null;if(o?.type==="password")return"";switch(e){case"textbox":case"searchbox":return o?o.value:B(t,"textContent");case"\
 combobox":case"listbox":return o?o.value:(t instanceof O?[...t.selectedOptions.length?t.selectedOptions:t.querySelectorAll(
 "option:first-of-type")]:J(t,"[role=option i][aria-selected=true i]")).map(i=>wi(i,n)).join(" ");case"meter":case"progre\
 ssbar":case"scrollbar":case"slider":case"spinbutton":return u(t,"aria-valuetext")??u(t,"aria-valuenow")??u(t,"value")??"";case"\
 menu":return"";default:return null}}function gc(t,e){let n=W(t),o=(...l)=>l.map(d=>u(t,d)).find(d=>d?.trim()),r=t instanceof
 x?t.type:"";if(r==="button"||r==="submit"||r==="reset")return o("value")??(r==="button"?o("title")??"":r==="submit"?"Sub\
-mit":"Reset");let i=ot(t);if(i.length&&e.via!=="labelledby")return ko(i,"label",e);if(r==="file")return"Choose File";if(r===
+mit":"Reset");let i=ot(t);if(i.length&&e.via!=="labelledby")return Co(i,"label",e);if(r==="file")return"Choose File";if(r===
 "image")return o("alt","title")??"Submit";if(r||n==="textarea"||n==="select")return o("title","placeholder")??"";if(n===
 "img"||n==="area")return o("alt","title")??"";if(n==="output")return o("title")??"";let s=t instanceof _,a=s?"title":pc.
-get(n);if(!a)return null;let c=ht(t).find(l=>l instanceof p&&W(l)===a);return c instanceof p?ko([c],"label",e):s?n==="a"&&
+get(n);if(!a)return null;let c=ht(t).find(l=>l instanceof p&&W(l)===a);return c instanceof p?Co([c],"label",e):s?n==="a"&&
 o("xlink:title")||null:n==="table"?o("summary")??null:o("title")??""}function bc(t,e){let n=Ye(t,"::before");for(let o of at(
-t).concat(Ot(t,"aria-owns")))o instanceof p?n+=wi(o,e):o instanceof S&&(n+=o.data);return n+Ye(t,"::after")}function wi(t,e){
-let n=h(t),o=W(t),i=e.seen.has(t)||e.depth>bi||oe(o)||!e.hidden&&(me(t,"aria-hidden")||Dn(t,n))?"":_n(t,nt(t),{...e,depth:e.
+t).concat(St(t,"aria-owns")))o instanceof p?n+=wi(o,e):o instanceof S&&(n+=o.data);return n+Ye(t,"::after")}function wi(t,e){
+let n=h(t),o=W(t),i=e.seen.has(t)||e.depth>bi||oe(o)||!e.hidden&&(he(t,"aria-hidden")||Dn(t,n))?"":_n(t,nt(t),{...e,depth:e.
 depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function Ye(t,e){let n=h(t,e),o=n.content;if(o==="none"||o===
 "normal"||n.display==="none"||n.visibility==="hidden")return"";let r="";for(let[i,s,a]of o.matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs))
 i==="/"?r="":a?r+=u(t,a)??"":s&&(r+=yn(s));return n.display==="inline"?r:` ${r} `}function yn(t){return t.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis,
 (e,n,o)=>o??I.fromCodePoint(Math.min(parseInt(n,16),1114111)))}var wc={visibilityProperty:!0,opacityProperty:!0},Ei=500,Ec=3,xc=8,xi=.9,Oc=80,Oi=4,ut=p.prototype.checkVisibility;function bt(t){
-return ut.call(t,wc)}function E(t){return p.prototype.getBoundingClientRect.call(t)}function ge(t,e){let n=E(t),{position:o}=e,
+return ut.call(t,wc)}function E(t){return p.prototype.getBoundingClientRect.call(t)}function be(t,e){let n=E(t),{position:o}=e,
 r=e.overflowX!=="visible",i=e.overflowY!=="visible";return r&&n.width<=1||i&&n.height<=1?!Tc(t,o):o!=="absolute"&&o!=="f\
 ixed"?!1:Sc(e.clip)||/^inset\((50|100)%\)/.test(e.clipPath)?!0:o==="fixed"?(n.right<=0||n.bottom<=0||n.left>=innerWidth||
 n.top>=innerHeight)&&n.width>0&&n.height>0:parseFloat(e.left)<-Ei&&n.right+scrollX<=0||parseFloat(e.top)<-Ei&&n.bottom+scrollY<=
 0}function Sc(t){if(!t.startsWith("rect("))return!1;let[e,n,o,r]=t.slice(5).split(",").map(parseFloat);return n-r<=1||o-
 e<=1}function Tc(t,e){let n=at(t);for(let o=0;o<Ec;o++){let r=n.filter(s=>s instanceof p).slice(0,xc),i=s=>s==="fixed"||
-s==="absolute"&&e==="static";if(r.some(s=>i(h(s).position)&&E(s).height>1))return!0;n=r.flatMap(at)}return!1}function Ne(t){
+s==="absolute"&&e==="static";if(r.some(s=>i(h(s).position)&&E(s).height>1))return!0;n=r.flatMap(at)}return!1}function Me(t){
 let e=E(t);return e.width>=innerWidth*xi&&e.height>=innerHeight*xi}function Z(t){if(!bt(t))return!1;let e=E(t);return e.
-width>1&&e.height>1&&!ge(t,h(t))}function Pt(t){let e=t instanceof x,n=e&&(t.type==="checkbox"||t.type==="radio");if(!e&&
+width>1&&e.height>1&&!be(t,h(t))}function Pt(t){let e=t instanceof x,n=e&&(t.type==="checkbox"||t.type==="radio");if(!e&&
 !(t instanceof O))return!1;if((n||e&&t.type==="file")&&ot(t).some(Z))return!0;let o=k(t);if(!o||!bt(o)||!ut.call(t,{visibilityProperty:!0})||
-!e&&ge(t,h(t)))return!1;let r=E(t);return n?Z(o)&&E(o).height<Oc:r.width>Oi&&r.height>Oi&&r.right>0}function ct(){let t=B(
-document,"activeElement");for(let e;t&&(e=Q(t)?.activeElement);)t=e;return t}function vt(t,e){let n=R.prototype.elementFromPoint.
+!e&&be(t,h(t)))return!1;let r=E(t);return n?Z(o)&&E(o).height<Oc:r.width>Oi&&r.height>Oi&&r.right>0}function ct(){let t=B(
+document,"activeElement");for(let e;t&&(e=Q(t)?.activeElement);)t=e;return t}function kt(t,e){let n=R.prototype.elementFromPoint.
 call(document,t,e);for(let o;n&&(o=Q(n)?.elementFromPoint(t,e))&&o!==n&&F(o,n);)n=o;return n}function F(t,e){for(let n=t;n;n=
 k(n))if(n===e)return!0;return!1}function zt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
-min(t.bottom,e.bottom)}}function be(t){let e=E(t),n=h(t),o=t.offsetWidth?e.width/t.offsetWidth:1;return{x:e.x+(t.clientLeft+
-parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Ai(t){let e=At(t),n=gt.mapPairs.get(e);if(n)return n;gt.mapPairs.set(e,n=new Map);let o=new Map(J(e,"map").reverse().
+min(t.bottom,e.bottom)}}function we(t){let e=E(t),n=h(t),o=t.offsetWidth?e.width/t.offsetWidth:1;return{x:e.x+(t.clientLeft+
+parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Ai(t){let e=Lt(t),n=gt.mapPairs.get(e);if(n)return n;gt.mapPairs.set(e,n=new Map);let o=new Map(J(e,"map").reverse().
 flatMap(r=>[[u(r,"id"),r],[u(r,"name"),r]]));for(let r of J(e,"img[usemap]")){let i=o.get(u(r,"usemap")?.match(/#(.+)/s)?.[1]??
-"#");i&&!n.has(i)&&bt(r)&&n.set(i,r).set(r,i)}return n}function Ie(t){let e=u(t,"usemap")!==null&&Ai(t).get(t);return e?
-J(e,"area"):[]}function Mo(t){let e=j(t,"map"),n=e&&Ai(e).get(e);return n instanceof HTMLImageElement?n:null}var Si=41;function Li(t){
-let e=Mo(t);if(!e)return{part:t,boxes:[]};let n={left:0,top:0,right:e.width,bottom:e.height},o=Ie(e),[r,i]=[Ti(t,n),o.slice(
+"#");i&&!n.has(i)&&bt(r)&&n.set(i,r).set(r,i)}return n}function De(t){let e=u(t,"usemap")!==null&&Ai(t).get(t);return e?
+J(e,"area"):[]}function Do(t){let e=j(t,"map"),n=e&&Ai(e).get(e);return n instanceof HTMLImageElement?n:null}var Si=41;function Li(t){
+let e=Do(t);if(!e)return{part:t,boxes:[]};let n={left:0,top:0,right:e.width,bottom:e.height},o=De(e),[r,i]=[Ti(t,n),o.slice(
 0,o.indexOf(t)).map(g=>Ti(g,n).path)],s=new OffscreenCanvas(1,1).getContext("2d"),a=(g,f)=>s.isPointInPath(r.path,g,f,"e\
 venodd")&&!i.some(T=>s.isPointInPath(T,g,f,"evenodd")),c=Ac(zt(r.bounds,n)).find(({x:g,y:f})=>a(g-1,f-1)&&a(g+1,f+1)&&a(
-g-1,f+1)&&a(g+1,f-1)),l=be(e),d=E(t).width?l:E(e);return{part:e,boxes:c?[new DOMRect(d.x+c.x*l.scale-1,d.y+c.y*l.scale-1,
+g-1,f+1)&&a(g+1,f-1)),l=we(e),d=E(t).width?l:E(e);return{part:e,boxes:c?[new DOMRect(d.x+c.x*l.scale-1,d.y+c.y*l.scale-1,
 2,2)]:[]}}function Ac({left:t,top:e,right:n,bottom:o}){let r=Array.from({length:Si},(i,s)=>.5+Math.ceil(s/2)*(-1)**s/Si);
 return r.flatMap(i=>r.map(s=>({x:t+(n-t)*s,y:e+(o-e)*i})))}function Ti({shape:t,coords:e},n){let o=new Path2D,r=/^default$/i.
 test(t)?[0,0,n.right,n.bottom]:e.split(/[\s,;]+/).filter(A).map(g=>parseFloat(g)||0),[i,s,a,c]=r;if(/^poly(gon)?$/i.test(
 t))for(let g=1;g<r.length;g+=2)o.lineTo(r[g-1],r[g]);else/^circ(le)?$/i.test(t)?(a>0&&o.arc(i,s,a,0,2*Math.PI),r=[i-a,s-
 a,i+a,s+a]):o.rect(i,s,a-i,c-s);let[l,d]=[0,1].map(g=>r.filter((f,T)=>T%2===g).sort((f,T)=>f-T));return{path:o,bounds:{left:l[0],
-top:d[0],right:l[l.length-1],bottom:d[d.length-1]}}}function mt(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(h(t).overflowY)}function Do(t){
-return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(h(t).overflowX)}function _o(t){let e=[t];for(let a=0;a<
+top:d[0],right:l[l.length-1],bottom:d[d.length-1]}}}function mt(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(h(t).overflowY)}function _o(t){
+return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(h(t).overflowX)}function yo(t){let e=[t];for(let a=0;a<
 12;a++){let c=e.reduce((d,g)=>d+g.size,0),l=e.length<=3&&e.find(d=>d.size>c*.6&&d.kids.length);if(!l)break;e=l.kids.filter(
 d=>d.size)}if(e.length<3||e.length>500)return 0;let n=w(u(e[0].el,"aria-setsize"));if(n>e.length)return n;let o=e.map(a=>E(
 a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHeight:i,clientHeight:s}=t.el;return r>=s*.6&&
 i>r*1.8+200?Math.round(i/r*e.length):0}function vi(t){let{el:e}=t,[n,o]=[w(u(e,"aria-rowcount")),w(u(e,"aria-colcount"))],
 r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>u(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
-"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&ki(t,4)}function ki(t,e){return t.clips&&mt(t.el)&&_o(t)?
+"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&ki(t,4)}function ki(t,e){return t.clips&&mt(t.el)&&yo(t)?
 !0:e>0&&t.kids.length<10&&t.kids.some(n=>ki(n,e-1))}var b=Object.freeze({INLINE:1,CLICKABLE:2,DISABLED:4,CHECKED:8,MIXED:16,EXPANDED:32,COLLAPSED:64,SELECTED:128,PRESSED:256,
 REQUIRED:512,INVALID:1024,READONLY:2048,CURRENT:4096,MODAL:8192,FLOATING:16384,PRE:32768,LABEL:65536,NATIVE:131072,SCROLLS:262144,
 VIRTUAL:524288,CHROME:1048576,ASIDE:2097152,BODY:4194304,CONSENT:8388608,MESSAGE:16777216,ORDERED:33554432,HEADER:67108864,
-PARTIAL:134217728,BUSY:268435456,ICON:536870912,NEXT:1073741824});var $o={};dt($o,{asksConsent:()=>Po,borrowedName:()=>Fn,hintsOf:()=>Je,iconName:()=>Wn,shownText:()=>Xt,standsForSelect:()=>Ho});var Ut=pt("textbox searchbox combobox spinbutton slider"),Lc=new Set([...Ut,...pt(`link button tab menuitem option treei\
+PARTIAL:134217728,BUSY:268435456,ICON:536870912,NEXT:1073741824});var Wo={};dt(Wo,{asksConsent:()=>Ho,borrowedName:()=>Fn,hintsOf:()=>Je,iconName:()=>Wn,shownText:()=>Xt,standsForSelect:()=>$o});var Ut=pt("textbox searchbox combobox spinbutton slider"),Lc=new Set([...Ut,...pt(`link button tab menuitem option treei\
 tem checkbox radio switch
   menuitemcheckbox menuitemradio`)]),vc=pt(`alertdialog application banner complementary contentinfo dialog feed form gr\
 id group list listbox log
@@ -163,7 +163,7 @@ as video audio`),kc=pt("script style noscript template head title meta link data
 rack"),Ci=Vt(t=>({tag:Object.keys({[t]:!0})[0],unwalked:kc.has(t),page:t==="html"||t==="body",native:/^(input|select|textarea)$/.
 test(t),opaque:/^(canvas|video|audio|progress|meter)$/.test(t),custom:t.includes("-"),rootable:t.includes("-")||/^(div|span|section|article|p)$/.
 test(t)})),Ri=Vt(t=>({none:t==="none",contents:t==="contents",boxed:!/^(inline$|contents$|table-)/.test(t),flows:/^(inline|ruby|math$)/.
-test(t),spaced:t.startsWith("inline-")})),yo=Vt(t=>({role:t,acting:Lc.has(t),field:Ut.has(t),titled:vc.has(t),table:/^(table|grid|treegrid)$/.
+test(t),spaced:t.startsWith("inline-")})),Po=Vt(t=>({role:t,acting:Lc.has(t),field:Ut.has(t),titled:vc.has(t),table:/^(table|grid|treegrid)$/.
 test(t),dialog:t.endsWith("dialog"),series:/^(list|table|rowgroup|grid)$/.test(t),drops:/^(listbox|menu|group|dialog)$/.
 test(t),keptEmpty:/^(cell|gridcell|columnheader|rowheader|iframe|progressbar|meter|canvas|video|audio|table|grid|treegrid)$/.
 test(t),neverClickable:/^(main|dialog|alertdialog|navigation|banner|form|listbox|menu|tablist|tabpanel|tree|treegrid|iframe)$/.
@@ -179,7 +179,7 @@ b.MESSAGE],[/cookie|consent|gdpr/,b.CONSENT],[/dropdown|drop-down|popover|popup|
 b.FLOATING]],$n=new Map;function Je(t,e){let n=e&U.CLASS?u(t,"class"):null,o=e&U.ID?u(t,"id"):null;return(n?Ii(n):0)|(o?
 Ii(o==="header"?"#header":o):0)}function Ii(t){let e=$n.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(
 /([a-z])([A-Z])/g,"$1-$2").toLowerCase().split(/\s+/))if(!/^(has|with|no|is|tag|category)[-_]/.test(n))for(let[o,r]of Ic)
-o.test(n)&&(e|=r);return $n.size>5e3&&$n.clear(),$n.set(t,e),e}function Po(t){if(!t.controls||t.size>4e3||t.fields)return!1;
+o.test(n)&&(e|=r);return $n.size>5e3&&$n.clear(),$n.set(t,e),e}function Ho(t){if(!t.controls||t.size>4e3||t.fields)return!1;
 let e=Xt(t.el,4e3),n=/accept|agree|allow|reject|declin|got it|\bok(ay)?\b|understand|akzept|zustimm|ablehn|acept|accett|aceit|refus|akkoord/i;
 return/cookie|\bgdpr\b|tracking technolog/i.test(e)&&n.test(e)}function Xt(t,e){let n="";for(let o=[t];o.length&&n.length<
 e;){let r=o.pop();if(r instanceof S&&(n+=r.data),!(r instanceof p))continue;let{display:i}=h(r);if(!(i==="none"||oe(W(r)))){
@@ -189,61 +189,61 @@ ttooltip","aria-description","aria-label","alt"],Dc=/(?:^|[\s#/])(?:fa|bi|mdi|oc
 _c=/(?:\b|_)(close|delete|remove|edit|add|search|filter|next|prev|back|play|pause|copy|share|settings|expand|collapse|refresh|download|menu)(?:\b|_)/i,
 yc=/^(solid|regular|light|brands|fw|lg|sm|xs|small|large|only|button|btn|wrapper|container|inline|spin)$/;function Wn(t){
 let e=[t,...Array.from(p.prototype.querySelectorAll.call(t,"*")).slice(0,8)];for(let a of e){let c=Mc.map(l=>u(a,l)?.trim()).
-find(A)??(W(a)==="title"?a.textContent:"");if(c)return V(c)}let n=Ot(t,"aria-describedby");for(let a of n)Qe(a,t);let o=n.
+find(A)??(W(a)==="title"?a.textContent:"");if(c)return V(c)}let n=St(t,"aria-describedby");for(let a of n)Qe(a,t);let o=n.
 map(a=>V(a.textContent??"")).find(A);if(o)return o;let r=a=>`${u(a,"class")??""} ${W(a)==="use"?u(a,"href")??u(a,"xlink:\
 href"):""}`,s=[a=>u(a,"data-icon")??u(a,"icon")??u(a,"data-testid")?.match(/^(\w+)Icon$/)?.[1],a=>[...r(a).matchAll(Dc)].
 map(c=>c[1]).find(c=>!yc.test(c)),a=>`${r(a)} ${u(a,"id")}`.match(_c)?.[1],a=>r(a).match(/([a-z]+)[ -]icon\b/)?.[1],a=>W(
 t)==="a"?null:u(a,"src")?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1]].flatMap(a=>e.map(a)).find(A);return s?`${s.replace(
-/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()} icon`:""}function Ho(t){let e=t.previousElementSibling??
+/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()} icon`:""}function $o(t){let e=t.previousElementSibling??
 t.parentElement?.previousElementSibling;return e instanceof O&&!Z(e)&&!t.querySelector("[role=combobox i]:not(input)")}function Fn(t){
 let e=t;for(let n=0;e&&n<5;n++,e=k(e)){if(e instanceof HTMLTableCellElement){let r=e.closest("table")?.rows[0]?.cells[e.
 cellIndex];return!r||r===e||W(r)!=="th"?"":(Qe(r.closest("thead")??r.parentElement??r,t),Xt(r,80))}let o=e.previousElementSibling;
 if(o&&C(o,"select,textarea,input")&&!Z(o)){Qe(ot(o)[0]??o,t);let r=V(ot(o)[0]?.textContent??u(o,"aria-label")??"");if(r)
 return r;o=o.previousElementSibling}if(o){if(o instanceof HTMLLabelElement&&(!o.control||!Z(o.control)||t.contains(o.control)))
 return Qe(o,t),Xt(o,160);if(bt(o)&&Pc(o))return""}}return""}function Pc(t){let{withFields:e}=gt;return e.has(t)||e.set(t,
-C(t,"input,select,textarea")||B(t,"querySelector").call(t,"input,select,textarea")!==null),e.get(t)===!0}var we="",Hc=100,Mi=new WeakMap;function Di(){let t=Ke(document).flatMap($c);we=t.length?`:is(${t.slice(0,Hc).join()})`:
+C(t,"input,select,textarea")||B(t,"querySelector").call(t,"input,select,textarea")!==null),e.get(t)===!0}var Ee="",Hc=100,Mi=new WeakMap;function Di(){let t=Ke(document).flatMap($c);Ee=t.length?`:is(${t.slice(0,Hc).join()})`:
 ""}function $c(t){let e;try{e=t.cssRules}catch{return[]}let[n,o]=[e.length,e[e.length-1]],r=Mi.get(t);return(!r||r.count!==
 n||r.last!==o)&&Mi.set(t,r={count:n,last:o,selectors:_i(t)}),r.selectors}function _i(t){return Array.from(t.cssRules).flatMap(
 e=>{if(!(e instanceof CSSStyleRule))return e instanceof CSSGroupingRule?_i(e):[];let{content:n}=e.style;return/"[^"]*\p{L}{2}|attr\(/u.
-test(n)&&!n.includes("url(")?[e.selectorText.replace(/::?(before|after)/g,"")]:[]})}function Me(t,e){let{opacity:n,fontFamily:o}=h(
+test(n)&&!n.includes("url(")?[e.selectorText.replace(/::?(before|after)/g,"")]:[]})}function _e(t,e){let{opacity:n,fontFamily:o}=h(
 t,e),r=n==="0"||/icon|symbol/i.test(o)?"":Ye(t,e);return/\p{L}{2}/u.test(r)?` ${r} `:""}var Wc=pt("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Bn=".mona\
 co-editor,.CodeMirror,.cm-editor,.ace_editor",Fc=2e5;function Gn(t,e,n){if(e==="iframe"||e==="frame"||e==="object"&&t.contentWindow)
 return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;if(n&U.CLASS&&Ht(t)||n&
-U.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&Ie(t).length)return"group";let o=Bc(
+U.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&De(t).length)return"group";let o=Bc(
 n&U.ROLE?nt(t):Mn(t,e));return n&(U.ROLE|U.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="menu"||o==="listbox")&&Yt(
 t,"aria-expanded")!==void 0&&u(t,"tabindex")!==null?"combobox":o==="textbox"&&!tn(t,o)&&u(t,"tabindex")===null?"":o:o}function Bc(t){
 return Wc.has(t)?"":t}function Ht(t){let e=u(t,"class");return e!==null&&/editor|CodeMirror/.test(e)&&C(t,Bn)&&Ze(t)!==null}
 function Ze(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector("textarea,[contenteditable]")}
 function tn(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof x||t instanceof O||t instanceof L?!0:e!=="text\
 box"?!1:t.isContentEditable||Ht(t)}function qt(t){return t instanceof x&&(t.type==="password"||/-password$/.test(t.autocomplete)||
-Fo.has(t)||Wo.size>0&&t.type==="text"&&Wo.has(yi(t)))}function yi(t){return t.name||_e(t,"textbox")||t.id}function Gc(t){
-if(Fo.has(t))return;Fo.add(t);let e=yi(t);e&&Wo.add(e)}var Wo=new Set,Fo=new WeakSet;function Vn(t,e){return e==="time"||
-e.includes("-")?u(t,"datetime"):null}function De(t){let e=new Map;if(t.querySelector("optgroup"))for(let{label:n}of t.options)
+Bo.has(t)||Fo.size>0&&t.type==="text"&&Fo.has(yi(t)))}function yi(t){return t.name||Pe(t,"textbox")||t.id}function Gc(t){
+if(Bo.has(t))return;Bo.add(t);let e=yi(t);e&&Fo.add(e)}var Fo=new Set,Bo=new WeakSet;function Vn(t,e){return e==="time"||
+e.includes("-")?u(t,"datetime"):null}function ye(t){let e=new Map;if(t.querySelector("optgroup"))for(let{label:n}of t.options)
 e.set(n,(e.get(n)??0)+1);return({label:n,parentElement:o})=>V((e.get(n)??0)>1&&o instanceof M?`${n} (${o.label})`:n)}function Qt(t){
-return t instanceof O?Array.from(t.selectedOptions,De(t)).join(", "):t instanceof x?qt(t)?(Gc(t),t.value&&"\u2022\u2022\u2022"):
+return t instanceof O?Array.from(t.selectedOptions,ye(t)).join(", "):t instanceof x?qt(t)?(Gc(t),t.value&&"\u2022\u2022\u2022"):
 t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.test(t.type)?
 "":t.value:t instanceof L?t.value:t instanceof HTMLProgressElement||t instanceof HTMLMeterElement?`${t.value} of ${t.max}`:
 Ht(t)?Array.from(t.querySelectorAll(".view-line,.CodeMirror-line,.cm-line,.ace_line"),o=>({line:o,top:E(o).top})).sort((o,r)=>o.
 top-r.top).map(({line:o})=>o.textContent).join(`
 `).replaceAll("\xA0"," ").replaceAll("\u200B",""):u(t,"aria-valuetext")??u(t,"aria-valuenow")??(t instanceof HTMLElement&&
-tn(t,Gn(t,W(t),Pn(t)))?t.innerText.replace(/\n+$/,""):"")}function _e(t,e){if(e==="textbox"&&Ht(t))return V(u(Ze(t)??t,"\
-aria-label")??"").split(/[;.]/)[0]||Fn(t)||"Editor";let o=e==="combobox"&&u(t,"aria-labelledby")!==null&&Ot(t,"aria-labe\
+tn(t,Gn(t,W(t),Pn(t)))?t.innerText.replace(/\n+$/,""):"")}function Pe(t,e){if(e==="textbox"&&Ht(t))return V(u(Ze(t)??t,"\
+aria-label")??"").split(/[;.]/)[0]||Fn(t)||"Editor";let o=e==="combobox"&&u(t,"aria-labelledby")!==null&&St(t,"aria-labe\
 lledby").every(r=>t.contains(r))?"":Xe(t,e);return/[\ue000-\uf8ff]/.test(o)&&(o=V(o.replace(/[\ue000-\uf8ff]/g,""))),o||
 (Ut.has(e)||t instanceof x||t instanceof O?Fn(t)||(u(t,"placeholder")??u(t,"aria-placeholder")??u(t,"data-placeholder")??
 ""):"")}function zn(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="audio"?V(u(t,"aria-label")??u(t,"title")??
-""):!e.endsWith("dialog")&&u(t,"aria-labelledby")!==null&&Ot(t,"aria-labelledby").some(o=>F(o,t))||t instanceof HTMLTableElement&&
-t.caption&&u(t,"aria-label")===null?"":Xe(t,e)}function Bo(t,e,n){if(e==="link"&&!(n&U.ARIA)&&W(t)==="a")return 0;let o=0,
-r=t instanceof x||t instanceof O||t instanceof L;if((e==="link"?me(t,"aria-disabled"):yt(t))&&(o|=b.DISABLED),e!=="link"&&
-e!=="button"){let i=pe(t);i&&(o|=i==="mixed"?b.MIXED:b.CHECKED)}return r&&(t.required&&(o|=b.REQUIRED),!(t instanceof O)&&
+""):!e.endsWith("dialog")&&u(t,"aria-labelledby")!==null&&St(t,"aria-labelledby").some(o=>F(o,t))||t instanceof HTMLTableElement&&
+t.caption&&u(t,"aria-label")===null?"":Xe(t,e)}function Go(t,e,n){if(e==="link"&&!(n&U.ARIA)&&W(t)==="a")return 0;let o=0,
+r=t instanceof x||t instanceof O||t instanceof L;if((e==="link"?he(t,"aria-disabled"):yt(t))&&(o|=b.DISABLED),e!=="link"&&
+e!=="button"){let i=me(t);i&&(o|=i==="mixed"?b.MIXED:b.CHECKED)}return r&&(t.required&&(o|=b.REQUIRED),!(t instanceof O)&&
 t.readOnly&&(o|=b.READONLY),C(t,":user-invalid")&&(o|=b.INVALID),t instanceof O&&(o|=b.NATIVE)),W(t)==="summary"&&(o|=t.
-parentElement?.hasAttribute("open")?b.EXPANDED:b.COLLAPSED),o}function Go(t){let e=0;for(let n of qe.call(t)){if(!n.startsWith(
+parentElement?.hasAttribute("open")?b.EXPANDED:b.COLLAPSED),o}function Vo(t){let e=0;for(let n of qe.call(t)){if(!n.startsWith(
 "aria-"))continue;let o=Yt(t,n);o===!0?e|=Vc.get(n)??0:o===!1&&n==="aria-expanded"?e|=b.COLLAPSED:o==="mixed"&&n==="aria\
 -pressed"&&(e|=b.MIXED)}return e}var Vc=new Map([["aria-expanded",b.EXPANDED],["aria-selected",b.SELECTED],["aria-presse\
 d",b.PRESSED],["aria-current",b.CURRENT],["aria-required",b.REQUIRED],["aria-invalid",b.INVALID],["aria-readonly",b.READONLY],
 ["aria-modal",b.MODAL],["aria-busy",b.BUSY]]);function ie(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").
 replaceAll(`
 `,"").replaceAll("	",""):t}function Y(t,e){return e?`	${t}${ie(I(e).slice(0,Fc))}`:""}function zc(t){let e=t.reversed&&
-u(t,"start")===null?t.childElementCount:t.start;return Y("l",e+1)+Y("d",t.reversed?"reversed":"")}function Vo(t,e,n,o){switch(e){case"\
+u(t,"start")===null?t.childElementCount:t.start;return Y("l",e+1)+Y("d",t.reversed?"reversed":"")}function zo(t,e,n,o){switch(e){case"\
 link":return Y("h",t instanceof y||t instanceof HTMLAreaElement?t.href.slice(0,2e3):u(t,"href"));case"heading":return Y(
 "l",w(u(t,"aria-level"))||w(n[1])||2);case"row":return o&U.ARIA?Y("i",u(t,"aria-rowindex")):"";case"option":case"treeite\
 m":case"article":return o&U.ARIA?Y("i",u(t,"aria-posinset")):"";case"listitem":return o?Y("i",u(t,"aria-posinset"))+Y("l",
@@ -259,10 +259,10 @@ t.multiple?n="multiple":e==="textbox"&&Ht(t)&&(n="editor"),C(t,":user-invalid")&
 Qt(t))+Y("p",u(t,"placeholder"))+Y("d",n.trim())}function Un(t,e){if(e==="legend")return A(t.parentElement&&zn(t.parentElement,
 "group")===V(t.textContent??""));let n=t.control;return A(n&&u(n,"aria-label")===null&&u(n,"aria-labelledby")===null&&(Z(
 n)||Pt(n)))}function se({el:t,kind:{tag:e,custom:n},clips:o,floats:r,worded:i}){let s=".";if(n&&(s+=`${C(t,":defined")} ${Q(
-t)!==null}`),i&&(s+=Me(t,"::before")+Me(t,"::after")),(o||r)&&(s+=`${ge(t,h(t))} ${o&&mt(t)}`),e==="label")return s+Un(t,
-e);if(e==="img"&&(s+=Ie(t).map(a=>a.outerHTML).join("")),e==="input"||e==="select"||e==="textarea"){let a=t;s+=`${a.checked}${a.
+t)!==null}`),i&&(s+=_e(t,"::before")+_e(t,"::after")),(o||r)&&(s+=`${be(t,h(t))} ${o&&mt(t)}`),e==="label")return s+Un(t,
+e);if(e==="img"&&(s+=De(t).map(a=>a.outerHTML).join("")),e==="input"||e==="select"||e==="textarea"){let a=t;s+=`${a.checked}${a.
 indeterminate}${C(t,":user-invalid")&&a.validationMessage}${!bt(t)&&Pt(t)}`,s+=e==="select"||a.type==="file"?Qt(t):a.value}
-return e==="dialog"?s+C(t,":modal"):u(t,"aria-labelledby")===null?s:s+Xe(t,nt(t))}var tr={};dt(tr,{Verdict:()=>kt,isUnseenControl:()=>Qn,isUnseenText:()=>Ji,judgeText:()=>rn,resetSurroundings:()=>Xn,unseenLength:()=>qn});var Uo={};dt(Uo,{colourOf:()=>$t,paintedOver:()=>en,standsOut:()=>Jt});var Kc=12,$t=Vt(t=>{if(!t.startsWith("rgb"))return Yc(t);let[e,n,o,r=1]=(t.match(/[\d.]+/g)??[]).map(w);return[e,n,o,r]});
+return e==="dialog"?s+C(t,":modal"):u(t,"aria-labelledby")===null?s:s+Xe(t,nt(t))}var er={};dt(er,{Verdict:()=>Ct,isUnseenControl:()=>Qn,isUnseenText:()=>Ji,judgeText:()=>rn,resetSurroundings:()=>Xn,unseenLength:()=>qn});var jo={};dt(jo,{colourOf:()=>$t,paintedOver:()=>en,standsOut:()=>Jt});var Kc=12,$t=Vt(t=>{if(!t.startsWith("rgb"))return Yc(t);let[e,n,o,r=1]=(t.match(/[\d.]+/g)??[]).map(w);return[e,n,o,r]});
 function Yc(t){let e=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:!0});e.fillStyle="transparent",e.fillStyle=
 t,e.fillRect(0,0,1,1);let n=e.getImageData(0,0,1,1).data;return[n[0],n[1],n[2],n[3]/255]}function en(t,e){let n=t[3];if(n===
 1)return t;if(n===0||!e)return e;let o=r=>t[r]*n+e[r]*(1-n);return[o(0),o(1),o(2),1]}function Jt(t,e,n){return(n?Math.max(
@@ -278,42 +278,42 @@ o.parentElement){let r=h(o);if(r.backgroundImage!=="none"||/absolute|fixed/.test
 backgroundColor))}return n.reduce((o,r)=>en(r,o),Hi)}function Fi(t,e,n){let o=r=>Bi(r,n);for(let r=t;r;r=k(r)){let i=h(r);
 if(i.backgroundImage!=="none"||i.boxShadow.includes("inset")||i.borderImageSource!=="none"||i.mixBlendMode!=="normal"||i.
 filter!=="none"||i.backdropFilter!=="none"||Vi(r,n))return!0;if($t(i.backgroundColor)[3]===1&&!/^(body|html)$/.test(W(r)))
-return i.overflow==="visible"&&!zi(E(r),e);if(jo(Ui(r),e,o))return!0}return jo(Yo(t),e,o)}function Kn(t,e){let n=o=>W(o)===
-"canvas"&&!Ne(o);for(let o=t;o;o=k(o))if(h(o).position==="absolute"&&jo(Ui(o),e,n))return!0;return!1}function Ko(t){let e=h(
-t);return Bi(t,null)||parseFloat(e.borderWidth)>0||["::before","::after"].some(n=>h(t,n).content!=="none")?!0:Yo(t).some(
-Ko)}function Bi(t,e){return Qc.test(W(t))||Gi(h(t),e)||Vi(t,e)}function Gi(t,e){return t.backgroundImage!=="none"||Jt($t(
+return i.overflow==="visible"&&!zi(E(r),e);if(Ko(Ui(r),e,o))return!0}return Ko(Xo(t),e,o)}function Kn(t,e){let n=o=>W(o)===
+"canvas"&&!Me(o);for(let o=t;o;o=k(o))if(h(o).position==="absolute"&&Ko(Ui(o),e,n))return!0;return!1}function Yo(t){let e=h(
+t);return Bi(t,null)||parseFloat(e.borderWidth)>0||["::before","::after"].some(n=>h(t,n).content!=="none")?!0:Xo(t).some(
+Yo)}function Bi(t,e){return Qc.test(W(t))||Gi(h(t),e)||Vi(t,e)}function Gi(t,e){return t.backgroundImage!=="none"||Jt($t(
 t.backgroundColor),1,e)}function Vi(t,e){return["::before","::after"].some(n=>{let o=h(t,n);return o.content==="none"?!1:
-Gi(o,e)||o.content.includes("url(")||parseFloat(o.borderWidth)>0})}function jo(t,e,n){let o=0;for(let r;r=t.pop();){let i=E(
-r),s=zi(i,e)||Ne(r)&&/fixed|sticky/.test(h(r).position);if(s&&(bt(r)&&n(r)||++o>$i))return!0;(s||i.height===0&&h(r).display!==
-"none")&&t.push(...Yo(r))}return!1}function zi(t,e){let[n,o]=[e.x+e.width/2,e.y+e.height/2];return n>=t.left&&n<=t.right&&
-o>=t.top&&o<=t.bottom}function Yo(t){return at(t).filter(e=>e instanceof p).slice(0,$i)}function Ui(t){let e=new Set,n=(o,r)=>{
+Gi(o,e)||o.content.includes("url(")||parseFloat(o.borderWidth)>0})}function Ko(t,e,n){let o=0;for(let r;r=t.pop();){let i=E(
+r),s=zi(i,e)||Me(r)&&/fixed|sticky/.test(h(r).position);if(s&&(bt(r)&&n(r)||++o>$i))return!0;(s||i.height===0&&h(r).display!==
+"none")&&t.push(...Xo(r))}return!1}function zi(t,e){let[n,o]=[e.x+e.width/2,e.y+e.height/2];return n>=t.left&&n<=t.right&&
+o>=t.top&&o<=t.bottom}function Xo(t){return at(t).filter(e=>e instanceof p).slice(0,$i)}function Ui(t){let e=new Set,n=(o,r)=>{
 for(let i=0;o&&i<Jc;i++,o=B(o,r))e.add(o)};return n(t,"previousElementSibling"),n(t,"nextElementSibling"),n(B(t,"parentN\
-ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var Zc=4e3,tl=500,el=100,nl=20,nn={start:"left",end:"right"},Xo={start:"top",end:"bottom"};function Yi(){let t=[document.
+ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var Zc=4e3,tl=500,el=100,nl=20,nn={start:"left",end:"right"},qo={start:"top",end:"bottom"};function Yi(){let t=[document.
 documentElement,B(document,"body")??document.documentElement].map(o=>h(o)),e=t.some(o=>/hidden|clip/.test(o.overflowX))?
 0:Zc,n=t.some(ol);return{left:n?-e:-scrollX,right:n?innerWidth-scrollX:innerWidth+e,top:-scrollY,bottom:1/0,holder:null,
 outer:null}}function ol(t){return t.direction==="rtl"||t.writingMode.endsWith("-rl")}function Xi(t,e,n,o){let r=ji(e.overflowX,
 ()=>t.scrollWidth-t.clientWidth),i=ji(e.overflowY,()=>t.scrollHeight-t.clientHeight);return{left:n.left-r,right:n.right+
 r,top:n.top-i,bottom:n.bottom+i,holder:t,outer:o}}function ji(t,e){return t==="visible"?1/0:t==="hidden"||t==="clip"?0:e()}
-function Yn(t,e,n){return on(e,n,nn)?Ki(t,e,n,nn):on(e,n,Xo)&&Ki(t,e,n,Xo)}function on(t,e,{start:n,end:o}){return t[o]<=
+function Yn(t,e,n){return on(e,n,nn)?Ki(t,e,n,nn):on(e,n,qo)&&Ki(t,e,n,qo)}function on(t,e,{start:n,end:o}){return t[o]<=
 e[n]||t[n]>=e[o]}function Ki(t,e,n,o){let r=o===nn?il(t):0,i=null;for(let c=t;c&&c!==n.holder;c=k(c)){let l=h(c);if(l.display===
 "contents")continue;let d=E(c),g=on(rl(c,d),n,o),f=sl(l,o)+(g?al(l,d,o):0);f!==0&&ae(c,l,/transform|translate|left|right|top|margin/)||
 (r+=f,g&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,tl))return!1;let a={left:e.left-r,right:e.right-r,top:e.
 top-r,bottom:e.bottom-r};return on(a,n,o)?!1:!i||!cl(i,n,o)}function rl(t,e){if(h(t).overflow!=="visible")return e;let[n,
 o]=[t.scrollWidth-t.clientWidth,t.scrollHeight-t.clientHeight];return{left:e.left-n,right:e.right+n,top:e.top-o,bottom:e.
-bottom+o}}function il(t){let e=h(t),n=St(e.textIndent,E(t).width);return e.direction==="rtl"?-n:n}function sl(t,e){if(e===
-Xo)return St(t.marginTop,0);let[n,o]=[St(t.marginLeft,0),St(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function al(t,e,n){
-let o=t.position==="static"?0:St(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=St(t.translate.split(" ")[n===nn?0:
-1]??"",e[n.end]-e[n.start]);return o+(n===nn?r.m41:r.m42)+i}function St(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
+bottom+o}}function il(t){let e=h(t),n=Tt(e.textIndent,E(t).width);return e.direction==="rtl"?-n:n}function sl(t,e){if(e===
+qo)return Tt(t.marginTop,0);let[n,o]=[Tt(t.marginLeft,0),Tt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function al(t,e,n){
+let o=t.position==="static"?0:Tt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Tt(t.translate.split(" ")[n===nn?0:
+1]??"",e[n.end]-e[n.start]);return o+(n===nn?r.m41:r.m42)+i}function Tt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
 n*e/100:n}function cl(t,e,n){let o=E(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=B(t,r);for(let s=0;i&&
 s<nl;s++,i=B(i,r)){if(i.localName!==t.localName)continue;let a=E(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
 o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=el&&h(i).position===h(t).position||e.holder&&!on(a,e,n)&&ll(t,i))return!0}}return!1}
-function ll(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var Qi=4.5,fl=20,ul=20,kt=Object.freeze({SEEN:0,UNSEEN:1,NOT_LAID_OUT:2}),qo=new Range,Qo=0,Jo=null;function Xn(){Qo++,Jo=
-null}function rn(t,e,n,o){let{el:r}=t;qo.selectNodeContents(n);let i=qo.getBoundingClientRect();if(i.height<Qi||i.width*
-i.height<o*fl){let a=[...qo.getClientRects()];if(a.every(dl)&&!pl(r)&&!qi(r))return a.length?kt.UNSEEN:kt.NOT_LAID_OUT}let s=Zo(
-t,e);return s.displaced||Yn(r,i,s.area)&&!qi(r)?kt.UNSEEN:ml(r,e,i,s)?kt.SEEN:kt.UNSEEN}function Ji(t,e){return e.data.trim()!==
-""&&rn(t,h(t.el),e,e.length)!==kt.SEEN}function qn(t){let e=0;for(let n of at(t.el))n instanceof S&&Ji(t,n)&&(e+=n.data.
-trim().length);return e}function Qn(t){let{el:e}=t,{displaced:n,opacity:o,area:r}=Zo(t,h(e));return n||Yn(e,E(e),r)||o===
-0?!0:t.kind.tag==="a"&&!Ko(e)}function dl(t){return t.height<Qi||t.width<1}function pl(t){for(let e=t;e;e=k(e)){let n=h(
+function ll(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var Qi=4.5,fl=20,ul=20,Ct=Object.freeze({SEEN:0,UNSEEN:1,NOT_LAID_OUT:2}),Qo=new Range,Jo=0,Zo=null;function Xn(){Jo++,Zo=
+null}function rn(t,e,n,o){let{el:r}=t;Qo.selectNodeContents(n);let i=Qo.getBoundingClientRect();if(i.height<Qi||i.width*
+i.height<o*fl){let a=[...Qo.getClientRects()];if(a.every(dl)&&!pl(r)&&!qi(r))return a.length?Ct.UNSEEN:Ct.NOT_LAID_OUT}let s=tr(
+t,e);return s.displaced||Yn(r,i,s.area)&&!qi(r)?Ct.UNSEEN:ml(r,e,i,s)?Ct.SEEN:Ct.UNSEEN}function Ji(t,e){return e.data.trim()!==
+""&&rn(t,h(t.el),e,e.length)!==Ct.SEEN}function qn(t){let e=0;for(let n of at(t.el))n instanceof S&&Ji(t,n)&&(e+=n.data.
+trim().length);return e}function Qn(t){let{el:e}=t,{displaced:n,opacity:o,area:r}=tr(t,h(e));return n||Yn(e,E(e),r)||o===
+0?!0:t.kind.tag==="a"&&!Yo(e)}function dl(t){return t.height<Qi||t.width<1}function pl(t){for(let e=t;e;e=k(e)){let n=h(
 e);if((n.transform!=="none"||n.scale!=="none")&&ae(e,n,/transform|scale/))return!0}return!1}function qi(t){return ut.call(
 t)&&!ut.call(t,{contentVisibilityAuto:!0})}function ml(t,e,n,{background:o,opacity:r}){if(t instanceof _)return hl(e,r)||
 Kn(t,n);let i=$t(e.webkitTextFillColor);return Jt(i,r,o)?!0:Jt([0,0,0,1],r,null)?gl(e,o)||bl(t)?!0:o&&Jt(i,r,null)?Fi(t,
@@ -321,10 +321,10 @@ n,o):ae(t,e,/(^| )color/)||Kn(t,n):Kn(t,n)}function hl(t,e){let n=(o,r)=>o.start
 t.fill,t.fillOpacity)||n(t.stroke,t.strokeOpacity)}function gl(t,e){let n=[...t.textShadow.match(/[a-z]+\([^)]*\)/g)??[]];
 return parseFloat(t.webkitTextStrokeWidth)>0&&n.push(t.webkitTextStrokeColor),n.some(o=>Jt($t(o),1,e))}function bl(t){for(let e=t;e;e=
 k(e)){let n=h(e);if(n.backgroundClip.includes("text")&&(n.backgroundImage!=="none"||$t(n.backgroundColor)[3]>0))return!0}
-return!1}function Zo(t,e){if(t.surroundings&&t.surroundedIn===Qo)return t.surroundings;Jo??={background:Wi(),opacity:1,area:Yi(),
-displaced:!1};let n=t.parent?Zo(t.parent):Jo,{el:o}=t;e??=h(o);let{area:r,displaced:i,opacity:s}=n;if(t.floats&&(r=El(o,
+return!1}function tr(t,e){if(t.surroundings&&t.surroundedIn===Jo)return t.surroundings;Zo??={background:Wi(),opacity:1,area:Yi(),
+displaced:!1};let n=t.parent?tr(t.parent):Zo,{el:o}=t;e??=h(o);let{area:r,displaced:i,opacity:s}=n;if(t.floats&&(r=El(o,
 e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&wl(e)){let l=E(o);i||=Yn(o,l,r),r=Xi(o,e,l,r)}s*=xl(o,e);let a=en($t(
-e.backgroundColor),n.background),c=a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=Qo,
+e.backgroundColor),n.background),c=a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=Jo,
 t.surroundings=c?n:{background:a,opacity:s,area:r,displaced:i}}function wl(t){return t.overflow!=="visible"&&h(document.
 documentElement).overflow!=="visible"}function El(t,e,n){let o=e.position==="absolute"&&t instanceof HTMLElement?t.offsetParent:
 null;for(;n.holder&&n.outer&&!F(o,n.holder);)n=n.outer;return n}function xl(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n===
@@ -332,69 +332,69 @@ null;for(;n.holder&&n.outer&&!F(o,n.holder);)n=n.outer;return n}function xl(t,e)
 "opacity"?i*=parseFloat(a):parseFloat(a)>=ul&&(i=0);return r!=="none"&&Sl(r,E(t))&&!ae(t,e,/clip-path/)?0:i}function Ol(t,e){
 return e.position==="static"?!1:p.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function Sl(t,{width:e,
 height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,l=a,d=c]=r.split(" round ")[0].split(" "),
-g=e-St(d,e)-St(c,e),f=n-St(a,n)-St(l,n);return g<=1||f<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
-split(" ").some(c=>/^\d/.test(c)&&St(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
-", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>St(a,e)))<=1||s(i.map(([,a])=>St(a,n)))<=
+g=e-Tt(d,e)-Tt(c,e),f=n-Tt(a,n)-Tt(l,n);return g<=1||f<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
+split(" ").some(c=>/^\d/.test(c)&&Tt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
+", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Tt(a,e)))<=1||s(i.map(([,a])=>Tt(a,n)))<=
 1}var Tl=300,Al=2,Ll=pt("href title alt src value name for datetime aria-label"),sn=class{constructor(){this.inner=new Map,
-this.seen=0,this.hasUnseen=!1}},Zi=new sn,ts=0,er=0;function es(){Zi=new sn,ts=0,er++}function ns(t,e,n,o){if(++ts<=Tl)return rn(
-t,e,n,o);let r=os(t);if(r.seen>=Al&&!r.hasUnseen)return kt.SEEN;let i=rn(t,e,n,o);return i===kt.SEEN?r.seen++:r.hasUnseen=
-!0,i}function os(t){if(t.likeness&&t.likenedIn===er)return t.likeness;let e=t.parent?os(t.parent):Zi,n=t.hasAttributes?t.
-kind.tag+vl(t.el):t.kind.tag,o=e.inner.get(n);return o||e.inner.set(n,o=new sn),t.likenedIn=er,t.likeness=o}function vl(t){
+this.seen=0,this.hasUnseen=!1}},Zi=new sn,ts=0,nr=0;function es(){Zi=new sn,ts=0,nr++}function ns(t,e,n,o){if(++ts<=Tl)return rn(
+t,e,n,o);let r=os(t);if(r.seen>=Al&&!r.hasUnseen)return Ct.SEEN;let i=rn(t,e,n,o);return i===Ct.SEEN?r.seen++:r.hasUnseen=
+!0,i}function os(t){if(t.likeness&&t.likenedIn===nr)return t.likeness;let e=t.parent?os(t.parent):Zi,n=t.hasAttributes?t.
+kind.tag+vl(t.el):t.kind.tag,o=e.inner.get(n);return o||e.inner.set(n,o=new sn),t.likenedIn=nr,t.likeness=o}function vl(t){
 let e="";for(let n of qe.call(t)){if(Ll.has(n))continue;let o=u(t,n)??"",r=n==="id"||n.includes("-");e+=` ${n}=${r?o.replace(
-/\d+/g,""):o}`}return e}var cr={};dt(cr,{Entry:()=>Zn,GONE:()=>ce,NO_KIDS:()=>Ee,countRules:()=>ir,elementOf:()=>z,entries:()=>tt,entryOf:()=>wt,
-idOf:()=>it,markRestyled:()=>cn,mutationListeners:()=>ln,nearestWritten:()=>xe,noteMutations:()=>Ft,numberEntry:()=>sr,observeTree:()=>Pe,
-observer:()=>Wt,takeRestyled:()=>or,takeScrolled:()=>rr,tidyEntries:()=>ar,touch:()=>et});var rt={acting:!0,began:performance.now(),latest:0,fresh:performance.now(),changes:[new WeakMap,new WeakMap]};function kl(t){
+/\d+/g,""):o}`}return e}var lr={};dt(lr,{Entry:()=>Zn,GONE:()=>ce,NO_KIDS:()=>xe,countRules:()=>sr,elementOf:()=>z,entries:()=>tt,entryOf:()=>wt,
+idOf:()=>it,markRestyled:()=>cn,mutationListeners:()=>ln,nearestWritten:()=>Oe,noteMutations:()=>Ft,numberEntry:()=>ar,observeTree:()=>$e,
+observer:()=>Wt,takeRestyled:()=>rr,takeScrolled:()=>ir,tidyEntries:()=>cr,touch:()=>et});var rt={acting:!0,began:performance.now(),latest:0,fresh:performance.now(),changes:[new WeakMap,new WeakMap]};function kl(t){
 let e=rt.changes[0].get(t);return e!==void 0&&e.times>=3&&rt.began-e.at<1500}function rs(t){let e=performance.now();rt.latest=
 e;let[n,o]=rt.changes,r=rt.acting?o:n,i=r.get(t)??{times:0,at:-1/0};e-i.at>8&&r.set(t,{times:i.times+1,at:e}),rt.acting&&
-!kl(t)&&i.times<25&&(rt.fresh=e)}var as=200,Zn=class{constructor(e,n){this.el=e,this.kind=n,this.id=0,this.parent=null,this.kids=Ee,this.written=!1,this.
+!kl(t)&&i.times<25&&(rt.fresh=e)}var as=200,Zn=class{constructor(e,n){this.el=e,this.kind=n,this.id=0,this.parent=null,this.kids=xe,this.written=!1,this.
 dirty=!0,this.deep=!1,this.drawn=!1,this.state="",this.context=0,this.flags=0,this.control=!1,this.clips=!1,this.floats=
 !1,this.hasText=!1,this.unseen=0,this.worded=!1,this.surroundings=null,this.surroundedIn=0,this.likeness=null,this.likenedIn=
 0,this.hasAttributes=!1,this.size=0,this.controls=0,this.fields=0,this.floaters=0,this.count=0,this.watched=0,this.height=
--1}},Ee=[],tt=new WeakMap,is=new WeakSet,Wt=new MutationObserver(Ft),cs=0,to=!1;function cn(){to=!0}function or(){let t=to;
-return to=!1,t}var nr=!1;function rr(){let t=nr;return nr=!1,t}function wt(t){let e=tt.get(t);return e||tt.set(t,e=new Zn(
-t,Ci(W(t)))),e}function Pe(t){if(!is.has(t)){is.add(t),Wt.observe(t,{subtree:!0,childList:!0,attributes:!0,characterData:!0});
+-1}},xe=[],tt=new WeakMap,is=new WeakSet,Wt=new MutationObserver(Ft),cs=0,to=!1;function cn(){to=!0}function rr(){let t=to;
+return to=!1,t}var or=!1;function ir(){let t=or;return or=!1,t}function wt(t){let e=tt.get(t);return e||tt.set(t,e=new Zn(
+t,Ci(W(t)))),e}function $e(t){if(!is.has(t)){is.add(t),Wt.observe(t,{subtree:!0,childList:!0,attributes:!0,characterData:!0});
 for(let e of["slotchange","animationend","animationcancel","transitionend"])EventTarget.prototype.addEventListener.call(
 t,e,Cl,!0);EventTarget.prototype.addEventListener.call(t,"load",Rl,!0),EventTarget.prototype.addEventListener.call(t,"sc\
-roll",()=>nr=!0,!0)}}function Cl({target:t}){t instanceof p&&et(t,!0)}function Rl({target:t}){t instanceof N&&Jn(t)&&ls(
+roll",()=>or=!0,!0)}}function Cl({target:t}){t instanceof p&&et(t,!0)}function Rl({target:t}){t instanceof N&&Jn(t)&&ls(
 t)}function Jn(t){return t instanceof HTMLStyleElement||t instanceof HTMLLinkElement&&/stylesheet/i.test(t.rel)}function ls(t){
-let e=At(t);e instanceof v?et(e,!0):to=!0}var ln=[];function Ft(t){for(let e of ln)e(t);for(let{target:e,type:n,attributeName:o,
+let e=Lt(t);e instanceof v?et(e,!0):to=!0}var ln=[];function Ft(t){for(let e of ln)e(t);for(let{target:e,type:n,attributeName:o,
 addedNodes:r,removedNodes:i}of t){let s=n==="characterData"?e.parentNode:e;(Jn(s)||Jn(r[0])||Jn(i[0]))&&ls(e),(n==="chil\
 dList"||o==="for"||o==="id")&&Il(e),et(e,n==="attributes"),o&&o!=="style"&&Nl(e),rs(e)}}function Nl(t){let e=tt.get(B(t,
-"nextElementSibling")??document);e&&e.count<as&&!e.deep&&et(e.el,!0)}function Il(t){let e=At(t);if(!(e instanceof v))return;
-let n=tt.get(e.host);n&&n.count<as&&!n.deep&&et(e,!0)}function ir(){let t=Ke(document),e=t.length;try{for(let n of t)n.href||
+"nextElementSibling")??document);e&&e.count<as&&!e.deep&&et(e.el,!0)}function Il(t){let e=Lt(t);if(!(e instanceof v))return;
+let n=tt.get(e.host);n&&n.count<as&&!n.deep&&et(e,!0)}function sr(){let t=Ke(document),e=t.length;try{for(let n of t)n.href||
 (e+=n.cssRules.length)}catch{}return e}function et(t,e){let n=t instanceof v?t.host:t,o=tt.get(n);for(o&&e&&(o.deep=!0);n;n=
 k(n)){let r=tt.get(n);r&&(r.dirty=!0);for(let s of Ni(n)??[])et(s,!0);let i=n instanceof HTMLLabelElement&&n.control;i&&
-!F(t,i)&&!tt.get(i)?.deep&&tt.has(i)&&et(i,!0)}}var ye=new Map,ss=1e4;function sr(t){t.id||=++cs,ye.set(t.id,t)}function ar(t){
-if(!(ye.size<Math.max(ss,t*2))){for(let[e,{el:n}]of ye)n.isConnected||ye.delete(e);ss=ye.size*2+1e4}}var an=new Map;function it(t){
+!F(t,i)&&!tt.get(i)?.deep&&tt.has(i)&&et(i,!0)}}var He=new Map,ss=1e4;function ar(t){t.id||=++cs,He.set(t.id,t)}function cr(t){
+if(!(He.size<Math.max(ss,t*2))){for(let[e,{el:n}]of He)n.isConnected||He.delete(e);ss=He.size*2+1e4}}var an=new Map;function it(t){
 let e=wt(t);return e.id||=++cs,an.size>=2e3&&an.delete(an.keys().next().value),an.set(e.id,new WeakRef(t)),e.id}var ce="\
-pith: gone";function z(t){let e=an.get(t)?.deref()??ye.get(t)?.el;if(!e?.isConnected)throw new Error(ce);return it(e),e}
-function xe(t){let e=0;for(let n=t;n;n=k(n)){let o=tt.get(n);if(o?.written&&(e||=o.id),o?.written&&o.control&&!o.controls)
-return o.id}return e}var lr=new WeakSet;function fn(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(new CustomEvent(
+pith: gone";function z(t){let e=an.get(t)?.deref()??He.get(t)?.el;if(!e?.isConnected)throw new Error(ce);return it(e),e}
+function Oe(t){let e=0;for(let n=t;n;n=k(n)){let o=tt.get(n);if(o?.written&&(e||=o.id),o?.written&&o.control&&!o.controls)
+return o.id}return e}var fr=new WeakSet;function fn(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(new CustomEvent(
 hookChannel,{detail:t})),window.removeEventListener(`${hookChannel}!`,e)}function fs(){fn("nodes",t=>{if(t instanceof CustomEvent)
-return cn();let e=Ml(t);if(e instanceof v)return fr(e);e instanceof p&&(t instanceof FocusEvent||lr.add(e),et(e,!0))})}function Ml(t){
+return cn();let e=Ml(t);if(e instanceof v)return ur(e);e instanceof p&&(t instanceof FocusEvent||fr.add(e),et(e,!0))})}function Ml(t){
 return t instanceof SubmitEvent?t.submitter:t instanceof FocusEvent?t.relatedTarget:t instanceof InputEvent?t.getTargetRanges()[0]?.
-startContainer:null}function fr(t){Nn.set(t.host,t),et(t.host,!0)}function un(t){let e=0;return fn(t,n=>e=w(n.detail)||0),
-Math.min(e,t)}var us=R.prototype.getElementsByTagName.call(document,"label"),ur=new Map;function ds(){let t=ur;ur=new Map;for(let e=0;e<
-us.length;e++){let n=us[e],o=n.control??k(n);ur.set(n,o),t.get(n)===o?t.delete(n):o&&et(o,!0)}for(let e of t.values())e&&
+startContainer:null}function ur(t){Nn.set(t.host,t),et(t.host,!0)}function un(t){let e=0;return fn(t,n=>e=w(n.detail)||0),
+Math.min(e,t)}var us=R.prototype.getElementsByTagName.call(document,"label"),dr=new Map;function ds(){let t=dr;dr=new Map;for(let e=0;e<
+us.length;e++){let n=us[e],o=n.control??k(n);dr.set(n,o),t.get(n)===o?t.delete(n):o&&et(o,!0)}for(let e of t.values())e&&
 et(e,!0)}var Dl=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function ps(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
 test(n))return b.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=k(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>Dl.test(
-u(i,"class")??""))?b.CURRENT:0}var _l=12,yl=3,Pl=.6,dr=5,hs=2e3,Hl=.5,$l=1.5,ms=.7,Wl=150,Fl=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
+u(i,"class")??""))?b.CURRENT:0}var _l=12,yl=3,Pl=.6,pr=5,hs=2e3,Hl=.5,$l=1.5,ms=.7,Wl=150,Fl=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
 gs=new WeakMap;function eo(t){let e=[t];for(;e.length<_l;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
 yl||r.some(bs))break;let i=r.find(s=>s.size>o*Pl&&s.kids.length);if(!i)break;e.push(i)}return e}function bs({el:t}){return[
-"data-index","aria-posinset","aria-rowindex"].some(e=>u(t,e)!==null)}function pr(t){let e=eo(t);return ws(e)?0:_o(t)||Es(
+"data-index","aria-posinset","aria-rowindex"].some(e=>u(t,e)!==null)}function mr(t){let e=eo(t);return ws(e)?0:yo(t)||Es(
 e,t.el.scrollHeight,t.el.clientHeight)}function ws(t){return t.slice(1).some(e=>gs.get(e))}function no(t){let{el:e,kids:n}=t;
-if(!t.size||!n.length||n.length>hs||n.length<dr&&!n.some(s=>s.count>dr||s.floats))return 0;let o=e.clientHeight;if(o<innerHeight*
+if(!t.size||!n.length||n.length>hs||n.length<pr&&!n.some(s=>s.count>pr||s.floats))return 0;let o=e.clientHeight;if(o<innerHeight*
 $l)return 0;let r=eo(t),i=ws(r)?0:Es(r,o,innerHeight);return i&&(Bl(t,o)||Gl(r))&&(i=0),gs.set(t,i),i}function Bl(t,e){for(let n=t.
 parent;n;n=n.parent)if(n.clips&&mt(n.el))return n.el.scrollHeight<=e+Wl;return!1}function Gl(t){return p.prototype.closest.
 call(t[t.length-1].el,"nav,aside,[role=navigation]")!==null}function Es(t,e,n){let{kids:o}=t[t.length-1];if(o.length>hs)
-return 0;let r=o.filter(f=>f.size);if(!r.length||r.length<dr&&!r.every(bs)||!Vl(t,r[0],n))return 0;let i=r[r.length>>1];
+return 0;let r=o.filter(f=>f.size);if(!r.length||r.length<pr&&!r.every(bs)||!Vl(t,r[0],n))return 0;let i=r[r.length>>1];
 if(r.filter(f=>f.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(f=>E(f.el)),a=Math.max(...s.map(f=>f.bottom))-
 Math.min(...s.map(f=>f.top)),c=s.reduce((f,T)=>f+T.height,0);if(!a||c<a*ms||e-a<n*Hl)return 0;let{top:l,bottom:d}=E(t[0].
 el),g=Math.min(n,Math.min(d,innerHeight)-Math.max(l,0));return a<g*ms?0:Math.round(e/a*r.length)}function Vl(t,e,n){for(let{
 el:r,floats:i}of[...t.slice(1),e])if(i&&h(r).position==="absolute")return!0;if(t.some(({el:r})=>Fl.test(u(r,"style")??"")))
 return!0;let o=0;for(let{kids:r}of t)for(let i of r)zl(i)&&(o+=E(i.el).height);return o>=n}function zl(t){let{el:e,kids:n}=t;
 return oo(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(u(o,"style")??""))}function oo({el:t,size:e,controls:n,control:o,kids:r}){
-return e||n||o||/^(img|canvas|video|iframe)$/.test(W(t))?!1:r.every(oo)}var Ul=.7,xs=2,dn=null;function mr(t){dn=t&&{...t,rows:[],stated:0}}function Ss(t){return dn?.list!==t?!1:(jl(dn),!0)}function jl(t){
+return e||n||o||/^(img|canvas|video|iframe)$/.test(W(t))?!1:r.every(oo)}var Ul=.7,xs=2,dn=null;function hr(t){dn=t&&{...t,rows:[],stated:0}}function Ss(t){return dn?.list!==t?!1:(jl(dn),!0)}function jl(t){
 let e=Kl(t);t.rows=Xl(e,t.origin()),t.stated=Math.max(0,w(e[0]&&u(e[0].el,"aria-setsize"))||0)}function Ts(){if(!dn)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=dn;if(F(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=E(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)E(s.el).height>
@@ -411,212 +411,215 @@ a<1/xs))continue;let c=i.at(-1),l=u(s.row.el,"role")!=="row"&&s.row.kind.tag!=="
 box:l,blank:d},g)=>({id:Ql(c),top:l.top-e+g*a,height:a,isBlank:d}))})}function ql({el:t,kids:e}){let n=E(t);return n.height||
 !e.length?n:E(e[0].el)}function Ql(t){let e=t;for(;e&&!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var As=1e3,Jl=300,Zl=600,tf=60,ef=10,nf=40,of=5;function Ls(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:d}=e,
 {tag:g}=s,{role:f}=a,T=a.acting||g==="select";if((f==="iframe"||f==="canvas")&&sf(i,f))return;pn(l,n);let{size:K,controls:G,
-fields:st,blocks:_t,children:lt,inline:Tt,said:Ue,lead:Rn,out:Kt,unseen:ke}=m,je=Kt.push("")-1;m.children=0,m.inline=l,T&&
+fields:st,blocks:_t,children:lt,inline:At,said:Ue,lead:Rn,out:Kt,unseen:Re}=m,je=Kt.push("")-1;m.children=0,m.inline=l,T&&
 (m.said=m.lead=""),o+=$.LEVEL,T&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&b.FLOATING)&&(o&=~$.CONTROL),g==="pre"&&(o|=
-$.PRE),a.table&&(o|=$.TABLE),o=a.series&&(e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let To=(s.native||f==="\
-textbox")&&tn(i,f);s.native&&i instanceof O?af(i):!To&&f!=="iframe"&&!s.opaque&&(g!=="svg"||i.querySelector("text,a"))&&
-wr(t,o,c,r),pn(l,o),t.size=m.size-K,t.controls=m.controls-G,t.fields=m.fields-st;let ui=m.unseen>ke&&!t.size;if(T&&ui&&!t.
-controls&&!a.field&&Qn(t)){hr(t,je),Kt.pop(),Object.assign(m,{children:lt,inline:Tt,said:Ue,lead:Rn,blocks:_t});return}let Rt=uf(
-t,e,n);l&&m.blocks===_t&&(Rt|=b.INLINE);let xt="",Ce=Vo(i,f,g,d);if(T?(Rt|=Bo(i,f,d),To?xt=_e(i,f):rf(t,e)&&(xt=V(m.said))?
-Kt.length=je+1:{name:xt,extras:Ce}=ff(t,f,je,Ce),Rt|=ps(i,xt),m.controls=G+t.controls,m.lead=Rn||V(Ue)||" ",m.said=n&$.CONTROL?
-`${Ue} ${m.said}`:""):a.titled&&(d||f==="group"||f==="table"||g==="svg")&&(xt=zn(i,f)),Rt&b.CLICKABLE&&!t.size&&!xt&&(xt=
-ui&&cf(t)||Wn(i),!xt&&(t.controls||!e.pointed)&&(Rt&=~b.CLICKABLE)),g==="pre"&&(Ce+=Y("d",lf(i))),Rt&b.VIRTUAL&&!a.table&&
-(Ce+=Y("r",no(t)||pr(t))),t.control=T||(Rt&b.CLICKABLE)!==0,t.control&&!t.size&&xt&&!To&&(Rt|=b.ICON),Kt.length===je+1&&
-!xt&&!t.control&&!a.keptEmpty&&g!=="html"){Kt.pop(),m.children=lt,m.inline=Tt,l||io(n);return}let tc=!f&&!(Rt&~b.INLINE)&&
-m.children===1&&!m.inline&&g!=="html";m.children=lt+1,m.inline=(Rt&b.INLINE)!==0,!tc&&(t.control&&xt||(Ce+=Y("u",m.unseen-
-ke)),m.unseen=ke,sr(t),t.written=!0,t.flags=Rt,Kt[je]=`<${t.id}	${f||"generic"}	${Rt}	${xt&&ie(xt)}${Ce}`,Kt.push(">"),m.
-inline||m.blocks++,t.control&&m.controls++,a.field&&m.fields++,T&&!t.size&&(m.size+=xt.length))}function rf({el:t,kind:{
-tag:e},kids:n},{has:o,part:r}){return n!==Ee||r.field||o&(U.ROLE|U.ARIA|U.EDITABLE)||e!=="a"&&(e!=="button"||ot(t).length)?
+$.PRE),a.table&&(o|=$.TABLE),o=a.series&&(e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let Ao=(s.native||f==="\
+textbox")&&tn(i,f);s.native&&i instanceof O?af(i):!Ao&&f!=="iframe"&&!s.opaque&&(g!=="svg"||i.querySelector("text,a"))&&
+Er(t,o,c,r),pn(l,o),t.size=m.size-K,t.controls=m.controls-G,t.fields=m.fields-st;let ui=m.unseen>Re&&!t.size;if(T&&ui&&!t.
+controls&&!a.field&&Qn(t)){gr(t,je),Kt.pop(),Object.assign(m,{children:lt,inline:At,said:Ue,lead:Rn,blocks:_t});return}let Rt=uf(
+t,e,n);l&&m.blocks===_t&&(Rt|=b.INLINE);let Ot="",Ne=zo(i,f,g,d);if(T?(Rt|=Go(i,f,d),Ao?Ot=Pe(i,f):rf(t,e)&&(Ot=V(m.said))?
+Kt.length=je+1:{name:Ot,extras:Ne}=ff(t,f,je,Ne),Rt|=ps(i,Ot),m.controls=G+t.controls,m.lead=Rn||V(Ue)||" ",m.said=n&$.CONTROL?
+`${Ue} ${m.said}`:""):a.titled&&(d||f==="group"||f==="table"||g==="svg")&&(Ot=zn(i,f)),Rt&b.CLICKABLE&&!t.size&&!Ot&&(Ot=
+ui&&cf(t)||Wn(i),!Ot&&(t.controls||!e.pointed)&&(Rt&=~b.CLICKABLE)),g==="pre"&&(Ne+=Y("d",lf(i))),Rt&b.VIRTUAL&&!a.table&&
+(Ne+=Y("r",no(t)||mr(t))),t.control=T||(Rt&b.CLICKABLE)!==0,t.control&&!t.size&&Ot&&!Ao&&(Rt|=b.ICON),Kt.length===je+1&&
+!Ot&&!t.control&&!a.keptEmpty&&g!=="html"){Kt.pop(),m.children=lt,m.inline=At,l||io(n);return}let tc=!f&&!(Rt&~b.INLINE)&&
+m.children===1&&!m.inline&&g!=="html";m.children=lt+1,m.inline=(Rt&b.INLINE)!==0,!tc&&(t.control&&Ot||(Ne+=Y("u",m.unseen-
+Re)),m.unseen=Re,ar(t),t.written=!0,t.flags=Rt,Kt[je]=`<${t.id}	${f||"generic"}	${Rt}	${Ot&&ie(Ot)}${Ne}`,Kt.push(">"),m.
+inline||m.blocks++,t.control&&m.controls++,a.field&&m.fields++,T&&!t.size&&(m.size+=Ot.length))}function rf({el:t,kind:{
+tag:e},kids:n},{has:o,part:r}){return n!==xe||r.field||o&(U.ROLE|U.ARIA|U.EDITABLE)||e!=="a"&&(e!=="button"||ot(t).length)?
 !1:m.said===t.textContent&&!ro.test(m.said.trim())}function sf(t,e){let n=E(t);return Math.min(n.width,n.height)<(e==="c\
-anvas"?nf:of)}function af(t){let e=De(t);for(let n of t.options){let o=(n.selected?b.SELECTED:0)|(n.disabled?b.DISABLED:
+anvas"?nf:of)}function af(t){let e=ye(t);for(let n of t.options){let o=(n.selected?b.SELECTED:0)|(n.disabled?b.DISABLED:
 0);n.hidden||m.out.push(`<0	option	${o}	${ie(e(n))}
 >`)}}function cf(t){let e=V(t.el.textContent??"");return e.length<=tf&&!Qn(t)?e:""}function lf(t){return`${u(t,"class")}\
- ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}function hr(t,e){m.out.length=e+1;let n=[
+ ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}function gr(t,e){m.out.length=e+1;let n=[
 ...t.kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function ff(t,e,n,o){let{el:r}=t,
 i=V(m.said),s=t.controls===1&&!t.fields&&m.lead===" "&&!Ut.has(e)&&!r.querySelector("input");s&&(t.controls=0);let a=t.controls?
-m.lead.trim()||(m.lead?"":i):i;if(Ut.has(e))return t.controls||hr(t,n),{name:_e(r,e),extras:o.startsWith("	v")?o:Y("v",a)+
-o};if(t.controls)return{name:V(u(r,"aria-label")??"")||a,extras:o};let c=_e(r,e)||i||Wn(r);c===`${i} ${i}`&&(c=i);let l=d=>d.
-replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(c===i||s||i.length<br&&l(c).includes(l(i)))&&hr(t,n),{name:c,extras:o}}
+m.lead.trim()||(m.lead?"":i):i;if(Ut.has(e))return t.controls||gr(t,n),{name:Pe(r,e),extras:o.startsWith("	v")?o:Y("v",a)+
+o};if(t.controls)return{name:V(u(r,"aria-label")??"")||a,extras:o};let c=Pe(r,e)||i||Wn(r);c===`${i} ${i}`&&(c=i);let l=d=>d.
+replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(c===i||s||i.length<wr&&l(c).includes(l(i)))&&gr(t,n),{name:c,extras:o}}
 function uf(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:d}}=t,{role:g}=o,f=i&(b.CHROME|
-b.ASIDE|b.BODY);a&U.ARIA&&(g||s)&&(f|=Go(c)),i&b.MESSAGE&&t.size<Zl&&!t.fields&&(f|=b.MESSAGE),l==="pre"?f|=b.PRE:l==="o\
+b.ASIDE|b.BODY);a&U.ARIA&&(g||s)&&(f|=Vo(c)),i&b.MESSAGE&&t.size<Zl&&!t.fields&&(f|=b.MESSAGE),l==="pre"?f|=b.PRE:l==="o\
 l"?f|=b.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?f|=b.HEADER:l==="dialog"&&C(c,":modal")?f|=b.MODAL:(l==="\
-label"||l==="legend")&&Un(c,l)?f|=b.LABEL:l==="html"&&(m.count>=gr||m.size>mn)&&(f|=b.PARTIAL),s&&!(f&b.LABEL)&&df(t,e)&&
+label"||l==="legend")&&Un(c,l)?f|=b.LABEL:l==="html"&&(m.count>=br||m.size>mn)&&(f|=b.PARTIAL),s&&!(f&b.LABEL)&&df(t,e)&&
 (f|=b.CLICKABLE);let T=n&$.TABLE&&!(i&b.FLOATING);return t.floats&&(t.size||t.controls)&&!T&&(r.position==="fixed"?o.acting||
-(f|=b.FLOATING):pf(e)&&(f=(f|b.FLOATING)&~b.CHROME)),f&b.FLOATING&&t.controls&&r.position==="fixed"&&Ne(c)&&(f|=b.MODAL),
-(f&b.FLOATING||i&b.CONSENT||o.dialog)&&!d&&Po(t)&&(f|=b.CONSENT),o.table?(vi(t)||no(t))&&(f|=b.VIRTUAL):t.clips&&!(n&($.
-TABLE|$.CONTROL))&&!o.acting&&mt(c)?f|=b.SCROLLS|(pr(t)?b.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&no(
+(f|=b.FLOATING):pf(e)&&(f=(f|b.FLOATING)&~b.CHROME)),f&b.FLOATING&&t.controls&&r.position==="fixed"&&Me(c)&&(f|=b.MODAL),
+(f&b.FLOATING||i&b.CONSENT||o.dialog)&&!d&&Ho(t)&&(f|=b.CONSENT),o.table?(vi(t)||no(t))&&(f|=b.VIRTUAL):t.clips&&!(n&($.
+TABLE|$.CONTROL))&&!o.acting&&mt(c)?f|=b.SCROLLS|(mr(t)?b.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&no(
 t)&&(f|=b.SCROLLS|b.VIRTUAL),Ss(t)&&(f|=b.VIRTUAL),f}function df(t,{part:e,pointed:n}){if(e.neverClickable||e.series||!n&&
 e.role.endsWith("cell"))return!1;if(!t.controls)return t.size<(n?As:Jl);let o=t.size>vs(t);return n&&o&&t.size<As&&t.kind.
 tag!=="label"}function pf({part:t,style:e,hints:n}){return n&b.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?
 !0:w(e.zIndex)>=ef&&e.boxShadow!=="none"}function vs(t){return t.kids.reduce((e,n)=>e+(n.control?n.size:n.controls?vs(n):
-0),0)}function He(t,e){if(F(t,e)||F(e,t)&&Q(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Mo(e);if(!C(e,"input\
+0),0)}function We(t,e){if(F(t,e)||F(e,t)&&Q(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Do(e);if(!C(e,"input\
 ,select,textarea"))return!1;if(ot(e).some(r=>F(t,r)))return!0;let n=k(e),o=n&&E(n).height<=Math.max(E(e).height*2,60)?n:
-null;return o!==null&&F(t,o)&&!j(t,"a[href],button,input,select,textarea")}var ks=3e3,mf=1e3,hf=150,Cs=200,$e=[];function so(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
-$e=[];function s(f,T){if(!Rs(f))return;let K=E(f.el);f.floats&&(T=i);let G=zt(K,T),st=G.right>G.left&&G.bottom>G.top;if(t&&
+null;return o!==null&&F(t,o)&&!j(t,"a[href],button,input,select,textarea")}var ks=3e3,mf=1e3,hf=150,Cs=200,Fe=[];function so(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+Fe=[];function s(f,T){if(!Rs(f))return;let K=E(f.el);f.floats&&(T=i);let G=zt(K,T),st=G.right>G.left&&G.bottom>G.top;if(t&&
 f.written&&f.control&&r.push([f.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),st&&f.written&&e.length<ks&&e.push(f.
-id),st&&$e.length<ks&&gf(f),st&&f.floats&&f.drawn&&o.push({el:f.el,box:K}),st&&f.written&&f.control&&n.push({entry:f,x:(G.
+id),st&&Fe.length<ks&&gf(f),st&&f.floats&&f.drawn&&o.push({el:f.el,box:K}),st&&f.written&&f.control&&n.push({entry:f,x:(G.
 left+G.right)/2,y:(G.top+G.bottom)/2}),st||!K.height||f.floaters||t||!f.parent?.parent){let _t=f.kids.length>Cs&&!t?new Set(
 [...ao(f),...f.floaters?f.kids.filter(lt=>lt.floaters):[]]):f.kids;for(let lt of _t)s(lt,f.clips?G:T)}}s(wt(document.documentElement),
 i);let a=o.some(({el:f})=>C(f,":modal")),c=({entry:f,x:T,y:K})=>a||o.some(({el:G,box:st})=>T>=st.left&&T<=st.right&&K>=st.
-top&&K<=st.bottom&&!F(f.el,G)),l=n.slice(0,mf).filter(c).slice(0,hf).filter(({entry:f,x:T,y:K})=>{let G=vt(T,K);return G&&
-!He(G,f.el)&&!F(f.el,G)}),d=document.scrollingElement,g=d?.scrollTop?Math.max(1,Math.round(100*d.scrollTop/Math.max(1,d.
+top&&K<=st.bottom&&!F(f.el,G)),l=n.slice(0,mf).filter(c).slice(0,hf).filter(({entry:f,x:T,y:K})=>{let G=kt(T,K);return G&&
+!We(G,f.el)&&!F(f.el,G)}),d=document.scrollingElement,g=d?.scrollTop?Math.max(1,Math.round(100*d.scrollTop/Math.max(1,d.
 scrollHeight-d.clientHeight))):0;return{inView:e,covered:l.map(({entry:f})=>f.id),boxes:r,scrolled:g}}function Rs(t){return t.
-written||t.kids.length>0||t.floats}function gf(t){t.hasText&&$e.push(t);for(let e of t.kids.length>Cs?ao(t):t.kids)e.hasText&&
-!Rs(e)&&$e.push(e)}function ao({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
+written||t.kids.length>0||t.floats}function gf(t){t.hasText&&Fe.push(t);for(let e of t.kids.length>Cs?ao(t):t.kids)e.hasText&&
+!Rs(e)&&Fe.push(e)}function ao({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(E(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var Er=1e3,bf=50,wf=100,Ef=10;function Ns(){rr()&&so(!1);for(let t of $e)!t.dirty&&!t.unseen&&t.el.isConnected&&qn(t)>0&&
-et(t.el,!1)}function Is(){if(we)for(let t of J(document,we)){let e=tt.get(t);e?.drawn&&!e.worded&&et(t,!1)}}function co(t,e){
+e)}var xr=1e3,bf=50,wf=100,Ef=10;function Ns(){ir()&&so(!1);for(let t of Fe)!t.dirty&&!t.unseen&&t.el.isConnected&&qn(t)>0&&
+et(t.el,!1)}function Is(){if(Ee)for(let t of J(document,Ee)){let e=tt.get(t);e?.drawn&&!e.worded&&et(t,!1)}}function co(t,e){
 if(t.deep)return!0;if(bt(t.el)!==t.drawn||t.state&&se(t)!==t.state)return t.dirty=t.deep=!0,!0;t.unseen&&qn(t)!==t.unseen&&
-(t.dirty=!0);let{kids:n}=t;if(t.count>Er&&n.length>bf){let o=t.height;t.height=t.el.scrollHeight,e&&o===t.height&&(n=ao(
+(t.dirty=!0);let{kids:n}=t;if(t.count>xr&&n.length>bf){let o=t.height;t.height=t.el.scrollHeight,e&&o===t.height&&(n=ao(
 t,Math.min(Ef,Math.ceil(wf*n.length/t.count))),t.watched&&Ms(t))}for(let o of n)co(o,e)&&(t.dirty=!0);return t.dirty}function Ms(t){
-for(let e of t.kids)e.watched&&(e.state||!e.drawn?co(e,!0):Ms(e))&&(t.dirty=!0);return t.dirty}var gr=1e6,mn=32<<20,xf=1500,Ds=100,Of=800,Sf=20,br=2e3,$s=50,Tf=8,Af=["print","(prefers-color-scheme: dark)","(prefers-\
+for(let e of t.kids)e.watched&&(e.state||!e.drawn?co(e,!0):Ms(e))&&(t.dirty=!0);return t.dirty}var br=1e6,mn=32<<20,xf=1500,Ds=100,Of=800,Sf=20,wr=2e3,$s=50,Tf=8,Af=["print","(prefers-color-scheme: dark)","(prefers-\
 reduced-motion)","(forced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),$=Object.freeze({POINTER:1,CONTROL:2,INVISIBLE:4,
 PRE:8,TABLE:16,DELEGATED:32,ANNOUNCED:64,LEVEL:128}),Lf=`<0	generic	0
 >`,ro=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/,m=Ws();function Ws(){return{out:[],text:"",last:"",inline:!1,said:"",
-lead:"",children:0,unseen:0,size:0,controls:0,fields:0,floaters:0,count:0,watched:0,blocks:0,depth:0,suspects:[]}}var Or=0,
+lead:"",children:0,unseen:0,size:0,controls:0,fields:0,floaters:0,count:0,watched:0,blocks:0,depth:0,suspects:[]}}var Sr=0,
 _s="";function vf(){let t=B(document,"baseURI").split("#")[0];return`${innerWidth} ${innerHeight} ${Af.map(({matches:e})=>e)}\
- ${ir()} ${t}`}function Fs(t,e){let n=wt(document.documentElement);Pe(document),Ft(Wt.takeRecords()),fs(),ft(),ds();let o=vf(),
-r=or(),i=t!==Or++||r||o!==_s||n.count<Of;i?Di():(Xn(),Ns(),Is(),co(n,e)),_s=o,Xn(),es(),m=Ws(),Vs(n,0,i),ar(n.count);let s=m.
+ ${sr()} ${t}`}function Fs(t,e){let n=wt(document.documentElement);$e(document),Ft(Wt.takeRecords()),fs(),ft(),ds();let o=vf(),
+r=rr(),i=t!==Sr++||r||o!==_s||n.count<Of;i?Di():(Xn(),Ns(),Is(),co(n,e)),_s=o,Xn(),es(),m=Ws(),Vs(n,0,i),cr(n.count);let s=m.
 out.join(`
 `);return m.out=[],s}function Bs(t){let e=m.text;if(!e)return;m.text="";let n=ro.test(e);n&&(e=e.replace(/\s+/g," ")),m.
 inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&Gs(n?ie(e):e)}function Gs(t){m.out.push('"'+t),m.inline=!0,m.children++}
-function Oe(t){t&&(m.text+=m.last=t)}function ys(t){t&&!(m.text&&m.last.endsWith(t))&&Oe(t)}function Ps(t,e,n,o,r){let{length:i}=n.
-trim();if(i===0||o&($.INVISIBLE|$.ANNOUNCED))return We(n,o,r);t.hasText=!0;let s=ns(t,r,e,i);if(s===kt.SEEN)return We(n,
-o,r);t.unseen+=i,t.state||=se(t),s===kt.UNSEEN?m.unseen+=i:t.kind.rootable&&zs(t.el),o&$.PRE?We(n.replace(/[^\n]/g,""),o,
-r):i<n.length&&We(" ",o,r)}function We(t,e,n){if(!(e&$.INVISIBLE||m.size>mn)){if(t.length>mn&&(t=t.slice(0,mn+1)),e&$.CONTROL&&
-m.said.length<br&&(m.said+=t),t.trimStart()==="")return Oe(e&$.PRE?t:t&&" ");if(m.size+=t.length,!ro.test(t))return Oe(t);
-if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(n.whiteSpace))return Oe(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,
+function Se(t){t&&(m.text+=m.last=t)}function ys(t){t&&!(m.text&&m.last.endsWith(t))&&Se(t)}function Ps(t,e,n,o,r){let{length:i}=n.
+trim();if(i===0||o&($.INVISIBLE|$.ANNOUNCED))return Be(n,o,r);t.hasText=!0;let s=ns(t,r,e,i);if(s===Ct.SEEN)return Be(n,
+o,r);t.unseen+=i,t.state||=se(t),s===Ct.UNSEEN?m.unseen+=i:t.kind.rootable&&zs(t.el),o&$.PRE?Be(n.replace(/[^\n]/g,""),o,
+r):i<n.length&&Be(" ",o,r)}function Be(t,e,n){if(!(e&$.INVISIBLE||m.size>mn)){if(t.length>mn&&(t=t.slice(0,mn+1)),e&$.CONTROL&&
+m.said.length<wr&&(m.said+=t),t.trimStart()==="")return Se(e&$.PRE?t:t&&" ");if(m.size+=t.length,!ro.test(t))return Se(t);
+if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(n.whiteSpace))return Se(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,
 ""));for(let o of t.split(`
-`))Oe(o),io(e)}}function io(t){if(t&$.CONTROL&&(m.said+=" "),t&$.PRE)return Oe(`
+`))Se(o),io(e)}}function io(t){if(t&$.CONTROL&&(m.said+=" "),t&$.PRE)return Se(`
 `);Bs(!0),m.inline&&(m.out.push(Lf),m.inline=!1,m.children++)}function pn(t,e){if(!(e&$.PRE))return Bs(!t);m.text&&Gs(ie(
-m.text)),m.text=""}function wr(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=Q(r);s&&Pe(s);let a=i==="details"&&u(r,"open")===null,
-c=s||i==="slot"||i==="form"?at(r):i==="img"?Ie(r):null,l=we!==""&&C(r,we);l&&(t.worded=!0,t.state=se(t),We(Me(r,"::befor\
+m.text)),m.text=""}function Er(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=Q(r);s&&$e(s);let a=i==="details"&&u(r,"open")===null,
+c=s||i==="slot"||i==="form"?at(r):i==="img"?De(r):null,l=Ee!==""&&C(r,Ee);l&&(t.worded=!0,t.state=se(t),Be(_e(r,"::befor\
 e"),e,n));let d=!c&&r.firstElementChild===null;d&&!a&&Ps(t,r,r.textContent??"",e,n),m.depth++;for(let g=0,f=d?null:c?c[0]:
-r.firstChild;f;){let T;if(f instanceof S)a||Ps(t,f,f.data,e,n);else if(f instanceof p){if(m.count>=gr)break;T=wt(f)}T&&(!T.
-kind.unwalked||i==="img")&&(T.parent=t,t.kids===Ee?t.kids=[T]:t.kids.push(T),Vs(T,e,o)),f=c?c[++g]:T?.kind.tag==="form"?
-B(f,"nextSibling"):f.nextSibling}m.depth--,l&&We(Me(r,"::after"),e,n)}function Vs(t,e,n){if(n||=t.deep,!n&&!t.dirty&&t.written&&
+r.firstChild;f;){let T;if(f instanceof S)a||Ps(t,f,f.data,e,n);else if(f instanceof p){if(m.count>=br)break;T=wt(f)}T&&(!T.
+kind.unwalked||i==="img")&&(T.parent=t,t.kids===xe?t.kids=[T]:t.kids.push(T),Vs(T,e,o)),f=c?c[++g]:T?.kind.tag==="form"?
+B(f,"nextSibling"):f.nextSibling}m.depth--,l&&Be(_e(r,"::after"),e,n)}function Vs(t,e,n){if(n||=t.deep,!n&&!t.dirty&&t.written&&
 t.context===e&&!(e&$.CONTROL))return kf(t,e);let{size:o,controls:r,fields:i,floaters:s,count:a,watched:c}=m;t.dirty=t.deep=
-t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=!1,t.unseen=0,t.kids=Ee,t.context=e,t.state="",m.count++,Rf(t,
+t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=!1,t.unseen=0,t.kids=xe,t.context=e,t.state="",m.count++,Rf(t,
 e,n),t.size=m.size-o,t.controls=m.controls-r-(t.control?1:0),t.fields=m.fields-i,t.floaters=m.floaters-s,t.count=m.count-
-a,(!t.drawn||t.state!=="")&&m.watched++,t.watched=m.watched-c,t.count>Er&&(t.height=t.el.scrollHeight)}function kf(t,e){
+a,(!t.drawn||t.state!=="")&&m.watched++,t.watched=m.watched-c,t.count>xr&&(t.height=t.el.scrollHeight)}function kf(t,e){
 let n=A(t.flags&b.INLINE);pn(n,e),m.out.push(`=${t.id}`),m.inline=n,m.children++,m.blocks+=w(!n),m.size+=t.size,m.controls+=
 t.controls+w(t.control),m.fields+=t.fields,m.floaters+=t.floaters,m.count+=t.count,m.watched+=t.watched}function Cf(t,e,n,o,r){
 let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,d=r&~$.INVISIBLE,g=t.drawn=bt(i);if(s==="area")return r;if(s==="img"&&
 u(i,"usemap")!==null&&(t.state=se(t)),!g&&!o.none&&(o.contents||ut.call(i))&&(n.visibility!=="visible"&&(d|=$.INVISIBLE),
 g=n.opacity!=="0"||jn(i,n),!g&&!(d&$.INVISIBLE)&&Hs(i,r)),g&&o.boxed&&!c){let{position:f}=n;t.floats=f==="absolute"||f===
-"fixed",t.clips=!a&&n.overflow!=="visible",(t.floats||t.clips)&&ge(i,n)&&(de(i)==="alert"?d|=$.ANNOUNCED:g=a&&i===ct(),!g&&
+"fixed",t.clips=!a&&n.overflow!=="visible",(t.floats||t.clips)&&be(i,n)&&(pe(i)==="alert"?d|=$.ANNOUNCED:g=a&&i===ct(),!g&&
 !(d&$.INVISIBLE)&&Hs(i,r))}return(a||l&&!Q(i)||s==="label"||s==="dialog"||t.floats||t.clips||g&&e&U.ARIA&&u(i,"aria-labe\
 lledby")!==null)&&(t.state=se(t)),a&&(!g||d&$.INVISIBLE)?Pt(i)?r&~$.INVISIBLE:-1:g||s==="html"?d:-1}function Hs(t,e){if(e&
 $.CONTROL||!(t instanceof HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";C(t,
 `${n},label *`)||B(t,"querySelector").call(t,n)||(m.unseen+=B(t,"innerText").trim().length)}function Rf(t,e,n){let{el:o,
 kind:r}=t,{tag:i}=r,s=h(o),a=Ri(s.display),c=Pn(o);t.hasAttributes=c!==0;let l=Cf(t,c,s,a,e);if(l<0)return;if(i==="br")return io(
 e);t.floats&&m.floaters++;let d=l&$.INVISIBLE,g=d?"":Gn(o,i,c);(g==="img"&&e&$.CONTROL||g==="separator"||g==="code"&&e&($.
-PRE|$.CONTROL))&&(g="");let f=yo(g),T=g==="link"||g==="button"||s.cursor==="pointer",K=(c&U.ONCLICK)!==0||lr.has(o),G=T&&
+PRE|$.CONTROL))&&(g="");let f=Po(g),T=g==="link"||g==="button"||s.cursor==="pointer",K=(c&U.ONCLICK)!==0||fr.has(o),G=T&&
 !(e&$.POINTER),st=(e&$.DELEGATED)!==0&&(g==="listitem"||g==="row"),_t=!d&&!f.acting&&!r.page&&(e&$.CONTROL?K&&T:K||G||st);
-_t&&!g&&!(e&$.CONTROL)&&Ho(o)&&(f=yo(g="combobox")),l=T?l|$.POINTER:l&~$.POINTER;let lt=a.flows||a.contents&&!Nf(t)||i===
-"span"&&o.textContent?.length===1&&s.float!=="none",Tt=c&(U.CLASS|U.ID)&&!(e&$.CONTROL)?Je(o,c):0,Ue=!g&&!_t&&i!=="label"&&
-i!=="html"&&!(Tt&(b.MESSAGE|b.ASIDE)),Rn=e>=$.LEVEL*(f.acting?Ds+Sf:Ds);if(m.depth>=xf)return pn(!1,e),void m.out.push(`\
+_t&&!g&&!(e&$.CONTROL)&&$o(o)&&(f=Po(g="combobox")),l=T?l|$.POINTER:l&~$.POINTER;let lt=a.flows||a.contents&&!Nf(t)||i===
+"span"&&o.textContent?.length===1&&s.float!=="none",At=c&(U.CLASS|U.ID)&&!(e&$.CONTROL)?Je(o,c):0,Ue=!g&&!_t&&i!=="label"&&
+i!=="html"&&!(At&(b.MESSAGE|b.ASIDE)),Rn=e>=$.LEVEL*(f.acting?Ds+Sf:Ds);if(m.depth>=xf)return pn(!1,e),void m.out.push(`\
 <0	generic	${b.PARTIAL}
 >`);r.rootable&&(c||i==="div"||r.custom)&&If(t);let Kt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Vn(o,i)!==null;if(Rn||Ue&&!Kt&&
-(lt||e&$.PRE)){let ke=lt?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
-`:" ";i==="sup"&&/^[-\u2212\d]+$/.test(o.textContent??"")&&m.text&&/\d$/.test(m.last)&&Oe("^"),ys(ke),(i!=="svg"||o.querySelector(
-"text,a"))&&wr(t,l,s,n),ys(ke);return}Ls(t,{part:f,style:s,flows:lt,hints:Tt,mayClick:_t,pointed:G,listens:K,has:c},e,l,
+(lt||e&$.PRE)){let Re=lt?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
+`:" ";i==="sup"&&/^[-\u2212\d]+$/.test(o.textContent??"")&&m.text&&/\d$/.test(m.last)&&Se("^"),ys(Re),(i!=="svg"||o.querySelector(
+"text,a"))&&Er(t,l,s,n),ys(Re);return}Ls(t,{part:f,style:s,flows:lt,hints:At,mayClick:_t,pointed:G,listens:K,has:c},e,l,
 n)}function Nf({el:t,parent:e}){return e!==null&&W(t)!=="slot"&&h(e.el).display==="grid"}function If({el:t,kind:{tag:e,custom:n}}){
-m.suspects.length>=$s||xr.has(t)||Q(t)||(n?hn.get(e)===!1:!Mf(t))||(n&&!hn.has(e)&&hn.set(e,!1),zs(t))}function zs(t){m.
-suspects.length>=$s||xr.has(t)||Q(t)||(xr.add(t),m.suspects.push(it(t)))}function Mf(t){let e=t.firstElementChild;return e?
+m.suspects.length>=$s||Or.has(t)||Q(t)||(n?hn.get(e)===!1:!Mf(t))||(n&&!hn.has(e)&&hn.set(e,!1),zs(t))}function zs(t){m.
+suspects.length>=$s||Or.has(t)||Q(t)||(Or.add(t),m.suspects.push(it(t)))}function Mf(t){let e=t.firstElementChild;return e?
 !ut.call(e)&&!oe(W(e))&&h(e).display==="":t.firstChild instanceof S&&(t.firstChild.nextSibling||t.firstChild.data.trim())?
-!1:E(t).height>=Tf&&I(t.computedStyleMap?.().get("height"))==="auto"&&h(t).position==="static"&&u(t,"style")===null}var xr=new WeakSet,
-hn=new Map;function Us(t){let e=W(t.host);hn.get(e)||cn(),hn.set(e,!0),fr(t)}var Ar={};dt(Ar,{methodNamed:()=>Tr,register:()=>Ct});var Sr=new Map;function Ct(t){for(let[e,n]of Object.entries(t)){if(Sr.has(e))throw new Error(`Two page methods are named\
- ${e}`);Sr.set(e,n)}}function Tr(t){return Sr.get(t)}var vr={};dt(vr,{checkDocument:()=>Lr,documentNumber:()=>le});var le=0;function Lr(t,e){if(le||=e,t&&t!==le)throw new Error(ce)}var Df=150,_f=12,js=600,yf=200,Pf=1e3,Se=new Map;function Hf(t){return[t.previousElementSibling,t.nextElementSibling].some(
-n=>n instanceof p&&W(n)===W(t))}function Fe(t){let e=j(t,"tr,[role=row]");if(e)return e;let n=t,o=k(t);for(let r=0;o&&o!==
+!1:E(t).height>=Tf&&I(t.computedStyleMap?.().get("height"))==="auto"&&h(t).position==="static"&&u(t,"style")===null}var Or=new WeakSet,
+hn=new Map;function Us(t){let e=W(t.host);hn.get(e)||cn(),hn.set(e,!0),ur(t)}var Lr={};dt(Lr,{methodNamed:()=>Ar,register:()=>Et});var Tr=new Map;function Et(t){for(let[e,n]of Object.entries(t)){if(Tr.has(e))throw new Error(`Two page methods are named\
+ ${e}`);Tr.set(e,n)}}function Ar(t){return Tr.get(t)}var kr={};dt(kr,{checkDocument:()=>vr,documentNumber:()=>le});var le=0;function vr(t,e){if(le||=e,t&&t!==le)throw new Error(ce)}var Df=150,_f=12,js=600,yf=200,Pf=1e3,fe=new Map;function Hf(t){return[t.previousElementSibling,t.nextElementSibling].some(
+n=>n instanceof p&&W(n)===W(t))}function Te(t){let e=j(t,"tr,[role=row]");if(e)return e;let n=t,o=k(t);for(let r=0;o&&o!==
 document.body&&r<_f;r++,o=k(o)){let i=C(o,"li,article,[role=listitem],[role=article]");if((tt.get(o)?.count??0)>Df)return i&&
-n===t?o:n;if(mt(o))break;(i||Hf(o))&&(n=o)}return n}function Be(t,e){let n=[],o=[t];for(let r=0;o.length&&r<js;r++){let i=o.
+n===t?o:n;if(mt(o))break;(i||Hf(o))&&(n=o)}return n}function Ae(t,e){let n=[],o=[t];for(let r=0;o.length&&r<js;r++){let i=o.
 pop();if(i instanceof S&&n.push(V(i.data)),!(i instanceof p)||C(i,"script,style,option"))continue;n.push(u(i,"aria-label")??
 "",u(i,"href")??"");let s=i instanceof x||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...at(i).slice(0,js).reverse())}
-return n.filter(A)}function lo(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Ks=t=>re(t,nt(t),!0);function Te(t){
-let e=z(t);ft();let n=Fe(e),o=[];for(let i=k(e);i;i=k(i))o.push(i);Se.delete(t),Se.size>=yf&&Se.delete(Se.keys().next().
-value);let r=it(new Image);Se.set(t,{el:e,record:n,texts:Be(n,e),name:Ks(e),ancestors:o,newestId:r})}function kr(t){let e=Se.
-get(t);if(!e)return!0;let n=e.record.isConnected?e.record:Fe(e.el);return e.el.isConnected&&lo(e.texts,Be(n,e.el))}function Zt(t){
-if(!kr(t))throw new Error(ce)}function Nt(t){let e=Se.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.
-find(d=>d.isConnected);if(!n)return null;ft();let o=d=>(tt.get(d)?.id||1/0)>e.newestId,r=CSS.escape(W(e.el)),i=Q(n),a=[...J(
-n,r),...i?J(i,r):[]].slice(0,Pf).filter(d=>o(d)&&ut.call(k(d)??d)&&Ks(d)===e.name&&lo(e.texts,Be(Fe(d),d))),c=d=>{let g=0;
-for(let f=k(d);f;f=k(f))g++;return g},l=a.filter(d=>c(d)===e.ancestors.length);return l.length===1?l[0]:null}var Cr=600,Js=350,$f=150,Wf=40,Ff=2e4,Zs=200,Bf=1e3,Gf=6,Ys=160,Rr="[role=alert i],[aria-live=assertive i]",Vf="[role=st\
-atus i],[aria-live=polite i]",fo="input:not([type=hidden]),select,textarea",Nr="a[href],button,[role=button]",Xs="nav,he\
-ader,dialog,li,[role$=dialog],[role=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]",zf="progress,[r\
-ole=progressbar],[aria-busy=true i]",Bt=[],Ge=new Map,Ir=new Set,_r=0,Mr=0;function ta(){Mr||=setTimeout(oa,Wf)}function qs(t){
+return n.filter(A)}function lo(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Ks=t=>re(t,nt(t),!0);function Le(t){
+let e=z(t);ft();let n=Te(e),o=[];for(let i=k(e);i;i=k(i))o.push(i);fe.delete(t),fe.size>=yf&&fe.delete(fe.keys().next().
+value);let r=it(new Image);fe.set(t,{el:e,record:n,texts:Ae(n,e),name:Ks(e),ancestors:o,newestId:r})}function fo(t){let e=fe.
+get(t);if(!e)return!0;let n=e.record.isConnected?e.record:Te(e.el);return e.el.isConnected&&lo(e.texts,Ae(n,e.el))}function $f(t){
+let e=fe.get(t);if(!e?.el.isConnected||fo(t))return"same";let n=new Set(Ae(Te(e.el),e.el)),o=e.texts.filter(i=>n.has(i));
+return j(e.el,"tr,li,article,[role=row],[role=listitem]")!==null&&o.length*2<=e.texts.length?"other":"changed"}Et({recordState:$f});
+function Zt(t){if(!fo(t))throw new Error(ce)}function Nt(t){let e=fe.get(t);if(!e)return null;if(e.el.isConnected)return e.
+el;let n=e.ancestors.find(d=>d.isConnected);if(!n)return null;ft();let o=d=>(tt.get(d)?.id||1/0)>e.newestId,r=CSS.escape(
+W(e.el)),i=Q(n),a=[...J(n,r),...i?J(i,r):[]].slice(0,Pf).filter(d=>o(d)&&ut.call(k(d)??d)&&Ks(d)===e.name&&lo(e.texts,Ae(
+Te(d),d))),c=d=>{let g=0;for(let f=k(d);f;f=k(f))g++;return g},l=a.filter(d=>c(d)===e.ancestors.length);return l.length===
+1?l[0]:null}var Cr=600,Js=350,Wf=150,Ff=40,Bf=2e4,Zs=200,Gf=1e3,Vf=6,Ys=160,Rr="[role=alert i],[aria-live=assertive i]",zf="[role=st\
+atus i],[aria-live=polite i]",uo="input:not([type=hidden]),select,textarea",Nr="a[href],button,[role=button]",Xs="nav,he\
+ader,dialog,li,[role$=dialog],[role=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]",Uf="progress,[r\
+ole=progressbar],[aria-busy=true i]",Bt=[],Ge=new Map,Ir=new Set,_r=0,Mr=0;function ta(){Mr||=setTimeout(oa,Ff)}function qs(t){
 if(!(!t.length||performance.now()>_r)){for(let{type:e,target:n,addedNodes:o}of t)for(let r of e==="childList"?o:[n]){let i=r instanceof
-p?r:k(r);i&&Ge.size<Zs&&Ge.set(i,Ge.get(i)||e!=="attributes")}ta()}}function Uf(t){performance.now()>_r||!(t.target instanceof
-p)||(Ir.add(t.target),ta())}function yr(t){let e=[t];for(let n=k(t);n&&n!==document.body&&e.length<=Gf;n=k(n))e.push(n);
-return e}function Ae(t,e){return Array.from(p.prototype.querySelectorAll.call(t,e))}function jf(t){return C(t,`${Rr},${Vf}`)||
+p?r:k(r);i&&Ge.size<Zs&&Ge.set(i,Ge.get(i)||e!=="attributes")}ta()}}function jf(t){performance.now()>_r||!(t.target instanceof
+p)||(Ir.add(t.target),ta())}function yr(t){let e=[t];for(let n=k(t);n&&n!==document.body&&e.length<=Vf;n=k(n))e.push(n);
+return e}function ve(t,e){return Array.from(p.prototype.querySelectorAll.call(t,e))}function Kf(t){return C(t,`${Rr},${zf}`)||
 (Je(t,U.CLASS|U.ID)&b.MESSAGE)!==0}function Dr(t){let{color:e}=h(t),[n,o,r]=(e.match(/[\d.]+/g)??[]).map(w);return e.startsWith(
-"oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function Kf(t){return j(t,`${Nr},label,td`)||!Dr(t)?!1:
-yr(t).some(e=>Ae(e,fo).length>0)}function Yf(t){let e=E(t);if(!(e.top<Ys||innerHeight-e.bottom<Ys)||e.height>innerHeight/
-3||j(t,`${Nr},nav,header`))return!1;let o=yr(t).find(i=>h(i).position==="fixed");if(!o||C(o,Xs)||Ae(o,fo).length>0)return!1;
-let r=o===t||!C(t,"li")?o:t;return Ae(r,Xs).length===0&&Ae(r,Nr).length<=2}function Xf(t){if(u(t,"aria-invalid")?.toLowerCase()===
-"true")return[...Ot(t,"aria-errormessage"),...Ot(t,"aria-describedby").filter(Dr)].map(l=>({el:l,isError:!0}));let e=c=>j(
-c,Rr)!==null||Dr(c),n=c=>(c.textContent??"").trim().length<=Cr,o=yr(t).find(jf),r=o&&(C(o,"[role=alert i]")||qf(t))?o:t;
-if(o&&n(r)&&!Ae(o,fo).length)return[{el:r,isError:e(r)}];if(n(t)&&!Ae(t,fo).length&&Yf(t))return[{el:t,isError:e(t)}];let i=[
-t,...Ae(t,"*").slice(0,Math.ceil(Bf/Ge.size))],s=c=>c.firstChild instanceof S&&n(c),a=c=>C(c,Rr)||s(c)&&Kf(c);return i.filter(
-a).map(c=>({el:c,isError:!0}))}function qf(t){return h(t).display==="inline"}function ea(t){if(!t.isConnected||!Z(t)||C(
-t,zf))return"";let e=Xt(t,Cr+1);return e.length<=Cr&&/\p{L}/u.test(e)?e:""}function na(t){if(t!==ct()||!C(t,":user-inval\
+"oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function Yf(t){return j(t,`${Nr},label,td`)||!Dr(t)?!1:
+yr(t).some(e=>ve(e,uo).length>0)}function Xf(t){let e=E(t);if(!(e.top<Ys||innerHeight-e.bottom<Ys)||e.height>innerHeight/
+3||j(t,`${Nr},nav,header`))return!1;let o=yr(t).find(i=>h(i).position==="fixed");if(!o||C(o,Xs)||ve(o,uo).length>0)return!1;
+let r=o===t||!C(t,"li")?o:t;return ve(r,Xs).length===0&&ve(r,Nr).length<=2}function qf(t){if(u(t,"aria-invalid")?.toLowerCase()===
+"true")return[...St(t,"aria-errormessage"),...St(t,"aria-describedby").filter(Dr)].map(l=>({el:l,isError:!0}));let e=c=>j(
+c,Rr)!==null||Dr(c),n=c=>(c.textContent??"").trim().length<=Cr,o=yr(t).find(Kf),r=o&&(C(o,"[role=alert i]")||Qf(t))?o:t;
+if(o&&n(r)&&!ve(o,uo).length)return[{el:r,isError:e(r)}];if(n(t)&&!ve(t,uo).length&&Xf(t))return[{el:t,isError:e(t)}];let i=[
+t,...ve(t,"*").slice(0,Math.ceil(Gf/Ge.size))],s=c=>c.firstChild instanceof S&&n(c),a=c=>C(c,Rr)||s(c)&&Yf(c);return i.filter(
+a).map(c=>({el:c,isError:!0}))}function Qf(t){return h(t).display==="inline"}function ea(t){if(!t.isConnected||!Z(t)||C(
+t,Uf))return"";let e=Xt(t,Cr+1);return e.length<=Cr&&/\p{L}/u.test(e)?e:""}function na(t){if(t!==ct()||!C(t,":user-inval\
 id"))return"";let e=V(ot(t)[0]?.textContent??u(t,"aria-label")??u(t,"name")??""),{validationMessage:n}=t;return e?`${e}:\
- ${n}`:n}function Qf({text:t,since:e,isError:n}){let o=performance.now();if(o-e<Js)return!1;let i=performance.getEntriesByType(
-"resource").some(({responseEnd:s})=>o-s<$f);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function Qs(t,e,n){let o=n?na(t):ea(
+ ${n}`:n}function Jf({text:t,since:e,isError:n}){let o=performance.now();if(o-e<Js)return!1;let i=performance.getEntriesByType(
+"resource").some(({responseEnd:s})=>o-s<Wf);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function Qs(t,e,n){let o=n?na(t):ea(
 t),r=i=>F(t,i.el)||F(i.el,t);!o||Bt.some(i=>!i.isGone&&r(i))||Bt.length<Zs&&Bt.push({el:t,text:o,isError:e,isNative:n,since:performance.
 now(),isGone:!1,isTold:!1})}function oa(){clearTimeout(Mr),Mr=0;let t=Bt.filter(({el:e,text:n,isGone:o,isNative:r})=>!o&&
-(r?na(e):ea(e))!==n);for(let e of t)e.isGone=!0;Bt=Bt.filter(e=>!t.includes(e)||Qf(e));for(let[e,n]of Ge){if(!e.isConnected)
-continue;let o=r=>A(tt.get(r)?.drawn&&tt.get(r)?.size);if(!(!n&&o(e)))for(let r of Xf(e))(n||!o(r.el))&&Qs(r.el,r.isError,
+(r?na(e):ea(e))!==n);for(let e of t)e.isGone=!0;Bt=Bt.filter(e=>!t.includes(e)||Jf(e));for(let[e,n]of Ge){if(!e.isConnected)
+continue;let o=r=>A(tt.get(r)?.drawn&&tt.get(r)?.size);if(!(!n&&o(e)))for(let r of qf(e))(n||!o(r.el))&&Qs(r.el,r.isError,
 !1)}for(let e of Ir)Qs(e,!0,!0);Ge=new Map,Ir=new Set}function ra(){ln.includes(qs)||(ln.push(qs),addEventListener("inva\
-lid",Uf,!0)),Bt=Bt.filter(({isTold:t})=>!t),_r=performance.now()+Ff}function ia(){return Bt.some(({since:t,isTold:e})=>!e&&
-performance.now()-t>=Js)}function uo(){oa();for(let t of Bt)t.isTold=!0;return Bt.map(({text:t,isError:e,isGone:n})=>({text:t,
-isError:e,isGone:n}))}var sa=30,Jf=50,Zf=600,tu=100,aa=1500,eu=25,nu=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i;
-function ca(t){return Pe(document),Ft(Wt.takeRecords()),t||(fn("begin"),ra()),rt.acting=!0,rt.began=rt.fresh=performance.
+lid",jf,!0)),Bt=Bt.filter(({isTold:t})=>!t),_r=performance.now()+Bf}function ia(){return Bt.some(({since:t,isTold:e})=>!e&&
+performance.now()-t>=Js)}function po(){oa();for(let t of Bt)t.isTold=!0;return Bt.map(({text:t,isError:e,isGone:n})=>({text:t,
+isError:e,isGone:n}))}var sa=30,Zf=50,tu=600,eu=100,aa=1500,nu=25,ou=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i;
+function ca(t){return $e(document),Ft(Wt.takeRecords()),t||(fn("begin"),ra()),rt.acting=!0,rt.began=rt.fresh=performance.
 now(),rt.changes[1]=new WeakMap,t?ee():0}function la(t){return new Promise(e=>setTimeout(e,t))}function q(){return Promise.
-race([new Promise(requestAnimationFrame),la(Jf)])}function ou(){let t=0;for(let e of document.getAnimations().slice(0,tu)){
+race([new Promise(requestAnimationFrame),la(Zf)])}function ru(){let t=0;for(let e of document.getAnimations().slice(0,eu)){
 let{effect:n}=e;if(e.playState!=="running"||!(n instanceof KeyframeEffect)||n.pseudoElement)continue;let o=w(n.getComputedTiming().
-endTime)-w(e.currentTime);n.getKeyframes().some(i=>Object.keys(i).some(s=>nu.test(s)))&&o<=Zf&&n.target?.textContent?.trim()&&
+endTime)-w(e.currentTime);n.getKeyframes().some(i=>Object.keys(i).some(s=>ou.test(s)))&&o<=tu&&n.target?.textContent?.trim()&&
 (t=Math.max(t,o))}return t}async function fa({limit:t,longestTimer:e,idleFor:n}){let o=performance.now(),r=o-n;for(let i=o;i-
-o<t;i=performance.now()){Ft(Wt.takeRecords());let s=i-o<aa?Math.max(un(e),ou()):0;s>0&&(r=i+Math.min(s,eu));let a=Math.max(
-r,rt.fresh)+sa-i;if(a<=0)return{end:"quiet",messages:uo()};if(ia())return{end:"interrupted",messages:uo()};await la(Math.
-min(a,sa))}return{end:"changing",messages:uo()}}function ru(){return Ft(Wt.takeRecords()),rt.fresh>rt.began||un(aa)>0}Ct(
-{isTouched:ru});function ua(){rt.acting=!1,fn("end")}var iu=100,su=4,au=30,cu=4,lu=40;function It(t){if(t instanceof HTMLAreaElement)return Li(t);let e=c=>[...p.prototype.getClientRects.
-call(c)].filter(l=>l.width>1&&l.height>1);if(E(t).right+scrollX<-iu&&C(t,"input")&&k(t))return It(ot(t).find(Z)??k(t)??t);
-let o=Pt(t)&&!Z(t)&&(E(t).width<=su||E(t).right<=0)?[]:e(t);if(o.length)return{part:t,boxes:o};let r=Array.from(p.prototype.
-querySelectorAll.call(t,"*")).slice(0,au),i=Pt(t)?k(t):null,s=[...ot(t),...r,...i?[i]:[]].find(c=>e(c).length);if(s)return{
+o<t;i=performance.now()){Ft(Wt.takeRecords());let s=i-o<aa?Math.max(un(e),ru()):0;s>0&&(r=i+Math.min(s,nu));let a=Math.max(
+r,rt.fresh)+sa-i;if(a<=0)return{end:"quiet",messages:po()};if(ia())return{end:"interrupted",messages:po()};await la(Math.
+min(a,sa))}return{end:"changing",messages:po()}}function iu(){return Ft(Wt.takeRecords()),rt.fresh>rt.began||un(aa)>0}Et(
+{isTouched:iu});function ua(){rt.acting=!1,fn("end")}var su=100,au=4,cu=30,lu=4,fu=40;function It(t){if(t instanceof HTMLAreaElement)return Li(t);let e=c=>[...p.prototype.getClientRects.
+call(c)].filter(l=>l.width>1&&l.height>1);if(E(t).right+scrollX<-su&&C(t,"input")&&k(t))return It(ot(t).find(Z)??k(t)??t);
+let o=Pt(t)&&!Z(t)&&(E(t).width<=au||E(t).right<=0)?[]:e(t);if(o.length)return{part:t,boxes:o};let r=Array.from(p.prototype.
+querySelectorAll.call(t,"*")).slice(0,cu),i=Pt(t)?k(t):null,s=[...ot(t),...r,...i?[i]:[]].find(c=>e(c).length);if(s)return{
 part:s,boxes:e(s)};let a=new Range;return a.selectNodeContents(t),{part:t,boxes:[...a.getClientRects()].filter(c=>c.width>
-1)}}var fu=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.04,.5],[.1,.1],[.9,.9]];function uu(t,e){if(!F(t,e))return j(t,"a[\
+1)}}var uu=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.04,.5],[.1,.1],[.9,.9]];function du(t,e){if(!F(t,e))return j(t,"a[\
 href],button")!==null&&!F(e,t)&&!j(e,"a[href],button");for(let n=t;n&&n!==e;n=k(n)){let o=tt.get(n);if(o?.written&&o.control&&
-!Ut.has(nt(n))&&o.size<wt(e).size)return!0}return!1}function gn(t){let e=null,n=null;for(let o of It(t).boxes.slice(0,cu)){
+!Ut.has(nt(n))&&o.size<wt(e).size)return!0}return!1}function gn(t){let e=null,n=null;for(let o of It(t).boxes.slice(0,lu)){
 let{left:r,top:i,right:s,bottom:a}=zt(o,{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,
-l]of fu){let d={x:r+(s-r)*c,y:i+(a-i)*l},g=vt(d.x,d.y);if(!g||!He(g,t)){e??=g;continue}if(!uu(g,t))return d;wt(t).control||
-(n??=d)}}return n??e}async function Pr({id:t,enabled:e,force:n,isNoted:o}){let r=z(t);o?Zt(t):Te(t);let i=!1;if(ft(),e&&
+l]of uu){let d={x:r+(s-r)*c,y:i+(a-i)*l},g=kt(d.x,d.y);if(!g||!We(g,t)){e??=g;continue}if(!du(g,t))return d;wt(t).control||
+(n??=d)}}return n??e}async function Pr({id:t,enabled:e,force:n,isNoted:o}){let r=z(t);o?Zt(t):Le(t);let i=!1;if(ft(),e&&
 !n&&yt(r))return{problem:"disabled"};let{part:s,boxes:a}=It(r);if(!a.length||!ut.call(s,{visibilityProperty:!0})&&h(s).display!==
-"contents")return{problem:"notVisible"};for(let l=0;l<lu&&document.getAnimations().length;l++){let d=JSON.stringify(E(s));
+"contents")return{problem:"notVisible"};for(let l=0;l<fu&&document.getAnimations().length;l++){let d=JSON.stringify(E(s));
 if(!document.getAnimations().some(({effect:f,playState:T})=>T==="running"&&f instanceof KeyframeEffect&&f.target&&F(s,f.
 target))||(await q(),i=!0,d===JSON.stringify(E(s))))break}let c=gn(r);for(let l of["center","start","end"]){if(c&&!(c instanceof
 p))break;s.scrollIntoView({block:l,inline:"nearest",behavior:"instant"}),await q(),i=!0,Zt(t),c=gn(z(t))}if(i&&Zt(t),n&&
 (!c||c instanceof p)){let l=It(r).boxes[0]??E(s);return{x:l.x+l.width/2,y:l.y+l.height/2}}return c?c instanceof p?da(c,r):
 {...c,hasWaited:i||o}:{problem:wt(r).controls?"filledByControls":"outsideViewport"}}function da(t,e){if(F(e,t)&&!C(t,"di\
 alog"))return{problem:"takesNoClicks"};let n=t;for(let i=k(t);i&&!F(e,i);i=k(i))n=i;let o=[...document.querySelectorAll(
-"dialog[open],[role$=dialog]")].findLast(Z);o&&!F(e,o)&&!Xt(n,20)&&(n=o);let r=wt(n).written?n:t;return{cover:xe(r),text:Xt(
-n,200).slice(0,80)}}async function pa({id:t,x:e,y:n,test:o}){let r=z(t),i=()=>{let c=be(r);return{x:c.x+e*c.scale,y:c.y+
-n*c.scale}},s=i();o&&vt(s.x,s.y)!==r&&(Te(t),r.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),s=i(),
+"dialog[open],[role$=dialog]")].findLast(Z);o&&!F(e,o)&&!Xt(n,20)&&(n=o);let r=wt(n).written?n:t;return{cover:Oe(r),text:Xt(
+n,200).slice(0,80)}}async function pa({id:t,x:e,y:n,test:o}){let r=z(t),i=()=>{let c=we(r);return{x:c.x+e*c.scale,y:c.y+
+n*c.scale}},s=i();o&&kt(s.x,s.y)!==r&&(Le(t),r.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),s=i(),
 (s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"instant"}),await q().then(q).then(q),Zt(t),s=i());let a=o?
-vt(s.x,s.y):r;return a===r?s:a?da(a,r):{problem:"outsideViewport"}}var ma=1e3;function po(t){let e=[];for(let n=k(t);n;n=k(n))e.push(n);return e}function ha(t){let{x:e,y:n}=E(t);for(let o of po(
+kt(s.x,s.y):r;return a===r?s:a?da(a,r):{problem:"outsideViewport"}}var ma=1e3;function mo(t){let e=[];for(let n=k(t);n;n=k(n))e.push(n);return e}function ha(t){let{x:e,y:n}=E(t);for(let o of mo(
 t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,E(t).width,E(t).height].map(Math.round).join()}var ga=t=>t&&[u(t,"class"),u(
 t,"style"),t.textContent].join(),Oa=(t,e)=>W(t)===W(e)&&t.classList[0]===e.classList[0],ba=t=>C(t,"canvas,:has(> canvas)"),
-Mt=null,Hr=[];function wa(t){let e=Nt(t);if(!e)throw new Error(ce);return e}function Ea(t,{x:e,y:n}){return At(t).elementsFromPoint(
-e,n).some(o=>F(o,t))}function du(t,e,n){let o=zt(E(t),E(e));if(o.right>o.left&&o.bottom>o.top)return!1;let r=po(t),i=[e,
-...po(e)].find(a=>r.some(c=>c===k(a))),s=i&&r.find(a=>k(a)===k(i));return!i||!s||s===i||F(n,s)?!1:Oa(s,i)}function $r(t){
-t.preventDefault(),t.stopImmediatePropagation()}var Le=null;function xa(t){if(!Le||!t.isTrusted)return;let e=Le,n=t.composedPath(),
+Mt=null,Hr=[];function wa(t){let e=Nt(t);if(!e)throw new Error(ce);return e}function Ea(t,{x:e,y:n}){return Lt(t).elementsFromPoint(
+e,n).some(o=>F(o,t))}function pu(t,e,n){let o=zt(E(t),E(e));if(o.right>o.left&&o.bottom>o.top)return!1;let r=mo(t),i=[e,
+...mo(e)].find(a=>r.some(c=>c===k(a))),s=i&&r.find(a=>k(a)===k(i));return!i||!s||s===i||F(n,s)?!1:Oa(s,i)}function $r(t){
+t.preventDefault(),t.stopImmediatePropagation()}var ke=null;function xa(t){if(!ke||!t.isTrusted)return;let e=ke,n=t.composedPath(),
 o=n.find(s=>s instanceof p),r=!!o&&C(o,"input[type=file]:enabled")&&e.hasFiles;if(e.isEditable=r||!!o&&C(o,":read-write"),
 t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||r)return;if(!e.isEditable)return t.preventDefault();
 if(!e.hasFiles)return;let i=s=>{s!==t||!t.cancelBubble&&t.currentTarget!==window||(e.isTaken=t.defaultPrevented,t.preventDefault())};
 for(let s of n)s.addEventListener("drop",i,{once:!0})}var Sa={watchGoal(t){let e=z(t),n=k(e);Hr=n?at(n).filter(o=>o!==e):
-[]},watchDrag({id:t,goal:e}){let n=z(t),o=po(n).map(i=>({area:i,top:i.scrollTop,left:i.scrollLeft})),r=ga(Nt(e));return Mt=
+[]},watchDrag({id:t,goal:e}){let n=z(t),o=mo(n).map(i=>({area:i,top:i.scrollTop,left:i.scrollLeft})),r=ga(Nt(e));return Mt=
 {id:t,goal:e,el:n,ancestors:o,place:ha(n),goalLooks:r,elements:ee(),hasArrived:!1},j(n,"[draggable=true]")!==null},holdLeft:()=>un(
 ma),middleOf(t){let{x:e,y:n,width:o,height:r}=E(wa(t));return{x:e+o/2,y:n+r/2}},async aimAtGoal(t){let e=wa(t),n=gn(e);if((!n||
-n instanceof p)&&(Te(it(e)),It(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await q(),Zt(
+n instanceof p)&&(Le(it(e)),It(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await q(),Zt(
 it(e)),n=gn(e)),n&&!(n instanceof p))return n;let o=It(e).boxes[0]??E(e),{left:r,top:i,right:s,bottom:a}=zt(o,{left:0,top:0,
 right:innerWidth,bottom:innerHeight});return s<=r||a<=i?{problem:"goalMoved"}:{x:(r+s)/2,y:(i+a)/2}},async isOverGoal({id:t,
 x:e,y:n}){await q();let o=Nt(t);if(!o||Ea(o,{x:e,y:n}))return!0;let r=E(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom)
@@ -625,21 +628,21 @@ filter(c=>c instanceof p).filter(c=>c!==i).some(c=>!s(c)&&Ea(c,{x:e,y:n}))},asyn
 ancestors??[])t.scrollTo({top:e,left:n,behavior:"instant"});window.addEventListener("click",$r,!0),setTimeout(()=>window.
 removeEventListener("click",$r,!0),ma),await q()},dragReleased(){window.removeEventListener("click",$r,!0);let t=Mt&&Nt(
 Mt.goal);Mt&&t&&(Mt.hasArrived=Mt.el.isConnected&&F(Mt.el,t))},dragOutcome(){let t=Mt;Mt=null,Hr=[];let e=t&&Nt(t.id);if(!t||
-!e)return"changed";let n=Nt(t.goal),o=t.ancestors[0]?.area,r=!!o?.isConnected&&k(e)!==o;return n&&r?du(e,n,o)?"elsewhere":
+!e)return"changed";let n=Nt(t.goal),o=t.ancestors[0]?.area,r=!!o?.isConnected&&k(e)!==o;return n&&r?pu(e,n,o)?"elsewhere":
 "changed":ha(e)!==t.place||ga(n)!==t.goalLooks?"changed":t.hasArrived&&n&&!F(e,n)?"returned":ba(e)||n!==null&&ba(n)||ee()>
-t.elements?"changed":"unchanged"},watchOffer(t){Le={...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","dr\
-op"])window.addEventListener(e,xa,!0)},async isOfferAccepted(){return Le?.over?.defaultPrevented||Le?.isEditable?!0:(await q(),
-!1)},endOffer(){let t=Le?.isTaken??!1;Le=null;for(let e of["dragover","drop"])window.removeEventListener(e,xa,!0);return t}};var jr={};dt(jr,{clipboardEvent:()=>bn,fieldFor:()=>Wr,focusField:()=>Br,inspectField:()=>Fr,openerOf:()=>Ur,readBack:()=>Gr,
-selectOptions:()=>zr,setPicker:()=>Vr});var pu=2e3,mu=5e3,Ta="[aria-expanded=false i]";function Wr(t){let e=j(t,Bn);if(e)return e;if(C(t,"input,textarea,select")||
+t.elements?"changed":"unchanged"},watchOffer(t){ke={...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","dr\
+op"])window.addEventListener(e,xa,!0)},async isOfferAccepted(){return ke?.over?.defaultPrevented||ke?.isEditable?!0:(await q(),
+!1)},endOffer(){let t=ke?.isTaken??!1;ke=null;for(let e of["dragover","drop"])window.removeEventListener(e,xa,!0);return t}};var jr={};dt(jr,{clipboardEvent:()=>bn,fieldFor:()=>Wr,focusField:()=>Br,inspectField:()=>Fr,openerOf:()=>Ur,readBack:()=>Gr,
+selectOptions:()=>zr,setPicker:()=>Vr});var mu=2e3,hu=5e3,Ta="[aria-expanded=false i]";function Wr(t){let e=j(t,Bn);if(e)return e;if(C(t,"input,textarea,select")||
 t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,Q(t)??[]].flat().flatMap(
 r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>ut.call(r));return o.
-length===1?Wr(o[0]):t}function hu(t){if(!(t instanceof x)||u(t,"list")!==null||qt(t))return!1;let e=j(t,"search,[role=se\
+length===1?Wr(o[0]):t}function gu(t){if(!(t instanceof x)||u(t,"list")!==null||qt(t))return!1;let e=j(t,"search,[role=se\
 arch]");if(e&&J(e,"input:read-write,select").length<=1)return!1;let n=k(t);return nt(t)==="combobox"||n!==null&&nt(n)===
-"combobox"||/list|both/i.test(u(t,"aria-autocomplete")??"")}function Fr(t){let e=Wr(z(t));ft();let n=pe(e),o="other";Ht(
+"combobox"||/list|both/i.test(u(t,"aria-autocomplete")??"")}function Fr(t){let e=Wr(z(t));ft();let n=me(e),o="other";Ht(
 e)?o="editor":e instanceof O?o="select":n!==void 0?o="toggle":e instanceof L?o="text":e instanceof x?/^(date|time|month|week|datetime-local|color|range)$/.
 test(e.type)?o="picker":e.type==="file"?o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?
 o="rich":nt(e)==="slider"&&(o="slider");let r=(e instanceof x||e instanceof L)&&e.readOnly;return{id:it(e),kind:o,readonly:r,
-suggests:o==="text"&&hu(e),isRestyled:e instanceof x&&!Z(e),hasChoice:e instanceof O&&e.selectedIndex>0,disabled:yt(e),checked:n===
+suggests:o==="text"&&gu(e),isRestyled:e instanceof x&&!Z(e),hasChoice:e instanceof O&&e.selectedIndex>0,disabled:yt(e),checked:n===
 "mixed"?null:n===!0,secret:qt(e),value:Qt(e)}}function Br({id:t,select:e}){let n=z(t),o=Ht(n)&&Ze(n)||n,r=ct()===o;o.focus();
 let i=ct();return o===n&&(n instanceof x||n instanceof L)?e?n.select():!r&&n.selectionStart!==null&&n.setSelectionRange(
 n.value.length,n.value.length):e&&o.isContentEditable&&getSelection()?.selectAllChildren(o),i!==null&&(F(i,n)||n.isContentEditable&&
@@ -648,42 +651,42 @@ o.value:Qt(o)),s=T=>r||Ht(o)?T.replace(/\r\n?/g,`
 `):V(T),a=T=>T.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase(),c=T=>/\d/.test(T)?w(T.replace(/[^\d.-]/g,"")):NaN,l=/^-?[\d.]+$/.
 test(e)&&[i,i.replace(/\./g,"").replace(",",".")].some(T=>c(T)===c(e)),d=o instanceof x&&o.type.startsWith("datetime")&&
 i.startsWith(e.slice(0,10)),g=!qt(o)&&(l||d||!/^(-\d[\d.]*|\d*\.\d+)$/.test(e)&&a(i)===a(e));return{verdict:s(i)===s(e)?
-"same":g&&!Ht(o)?"formatted":"different",value:qt(o)?i.length:i.slice(0,pu)}}function bn(t,e){let n=new ClipboardEvent(t,
+"same":g&&!Ht(o)?"formatted":"different",value:qt(o)?i.length:i.slice(0,mu)}}function bn(t,e){let n=new ClipboardEvent(t,
 {clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,composed:!0}),o=n.clipboardData;return e&&o.setData("text/plain",
 e),ct()?.dispatchEvent(n),{handled:n.defaultPrevented,text:n.defaultPrevented?o.getData("text/plain"):null}}function Aa(t){
-t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),t.dispatchEvent(new Event("change",{bubbles:!0}))}var gu=new Map(
+t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),t.dispatchEvent(new Event("change",{bubbles:!0}))}var bu=new Map(
 [["date","2031-03-09"],["time","17:45"],["month","2031-03"],["week","2031-W10"],["datetime-local","2031-03-09T17:45"],["\
 color","#3366ff"]]);function Vr({id:t,text:e}){let n=z(t),o=n.value,r=e.trim();n.focus(),n.value=r;let i=n.type==="range"?
 w(n.value)===w(r):n.type!=="color"&&n.value!=="";if(n.value.toLowerCase()===r.toLowerCase()||i)return Aa(n),"";n.value=o;
-let s=gu.get(n.type);return s?`a value such as ${s}`:`a number from ${n.min||0} to ${n.max||100} in steps of ${n.step||1}`}
-function zr({id:t,choices:e}){let n=z(t),o=[...n.options],r=De(n),i=l=>o.find(d=>r(d)===V(l)),s=l=>o.find(d=>d.value===l),
+let s=bu.get(n.type);return s?`a value such as ${s}`:`a number from ${n.min||0} to ${n.max||100} in steps of ${n.step||1}`}
+function zr({id:t,choices:e}){let n=z(t),o=[...n.options],r=ye(n),i=l=>o.find(d=>r(d)===V(l)),s=l=>o.find(d=>d.value===l),
 a=e.map(l=>{if("index"in l)return o[l.index];if("value"in l)return s(l.value);if("label"in l)return i(l.label);let d=V(l.
 text).toLowerCase(),g=o.map(T=>r(T).toLowerCase()).map(T=>T.startsWith(d)?T.slice(d.length):null),f=o.filter((T,K)=>d&&/^( [([\u2014\u2013|-]|[:,] )/.
 test(g[K]??""));return i(l.text)??s(l.text)??o[g.indexOf("")]??(f.length===1?f[0]:void 0)}),c=a.indexOf(void 0);if(c>=0)
-return{missing:c,options:o.slice(0,mu).map(l=>r(l))};if(a.some(l=>l?.matches(":disabled")))return{problem:"optionDisable\
+return{missing:c,options:o.slice(0,hu).map(l=>r(l))};if(a.some(l=>l?.matches(":disabled")))return{problem:"optionDisable\
 d"};if(a.length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=a.includes(l);return Aa(
 n),{chosen:a.map(l=>l?r(l):"")}}function Ur(t){ft();let e=r=>V(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
 "input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r=>!Z(r)&&e(re(r,nt(r),!0))===t),
 o=null;for(let r=n.length===1?k(n[0]):null;r&&!o;r=k(r)){let i=u(r,"id")&&CSS.escape(u(r,"id")??""),s=i?[...document.querySelectorAll(
 `[aria-controls~="${i}"],[data-bs-target="#${i}"],[data-target="#${i}"],[href="#${i}"]`)]:[],a=r.previousElementSibling,
 c=a&&(C(a,Ta)?a:a.querySelector(Ta));o=[r instanceof HTMLDetailsElement&&!r.open?r.querySelector("summary"):null,...Z(r)?
-[]:[...s,c]].find(d=>d&&Z(d))}return o?it(o):0}var bu=5e3,ho=["pointerover","pointermove","mousemove"],La=["change","blur"],xn=["pointerdown","mousedown","pointerup","\
-mouseup"],wn=["click","dblclick","auxclick","contextmenu"],wu=":is(button,a[href],input,[role=button],[role=link],[role=\
+[]:[...s,c]].find(d=>d&&Z(d))}return o?it(o):0}var wu=5e3,go=["pointerover","pointermove","mousemove"],La=["change","blur"],xn=["pointerdown","mousedown","pointerup","\
+mouseup"],wn=["click","dblclick","auxclick","contextmenu"],Eu=":is(button,a[href],input,[role=button],[role=link],[role=\
 checkbox],[role=switch]):not([aria-haspopup],[aria-expanded],[role=option],[role=combobox],input:read-write)",X=null;function Kr(t,e){
-let n=vt(e.clientX,e.clientY);return n!==null&&He(n,t)}function Eu(t){t.checksRecord&&!kr(t.id)&&(t.outcome="gone",t.swallows=
-[...xn,...wn]),t.checksRecord=!1}function xu(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.
-NONE||t.hasLeftField||t.releases||!(r instanceof p)||!Kr(n,o.event)||C(n,":disabled"))return;t.hasLeftField=!0;let i=Fe(
-n);F(r,i)||(t.textsOnLeaving=Be(i,n))}function Ou({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&C(e,wu),
-a=Nt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!lo(r,Be(Fe(e),e)))return"gone";if(ft(),s&&yt(a))return"missed";if(C(a,
+let n=kt(e.clientX,e.clientY);return n!==null&&We(n,t)}function xu(t){t.checksRecord&&!fo(t.id)&&(t.outcome="gone",t.swallows=
+[...xn,...wn]),t.checksRecord=!1}function Ou(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.
+NONE||t.hasLeftField||t.releases||!(r instanceof p)||!Kr(n,o.event)||C(n,":disabled"))return;t.hasLeftField=!0;let i=Te(
+n);F(r,i)||(t.textsOnLeaving=Ae(i,n))}function Su({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&C(e,Eu),
+a=Nt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!lo(r,Ae(Te(e),e)))return"gone";if(ft(),s&&yt(a))return"missed";if(C(a,
 ":disabled"))return"disabled";if(F(i.composedPath()[0],a)||Kr(a,i))return n?.target.isConnected?"hit":"moved";let{part:l,
 boxes:d}=It(a),g=d.length>0&&ut.call(l,{visibilityProperty:!0}),{clientX:f,clientY:T}=i,K=d.some(G=>f>=G.left&&f<=G.right&&
 T>=G.top&&T<=G.bottom);return g&&!K?"moved":s?"missed":"hit"}function va(t){if(!X||!t.isTrusted||performance.now()>X.until)
-return;if(La.includes(t.type))return xu(X,t);if(Eu(X),ho.includes(t.type)||!(t instanceof MouseEvent))return;X.outcome===
+return;if(La.includes(t.type))return Ou(X,t);if(xu(X),go.includes(t.type)||!(t instanceof MouseEvent))return;X.outcome===
 "none"&&(X.outcome=Kr(X.el,t)?"hit":"missed",X.outcome==="missed"&&(X.swallows=[...xn,...wn])),(t.type==="pointerdown"||
 t.type==="mousedown")&&X.outcome==="hit"&&!X.releases&&(X.down={event:t,target:X.down?.target??t.composedPath()[0]}),t.type===
-"pointerup"&&t.button===0&&++X.releases===1&&X.outcome==="hit"&&(X.outcome=Ou(X,t),X.outcome==="moved"?X.swallows=[...xn,
+"pointerup"&&t.button===0&&++X.releases===1&&X.outcome==="hit"&&(X.outcome=Su(X,t),X.outcome==="moved"?X.swallows=[...xn,
 ...wn]:X.outcome!=="hit"&&(X.swallows=wn)),X.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
-var ka=[...ho,...La,...xn,...wn];function Yr({id:t,checksRecord:e}){X={id:t,el:z(t),until:performance.now()+bu,checksRecord:e,
+var ka=[...go,...La,...xn,...wn];function Yr({id:t,checksRecord:e}){X={id:t,el:z(t),until:performance.now()+wu,checksRecord:e,
 outcome:"none",swallows:[],down:null,hasLeftField:!1,textsOnLeaving:[],releases:0};for(let n of ka)window.addEventListener(
 n,va,!0)}function Ca(){let t=X;X=null;for(let e of ka)window.removeEventListener(e,va,!0);return t}function En(t,e,n,o){
 let[r]=It(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
@@ -693,59 +696,59 @@ e,i):new MouseEvent(e,i))}function Ra(){let t=Ca();if(!t)return"hit";let{id:e,ou
 o&&!r&&o.event.button===0&&C(t.el,":disabled"))return t.hasLeftField?"missed":"disabled";if(n!=="moved"||!o)return n;let i=o.
 target.isConnected?o.target:Nt(e);if(!i)return"gone";for(let s of["pointerup","mouseup","click"])En(i,s,1,o.event);if(r>
 1)for(let s of[...xn,"click","dblclick"])En(i,s,2,o.event);return"hit"}function Na(t){Ca();let e=z(t);En(e,"pointerdown",
-1),En(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup","mouseup","click"])En(e,n,1)}var mo=!1;
-function Ia(t){mo||=t.isTrusted}function Ma(){mo=!1;for(let t of ho)window.addEventListener(t,Ia,!0)}async function Da(){
-mo||await q().then(q);for(let t of ho)window.removeEventListener(t,Ia,!0);return mo}var go=20,Su=200,Tu=4e3,Au=12e3,Lu=8e3,_a=.8,vu=3e3,ku=1e3,Cu=3,Ru=12,Nu=60,Tn=()=>document.scrollingElement??document.documentElement;
+1),En(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup","mouseup","click"])En(e,n,1)}var ho=!1;
+function Ia(t){ho||=t.isTrusted}function Ma(){ho=!1;for(let t of go)window.addEventListener(t,Ia,!0)}async function Da(){
+ho||await q().then(q);for(let t of go)window.removeEventListener(t,Ia,!0);return ho}var bo=20,Tu=200,Au=4e3,Lu=12e3,vu=8e3,_a=.8,ku=3e3,Cu=1e3,Ru=3,Nu=12,Iu=60,Tn=()=>document.scrollingElement??document.documentElement;
 function Xr(t){let{display:e,flexDirection:n}=h(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==Tn()?t.scrollHeight-
-t.clientHeight:0}function wo(t){return t===Tn()?0:E(t).top}function ya(t){let e=t===Tn();(e?document:t).dispatchEvent(new Event(
+t.clientHeight:0}function Eo(t){return t===Tn()?0:E(t).top}function ya(t){let e=t===Tn();(e?document:t).dispatchEvent(new Event(
 "scroll",{bubbles:e}))}function Ve(t,e){let n=Tn(),o=t===document.documentElement;if(!o&&e(t))return t;if(o&&(e===mt?n.scrollHeight>
-n.clientHeight+go:n.scrollWidth>n.clientWidth+go))return n;let r=[];for(let s=[wt(t)];s.length;){let a=s.pop();a.clips&&
-e(a.el)?r.push(a.el):a.kids.length<Su&&s.push(...a.kids)}let i=s=>s.clientWidth*s.clientHeight;if(r.length)return r.reduce(
+n.clientHeight+bo:n.scrollWidth>n.clientWidth+bo))return n;let r=[];for(let s=[wt(t)];s.length;){let a=s.pop();a.clips&&
+e(a.el)?r.push(a.el):a.kids.length<Tu&&s.push(...a.kids)}let i=s=>s.clientWidth*s.clientHeight;if(r.length)return r.reduce(
 (s,a)=>i(a)>i(s)?a:s);for(let s=k(t);s&&s!==document.documentElement;s=k(s))if(e(s))return s;return n}async function Pa({
-id:t,top:e,left:n}){let o=t?z(t):document.documentElement,[r,i]=[Ve(o,mt),Ve(o,Do)];if(Ha(),e!==null||n!==null){let s=`${r.
+id:t,top:e,left:n}){let o=t?z(t):document.documentElement,[r,i]=[Ve(o,mt),Ve(o,_o)];if(Ha(),e!==null||n!==null){let s=`${r.
 scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo({top:e-Xr(r),behavior:"instant"}),n!==null&&i.scrollTo(
-{left:n,behavior:"instant"});for(let l of new Set([r,i]))ya(l);s!==`${r.scrollTop} ${i.scrollLeft}`&&await bo(a);let c=()=>Fa(
-o,r)>=r.clientHeight*_a||r.scrollTop+r.clientHeight>=r.scrollHeight-2;for(;Sn.length&&!c()&&performance.now()-a<vu;)await bo(
+{left:n,behavior:"instant"});for(let l of new Set([r,i]))ya(l);s!==`${r.scrollTop} ${i.scrollLeft}`&&await wo(a);let c=()=>Fa(
+o,r)>=r.clientHeight*_a||r.scrollTop+r.clientHeight>=r.scrollHeight-2;for(;Sn.length&&!c()&&performance.now()-a<ku;)await wo(
 performance.now())}return{top:r.scrollTop+Xr(r),height:r.clientHeight,bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,
 width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var Sn=[];function Ha(){for(let t of Sn)t.currentTime=0}async function $a(t){
-let e=async()=>{let c=performance.now();Sn.splice(0).map(l=>l.cancel()).length&&await bo(c)};await e();let n=t?z(t):null;
-if(!n?.querySelector("[aria-rowindex]"))return;let[o,r]=[Ve(n,mt),Ve(n,Do)];if(!F(o,n))return;let i={minHeight:`${Math.min(
-Tu,o.scrollHeight/2)}px`,minWidth:`${F(r,n)?Math.min(Au,r.scrollWidth+go):0}px`},s=()=>new Set(Array.from(n.querySelectorAll(
+let e=async()=>{let c=performance.now();Sn.splice(0).map(l=>l.cancel()).length&&await wo(c)};await e();let n=t?z(t):null;
+if(!n?.querySelector("[aria-rowindex]"))return;let[o,r]=[Ve(n,mt),Ve(n,_o)];if(!F(o,n))return;let i={minHeight:`${Math.min(
+Au,o.scrollHeight/2)}px`,minWidth:`${F(r,n)?Math.min(Lu,r.scrollWidth+bo):0}px`},s=()=>new Set(Array.from(n.querySelectorAll(
 "[aria-colindex]"),c=>u(c,"aria-colindex"))).size,a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Sn=[...new Set(
-[n,o])].map(c=>c.animate([i,i],Lu)),await q().then(q),await bo(a),(Fa(n,o)<o.clientHeight*_a||s()<w(u(n,"aria-colcount")))&&
+[n,o])].map(c=>c.animate([i,i],vu)),await q().then(q),await wo(a),(Fa(n,o)<o.clientHeight*_a||s()<w(u(n,"aria-colcount")))&&
 await e()}function Wa({id:t,row:e}){let n=z(t),o=Ve(n,mt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=d=>e-
 w(u(d,"aria-rowindex")),s=r.reduce((d,g)=>Math.abs(i(g))<Math.abs(i(d))?g:d,r[0]);if(!s)return null;let a=E(s),c=a.top+i(
-s)*a.height-wo(o)-o.clientHeight/2;return(c<0?o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.
-abs(c)<o.clientHeight/3?null:c}function Fa(t,e){let n=wo(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].
-slice(0,ku).filter(i=>i.firstElementChild).map(E).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):
-i,n)-n}async function bo(t){for(let e=0;e<(Sn.length?Nu:Ru);e++){Ft(Wt.takeRecords());let n=rt.latest;if(await q(),Ft(Wt.
-takeRecords()),rt.latest===n&&(n>=t||e>=Cu))return}}var ve=null;function Iu(t){if(ve&&et(ve,!1),ve=t?z(t):null,!ve)return mr(
-null);et(ve,!1);let e=Ve(ve,mt),n=()=>wo(e)-e.scrollTop-Xr(e);mr({list:wt(ve),scroller:e,origin:n})}var On=null;async function Mu(t){
+s)*a.height-Eo(o)-o.clientHeight/2;return(c<0?o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.
+abs(c)<o.clientHeight/3?null:c}function Fa(t,e){let n=Eo(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].
+slice(0,Cu).filter(i=>i.firstElementChild).map(E).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):
+i,n)-n}async function wo(t){for(let e=0;e<(Sn.length?Iu:Nu);e++){Ft(Wt.takeRecords());let n=rt.latest;if(await q(),Ft(Wt.
+takeRecords()),rt.latest===n&&(n>=t||e>=Ru))return}}var Ce=null;function Mu(t){if(Ce&&et(Ce,!1),Ce=t?z(t):null,!Ce)return hr(
+null);et(Ce,!1);let e=Ve(Ce,mt),n=()=>Eo(e)-e.scrollTop-Xr(e);hr({list:wt(Ce),scroller:e,origin:n})}var On=null;async function Du(t){
 let e=z(t),n=k(e);for(;n&&n!==document.documentElement&&!mt(n);)n=k(n);if((!n||n===document.documentElement)&&(n=Tn()),n.
-scrollHeight<=n.clientHeight+go)return!1;On={scroller:n,top:n.scrollTop};let o=E(e).bottom-wo(n)-n.clientHeight/2;for(let r of[
+scrollHeight<=n.clientHeight+bo)return!1;On={scroller:n,top:n.scrollTop};let o=E(e).bottom-Eo(n)-n.clientHeight/2;for(let r of[
 n.scrollTop+o,n.scrollHeight]){let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==
-i?await q().then(q):i===On.top&&ya(n),n.scrollHeight!==s)break}return!0}function Du(){On?.scroller.scrollTo({top:On.top,
-behavior:"instant"}),On=null}Ct({followRows:Iu,drawnRows(){return Ha(),Ts()},showEnd:Mu,leaveEnd:Du});var _u=300,Et=null;function Ba(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Et??={source:t.composedPath()[0],
+i?await q().then(q):i===On.top&&ya(n),n.scrollHeight!==s)break}return!0}function _u(){On?.scroller.scrollTo({top:On.top,
+behavior:"instant"}),On=null}Et({followRows:Mu,drawnRows(){return Ha(),Ts()},showEnd:Du,leaveEnd:_u});var yu=300,xt=null;function Ba(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),xt??={source:t.composedPath()[0],
 at:{clientX:t.clientX,clientY:t.clientY}})}function qr(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
-bubbles:!0,cancelable:!0,composed:!0}))}var Ga=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function yu(t){let e=j(t,"\
+bubbles:!0,cancelable:!0,composed:!0}))}var Ga=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function Pu(t){let e=j(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof x?e.type==="submit"&&e.form:e,o=document.
 querySelector("base[target]");return!!n&&/^_blank$/i.test(u(n,"target")??(o&&u(o,"target"))??"")}var Va={spot(t){let e=t?
-vt(t.x,t.y):ct(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
-size:n,opens:!!e&&yu(e)};let{scale:o,...r}=be(e);return{size:n,holder:it(e),corner:r,scale:o||1}},insertText(t){let e=new InputEvent(
+kt(t.x,t.y):ct(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
+size:n,opens:!!e&&Pu(e)};let{scale:o,...r}=we(e);return{size:n,holder:it(e),corner:r,scale:o||1}},insertText(t){let e=new InputEvent(
 "beforeinput",{inputType:"insertText",data:t,bubbles:!0,cancelable:!0,composed:!0});ct()?.dispatchEvent(e)!==!1&&document.
-execCommand("insertText",!1,t)},catchDrag(){Et=null,window.addEventListener("dragstart",Ba,!0)},async startDrag(){if(!Et)
-return null;let t=new DataTransfer;return qr(Et.source,"dragstart",Et.at,t)?Et=null:(Et.data=t,await q(),Array.from(t.types,
-e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",Ba,!0),Et?.data&&qr(Et.source,"dragend",Et.at,Et.
-data),Et=null},async dropAt({x:t,y:e,files:n,data:o}){let r=Et?.data??new DataTransfer;for(let[l,d]of o)r.setData(l,d);for(let{
-name:l,type:d,base64:g}of n)r.items.add(new File([Ga(g)],l,{type:d}));let i={clientX:t,clientY:e};Et&&(Et.at=i);let s=l=>qr(
-vt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.now();!a&&performance.now()-l<_u;){
-await q(),r.dropEffect="copy";let d=r.dropEffect==="copy";a=s("dragover")&&!(d&&I(r.dropEffect)==="none")}let c=!!vt(t,e)?.
+execCommand("insertText",!1,t)},catchDrag(){xt=null,window.addEventListener("dragstart",Ba,!0)},async startDrag(){if(!xt)
+return null;let t=new DataTransfer;return qr(xt.source,"dragstart",xt.at,t)?xt=null:(xt.data=t,await q(),Array.from(t.types,
+e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",Ba,!0),xt?.data&&qr(xt.source,"dragend",xt.at,xt.
+data),xt=null},async dropAt({x:t,y:e,files:n,data:o}){let r=xt?.data??new DataTransfer;for(let[l,d]of o)r.setData(l,d);for(let{
+name:l,type:d,base64:g}of n)r.items.add(new File([Ga(g)],l,{type:d}));let i={clientX:t,clientY:e};xt&&(xt.at=i);let s=l=>qr(
+kt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.now();!a&&performance.now()-l<yu;){
+await q(),r.dropEffect="copy";let d=r.dropEffect==="copy";a=s("dragover")&&!(d&&I(r.dropEffect)==="none")}let c=!!kt(t,e)?.
 matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({png:t,scale:e,type:n}){let o=await createImageBitmap(
 new Blob([Ga(t)])),r=document.createElementNS("http://www.w3.org/1999/xhtml","canvas");[r.width,r.height]=[o.width,o.height].
 map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");return i.imageSmoothingQuality="high",i.drawImage(o,0,0,
-r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Qr=new Map,Pu=t=>t==="local"?localStorage:sessionStorage;Ct({ping:()=>!0,begin:ca,settle:fa,end:ua,aim:Pr,throughFrame:pa,
+r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Qr=new Map,Hu=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:ca,settle:fa,end:ua,aim:Pr,throughFrame:pa,
 guard:Yr,async aimAndGuard(t){let e=await Pr(t);return"x"in e&&Yr({id:t.id,checksRecord:e.hasWaited===!0}),e},landed:Ra,
-clickByScript:Na,listenForMove:Ma,heardMove:Da,noteRecord:Te,checkRecord:Zt,successor(t){let e=Nt(t);return e&&!C(e,"[ty\
+clickByScript:Na,listenForMove:Ma,heardMove:Da,noteRecord:Le,checkRecord:Zt,successor(t){let e=Nt(t);return e&&!C(e,"[ty\
 pe=radio],[role=radio]")?it(e):0},inspectField:Fr,focusField:Br,readBack:Gr,setPicker:Vr,selectOptions:zr,isOneOfMany:t=>j(
 z(t),"[aria-multiselectable=true i]")!==null,openerOf:Ur,scrollArea:Pa,distanceToRow:Wa,stretchGrid:$a,paste:t=>bn("past\
 e",t).handled,blur:()=>ct()?.blur(),editorText:t=>bn("copy","").text??Qt(z(t)),passwords:()=>[ct(),...document.querySelectorAll(
@@ -754,42 +757,42 @@ C(t,"input:read-write,textarea:read-write")?it(t):0},box(t){let{part:e}=It(z(t))
 nearest",behavior:"instant"});let{x:n,y:o,width:r,height:i}=E(e);return{x:n,y:o,width:r,height:i}},highlight({id:t,style:e}){
 for(let[r,i]of Qr)(!t||r===t)&&Qr.delete((i.cancel(),r));if(e===null)return;let n=document.createElement("div").style;n.
 cssText=`outline: 3px solid #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),
-n.getPropertyValue(r)]));Qr.set(t,z(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=Pu(t);
+n.getPropertyValue(r)]));Qr.set(t,z(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=Hu(t);
 e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??
-"").sort().map(r=>({name:r,value:o.getItem(r)}))}});Ct(Sa);Ct(Va);Ct({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:le,title:B(document,"title"),url:location.href};if(!document.documentElement)
+"").sort().map(r=>({name:r,value:o.getItem(r)}))}});Et(Sa);Et(Va);Et({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:le,title:B(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
->`};let i=Fs(e===le?t:-1,o),s=ct(),a=s===document.body?0:xe(s);return{...r,records:i,serial:Or,focus:a,suspects:m.suspects,
+>`};let i=Fs(e===le?t:-1,o),s=ct(),a=s===document.body?0:Oe(s);return{...r,records:i,serial:Sr,focus:a,suspects:m.suspects,
 ...so(n)}},countElements:ee,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
-width:innerWidth,height:innerHeight,fullWidth:t.scrollWidth,fullHeight:t.scrollHeight,scale:devicePixelRatio}}});var fi={};dt(fi,{locateAll:()=>li,locateWith:()=>Xa,searchStep:()=>Qa});var ri={};dt(ri,{byLabel:()=>oi,byText:()=>ni,isSmallestWith:()=>xo,isUnread:()=>vn,labelTexts:()=>Ua,locatorTextOf:()=>jt,
-ownTextTest:()=>kn,ownTexts:()=>za,patternTest:()=>Ln,scopeAndBelow:()=>Oo,textTest:()=>Dt});var ti={};dt(ti,{elementsBelow:()=>Eo,inDocumentOrder:()=>An,newQuery:()=>Zr,openShadowOf:()=>ze,selectDeep:()=>Gt,shadowsIn:()=>fe});function Zr(t){return ft(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
+width:innerWidth,height:innerHeight,fullWidth:t.scrollWidth,fullHeight:t.scrollHeight,scale:devicePixelRatio}}});var fi={};dt(fi,{locateAll:()=>li,locateWith:()=>Xa,searchStep:()=>Qa});var ri={};dt(ri,{byLabel:()=>oi,byText:()=>ni,isSmallestWith:()=>Oo,isUnread:()=>vn,labelTexts:()=>Ua,locatorTextOf:()=>jt,
+ownTextTest:()=>kn,ownTexts:()=>za,patternTest:()=>Ln,scopeAndBelow:()=>So,textTest:()=>Dt});var ti={};dt(ti,{elementsBelow:()=>xo,inDocumentOrder:()=>An,newQuery:()=>Zr,openShadowOf:()=>ze,selectDeep:()=>Gt,shadowsIn:()=>ue});function Zr(t){return ft(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
 shadows:new Map,parsed:new Map}}function ze(t){let e=t.shadowRoot;return e&&e instanceof v?e:null}function Jr(t,e){if(t instanceof
-p)return J(t,"*");let n=e.descendants.get(t);return n||e.descendants.set(t,n=J(t,"*")),n}function fe(t,e){if(t!==document&&
-!fe(document,e).length)return[];let n=e.shadows.get(t);if(!n){e.shadows.set(t,n=[]);for(let o of t instanceof p?[t,...Jr(
-t,e)]:Jr(t,e)){let r=ze(o);if(r){n.push(r);for(let i of fe(r,e))n.push(i)}}}return n}function Gt(t,e,n){let o=e==="*"?Jr(
-t,n):J(t,e),r=fe(t,n);return r.length?o.concat(r.flatMap(i=>J(i,e))):o}function An(t,e){let n=new Set(t);if(n.size<2)return[
-...n];if(!fe(document,e).length&&n.size<64)return[...n].sort((s,a)=>N.prototype.compareDocumentPosition.call(s,a)&N.DOCUMENT_POSITION_FOLLOWING?
--1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Lt(a))o.add(a),Lt(a)||r.push(a);let i=[];for(let s;s=
-r.pop();){n.has(s)&&i.push(s);for(let a of Eo(s).reverse())o.has(a)&&r.push(a)}return i}function Eo(t){let e=ze(t);return ht(
-t).concat(e?ht(e):[]).filter(n=>n instanceof p)}function Ln(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=Hu(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Dt(t){return Ln(t,V)}function Hu(t,e){try{
+p)return J(t,"*");let n=e.descendants.get(t);return n||e.descendants.set(t,n=J(t,"*")),n}function ue(t,e){if(t!==document&&
+!ue(document,e).length)return[];let n=e.shadows.get(t);if(!n){e.shadows.set(t,n=[]);for(let o of t instanceof p?[t,...Jr(
+t,e)]:Jr(t,e)){let r=ze(o);if(r){n.push(r);for(let i of ue(r,e))n.push(i)}}}return n}function Gt(t,e,n){let o=e==="*"?Jr(
+t,n):J(t,e),r=ue(t,n);return r.length?o.concat(r.flatMap(i=>J(i,e))):o}function An(t,e){let n=new Set(t);if(n.size<2)return[
+...n];if(!ue(document,e).length&&n.size<64)return[...n].sort((s,a)=>N.prototype.compareDocumentPosition.call(s,a)&N.DOCUMENT_POSITION_FOLLOWING?
+-1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=vt(a))o.add(a),vt(a)||r.push(a);let i=[];for(let s;s=
+r.pop();){n.has(s)&&i.push(s);for(let a of xo(s).reverse())o.has(a)&&r.push(a)}return i}function xo(t){let e=ze(t);return ht(
+t).concat(e?ht(e):[]).filter(n=>n instanceof p)}function Ln(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=$u(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Dt(t){return Ln(t,V)}function $u(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function ei(t){
 let e=W(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof x&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function $u(t){if(!t.irregular){let e=t.irregular=new Set,n=Gt(document,"script,style,noscript,head\
-,input",t).filter(o=>ei(o)!==null);for(let o of n.concat(fe(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Lt(r))
+t.type)?t.value:null}function Wu(t){if(!t.irregular){let e=t.irregular=new Set,n=Gt(document,"script,style,noscript,head\
+,input",t).filter(o=>ei(o)!==null);for(let o of n.concat(ue(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=vt(r))
 e.add(r)}return t.irregular}function jt(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof p?$u(e).has(s)?ei(s):B(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=ht(s),l=s instanceof
+i.pop();){let a=s instanceof p?Wu(e).has(s)?ei(s):B(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=ht(s),l=s instanceof
 p&&ze(s);l&&c.push(l),r.push([s,c]);for(let d of c)(d instanceof p||d===l)&&!n.has(d)&&i.push(d)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof S?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function vn(t){return C(t,"\
-script,style,noscript,head,head *")}function xo(t,e,n){if(!e(jt(t,n))||vn(t))return!1;let o=ze(t);return o&&e(jt(o,n))?!1:
+script,style,noscript,head,head *")}function Oo(t,e,n){if(!e(jt(t,n))||vn(t))return!1;let o=ze(t);return o&&e(jt(o,n))?!1:
 !ht(t).some(r=>r instanceof p&&e(jt(r,n)))}function za(t){let e=[ei(t)??""];for(let n of ht(t))n instanceof S?e[e.length-
 1]+=n.data:n instanceof p&&e.push("");return e}function ni(t,e,n){let o=Vt(Dt(t)),r="text"in t?t.exact?Vt(Dt({text:t.text})):
-o:()=>!0,i=[],s=e instanceof p?[e]:ht(e).filter(c=>c instanceof p);for(let c;c=s.pop();)if(r(jt(c,n))){xo(c,o,n)&&i.push(
-c);for(let l of Eo(c).reverse())s.push(l)}if(i.length<2||!fe(e,n).length)return i;let a=new Set(i);return Oo(e,n).filter(
-c=>a.has(c))}function Oo(t,e){return[...t instanceof p?[t]:[],...Gt(t,"*",e)]}function kn(t){let e=Dt({text:t,exact:!0});
-return n=>za(n).some(e)&&!vn(n)}function Ua(t,e){let n=Ot(t,"aria-labelledby"),o=u(t,"aria-label");return!n.length&&o?.trim()?
-[o]:(n.length?n:ot(t)).map(r=>jt(r,e))}function oi(t,e,n){let o=Dt(t);return Gt(e,`${Re},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>Ua(i,n).some(o))}var Wu=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function ci(t,e){let n=e.
-parsed.get(t);if(!n){try{n=si((t.match(Wu)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+o:()=>!0,i=[],s=e instanceof p?[e]:ht(e).filter(c=>c instanceof p);for(let c;c=s.pop();)if(r(jt(c,n))){Oo(c,o,n)&&i.push(
+c);for(let l of xo(c).reverse())s.push(l)}if(i.length<2||!ue(e,n).length)return i;let a=new Set(i);return So(e,n).filter(
+c=>a.has(c))}function So(t,e){return[...t instanceof p?[t]:[],...Gt(t,"*",e)]}function kn(t){let e=Dt({text:t,exact:!0});
+return n=>za(n).some(e)&&!vn(n)}function Ua(t,e){let n=St(t,"aria-labelledby"),o=u(t,"aria-label");return!n.length&&o?.trim()?
+[o]:(n.length?n:ot(t)).map(r=>jt(r,e))}function oi(t,e,n){let o=Dt(t);return Gt(e,`${Ie},button,input,meter,output,progr\
+ess,select,textarea`,n).filter(i=>Ua(i,n).some(o))}var Fu=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function ci(t,e){let n=e.
+parsed.get(t);if(!n){try{n=si((t.match(Fu)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function ii(t){let e=[[]];for(let n=0;n<t.length;n++){let o=ja(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function ja(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -797,24 +800,24 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=ja(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&Fu(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&Bu(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function Fu(t,e){let n=()=>ii(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+o.css||="*");return e}function Bu(t,e){let n=()=>ii(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
 `${t}() takes text in quotes`);return yn(r.slice(1,-1))});switch(t){case":visible":return te;case":has-text":{let o=Dt({
 text:n()[0]});return(r,i,s)=>o(jt(r,s))&&!vn(r)}case":text":case":text-matches":{let[o,r]=n(),i=Dt(t===":text"?{text:o}:
-{regex:o,flags:r});return(s,a,c)=>xo(s,i,c)}case":text-is":return kn(n()[0]);case":has":{let o=si(e);return(r,i,s)=>o.some(
-a=>So([a],r,s).length>0)}case":is":case":where":case":not":{let o=si(e);return(r,i,s)=>o.some(a=>ai(a,i,s)(r))===(t!==":\
+{regex:o,flags:r});return(s,a,c)=>Oo(s,i,c)}case":text-is":return kn(n()[0]);case":has":{let o=si(e);return(r,i,s)=>o.some(
+a=>To([a],r,s).length>0)}case":is":case":where":case":not":{let o=si(e);return(r,i,s)=>o.some(a=>ai(a,i,s)(r))===(t!==":\
 not")}case":nth-match":{let o=ii(e),r=w(o.pop()?.join(""));if(!o.length||!(r>=1))throw new Error(":nth-match() takes a s\
-elector and a position from 1");let i=o.map(Ka),s=new Map;return(a,c,l)=>(s.has(c)||s.set(c,So(i,c,l)[r-1]),s.get(c)===a)}case"\
+elector and a position from 1");let i=o.map(Ka),s=new Map;return(a,c,l)=>(s.has(c)||s.set(c,To(i,c,l)[r-1]),s.get(c)===a)}case"\
 :above":case":below":case":left-of":case":right-of":case":near":throw new Error(`matching by layout, as ${t}() does, is \
-not supported`);default:return null}}function So(t,e,n){let o=t.flatMap(r=>{let i=r[r.length-1],s=Ya(e);if(i.isScope)return s&&
-ai(r,e,n)(s)?[s]:[];let a=s&&r.some((l,d)=>l.isScope&&/[+~]/.test(r[d+1].combinator)),c=Gt(a&&Lt(s)||e,i.css,n);return r.
+not supported`);default:return null}}function To(t,e,n){let o=t.flatMap(r=>{let i=r[r.length-1],s=Ya(e);if(i.isScope)return s&&
+ai(r,e,n)(s)?[s]:[];let a=s&&r.some((l,d)=>l.isScope&&/[+~]/.test(r[d+1].combinator)),c=Gt(a&&vt(s)||e,i.css,n);return r.
 length===1&&!i.tests.length?c:c.filter(ai(r,e,n))});return t.length>1?An(o,n):o}function Ya(t){return t instanceof p?t:B(
 t,"documentElement")}function ai(t,e,n){let o=Ya(e),r=t.some(a=>a.isScope)?null:e,i=[],s=(a,c)=>{let{combinator:l,css:d,
-isScope:g,tests:f}=t[c];if(a===r||g&&a!==o||!C(a,d)||!f.every(Tt=>Tt(a,e,n)))return!1;if(c===0)return!0;let T=l===" "||l===
-">",K=Tt=>Tt===r?null:T?Lt(Tt):B(Tt,"previousElementSibling"),G=K(a);if(l===">"||l==="+")return!!G&&s(G,c-1);let st=i[c]??=
-new Map,_t=[],lt=!1;for(;G&&!lt;G=K(G)){if(st.has(G)){lt=!!st.get(G);break}_t.push(G),lt=s(G,c-1)}for(let Tt of _t)st.set(
-Tt,lt);return lt};return a=>s(a,t.length-1)}function li(t,e=document,n={}){return Xa(t,e,Zr(n))}function Xa(t,e,n){return qa(t,n),Cn(t,e,n)}function qa(t,e){for(let n of t)
+isScope:g,tests:f}=t[c];if(a===r||g&&a!==o||!C(a,d)||!f.every(At=>At(a,e,n)))return!1;if(c===0)return!0;let T=l===" "||l===
+">",K=At=>At===r?null:T?vt(At):B(At,"previousElementSibling"),G=K(a);if(l===">"||l==="+")return!!G&&s(G,c-1);let st=i[c]??=
+new Map,_t=[],lt=!1;for(;G&&!lt;G=K(G)){if(st.has(G)){lt=!!st.get(G);break}_t.push(G),lt=s(G,c-1)}for(let At of _t)st.set(
+At,lt);return lt};return a=>s(a,t.length-1)}function li(t,e=document,n={}){return Xa(t,e,Zr(n))}function Xa(t,e,n){return qa(t,n),Cn(t,e,n)}function qa(t,e){for(let n of t)
 if(n.kind==="css")ci(n.value,e);else if(n.kind==="xpath")Ja(n.value,new R);else if(n.kind==="role")Dt(n.name??{text:""});else{
 if(n.kind==="element")continue;Array.isArray(n.value)?qa(n.value,e):typeof n.value=="object"&&Dt(n.value)}}function Cn(t,e,n){
 let o=[e];for(let r of t){let i=o.filter(s=>s instanceof p);switch(r.kind){case"nth":o=i.slice(r.value,r.value+1||void 0);
@@ -822,22 +825,22 @@ break;case"visible":o=i.filter(s=>te(s)===r.value);break;case"hasText":case"hasN
 jt(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>Cn(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set(Cn(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=An([...i,...Cn(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>Qa(r,s,n)))]}}return o.filter(r=>r instanceof p)}function Qa(t,e,n){let o=(r,i)=>{
-let s=Ln(i,a=>a);return Gt(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return Bu(t,e,n);case"\
-text":return ni(t.value,e,n);case"ownText":return Oo(e,n).filter(kn(t.value));case"chain":return Cn(t.value,e,n);case"la\
+let s=Ln(i,a=>a);return Gt(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return Gu(t,e,n);case"\
+text":return ni(t.value,e,n);case"ownText":return So(e,n).filter(kn(t.value));case"chain":return Cn(t.value,e,n);case"la\
 bel":return oi(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return Gt(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":return t.
-doc===le?[z(t.id)]:[];case"css":return So(ci(t.value,n),e,n);case"xpath":return Ja(t.value,e);default:throw new Error(`"${t.
-kind}" is not a kind of locator`)}}function Bu(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Ln(t.name,V,s=>s.toUpperCase()),
-i=(s,a)=>s==null||s===a();return Gt(e,"*",n).filter(s=>nt(s)===o&&i(t.checked,()=>pe(s)??!1)&&i(t.pressed,()=>Yt(s,"aria\
+doc===le?[z(t.id)]:[];case"css":return To(ci(t.value,n),e,n);case"xpath":return Ja(t.value,e);default:throw new Error(`"${t.
+kind}" is not a kind of locator`)}}function Gu(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Ln(t.name,V,s=>s.toUpperCase()),
+i=(s,a)=>s==null||s===a();return Gt(e,"*",n).filter(s=>nt(s)===o&&i(t.checked,()=>me(s)??!1)&&i(t.pressed,()=>Yt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof D?s.selected:Yt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
 s.open:Yt(s,"aria-expanded"))&&i(t.level,()=>w(/^h([1-6])$/.exec(W(s))?.[1]??u(s,"aria-level")))&&i(t.disabled,()=>yt(s))&&
-(t.includeHidden||!he(s))&&(!r||r(re(s,o,!!t.includeHidden))))}function Ja(t,e){let n=e instanceof p&&t.startsWith("/")?
+(t.includeHidden||!ge(s))&&(!r||r(re(s,o,!!t.includeHidden))))}function Ja(t,e){let n=e instanceof p&&t.startsWith("/")?
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
-i)).filter(r=>r instanceof p)}Ct({locate({steps:t,options:e}){ft();let n=li(t,document,e),o=r=>({id:it(r),node:xe(r),visible:te(r)||Pt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var Gu={"pith: needs inspection":!0};function Za(t){let e=!1,n={call(o,r,i,s){Lr(i,s);let a=Tr(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return Gu},addInspection(o){e||(o(r=>t[r]),e=!0)},element:z,adopt:Us};Reflect.
-set(globalThis,Symbol.for("pith"),n)}Za({"act/fields.js":jr,"describe/describe.js":zo,"describe/hints.js":$o,"describe/unseen.js":tr,"dom/aria.js":vo,"dom/co\
-lour.js":Uo,"dom/dom.js":Ao,"dom/geometry.js":Io,"dom/name.js":Ro,"dom/seen.js":No,"locate/locate-text.js":ri,"locate/lo\
-cate.js":fi,"locate/query.js":ti,"registry.js":Ar,"track/document.js":vr,"track/records.js":cr});
+i)).filter(r=>r instanceof p)}Et({locate({steps:t,options:e}){ft();let n=li(t,document,e),o=r=>({id:it(r),node:Oe(r),visible:te(r)||Pt(r)});return{count:n.
+length,first:n.slice(0,50).map(o)}}});var Vu={"pith: needs inspection":!0};function Za(t){let e=!1,n={call(o,r,i,s){vr(i,s);let a=Ar(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return Vu},addInspection(o){e||(o(r=>t[r]),e=!0)},element:z,adopt:Us};Reflect.
+set(globalThis,Symbol.for("pith"),n)}Za({"act/fields.js":jr,"describe/describe.js":Uo,"describe/hints.js":Wo,"describe/unseen.js":er,"dom/aria.js":ko,"dom/co\
+lour.js":jo,"dom/dom.js":Lo,"dom/geometry.js":Mo,"dom/name.js":No,"dom/seen.js":Io,"locate/locate-text.js":ri,"locate/lo\
+cate.js":fi,"locate/query.js":ti,"registry.js":Lr,"track/document.js":kr,"track/records.js":lr});
 })

@@ -2,15 +2,15 @@
 (function(require){"use strict";
 "use strict";var{Document:Z,Element:O,HTMLAnchorElement:G,HTMLFormElement:U,HTMLInputElement:k,HTMLOptGroupElement:q,HTMLOptionElement:j,
 HTMLSelectElement:I,HTMLSlotElement:z,HTMLTextAreaElement:P,Node:X,ShadowRoot:Q,SVGElement:tt,Text:E,Boolean:A,Number:H,
-String:Y}=globalThis,x=window.getComputedStyle.bind(window);var Le=require("describe/unseen.js"),Ne=require("act/fields.js"),gt=require("describe/describe.js"),V=require("dom/aria.js"),
-v=require("dom/dom.js"),bt=require("dom/seen.js"),Me=require("locate/locate.js"),N=require("locate/query.js"),Ie=require("registry.js"),
+String:Y}=globalThis,x=window.getComputedStyle.bind(window);var Ce=require("describe/unseen.js"),Le=require("act/fields.js"),gt=require("describe/describe.js"),V=require("dom/aria.js"),
+v=require("dom/dom.js"),bt=require("dom/seen.js"),Ne=require("locate/locate.js"),N=require("locate/query.js"),Me=require("registry.js"),
 $=require("track/records.js");var Et=require("describe/describe.js"),ne=require("describe/hints.js"),b=require("dom/aria.js"),c=require("dom/dom.js"),
-it=require("dom/name.js"),rt=require("locate/query.js");var ct=require("describe/describe.js"),g=require("dom/aria.js"),u=require("dom/dom.js"),lt=require("dom/name.js"),Tt=require("dom/seen.js"),
+it=require("dom/name.js"),rt=require("locate/query.js");var at=require("describe/describe.js"),g=require("dom/aria.js"),u=require("dom/dom.js"),ct=require("dom/name.js"),Tt=require("dom/seen.js"),
 jt=require("locate/locate-text.js"),J=require("locate/query.js"),wt="input:not([type=hidden i]),select,textarea,button,s\
-ummary,[contenteditable]:not([contenteditable=false i])",Ae=(0,g.wordSet)(`button checkbox combobox listbox menuitem men\
+ummary,[contenteditable]:not([contenteditable=false i])",Ie=(0,g.wordSet)(`button checkbox combobox listbox menuitem men\
 uitemcheckbox menuitemradio radio searchbox slider
-  spinbutton switch tab textbox`),_e=(0,g.wordSet)("combobox listbox searchbox slider spinbutton textbox"),Re="i,svg,img\
-,mat-icon,[class*=icon i],[class*=material-symbols]",De="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",Ct=160;
+  spinbutton switch tab textbox`),Ae=(0,g.wordSet)("combobox listbox searchbox slider spinbutton textbox"),_e="i,svg,img\
+,mat-icon,[class*=icon i],[class*=material-symbols]",Re="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",Ct=160;
 function w(t){let e=(0,u.squash)(t??"");return(e.length>Ct?`${e.slice(0,Ct)}\u2026`:e)||void 0}function vt(t,e){if(!(t instanceof
 HTMLElement))return(0,u.squash)((0,jt.locatorTextOf)(t,e));if(!((0,u.treeOf)(t)instanceof Q&&(t instanceof z||(0,u.selectAll)(
 t,"slot").length>0))&&!(0,J.shadowsIn)(t,e).length)return(0,u.trueProperty)(t,"innerText").trim();let n="",i=[t];for(let r;r=
@@ -18,22 +18,22 @@ i.pop();)if(typeof r=="string")n+=r;else if(r instanceof E)n+=r.data.replace(/\s
 r)!=="textarea"&&!(0,g.isCodeTag)((0,u.tagOf)(r))){let{display:s}=x(r);if(s==="none"&&r!==t)continue;let a=/^(inline|contents)/.
 test(s)&&(0,u.tagOf)(r)!=="br"?[]:[s==="table-cell"?" ":`
 `];for(let m of[...a,...(0,u.childrenOf)(r),...a].reverse())i.push(m)}return n.replace(/ +/g," ").replace(/ ?\n\s*/g,`
-`).trim()}function Pe(t,e){return(0,ct.holdsPassword)(t)?"":t instanceof k&&t.type!=="file"?(0,g.checkedOf)(t)!==void 0&&
-(0,u.attr)(t,"value")===null?"":t.value:(0,g.matchesCss)(t,"input,select,textarea")||(0,ct.isCodeEditor)(t)?(0,ct.fieldValue)(
-t):vt(t,e)}function zt(t,e){return Pe(t,e)||(0,u.attr)(t,"aria-label")?.trim()||(0,u.attr)(t,"title")?.trim()||""}function F(t){
+`).trim()}function De(t,e){return(0,at.holdsPassword)(t)?"":t instanceof k&&t.type!=="file"?(0,g.checkedOf)(t)!==void 0&&
+(0,u.attr)(t,"value")===null?"":t.value:(0,g.matchesCss)(t,"input,select,textarea")||(0,at.isCodeEditor)(t)?(0,at.fieldValue)(
+t):vt(t,e)}function zt(t,e){return De(t,e)||(0,u.attr)(t,"aria-label")?.trim()||(0,u.attr)(t,"title")?.trim()||""}function F(t){
 let e="",o=[t];for(let n;e.length<Ct*8&&(n=o.pop());)if(n instanceof E)e+=n.data.replace(/\s+/g," ");else if(n instanceof
 O&&!(0,g.isCodeTag)((0,u.tagOf)(n))&&!et(n)){let i=x(n).display.startsWith("inline")?[]:[new E(" ")];for(let r of[...i,...(0,u.childrenOf)(
-n),...i].reverse())o.push(r)}return e}function et(t){return _e.has((0,g.roleOf)(t))||t instanceof HTMLElement&&(0,u.trueProperty)(
-t,"isContentEditable")}function ft(t){let e=(0,u.referredBy)(t,"aria-labelledby");return w((e.length?e:(0,lt.labelsOf)(t)).
+n),...i].reverse())o.push(r)}return e}function et(t){return Ae.has((0,g.roleOf)(t))||t instanceof HTMLElement&&(0,u.trueProperty)(
+t,"isContentEditable")}function lt(t){let e=(0,u.referredBy)(t,"aria-labelledby");return w((e.length?e:(0,ct.labelsOf)(t)).
 map(F).join(" "))??w((0,u.attr)(t,"aria-label"))}function Lt(t){let e=(0,g.roleOf)(t);return{id:(0,u.attr)(t,"id")||void 0,
-label:ft(t),accessibleName:w((0,lt.nameWithoutValues)(t,e)),role:e||void 0,tagName:(0,u.tagOf)(t),visible:(0,u.isVisible)(
+label:lt(t),accessibleName:w((0,ct.nameWithoutValues)(t,e)),role:e||void 0,tagName:(0,u.tagOf)(t),visible:(0,u.isVisible)(
 t),enabled:!(0,g.isDisabled)(t),checked:(0,g.checkedOf)(t)}}function Nt(t,e){let o=[t,...(0,J.selectDeep)(t,`${wt},[role\
-]`,e)];return(0,J.inDocumentOrder)(o.filter(n=>(0,g.matchesCss)(n,wt)||Ae.has((0,g.statedRole)(n))),e)}function St(t){return"\
+]`,e)];return(0,J.inDocumentOrder)(o.filter(n=>(0,g.matchesCss)(n,wt)||Ie.has((0,g.statedRole)(n))),e)}function St(t){return"\
 form"in t&&t.form instanceof U&&t.form||(0,g.closestOf)(t,"form,[role=form i]")}function Mt(t,e,o){let n=new Map([t,...(0,J.selectDeep)(
 t,"form,[role=form i]",o)].filter(i=>(0,g.matchesCss)(i,"form,[role=form i]")).map(i=>[i,[]]));for(let i of e){let r=St(
 i);r&&!n.get(r)?.push(i)&&n.set(r,[i])}return n}function It(t){let e=(0,u.selectAll)(t,`legend,h1,h2,h3,h4,${wt}`)[0],o=e&&
 !(0,g.matchesCss)(e,wt)?e:null;return{id:(0,u.attr)(t,"id")||void 0,name:(0,u.attr)(t,"name")||void 0,action:w((0,u.attr)(
-t,"action")),method:t instanceof U?(0,u.trueProperty)(t,"method"):void 0,label:ft(t)??w((0,u.attr)(t,"title")??(o&&F(o)))}}
+t,"action")),method:t instanceof U?(0,u.trueProperty)(t,"method"):void 0,label:lt(t)??w((0,u.attr)(t,"title")??(o&&F(o)))}}
 function At(t){let{tagName:e,role:o,accessibleName:n,label:i,id:r,checked:s,visible:a,enabled:m}=Lt(t),f=(0,g.matchesCss)(
 t,"input:is([type=submit i],[type=button i],[type=reset i])")?(0,u.attr)(t,"value"):F(t);return{tagName:e,type:t instanceof
 k||t instanceof HTMLButtonElement?t.type:void 0,role:o,accessibleName:n,label:i,placeholder:w((0,u.attr)(t,"placeholder")),
@@ -44,78 +44,78 @@ controlCount:n.length,forms:[...i].slice(0,e).map(([f,l],M)=>({index:M,...It(f),
 f=>({index:f,...At(n[f]),form:r.get(St(n[f])??t)}))},elements:a.map(f=>n[f])}}function Qt(t){if(!/^(button|menuitem|tab)$/.
 test((0,g.roleOf)(t))||t instanceof k||!(0,u.isVisible)(t))return!1;let e=(0,u.squash)(F(t));if(/^[a-z\d]+(_[a-z\d]+)+$/.
 test(e)||(0,g.matchesCss)(t,"[class*=material-icons],[class*=material-symbols]"))return!0;let o=(0,u.selectAll)(t,"span").
-filter(n=>n.getBoundingClientRect().width<=1);for(let n of[...(0,u.selectAll)(t,Re),...o])e=e.replace((0,u.squash)(F(n)),
+filter(n=>n.getBoundingClientRect().width<=1);for(let n of[...(0,u.selectAll)(t,_e),...o])e=e.replace((0,u.squash)(F(n)),
 "");return!/[\p{L}\p{N}]/u.test(e)}function Yt(t,e){let o=[...(0,u.referredBy)(t,"aria-describedby"),...(0,J.selectDeep)(
-document,De,e)].filter(i=>!(0,Tt.isWithin)(t,i)&&(0,Tt.isPlainlySeen)(i)),n=["::after","::before"].filter(i=>x(t,i).opacity!==
-"0").map(i=>(0,lt.generatedText)(t,i));return[...o.map(i=>vt(i,e)),...n.filter(i=>/\p{L}/u.test(i))].flatMap(i=>w(i)??[])}var _=require("dom/aria.js"),p=require("dom/dom.js"),Jt=require("dom/name.js"),nt=require("locate/locate-text.js"),Kt=require("locate/locate.js"),
-Zt=require("locate/query.js"),He=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
+document,Re,e)].filter(i=>!(0,Tt.isWithin)(t,i)&&(0,Tt.isPlainlySeen)(i)),n=["::after","::before"].filter(i=>x(t,i).opacity!==
+"0").map(i=>(0,ct.generatedText)(t,i));return[...o.map(i=>vt(i,e)),...n.filter(i=>/\p{L}/u.test(i))].flatMap(i=>w(i)??[])}var _=require("dom/aria.js"),p=require("dom/dom.js"),Jt=require("dom/name.js"),nt=require("locate/locate-text.js"),Kt=require("locate/locate.js"),
+Zt=require("locate/query.js"),Pe=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
 /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|dx|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d|^[vk]-(.*-)?\d/,
 /(^|[-_:])(u?id|gen|auto|input|field|select|textfield|checkbox|radio|switch|button|menu|dropdown|label|list|tooltip|popover)[-_]?\d+($|[-_])/,
-/\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),xt=80,Fe="tr,li\
-,article,fieldset,[role=row i],[role=listitem i]";function qt(t,e={}){return K(t,(0,Zt.newQuery)(e))}function K(t,e){for(let o of We(
+/\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),xt=80,He="tr,li\
+,article,fieldset,[role=row i],[role=listitem i]";function qt(t,e={}){return K(t,(0,Zt.newQuery)(e))}function K(t,e){for(let o of Fe(
 t,e)){let n=(0,Kt.searchStep)(o,document,e);if(n.length===1&&n[0]===t)return[o]}return[]}function te(t){let e=(0,p.attr)(
-t,"id")??"";return He.test(e)?"":e}function ut(t){let e=(0,p.squash)(t??"");if(!e||e.length>xt)return[];let o=(0,p.squash)(
-e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return o?[{text:o},{text:e,exact:!0}]:[]}function*We(t,e){let o=te(t);o&&(yield{kind:"\
+t,"id")??"";return Pe.test(e)?"":e}function ft(t){let e=(0,p.squash)(t??"");if(!e||e.length>xt)return[];let o=(0,p.squash)(
+e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return o?[{text:o},{text:e,exact:!0}]:[]}function*Fe(t,e){let o=te(t);o&&(yield{kind:"\
 id",value:o});let n=(0,p.attr)(t,e.testIdAttribute);n&&(yield{kind:"testId",value:{text:n,exact:!0}});let i=(0,_.roleOf)(
-t);if(i&&!(0,_.isPresentational)(i)&&!(0,_.isHiddenFromAria)(t)&&!(0,p.selectAll)(t,"input,textarea,select").length)for(let a of ut(
-(0,Jt.fullNameOf)(t,i,!1)))yield{kind:"role",role:i,name:a};for(let a of(0,nt.labelTexts)(t,e).flatMap(ut))yield{kind:"l\
-abel",value:a};for(let a of ut((0,p.attr)(t,"placeholder")))yield{kind:"placeholder",value:a};for(let a of ut((0,p.attr)(
-t,"alt")))yield{kind:"altText",value:a};for(let a of ut((0,p.attr)(t,"title")))yield{kind:"title",value:a};for(let a of ut(
-ee(t,e)))yield{kind:"text",value:a};for(let a of Ve(t,e))yield{kind:"css",value:a}}function ee(t,e){return/^(combobox|listbox|textbox)$/.
-test((0,_.roleOf)(t))||(0,_.matchesCss)(t,"[contenteditable]")?"":(0,p.squash)((0,nt.locatorTextOf)(t,e))}function dt(t){
+t);if(i&&!(0,_.isPresentational)(i)&&!(0,_.isHiddenFromAria)(t)&&!(0,p.selectAll)(t,"input,textarea,select").length)for(let a of ft(
+(0,Jt.fullNameOf)(t,i,!1)))yield{kind:"role",role:i,name:a};for(let a of(0,nt.labelTexts)(t,e).flatMap(ft))yield{kind:"l\
+abel",value:a};for(let a of ft((0,p.attr)(t,"placeholder")))yield{kind:"placeholder",value:a};for(let a of ft((0,p.attr)(
+t,"alt")))yield{kind:"altText",value:a};for(let a of ft((0,p.attr)(t,"title")))yield{kind:"title",value:a};for(let a of ft(
+ee(t,e)))yield{kind:"text",value:a};for(let a of We(t,e))yield{kind:"css",value:a}}function ee(t,e){return/^(combobox|listbox|textbox)$/.
+test((0,_.roleOf)(t))||(0,_.matchesCss)(t,"[contenteditable]")?"":(0,p.squash)((0,nt.locatorTextOf)(t,e))}function ut(t){
 return`"${t.replace(/["\\]/g,"\\$&").replace(/[\n\r\f]/g,e=>`\\${e.charCodeAt(0).toString(16)} `)}"`}function _t(t,e){let o=te(
-t),n=(0,p.attr)(t,e.testIdAttribute);return o?`#${CSS.escape(o)}`:n?`[${CSS.escape(e.testIdAttribute)}=${dt(n)}]`:""}function*Ve(t,e){
-let o=CSS.escape((0,p.tagOf)(t)),n=h=>{let y=(0,p.attr)(t,h);return y&&y.length<=xt?`[${h}=${dt(y)}]`:""},i=(0,_.matchesCss)(
+t),n=(0,p.attr)(t,e.testIdAttribute);return o?`#${CSS.escape(o)}`:n?`[${CSS.escape(e.testIdAttribute)}=${ut(n)}]`:""}function*We(t,e){
+let o=CSS.escape((0,p.tagOf)(t)),n=h=>{let y=(0,p.attr)(t,h);return y&&y.length<=xt?`[${h}=${ut(y)}]`:""},i=(0,_.matchesCss)(
 t,"button,option,[type=radio],[type=checkbox],[type=submit]")&&n("name")+n("value"),r=[n("name"),i,...["href","action","\
 aria-label","role","type"].map(n)],s=((0,p.attr)(t,"class")??"").split(/\s+/).filter(h=>/^[a-z]+([-_]+[a-z]+)*$/.test(h)&&
 !/^(css|sc|ng|is|has)-|active|focus|hover|selected|open/.test(h)),a=[...r.filter(A),"",...s.slice(0,3).map(h=>`.${h}`)].
-map(h=>o+h),m=ee(t,e);m&&m.length<=xt&&a.splice(r.filter(A).length,0,`${o}:has-text(${dt(m)})`),yield*a;let f=(0,p.containerOf)(
+map(h=>o+h),m=ee(t,e);m&&m.length<=xt&&a.splice(r.filter(A).length,0,`${o}:has-text(${ut(m)})`),yield*a;let f=(0,p.containerOf)(
 t),l=f;for(;l&&!_t(l,e);)l=(0,p.containerOf)(l);let M=l?`${_t(l,e)} `:"";M&&(yield*a.map(h=>M+h));for(let h=f,y=0;h&&y<3;h=
 (0,p.containerOf)(h),y++){let d=(0,p.selectAll)(h,":scope > label").flatMap(nt.ownTexts).map(p.squash).find(Ot=>Ot&&Ot.length<=
-xt),at=d&&`${CSS.escape((0,p.tagOf)(h))}:has(> label:text-is(${dt(d)}))`;at&&(yield*a.map(Ot=>`${at} ${Ot}`))}let S=f&&(0,_.closestOf)(
-f,Fe);if(S){let h=(0,p.selectAll)(S,":not(textarea,option)").concat(S).flatMap(nt.ownTexts).map(p.squash).filter(y=>y&&y!==
-m&&y.length<=xt);for(let y of h.slice(0,2))for(let d of[`:has-text(${dt(y)})`,`:has(:text-is(${dt(y)}))`])yield*a.map(at=>`${CSS.
-escape((0,p.tagOf)(S))}${d} ${at}`)}let B="";for(let h=t;h;h=(0,p.containerOf)(h)){let y=_t(h,e);y&&B&&(yield`${y} > ${B}`),
-B=Ge(h)+(B&&` > ${B}`),((0,p.tagOf)(h)==="body"||!(0,p.containerOf)(h))&&(yield B)}}function Ge(t){let e=(0,p.tagOf)(t),
+xt),st=d&&`${CSS.escape((0,p.tagOf)(h))}:has(> label:text-is(${ut(d)}))`;st&&(yield*a.map(Ot=>`${st} ${Ot}`))}let S=f&&(0,_.closestOf)(
+f,He);if(S){let h=(0,p.selectAll)(S,":not(textarea,option)").concat(S).flatMap(nt.ownTexts).map(p.squash).filter(y=>y&&y!==
+m&&y.length<=xt);for(let y of h.slice(0,2))for(let d of[`:has-text(${ut(y)})`,`:has(:text-is(${ut(y)}))`])yield*a.map(st=>`${CSS.
+escape((0,p.tagOf)(S))}${d} ${st}`)}let B="";for(let h=t;h;h=(0,p.containerOf)(h)){let y=_t(h,e);y&&B&&(yield`${y} > ${B}`),
+B=Ve(h)+(B&&` > ${B}`),((0,p.tagOf)(h)==="body"||!(0,p.containerOf)(h))&&(yield B)}}function Ve(t){let e=(0,p.tagOf)(t),
 o=(0,p.ownChildren)((0,p.trueProperty)(t,"parentNode")??t).filter(n=>n instanceof O&&(0,p.tagOf)(n)===e);return CSS.escape(
 e)+(o.length>1?`:nth-of-type(${o.indexOf(t)+1})`:"")}var Rt=":not(html,body,main,[role=main i],:has(main,[role=main i],h1,article,[datetime]))",oe="header:not(article *,sect\
 ion *),[role=banner i]",ie=`nav,[role=navigation i],[role=menubar i],[role=menu i],[role=tree i],:is(aside,[class*=sideb\
 ar i],[class*=sidenav i],
   [class*=side-nav i],[class*=navbar i],[class*=drawer i],[id*=sidebar i],#menu,#nav,.nav,.menu)${Rt}`,Dt=`${ie},${oe},[\
-role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${Rt}`,Ue=`footer,[role=contentinfo i],[role\
+role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${Rt}`,Ge=`footer,[role=contentinfo i],[role\
 =listbox i],[contenteditable],
   :is([class*=pagina i],[class*=pager i],[aria-label*=pagina i],[class*=breadcrumb i],[aria-label*=breadcrumb i])${Rt}`,
-Be=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
+Ue=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
 
   [data-turbo-confirm],[data-modal-confirm],[hx-post],[hx-put],[hx-patch],[hx-delete],[hx-confirm],[data-url],[onclick*=\
 "submit("],
   [onclick*="confirm("],[href*="submit("],[aria-pressed],[aria-checked]`,ot="a,button,summary,[role=link i],[role=button\
  i],[role=menuitem i],[role=treeitem i],[role=tab i],[aria-expanded],[aria-haspopup],[onclick],[routerlink]",re="summary\
-,[aria-expanded],[aria-haspopup]",je="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",ze=2e3,
-Xe=60,Qe=12;function pt(t){return t instanceof G?/^(#(?!!?\/)|javascript:|$)/i.test((0,c.attr)(t,"href")?.trim()??"")?"":
-t.href:""}function Ye(t){let e=t instanceof G&&/^#./.test((0,c.attr)(t,"href")??"")&&(0,c.trueProperty)(document,"getEle\
+,[aria-expanded],[aria-haspopup]",Be="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",je=2e3,
+ze=60,Xe=12;function dt(t){return t instanceof G?/^(#(?!!?\/)|javascript:|$)/i.test((0,c.attr)(t,"href")?.trim()??"")?"":
+t.href:""}function Qe(t){let e=t instanceof G&&/^#./.test((0,c.attr)(t,"href")??"")&&(0,c.trueProperty)(document,"getEle\
 mentById").call(document,t.hash.slice(1));return!!e&&(0,c.isVisible)(e)&&!(0,b.matchesCss)(t,"[aria-expanded],[role=tab \
-i]")}function mt(t){let e=(0,c.squash)(F(t).replace(/\p{Co}/gu,""));for(let n of(0,c.selectAll)(t,"ul,ol,[role=menu i],[\
+i]")}function pt(t){let e=(0,c.squash)(F(t).replace(/\p{Co}/gu,""));for(let n of(0,c.selectAll)(t,"ul,ol,[role=menu i],[\
 role=group i],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]"))e=(0,c.squash)(e.replace((0,c.squash)(
 F(n)),""));let o=()=>(0,it.nameWithoutValues)(t,"link").replace(/\p{Co}/gu,"");return w(/\p{L}/u.test(e)?e:o())??w((0,c.attr)(
-t,"data-tooltip-content"))??""}function Je(t){let e=[];for(let o=t,n=(0,c.containerOf)(t);n&&e.length<4&&!(0,b.matchesCss)(
-n,"nav,main,body,[role=navigation i]");o=n,n=(0,c.containerOf)(n)){if(!(0,b.matchesCss)(n,je))continue;let i=(0,c.ownChildren)(
-n).find(s=>s instanceof O?mt(s):s instanceof E&&s.data.trim());!(o!==t&&((0,b.matchesCss)(n,"tr,table,details")||!(0,b.matchesCss)(
+t,"data-tooltip-content"))??""}function Ye(t){let e=[];for(let o=t,n=(0,c.containerOf)(t);n&&e.length<4&&!(0,b.matchesCss)(
+n,"nav,main,body,[role=navigation i]");o=n,n=(0,c.containerOf)(n)){if(!(0,b.matchesCss)(n,Be))continue;let i=(0,c.ownChildren)(
+n).find(s=>s instanceof O?pt(s):s instanceof E&&s.data.trim());!(o!==t&&((0,b.matchesCss)(n,"tr,table,details")||!(0,b.matchesCss)(
 o,ot)))||!i||i===o||i instanceof O&&((0,b.matchesCss)(i,"li,tr,thead,tbody")||(0,c.selectAll)(i,"a").length>1)||e.unshift(
-i instanceof O?mt(i):(0,c.squash)(i.textContent??""))}return e}function Ke(t){let e=(0,c.containerOf)(t);return x(t).cursor===
+i instanceof O?pt(i):(0,c.squash)(i.textContent??""))}return e}function Je(t){let e=(0,c.containerOf)(t);return x(t).cursor===
 "pointer"&&!(e&&x(e).cursor==="pointer")&&!(0,b.matchesCss)(t,"label,input,select")&&!(0,c.selectAll)(t,":scope > :is(a,\
 button,summary,input)").length}function se(t){let e=(0,c.referredBy)(t,"aria-controls")[0]??(0,c.trueProperty)(t,"nextEl\
 ementSibling");return[t,e].some(o=>{let n=o&&((0,b.matchesCss)(o,"ul,ol")||!(0,c.isVisible)((0,c.selectAll)(o,ot)[0]??o))?
-(0,c.selectAll)(o,`${ot},li:not(:empty,:has(${ot}))`):[];return n.some(pt)&&n.every(i=>pt(i)||se(i)||Pt(i))})}function Pt(t){
-return(0,b.matchesCss)(t,Be)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function Ze(t){return!((0,b.matchesCss)(
-t,ot)||Ke(t))||!(0,c.isVisible)(t)||(0,b.isDisabled)(t)||et(t)||Ye(t)||(0,b.matchesCss)(t,"[aria-expanded=true i],detail\
-s[open] > summary")||se(t)?!1:(0,b.matchesCss)(t,re)||/\p{L}/u.test(mt(t))}function ae(t,e){let o=new Set((0,rt.selectDeep)(
+(0,c.selectAll)(o,`${ot},li:not(:empty,:has(${ot}))`):[];return n.some(dt)&&n.every(i=>dt(i)||se(i)||Pt(i))})}function Pt(t){
+return(0,b.matchesCss)(t,Ue)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function Ke(t){return!((0,b.matchesCss)(
+t,ot)||Je(t))||!(0,c.isVisible)(t)||(0,b.isDisabled)(t)||et(t)||Qe(t)||(0,b.matchesCss)(t,"[aria-expanded=true i],detail\
+s[open] > summary")||se(t)?!1:(0,b.matchesCss)(t,re)||/\p{L}/u.test(pt(t))}function ae(t,e){let o=new Set((0,rt.selectDeep)(
 document,t,e));return n=>{for(let i=n;i;i=(0,c.containerOf)(i))if(o.has(i))return!0;return!1}}function ce(t){let[e,o,n,i]=[
-ie,oe,Dt,Ue].map(s=>ae(s,t)),r=[];for(let s of(0,rt.selectDeep)(document,`${ot},li,div,span`,t)){if(r.length>=ze)break;let a=pt(
-s),m=n(s);!(a?m||(0,c.isVisible)(s):(e(s)||o(s)&&(0,b.matchesCss)(s,re))&&Ze(s))||i(s)||r.push({label:mt(s),groups:Je(s),
+ie,oe,Dt,Ge].map(s=>ae(s,t)),r=[];for(let s of(0,rt.selectDeep)(document,`${ot},li,div,span`,t)){if(r.length>=je)break;let a=dt(
+s),m=n(s);!(a?m||(0,c.isVisible)(s):(e(s)||o(s)&&(0,b.matchesCss)(s,re))&&Ke(s))||i(s)||r.push({label:pt(s),groups:Ye(s),
 url:a,inMenu:m,acts:Pt(s),steps:a?[]:K(s,t)})}return r}function le(t){let e=(0,rt.selectDeep)(document,"input",t).filter(
-d=>d instanceof k).filter(d=>(0,c.isVisible)(d)&&!d.disabled&&!d.readOnly),o=d=>e.filter(at=>at.form===d.form),n=d=>/^(text|email|tel)$/.
-test(d.type),i=d=>/user|login|e-?mail|account|identifier/i.test([d.type,d.name,d.id,d.autocomplete,d.placeholder,ft(d)].
+d=>d instanceof k).filter(d=>(0,c.isVisible)(d)&&!d.disabled&&!d.readOnly),o=d=>e.filter(st=>st.form===d.form),n=d=>/^(text|email|tel)$/.
+test(d.type),i=d=>/user|login|e-?mail|account|identifier/i.test([d.type,d.name,d.id,d.autocomplete,d.placeholder,lt(d)].
 join(" ")),r=e.filter(d=>d.type==="password"&&o(d).filter(Et.holdsPassword).length===1),s=r.find(d=>d.autocomplete!=="ne\
 w-password")??r[0],a=/(sign|log)[ _-]?(in|on)\b/i.test(`${(0,c.trueProperty)(document,"title")} ${location.pathname} ${(0,c.selectAll)(
 document,"h1,h2").map(F).join(" ")}`),m=s?o(s).filter(d=>n(d)&&e.indexOf(d)<e.indexOf(s)).reverse():e.filter(d=>n(d)&&i(
@@ -126,7 +126,7 @@ test((0,it.nameWithoutValues)(d,"button")))??M.find(d=>(0,b.matchesCss)(d,"[type
 /sign ?up|regist|create|delete|remove|save|change|subscribe/i.test((0,it.nameWithoutValues)(S,"button")))return null;let[
 B,h,y]=[f,s,S].map(d=>d?K(d,t):[]);return{user:B,password:h,submit:y}}function fe(t){let e=(0,rt.selectDeep)(document,ot,
 t).find(o=>(0,c.isVisible)(o)&&!Pt(o)&&(/^((sign|log)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesi[o\u00f3]n|entrar)$/i.
-test(mt(o))||/\/(sign|log)[_-]?in\/?(\?|$)/i.test(pt(o))));return e?K(e,t):null}function ue(t){let e=new Set((0,rt.selectDeep)(
+test(pt(o))||/\/(sign|log)[_-]?in\/?(\?|$)/i.test(dt(o))));return e?K(e,t):null}function ue(t){let e=new Set((0,rt.selectDeep)(
 document,Dt,t)),o=new Set,n=(0,c.trueProperty)(document,"title"),i=[(0,c.trueProperty)(document,"documentElement")];for(let r;o.
 size<2e3&&(r=i.pop());){if(r instanceof E)for(let s of r.data.match(/\p{L}+/gu)??[])o.add(s);if(!(!(r instanceof O)||e.has(
 r)||x(r).display==="none")){(0,b.roleOf)(r)==="heading"&&(n+=`
@@ -135,73 +135,73 @@ ${r.src}`);for(let s of(0,c.childrenOf)(r).reverse())i.push(s)}}return{headings:
 document,"documentElement"),o=Nt(e,t).filter(s=>(0,c.isVisible)(s)||(0,it.labelsOf)(s).some(c.isVisible)),n=ae(Dt,t),i=o.
 filter(s=>!St(s)&&(et(s)||(0,b.checkedOf)(s)!==void 0));return[...Mt(e,o,t),[null,i]].filter(([,s])=>s.length).map(([s,a])=>{
 let m=new Map;for(let l of a){let S=(0,b.closestOf)(l,"tbody > tr,[role=row i]")?[(0,c.tagOf)(l),(0,c.attr)(l,"type"),(0,c.attr)(
-l,"name")?.replace(/\d+/g,"")??(et(l)?ft(l):(0,c.attr)(l,"class")??mt(l))].join():l;m.get(S)?.push(l)||m.set(S,[l])}let f=[
-...m.values()].slice(0,Xe).map(([l,...M])=>({...At(l),shownName:w((0,it.nameWithoutValues)(l,(0,b.roleOf)(l))||ft(l)||(0,Et.controlName)(
+l,"name")?.replace(/\d+/g,"")??(et(l)?lt(l):(0,c.attr)(l,"class")??pt(l))].join():l;m.get(S)?.push(l)||m.set(S,[l])}let f=[
+...m.values()].slice(0,ze).map(([l,...M])=>({...At(l),shownName:w((0,it.nameWithoutValues)(l,(0,b.roleOf)(l))||lt(l)||(0,Et.controlName)(
 l,(0,b.roleOf)(l))||(0,ne.iconName)(l)||(0,c.attr)(l,"name")),required:(0,b.matchesCss)(l,"[required],[aria-required=tru\
-e i]"),options:l instanceof I?[...l.options].slice(0,Qe).map(S=>w(S.label)??""):[],optionCount:l instanceof I?l.length:0,
+e i]"),options:l instanceof I?[...l.options].slice(0,Xe).map(S=>w(S.label)??""):[],optionCount:l instanceof I?l.length:0,
 repeats:M.length,steps:K(l,t)}));return{...s&&It(s),loose:!s,chrome:a.every(n),fields:f,fieldCount:m.size}})}function pe(){
 addEventListener("submit",t=>t.preventDefault(),!0),Reflect.get(window,"navigation")?.addEventListener("navigate",t=>{(t.
 formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}var ye=require("describe/describe.js"),D=require("dom/aria.js"),R=require("dom/dom.js"),ht=require("dom/seen.js"),Oe=require("locate/locate-text.js"),
-Ht=require("locate/locate.js"),Ft=require("locate/query.js"),we=require("registry.js"),Wt=require("track/document.js");var me=require("describe/describe.js"),C=require("dom/aria.js"),T=require("dom/dom.js"),yt=require("dom/name.js"),qe=(0,C.wordSet)(
+Ht=require("locate/locate.js"),Ft=require("locate/query.js"),we=require("registry.js"),Wt=require("track/document.js");var me=require("describe/describe.js"),C=require("dom/aria.js"),T=require("dom/dom.js"),yt=require("dom/name.js"),Ze=(0,C.wordSet)(
 `application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
   menuitem menuitemcheckbox menuitemradio option radio radiogroup row rowheader scrollbar searchbox separator slider
-  spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),tn=900,en=500;function $t(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
-test(t)&&H.isNaN(H(t))?t:JSON.stringify(t)}function nn(t,e){let o=s=>(0,T.attr)(t,s)?.toLowerCase()==="true",n=(0,C.checkedOf)(
+  spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),qe=900,tn=500;function $t(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
+test(t)&&H.isNaN(H(t))?t:JSON.stringify(t)}function en(t,e){let o=s=>(0,T.attr)(t,s)?.toLowerCase()==="true",n=(0,C.checkedOf)(
 t),i=/^h([1-6])$/.exec((0,T.tagOf)(t))?.[1]??(0,T.attr)(t,"aria-level");return[n&&(n==="mixed"?"checked=mixed":"checked"),
-qe.has(e)&&(0,C.isDisabled)(t)&&"disabled",o("aria-expanded")&&"expanded",i&&`level=${i}`,(0,T.attr)(t,"aria-pressed")===
+Ze.has(e)&&(0,C.isDisabled)(t)&&"disabled",o("aria-expanded")&&"expanded",i&&`level=${i}`,(0,T.attr)(t,"aria-pressed")===
 "mixed"?"pressed=mixed":o("aria-pressed")&&"pressed",(t instanceof j?t.selected:o("aria-selected"))&&"selected"].map(s=>s?
-` [${s}]`:"").join("")}function on(t){let e=(0,T.tagOf)(t)==="iframe"?"iframe":(0,C.roleOf)(t);if(!e||e==="generic"||(0,C.isPresentational)(
-e))return null;let o=e==="iframe"?"":(0,yt.fullNameOf)(t,e,!1),n={role:e,name:o,states:nn(t,e),properties:[],children:[]},
+` [${s}]`:"").join("")}function nn(t){let e=(0,T.tagOf)(t)==="iframe"?"iframe":(0,C.roleOf)(t);if(!e||e==="generic"||(0,C.isPresentational)(
+e))return null;let o=e==="iframe"?"":(0,yt.fullNameOf)(t,e,!1),n={role:e,name:o,states:en(t,e),properties:[],children:[]},
 i=(0,T.attr)(t,"href"),r=(0,T.attr)(t,"placeholder");return e==="link"&&i!==null&&n.properties.push(`/url: ${$t(i)}`),e===
 "textbox"&&r&&r!==o&&n.properties.push(`/placeholder: ${$t(r)}`),(t instanceof k&&!["checkbox","radio","file"].includes(
 t.type)||t instanceof P)&&n.children.push((0,me.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":t.value),n}function he(t,e,o){
-if(t instanceof E&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof O)||(0,C.isCodeTag)((0,T.tagOf)(t))||o>en||
-(0,C.isHiddenFromAria)(t))return;let n=on(t);n&&e.children.push(n);let i=n??e,r=x(t).display==="inline"&&(0,T.tagOf)(t)!==
+if(t instanceof E&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof O)||(0,C.isCodeTag)((0,T.tagOf)(t))||o>tn||
+(0,C.isHiddenFromAria)(t))return;let n=nn(t);n&&e.children.push(n);let i=n??e,r=x(t).display==="inline"&&(0,T.tagOf)(t)!==
 "br"?"":" ";i.children.push(r,(0,yt.generatedText)(t,"::before"));for(let s of(0,T.tagOf)(t)==="iframe"?[]:(0,T.childrenOf)(
 t))he(s,i,o+1);i.children.push((0,yt.generatedText)(t,"::after"),r)}function ge(t){let e=[];for(let n of t.children)typeof n==
 "string"&&typeof e.at(-1)=="string"?e[e.length-1]+=n:e.push(n);let o=e.map(n=>typeof n=="string"?(0,T.squash)(n):n).filter(
 A);return o.length===1&&o[0]===t.name?[]:o}function be(t,e,o){if(typeof t=="string")return void o.push(`${e}- text: ${$t(
-t)}`);let n=t.name&&t.name.length<=tn?` ${JSON.stringify(t.name)}`:"",i=`${t.role}${n}${t.states}`,r=/[{}`]|:\s|\s#/.test(
+t)}`);let n=t.name&&t.name.length<=qe?` ${JSON.stringify(t.name)}`:"",i=`${t.role}${n}${t.states}`,r=/[{}`]|:\s|\s#/.test(
 i)?`'${i.replaceAll("'","''")}'`:i,s=ge(t);if(!t.properties.length&&s.length<=1&&typeof s[0]!="object")return void o.push(
 `${e}- ${r}${s.length?`: ${$t(s[0])}`:""}`);o.push(`${e}- ${r}:`,...t.properties.map(a=>`${e}  - ${a}`));for(let a of s)
 be(a,`${e}  `,o)}function xe(t){let e={role:"",name:"",states:"",properties:[],children:[]};he(t,e,0);let o=[];for(let n of ge(
 e))be(n,"",o);return o.join(`
-`)}function st(t){return(0,D.matchesCss)(t,"input,select,textarea,button,a,[role]")?t:(0,D.closestOf)(t,"label")?.control??
-t}function Te(t){let e=st(t);if(e instanceof k||e instanceof P||e instanceof I)return e.value;throw new Error("the eleme\
-nt is no input, textarea or select; innerText reads its text")}function rn(t){let e=(0,D.checkedOf)(st(t));if(e===void 0)
-throw new Error("the element is no checkbox or radio button");return e===!0}var sn={innerText:t=>t instanceof HTMLElement?
-(0,R.trueProperty)(t,"innerText"):t.textContent,textContent:t=>(0,R.trueProperty)(t,"textContent"),matchedText:Oe.locatorTextOf,
-innerHtml:t=>(0,R.trueProperty)(t,"innerHTML"),outerHtml:t=>(0,R.trueProperty)(t,"outerHTML"),title:()=>(0,R.trueProperty)(
-document,"title"),inputValue:Te,selectedValues(t){let e=st(t);return e instanceof I?Array.from(e.selectedOptions,({value:o})=>o):
-null},checked:rn,enabled:t=>!(0,D.isDisabled)(st(t)),editable:t=>!(0,D.isDisabled)(st(t))&&!(0,D.matchesCss)(st(t),"[rea\
-donly],[aria-readonly=true i]"),focused:t=>t===(0,ht.focusedElement)(),box(t){let{x:e,y:o,width:n,height:i}=(0,ht.boxOf)(
-t);return(0,R.isVisible)(t)?{x:e,y:o,width:n,height:i}:null},ariaSnapshot:xe};(0,we.register)({query({steps:t,options:e,
-want:{property:o,ofAll:n}}){let i=(0,Ft.newQuery)(e),r=(0,Ht.locateWith)(t,document,i),[s]=r,a=typeof o=="string"?sn[o]:
-f=>(0,R.attr)(f,o.attribute),m=a&&(n||r.length===1)?r:[];return{doc:Wt.documentNumber,count:r.length,isVisible:A(s)&&(0,R.isVisible)(
-s),isUsable:A(s)&&((0,R.isVisible)(s)||(0,ht.isRestyled)(s))&&!(0,D.isDisabled)(s),values:m.map(f=>a?.(f,i)),passwords:o===
-"inputValue"?m.map(st).filter(ye.holdsPassword).map(Te):[]}},offer({steps:t,options:e,want:{channel:o}}){let n=(0,Ht.locateWith)(
-t,document,(0,Ft.newQuery)(e)),i=()=>n.forEach(r=>r.dispatchEvent(new Event(`${o}-match`,{composed:!0})));return addEventListener(
-o,i,{once:!0}),{doc:Wt.documentNumber,count:n.length}}});var kt=require("describe/unseen.js"),Ee=require("dom/aria.js"),Gt=require("dom/colour.js"),L=require("dom/dom.js"),Ut=require("dom/geometry.js"),
-W=require("dom/seen.js"),$e=require("track/records.js"),an=50,cn=5,ln=[.5,.1,.9],Vt=.95,fn=/[\s\p{Default_Ignorable_Code_Point}]/gu;
-function ke(t,e){let o=un(t,Bt(e));return o.length?bn(()=>o.some(n=>n.every(dn))):null}function Bt(t){return t.replace(fn,
+`)}function mt(t){return(0,D.matchesCss)(t,"input,select,textarea,button,a,[role]")?t:(0,D.closestOf)(t,"label")?.control??
+t}function on(t){let e=mt(t);if(e instanceof k||e instanceof P||e instanceof I)return(0,ye.holdsPassword)(e)&&e.value?"\u2022\
+\u2022\u2022":e.value;throw new Error("the element is no input, textarea or select; innerText reads its text")}function rn(t){
+let e=(0,D.checkedOf)(mt(t));if(e===void 0)throw new Error("the element is no checkbox or radio button");return e===!0}var sn={
+innerText:t=>t instanceof HTMLElement?(0,R.trueProperty)(t,"innerText"):t.textContent,textContent:t=>(0,R.trueProperty)(
+t,"textContent"),matchedText:Oe.locatorTextOf,innerHtml:t=>(0,R.trueProperty)(t,"innerHTML"),outerHtml:t=>(0,R.trueProperty)(
+t,"outerHTML"),title:()=>(0,R.trueProperty)(document,"title"),inputValue:on,selectedValues(t){let e=mt(t);return e instanceof
+I?Array.from(e.selectedOptions,({value:o})=>o):null},checked:rn,enabled:t=>!(0,D.isDisabled)(mt(t)),editable:t=>!(0,D.isDisabled)(
+mt(t))&&!(0,D.matchesCss)(mt(t),"[readonly],[aria-readonly=true i]"),focused:t=>t===(0,ht.focusedElement)(),box(t){let{x:e,
+y:o,width:n,height:i}=(0,ht.boxOf)(t);return(0,R.isVisible)(t)?{x:e,y:o,width:n,height:i}:null},ariaSnapshot:xe};(0,we.register)(
+{query({steps:t,options:e,want:{property:o,ofAll:n}}){let i=(0,Ft.newQuery)(e),r=(0,Ht.locateWith)(t,document,i),[s]=r,a=typeof o==
+"string"?sn[o]:f=>(0,R.attr)(f,o.attribute),m=a&&(n||r.length===1)?r:[];return{doc:Wt.documentNumber,count:r.length,isVisible:A(
+s)&&(0,R.isVisible)(s),isUsable:A(s)&&((0,R.isVisible)(s)||(0,ht.isRestyled)(s))&&!(0,D.isDisabled)(s),values:m.map(f=>a?.(
+f,i))}},offer({steps:t,options:e,want:{channel:o}}){let n=(0,Ht.locateWith)(t,document,(0,Ft.newQuery)(e)),i=()=>n.forEach(
+r=>r.dispatchEvent(new Event(`${o}-match`,{composed:!0})));return addEventListener(o,i,{once:!0}),{doc:Wt.documentNumber,
+count:n.length}}});var kt=require("describe/unseen.js"),Se=require("dom/aria.js"),Gt=require("dom/colour.js"),L=require("dom/dom.js"),Ut=require("dom/geometry.js"),
+W=require("dom/seen.js"),Ee=require("track/records.js"),an=50,cn=5,ln=[.5,.1,.9],Vt=.95,fn=/[\s\p{Default_Ignorable_Code_Point}]/gu;
+function $e(t,e){let o=un(t,Bt(e));return o.length?bn(()=>o.some(n=>n.every(dn))):null}function Bt(t){return t.replace(fn,
 "").toLowerCase().replaceAll("\u03C2","\u03C3")}function un(t,e){let o=[],n="",i=[t];for(let s;s=i.pop();)if(s instanceof
-E){let a=n.length;n+=Bt(s.data),n.length>a&&o.push({node:s,from:a,to:n.length})}else if(s instanceof O&&!(0,Ee.isCodeTag)(
+E){let a=n.length;n+=Bt(s.data),n.length>a&&o.push({node:s,from:a,to:n.length})}else if(s instanceof O&&!(0,Se.isCodeTag)(
 (0,L.tagOf)(s))){if(!W.checkVisibility.call(s)&&x(s).display!=="contents")continue;for(let a of(0,L.childrenOf)(s).reverse())
 i.push(a)}let r=[];for(let s=n.indexOf(e);s>=0&&r.length<an;s=n.indexOf(e,s+1)){let a=s+e.length,m=o.filter(({from:f,to:l})=>f<
-a&&l>s).map(({node:f,from:l})=>({node:f,start:ve(f,s-l),end:ve(f,a-l)}));m.some(({node:f})=>(0,L.isTextDrawn)(f))&&r.push(
-m)}return r}function ve(t,e){let o=0;for(let n of t.data){if(e<=0)break;e-=Bt(n).length,o+=n.length}return o}function dn({
-node:t,start:e,end:o}){let n=(0,L.parentOf)(t),i=$e.entries.get(n);if((0,kt.resetSurroundings)(),!i||x(n).visibility!=="\
+a&&l>s).map(({node:f,from:l})=>({node:f,start:Te(f,s-l),end:Te(f,a-l)}));m.some(({node:f})=>(0,L.isTextDrawn)(f))&&r.push(
+m)}return r}function Te(t,e){let o=0;for(let n of t.data){if(e<=0)break;e-=Bt(n).length,o+=n.length}return o}function dn({
+node:t,start:e,end:o}){let n=(0,L.parentOf)(t),i=Ee.entries.get(n);if((0,kt.resetSurroundings)(),!i||x(n).visibility!=="\
 visible"||(0,kt.isUnseenText)(i,t))return!1;let r=new Range;r.setStart(t,e),r.setEnd(t,o);let s=Math.min(r.getClientRects().
 length,cn);for(let a=0;a<s;a++)if(pn(n,()=>r.getClientRects()[a]))return!0;return!1}function pn(t,e){let o=mn(t);if(o.some(
-r=>(0,W.isTuckedAway)(r,x(r))))return!1;if(Se(t,e(),o))return!0;let n=document.scrollingElement??document.documentElement,
+r=>(0,W.isTuckedAway)(r,x(r))))return!1;if(ve(t,e(),o))return!0;let n=document.scrollingElement??document.documentElement,
 i=[...o,n].map(r=>({scroller:r,left:r.scrollLeft,top:r.scrollTop}));try{for(let{scroller:r}of i){let s=e(),a=r===n?new DOMRect(
 0,0,innerWidth,innerHeight):(0,W.boxOf)(r),m=x(r),f=S=>r===n||/auto|scroll/.test(S),l=f(m.overflowX)?s.x+s.width/2-(a.x+
-a.width/2):0,M=f(m.overflowY)?s.y+s.height/2-(a.y+a.height/2):0;r.scrollBy({left:l,top:M,behavior:"instant"})}return Se(
+a.width/2):0,M=f(m.overflowY)?s.y+s.height/2-(a.y+a.height/2):0;r.scrollBy({left:l,top:M,behavior:"instant"})}return ve(
 t,e(),o)}finally{for(let{scroller:r,left:s,top:a}of i)r.scrollTo({left:s,top:a,behavior:"instant"})}}function mn(t){let e=[],
 o=null;for(let n=t;n&&n!==document.documentElement;n=(0,L.parentOf)(n)){if(o&&n!==o)continue;o=null;let{position:i,overflow:r,
 display:s}=x(n),a=n===document.body&&x(document.documentElement).overflow==="visible";if((r!=="visible"&&s!=="inline"&&s!==
 "contents"&&!a||i==="absolute"||i==="fixed")&&e.push(n),i==="fixed")break;i==="absolute"&&n instanceof HTMLElement&&(o=n.
-offsetParent)}return e}function Se(t,e,o){let n=(0,Ut.overlap)(e,{left:0,top:0,right:innerWidth,bottom:innerHeight});for(let r of o){
+offsetParent)}return e}function ve(t,e,o){let n=(0,Ut.overlap)(e,{left:0,top:0,right:innerWidth,bottom:innerHeight});for(let r of o){
 let{overflowX:s,overflowY:a}=x(r),m=(0,Ut.overlap)(n,(0,W.boxOf)(r));s!=="visible"&&(n={...n,left:m.left,right:m.right}),
 a!=="visible"&&(n={...n,top:m.top,bottom:m.bottom})}if(n.right-n.left<=1||n.bottom-n.top<=1)return!1;let i=(n.top+n.bottom)/
 2;return ln.some(r=>!hn(t,n.left+(n.right-n.left)*r,i))}function hn(t,e,o){for(let n of(0,L.treeOf)(t).elementsFromPoint(
@@ -214,20 +214,20 @@ return t()}try{return t()}finally{document.adoptedStyleSheets.pop()}}function xn
  ":n.data.replace(/\s+/g," "));else{if(!(n instanceof O)||(0,V.isCodeTag)((0,v.tagOf)(n)))continue;if($.entries.get(n)?.
 written)e.push((0,$.idOf)(n));else{let i=x(n);if(i.display!=="contents"&&(!(0,bt.isDrawn)(n)||(0,bt.isTuckedAway)(n,i)))
 continue;let r=i.display==="inline"?[]:[" "];for(let s of[...r,...(0,v.childrenOf)(n),...r].reverse())o.push(s)}}return e}
-function yn(t){let e=$.entries.get((0,v.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,Le.isUnseenText)(e,t)}function On(t,e){
+function yn(t){let e=$.entries.get((0,v.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,Ce.isUnseenText)(e,t)}function On(t,e){
 let o=(0,V.checkedOf)(t);if(typeof e=="boolean")return o===void 0?null:{same:o===e,shown:Y(o)};let n=t instanceof k||t instanceof
 P||t instanceof I?t.value:void 0;if(o!==void 0||n===void 0&&!et(t)&&!(0,gt.isCodeEditor)(t))return null;if((0,gt.holdsPassword)(
 t))return{same:n===e};let i=(0,gt.fieldValue)(t)||(n??(0,v.squash)(vt(t,(0,N.newQuery)({}))));return{same:i===e||n===e||
-(0,v.attr)(t,"aria-valuenow")===e,shown:i,native:n}}function Ce(){return[location.href,(0,v.trueProperty)(document,"titl\
-e")]}(0,Ie.register)({suggest:({id:t,options:e})=>((0,V.resetAria)(),qt((0,$.elementOf)(t),e)),place:Ce,probe({steps:t,options:e,
-want:o}){let n=(0,N.newQuery)(e),i=(0,Me.locateWith)(t,document,n),r=i[0];if(!r)return{};let s=o?.text?zt(r,n).slice(0,o.
+(0,v.attr)(t,"aria-valuenow")===e,shown:i,native:n}}function ke(){return[location.href,(0,v.trueProperty)(document,"titl\
+e")]}(0,Me.register)({suggest:({id:t,options:e})=>((0,V.resetAria)(),qt((0,$.elementOf)(t),e)),place:ke,probe({steps:t,options:e,
+want:o}){let n=(0,N.newQuery)(e),i=(0,Ne.locateWith)(t,document,n),r=i[0];if(!r)return{};let s=o?.text?zt(r,n).slice(0,o.
 text):o?.facts?{...Lt(r),suggested:K(r,n)}:null;return{count:i.length,visible:(0,v.isVisible)(r),usable:((0,v.isVisible)(
-r)||(0,bt.isRestyled)(r))&&!(0,V.isDisabled)(r),found:s,place:window===top?Ce():null}},partsOf:t=>xn((0,$.elementOf)(t)),
+r)||(0,bt.isRestyled)(r))&&!(0,V.isDisabled)(r),found:s,place:window===top?ke():null}},partsOf:t=>xn((0,$.elementOf)(t)),
 controls({id:t,max:e,tooltips:o}){let{report:n,elements:i}=Xt((0,$.elementOf)(t),e,(0,N.newQuery)({}));return{report:n,icons:i.
 flatMap((r,s)=>o&&Qt(r)?[[s,(0,$.idOf)(r)]]:[])}},tooltips:t=>Yt((0,$.elementOf)(t),(0,N.newQuery)({})),titleOf:t=>w((0,v.attr)(
-(0,V.closestOf)((0,$.elementOf)(t),"[title]")??(0,$.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>ke(t?(0,$.elementOf)(
-t):document.documentElement,e),compareValue:({id:t,wanted:e})=>On((0,Ne.fieldFor)((0,$.elementOf)(t)),e),menuEntries:({options:t})=>ce(
+(0,V.closestOf)((0,$.elementOf)(t),"[title]")??(0,$.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>$e(t?(0,$.elementOf)(
+t):document.documentElement,e),compareValue:({id:t,wanted:e})=>On((0,Le.fieldFor)((0,$.elementOf)(t)),e),menuEntries:({options:t})=>ce(
 (0,N.newQuery)(t)),signInForm:({options:t})=>le((0,N.newQuery)(t)),signInLink:({options:t})=>fe((0,N.newQuery)(t)),forms:({
 options:t})=>de((0,N.newQuery)(t)),gist:()=>ue((0,N.newQuery)({})),holdStill:()=>(pe(),null),follow(t){let e=(0,N.selectDeep)(
-document,"a[href]",(0,N.newQuery)({})).find(o=>pt(o)===t);return e instanceof HTMLElement&&(e.click(),!0)}});
+document,"a[href]",(0,N.newQuery)({})).find(o=>dt(o)===t);return e instanceof HTMLElement&&(e.click(),!0)}});
 })

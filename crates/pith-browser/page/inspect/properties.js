@@ -24,7 +24,7 @@ function controlOf(el) {
 function inputValue(el) {
   const field = controlOf(el);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement || field instanceof HTMLSelectElement) {
-    return field.value;
+    return holdsPassword(field) && field.value ? '•••' : field.value;
   }
   throw new Error('the element is no input, textarea or select; innerText reads its text');
 }
@@ -78,7 +78,6 @@ register({
       isVisible: Boolean(first) && isVisible(first),
       isUsable: Boolean(first) && (isVisible(first) || isRestyled(first)) && !isDisabled(first),
       values: subjects.map((el) => read?.(el, query)),
-      passwords: property === 'inputValue' ? subjects.map(controlOf).filter(holdsPassword).map(inputValue) : [],
     };
   },
   /**

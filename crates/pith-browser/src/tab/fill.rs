@@ -104,7 +104,24 @@ struct ReadBack {
     value: Held,
 }
 
+/// What has become of the row or card around a field since it was worked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RecordState {
+    /// It still shows all that it showed.
+    Same,
+    /// Some of that has changed, so it may be another.
+    Changed,
+    /// A list has given the field's element to another row.
+    Other,
+}
+
 impl Tab {
+    /// What has become of the record around a field that was worked.
+    pub async fn record_state(&self, key: Key) -> Result<RecordState> {
+        self.ask_in(key.doc, "recordState", key.id.into()).await
+    }
+
     /// The field that an element is, labels or holds.
     pub async fn field(&self, key: Key) -> Result<Field> {
         self.ask_in(key.doc, "inspectField", key.id.into()).await

@@ -32,7 +32,7 @@ use serde_json::Value;
 pub use capture::CaptureOptions;
 pub use choose::Choice;
 pub use drag::Carried;
-pub use fill::{Field, FieldKind, Filled};
+pub use fill::{Field, FieldKind, Filled, RecordState};
 pub use gestures::Gesture;
 pub use inspect::{Comparison, Controls, Expected, Probe, Question};
 pub use locate::{Located, Matches};

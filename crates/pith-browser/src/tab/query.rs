@@ -49,9 +49,6 @@ pub struct Queried {
     pub is_usable: bool,
     /// The property of each; unless that was asked for all, only of a single match.
     pub values: Vec<Value>,
-    /// Those of the values that are passwords.
-    #[serde(skip_serializing)]
-    pub passwords: Vec<String>,
     #[serde(skip_serializing)]
     doc: u32,
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use pith_session::action::Operation;
 use pith_session::{Action, ActionError, Done, Event, Failed, PageStatus, Performed, Reporter, Session};
 
 use self::script::{FailedScript, RunningScript};
@@ -123,6 +124,16 @@ impl Conversation {
         (before, done, error)
     }
 
+    /// Ends a call whose run goes on in the next. That one knows nothing of this one's fields and writes.
+    async fn pause(&mut self, steps_done: usize, report: &mut Report) {
+        let before = self.session.page_status();
+        let finished = self.session.finish_earlier().await;
+        match self.add_late_effects(finished, &before, report) {
+            Ok(()) => report.pause(steps_done),
+            Err(error) => report.fail_at_pause(error, steps_done),
+        }
+    }
+
     /// After a call's last action. Says whether all that the call has entered and sent has held.
     async fn confirm(&mut self, report: &mut Report) -> bool {
         let before = self.session.page_status();
@@ -180,18 +191,19 @@ fn split(outcome: Result<Done, Box<Failed>>) -> (Done, Option<ActionError>) {
 }
 
 /// Whether an action that failed got as far as input that must not be sent twice.
-fn was_delivered(action: &Action, partial: &Done) -> bool {
+fn was_delivered(action: &Action, partial: &Done, error: &ActionError) -> bool {
     use Performed as P;
-    let is_input = |performed: &Performed| {
-        matches!(performed, P::Clicked { .. } | P::Pressed { .. } | P::Keyboard(_) | P::Mouse(_) | P::TypedKeys { .. })
-            || matches!(
-                performed,
-                P::Evaluated { .. } | P::Called { .. } | P::Uploaded { .. } | P::AnsweredDialog { .. }
-            )
+    let is_input = |performed: &Performed| match (action, performed) {
+        // These click only on the way: to turn a page, or to open a chooser.
+        (Action::Read(_) | Action::Find { .. }, _) => false,
+        (Action::On { operation: Operation::Upload { .. }, .. }, P::Clicked { .. }) => false,
+        (_, P::Clicked { .. } | P::Pressed { .. } | P::Keyboard(_) | P::Mouse(_) | P::TypedKeys { .. }) => true,
+        (_, P::Dragged { .. } | P::Dropped { .. } | P::Uploaded { .. } | P::AnsweredDialog { .. }) => true,
+        (_, P::Evaluated { .. } | P::Called { .. }) => true,
+        _ => false,
     };
-    // The click of an upload only opens the chooser.
-    let is_upload = matches!(action, Action::On { operation: pith_session::action::Operation::Upload { .. }, .. });
-    !is_upload && partial.performed.iter().any(is_input)
+    // A drag that the page put back has done nothing.
+    !matches!(error, ActionError::Unusable { .. }) && partial.performed.iter().any(is_input)
 }
 
 #[async_trait]

@@ -75,9 +75,7 @@ impl Conversation {
         while let Some(step) = run.steps.get(run.next) {
             let place = StepPlace { number: run.next + 1, tool: step.tool };
             if self.is_time_to_pause() {
-                if self.confirm(report).await {
-                    report.pause(run.next);
-                }
+                self.pause(run.next, report).await;
                 self.stopped = Some(Stopped::Steps(Run { has_failed: false, ..run }));
                 return;
             }
@@ -123,7 +121,7 @@ impl Conversation {
             self.session.allowed_path(name).map_err(ActionError::from)?;
         }
         let (before, done, error) = self.act(action, number, report).await;
-        let was_delivered = was_delivered(action, &done);
+        let was_delivered = error.as_ref().is_some_and(|error| was_delivered(action, &done, error));
         let error = match error {
             None => report.add(&mut self.session, action, &step.style, &before, done).err(),
             error => {

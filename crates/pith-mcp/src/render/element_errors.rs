@@ -75,7 +75,7 @@ impl Voice<'_> {
 
     pub(super) fn locator_threw(self, locator: &Value, fault: &str) -> Explanation {
         let fault = self.inline(fault.trim_start_matches("Error: "), 400);
-        let example = Safe::block(&Locator::example_like(locator).to_string());
+        let example = Safe::block(Locator::example_like(locator));
         Explanation::new(safe!("{}. A right example: {}", fault, example), "")
     }
 

@@ -239,6 +239,12 @@ impl Report {
         self.end_in_failure(error, "every action was done, but ".into());
     }
 
+    /// The same where the call's time is up before its run has ended.
+    pub fn fail_at_pause(&mut self, error: ActionError, steps_done: usize) {
+        self.end_in_failure(error, safe!("not finished: {} done, but ", counted(steps_done, "step")));
+        self.offer_resuming();
+    }
+
     fn end_in_failure(&mut self, error: ActionError, progress: Safe) {
         self.lines.clear();
         self.has_read = false;

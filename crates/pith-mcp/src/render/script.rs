@@ -2,6 +2,7 @@
 
 use pith_script::{Ending, LONGEST_COMPUTATION, MOST_MEMORY, Returned, Thrown};
 use pith_session::action::{PictureDestination, Screenshot};
+use pith_session::data::Paging;
 use pith_session::files::Saved;
 use pith_session::{Action, ActionError, Data, Done, Outcome, PageStatus, Session};
 use pith_view::text::{counted, quote};
@@ -24,6 +25,11 @@ impl Report {
         self.lines =
             vec![safe!("not finished: paused after {} as the call's time is up; {{resume:true}} goes on", done)];
         self.has_read = true;
+    }
+
+    /// Notes that a script was given the rows of only some pages.
+    pub fn note_paging(&mut self, session: &Session, paging: Paging) {
+        self.asides.push(safe!("pith.rows gave {}", self.voice(session).paging(paging)));
     }
 
     pub fn offer_resuming(&mut self) {

@@ -99,6 +99,8 @@ fn each_way_of_narrowing_a_schema_is_noticed() {
 #[test]
 fn every_command_takes_its_words_and_flags() {
     let terminal = Terminal::new();
+    // A flag's own line in the help, as opposed to a mention in another's description.
+    let declared = Regex::new(r"(?m)^ {2,6}(?:-\w, )?(--[\w-]+)").unwrap();
     let placeholder = Regex::new("[A-Z][A-Z_]*").unwrap();
     for (name, command) in released().commands {
         let help = terminal.ok(&name.split_whitespace().chain(["--help"]).collect::<Vec<_>>());
@@ -106,8 +108,6 @@ fn every_command_takes_its_words_and_flags() {
         let words = placeholder.find_iter(usage).map(|word| word.as_str().to_owned());
         let words: Vec<_> = words.filter(|word| word != "OPTIONS").collect();
         assert!(words.starts_with(&command.words), "{usage} once took {:?}", command.words);
-        // A flag's own line in the help, as opposed to a mention in another's description.
-        let declared = Regex::new(r"(?m)^ {2,6}(?:-\w, )?(--[\w-]+)").unwrap();
         let flags: Vec<_> = declared.captures_iter(&help).map(|found| found[1].to_owned()).collect();
         for flag in &command.flags {
             assert!(flags.contains(flag), "pith {name} no longer takes {flag}");

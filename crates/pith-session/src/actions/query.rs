@@ -37,10 +37,10 @@ impl Session {
     }
 
     pub(crate) async fn query(&mut self, target: &Target, property: &Property, quantity: Quantity) -> Outcome<Data> {
-        let queried = self.query_matches(target, property, quantity).await?;
-        for password in &queried.passwords {
-            self.learn_secret("password", password);
+        if matches!(property, Property::InnerHtml | Property::OuterHtml | Property::Attribute(_)) {
+            self.learn_passwords().await?;
         }
+        let queried = self.query_matches(target, property, quantity).await?;
         Ok(Data::Evaluated(Evaluated::Json(json!(queried).to_string())))
     }
 

@@ -103,6 +103,7 @@ impl Session {
             let (page, gap) = self.gather(&tree, node, &lists).await?;
             // A grid may state the rows of all its pages.
             gaps.extend(gap.filter(|gap| !matches!(gap, Gap::MissingRows { .. }) && !gaps.contains(gap)));
+            gaps.extend(uncaptured_in(node).into_iter().filter(|gap| !gaps.contains(gap)).collect::<Vec<_>>());
             if !page.continues(&last_page) {
                 all.extend(last_page);
             }

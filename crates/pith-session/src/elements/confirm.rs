@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use pith_browser::Held;
-use pith_browser::tab::{Choice, Field, Tab};
+use pith_browser::tab::{Choice, Field, RecordState, Tab};
 use pith_view::Role;
 use pith_view::tree::{Key, Tree};
 
@@ -65,16 +65,25 @@ impl Session {
 
     /// Enters again, once, what the page has reset. A value that it resets twice, or a tick that it undoes, is an error.
     pub(crate) async fn confirm_entered(&mut self) -> Outcome {
-        let entered = std::mem::take(&mut self.call.entered);
+        let mut entered = std::mem::take(&mut self.call.entered);
         // A tick or a choice is often saved at once, and undone if the server refuses it.
         if entered.iter().any(|field| !matches!(field.value, Value::Text { .. })) {
             self.await_writes().await?;
         }
+        // A list that was filtered or scrolled may have given a field's element to another record.
+        let mut states = Vec::new();
+        for field in std::mem::take(&mut entered) {
+            let state = field.tab.record_state(field.key).await.unwrap_or(RecordState::Same);
+            if state != RecordState::Other {
+                entered.push(field);
+                states.push(state);
+            }
+        }
         let mut has_entered_again = false;
         for (index, field) in entered.iter().enumerate() {
             if self.is_reset(field, &entered[index + 1..]).await? {
-                // No other field can have reset it, so the page has refused it.
-                if entered.len() == 1 {
+                // With no other field to reset it, the page has refused it. In what may be another record, it is not entered.
+                if entered.len() == 1 || states[index] == RecordState::Changed {
                     return Err(field.undone().await);
                 }
                 self.enter_again(field).await?;

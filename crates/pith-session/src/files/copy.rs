@@ -12,9 +12,12 @@ impl Session {
         Ok(self.readable_paths(&[name.to_owned()])?.remove(0))
     }
 
-    /// Copies a file as it is, such as a download.
+    /// Copies a download of this session's as it is. Any other file may hold secrets.
     pub fn copy_file(&mut self, from: &str, to: &str) -> Result<Saved, FileError> {
-        let from = self.readable_path(from)?;
+        let (name, from) = (from.to_owned(), self.readable_path(from)?);
+        if !self.written.contains(&from) {
+            return Err(FileError::Unreadable { name, cause: "not a download".into() });
+        }
         self.save_with(Destination::Named(to), Readers::Usual, |file| {
             io::copy(&mut fs::File::open(from)?, file).map(drop)
         })

@@ -48,7 +48,7 @@ impl<'a> Builder<'a> {
             kind,
             zone: self.zone,
             node,
-            pieces: pieces,
+            pieces,
             summary: String::new(),
             member_noun: None,
             parent: self.open.last().copied(),

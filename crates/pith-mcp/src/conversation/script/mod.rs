@@ -5,6 +5,7 @@ mod requests;
 mod state;
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use pith_script::{Ending, History, Message, Script};
 use pith_session::ActionError;
@@ -16,6 +17,8 @@ use crate::mcp::Progress;
 use crate::render::Report;
 use crate::tools::ScriptSource;
 
+/// A script is paused before a navigation, typing or the reading of a list when less than this is left of the call.
+const TIME_FOR_A_LONG_ACTION: Duration = Duration::from_secs(8);
 /// So many errors are kept, in case the script lets one of them through. It is nearly always the last.
 const ERRORS_KEPT: usize = 8;
 /// So many results of our tools are kept, in case the script returns one of them.
@@ -107,7 +110,8 @@ impl Conversation {
     ) {
         let mut printed = Vec::new();
         let ending = loop {
-            if self.is_time_to_pause() {
+            let is_long = running.pending.as_ref().is_some_and(requests::may_take_long);
+            if self.is_time_to_pause() || is_long && self.session.time_left() < TIME_FOR_A_LONG_ACTION {
                 break None;
             }
             if let Some(request) = running.pending.take() {
@@ -131,9 +135,7 @@ impl Conversation {
         match ending {
             Some(ending) => self.end_script(ending, running.tally, report).await,
             None => {
-                if self.confirm(report).await {
-                    report.pause(running.tally.steps);
-                }
+                self.pause(running.tally.steps, report).await;
                 self.stopped = Some(Stopped::PausedScript(running));
             }
         }

@@ -5,7 +5,7 @@ use pith_browser::locator::Locator;
 use pith_browser::state::DialogKind;
 use pith_browser::tab::PageMessage;
 use pith_session::action::Tabs;
-use pith_session::data::Evaluated;
+use pith_session::data::{Evaluated, Gap, PagesEnd};
 use pith_session::{Action, ActionError, Data, Event, Performed, Session, Target};
 use pith_view::named::{Want, Wording};
 use pith_view::{Budget, Safe, Secrets, safe};
@@ -101,12 +101,26 @@ struct Answer {
     is_dialog_answered: bool,
 }
 
+/// Whether a request may take much longer than an action on an element does.
+pub(super) fn may_take_long(request: &Value) -> bool {
+    let action = &request["ask"]["act"]["action"];
+    let is_typing = action["keyboard"]["type"].is_object() || action["on"]["operation"]["type_keys"].is_object();
+    is_typing
+        || action["navigate"].is_object()
+        || request["ask"]["rows"].is_object()
+        || request["ask"]["tool"].is_object()
+}
+
 impl Conversation {
     pub(super) async fn serve(&mut self, request: Value, tally: &mut Tally, report: &mut Report) -> Value {
         let (notices_before, settled_before) = (self.notices.len(), self.session.time_settled());
         let mut answer = Answer::default();
-        let outcome = match serde_json::from_value(request) {
-            Ok(request) => self.carry_out(request, tally, &mut answer, report).await,
+        let mut is_users_own = false;
+        let outcome = match serde_json::from_value::<Request>(request) {
+            Ok(request) => {
+                is_users_own = matches!(request.ask, Ask::Load { .. });
+                self.carry_out(request, tally, &mut answer, report).await
+            }
             Err(error) => {
                 Err(Fault::said(safe!("an argument is wrong: {}", pith_view::text::inline(&error.to_string(), 200))))
             }
@@ -115,7 +129,9 @@ impl Conversation {
         match outcome {
             Ok(None) => {}
             Ok(Some(mut value)) => {
-                hide_secrets(&mut value, self.session.secrets());
+                // A password in the user's file must still be typed right after it has been typed once.
+                let secrets = if is_users_own { self.session.named_secrets() } else { self.session.secrets() };
+                hide_secrets(&mut value, secrets);
                 fields.insert("value".into(), value);
             }
             Err(fault) => drop(fields.insert("error".into(), self.error_for_script(fault, tally))),
@@ -209,8 +225,9 @@ impl Conversation {
         report.add_script_step(&self.session, &before, &done);
         answer.is_dialog_answered = matches!(action, Action::AnswerDialog { .. });
         if let Some(error) = error {
+            let was_delivered = was_delivered(&action, &done, &error);
             let error = self.in_script_terms(error).await;
-            return Err(Fault::Action(Box::new(StepFailure { error, was_delivered: was_delivered(&action, &done) })));
+            return Err(Fault::Action(Box::new(StepFailure { error, was_delivered })));
         }
         tally.steps += usize::from(done.touched_page);
         match action {
@@ -335,6 +352,16 @@ impl Conversation {
         let (before, done, error) = self.act(&action, Some(tally.steps + 1), report).await;
         report.add_effects(&self.session, &before, &done);
         let Some(Data::Table(table)) = done.data else { return Err(error.unwrap_or(ActionError::NoTable).into()) };
+        // A script would sum or delete by these rows, so a part of them is an error unless no more was asked for.
+        let has_timed_out = table.paging.is_some_and(|paging| paging.end == PagesEnd::TimedOut)
+            || table.gaps.iter().any(|gap| matches!(gap, Gap::ReadTimedOut { .. }));
+        if has_timed_out {
+            let advice = "filter the list, or read it with browser_read's filename and append";
+            return Err(Fault::said(safe!("time ran out after {} rows; {}", table.rows_read, advice)));
+        }
+        if let Some(paging) = table.paging.filter(|paging| paging.end != PagesEnd::LastPage) {
+            report.note_paging(&self.session, paging);
+        }
         self.notices.extend(table.gaps.into_iter().map(|gap| Notice { step: None, event: Event::Unreached(gap) }));
         Ok(serde_json::from_str(&table.sheet.to_json()).unwrap_or_default())
     }

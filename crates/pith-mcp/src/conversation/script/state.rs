@@ -4,6 +4,7 @@ use pith_browser::state::{PageState, Request, Stage};
 use pith_session::Event;
 use serde_json::{Value, json};
 
+use super::requests::hide_secrets;
 use crate::conversation::Conversation;
 
 impl Conversation {
@@ -26,6 +27,10 @@ impl Conversation {
         match self.session.current_tab() {
             Some(tab) => tab.state().read(|page| add_page(&mut state, page)),
             None => add_page(&mut state, &PageState { stage: Stage::Loaded, ..PageState::default() }),
+        }
+        hide_secrets(&mut state["dialog"], self.session.secrets());
+        for tab in state["tabs"].as_array_mut().into_iter().flatten() {
+            hide_secrets(&mut tab["url"], self.session.secrets());
         }
         state
     }
