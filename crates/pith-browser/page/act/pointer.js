@@ -8,7 +8,16 @@ import { cornerOf, overlap } from '../dom/geometry.js';
 import { surfaceOfArea } from '../dom/image-map.js';
 import { labelsOf } from '../dom/name.js';
 import { reaches } from '../dom/reach.js';
-import { boxOf, checkVisibility, elementAt, isPlainlySeen, isRestyled, isWithin } from '../dom/seen.js';
+import {
+  boxOf,
+  checkVisibility,
+  clippingWrapperOf,
+  drawingOf,
+  elementAt,
+  isPlainlySeen,
+  isRestyled,
+  isWithin,
+} from '../dom/seen.js';
 import { elementOf, entries, entryOf, nearestWritten } from '../track/records.js';
 import { checkRecord, noteRecord } from './record.js';
 import { nextFrame } from './settle.js';
@@ -37,11 +46,11 @@ export function surfaceOf(el) {
     [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
   const parked = boxOf(el).right + scrollX < -PARKED_PX && matchesCss(el, 'input');
   if (parked && parentOf(el)) return surfaceOf(labelsOf(el).find(isPlainlySeen) ?? parentOf(el) ?? el);
-  const own =
-    isRestyled(el) && !isPlainlySeen(el) && (boxOf(el).width <= SLIVER_PX || boxOf(el).right <= 0) ? [] : boxesOf(el);
+  const isOutOfReach = boxOf(el).width <= SLIVER_PX || boxOf(el).right <= 0 || clippingWrapperOf(el) !== null;
+  const own = isOutOfReach && isRestyled(el) && !isPlainlySeen(el) ? [] : boxesOf(el);
   if (own.length) return { part: el, boxes: own };
   const inner = Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, MOST_INNER_PARTS);
-  const parent = isRestyled(el) ? parentOf(el) : null;
+  const parent = isRestyled(el) ? drawingOf(el) : null;
   const part = [...labelsOf(el), ...inner, ...(parent ? [parent] : [])].find((other) => boxesOf(other).length);
   if (part) return { part, boxes: boxesOf(part) };
   const range = new Range();

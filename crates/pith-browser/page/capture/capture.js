@@ -12,7 +12,15 @@ import { isCodeTag, matchesCss, resetAria, statedRole } from '../dom/aria.js';
 import { attr, childrenOf, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
 import { fadesIn } from '../dom/motion.js';
-import { boxOf, checkVisibility, focusedElement, isDrawn, isRestyled, isTuckedAway } from '../dom/seen.js';
+import {
+  boxOf,
+  checkVisibility,
+  focusedElement,
+  isDrawn,
+  isRestyled,
+  isTuckedAway,
+  wrapsRestyled,
+} from '../dom/seen.js';
 import { adoptRoot, learnFromHook, listening } from '../track/hook-client.js';
 import { touchRelabelled } from '../track/labels.js';
 import {
@@ -347,7 +355,7 @@ function seenContext(entry, has, style, display, context) {
     if ((entry.floats || entry.clips) && isTuckedAway(el, style)) {
       // Announcements for screen readers are often the only word of what an action did.
       if (statedRole(el) === 'alert') inner |= In.ANNOUNCED;
-      else seen = native && el === focusedElement();
+      else seen = native ? el === focusedElement() : wrapsRestyled(el);
       if (!seen && !(inner & In.INVISIBLE)) countHiddenText(el, context);
     }
   }

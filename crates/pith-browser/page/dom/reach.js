@@ -1,10 +1,10 @@
 // Whether a press that lands on one element counts as a press on another.
 
 import { closestOf, matchesCss } from './aria.js';
-import { parentOf, shadowOf } from './dom.js';
+import { shadowOf } from './dom.js';
 import { pictureOf } from './image-map.js';
 import { labelsOf } from './name.js';
-import { boxOf, isWithin } from './seen.js';
+import { boxOf, drawingOf, isWithin } from './seen.js';
 
 /** Whether a press on `top` works the element. @param {Element} top @param {Element} el @returns {boolean} */
 export function reaches(top, el) {
@@ -14,7 +14,7 @@ export function reaches(top, el) {
   if (!matchesCss(el, 'input,select,textarea')) return false;
   if (labelsOf(el).some((label) => isWithin(top, label))) return true;
   // A field's own decoration: a placeholder, an icon, a painted tick box.
-  const parent = parentOf(el);
+  const parent = drawingOf(el);
   const wrapper = parent && boxOf(parent).height <= Math.max(boxOf(el).height * 2, 60) ? parent : null;
   return wrapper !== null && isWithin(top, wrapper) && !closestOf(top, 'a[href],button,input,select,textarea');
 }

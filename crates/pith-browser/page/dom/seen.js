@@ -1,5 +1,6 @@
 // Whether a person can see an element, beyond what `display` and `visibility` say.
 
+import { statesTrue } from './aria.js';
 import { childrenOf, parentOf, shadowOf, trueProperty } from './dom.js';
 import { labelsOf } from './name.js';
 
@@ -85,7 +86,19 @@ export function fillsScreen(el) {
 export function isPlainlySeen(el) {
   if (!isDrawn(el)) return false;
   const box = boxOf(el);
-  return box.width > 1 && box.height > 1 && !isTuckedAway(el, getComputedStyle(el));
+  return box.width > 1 && box.height > 1 && !isTuckedAway(el, getComputedStyle(el)) && !clippingWrapperOf(el);
+}
+
+/** The element that holds nothing but this input, and hides it. @param {Element} el @returns {Element | null} */
+export function clippingWrapperOf(el) {
+  const wrapper = el instanceof HTMLInputElement ? el.parentElement : null;
+  if (wrapper?.childElementCount !== 1 || wrapper.textContent?.trim()) return null;
+  return isTuckedAway(wrapper, getComputedStyle(wrapper)) ? wrapper : null;
+}
+
+/** What an invisible input is painted in: a tick box, a slider's thumb. @param {Element} el @returns {Element | null} */
+export function drawingOf(el) {
+  return parentOf(clippingWrapperOf(el) ?? el);
 }
 
 /**
@@ -95,16 +108,28 @@ export function isPlainlySeen(el) {
  */
 export function isRestyled(el) {
   const input = el instanceof HTMLInputElement;
-  const toggle = input && (el.type === 'checkbox' || el.type === 'radio');
   if (!input && !(el instanceof HTMLSelectElement)) return false;
-  if ((toggle || (input && el.type === 'file')) && labelsOf(el).some(isPlainlySeen)) return true;
-  const parent = parentOf(el);
-  if (!parent || !isDrawn(parent) || !checkVisibility.call(el, { visibilityProperty: true })) return false;
+  // One that is kept from screen readers too only carries the value of a scripted widget into its form.
+  if (statesTrue(el, 'aria-hidden')) return false;
+  const type = input ? el.type : '';
+  const toggle = type === 'checkbox' || type === 'radio';
+  if ((toggle || type === 'file') && labelsOf(el).some(isPlainlySeen)) return true;
+  const drawing = drawingOf(el);
+  if (!drawing || !isDrawn(drawing) || !checkVisibility.call(el, { visibilityProperty: true })) return false;
   // Padding keeps a select large even when it is clipped away for a scripted drop-down to stand in.
   if (!input && isTuckedAway(el, getComputedStyle(el))) return false;
+  if (toggle || type === 'range') {
+    if (isPlainlySeen(drawing) && boxOf(drawing).height < HIGHEST_TOGGLE) return true;
+    if (toggle) return false;
+  }
   const box = boxOf(el);
-  if (toggle) return isPlainlySeen(parent) && boxOf(parent).height < HIGHEST_TOGGLE;
-  return box.width > SMALLEST_FIELD && box.height > SMALLEST_FIELD && box.right > 0;
+  return box.width > SMALLEST_FIELD && box.height > SMALLEST_FIELD && box.right > 0 && !clippingWrapperOf(el);
+}
+
+/** Whether all that a hidden element holds is an input that is painted outside it. @param {Element} el */
+export function wrapsRestyled(el) {
+  const input = trueProperty(el, 'firstElementChild');
+  return input !== null && clippingWrapperOf(input) === el && !statesTrue(el, 'aria-hidden') && isRestyled(input);
 }
 
 /** The focused element, inside any shadow roots. @returns {Element | null} */
