@@ -16,6 +16,7 @@ mod network_error;
 pub mod options;
 mod platform;
 pub mod policy;
+mod polling;
 mod process;
 mod profile;
 pub mod route;

@@ -45,7 +45,8 @@ pub fn with_inspection(expression: &str) -> String {
 
 /// Source for the page's own world, to run before its scripts.
 pub fn hook() -> String {
-    format!("({}\n)('{}')", include_str!("../page/main/hook.js"), *CHANNEL)
+    let pending = include_str!("../page/main/hook-pending.js");
+    format!("({}\n)('{}', ({pending}\n))", include_str!("../page/main/hook.js"), *CHANNEL)
 }
 
 /// Source that keeps a page from registering a service worker.

@@ -22,16 +22,6 @@ const MOST_MESSAGES: usize = 1000;
 const MOST_REQUESTS: usize = 1000;
 /// A message is counted with an equal one among so many of the latest, as when a page logs on every frame.
 const MESSAGES_COMPARED: usize = 100;
-/// A request is compared with so many of the latest, to tell whether the page is polling.
-const REQUESTS_COMPARED: usize = 60;
-/// A request that the page has made `ROUTINE_REQUESTS` times by itself within this long is part of a routine.
-const ROUTINE: Duration = Duration::from_secs(3);
-const ROUTINE_REQUESTS: usize = 3;
-/// So is one that repeats this many earlier requests to its address since the action began. Many applications ask
-/// everything of one address, so it takes many with other bodies.
-const ROUTINE_REPEATS: usize = 10;
-/// A repeat with the same body counts for so many: two are enough.
-const SAME_BODY_REPEATS: usize = 5;
 /// In bytes. A page's own address is kept longer than a request's, but a `data:` address can be megabytes.
 const LONGEST_PAGE_ADDRESS: usize = 64 << 10;
 /// Bounds the origins that are remembered, on a page that keeps adding frames from new ones.
@@ -450,20 +440,7 @@ impl PageState {
     /// Adds a request that has begun.
     pub fn requested(&mut self, mut request: Request) {
         request.url = head(&request.url, LONGEST_TEXT).to_owned();
-        let shape = |url: &str| url.replace(|c: char| c.is_ascii_digit(), "");
-        let own = shape(&request.url);
-        let (mut unprompted, mut repeats) = (0, 0);
-        let recent =
-            self.requests.iter().rev().take(REQUESTS_COMPARED).filter(|other| other.document == self.documents);
-        for other in recent.filter(|other| !request.main && other.method == request.method && shape(&other.url) == own)
-        {
-            if other.unprompted && other.began.is_some_and(|at| at.elapsed() < ROUTINE) {
-                unprompted += 1;
-            }
-            if other.url == request.url && other.began >= self.acting {
-                repeats += if other.body == request.body { SAME_BODY_REPEATS } else { 1 };
-            }
-        }
+        let routine = crate::polling::is_routine(self, &request);
         self.requests_made += 1;
         if self.requests.len() >= MOST_REQUESTS {
             self.requests.pop_front();
@@ -472,7 +449,7 @@ impl PageState {
             number: self.requests_made,
             document: self.documents + u64::from(request.main),
             began: Some(Instant::now()),
-            routine: unprompted >= ROUTINE_REQUESTS || repeats >= ROUTINE_REPEATS,
+            routine,
             unprompted: self.acting.is_none(),
             ..request
         });

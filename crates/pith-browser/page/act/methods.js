@@ -7,8 +7,9 @@ import { register } from '../registry.js';
 import { elementOf, idOf } from '../track/records.js';
 import { dragMethods } from './drag.js';
 import { clipboardEvent, focusField, inspectField, openerOf, readBack, selectOptions, setPicker } from './fields.js';
-import { aim, surfaceOf, throughFrame } from './pointer.js';
+import { aim, pointOn, surfaceOf, throughFrame } from './pointer.js';
 import { clickByScript, guard, heardMove, landed, listenForMove } from './press.js';
+import { isVeil } from './progress.js';
 import { checkRecord, noteRecord, successorOf } from './record.js';
 import { distanceToRow, scrollArea, stretchGrid } from './scroll.js';
 import { beginAction, endAction, settle } from './settle.js';
@@ -33,6 +34,11 @@ register({
     const found = await aim(how);
     if ('x' in found) guard({ id: how.id, checksRecord: found.hasWaited === true });
     return found;
+  },
+  /** Whether an element is covered by nothing that waits for a person. @param {number} id */
+  mayBeUncovered(id) {
+    const found = pointOn(elementOf(id));
+    return !(found instanceof Element) || isVeil(found, elementOf(id));
   },
   landed,
   clickByScript,

@@ -3,9 +3,10 @@
 import { countElements } from '../dom/dom.js';
 import { register } from '../registry.js';
 import { activity } from '../track/activity.js';
-import { askHook, timersLeft } from '../track/hook-client.js';
+import { askHook, pendingAnswer, timersLeft } from '../track/hook-client.js';
 import { noteMutations, observer, observeTree } from '../track/records.js';
 import { hasUntoldMessage, tellMessages, watchMessages } from './messages.js';
+import { countSpinners, isBlank } from './progress.js';
 
 /** A page that has not changed for this long has answered: it is two frames, in which a framework draws. */
 const QUIET_MS = 30;
@@ -22,6 +23,9 @@ const TIMER_POLL_MS = 25;
 /** The properties whose animation may bring something into sight or take it away. */
 const REVEALING = /^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i;
 
+/** What the page showed when it was last waited for. It is not waited out twice. */
+const leftShowing = { spinners: 0, blank: false };
+
 /**
  * Starts to watch for an action's effects.
  * @param {boolean} loading The action is the page's own loading, which is under way.
@@ -32,6 +36,7 @@ export function beginAction(loading) {
   if (!loading) {
     askHook('begin');
     watchMessages();
+    leftShowing.spinners &&= countSpinners();
   }
   activity.acting = true;
   activity.began = activity.fresh = performance.now();
@@ -64,26 +69,58 @@ function animationsLeft() {
   return left;
 }
 
+/** What the page shows in place of its answer, if that is new. @returns {'start' | 'spinner' | null} */
+function signOfWork() {
+  if (window === top && !leftShowing.blank && isBlank()) return 'start';
+  return countSpinners() > leftShowing.spinners ? 'spinner' : null;
+}
+
 /**
- * Waits for the action's timers and animations, and then for quiet. It is interrupted by a message, which would be
- * lost if the page went elsewhere.
- * @param {{limit: number, longestTimer: number, idleFor: number}} how All in ms. `idleFor` is how long ago the action
- *   last did something that the page may answer.
- * @returns {Promise<{end: 'quiet' | 'changing' | 'interrupted', messages: ReturnType<typeof tellMessages>}>}
+ * Waits for the action's timers, animations and answers, and then for quiet. It is interrupted by a message, which
+ * would be lost if the page went elsewhere.
+ * @param {{limit: number, longestTimer: number, idleFor: number, sinceWrite: number | null}} how All in ms. `idleFor`
+ *   is how long ago the action last did something that the page may answer, and `sinceWrite` how long ago its last
+ *   write was answered.
+ * @returns {Promise<{end: 'quiet' | 'changing' | 'interrupted', owed: string | null, messages: ReturnType<typeof tellMessages>}>}
+ *   `owed` is what had not come when the wait ended.
  */
-export async function settle({ limit, longestTimer, idleFor }) {
+export async function settle({ limit, longestTimer, idleFor, sinceWrite }) {
   const began = performance.now();
   let since = began - idleFor;
+  /** @type {string | null} */
+  let owed = null;
   for (let now = began; now - began < limit; now = performance.now()) {
     noteMutations(observer.takeRecords());
     const timers = now - began < TIMERS_AWAITED_MS ? Math.max(timersLeft(longestTimer), animationsLeft()) : 0;
+    const answer = pendingAnswer(sinceWrite === null ? null : sinceWrite + now - began);
+    owed = answer.owed;
     if (timers > 0) since = now + Math.min(timers, TIMER_POLL_MS);
-    const left = Math.max(since, activity.fresh) + QUIET_MS - now;
-    if (left <= 0) return { end: 'quiet', messages: tellMessages() };
-    if (hasUntoldMessage()) return { end: 'interrupted', messages: tellMessages() };
+    if (answer.isAwaited) since = now + TIMER_POLL_MS;
+    let left = Math.max(since, activity.fresh) + QUIET_MS - now;
+    if (left <= 0) {
+      const sign = signOfWork();
+      if (!sign) {
+        leftShowing.blank &&= isBlank();
+        return { end: 'quiet', owed, messages: tellMessages() };
+      }
+      [owed, left] = [sign, QUIET_MS];
+    }
+    if (hasUntoldMessage()) return { end: 'interrupted', owed, messages: tellMessages() };
     await pause(Math.min(left, QUIET_MS));
   }
-  return { end: 'changing', messages: tellMessages() };
+  owed = signOfWork() ?? owed;
+  Object.assign(leftShowing, { spinners: countSpinners(), blank: isBlank() });
+  return { end: 'changing', owed, messages: tellMessages() };
+}
+
+/**
+ * For how many ms the page has stood still. It has not while it works or expects an answer.
+ * @returns {{still: number, owed: string | null}}
+ */
+function stillness() {
+  noteMutations(observer.takeRecords());
+  const owed = pendingAnswer(null).owed ?? (isBlank() ? 'start' : countSpinners() ? 'spinner' : null);
+  return { still: performance.now() - activity.unexplained, owed };
 }
 
 /** Whether anything has changed, or a timer has been set, since the action began. @returns {boolean} */
@@ -92,7 +129,7 @@ function isTouched() {
   return activity.fresh > activity.began || timersLeft(TIMERS_AWAITED_MS) > 0;
 }
 
-register({ isTouched });
+register({ isBlank, isTouched, stillness });
 
 export function endAction() {
   activity.acting = false;

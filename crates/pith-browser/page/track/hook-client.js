@@ -53,3 +53,17 @@ export function timersLeft(longest) {
   askHook(longest, (event) => (left = Number(/** @type {CustomEvent} */ (event).detail) || 0));
   return Math.min(left, longest);
 }
+
+/** What the page may be waiting for, as main/hook-pending.js calls it. */
+const SOURCES = ['socket', 'events', 'worker', 'body', 'work'];
+
+/**
+ * Whether the page still expects an answer that is worth waiting for, and what it has not had yet.
+ * @param {number | null} sinceWrite How many ms ago the action's last write was answered, if it made one.
+ * @returns {{isAwaited: boolean, owed: string | null}}
+ */
+export function pendingAnswer(sinceWrite) {
+  let answer = { left: 0, owed: '' };
+  askHook(`pending ${sinceWrite}`, (event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail)));
+  return { isAwaited: answer.left > 0, owed: SOURCES.includes(answer.owed) ? answer.owed : null };
+}

@@ -16,6 +16,7 @@ mod query;
 mod scroll;
 mod scroll_through;
 mod settle;
+mod stillness;
 mod survey;
 mod web_storage;
 
@@ -41,7 +42,7 @@ pub use picture::{Picture, Subject};
 pub use pointer::{Click, Delivery};
 pub use query::{Property, Queried};
 pub use scroll_through::{Screen, ScrollEnd, ScrolledThrough};
-pub use settle::Settled;
+pub use settle::{Pending, Settled};
 pub use survey::{Gist, SignInForm};
 pub use web_storage::StorageArea;
 
@@ -75,6 +76,8 @@ struct Memory {
     arrived: Option<Instant>,
     /// The value of `PageState::documents` when its document was last waited for.
     settled: u64,
+    /// When the last action began.
+    began: Option<std::time::Instant>,
     /// The last capture, and the value of `PageState::documents` then.
     last: Option<(u64, pith_view::tree::Tree)>,
     /// What was done with the pointer and the keyboard, while that is being recorded.

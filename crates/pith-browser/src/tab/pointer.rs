@@ -132,6 +132,11 @@ impl Tab {
         }
     }
 
+    /// Whether what covers an element is a veil that may lift by itself, and no dialog or banner.
+    pub async fn may_be_uncovered(&self, key: Key) -> bool {
+        self.ask_in(key.doc, "mayBeUncovered", key.id.into()).await.unwrap_or(false)
+    }
+
     fn is_framed(&self, key: Key) -> bool {
         self.memory.lock().documents.get(&key.doc).is_some_and(|document| document.owner.is_some())
     }

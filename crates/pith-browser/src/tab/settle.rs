@@ -32,10 +32,14 @@ const DRAWING: Duration = Duration::from_millis(15);
 /// The pause before a page that is between two documents is asked again.
 const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(5);
 
+/// The longest that an application is waited for to draw its first screen, while it goes on fetching its parts.
+const STARTING: Duration = Duration::from_secs(15);
+
 /// What `settle` in `page/act/settle.js` answers.
 #[derive(Deserialize)]
 struct FrameAnswer {
     end: WaitEnd,
+    owed: Option<Pending>,
     messages: Vec<PageMessage>,
 }
 
@@ -66,6 +70,30 @@ fn last_answer(state: &PageState) -> Option<Instant> {
     state.prompted().filter_map(|request| request.ended).max()
 }
 
+fn last_write(state: &PageState) -> Option<Instant> {
+    state.prompted().filter(|request| request.is_write()).filter_map(|request| request.ended).max()
+}
+
+/// What a page is still waiting for, or working on, other than the answer to a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pending {
+    /// An answer over a WebSocket.
+    Socket,
+    /// An answer over an event stream.
+    Events,
+    /// A worker's answer.
+    Worker,
+    /// The rest of a response.
+    Body,
+    /// Work that it does in slices.
+    Work,
+    /// Something for which it shows a spinner.
+    Spinner,
+    /// Its first screen.
+    Start,
+}
+
 /// How a wait ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Settled {
@@ -79,6 +107,8 @@ pub enum Settled {
         /// Its address.
         url: String,
     },
+    /// This has not come yet.
+    Pending(Pending),
     /// The page keeps changing.
     Changing,
     /// Its document has not all arrived.
@@ -113,12 +143,13 @@ impl Tab {
     }
 
     pub(super) fn mark_beginning(&self) {
+        let now = Instant::now();
         let documents = self.state().update(|state| {
-            state.acting = Some(Instant::now());
+            state.acting = Some(now);
             state.documents
         });
         let mut memory = self.memory.lock();
-        (memory.settled, memory.arrived) = (documents, None);
+        (memory.settled, memory.arrived, memory.began) = (documents, None, Some(now));
         memory.messages.close(false);
     }
 
@@ -145,7 +176,7 @@ impl Tab {
 
     /// Waits until the page has answered what was done since [`Tab::begin`].
     pub async fn settle(&self) -> Result<Settled> {
-        let settled = match self.wait_until_settled().await {
+        let settled = match self.wait_until_started().await {
             Err(Error::Dialog | Error::Closed) => return Ok(Settled::Quiet),
             other => other,
         };
@@ -160,6 +191,23 @@ impl Tab {
         if self.state().update(|state| state.acting.take().is_some() && !state.navigating) {
             // It is sent, and its answer not waited for.
             self.ask::<Value>("end", Value::Null).now_or_never();
+        }
+    }
+
+    /// Waits again and again while the page is blank and still fetching, as a large application is when it starts.
+    async fn wait_until_started(&self) -> Result<Settled> {
+        let began = Instant::now();
+        let mut requests = self.state().read(|state| state.requests_made);
+        loop {
+            let settled = self.wait_until_settled().await?;
+            if settled == Settled::Quiet || self.ask::<bool>("isBlank", Value::Null).await != Ok(true) {
+                return Ok(settled);
+            }
+            let before = std::mem::replace(&mut requests, self.state().read(|state| state.requests_made));
+            let is_fetching = requests != before || matches!(settled, Settled::Waiting { .. });
+            if !is_fetching || began.elapsed() >= STARTING {
+                return Ok(if settled == Settled::Changing { Settled::Pending(Pending::Start) } else { settled });
+            }
         }
     }
 
@@ -200,8 +248,13 @@ impl Tab {
                 !is_leaving(state) && unanswered(state).is_none() && last_answer(state).is_none_or(is_drawn)
             };
             match end {
-                Ok(WaitEnd::Changing) => return Ok(Settled::Changing),
-                Ok(WaitEnd::Quiet) if self.state().read(is_all_drawn) => return Ok(Settled::Quiet),
+                Ok((WaitEnd::Changing, owed)) => {
+                    let request = self.state().read(unanswered);
+                    return Ok(request.or(owed.map(Settled::Pending)).unwrap_or(Settled::Changing));
+                }
+                Ok((WaitEnd::Quiet, owed)) if self.state().read(is_all_drawn) => {
+                    return Ok(owed.map_or(Settled::Quiet, Settled::Pending));
+                }
                 Ok(_) | Err(Error::Navigated) if Instant::now() >= wait.deadline => return Ok(Settled::Changing),
                 Ok(_) => {}
                 Err(Error::Navigated) => tokio::time::sleep(BETWEEN_DOCUMENTS).await,
@@ -253,21 +306,32 @@ impl Tab {
     }
 
     /// Has every frame wait until it is quiet, and notes their messages. Only the main frame must answer.
-    async fn wait_in_page(&self, wait: &Wait) -> Result<WaitEnd> {
+    async fn wait_in_page(&self, wait: &Wait) -> Result<(WaitEnd, Option<Pending>)> {
         let limit = wait.deadline.saturating_duration_since(Instant::now()).max(SHORTEST_WAIT);
         let ms = |time: Duration| time.as_millis() as u64;
-        let how = json!({"limit": ms(limit), "longestTimer": ms(wait.longest_timer), "idleFor": ms(wait.prompted_at.elapsed())});
-        let wait_in = async |frame: &str| {
+        let how = json!({
+            "longestTimer": ms(wait.longest_timer),
+            "idleFor": ms(wait.prompted_at.elapsed()),
+            "sinceWrite": self.state().read(last_write).map(|at| ms(at.elapsed())),
+        });
+        let wait_in = async |frame: &str, limit: Duration| {
+            let mut how = how.clone();
+            how["limit"] = ms(limit).into();
             let answer: FrameAnswer = self.call(frame, 0, "settle", &how).await?;
             self.memory.lock().messages.set(frame, answer.messages);
-            Ok(answer.end)
+            Ok((answer.end, answer.owed))
         };
-        let (frames, patience) = (self.inner_frames(), limit.min(wait.longest_timer + FRAME_ANSWERS * 2));
-        let inner = join_all(frames.iter().map(|frame| timeout(patience, wait_in(frame))));
+        let (frames, patience) = (self.inner_frames(), limit.min(wait.longest_timer + FRAME_ANSWERS));
+        let inner = join_all(frames.iter().map(|frame| timeout(patience + FRAME_ANSWERS, wait_in(frame, patience))));
         let (main, inner) =
-            tokio::join!(self.within(limit + self.patience() / 2, wait_in(self.page.main_frame())), inner);
-        let is_inner_interrupted = inner.contains(&Ok(Ok(WaitEnd::Interrupted)));
-        main.map(|end| if end == WaitEnd::Quiet && is_inner_interrupted { WaitEnd::Interrupted } else { end })
+            tokio::join!(self.within(limit + self.patience() / 2, wait_in(self.page.main_frame(), limit)), inner);
+        let (end, owed) = main?;
+        let inner: Vec<_> = inner.into_iter().flatten().flatten().collect();
+        let is_interrupted = end == WaitEnd::Quiet && inner.iter().any(|(end, _)| *end == WaitEnd::Interrupted);
+        // A frame that stays blank or keeps working is most often an advertisement.
+        let is_answer = |owed: &Pending| !matches!(owed, Pending::Start | Pending::Work);
+        let owed = owed.or(inner.iter().filter_map(|(_, owed)| *owed).find(is_answer));
+        Ok((if is_interrupted { WaitEnd::Interrupted } else { end }, owed))
     }
 
     /// Waits for the page to answer one step of a longer action, and goes on watching.

@@ -1,7 +1,7 @@
 //! The lines that start with `!`: what happened beside the actions, and how the page stands.
 
 use pith_browser::state::{self, Dialog, DialogKind, MOST_DOWNLOADS, MOST_TABS};
-use pith_browser::tab::Settled;
+use pith_browser::tab::{Pending, Settled};
 use pith_session::{Event, PageStatus};
 use pith_view::text::counted;
 use pith_view::{Safe, safe};
@@ -194,6 +194,7 @@ impl Voice<'_> {
             Settled::Waiting { method, url } => {
                 lines.push(safe!("still busy: no answer yet to {}", self.request_name(method, url)));
             }
+            Settled::Pending(pending) => lines.push(safe!("still busy: {}", pending_words(*pending))),
             Settled::Changing => lines.push("still busy: the page keeps changing".into()),
             Settled::Parsing => lines.push("still busy: the page has not all arrived".into()),
         }
@@ -210,6 +211,18 @@ impl Voice<'_> {
             words.push(safe!(" (default {})", self.quoted(&dialog.default, 80)));
         }
         advised(words, advice)
+    }
+}
+
+fn pending_words(pending: Pending) -> &'static str {
+    match pending {
+        Pending::Socket => "the page's WebSocket has not finished answering",
+        Pending::Events => "the page's event stream has not finished answering",
+        Pending::Worker => "the page's worker has not answered",
+        Pending::Body => "a response is still arriving",
+        Pending::Work => "the page is still computing",
+        Pending::Spinner => "the page shows a spinner",
+        Pending::Start => "the page has scripts but shows no text or control yet, so it may still be starting",
     }
 }
 

@@ -1,4 +1,4 @@
-//! Waiting for text to come or go, or for time to pass.
+//! Waiting for text to come or go, for time to pass, or for the page to stop changing.
 
 use pith_session::Action;
 use schemars::JsonSchema;
@@ -17,12 +17,15 @@ pub struct WaitFor {
 }
 
 impl Tool for WaitFor {
-    const ABOUT: About =
-        about("browser_wait_for", Group::Default, Effect::Acts, "Wait for text or time. Rarely needed.");
+    const ABOUT: About = about(
+        "browser_wait_for",
+        Group::Default,
+        Effect::Acts,
+        "Wait for text, time, or with neither until the page stops changing. Rarely needed.",
+    );
 
     fn plan(self) -> Planned {
         match self.time {
-            None if self.text.is_none() && self.text_gone.is_none() => Err("give `text`, `textGone` or `time`".into()),
             Some(time) if time < 0.0 => Err("`time` cannot be negative".into()),
             seconds => Plan::act(Action::Wait { text: self.text, text_gone: self.text_gone, seconds }),
         }

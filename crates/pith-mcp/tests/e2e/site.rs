@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
+use tungstenite::handshake::derive_accept_key;
+use tungstenite::protocol::{Role, WebSocket};
 
 const PRELUDE: &str = "<!doctype html><script>function log(x) { \
     fetch('/log?x=' + encodeURIComponent(x), {keepalive: true}).then(r => r.text(), () => {}) }</script>";
@@ -23,6 +25,9 @@ pub struct Page {
     pub delay: u64,
     /// Not answered until it is released.
     pub gated: bool,
+    /// These follow the body, one `every` so many milliseconds. As a WebSocket, it answers each message with them.
+    pub chunks: Vec<String>,
+    pub every: u64,
     /// Its body never ends.
     pub endless: bool,
     /// Its connection is cut.
@@ -96,9 +101,18 @@ pub fn read_request(stream: &TcpStream) -> io::Result<String> {
 }
 
 fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
-    let request = read_request(stream)?;
-    let address = request.split(' ').nth(1).filter(|_| !request.starts_with("CONNECT"));
-    let Some(url) = address.and_then(|address| url::Url::parse("http://127.0.0.1").ok()?.join(address).ok()) else {
+    let mut request = read_request(stream)?;
+    // A WebSocket comes through a tunnel, as HTTPS would on its own port.
+    if request.starts_with("CONNECT") {
+        if !request.starts_with(&format!("CONNECT 127.0.0.1:{} ", stream.local_addr()?.port())) {
+            return Ok(());
+        }
+        stream.write_all(b"HTTP/1.1 200 Tunnel\r\n\r\n")?;
+        request = read_request(stream)?;
+    }
+    let Some(url) =
+        request.split(' ').nth(1).and_then(|address| url::Url::parse("http://127.0.0.1").ok()?.join(address).ok())
+    else {
         return Ok(());
     };
     let path = url.path();
@@ -120,6 +134,9 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     if page.dropped {
         return Ok(());
     }
+    if let Some(key) = request.lines().find_map(|line| line.strip_prefix("Sec-WebSocket-Key: ")) {
+        return answer_messages(stream, key, &page);
+    }
     let mut headers: String = page.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
     let mut body = if page.echo { format!("<pre>{request}</pre>") } else { page.body };
     if !page.headers.contains_key("content-type") {
@@ -130,6 +147,24 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     let response =
         format!("HTTP/1.1 {status} Test\r\ncache-control: no-store\r\nconnection: close\r\n{headers}\r\n{body}");
     stream.write_all(response.as_bytes())?;
+    for chunk in &page.chunks {
+        std::thread::sleep(Duration::from_millis(page.every));
+        stream.write_all(chunk.as_bytes())?;
+    }
     hang(&|_| !page.endless);
+    Ok(())
+}
+
+fn answer_messages(mut stream: &TcpStream, key: &str, page: &Page) -> io::Result<()> {
+    let accept = derive_accept_key(key.as_bytes());
+    let headers = format!("upgrade: websocket\r\nconnection: upgrade\r\nsec-websocket-accept: {accept}");
+    write!(stream, "HTTP/1.1 101 Test\r\n{headers}\r\n\r\n")?;
+    let mut socket = WebSocket::from_raw_socket(stream, Role::Server, None);
+    while socket.read().is_ok() {
+        for chunk in &page.chunks {
+            std::thread::sleep(Duration::from_millis(page.every));
+            socket.send(chunk.as_str().into()).map_err(io::Error::other)?;
+        }
+    }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Waiting for text to come or go, or for time to pass.
+//! Waiting for text to come or go, for time to pass, or for the page to stop changing.
 
 use std::time::Duration;
 
@@ -20,6 +20,9 @@ impl Session {
         text_gone: Option<&str>,
         seconds: Option<f64>,
     ) -> Outcome<Data> {
+        if (text, text_gone, seconds) == (None, None, None) {
+            return self.wait_until_still().await;
+        }
         let seconds = seconds.unwrap_or(0.0).max(0.0);
         if seconds > LONGEST.as_secs_f64() {
             self.events.push(Event::WaitCut(LONGEST));
@@ -38,6 +41,16 @@ impl Session {
             }
         }
         self.settle(&tab).await?;
+        Ok(Data::Waited(patience.elapsed()))
+    }
+
+    async fn wait_until_still(&mut self) -> Outcome<Data> {
+        let (tab, patience) = (self.tab().await?, Patience::new(LONGEST.min(self.call.time_left())));
+        self.call.touched_page = true;
+        let settled = tab.wait_until_still(patience.limit).await?;
+        self.call.performed.push(Performed::Paused(patience.elapsed()));
+        self.settle(&tab).await?;
+        self.call.settled = settled;
         Ok(Data::Waited(patience.elapsed()))
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pith_browser::Error;
 use pith_browser::tab::{Click, Delivery, FieldKind, Tab};
+use pith_browser::{Error, Unusable};
 use pith_view::named::Want;
 use pith_view::tree::Key;
 
@@ -12,6 +12,7 @@ use super::enter::Manner;
 use super::resolve::Readiness;
 use super::{Element, Target};
 use crate::action::{FormField, Operation};
+use crate::patience::Patience;
 use crate::{ActionError, Event, Outcome, Performed, Session};
 
 /// Scrolling by so many screens reaches the end of any page.
@@ -82,20 +83,37 @@ impl Session {
     }
 
     async fn work(&mut self, target: &Target, work: Work<'_>) -> Outcome {
-        let mut tries = 0;
+        let patience = match target {
+            Target::Locator { timeout_ms: Some(ms), .. } => Patience::new(Duration::from_millis(*ms)),
+            _ => self.action_patience(),
+        };
+        let mut tries = 1;
         loop {
-            tries += 1;
             let element = self.resolve_when(target, work.want(), work.readiness()).await?;
+            let steps_before = self.call.performed.len();
             let outcome = match work {
                 Work::Operation(operation) => self.perform(&element, operation).await,
                 Work::FormField(field) => self.enter_form_field(&element, field).await,
             };
+            let may_wait = !patience.is_over() && self.call.performed.len() == steps_before;
             match outcome {
                 // Since the look, the element has left or has come to stand for another record. Nothing was done.
-                Err(ActionError::Browser(Error::Gone)) if tries < MOST_TRIES => {}
+                Err(ActionError::Browser(Error::Gone)) if tries < MOST_TRIES => tries += 1,
+                Err(ActionError::Browser(error)) if may_wait && self.may_pass(&element, &error).await => {
+                    patience.pause().await
+                }
                 Err(ActionError::Browser(error)) => return Err(self.error_about(element, error).await),
                 other => return other,
             }
+        }
+    }
+
+    /// Whether what keeps an element from being used may end by itself, as it does while a page gets ready.
+    async fn may_pass(&self, element: &Element, error: &Error) -> bool {
+        match (error, self.current_tab()) {
+            (Error::Unusable(Unusable::Disabled | Unusable::ReadOnly), _) => true,
+            (Error::Covered { .. }, Some(tab)) => tab.may_be_uncovered(element.key).await,
+            _ => false,
         }
     }
 

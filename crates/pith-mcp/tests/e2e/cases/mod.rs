@@ -62,6 +62,32 @@ macro_rules! topics {
 }
 
 topics! {
-    blocking capabilities delivery dialogs digests errors files frames grids input limits reading records refs rows
-    running scripts secrets seeing settings steps storms tabs targets unseen waiting widgets
+    answers
+    blocking
+    capabilities
+    delivery
+    dialogs
+    digests
+    errors
+    files
+    frames
+    grids
+    input
+    limits
+    reading
+    records
+    refs
+    rows
+    running
+    scripts
+    secrets
+    seeing
+    settings
+    steps
+    storms
+    tabs
+    targets
+    unseen
+    waiting
+    widgets
 }

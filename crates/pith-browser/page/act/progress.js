@@ -1,0 +1,78 @@
+// What a page shows while it is not ready: nothing yet, a spinner, or a veil over its controls.
+
+import { matchesCss } from '../dom/aria.js';
+import { childrenOf, parentOf } from '../dom/dom.js';
+import { boxOf, checkVisibility, elementAt, isPlainlySeen, isWithin } from '../dom/seen.js';
+
+/** In ms. A spinner turns at least this fast. What turns more slowly is a logo. */
+const SLOWEST_TURN = 2500;
+/** So many marked elements and animations are examined. A page with more is decorated throughout. */
+const MOST_EXAMINED = 50;
+/** A page that draws more elements than this has started, even if none of them has text. */
+const MOST_IN_SPLASH = 60;
+
+const CONTENT = 'a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button]';
+const CONTROLS = 'a[href],button,input,select,textarea,[role=button],[role=option],[role=menuitem]';
+const MARKED = '[aria-busy=true i],[role=progressbar i]:not([aria-valuenow]),progress:indeterminate';
+
+/** @param {Element} el @returns {boolean} */
+function isOnScreen(el) {
+  const { top, bottom, left, right } = boxOf(el);
+  return bottom > 0 && right > 0 && top < innerHeight && left < innerWidth && isPlainlySeen(el);
+}
+
+/** What an animation turns round without end, if it does. @param {Animation} animation @returns {Element | null} */
+function turnedBy({ effect, playState }) {
+  if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return null;
+  const { iterations, duration } = effect.getComputedTiming();
+  if (iterations !== Infinity || Number(duration) > SLOWEST_TURN) return null;
+  const turns = effect.getKeyframes().some(({ transform, rotate }) => /3[56]\ddeg|1turn/.test(`${transform}${rotate}`));
+  return turns ? effect.target : null;
+}
+
+/** How many things on the screen say that the page is working. @returns {number} */
+export function countSpinners() {
+  const turning = document
+    .getAnimations()
+    .slice(0, MOST_EXAMINED)
+    .flatMap((animation) => turnedBy(animation) ?? []);
+  const marked = Array.from(document.querySelectorAll(MARKED)).slice(0, MOST_EXAMINED);
+  return new Set([...turning, ...marked].filter(isOnScreen)).size;
+}
+
+/** Whether a page with scripts shows no control and no text, other than one such as "Loading…". @returns {boolean} */
+export function isBlank() {
+  if (!document.scripts.length || !document.body) return false;
+  /** @type {Node[]} */
+  const waiting = [document.body];
+  let drawn = 0;
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (node instanceof Text && /[^.…\s]\.?\s*$/.test(node.data.slice(-200))) return false;
+    if (!(node instanceof Element)) continue;
+    const isDrawn = checkVisibility.call(node, { visibilityProperty: true });
+    if (!isDrawn && getComputedStyle(node).display !== 'contents') continue;
+    if (matchesCss(node, `${CONTENT},frameset`) || ++drawn > MOST_IN_SPLASH) return false;
+    for (const child of childrenOf(node)) waiting.push(child);
+  }
+  return true;
+}
+
+/**
+ * Whether what covers an element may go by itself. A dialog, a menu or a banner has controls, and waits for a person.
+ * @param {Element} cover
+ * @param {Element} el
+ * @returns {boolean}
+ */
+export function isVeil(cover, el) {
+  const box = boxOf(cover);
+  // A dialog is often a sibling of its backdrop, in the middle or along an edge.
+  const spots = [0.05, 0.5, 0.95].flatMap((across) => [0.05, 0.5, 0.95].map((down) => [across, down]));
+  const above = spots.map(([across, down]) => elementAt(box.left + box.width * across, box.top + box.height * down));
+  return [cover, ...above].every((part) => {
+    if (!part || isWithin(el, part)) return true;
+    let layer = part;
+    for (let at = parentOf(part); at && !isWithin(el, at); at = parentOf(at)) layer = at;
+    const inner = Array.from(Element.prototype.querySelectorAll.call(layer, CONTROLS));
+    return !matchesCss(layer, CONTROLS) && !inner.some(isOnScreen);
+  });
+}
