@@ -161,8 +161,8 @@ pub enum Gap {
     Unseen(usize),
     /// A long list was searched only as far as it is drawn.
     SearchedAsDrawn,
-    /// A long list was read only as far as it is drawn.
-    ReadAsDrawn,
+    /// A long list was read only as far as it is drawn. It is named with its ref.
+    ReadAsDrawn(Safe),
     /// The search of a long list stopped once it had enough rows.
     StoppedAtMatch,
     /// Time ran out after this share of a long list was searched, in percent.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pith_browser::locator::{Locator, LocatorError};
 use pith_browser::tab::Expected;
 use pith_browser::{Error, Held, NetworkError, Unusable};
-use pith_view::named::Want;
+use pith_view::named::{Miss, Want};
 use pith_view::tree::{Key, Tree};
 use pith_view::{BadPattern, Stale};
 use serde_json::Value;
@@ -37,8 +37,8 @@ pub enum ActionError {
     Stale(Stale),
     /// The ref is of an element in another tab.
     InOtherTab { handle: String, tab: usize },
-    /// Nothing has the name. `near` are the nodes of `tree` whose names are most like it.
-    NoMatch { name: String, want: Want, tree: Arc<Tree>, near: Vec<Key> },
+    /// Nothing has the name. `miss` is what `tree` has in its place.
+    NoMatch { name: String, want: Want, tree: Arc<Tree>, miss: Miss },
     /// `count` elements have the name, and `first` are the first of them.
     Ambiguous { name: String, count: usize, tree: Arc<Tree>, first: Vec<Key> },
     /// A selector or a locator cannot be read.

@@ -24,6 +24,8 @@ pub enum Event {
     TrackersBlocked(usize),
     /// The user's lists refused so many requests.
     RequestsBlocked(usize),
+    /// Nothing has the very name, and this element was taken for it.
+    TakenFor { element: Element, name: String },
     /// A field shows the text that it was given in another form.
     Reformatted { field: Element, shown: String },
     /// The page emptied or reset a field when a later one was set, so it was set again.

@@ -1,24 +1,25 @@
 //! Finding a control by the words that a view would use for it.
 
-use std::collections::HashSet;
+mod decoration;
+mod miss;
+mod phrase;
+mod record;
 
+use self::decoration::{barer_forms, unmarked};
+pub use self::miss::Miss;
+pub use self::phrase::Phrase;
 use crate::text::{clip, loose, quote};
-use crate::tree::{Flags, Holds, Key, Node, Tree};
+use crate::tree::{Flags, Key, Node, Tree};
 use crate::{Role, Safe, line, safe, words};
 
-/// In bytes of text. Anything larger around a control is a part of the page, whose words say nothing of that control.
-const LARGEST_ROW: usize = 3000;
-const LARGEST_CARD: usize = 1000;
 /// In bytes: as much of a control's text as [`Node::label`] takes for its name.
 const LONGEST_TEXT_AS_NAME: usize = 400;
+/// In bytes of text. Anything larger is a part of the page, and no card or row.
+const LARGEST_WITH_PARTS: usize = 1000;
 /// In bytes. No reply cuts a name shorter, so a shorter text that ends in `…` is a whole name.
 const SHORTEST_CUT_NAME: usize = 40;
 /// Among more matches than this, wrappers are not sought: that takes time by the square, and several would remain.
 const MOST_UNWRAPPED: usize = 20;
-/// In bytes. Words that start alike for so long are taken for forms of one word, when suggesting names.
-const STEM: usize = 5;
-/// A reply suggests no more names than this.
-const MOST_SUGGESTED: usize = 6;
 /// In characters: enough of a name to know it again.
 const LONGEST_DESCRIBED: usize = 60;
 /// In bytes. What has more text, and is no control, is not named by its text.
@@ -45,12 +46,6 @@ impl Want {
         fn text(node: &Node) -> bool {
             node.is_field() && !node.is(Flags::NATIVE)
         }
-        fn choice(node: &Node) -> bool {
-            matches!(node.role, Role::Combobox | Role::Listbox | Role::Radiogroup)
-        }
-        fn field(node: &Node) -> bool {
-            node.is_field() || choice(node) || node.role.is_toggle()
-        }
         fn opener(node: &Node) -> bool {
             node.is_control() && (node.role != Role::Link || node.is(Flags::COLLAPSED))
         }
@@ -66,6 +61,14 @@ impl Want {
             Self::Field => &[field, opener, |node| node.role == Role::Group],
         }
     }
+}
+
+fn choice(node: &Node) -> bool {
+    matches!(node.role, Role::Combobox | Role::Listbox | Role::Radiogroup)
+}
+
+fn field(node: &Node) -> bool {
+    node.is_field() || choice(node) || node.role.is_toggle()
 }
 
 /// A name, and the role before it if one was given.
@@ -105,6 +108,11 @@ impl Wording {
         Self { role: None, name: loose(text), handle: None }
     }
 
+    /// A line of a view, or else a bare name.
+    fn of(text: &str) -> Self {
+        Self::of_line(text).unwrap_or_else(|| Self::of_name(text))
+    }
+
     fn is_name(&self, name: &str) -> bool {
         let name = loose(name);
         let cut = self.name.strip_suffix('…').filter(|start| start.len() >= SHORTEST_CUT_NAME);
@@ -119,103 +127,127 @@ impl Wording {
         word == line::word(node) || Role::parse(word).is_some_and(alike)
     }
 
-    /// The nodes that the words name. Behind a modal dialog nothing is a match if something in it is, and links to
-    /// one address are one link.
-    pub fn matches<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
-        let stated: &[fn(&Node) -> bool] = &[|_| true];
-        let tests = if self.role.is_some() { stated } else { want.tests() };
-        let mut named: [Vec<&Node>; 2] = Default::default();
-        tree.root.visit(&mut |path| {
-            let node = path[path.len() - 1];
-            if node.key.id == 0 || !self.has_role(node) || !tests.iter().any(|test| test(node)) {
-                return;
-            }
-            if self.is_name(&node.label()) {
-                named[0].push(node);
-            } else if self.is_name(&node.extra().placeholder)
-                || node.is_field() && node.name.split(" or ").any(|half| self.is_name(half))
-                || (!node.is_field() || node.role == Role::Combobox)
-                    && self.is_name(&node.content(LONGEST_TEXT_AS_NAME))
-            {
-                named[1].push(node);
-            }
-        });
-        let tiers = tests
-            .iter()
-            .flat_map(|test| named.iter().map(move |nodes| nodes.iter().copied().filter(|node| test(node)).collect()));
-        let mut found: Vec<&Node> = tiers.into_iter().find(|nodes: &Vec<&Node>| !nodes.is_empty()).unwrap_or_default();
-        if found.len() > 1 {
-            if let Some(modal) = tree.modal() {
-                let inside = modal.keys();
-                prefer(&mut found, |node| inside.contains(&node.key));
-            }
-            // A clickable wrapper yields to the control inside it.
-            let all = found.clone();
-            prefer(&mut found, |node| {
-                all.len() > MOST_UNWRAPPED
-                    || !all.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
-            });
-            let first = found[0];
-            if found.iter().all(|node| crate::identity::is_plain_link(node) && node.extra().href == first.extra().href)
-            {
-                found.truncate(1);
-            }
-        }
-        found
+    /// Whether the words are all the text of a node, or of one run of it.
+    fn is_text_of(&self, node: &Node) -> bool {
+        node.children.iter().any(|child| child.role == Role::Text && self.is_name(&child.name))
     }
 
-    /// Controls whose names come close, closest first; with none close, the first that the tool could act on.
-    pub fn near<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
-        let words: Vec<&str> = self.name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).collect();
-        let mut scored = Vec::new();
-        tree.modal().unwrap_or(&tree.root).visit(&mut |path| {
+    /// The nodes that the words name, with or without the marks of a label.
+    pub fn matches<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        let plain = unmarked(&self.name);
+        self.best(tree, want, |node| {
+            let label = node.label();
+            if self.is_name(&label) {
+                return Some(0);
+            }
+            if !plain.is_empty() && unmarked(&loose(&label)) == plain {
+                return Some(1);
+            }
+            let has_other_name = self.is_name(&node.extra().placeholder)
+                || node.is_field() && node.name.split(" or ").any(|half| self.is_name(half))
+                || (!node.is_field() || node.role == Role::Combobox)
+                    && self.is_name(&node.content(LONGEST_TEXT_AS_NAME));
+            has_other_name.then_some(2)
+        })
+    }
+
+    /// Whether a text is these words once one of the two has lost its decoration. Were both to lose it, `Zoom +` would
+    /// be `Zoom -`; and a number in the words always counts, since `Order 35` is not `Order`.
+    pub fn is_decorated_as(&self, text: &str) -> bool {
+        let text = loose(text);
+        let (plain_text, plain_words) = (unmarked(&text), unmarked(&self.name));
+        if plain_text.is_empty() || plain_words.is_empty() {
+            false
+        } else if plain_text.contains(&plain_words) {
+            plain_text == plain_words || barer_forms(&text, true).iter().any(|form| unmarked(form) == plain_words)
+        } else {
+            plain_words.contains(&plain_text)
+                && barer_forms(&self.name, false).iter().any(|form| unmarked(form) == plain_text)
+        }
+    }
+
+    /// The nodes that the words name but for a count, a shortcut or a symbol.
+    pub fn decorated<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        self.best(tree, want, |node| {
+            (self.is_decorated_as(&node.label()) || self.is_decorated_as(&node.extra().placeholder)).then_some(0)
+        })
+    }
+
+    /// The controls that have the words somewhere in their text, and so perhaps as one of their parts.
+    pub fn holders<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        let plain = unmarked(&self.name);
+        let has_words = |text: &str| unmarked(&text.to_lowercase()).contains(&plain);
+        let mut holders = Vec::new();
+        tree.root.visit(&mut |path| {
             let node = path[path.len() - 1];
-            if node.key.id != 0 && node.is_control() {
-                let name = loose(&node.label());
-                let shared = words.iter().filter(|word| name.contains(crate::text::head(word, STEM))).count();
-                let fits = want.tests()[0](node);
-                let score = shared * 2 + usize::from(name.contains(&self.name)) * 4 + usize::from(fits && shared > 0);
-                if score > 0 || fits && node.role != Role::Link {
-                    scored.push((std::cmp::Reverse(score), if score > 0 { name.len() } else { 0 }, node));
-                }
+            let is_wanted = node.is_control() && !node.is_field() && want.tests().iter().any(|test| test(node));
+            if node.key.id != 0
+                && is_wanted
+                && self.has_role(node)
+                && (has_words(&node.name) || has_words(&node.content(LARGEST_WITH_PARTS)))
+            {
+                holders.push(node);
             }
         });
-        scored.sort_by_key(|&(score, length, _)| (score, length));
-        let close = scored.first().is_some_and(|best| best.0.0 > 0);
-        scored
-            .into_iter()
-            .filter(|(score, ..)| !close || score.0 > 0)
-            .map(|(.., node)| node)
-            .take(MOST_SUGGESTED)
-            .collect()
+        holders
+    }
+
+    /// The fields that have the words, whole, in their label. A tool that would press it gets none.
+    pub fn labelled_with<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        if matches!(want, Want::Any | Want::Control) {
+            return Vec::new();
+        }
+        let has_words = |node: &Node| words::occurrence(&loose(&node.name).replace(['/', '*'], " "), &self.name);
+        self.best(tree, want, |node| (field(node) && has_words(node).is_some()).then_some(0))
+    }
+
+    /// What has the words as its text, for a tool that can work on anything.
+    pub fn texts<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        if want != Want::Any || self.role.is_some() {
+            return Vec::new();
+        }
+        narrowed(tree, tree.root.select(&|node| node.key.id != 0 && self.is_text_of(node)))
+    }
+
+    /// The nodes that the tool likes best among those with a rank, and of them those with the lowest.
+    fn best<'a>(&self, tree: &'a Tree, want: Want, rank: impl Fn(&Node) -> Option<u8>) -> Vec<&'a Node> {
+        let stated: &[fn(&Node) -> bool] = &[|_| true];
+        let tests = if self.role.is_some() { stated } else { want.tests() };
+        let mut ranked = Vec::new();
+        tree.root.visit(&mut |path| {
+            let node = path[path.len() - 1];
+            if node.key.id != 0
+                && self.has_role(node)
+                && let Some(liking) = tests.iter().position(|test| test(node))
+                && let Some(rank) = rank(node)
+            {
+                ranked.push(((liking, rank), node));
+            }
+        });
+        let best = ranked.iter().map(|(order, _)| *order).min();
+        narrowed(tree, ranked.into_iter().filter(|(order, _)| Some(*order) == best).map(|(_, node)| node).collect())
     }
 }
 
-/// Of several nodes, those whose own row or card shows the text as whole words.
-pub fn nearest<'a>(tree: &'a Tree, nodes: &[&'a Node], text: &str) -> Vec<&'a Node> {
-    let text = loose(text);
-    let keys: HashSet<Key> = nodes.iter().map(|node| node.key).collect();
-    let mut placed = Vec::new();
-    tree.root.visit(&mut |path| {
-        let node = path[path.len() - 1];
-        if node.key.id == 0 || !node.is_control() || !keys.contains(&node.key) {
-            return;
-        }
-        let has_no_other = |outer: &&&Node| {
-            outer.size() < LARGEST_ROW
-                && outer.select(&|inner| inner.key != node.key && keys.contains(&inner.key)).is_empty()
-        };
-        let around: Vec<&&Node> = path.iter().rev().take_while(has_no_other).collect();
-        let row = around.iter().find(|outer| outer.role == Role::Row);
-        let card = around.iter().rfind(|outer| outer.size() < LARGEST_CARD && !outer.holds(Holds::STRUCTURE));
-        if let Some(record) = row.or(card)
-            && let Some(occurrence) = words::occurrence(&record.content(LARGEST_ROW).to_lowercase(), &text)
-        {
-            placed.push((occurrence, node));
-        }
+/// Behind a modal dialog nothing is a match if something in it is, a clickable wrapper yields to the control inside
+/// it, and links to one address are one link.
+pub fn narrowed<'a>(tree: &Tree, mut found: Vec<&'a Node>) -> Vec<&'a Node> {
+    if found.len() < 2 {
+        return found;
+    }
+    if let Some(modal) = tree.modal() {
+        let inside = modal.keys();
+        prefer(&mut found, |node| inside.contains(&node.key));
+    }
+    let all = found.clone();
+    prefer(&mut found, |node| {
+        all.len() > MOST_UNWRAPPED || !all.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
     });
-    let best = placed.iter().map(|(occurrence, _)| *occurrence).max();
-    placed.into_iter().filter(|(occurrence, _)| Some(*occurrence) == best).map(|(_, node)| node).collect()
+    let first = found[0];
+    if found.iter().all(|node| crate::identity::is_plain_link(node) && node.extra().href == first.extra().href) {
+        found.truncate(1);
+    }
+    found
 }
 
 /// Keeps the nodes that pass, unless none does.

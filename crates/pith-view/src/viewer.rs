@@ -41,6 +41,14 @@ pub enum Stale {
         /// The handle, with the role and name that the reader was told, if any.
         was: Safe,
     },
+    /// Its element is no longer there, and another may have taken its place.
+    #[error("{was} is gone from the page")]
+    Replaced {
+        /// The handle, with the role and name that the reader was told.
+        was: Safe,
+        /// The line that holds the other, with marks.
+        now: Safe,
+    },
     /// Its element now stands for something else.
     #[error("{was} has changed")]
     Changed {
@@ -156,7 +164,12 @@ impl Viewer {
             return Err(Stale::Changed { was, now });
         }
         let successor = if told.page == tree.root.key.doc { identifier.twin(told, key) } else { same_link(told, tree) };
-        let successor = successor.and_then(|key| tree.root.get(key)).ok_or(Stale::Gone { was })?;
+        let Some(successor) = successor.and_then(|key| tree.root.get(key)) else {
+            return Err(match identifier.replacement(told, key) {
+                Some(other) => Stale::Replaced { was, now: self.in_context(tree, other) },
+                None => Stale::Gone { was },
+            });
+        };
         self.handles.rebind(number, successor.key);
         self.remember(&tree.root, &BTreeMap::from([(successor.key, number)]));
         Ok(successor)

@@ -21,6 +21,7 @@ import {
   renderedText,
   shownTooltips,
 } from './inspect.js';
+import './parts.js';
 import './properties.js';
 import { suggestLocator, suggestWith } from './suggest.js';
 import { textSight } from './text-sight.js';

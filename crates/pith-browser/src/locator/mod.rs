@@ -42,6 +42,11 @@ impl LocatorError {
     fn new(problem: impl Into<String>, example: &'static str) -> Self {
         Self { problem: problem.into(), example }
     }
+
+    /// What is wrong, without the example.
+    pub fn problem(&self) -> &str {
+        &self.problem
+    }
 }
 
 /// What is wrong with a locator's text, before the notation adds its example.

@@ -1,4 +1,4 @@
-//! The part of a capture that one element is.
+//! The part of a capture that one element is, and the parts that it is seen to have.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,6 +11,11 @@ use super::Tab;
 use crate::error::Result;
 
 impl Tab {
+    /// For each of some elements of one document, the texts that a person reads apart in it: a title, a line, a cell.
+    pub async fn visible_parts(&self, doc: u32, ids: &[u32]) -> Result<Vec<Vec<String>>> {
+        self.ask_in(doc, "visibleParts", ids.into()).await
+    }
+
     /// A node that holds what an element shows and no more, though the element may have no node of its own.
     pub async fn part(&self, tree: &Tree, element: Key) -> Result<Arc<Node>> {
         let pieces: Vec<Value> = self.ask_in(element.doc, "partsOf", element.id.into()).await?;

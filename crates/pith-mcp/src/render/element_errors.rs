@@ -6,13 +6,14 @@ use pith_browser::locator::Locator;
 use pith_browser::tab::{Choice, Expected};
 use pith_browser::{Held, Unusable};
 use pith_session::{Candidate, Element, Unmet};
-use pith_view::named::{self, Want};
-use pith_view::tree::{Key, Node, Tree};
+use pith_view::named::{self, Miss, Want};
+use pith_view::pager::{self, Next};
+use pith_view::tree::{Flags, Key, Node, Tree};
 use pith_view::{Safe, Stale, safe};
 use serde_json::Value;
 
-use super::errors::Explanation;
-use super::voice::Voice;
+use super::errors::{Explanation, SCRIPT_LOCATORS};
+use super::voice::{Reader, Voice, advised};
 
 /// A cover is named with so many of its buttons: a consent banner has up to four.
 const MOST_BUTTONS: usize = 4;
@@ -29,18 +30,26 @@ impl Voice<'_> {
             Stale::Gone { was } => {
                 Explanation::new(safe!("{} is gone from the page", was), "name the control, or find it again")
             }
+            Stale::Replaced { was, now } => Explanation {
+                details: safe!(". In its place is:\n{}", now),
+                ..Explanation::new(safe!("{} is gone from the page, so nothing was done", was), "")
+            },
             Stale::Changed { was, now } => Explanation {
                 details: safe!(". It is now:\n{}", now),
                 ..Explanation::new(safe!("{} has changed, so nothing was done", was), "")
             },
             Stale::Fold { handle } => {
-                Explanation::new(safe!("{} is a fold", handle), "open it with browser_snapshot, then use a ref from it")
+                let advice = self.by_script(
+                    "open it with pith.snapshot(fold), then use a ref from it",
+                    "open it with browser_snapshot, then use a ref from it",
+                );
+                Explanation::new(safe!("{} is a fold", handle), advice)
             }
         }
     }
 
     /// A target as it was given. One with quotes of its own is a line of a view or a selector.
-    fn target(self, text: &str) -> Safe {
+    pub(super) fn target(self, text: &str) -> Safe {
         if text.contains('"') { self.inline(text, 120) } else { self.quoted(text, 120) }
     }
 
@@ -51,19 +60,76 @@ impl Voice<'_> {
         Safe::join(lines, "")
     }
 
-    pub(super) fn no_match(self, name: &str, want: Want, tree: &Arc<Tree>, near: &[Key]) -> Explanation {
+    pub(super) fn no_match(self, name: &str, want: Want, tree: &Arc<Tree>, miss: &Miss) -> Explanation {
         let what = if matches!(want, Want::Text | Want::Field | Want::Choice) { "field" } else { "control" };
-        let advice = if near.is_empty() { "browser_find searches the page" } else { "the nearest:" };
-        let cause = safe!("no {} matches {}", what, self.target(name));
-        Explanation {
-            details: self.candidates(tree, near),
-            tree: Some(tree.clone()),
-            ..Explanation::new(cause, advice)
+        let mut cause = safe!("no {} matches {}", what, self.target(name));
+        if let Some(scope) = &miss.absent_scope {
+            cause.push(safe!(", as nothing here shows {}", self.target(scope)));
         }
+        let elsewhere = self.out_of_sight(tree, want, miss);
+        let advice = match (miss.near.is_empty(), &elsewhere) {
+            (false, _) => "the nearest:".into(),
+            (true, None) => self.advice("browser_find searches the page"),
+            (true, Some(_)) => Safe::default(),
+        };
+        let mut details = self.candidates(tree, &miss.near);
+        if let Some(elsewhere) = elsewhere {
+            details.push(safe!("{}{}", if details.is_empty() { "; " } else { "\n" }, elsewhere));
+        }
+        Explanation { details, tree: Some(tree.clone()), ..Explanation::new(cause, advice) }
+    }
+
+    /// What may keep a target from being on the page: a dialog, a list's other pages, or its rows that are not drawn.
+    fn out_of_sight(self, tree: &Tree, want: Want, miss: &Miss) -> Option<Safe> {
+        let modal = tree.modal();
+        let within = modal.unwrap_or(&tree.root);
+        let mut reasons = Vec::from_iter(modal.map(|modal| {
+            let controls = modal.select(&|inner| inner.key != modal.key && inner.is_control());
+            // Its last controls are those that close it.
+            let skipped = controls.len().saturating_sub(MOST_BUTTONS);
+            let last = controls.iter().skip(skipped).map(|control| self.viewer.mention(tree, control));
+            let more = if skipped > 0 { "…, " } else { "" };
+            safe!("{} is open, with {}{}", named::describe(modal), more, Safe::join(last, ", "))
+        }));
+        let may_be_in_list = matches!(want, Want::Any | Want::Control) || miss.absent_scope.is_some();
+        if may_be_in_list {
+            reasons.extend(self.other_rows(tree, within));
+        }
+        (!reasons.is_empty()).then(|| Safe::join(reasons, "; "))
+    }
+
+    /// That a list inside a node has rows which are not on the page, and the way to them.
+    fn other_rows(self, tree: &Tree, within: &Node) -> Option<Safe> {
+        let lists = pager::lists(tree);
+        let pagers = lists.iter().filter(|list| within.get(list.node.key).is_some()).filter_map(|list| list.pager);
+        let search = self.advice("browser_find with pages:50 goes to the one that has a text");
+        for pager in pagers {
+            match pager.next {
+                Next::Control(next) => {
+                    return Some(advised(
+                        safe!("a list here has more pages, behind {}", pager::with_ref(next)),
+                        search,
+                    ));
+                }
+                Next::Unknown => return Some("a list here has more pages".into()),
+                Next::Scroll => {
+                    return Some(advised("a list here loads more as it is scrolled", self.advice("use browser_scroll")));
+                }
+                Next::End if pager.has_earlier => return Some("a list here has earlier pages".into()),
+                Next::End => {}
+            }
+        }
+        let is_partly_drawn = !within.select(&|node| node.is(Flags::VIRTUAL)).is_empty();
+        is_partly_drawn.then(|| {
+            advised(
+                "a long list here is only partly drawn",
+                self.advice("browser_find scrolls to the row that has a text"),
+            )
+        })
     }
 
     pub(super) fn ambiguous(self, name: &str, count: usize, tree: &Arc<Tree>, first: &[Key]) -> Explanation {
-        let more = if count > first.len() { "\n(browser_find lists them all)" } else { "" };
+        let more = if count > first.len() { self.advice("\n(browser_find lists them all)") } else { Safe::default() };
         let details = safe!("{}{}", self.candidates(tree, first), more);
         let cause = safe!("{} elements match {}", count, self.target(name));
         Explanation { details, tree: Some(tree.clone()), ..Explanation::new(cause, "use a ref:") }
@@ -75,6 +141,9 @@ impl Voice<'_> {
 
     pub(super) fn locator_threw(self, locator: &Value, fault: &str) -> Explanation {
         let fault = self.inline(fault.trim_start_matches("Error: "), 400);
+        if self.reader == Reader::Script {
+            return Explanation::new(fault, SCRIPT_LOCATORS);
+        }
         let example = Safe::block(Locator::example_like(locator));
         Explanation::new(safe!("{}. A right example: {}", fault, example), "")
     }
@@ -139,7 +208,9 @@ impl Voice<'_> {
 
     /// `subject` names the element.
     pub(super) fn unusable(self, subject: &Safe, why: &Unusable) -> Explanation {
-        let is = |state: Safe, advice: &'static str| Explanation::new(safe!("{} is {}", subject, state), advice);
+        let is = |state: Safe, advice: &'static str| {
+            Explanation::new(safe!("{} is {}", subject, state), self.advice(advice))
+        };
         let plain = |state: &'static str, advice: &'static str| is(state.into(), advice);
         match why {
             Unusable::Disabled => plain("disabled", ""),
@@ -166,16 +237,16 @@ impl Voice<'_> {
                 is(safe!("{} {} after the clicks", state, self.quoted(option, 60)), "")
             }
             Unusable::ReadOnly => plain("read-only", "if it opens a picker, click it"),
-            Unusable::NotATextField => plain(
-                "not a text field",
+            Unusable::NotATextField => Explanation::new(
+                safe!("{} is not a text field", subject),
                 self.by_tools(
                     "use browser_select_option, browser_click or browser_file_upload",
                     "use locatorSelectOption or locatorClick",
                 ),
             ),
             Unusable::NotAToggle => plain("not something to tick", "click it instead"),
-            Unusable::TakesNoKeys => plain(
-                "not something that takes the keyboard",
+            Unusable::TakesNoKeys => Explanation::new(
+                safe!("{} is not something that takes the keyboard", subject),
                 self.by_tools("click it, or use browser_scroll", "click it"),
             ),
             Unusable::LosesFocus => plain("not keeping the keyboard, so nothing was typed", "something else holds it"),
@@ -217,7 +288,7 @@ impl Voice<'_> {
     }
 
     pub(super) fn unmet(self, unmet: &Unmet) -> Explanation {
-        let search = "browser_find searches the page";
+        let search = self.advice("browser_find searches the page");
         match unmet {
             Unmet::Element { role, name } => {
                 Explanation::new(safe!("no {} {} is visible", self.inline(role, 30), self.quoted(name, 80)), search)

@@ -16,6 +16,10 @@ use super::voice::{Reader, Voice, advised};
 pub(super) const ANSWER_BY_KEY: &str =
     "locatorPress with the key Enter accepts it; Escape, or any other call, dismisses it";
 
+/// How a script names an element.
+pub(super) const SCRIPT_LOCATORS: &str =
+    "write one such as page.getByRole('button', {name: 'Save'}) or page.locator('#save')";
+
 /// A failure in words.
 #[derive(Default)]
 pub struct Explanation {
@@ -58,17 +62,25 @@ impl Voice<'_> {
             E::EmptyTarget => say("`target` is empty", "give a ref such as e3, or the control's name"),
             E::TargetTooLong => say("`target` is too long", "give a ref or a name"),
             E::Stale(stale) => self.stale(stale),
-            E::InOtherTab { handle, tab } => {
-                say(safe!("{} is in tab {}", self.inline(handle, 20), tab), "select that with browser_tabs first")
-            }
-            E::NoMatch { name, want, tree, near } => self.no_match(name, *want, tree, near),
+            E::InOtherTab { handle, tab } => say(
+                safe!("{} is in tab {}", self.inline(handle, 20), tab),
+                self.advice("select that with browser_tabs first"),
+            ),
+            E::NoMatch { name, want, tree, miss } => self.no_match(name, *want, tree, miss),
             E::Ambiguous { name, count, tree, first } => self.ambiguous(name, *count, tree, first),
+            E::BadLocator(error) if self.reader == Reader::Script => say(Safe::block(error.problem()), SCRIPT_LOCATORS),
             E::BadLocator(error) => say(Safe::block(&error.to_string()), ""),
             E::LocatorThrew { locator, fault } => self.locator_threw(locator, fault),
-            E::NeedsLocator => say("this needs a locator object", r#"give one such as {"kind":"text","value":"Save"}"#),
+            E::NeedsLocator => say(
+                "this needs a locator",
+                self.by_script(SCRIPT_LOCATORS, r#"give an object such as {"kind":"text","value":"Save"}"#),
+            ),
             E::NoLocatorMatch { locator, waited } => say(
                 safe!("nothing matches {} after {} ms", self.locator_object(locator), waited.as_millis()),
-                "pageSnapshot shows what is there; inside an iframe, add frameSelector",
+                self.by_script(
+                    "browser_snapshot shows what is there",
+                    "pageSnapshot shows what is there; inside an iframe, add frameSelector",
+                ),
             ),
             E::AmbiguousLocator { locator, count, tree, first } => self.ambiguous_locator(locator, *count, tree, first),
 
@@ -93,9 +105,10 @@ impl Voice<'_> {
                 say(safe!("{} is {} again: the page undid the change", element.label, state), "")
             }
             E::InField { index, target, cause } => self.in_field(*index, target, cause),
-            E::TypingTooSlow => {
-                say("typing this would take longer than a call may", "lower delayMs, or use locatorFill")
-            }
+            E::TypingTooSlow => say(
+                "typing this would take longer than a call may",
+                self.by_script("lower `delay`, or use fill", "lower delayMs, or use locatorFill"),
+            ),
             E::WriteUnanswered { method, url, waited } => say(
                 safe!(
                     "{} had no answer after {} s, and going on might lose it",
@@ -108,19 +121,27 @@ impl Voice<'_> {
             E::Unreachable { url, error } => self.unreachable(url, error),
             E::NotLoaded { until, waited } => say(
                 safe!("the page is open, but did not reach \"{}\" in {} ms", stage_name(*until), waited.as_millis()),
-                "wait for what you need with pageWaitForLocator",
+                self.by_script(
+                    "wait for what you need with a locator's waitFor()",
+                    "wait for what you need with pageWaitForLocator",
+                ),
             ),
-            E::NoHistory(Direction::Back) => say("there is no earlier page in this tab", "use browser_navigate"),
-            E::NoHistory(Direction::Forward) => say("there is no later page in this tab", "use browser_navigate"),
+            E::NoHistory(Direction::Back) => {
+                say("there is no earlier page in this tab", self.advice("use browser_navigate"))
+            }
+            E::NoHistory(Direction::Forward) => {
+                say("there is no later page in this tab", self.advice("use browser_navigate"))
+            }
             E::NoSuchTab { index, tabs } => {
                 Explanation { details: safe!(":\n{}", self.tabs(tabs)), ..say(safe!("there is no tab {}", index), "") }
             }
             E::ForeignTab(index) => {
                 say(safe!("tab {} is the user's own, and pith closes only what it opened", index), "")
             }
-            E::TooManyTabs => {
-                say(safe!("{} tabs is the limit", pith_browser::state::MOST_TABS), "close some with browser_tabs")
-            }
+            E::TooManyTabs => say(
+                safe!("{} tabs is the limit", pith_browser::state::MOST_TABS),
+                self.advice("close some with browser_tabs"),
+            ),
             E::TooManyContexts => say("too many isolated contexts", "use one again"),
 
             E::NoDialog => say("no alert, confirm or prompt is open", "for a dialog in the page, click its button"),
@@ -137,7 +158,7 @@ impl Voice<'_> {
             E::NoTable => say("the page has no table to save", "give a list as `target`, or a .md filename"),
 
             E::NoSuchRequest(number) => {
-                say(safe!("there is no request {}", number), "browser_network_requests gives the numbers")
+                say(safe!("there is no request {}", number), self.advice("browser_network_requests gives the numbers"))
             }
             E::NoRequestBody => say("it has no body, or one of files or over 16 KB", ""),
             E::BodyGone => say("the browser no longer has that body", "make the request again"),
@@ -151,8 +172,10 @@ impl Voice<'_> {
                 "open a page of the site first",
             ),
             E::BadStorageState(fault) => say(self.inline(fault, 400), ""),
-            E::TooManyRoutes(most) => say(safe!("{} routes is the limit", most), "remove some with browser_unroute"),
-            E::NoTrace => say("no trace is running", "start one with browser_start_tracing"),
+            E::TooManyRoutes(most) => {
+                say(safe!("{} routes is the limit", most), self.advice("remove some with browser_unroute"))
+            }
+            E::NoTrace => say("no trace is running", self.advice("start one with browser_start_tracing")),
         }
     }
 
@@ -313,7 +336,7 @@ impl Voice<'_> {
 
     /// Whether this reader can use refs.
     pub(super) fn has_refs(self) -> bool {
-        self.reader == Reader::BrowserTools
+        !matches!(self.reader, Reader::LocatorTools | Reader::Person)
     }
 }
 

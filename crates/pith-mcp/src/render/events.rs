@@ -132,6 +132,7 @@ impl Voice<'_> {
                 self.by_tools("browser_navigate with trackers:true allows them", "--no-block-trackers allows them"),
             ),
             Event::RequestsBlocked(count) => safe!("{} blocked by the user's settings", counted(*count, "request")),
+            Event::TakenFor { element, name } => safe!("took {} for {}", element.label, self.target(name)),
             Event::Reformatted { field, shown } => safe!("{} shows it as {}", field.label, self.quoted(shown, 100)),
             Event::EnteredAgain(field) => {
                 safe!("the page reset {} when a later field was set, so it was set again", field.label)

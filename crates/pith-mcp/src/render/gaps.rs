@@ -14,12 +14,12 @@ impl Voice<'_> {
         match gap {
             Gap::Unseen(characters) => pith_view::text::unseen_note(*characters),
             Gap::SearchedAsDrawn => {
-                "a long list was searched only as far as it is drawn; browser_read with a query searches it all".into()
+                "a long list was searched only as far as it is drawn; with maxResults over 1, all of it is".into()
             }
-            Gap::ReadAsDrawn => {
-                "a long list is given only as far as it is drawn; read it with a target or a query".into()
+            Gap::ReadAsDrawn(list) => {
+                safe!("a long list is given only as far as it is drawn; to read it all, give {} as the target", list)
             }
-            Gap::StoppedAtMatch => "the long list may have more matches; browser_read with a query gives all".into(),
+            Gap::StoppedAtMatch => "the long list may have more matches; a higher maxResults gives them".into(),
             Gap::SearchTimedOut { share } => {
                 safe!("time ran out after {}% of the long list; filter it, or scroll and search again", share)
             }

@@ -3,6 +3,7 @@
 //! A [`Report`] gathers the results of a call's actions, and [`Report::into_reply`] fits them into one budget. The
 //! locator tools answer in JSON instead, which [`json`] writes.
 
+mod advice;
 mod code;
 mod element_errors;
 mod errors;

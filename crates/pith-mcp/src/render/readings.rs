@@ -15,6 +15,7 @@ use pith_view::{Budget, Look, Reading, Safe, Sheet, safe};
 
 use super::report::{Output, Report};
 use super::style::Format;
+use super::voice::advised;
 use super::{Form, RequestPart, Style, logs};
 use crate::mcp::Image;
 
@@ -186,7 +187,9 @@ impl Report {
                 self.asides.extend(around.map(|around| safe!("not saved: {}", around)));
                 return self.save(session, style, name, &format!("{text}\n"));
             }
-            (None, None) if text.is_empty() => text = "nothing to read; browser_snapshot shows the controls".into(),
+            (None, None) if text.is_empty() => {
+                text = advised("nothing to read", self.voice(session).advice("browser_snapshot shows the controls"))
+            }
             (None, None) => {}
             (None, Some(around)) if text.is_empty() => text = safe!("no main content, and {}", around),
             (None, Some(around)) => text.push(safe!("\n\n(and {})", around)),

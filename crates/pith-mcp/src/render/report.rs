@@ -61,6 +61,7 @@ pub(super) enum Failure {
 /// All that one call has to say.
 pub struct Report {
     pub(super) settings: Arc<Settings>,
+    pub(super) reader: Reader,
     /// A budget that the call asked for.
     pub(super) budget: Option<Budget>,
     /// What was done.
@@ -87,6 +88,7 @@ pub struct Report {
 impl Report {
     pub fn new(settings: Arc<Settings>, budget: Option<Budget>) -> Self {
         Self {
+            reader: Reader::with(&settings.tools),
             settings,
             budget,
             lines: Vec::new(),
@@ -105,7 +107,12 @@ impl Report {
     }
 
     pub(super) fn voice<'a>(&self, session: &'a Session) -> Voice<'a> {
-        Voice::new(Reader::with(&self.settings.tools), session)
+        Voice::new(self.reader, session)
+    }
+
+    /// The same report, for a tool that a script uses.
+    pub fn in_script(self) -> Self {
+        Self { reader: Reader::Script, ..self }
     }
 
     /// Whether the reply says something of the page as it is at the end.

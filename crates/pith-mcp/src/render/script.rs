@@ -10,7 +10,7 @@ use pith_view::{Safe, safe};
 
 use super::performed::Said;
 use super::report::{Failure, Show};
-use super::{Form, Report, Style};
+use super::{Form, Reader, Report, Style};
 
 pub const NOTHING_TO_RESUME: &str = "there is no stopped run to resume; give `code` or `steps`";
 pub const NO_TARGET_TO_CORRECT: &str = "the run did not stop at a target; resume it without one";
@@ -118,6 +118,7 @@ impl Report {
         steps_done: usize,
         has_page: bool,
     ) {
+        self.reader = Reader::Script;
         let voice = self.voice(session);
         let line = thrown.line.map(|line| safe!(" at line {}", line)).unwrap_or_default();
         let what = thrown.method.as_ref().map_or("the script".into(), |method| voice.inline(method, 40));

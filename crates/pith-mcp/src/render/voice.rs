@@ -7,7 +7,7 @@ use pith_session::files::Saved;
 use pith_view::text::{clip, inline, quote};
 use pith_view::{Safe, Secrets, Viewer, safe};
 
-use crate::settings::ToolChoice;
+use crate::settings::{Group, ToolChoice};
 
 /// In characters. A path is cut only where no file system would take it.
 const LONGEST_PATH: usize = 400;
@@ -17,6 +17,10 @@ const LONGEST_PATH: usize = 400;
 pub enum Reader {
     /// A model that has the `browser_*` tools.
     BrowserTools,
+    /// A model that has only the minimal tools, and uses the others as steps of a run.
+    MinimalTools,
+    /// A model that has only `browser_run`, or whose script has failed.
+    Script,
     /// A model that has only the locator tools, and so no refs.
     LocatorTools,
     /// A person at a terminal, who has no tools.
@@ -26,7 +30,15 @@ pub enum Reader {
 impl Reader {
     /// The reader who was given these tools.
     pub fn with(tools: &ToolChoice) -> Self {
-        if tools.has_browser_tools() { Self::BrowserTools } else { Self::LocatorTools }
+        if tools.has(Group::Default) {
+            Self::BrowserTools
+        } else if tools.has(Group::Minimal) {
+            Self::MinimalTools
+        } else if tools.has(Group::Run) {
+            Self::Script
+        } else {
+            Self::LocatorTools
+        }
     }
 }
 
@@ -41,15 +53,6 @@ pub struct Voice<'a> {
 impl<'a> Voice<'a> {
     pub fn new(reader: Reader, session: &'a Session) -> Self {
         Self { reader, secrets: session.secrets(), viewer: &session.viewer }
-    }
-
-    /// The advice that this reader can take. The empty text is none.
-    pub(super) fn by_tools(self, browser_tools: &'static str, locator_tools: &'static str) -> &'static str {
-        match self.reader {
-            Reader::BrowserTools => browser_tools,
-            Reader::LocatorTools => locator_tools,
-            Reader::Person => "",
-        }
     }
 
     /// Outside text inside one of our lines. Secrets go before it is cut, so that no part of one is left.

@@ -71,7 +71,7 @@ impl Session {
         for key in long_lists {
             let Some(list) = tree.root.get(key) else { continue };
             let is_drawn = draws_match(list, query);
-            if is_drawn || !is_found {
+            if is_drawn || !is_found || rows_wanted > 1 {
                 let search = self.search_list(list, query, rows_wanted, is_drawn).await?;
                 gaps.extend(search.gap.clone());
                 searches.push(search);

@@ -48,7 +48,9 @@ impl Session {
         let patience = self.action_patience();
         loop {
             let locator = match self.locator_of(target).await {
-                Err(ActionError::Stale(Stale::Gone { .. })) if quantity.allows(0) => return Ok(Queried::default()),
+                Err(ActionError::Stale(Stale::Gone { .. } | Stale::Replaced { .. })) if quantity.allows(0) => {
+                    return Ok(Queried::default());
+                }
                 locator => locator?,
             };
             let tab = self.tab().await?;

@@ -41,8 +41,8 @@ impl Session {
         }
 
         let mut gaps = unreached_in(within);
-        if !within.select(&|node| node.is(Flags::VIRTUAL)).is_empty() {
-            gaps.push(Gap::ReadAsDrawn);
+        if let Some(list) = within.select(&|node| node.is(Flags::VIRTUAL)).into_iter().max_by_key(|list| list.size()) {
+            gaps.push(Gap::ReadAsDrawn(pager::with_ref(list)));
         }
         gaps.extend(own_lists.iter().find_map(|list| other_pages(list, Purpose::Read)));
         self.events.extend(gaps.into_iter().map(Event::Unreached));

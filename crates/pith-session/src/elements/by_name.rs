@@ -1,27 +1,37 @@
 //! One look for a target that is a text: a ref, a line of a view, a name or a selector.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use pith_browser::Error;
 use pith_browser::locator::{Locator, LocatorError};
-use pith_browser::tab::Click;
-use pith_view::named::{self, Want, Wording};
+use pith_browser::tab::{Click, Settled, Tab};
+use pith_view::named::{self, Miss, Phrase, Want, Wording};
 use pith_view::tree::{Node, Tree};
 
 use super::Element;
 use super::resolve::MOST_CANDIDATES;
-use crate::{ActionError, Outcome, Performed, Session};
+use crate::{ActionError, Event, Outcome, Performed, Session};
 
 /// In bytes, and in parts joined by `>>`. No real target comes near either, and each part costs a walk of the page.
 const LONGEST_TARGET: usize = 4000;
 const MOST_PARTS: usize = 20;
 /// A field may be in a section in a tab in a panel. Opening more than that would be clicking about at random.
 const MOST_SECTIONS_OPENED: usize = 3;
+/// How long the very name is waited for before a field with that word in its label is taken. A form that is about to
+/// be drawn must not lose its `Name` to a box called `Search by name`.
+const BEFORE_A_WORD: Duration = Duration::from_millis(400);
+/// The same before any other name is taken, if the page was still busy when it was last waited for.
+const WHILE_BUSY: Duration = Duration::from_secs(2);
+/// The page is asked for the parts of so many controls at most. Words that more of them have name none.
+const MOST_TAKEN_APART: usize = 300;
 
 /// The search for one text.
 pub(super) struct NameSearch<'a> {
     text: &'a str,
     want: Want,
+    phrase: Phrase,
+    began: Instant,
     /// The text as a line of a view, if it is one.
     line: Option<Wording>,
     /// The text as a selector, if it may be one.
@@ -42,7 +52,7 @@ impl<'a> NameSearch<'a> {
         // A word that could be a tag, such as Menu or Details, is one only in lower case.
         let may_select = line.is_none() && (Locator::is_explicit(text) || !text.starts_with(char::is_uppercase));
         let selector = may_select.then(|| Locator::parse(text));
-        Ok(Self { text, want, line, selector, sections_opened: 0 })
+        Ok(Self { text, want, phrase: Phrase::parse(text), began: Instant::now(), line, selector, sections_opened: 0 })
     }
 
     /// The element, or `None` if it may yet come. On the `last` look, that is an error too.
@@ -52,33 +62,93 @@ impl<'a> NameSearch<'a> {
         if session.viewer.is_handle(handle) {
             return by_ref(session, &tree, handle).map(Some);
         }
-        let (mut found, count) = self.matches(session, &tree).await?;
-        if count > 1 {
-            let first = found.iter().take(MOST_CANDIDATES).map(|element| element.node).collect();
-            return Err(ActionError::Ambiguous { name: self.text.to_owned(), count, tree, first });
+        let named = self.named(&tree);
+        let is_behind_dialog = !named.is_empty() && named.iter().all(|node| is_behind_dialog(&tree, node));
+        if is_behind_dialog {
+            let similar = self.similar(session, &tree, last).await?;
+            if similar.iter().any(|node| tree.modal().is_some_and(|modal| modal.get(node.key).is_some())) {
+                return self.take_similar(session, &tree, similar);
+            }
         }
-        if count == 1 {
-            return Ok(found.pop());
+        let placed = self.phrase.at_place(named.clone());
+        let (found, count) = if placed.is_empty() { self.selected(session, &tree).await? } else { elements(&placed) };
+        if count > 0 {
+            return self.only(&tree, found, count);
         }
-        let wording = wording(self.text);
         let may_open = self.want != Want::Any && self.sections_opened < MOST_SECTIONS_OPENED;
-        if may_open && open_section(session, &tree, &wording.name).await? {
+        if may_open && self.phrase.scopes.is_empty() && open_section(session, &tree, &self.phrase.wording.name).await? {
             self.sections_opened += 1;
             return Ok(None);
+        }
+        if named.is_empty() {
+            let similar = self.similar(session, &tree, last).await?;
+            if !similar.is_empty() {
+                return self.take_similar(session, &tree, similar);
+            }
         }
         if !last {
             return Ok(None);
         }
-        let near = wording.near(&tree, self.want).into_iter().take(MOST_CANDIDATES).map(|node| node.key).collect();
-        Err(ActionError::NoMatch { name: self.text.to_owned(), want: self.want, tree, near })
+        let miss = Miss::of(&self.phrase, &tree, self.want);
+        Err(ActionError::NoMatch { name: self.text.to_owned(), want: self.want, tree, miss })
     }
 
-    /// The first elements with the name or, failing that, that the selector matches; and how many there are.
-    async fn matches(&self, session: &mut Session, tree: &Tree) -> Outcome<(Vec<Element>, usize)> {
-        let named = by_name(tree, self.text, self.want);
-        if !named.is_empty() {
-            return Ok((named.iter().take(MOST_CANDIDATES).map(|node| Element::of(node)).collect(), named.len()));
+    /// The one element that was found. `found` are the first of `count`.
+    fn only(&self, tree: &Arc<Tree>, mut found: Vec<Element>, count: usize) -> Outcome<Option<Element>> {
+        if count > 1 {
+            let first = found.iter().take(MOST_CANDIDATES).map(|element| element.node).collect();
+            return Err(ActionError::Ambiguous { name: self.text.to_owned(), count, tree: tree.clone(), first });
         }
+        Ok(found.pop())
+    }
+
+    /// The nodes with the very name.
+    fn named<'t>(&self, tree: &'t Tree) -> Vec<&'t Node> {
+        // A name may itself have quotes or `>>`.
+        let whole = Wording::of_name(self.text);
+        if whole != self.phrase.wording {
+            let matches = whole.matches(tree, self.want);
+            if !matches.is_empty() {
+                return matches;
+            }
+        }
+        self.phrase.in_scope(tree, self.phrase.wording.matches(tree, self.want))
+    }
+
+    /// The nodes that a person would call so, though none has the very name. Each way counts only if the earlier fail.
+    async fn similar<'t>(&self, session: &mut Session, tree: &'t Tree, last: bool) -> Outcome<Vec<&'t Node>> {
+        let has_waited = |time: Duration| last || self.began.elapsed() >= time;
+        let is_busy = !matches!(session.call.settled, Settled::Quiet);
+        if Locator::is_explicit(self.text) || is_busy && !has_waited(WHILE_BUSY) {
+            return Ok(Vec::new());
+        }
+        let (phrase, wording) = (&self.phrase, &self.phrase.wording);
+        let mut found = phrase.in_scope(tree, wording.decorated(tree, self.want));
+        if found.is_empty() && has_waited(BEFORE_A_WORD) {
+            found = phrase.in_scope(tree, wording.labelled_with(tree, self.want));
+        }
+        // For a tool that sets fields, a field comes before a card.
+        if found.is_empty() && (matches!(self.want, Want::Any | Want::Control) || has_waited(BEFORE_A_WORD)) {
+            let having = with_part(&*session.tab().await?, wording.holders(tree, self.want), wording).await;
+            found = phrase.in_scope(tree, named::narrowed(tree, having));
+        }
+        if found.is_empty() {
+            found = phrase.in_scope(tree, wording.texts(tree, self.want));
+        }
+        Ok(phrase.at_place(found))
+    }
+
+    fn take_similar(&self, session: &mut Session, tree: &Arc<Tree>, similar: Vec<&Node>) -> Outcome<Option<Element>> {
+        let (found, count) = elements(&similar);
+        let taken = self.only(tree, found, count)?;
+        if let Some(element) = taken.as_ref().filter(|_| similar[0].is_control()) {
+            session.events.push(Event::TakenFor { element: element.clone(), name: self.text.to_owned() });
+        }
+        Ok(taken)
+    }
+
+    /// The first elements that the text matches as a selector, and how many there are.
+    async fn selected(&self, session: &mut Session, tree: &Tree) -> Outcome<(Vec<Element>, usize)> {
         let is_explicit = Locator::is_explicit(self.text);
         match &self.selector {
             Some(Ok(selector)) => match by_selector(session, tree, selector, self.text).await {
@@ -138,25 +208,32 @@ async fn open_section(session: &mut Session, tree: &Arc<Tree>, name: &str) -> Ou
     Ok(session.end_input(&tab, clicked).await.is_ok())
 }
 
-fn wording(text: &str) -> Wording {
-    Wording::of_line(text).unwrap_or_else(|| Wording::of_name(text))
+/// The first of some nodes as elements, and how many there are.
+fn elements(nodes: &[&Node]) -> (Vec<Element>, usize) {
+    (nodes.iter().take(MOST_CANDIDATES).map(|node| Element::of(node)).collect(), nodes.len())
 }
 
-/// The nodes with a name. `Ann >> Edit` is the Edit in Ann's row or card, and `Edit >> nth=1` the second Edit.
-fn by_name<'a>(tree: &'a Tree, text: &str, want: Want) -> Vec<&'a Node> {
-    let whole = Wording::of_name(text).matches(tree, want);
-    if !whole.is_empty() {
-        return whole;
+/// Whether a modal dialog keeps a node from being used. A list that the dialog has opened may be outside it too.
+fn is_behind_dialog(tree: &Tree, node: &Node) -> bool {
+    let is_out_of_reach = tree.covered.contains(&node.key) || !tree.in_view.contains(&node.key);
+    is_out_of_reach && tree.modal().is_some_and(|modal| modal.get(node.key).is_none())
+}
+
+/// Those of the controls that show the words as one whole part of themselves.
+async fn with_part<'t>(tab: &Tab, controls: Vec<&'t Node>, wording: &Wording) -> Vec<&'t Node> {
+    let mut having = Vec::new();
+    if controls.len() > MOST_TAKEN_APART {
+        return having;
     }
-    let Some((before, after)) = text.rsplit_once(">>") else {
-        return Wording::of_line(text).map(|line| line.matches(tree, want)).unwrap_or_default();
-    };
-    let (before, after) = (before.trim(), after.trim());
-    let Some(place) = after.strip_prefix("nth=").and_then(|place| place.parse::<isize>().ok()) else {
-        return named::nearest(tree, &wording(after).matches(tree, want), &wording(before).name);
-    };
-    let all = by_name(tree, before, want);
-    // A negative place counts from the end.
-    let index = usize::try_from(place).unwrap_or(all.len().wrapping_add_signed(place));
-    all.get(index).copied().into_iter().collect()
+    for of_document in controls.chunk_by(|one, other| one.key.doc == other.key.doc) {
+        let ids: Vec<u32> = of_document.iter().map(|node| node.key.id).collect();
+        // Without the parts of them all, one might be taken where several have the words. The next look tries again.
+        let Ok(parts) = tab.visible_parts(of_document[0].key.doc, &ids).await else { return Vec::new() };
+        for (node, parts) in of_document.iter().zip(parts) {
+            if parts.iter().any(|part| wording.is_decorated_as(part)) {
+                having.push(*node);
+            }
+        }
+    }
+    having
 }

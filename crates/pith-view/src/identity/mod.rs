@@ -15,6 +15,7 @@ use self::facts::{Fact, Kind, are_equal, bounded, facts_of};
 pub(crate) use self::knowledge::{Knowledge, Report};
 use self::record::{Place, Records, is_named_by_content, series_of};
 use self::subject::{PageMark, Subject, Subjects};
+use crate::named::Wording;
 use crate::text::{clip, quote, squash};
 use crate::tree::{Flags, Key, Node};
 use crate::{Role, Safe, safe};
@@ -34,6 +35,8 @@ pub(crate) struct Fingerprint {
     record: Arc<[Fact]>,
     /// How many members its record's series had.
     series_length: usize,
+    /// It is a field, and other records had one of its name.
+    has_alike: bool,
     subject: Arc<Subject>,
     /// The newest element of its document at the time.
     newest: u32,
@@ -78,6 +81,7 @@ impl<'a> Identifier<'a> {
             place,
             record: place.map(|place| self.records.facts(path, place)).unwrap_or_default(),
             series_length: place.and_then(|place| series_of(path, place)).map_or(0, |series| series.children.len()),
+            has_alike: node.is_field() && self.records.has_alike(path),
             subject: self.subject(path, place),
             newest: document.sums.newest,
             chrome: is_chrome_link(path),
@@ -208,6 +212,29 @@ impl<'a> Identifier<'a> {
         let twin = path[path.len() - 1];
         (twin.key.id > told.newest && (self.has_subject(told, path) || self.had_subject(told, gone)))
             .then_some(twin.key)
+    }
+
+    /// The one control, made since, that a person would use in place of one that is gone. Unlike a twin it may be of
+    /// another make or on a page that was loaded again, so it is only offered.
+    pub fn replacement(&mut self, told: &Fingerprint, gone: Key) -> Option<Key> {
+        let wording = Wording::of_name(&told.name);
+        let mut alike = Vec::new();
+        let root = self.root;
+        root.visit(&mut |path| {
+            let node = path[path.len() - 1];
+            let is_new = node.key.doc != gone.doc || node.key.id > told.newest;
+            if node.key.id != 0 && is_new && node.is_control() && wording.is_decorated_as(&node.label()) {
+                alike.push(path.to_vec());
+            }
+        });
+        // What stands around a form's field is drawn anew with it. In a list, another row's control is no replacement.
+        let is_lone = alike.len() == 1 && (told.place.is_none() || told.role.is_field() && !told.has_alike);
+        alike.retain(|path| {
+            (is_lone || self.compare_records(told, path, |comparison| comparison.is_same_record()))
+                && self.has_subject(told, path)
+        });
+        let [path] = &alike[..] else { return None };
+        path.last().map(|node| node.key).filter(|_| !told.name.is_empty())
     }
 
     /// The titles that an element stands under, innermost first.

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::{Conversation, Stopped, TIME_FOR_AN_ACTION};
 use crate::mcp::Progress;
-use crate::render::Report;
+use crate::render::{Reader, Report};
 use crate::tools::ScriptSource;
 
 /// A script is paused before a navigation, typing or the reading of a list when less than this is left of the call.
@@ -80,7 +80,7 @@ impl Conversation {
             ScriptSource::Text(source) => source,
             ScriptSource::File(name) => match self.read_file(&name) {
                 Ok(source) => source,
-                Err(fault) => return report.refuse(fault.words(&self.session, &self.settings)),
+                Err(fault) => return report.refuse(fault.words(&self.session, Reader::with(&self.settings.tools))),
             },
         };
         self.stopped = None;

@@ -7,7 +7,7 @@ use pith_browser::tab::PageMessage;
 use pith_session::action::Tabs;
 use pith_session::data::{Evaluated, Gap, PagesEnd};
 use pith_session::{Action, ActionError, Data, Event, Performed, Session, Target};
-use pith_view::named::{Want, Wording};
+use pith_view::named::{Miss, Phrase, Want};
 use pith_view::{Budget, Safe, Secrets, safe};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -75,8 +75,8 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    pub fn words(&self, session: &Session, settings: &Settings) -> Safe {
-        let voice = Voice::new(Reader::with(&settings.tools), session);
+    pub fn words(&self, session: &Session, reader: Reader) -> Safe {
+        let voice = Voice::new(reader, session);
         match self {
             Self::Action(failure) => voice.explain(&failure.error).text(),
             Self::Refused(refusal) => refusal.words(voice),
@@ -144,7 +144,7 @@ impl Conversation {
 
     fn error_for_script(&self, fault: Fault, tally: &mut Tally) -> Value {
         let message =
-            self.session.secrets().hide_in(&fault.words(&self.session, &self.settings)).unmarked().into_string();
+            self.session.secrets().hide_in(&fault.words(&self.session, Reader::Script)).unmarked().into_string();
         let Fault::Action(failure) = fault else { return json!({"message": message}) };
         let StepFailure { error, was_delivered } = *failure;
         let is_held = matches!(error, ActionError::Browser(Error::Dialog)) && !was_delivered;
@@ -275,9 +275,10 @@ impl Conversation {
             Ok(tree) => tree,
             Err(error) => return error,
         };
-        let near = locator.last_text().map(|text| Wording::of_name(text).near(&tree, Want::Any)).unwrap_or_default();
-        let near = near.iter().take(MOST_NEAR).map(|node| node.key).collect();
-        ActionError::NoMatch { name, want: Want::Any, near, tree }
+        let mut miss =
+            locator.last_text().map(|text| Miss::of(&Phrase::parse(text), &tree, Want::Any)).unwrap_or_default();
+        miss.near.truncate(MOST_NEAR);
+        ActionError::NoMatch { name, want: Want::Any, miss, tree }
     }
 
     async fn pass_alert(
@@ -326,7 +327,7 @@ impl Conversation {
         answer.fields.insert("isNewTab".into(), matches!(**action, Action::Tabs(Tabs::New { .. })).into());
         // What a script reads costs no reply, so it is not cut. A view is ranked to fit its budget.
         let budget = budget.or((!matches!(**action, Action::Look { .. })).then_some(Budget::NONE));
-        let mut own = Report::new(self.settings.clone(), budget);
+        let mut own = Report::new(self.settings.clone(), budget).in_script();
         let outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
         tally.steps += usize::from(outcome.is_ok() && own.shows_page());
         let text = report.absorb(&mut self.session, own, step.style.file.is_some());
@@ -356,7 +357,7 @@ impl Conversation {
         let has_timed_out = table.paging.is_some_and(|paging| paging.end == PagesEnd::TimedOut)
             || table.gaps.iter().any(|gap| matches!(gap, Gap::ReadTimedOut { .. }));
         if has_timed_out {
-            let advice = "filter the list, or read it with browser_read's filename and append";
+            let advice = "filter the list, or save it in parts with pith.read({filename, append: true})";
             return Err(Fault::said(safe!("time ran out after {} rows; {}", table.rows_read, advice)));
         }
         if let Some(paging) = table.paging.filter(|paging| paging.end != PagesEnd::LastPage) {
