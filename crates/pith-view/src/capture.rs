@@ -40,7 +40,7 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
         let (shown, count) = without_invisible(text);
         dropped.set(dropped.get() + count);
         if shown.contains(['\u{1}', '\u{2}']) {
-            return secrets.hide(&shown.replace('\u{1}', "\n").replace('\u{2}', "\t")).into_owned();
+            return secrets.hide(&with_white_space(&shown)).into_owned();
         }
         secrets.hide(&shown).into_owned()
     };
@@ -51,6 +51,7 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
                 let mut node = element(fields, doc, &decode).ok_or(Malformed(at + 1))?;
                 if let Some(name) = secrets.name_for_field(&node.extra().value) {
                     node.extra_mut().value = name.to_owned();
+                    node.extra_mut().formatted.clear();
                 }
                 add_unseen(&mut node, dropped.take());
                 open.push(node);
@@ -69,6 +70,10 @@ pub fn parse(text: &str, doc: u32, last: Option<&Arc<Node>>, secrets: &Secrets) 
         [top] if top.children.len() == 1 => Ok(top.children[0].clone()),
         _ => Err(Malformed(text.split('\n').count())),
     }
+}
+
+fn with_white_space(text: &str) -> String {
+    text.replace('\u{1}', "\n").replace('\u{2}', "\t")
 }
 
 fn add_unseen(node: &mut Node, characters: usize) {
@@ -90,11 +95,19 @@ fn element(record: &str, doc: u32, decode: &impl Fn(&str) -> String) -> Option<N
     let (key, role) = (Key { doc, id: fields.next()?.parse().ok()? }, Role::or_generic(fields.next()?));
     let flags = Flags::from_bits_truncate(fields.next()?.parse().ok()?);
     let mut node = Node { flags, name: decode(fields.next().unwrap_or("")).into(), ..Node::new(key, role, "") };
+    let mut is_value_altered = false;
     for field in fields {
         let (letter, value) = field.split_at_checked(1)?;
         let (extra, number) = (node.extra_mut(), || value.parse().unwrap_or(0));
         match letter {
-            "v" => extra.value = decode(value),
+            "v" => {
+                extra.value = decode(value);
+                is_value_altered = extra.value != with_white_space(value);
+            }
+            // Marks of formatting could split a secret, so that it is not recognised.
+            "f" if is_value_altered => {}
+            "f" => extra.formatted = decode(value),
+            "s" => extra.looks = value.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?,
             "t" => extra.datetime = decode(value),
             "h" => extra.href = decode(value),
             "p" => extra.placeholder = decode(value),

@@ -14,6 +14,7 @@ mod handles;
 mod identity;
 mod length;
 mod line;
+mod look;
 pub mod named;
 mod outline;
 pub mod pager;

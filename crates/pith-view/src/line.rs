@@ -1,12 +1,15 @@
 //! The wording of one line of a view.
 
 mod guard;
+mod style;
 
 use std::fmt::Write;
 
 use url::{Position, Url};
 
 pub(crate) use self::guard::{guard, is_element_word, passes_for_ours};
+use self::style::Struck;
+pub(crate) use self::style::stands_out;
 use crate::Role;
 use crate::handles::Mark;
 use crate::text::{clip, counted, defuse, head, inline, loose, quote, squash};
@@ -46,6 +49,8 @@ pub(crate) enum Piece<'a> {
     Sign(&'static str),
     /// A few words of ours about a cell.
     Note(&'a Detail),
+    /// The states of something that is no control, after its text.
+    States(&'a Node),
     /// The edge of a block that shares its line.
     Break,
     /// The edge of a cell.
@@ -80,18 +85,28 @@ fn gather_within<'a>(node: &'a Node, around: Option<&'a Node>, out: &mut Vec<Pie
         return out.push(Piece::Text(if labelling { " " } else { &node.name }));
     }
     let edge = match node.role {
+        Role::Deletion if is_said(node, around) => None,
         Role::Deletion => Some(Piece::Sign("~~")),
         _ => (!node.is(Flags::INLINE) && !node.role.is_cell()).then_some(Piece::Break),
     };
     out.extend(edge);
     let whole = node.is_control() && !is_host(node);
-    if node.is_control() || node.children.is_empty() && !labelling && is_worth_naming(node) {
+    let is_named = node.is_control() || node.children.is_empty() && !labelling && is_worth_naming(node);
+    if is_named {
         out.push(Piece::Node(node));
     }
     if !whole {
         node.children.iter().for_each(|child| gather_within(child, naming(node).or(around), out));
     }
+    if !is_named && stands_out(node) {
+        out.push(Piece::States(node));
+    }
     out.extend(edge);
+}
+
+/// Whether a node's text is left out because the control or label around it says it.
+fn is_said(node: &Node, around: Option<&Node>) -> bool {
+    around.is_some_and(|around| around.is(Flags::LABEL) || around.name.contains(&node.content(LONGEST_NAME)))
 }
 
 fn is_worth_naming(node: &Node) -> bool {
@@ -104,6 +119,7 @@ pub(crate) fn shows(pieces: &[Piece]) -> bool {
     pieces.iter().any(|piece| match piece {
         Piece::Text(text) => text.chars().any(|c| !c.is_whitespace() && !matches!(c, '|' | '·' | '•' | '›' | '»')),
         Piece::Node(_) => true,
+        Piece::States(node) => !node.extra().looks.is_empty(),
         _ => false,
     })
 }
@@ -120,7 +136,7 @@ pub(crate) fn plain(pieces: &[Piece]) -> String {
                 let shown = node.content(usize::MAX);
                 out.extend([" ", if shown == *node.name { "" } else { &node.name }, " ", &shown, " "]);
             }
-            Piece::Sign(_) | Piece::Note(_) => {}
+            Piece::Sign(_) | Piece::Note(_) | Piece::States(_) => {}
             Piece::Break | Piece::Bar => out.push(' '),
         }
     }
@@ -143,13 +159,24 @@ impl LineWriter<'_> {
         let mut out = String::new();
         let mut run = String::new();
         let (mut broken, mut after_text, mut leading_text) = (false, false, None);
+        let mut is_between_signs = false;
         let barred = pieces.iter().any(|piece| matches!(piece, Piece::Bar));
         let flush = |out: &mut String, run: &mut String| {
             out.push_str(&defuse(&if barred { run.replace('|', "\\|") } else { run.clone() }));
             run.clear();
         };
         for piece in pieces {
-            let visible = shows(&[*piece]) || matches!(piece, Piece::Echo(_));
+            // The states of a text stay with it, even past the end of its block. A dot stands by itself.
+            let visible = match piece {
+                Piece::Echo(_) => true,
+                Piece::States(node) => node.children.is_empty(),
+                // Signs come in pairs, and the first belongs to the text after it.
+                Piece::Sign(_) => {
+                    is_between_signs = !is_between_signs;
+                    is_between_signs
+                }
+                _ => shows(&[*piece]),
+            };
             if visible && std::mem::take(&mut broken) {
                 flush(&mut out, &mut run);
                 // A control's role and ref already set it apart.
@@ -170,6 +197,7 @@ impl LineWriter<'_> {
                 Piece::Text(text) if visible || !broken => run.push_str(text),
                 Piece::Text(_) => {}
                 Piece::Echo(node) => run.push_str(&clip(&node.content(LONGEST_NAME), LONGEST_ECHO)),
+                Piece::States(node) => run.push_str(&format!(" ({}) ", self.states(node).join(" "))),
                 Piece::Sign(sign) => run.push_str(sign),
                 Piece::Note(note) => run.push_str(&format!(" ({note})")),
                 Piece::Break => broken = true,
@@ -218,16 +246,26 @@ impl LineWriter<'_> {
         let extra = node.extra();
         if own && !node.name.is_empty() && !node.children.is_empty() && !node.is_field() {
             let shown = node.content(usize::MAX);
-            if !loose(&name).contains(&loose(&shown)) {
+            if style::adds_to_name(&shown, &name) {
                 parts.push(format!("({})", short(&shown)));
             }
         }
-        if !extra.value.is_empty() {
+        if !extra.formatted.is_empty() {
+            parts.push(format!("={} formatted", short(&extra.formatted)));
+        } else if !extra.value.is_empty() {
             parts.push(format!("={}", short(&extra.value)));
         } else if !extra.placeholder.is_empty() && loose(&extra.placeholder) != loose(&name) {
             parts.push(format!("hint {}", short(&extra.placeholder)));
         }
         parts.extend(self.states(node));
+        if own && !node.children.is_empty() {
+            parts.extend(style::signs_in(node).map(str::to_owned));
+            match style::struck_in(node) {
+                Struck::Nothing => {}
+                Struck::Part(text) => parts.push(format!("struck {}", short(&text))),
+                Struck::All => parts.push("struck".into()),
+            }
+        }
         let sought = |pattern: &regex::Regex| pattern.is_match(&name) || pattern.is_match(&extra.href);
         if !extra.href.is_empty() && (name.is_empty() || self.addresses.is_some_and(sought)) {
             parts.push(format!("<{}>", inline(relative(&extra.href, &self.tree.url), LONGEST_ADDRESS)));
@@ -265,7 +303,7 @@ impl LineWriter<'_> {
     }
 
     fn states(&self, node: &Node) -> Vec<String> {
-        let mut words: Vec<String> = states(node).map(str::to_owned).collect();
+        let mut words: Vec<String> = states(node).chain(style::looks(node)).map(str::to_owned).collect();
         if node.extra().detail != Detail::None && !node.is(Flags::PRE) {
             words.insert(0, inline(&node.extra().detail.to_string(), LONGEST_DETAIL).into_string());
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::Role;
 pub use crate::detail::{Detail, FieldKind, Sort};
 use crate::length::length;
+pub use crate::look::Look;
 use crate::text::squash;
 
 /// An element's identity: the document it is in, and its number there.
@@ -110,6 +111,10 @@ bitflags::bitflags! {
 pub struct Extra {
     /// A field's value.
     pub value: String,
+    /// A rich editor's value as Markdown, if any of it is formatted.
+    pub formatted: String,
+    /// How it is drawn unlike others of its kind.
+    pub looks: Vec<Look>,
     /// A link's address.
     pub href: String,
     /// A field's placeholder.
@@ -175,6 +180,8 @@ pub(crate) struct Sums {
 
 static NO_EXTRA: Extra = Extra {
     value: String::new(),
+    formatted: String::new(),
+    looks: Vec::new(),
     href: String::new(),
     placeholder: String::new(),
     detail: Detail::None,

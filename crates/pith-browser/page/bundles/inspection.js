@@ -4,7 +4,7 @@
 HTMLSelectElement:N,HTMLSlotElement:X,HTMLTextAreaElement:P,Node:Q,ShadowRoot:Y,SVGElement:q,Text:w,Boolean:M,Number:H,String:J}=globalThis,
 g=window.getComputedStyle.bind(window);var _e=require("describe/unseen.js"),Re=require("act/fields.js"),xt=require("describe/describe.js"),B=require("dom/aria.js"),
 E=require("dom/dom.js"),yt=require("dom/seen.js"),De=require("locate/locate.js"),A=require("locate/query.js"),Pe=require("registry.js"),
-C=require("track/records.js");var kt=require("describe/describe.js"),se=require("describe/hints.js"),x=require("dom/aria.js"),f=require("dom/dom.js"),
+C=require("track/records.js");var kt=require("describe/describe.js"),se=require("describe/icons.js"),x=require("dom/aria.js"),f=require("dom/dom.js"),
 st=require("dom/name.js"),rt=require("locate/query.js");var at=require("describe/describe.js"),b=require("dom/aria.js"),d=require("dom/dom.js"),lt=require("dom/name.js"),Tt=require("dom/seen.js"),
 Qt=require("locate/locate-text.js"),tt=require("locate/query.js"),vt="input:not([type=hidden i]),select,textarea,button,\
 summary,[contenteditable]:not([contenteditable=false i])",He=(0,b.wordSet)(`button checkbox combobox listbox menuitem me\

@@ -1,23 +1,31 @@
 // Writing one element as a node. Its record is filled in after its content, on which its name and flags depend.
 
+import { nameOfPaintedBox } from '../describe/beside.js';
 import {
   ariaStates,
   containerName,
-  controlName,
   controlStates,
   extra,
   extrasOf,
   field,
   isLeafField,
+  markedName,
   onlyLabels,
   optionNamer,
+  takesLabel,
 } from '../describe/describe.js';
 import { Flag } from '../describe/flags.js';
-import { asksConsent, iconName } from '../describe/hints.js';
-import { FIELD_ROLES, Has } from '../describe/kinds.js';
-import { isUnseenControl } from '../describe/unseen.js';
+import { asksConsent } from '../describe/hints.js';
+import { iconName, isGlyph, tooltipIn } from '../describe/icons.js';
+import { FIELD_ROLES, Has, roleKind } from '../describe/kinds.js';
+import { lookOf } from '../describe/looks.js';
+import { hasParts, isEmptyTarget, listensLikeSiblings } from '../describe/operable.js';
 import { pagerFlags } from '../describe/pager-flags.js';
-import { matchesCss } from '../dom/aria.js';
+import { CHOSEN } from '../describe/siblings.js';
+import { colourOfCell, signIn } from '../describe/signs.js';
+import { hasRequiredMark, SORT_ARROWS, sortsColumn, withoutMarks } from '../describe/spelling.js';
+import { isOutOfSight, isUnseenControl } from '../describe/unseen.js';
+import { matchesCss, NAMED } from '../dom/aria.js';
 import { attr, squash } from '../dom/dom.js';
 import { notesRowsOf } from '../dom/drawn-rows.js';
 import { rowsInScrollingBox, rowsScrolledFromOutside } from '../dom/long-lists.js';
@@ -27,6 +35,7 @@ import { boxOf, fillsScreen } from '../dom/seen.js';
 import { NO_KIDS, numberEntry } from '../track/records.js';
 import {
   addBreak,
+  addSign,
   In,
   LONGEST_SAID,
   MOST_ELEMENTS,
@@ -48,6 +57,8 @@ const LONGEST_LISTENER = 300;
 const LONGEST_MESSAGE = 600;
 /** In characters. Unseen text names an icon only if it is as short as a name. */
 const LONGEST_UNSEEN_NAME = 60;
+/** In characters: a symbol with the white space around it. */
+const LONGEST_GLYPH = 40;
 /** A positioned box with a shadow is a popup from this `z-index` up. Lower ones only order the parts of a layout. */
 const LOWEST_POPUP_LAYER = 10;
 /** In pixels. A smaller canvas is an icon or a sparkline, and a smaller frame is a tracker. */
@@ -64,6 +75,7 @@ const SMALLEST_FRAME = 5;
  * @property {boolean} mayClick It may answer clicks, depending on what it holds.
  * @property {boolean} pointed It is where the pointer turns into a hand.
  * @property {boolean} listens
+ * @property {boolean} member It is a row of a list that listens for them all.
  * @property {number} has Its attributes.
  */
 
@@ -76,7 +88,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
   const control = part.acting || tag === 'select';
   if ((role === 'iframe' || role === 'canvas') && isTooSmall(el, role)) return;
   startNode(flows, context);
-  const { size, controls, fields, blocks, children, inline, said, lead, out, unseen } = walk;
+  const { size, controls, fields, blocks, children, inline, said, lead, out, unseen, respelt, marks, namers } = walk;
   const slot = out.push('') - 1;
   walk.children = 0;
   walk.inline = flows;
@@ -87,10 +99,13 @@ export function writeNode(entry, facts, context, inner, afresh) {
   if (part.drops || (entry.floats && facts.hints & Flag.FLOATING)) inner &= ~In.CONTROL;
   if (tag === 'pre') inner |= In.PRE;
   if (part.table) inner |= In.TABLE;
+  if (role === 'columnheader' && /[\p{L}\p{N}]/u.test(el.textContent ?? '') && (facts.listens || sortsColumn(el)))
+    inner |= In.SORTER;
+  if (tag === 'canvas' && el.querySelector('table,[role=grid],[role=table]')) inner |= In.CANVAS;
   inner = part.series && (facts.listens || context & In.DELEGATED) ? inner | In.DELEGATED : inner & ~In.DELEGATED;
   const leaf = (kind.native || role === 'textbox') && isLeafField(el, role);
   if (kind.native && el instanceof HTMLSelectElement) writeOptions(el);
-  else if (!leaf && role !== 'iframe' && !kind.opaque && (tag !== 'svg' || el.querySelector('text,a')))
+  else if (!leaf && role !== 'iframe' && (!kind.opaque || inner & In.CANVAS) && (tag !== 'svg' || hasParts(el)))
     walkChildren(entry, inner, style, afresh);
   startNode(flows, inner);
 
@@ -110,9 +125,16 @@ export function writeNode(entry, facts, context, inner, afresh) {
   let extras = extrasOf(el, role, tag, has);
   if (control) {
     flags |= controlStates(el, role, has);
-    if (leaf) name = controlName(el, role);
-    else if (isNamedByItsText(entry, facts) && (name = squash(walk.said))) out.length = slot + 1;
-    else ({ name, extras } = settleControl(entry, role, slot, extras));
+    const content = { isRespelt: walk.respelt > respelt, hasMarks: walk.marks > marks };
+    const isPlain = !leaf && walk.namers === namers && !content.hasMarks && isNamedByItsText(entry, facts);
+    if (leaf) name = markedName(el, role);
+    else if (isPlain && (name = squash(walk.said))) forgetContent(entry, slot);
+    else ({ name, extras } = settleControl(entry, role, slot, extras, content));
+    if (role !== 'link' && role !== 'button' && takesLabel(el, role)) {
+      if (hasRequiredMark(name)) flags |= Flag.REQUIRED;
+      name = withoutMarks(name);
+    }
+    if (context & In.SORTER) name = squash(name.replace(SORT_ARROWS, '')) || name;
     flags |= pagerFlags(el, name);
     walk.controls = controls + entry.controls;
     walk.lead = lead || squash(said) || ' ';
@@ -122,7 +144,21 @@ export function writeNode(entry, facts, context, inner, afresh) {
   }
   if (flags & Flag.CLICKABLE && !entry.size && !name) {
     name = (hasOnlyUnseenText && unseenName(entry)) || iconName(el);
-    if (!name && (entry.controls || !facts.pointed)) flags &= ~Flag.CLICKABLE;
+    if (!name && !entry.controls && !(context & (In.POINTER | In.CONTROL))) name = nameOfPaintedBox(el, style);
+    if (!isTargetWithoutText(entry, facts, name)) {
+      flags &= ~Flag.CLICKABLE;
+      name = '';
+    }
+  } else if (flags & Flag.CLICKABLE && !name && entry.size <= LONGEST_GLYPH && isGlyph(squash(el.textContent ?? ''))) {
+    name = tooltipIn(el);
+  }
+  const showsNothing = out.length === slot + 1 && !control && !name && !(flags & Flag.CLICKABLE);
+  if (showsNothing && !(context & In.CONTROL) && (part.cell ? has || entry.kids.length : hasOnlyUnseenText)) {
+    const sign = signIn(el, part.cell);
+    if (sign) {
+      addSign(`img\t${Flag.INLINE}\t${field(sign)}`, inner);
+      walk.unseen = unseen;
+    }
   }
   if (tag === 'pre') extras += extra('d', languageOf(el));
   if (flags & Flag.VIRTUAL && !part.table)
@@ -137,7 +173,12 @@ export function writeNode(entry, facts, context, inner, afresh) {
     if (!flows) addBreak(context);
     return;
   }
-  const wrapper = !role && !(flags & ~Flag.INLINE) && walk.children === 1 && !walk.inline && tag !== 'html';
+  if (!(context & In.CONTROL)) entry.look = lookOf(entry, part, flags);
+  if (part.cell && !entry.look && entry.size && !entry.controls) entry.look = colourOfCell(entry);
+  if (entry.look === CHOSEN) flags |= Flag.SELECTED;
+  else if (entry.look) extras += extra('s', entry.look);
+  const wrapper =
+    !role && !entry.look && !(flags & ~Flag.INLINE) && walk.children === 1 && !walk.inline && tag !== 'html';
   walk.children = children + 1;
   walk.inline = (flags & Flag.INLINE) !== 0;
   if (wrapper) return;
@@ -156,20 +197,26 @@ export function writeNode(entry, facts, context, inner, afresh) {
 }
 
 /**
- * Whether a link or button holds one short text, and nothing else can name it: most do.
+ * Whether a link or button that holds nothing but text is named by that text: most are.
  * @param {Entry} entry
  * @param {Facts} facts
  * @returns {boolean}
  */
-function isNamedByItsText({ el, kind: { tag }, kids }, { has, part }) {
+function isNamedByItsText({ el, kind: { tag } }, { has, part }) {
   if (
-    kids !== NO_KIDS ||
     part.field ||
     has & (Has.ROLE | Has.ARIA | Has.EDITABLE) ||
     (tag !== 'a' && (tag !== 'button' || labelsOf(el).length))
   )
     return false;
-  return walk.said === el.textContent && !UNTIDY.test(walk.said.trim());
+  const text = walk.said.trim();
+  return walk.said === el.textContent && !UNTIDY.test(text) && !isGlyph(text);
+}
+
+/** Whether something that answers clicks, and has no text, is worth a ref. @param {Entry} entry @param {Facts} facts @param {string} name */
+function isTargetWithoutText(entry, { style, pointed }, name) {
+  if (entry.controls && !name) return false;
+  return isEmptyTarget(entry.el, style, pointed || name !== '') && !isOutOfSight(entry);
 }
 
 /** Frames and pictures too small to hold anything. @param {Element} el @param {string} role @returns {boolean} */
@@ -202,6 +249,7 @@ function languageOf(block) {
 /** Takes back the records of an element's content. @param {Entry} entry @param {number} slot Of its own record. */
 function forgetContent(entry, slot) {
   walk.out.length = slot + 1;
+  if (entry.kids === NO_KIDS) return;
   const pending = [...entry.kids];
   for (let kid; (kid = pending.pop());) {
     kid.written = kid.control = false;
@@ -215,8 +263,9 @@ function forgetContent(entry, slot) {
  * @param {string} role
  * @param {number} slot
  * @param {string} extras
+ * @param {{isRespelt: boolean, hasMarks: boolean}} content What the walk has counted in it.
  */
-function settleControl(entry, role, slot, extras) {
+function settleControl(entry, role, slot, extras, { isRespelt, hasMarks }) {
   const { el } = entry;
   const said = squash(walk.said);
   // A link in a tab, or a button in a link, is one control.
@@ -226,10 +275,14 @@ function settleControl(entry, role, slot, extras) {
   const own = entry.controls ? walk.lead.trim() || (walk.lead ? '' : said) : said;
   if (FIELD_ROLES.has(role)) {
     if (!entry.controls) forgetContent(entry, slot);
-    return { name: controlName(el, role), extras: extras.startsWith('\tv') ? extras : extra('v', own) + extras };
+    return { name: markedName(el, role), extras: extras.startsWith('\tv') ? extras : extra('v', own) + extras };
   }
   if (entry.controls) return { name: squash(attr(el, 'aria-label') ?? '') || own, extras };
-  let name = controlName(el, role) || said || iconName(el);
+  let name = (isRespelt && !matchesCss(el, NAMED) && said) || markedName(el, role) || said || iconName(el);
+  const tooltip = isGlyph(name) ? tooltipIn(el) : '';
+  // The symbol stays as its content, by which it can still be named.
+  if (tooltip && tooltip !== name) return { name: tooltip, extras };
+  if (hasMarks && !doubled && !roleKind(role).toggle) return { name, extras };
   // A picture beside a word often has that word as its own name.
   if (name === `${said} ${said}`) name = said;
   const tight = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
@@ -288,14 +341,17 @@ function flagsOf(entry, facts, context) {
 }
 
 /** Whether an element that may answer clicks is a thing to click. @param {Entry} entry @param {Facts} facts */
-function isClickTarget(entry, { part, pointed }) {
+function isClickTarget(entry, { part, pointed, listens, member }) {
   if (part.neverClickable || part.series) return false;
   // Grids listen on every cell, to select it; a cell is clicked by its text.
   if (!pointed && part.role.endsWith('cell')) return false;
   if (!entry.controls) return entry.size < (pointed ? LONGEST_CARD : LONGEST_LISTENER);
   // A card with a link inside counts only if it has text of its own.
   const hasOwnText = entry.size > controlText(entry);
-  return pointed && hasOwnText && entry.size < LONGEST_CARD && entry.kind.tag !== 'label';
+  if (!hasOwnText || entry.kind.tag === 'label') return false;
+  if (pointed) return entry.size < LONGEST_CARD;
+  const isRow = listens ? listensLikeSiblings(entry.el) : member && part.role === 'listitem';
+  return isRow && entry.size < LONGEST_LISTENER;
 }
 
 /** Whether an element with `position: absolute` is a popup, and not a part of the layout. @param {Facts} facts */

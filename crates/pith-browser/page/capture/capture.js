@@ -1,27 +1,37 @@
 // The walk that writes a document as records; pith-view's capture.rs reads them and describes the format.
 // A subtree that has not changed since the last capture is written as its id alone.
 
-import { datetimeOf, field, stateOf, viewRole } from '../describe/describe.js';
+import { datetimeOf, field, noteBase, stateOf, viewRole } from '../describe/describe.js';
 import { Flag } from '../describe/flags.js';
 import { hintsOf, standsForSelect } from '../describe/hints.js';
 import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
 import { judgeByLikeness, resetLikeness } from '../describe/likeness.js';
+import { compareAgain, notePress } from '../describe/looks.js';
+import { hasParts, isDelegatedRow, listens } from '../describe/operable.js';
+import { dotOf, findSigns, spinners } from '../describe/signs.js';
+import { markBeforeDigits, SORT_ARROWS } from '../describe/spelling.js';
 import { findStyledWords, styledWords, wordedByStyle } from '../describe/styled-words.js';
-import { resetSurroundings, Verdict } from '../describe/unseen.js';
-import { isCodeTag, matchesCss, resetAria, statedRole } from '../dom/aria.js';
+import { isOutOfSight, resetSurroundings, Verdict } from '../describe/unseen.js';
+import { closestOf, isCodeTag, matchesCss, resetAria, statedRole } from '../dom/aria.js';
 import { attr, childrenOf, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
+import { drawnSwitches, isSwitchedOn } from '../dom/drawn-switch.js';
 import { areasOf } from '../dom/image-map.js';
+import { internalAria } from '../dom/internals.js';
+import { isLigatureWord, ligatureOf } from '../dom/ligature.js';
 import { fadesIn } from '../dom/motion.js';
+import { labelsOf } from '../dom/name.js';
 import {
   boxOf,
   checkVisibility,
   focusedElement,
   isDrawn,
+  isPlainlySeen,
   isRestyled,
+  isSlidAway,
   isTuckedAway,
   wrapsRestyled,
 } from '../dom/seen.js';
-import { adoptRoot, learnFromHook, listening } from '../track/hook-client.js';
+import { adoptRoot, learnFromHook } from '../track/hook-client.js';
 import { touchRelabelled } from '../track/labels.js';
 import {
   countRules,
@@ -57,6 +67,10 @@ export const LONGEST_SAID = 2000;
 const MOST_SUSPECTS = 50;
 /** In pixels. An empty element that is this high has room for a line of something. */
 const LOWEST_CONTENT = 8;
+/** So many controls with no text are asked in one capture whether they have been moved out of sight. */
+const MOST_SIGHT_CHECKS = 200;
+/** In characters: enough of the text before some digits to hold a price. */
+const LONGEST_PRICE = 20;
 /** Settings of the browser by which stylesheets choose their rules, and which a tool can change. */
 const MEDIA = [
   'print',
@@ -75,8 +89,17 @@ export const In = Object.freeze({
   TABLE: 16,
   DELEGATED: 32,
   ANNOUNCED: 64,
-  LEVEL: 128,
+  DELETION: 128,
+  /** The header of a column that can be sorted. */
+  SORTER: 256,
+  /** Something around it listens for presses. */
+  HEARD: 512,
+  /** What a canvas holds to say what it draws. It has no boxes. */
+  CANVAS: 1024,
+  LEVEL: 2048,
 });
+/** Ends a node as `>` does; the empty line tells it from the end of any other. */
+const END_OF_STRUCK = '>\n';
 const BREAK = '<0\tgeneric\t0\n>';
 /** Text that is more than words with single spaces between them. */
 // eslint-disable-next-line no-control-regex -- the format has no room for these
@@ -95,6 +118,10 @@ function newWalk() {
     lead: '',
     /** The nodes written so far in the open node. */ children: 0,
     /** Characters that a person cannot see, and that no node has yet been said to lack. */ unseen: 0,
+    /** Counts the places where the text written is not the document's own. */ respelt: 0,
+    /** Counts the struck texts and dots, which a control's name would lose. */ marks: 0,
+    /** Counts the elements that may add more to a name than their text. */ namers: 0,
+    sightChecks: 0,
     size: 0,
     controls: 0,
     fields: 0,
@@ -126,6 +153,7 @@ function currentSetting() {
 export function captureDocument(since, quick) {
   const root = entryOf(document.documentElement);
   observeTree(document);
+  window.addEventListener('pointerdown', notePress, true);
   noteMutations(observer.takeRecords());
   learnFromHook();
   resetAria();
@@ -144,6 +172,8 @@ export function captureDocument(since, quick) {
   lastSetting = setting;
   resetSurroundings();
   resetLikeness();
+  findSigns();
+  noteBase(trueProperty(document, 'baseURI'));
   walk = newWalk();
   walkElement(root, 0, afresh);
   tidyEntries(root.count);
@@ -191,10 +221,15 @@ function addGap(gap) {
  */
 function addSeenText(entry, node, text, context, style) {
   const { length } = text.trim();
-  if (length === 0 || context & (In.INVISIBLE | In.ANNOUNCED)) return addText(text, context, style);
+  if (length === 0 || context & (In.INVISIBLE | In.ANNOUNCED | In.CANVAS)) return addText(text, context, style);
+  if (node === entry.el && (entry.has || entry.kind.custom) && isLigatureWord(text) && ligatureOf(entry.el)) {
+    walk.respelt++;
+    return addText(' ', context, style);
+  }
   entry.hasText = true;
   const verdict = judgeByLikeness(entry, style, node, length);
   if (verdict === Verdict.SEEN) return addText(text, context, style);
+  if (verdict === Verdict.STRUCK) return addStruckText(text, context, style);
   entry.unseen += length;
   entry.state ||= stateOf(entry);
   if (verdict === Verdict.UNSEEN) walk.unseen += length;
@@ -205,8 +240,32 @@ function addSeenText(entry, node, text, context, style) {
 }
 
 /** @param {string} text @param {number} context @param {CSSStyleDeclaration} style */
+function addStruckText(text, context, style) {
+  walk.marks++;
+  if (context & (In.DELETION | In.PRE)) return addText(text, context, style);
+  if (/^\s/.test(text)) addText(' ', context, style);
+  flushText(false);
+  // A price is often several elements, which one line strikes through.
+  if (walk.out.at(-1) === END_OF_STRUCK) walk.out.pop();
+  else walk.out.push(`<0\tdeletion\t${Flag.INLINE}`);
+  addText(text.trim(), context, style);
+  flushText(false);
+  walk.out.push(END_OF_STRUCK);
+  if (/\s$/.test(text)) addText(' ', context, style);
+}
+
+/** Writes a node that stands for something with no text. @param {string} fields Its record after the id. @param {number} context */
+export function addSign(fields, context) {
+  startNode(true, context);
+  walk.out.push(`<0\t${fields}\n>`);
+  walk.inline = true;
+  walk.children++;
+}
+
+/** @param {string} text @param {number} context @param {CSSStyleDeclaration} style */
 function addText(text, context, style) {
   if (context & In.INVISIBLE || walk.size > MOST_TEXT) return;
+  if (context & In.SORTER) text = text.replace(SORT_ARROWS, '');
   if (text.length > MOST_TEXT) text = text.slice(0, MOST_TEXT + 1);
   if (context & In.CONTROL && walk.said.length < LONGEST_SAID) walk.said += text;
   if (text.trimStart() === '') return gather(context & In.PRE ? text : text && ' ');
@@ -247,6 +306,7 @@ export function walkChildren(entry, context, style, afresh) {
   } = entry;
   const shadow = shadowOf(el);
   if (shadow) observeTree(shadow);
+  if (entry.comparisons) compareAgain(entry);
   const shut = tag === 'details' && attr(el, 'open') === null;
   // Most elements are walked by following siblings, which makes no list.
   const listed = shadow || tag === 'slot' || tag === 'form' ? childrenOf(el) : tag === 'img' ? areasOf(el) : null;
@@ -292,7 +352,8 @@ function walkElement(entry, context, afresh) {
   }
   const { size, controls, fields, floaters, count, watched } = walk;
   entry.dirty = entry.deep = entry.written = entry.control = entry.clips = entry.floats = false;
-  entry.hasText = entry.worded = false;
+  entry.hasText = entry.worded = entry.isOutOfSight = false;
+  entry.look = '';
   entry.unseen = 0;
   entry.kids = NO_KIDS;
   entry.context = context;
@@ -342,6 +403,8 @@ function seenContext(entry, has, style, display, context) {
   let inner = context & ~In.INVISIBLE;
   let seen = (entry.drawn = isDrawn(el));
   if (tag === 'area') return context;
+  if (context & In.CANVAS) return display.none ? -1 : context;
+  if (has & Has.INERT && isSlidAway(el)) return -1;
   if (tag === 'img' && attr(el, 'usemap') !== null) entry.state = stateOf(entry);
   if (!seen && !display.none && (display.contents || checkVisibility.call(el))) {
     if (style.visibility !== 'visible') inner |= In.INVISIBLE;
@@ -393,32 +456,37 @@ function writeElement(entry, context, afresh) {
   const { tag } = kind;
   const style = getComputedStyle(el);
   const display = displayKind(style.display);
-  const has = attributesOf(el);
-  entry.hasAttributes = has !== 0;
+  const has = (entry.has = attributesOf(el) | (kind.custom && internalAria.has(el) ? Has.ROLE | Has.ARIA : 0));
   let inner = seenContext(entry, has, style, display, context);
+  if (has & (Has.ROLE | Has.ARIA | Has.HANDLE) || !kind.phrasing || !entry.drawn || entry.state) walk.namers++;
   if (inner < 0) return;
   if (tag === 'br') return addBreak(context);
   if (entry.floats) walk.floaters++;
   const invisible = inner & In.INVISIBLE;
-  let role = invisible ? '' : viewRole(el, tag, has);
-  if (
-    (role === 'img' && context & In.CONTROL) ||
-    role === 'separator' ||
-    (role === 'code' && context & (In.PRE | In.CONTROL))
-  )
-    role = '';
+  let role = invisible ? '' : roleInContext(viewRole(el, tag, has), el, context);
+  if (role === 'deletion') inner |= In.DELETION;
   let part = roleKind(role);
+  if (part.acting && !(context & (In.CONTROL | In.CANVAS)) && leavesSight(entry)) return;
   const pointer = role === 'link' || role === 'button' || style.cursor === 'pointer';
-  const listens = (has & Has.ONCLICK) !== 0 || listening.has(el);
+  const isListening = listens(entry);
   const pointed = pointer && !(context & In.POINTER);
-  const member = (context & In.DELEGATED) !== 0 && (role === 'listitem' || role === 'row');
-  const mayClick =
-    !invisible &&
-    !part.acting &&
-    !kind.page &&
-    (context & In.CONTROL ? listens && pointer : listens || pointed || member);
-  if (mayClick && !role && !(context & In.CONTROL) && standsForSelect(el)) part = roleKind((role = 'combobox'));
+  const mayAct = !invisible && !part.acting && !kind.page;
+  const member = mayAct && !isListening && !pointer && isHeardMember(entry, role, style, display, context);
+  const mayClick = mayAct && (member || answersClicks(entry, isListening, pointer, context));
+  if (mayClick && !role && !(context & In.CONTROL)) part = roleKind((role = drawnRole(el)));
   inner = pointer ? inner | In.POINTER : inner & ~In.POINTER;
+  if (isListening) inner |= In.HEARD;
+  if (spinners.size > 0 && !invisible && spinners.has(el)) {
+    walk.marks++;
+    addSign(`progressbar\t${Flag.INLINE | Flag.BUSY}`, context);
+    if (!part.acting && !el.textContent?.trim()) return;
+  } else if (has & (Has.CLASS | Has.STYLE) && !role && !mayClick && !invisible && !el.firstChild) {
+    const dot = dotOf(el, style);
+    if (dot) {
+      walk.marks++;
+      return addSign(`generic\t${Flag.INLINE}\t\ts${dot}`, context);
+    }
+  }
 
   const flows =
     display.flows ||
@@ -434,15 +502,109 @@ function writeElement(entry, context, afresh) {
   if (kind.rootable && (has || tag === 'div' || kind.custom)) noteSuspect(entry);
   // A time is a node of its own, so that its moment is known while its words tick.
   const dated = !display.spaced && !(context & (In.CONTROL | In.PRE)) && datetimeOf(el, tag) !== null;
+  if (has || tag === 'sup' || tag === 'small') setDigitsApart(el, style, flows && !display.spaced, context);
   if (flat || (plain && !dated && (flows || context & In.PRE))) {
     const gap = flows ? (display.spaced && !(context & In.PRE) ? ' ' : '') : context & In.PRE ? '\n' : ' ';
-    if (tag === 'sup' && /^[-−\d]+$/.test(el.textContent ?? '') && walk.text && /\d$/.test(walk.last)) gather('^');
     addGap(gap);
-    if (tag !== 'svg' || el.querySelector('text,a')) walkChildren(entry, inner, style, afresh);
+    if (tag !== 'svg' || hasParts(el)) walkChildren(entry, inner, style, afresh);
     addGap(gap);
     return;
   }
-  writeNode(entry, { part, style, flows, hints, mayClick, pointed, listens, has }, context, inner, afresh);
+  writeNode(
+    entry,
+    { part, style, flows, hints, mayClick, pointed, listens: isListening, member, has },
+    context,
+    inner,
+    afresh,
+  );
+}
+
+/** A role, unless it says nothing where the element stands. @param {string} role @param {Element} el @param {number} context */
+function roleInContext(role, el, context) {
+  if (role === 'img') return context & (In.CONTROL | In.SORTER) || isSortIcon(el, context) ? '' : role;
+  return role === 'separator' || (role === 'code' && context & (In.PRE | In.CONTROL)) ? '' : role;
+}
+
+/** @param {Element} picture @param {number} context @returns {boolean} */
+function isSortIcon(picture, context) {
+  if (!(context & In.TABLE)) return false;
+  const name = attr(picture, 'aria-label') ?? attr(picture, 'alt') ?? '';
+  return /caret|arrow|chevron|sort/i.test(name) && closestOf(picture, 'th,[role=columnheader]') !== null;
+}
+
+/**
+ * Leaves out a control with no text that has been moved or faded away. One with text is judged by that.
+ * @param {Entry} entry
+ * @returns {boolean}
+ */
+function leavesSight(entry) {
+  const { el, kind } = entry;
+  // An invisible input that has come this far is painted by something else.
+  if (kind.tag === 'a' || !entry.drawn || walk.sightChecks >= MOST_SIGHT_CHECKS) return false;
+  if (kind.native ? !isPlainlySeen(el) : el.textContent?.trim()) return false;
+  walk.sightChecks++;
+  if (!isOutOfSight(entry) || (kind.native && labelsOf(el).some(isPlainlySeen) && !isOutOfSight(entry.parent ?? entry)))
+    return false;
+  entry.isOutOfSight = true;
+  entry.state = stateOf(entry);
+  return true;
+}
+
+/**
+ * Whether an element with no such role has its own sign that it answers clicks.
+ * @param {Entry} entry
+ * @param {boolean} isListening
+ * @param {boolean} pointer The pointer is a hand over it.
+ * @param {number} context
+ * @returns {boolean}
+ */
+function answersClicks({ el, has }, isListening, pointer, context) {
+  if (context & In.CONTROL) return isListening && (pointer || !el.textContent?.trim());
+  if (isListening || !pointer) return isListening;
+  // An icon with a tooltip, in a row that is clicked, is mostly served by the row's listener.
+  return !(context & In.POINTER) || ((has & Has.HANDLE) !== 0 && !el.textContent?.trim() && !el.matches('img'));
+}
+
+/**
+ * Whether an element is a member of a list that listens for them all.
+ * @param {Entry} entry
+ * @param {string} role
+ * @param {CSSStyleDeclaration} style
+ * @param {DisplayKind} display
+ * @param {number} context
+ * @returns {boolean}
+ */
+function isHeardMember(entry, role, style, display, context) {
+  if (context & In.CONTROL || !(context & In.HEARD)) return false;
+  if (role === 'listitem' || role === 'row')
+    return (context & In.DELEGATED) !== 0 || isDelegatedRow(entry, role, style);
+  return role === '' && display.boxed && isDelegatedRow(entry, role, style);
+}
+
+/** The role of the control that something which answers clicks is drawn as; else ''. @param {Element} el @returns {string} */
+function drawnRole(el) {
+  if (standsForSelect(el)) return 'combobox';
+  const isSwitch =
+    !el.textContent?.trim() && isSwitchedOn(el) !== undefined && !closestOf(el, 'label') && !el.querySelector('input');
+  if (isSwitch) drawnSwitches.add(el);
+  else drawnSwitches.delete(el);
+  return isSwitch ? 'switch' : '';
+}
+
+/**
+ * Keeps raised or small digits from running into the number before them.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} adjoins Nothing else would stand between them.
+ * @param {number} context
+ */
+function setDigitsApart(el, style, adjoins, context) {
+  if (!adjoins || !walk.text || context & In.PRE || !/\d/.test(walk.last.at(-1) ?? '')) return;
+  const mark = markBeforeDigits(el, style, walk.text.slice(-LONGEST_PRICE));
+  if (!mark) return;
+  gather(mark);
+  if (context & In.CONTROL) walk.said += mark;
+  walk.respelt++;
 }
 
 /** Whether an element with no box of its own groups a row of a CSS grid. @param {Entry} entry @returns {boolean} */

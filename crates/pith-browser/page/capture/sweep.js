@@ -5,7 +5,7 @@ import { wordedByStyle } from '../describe/styled-words.js';
 import { unseenLength } from '../describe/unseen.js';
 import { selectAll } from '../dom/dom.js';
 import { isDrawn } from '../dom/seen.js';
-import { entries, takeScrolled, touch } from '../track/records.js';
+import { entries, takeScrolled, touch, touchNext } from '../track/records.js';
 import { kidsOnScreen, sight, textsOnScreen } from './sight.js';
 
 /** @import { Entry } from '../track/records.js' */
@@ -49,6 +49,8 @@ export function sweep(entry, quick) {
   if (entry.deep) return true;
   if (isDrawn(entry.el) !== entry.drawn || (entry.state && stateOf(entry) !== entry.state)) {
     entry.dirty = entry.deep = true;
+    // A ticked box often restyles its label, as by striking it through.
+    if (entry.kind.native) touchNext(entry.el);
     return true;
   }
   if (entry.unseen && unseenLength(entry) !== entry.unseen) entry.dirty = true;

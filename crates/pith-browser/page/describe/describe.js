@@ -3,13 +3,17 @@
 import { ariaState, checkedOf, isDisabled, matchesCss, nativeRole, roleOf, statesTrue, wordSet } from '../dom/aria.js';
 import { attr, referredBy, shadowOf, squash, tagOf } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
-import { nameOf } from '../dom/name.js';
+import { ariaAttribute, internalAria } from '../dom/internals.js';
+import { labelsOf, nameOf } from '../dom/name.js';
 import { scrollsDown } from '../dom/scrolling.js';
 import { boxOf, isDrawn, isPlainlySeen, isRestyled, isTuckedAway, isWithin } from '../dom/seen.js';
+import { borrowedName } from './beside.js';
 import { Flag } from './flags.js';
-import { borrowedName } from './hints.js';
-import { attributesOf, FIELD_ROLES, getAttributeNames, Has } from './kinds.js';
+import { attributesOf, FIELD_ROLES, getAttributeNames, Has, roleKind } from './kinds.js';
+import { formattedValue } from './rich-text.js';
+import { orderByArrow, withoutMarks } from './spelling.js';
 import { styledWords } from './styled-words.js';
+import { isOutOfSight } from './unseen.js';
 
 /** @import { Entry } from '../track/records.js' */
 
@@ -18,7 +22,9 @@ const PHRASING_ROLES = wordSet(
   'none presentation generic emphasis strong subscript superscript insertion mark time math document',
 );
 export const CODE_EDITORS = '.monaco-editor,.CodeMirror,.cm-editor,.ace_editor';
+/** In characters. */
 const LONGEST_VALUE = 200000;
+const LONGEST_ADDRESS = 2000;
 
 /**
  * The role that a view gives the element; '' for none.
@@ -164,7 +170,7 @@ export function fieldValue(el) {
       .replaceAll('\u00a0', ' ')
       .replaceAll('\u200b', '');
   }
-  const stated = attr(el, 'aria-valuetext') ?? attr(el, 'aria-valuenow');
+  const stated = ariaAttribute(el, 'aria-valuetext') ?? ariaAttribute(el, 'aria-valuenow');
   return (
     stated ??
     (el instanceof HTMLElement && isLeafField(el, viewRole(el, tagOf(el), attributesOf(el)))
@@ -175,22 +181,33 @@ export function fieldValue(el) {
 
 /** The name of a control. @param {Element} el @param {string} role @returns {string} */
 export function controlName(el, role) {
+  const name = markedName(el, role);
+  return takesLabel(el, role) ? withoutMarks(name) : name;
+}
+
+/** @param {Element} el @param {string} role @returns {boolean} */
+export function takesLabel(el, role) {
+  const { field, toggle } = roleKind(role);
+  return field || toggle || el instanceof HTMLInputElement || el instanceof HTMLSelectElement;
+}
+
+/** The name of a control, with any marks that its label has. @param {Element} el @param {string} role @returns {string} */
+export function markedName(el, role) {
   if (role === 'textbox' && isCodeEditor(el))
-    return squash(attr(editorInput(el) ?? el, 'aria-label') ?? '').split(/[;.]/)[0] || borrowedName(el) || 'Editor';
+    return (
+      squash(attr(editorInput(el) ?? el, 'aria-label') ?? '').split(/[;.]/)[0] || borrowedName(el, false) || 'Editor'
+    );
   const selfNamed =
     role === 'combobox' &&
     attr(el, 'aria-labelledby') !== null &&
     referredBy(el, 'aria-labelledby').every((label) => el.contains(label));
   let name = selfNamed ? '' : nameOf(el, role);
   if (/[\ue000-\uf8ff]/.test(name)) name = squash(name.replace(/[\ue000-\uf8ff]/g, ''));
-  if (name) return name;
-  if (FIELD_ROLES.has(role) || el instanceof HTMLInputElement || el instanceof HTMLSelectElement) {
-    return (
-      borrowedName(el) ||
-      (attr(el, 'placeholder') ?? attr(el, 'aria-placeholder') ?? attr(el, 'data-placeholder') ?? '')
-    );
-  }
-  return '';
+  if (!takesLabel(el, role)) return name;
+  const placeholder = attr(el, 'placeholder') ?? attr(el, 'aria-placeholder') ?? attr(el, 'data-placeholder') ?? '';
+  const isOnlyHint = name === squash(placeholder) && attr(el, 'aria-label') === null && labelsOf(el).length === 0;
+  if (name && !isOnlyHint) return name;
+  return borrowedName(el, roleKind(role).toggle) || name || placeholder;
 }
 
 /**
@@ -240,7 +257,7 @@ export function controlStates(el, role, has) {
 /** The flags that ARIA attributes state. @param {Element} el @returns {number} */
 export function ariaStates(el) {
   let flags = 0;
-  for (const name of getAttributeNames.call(el)) {
+  for (const name of [...getAttributeNames.call(el), ...(internalAria.get(el)?.keys() ?? [])]) {
     if (!name.startsWith('aria-')) continue;
     const state = ariaState(el, name);
     if (state === true) flags |= ARIA_FLAGS.get(name) ?? 0;
@@ -295,10 +312,7 @@ function numberingOf(list) {
 export function extrasOf(el, role, tag, has) {
   switch (role) {
     case 'link':
-      return extra(
-        'h',
-        el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href.slice(0, 2000) : attr(el, 'href'),
-      );
+      return extra('h', addressOf(el));
     case 'heading':
       return extra('l', Number(attr(el, 'aria-level')) || Number(tag[1]) || 2);
     case 'row':
@@ -315,9 +329,10 @@ export function extrasOf(el, role, tag, has) {
     case 'grid':
     case 'treegrid':
       return extra('r', attr(el, 'aria-rowcount')) + extra('c', attr(el, 'aria-colcount'));
+    case 'columnheader':
+      return cellExtras(el, role);
     case 'cell':
     case 'gridcell':
-    case 'columnheader':
     case 'rowheader':
       return has ? cellExtras(el, role) : '';
     case 'progressbar':
@@ -329,6 +344,23 @@ export function extrasOf(el, role, tag, has) {
   }
 }
 
+/** What a path is relative to in this walk; '' if it is no origin on the web. */
+let baseOrigin = '';
+
+/** Call it at the start of each walk. @param {string} base The document's base address. */
+export function noteBase(base) {
+  baseOrigin = /^https?:\/\/[^/]+/.exec(base)?.[0] ?? '';
+}
+
+/** @param {Element} link @returns {string | null} */
+function addressOf(link) {
+  const written = attr(link, 'href');
+  if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) return written;
+  // The browser is slow to resolve an address, and a plain path needs nothing but the origin before it.
+  const isPlainPath = baseOrigin !== '' && written !== null && /^(?:\/[\w(][\w(),:.-]*)+\/?$/.test(written);
+  return (isPlainPath ? baseOrigin + written : link.href).slice(0, LONGEST_ADDRESS);
+}
+
 /** @param {Element} el @param {string} role @returns {string} */
 function cellExtras(el, role) {
   const spans =
@@ -337,15 +369,16 @@ function cellExtras(el, role) {
   const place = extra('i', attr(el, 'aria-colindex')) + spans;
   if (role !== 'columnheader') return place;
   const classes = attr(el, 'class') ?? '';
-  const order =
+  const stated =
     attr(el, 'aria-sort')
       ?.toLowerCase()
       .match(/^(asc|desc)/) ?? (/sort/.test(classes) ? classes.match(/(?:\b|_)(asc|desc)(ending)?\b/) : null);
+  const order = stated?.[1] ?? orderByArrow(el);
   return (
     place +
     extra(
       'd',
-      [order && `sorted ${order[1]}`, /filtered|filter-active/.test(classes) && 'filtered'].filter(Boolean).join(', '),
+      [order && `sorted ${order}`, /filtered|filter-active/.test(classes) && 'filtered'].filter(Boolean).join(', '),
     )
   );
 }
@@ -358,7 +391,13 @@ function fieldExtras(el, role) {
   else if (el instanceof HTMLSelectElement && el.multiple) detail = 'multiple';
   else if (role === 'textbox' && isCodeEditor(el)) detail = 'editor';
   if (matchesCss(el, ':user-invalid')) detail += ` (${/** @type {HTMLInputElement} */ (el).validationMessage})`;
-  return extra('v', fieldValue(el)) + extra('p', attr(el, 'placeholder')) + extra('d', detail.trim());
+  const isRich = role === 'textbox' && detail === '' && el instanceof HTMLElement && el.isContentEditable;
+  return (
+    extra('v', fieldValue(el)) +
+    extra('f', isRich ? formattedValue(el) : '') +
+    extra('p', attr(el, 'placeholder')) +
+    extra('d', detail.trim())
+  );
 }
 
 /**
@@ -384,8 +423,16 @@ export function onlyLabels(el, tag) {
  * @param {Entry} entry
  * @returns {string}
  */
-export function stateOf({ el, kind: { tag, custom }, clips, floats, worded }) {
+export function stateOf(entry) {
+  const {
+    el,
+    kind: { tag, custom },
+    clips,
+    floats,
+    worded,
+  } = entry;
   let state = '.';
+  if (entry.isOutOfSight) state += isOutOfSight(entry);
   if (custom) state += `${matchesCss(el, ':defined')} ${shadowOf(el) !== null}`;
   if (worded) state += styledWords(el, '::before') + styledWords(el, '::after');
   if (clips || floats) state += `${isTuckedAway(el, getComputedStyle(el))} ${clips && scrollsDown(el)}`;

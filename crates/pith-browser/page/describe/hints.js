@@ -1,12 +1,10 @@
-// What class names, icons and wording say about an element when its markup does not.
+// What class names and wording say about an element when its markup does not.
 
-import { ariaCache, isCodeTag, matchesCss } from '../dom/aria.js';
-import { attr, childrenOf, parentOf, referredBy, squash, tagOf, trueProperty } from '../dom/dom.js';
-import { labelsOf } from '../dom/name.js';
-import { isDrawn, isPlainlySeen } from '../dom/seen.js';
+import { isCodeTag } from '../dom/aria.js';
+import { attr, childrenOf, squash, tagOf } from '../dom/dom.js';
+import { isPlainlySeen } from '../dom/seen.js';
 import { Flag } from './flags.js';
 import { Has } from './kinds.js';
-import { noteLender } from './lenders.js';
 
 /** @import { Entry } from '../track/records.js' */
 
@@ -32,6 +30,8 @@ const CLASS_HINTS = [
   [/cookie|consent|gdpr/, Flag.CONSENT],
   [/dropdown|drop-down|popover|popup|popper|autocomplete|suggest|tooltip|^menu$/, Flag.FLOATING],
 ];
+/** Most names match no pattern, and one search says so sooner than one for each. */
+const ANY_HINT = new RegExp(CLASS_HINTS.map(([pattern]) => pattern.source).join('|'));
 /** @type {Map<string, number>} */
 const hintCache = new Map();
 
@@ -52,7 +52,7 @@ function hintsIn(names) {
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .toLowerCase()
     .split(/\s+/)) {
-    if (/^(has|with|no|is|tag|category)[-_]/.test(name)) continue;
+    if (!ANY_HINT.test(name) || /^(has|with|no|is|tag|category)[-_]/.test(name)) continue;
     for (const [pattern, flag] of CLASS_HINTS) if (pattern.test(name)) flags |= flag;
   }
   if (hintCache.size > 5000) hintCache.clear();
@@ -89,65 +89,6 @@ export function shownText(el, limit) {
   return squash(text);
 }
 
-const TIP_ATTRIBUTES = [
-  'title',
-  'data-tooltip',
-  'data-tooltip-content',
-  'data-bs-title',
-  'data-bs-original-title',
-  'data-original-title',
-  'data-tippy-content',
-  'data-tip',
-  'data-title',
-  'mattooltip',
-  'aria-description',
-  'aria-label',
-  'alt',
-];
-const ICON_CLASS =
-  /(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g;
-const COMMON_ICONS =
-  /(?:\b|_)(close|delete|remove|edit|add|search|filter|next|prev|back|play|pause|copy|share|settings|expand|collapse|refresh|download|menu)(?:\b|_)/i;
-const ICON_STYLES =
-  /^(solid|regular|light|brands|fw|lg|sm|xs|small|large|only|button|btn|wrapper|container|inline|spin)$/;
-
-/**
- * A name for a control that shows only an icon: its tooltip, or what the icon is called.
- * @param {Element} el
- * @returns {string}
- */
-export function iconName(el) {
-  const parts = [el, ...Array.from(Element.prototype.querySelectorAll.call(el, '*')).slice(0, 8)];
-  for (const part of parts) {
-    const tip =
-      TIP_ATTRIBUTES.map((name) => attr(part, name)?.trim()).find(Boolean) ??
-      (tagOf(part) === 'title' ? part.textContent : '');
-    if (tip) return squash(tip);
-  }
-  const descriptions = referredBy(el, 'aria-describedby');
-  for (const description of descriptions) noteLender(description, el);
-  const described = descriptions.map((tip) => squash(tip.textContent ?? '')).find(Boolean);
-  if (described) return described;
-  const classesOf = (/** @type {Element} */ part) =>
-    `${attr(part, 'class') ?? ''} ${tagOf(part) === 'use' ? (attr(part, 'href') ?? attr(part, 'xlink:href')) : ''}`;
-  /** Surest first. @type {((part: Element) => string | null | undefined)[]} */
-  const guesses = [
-    (part) => attr(part, 'data-icon') ?? attr(part, 'icon') ?? attr(part, 'data-testid')?.match(/^(\w+)Icon$/)?.[1],
-    (part) =>
-      [...classesOf(part).matchAll(ICON_CLASS)].map((match) => match[1]).find((name) => !ICON_STYLES.test(name)),
-    (part) => `${classesOf(part)} ${attr(part, 'id')}`.match(COMMON_ICONS)?.[1],
-    (part) => classesOf(part).match(/([a-z]+)[ -]icon\b/)?.[1],
-    (part) => (tagOf(el) === 'a' ? null : attr(part, 'src')?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1]),
-  ];
-  const icon = guesses.flatMap((guess) => parts.map(guess)).find(Boolean);
-  return icon
-    ? `${icon
-        .replace(/([a-z])([A-Z])/g, '$1 $2')
-        .replace(/[-_]+/g, ' ')
-        .toLowerCase()} icon`
-    : '';
-}
-
 /**
  * Whether something that answers clicks is drawn in place of the hidden `<select>` before it.
  * @param {Element} el
@@ -158,52 +99,4 @@ export function standsForSelect(el) {
   return (
     before instanceof HTMLSelectElement && !isPlainlySeen(before) && !el.querySelector('[role=combobox i]:not(input)')
   );
-}
-
-/**
- * A name for a field that has no label: that of the hidden field it stands in for, of text before it, or of its column.
- * @param {Element} el
- * @returns {string}
- */
-export function borrowedName(el) {
-  /** @type {Element | null} */
-  let at = el;
-  for (let depth = 0; at && depth < 5; depth++, at = parentOf(at)) {
-    if (at instanceof HTMLTableCellElement) {
-      const head = at.closest('table')?.rows[0]?.cells[at.cellIndex];
-      if (!head || head === at || tagOf(head) !== 'th') return '';
-      noteLender(head.closest('thead') ?? head.parentElement ?? head, el);
-      return shownText(head, 80);
-    }
-    let before = at.previousElementSibling;
-    if (before && matchesCss(before, 'select,textarea,input') && !isPlainlySeen(before)) {
-      noteLender(labelsOf(before)[0] ?? before, el);
-      const lent = squash(labelsOf(before)[0]?.textContent ?? attr(before, 'aria-label') ?? '');
-      if (lent) return lent;
-      before = before.previousElementSibling;
-    }
-    if (!before) continue;
-    if (
-      before instanceof HTMLLabelElement &&
-      (!before.control || !isPlainlySeen(before.control) || el.contains(before.control))
-    ) {
-      noteLender(before, el);
-      return shownText(before, 160);
-    } else if (isDrawn(before) && holdsField(before)) {
-      return '';
-    }
-  }
-  return '';
-}
-
-/** @param {Element} el @returns {boolean} */
-function holdsField(el) {
-  const { withFields } = ariaCache;
-  if (!withFields.has(el))
-    withFields.set(
-      el,
-      matchesCss(el, 'input,select,textarea') ||
-        trueProperty(el, 'querySelector').call(el, 'input,select,textarea') !== null,
-    );
-  return withFields.get(el) === true;
 }

@@ -28,6 +28,8 @@ export const tagKind = remembering((tag) => ({
   native: /^(input|select|textarea)$/.test(tag),
   /** What it holds is not drawn. */
   opaque: /^(canvas|video|audio|progress|meter)$/.test(tag),
+  /** It adds nothing to a name but its text. */
+  phrasing: /^(span|b|i|em|strong|sup|sub|small|cite|code|bdi|u|mark)$/.test(tag),
   custom: tag.includes('-'),
   /** Markup can give it a shadow root. */
   rootable: tag.includes('-') || /^(div|span|section|article|p)$/.test(tag),
@@ -49,6 +51,8 @@ export const roleKind = remembering((role) => ({
   role,
   acting: ACTING_ROLES.has(role),
   field: FIELD_ROLES.has(role),
+  toggle: /checkbox$|radio$|^switch$/.test(role),
+  cell: role === 'cell' || role === 'gridcell',
   titled: TITLED_ROLES.has(role),
   table: /^(table|grid|treegrid)$/.test(role),
   dialog: role.endsWith('dialog'),
@@ -65,14 +69,44 @@ export const roleKind = remembering((role) => ({
 }));
 
 /** Which attributes an element has, so that the walk need not ask for each. */
-export const Has = Object.freeze({ ANY: 1, CLASS: 2, ID: 4, ROLE: 8, ARIA: 16, ONCLICK: 32, EDITABLE: 64 });
+export const Has = Object.freeze({
+  ANY: 1,
+  CLASS: 2,
+  ID: 4,
+  ROLE: 8,
+  ARIA: 16,
+  ONCLICK: 32,
+  EDITABLE: 64,
+  STYLE: 128,
+  /** One by which stylesheets commonly choose a look. */
+  STATE: 256,
+  /** One that suggests that it is there to be pointed at, focused or dragged. */
+  HANDLE: 512,
+  INERT: 1024,
+});
+export const STATE_ATTRIBUTE = /^data-(?:is-)?(?:state|status|variant|selected|active|current|checked|read|unread|on)$/;
 const ATTRIBUTE_BITS = new Map([
   ['class', Has.CLASS],
   ['id', Has.ID],
   ['role', Has.ROLE],
   ['onclick', Has.ONCLICK],
+  ['ondblclick', Has.ONCLICK],
+  ['onmousedown', Has.ONCLICK],
+  ['onpointerdown', Has.ONCLICK],
   ['contenteditable', Has.EDITABLE],
+  ['style', Has.STYLE],
+  ['fill', Has.STYLE],
+  ['title', Has.HANDLE],
+  ['tabindex', Has.HANDLE],
+  ['draggable', Has.HANDLE],
+  ['data-action', Has.HANDLE],
+  ['data-tooltip', Has.HANDLE],
+  ['inert', Has.INERT],
 ]);
+const bitOfAttribute = remembering((name) => {
+  if (name.startsWith('aria-')) return Has.ARIA;
+  return ATTRIBUTE_BITS.get(name) ?? (STATE_ATTRIBUTE.test(name) ? Has.STATE : 0);
+});
 export const getAttributeNames = Element.prototype.getAttributeNames;
 const hasAttributes = Element.prototype.hasAttributes;
 
@@ -81,7 +115,6 @@ export function attributesOf(el) {
   if (!hasAttributes.call(el)) return 0;
   const names = getAttributeNames.call(el);
   let has = Has.ANY;
-  for (let at = 0; at < names.length; at++)
-    has |= ATTRIBUTE_BITS.get(names[at]) ?? (names[at].startsWith('aria-') ? Has.ARIA : 0);
+  for (let at = 0; at < names.length; at++) has |= bitOfAttribute(names[at]);
   return has;
 }

@@ -21,7 +21,10 @@ export class Likeness {
     /** @type {Map<string, Likeness>} */
     this.inner = new Map();
     this.seen = 0;
-    this.hasUnseen = false;
+    /** One of them is unseen or struck through, so each is judged. */
+    this.hasException = false;
+    /** For a cell, what describe/signs.js says of its colour. @type {string | undefined} */
+    this.colour = undefined;
   }
 }
 
@@ -48,18 +51,18 @@ export function resetLikeness() {
 export function judgeByLikeness(entry, style, node, length) {
   if (++judged <= ALWAYS_JUDGED) return judgeText(entry, style, node, length);
   const likeness = likenessOf(entry);
-  if (likeness.seen >= SAMPLES && !likeness.hasUnseen) return Verdict.SEEN;
+  if (likeness.seen >= SAMPLES && !likeness.hasException) return Verdict.SEEN;
   const verdict = judgeText(entry, style, node, length);
   if (verdict === Verdict.SEEN) likeness.seen++;
-  else likeness.hasUnseen = true;
+  else likeness.hasException = true;
   return verdict;
 }
 
 /** @param {Entry} entry @returns {Likeness} */
-function likenessOf(entry) {
+export function likenessOf(entry) {
   if (entry.likeness && entry.likenedIn === round) return entry.likeness;
   const outer = entry.parent ? likenessOf(entry.parent) : ofPage;
-  const key = entry.hasAttributes ? entry.kind.tag + attributeKey(entry.el) : entry.kind.tag;
+  const key = entry.has ? entry.kind.tag + attributeKey(entry.el) : entry.kind.tag;
   let likeness = outer.inner.get(key);
   if (!likeness) outer.inner.set(key, (likeness = new Likeness()));
   entry.likenedIn = round;

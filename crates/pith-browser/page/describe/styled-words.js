@@ -45,7 +45,6 @@ function wordingIn(holder) {
 
 /** @param {Element} el @param {string} pseudo @returns {string} */
 export function styledWords(el, pseudo) {
-  const { opacity, fontFamily } = getComputedStyle(el, pseudo);
-  const words = opacity === '0' || /icon|symbol/i.test(fontFamily) ? '' : generatedText(el, pseudo);
+  const words = getComputedStyle(el, pseudo).opacity === '0' ? '' : generatedText(el, pseudo, true);
   return /\p{L}{2}/u.test(words) ? ` ${words} ` : '';
 }

@@ -20,6 +20,7 @@ import { areaOf, isDisplaced, pageArea, pixels } from './displaced.js';
  * @property {number} opacity 0 too where a clip path or a blur leaves nothing.
  * @property {Area} area
  * @property {boolean} displaced A box that clips it has itself been moved out of reach.
+ * @property {boolean} struck A line is drawn through it.
  */
 
 /** In pixels: the height of the lowest line that can be read, which is that of a 4 px font. */
@@ -30,7 +31,7 @@ const LEAST_ROOM_PER_CHARACTER = 20;
 const WIDEST_BLUR = 20;
 
 /** What `judgeText` finds. Text that is not laid out at all may stand under a closed shadow root. */
-export const Verdict = Object.freeze({ SEEN: 0, UNSEEN: 1, NOT_LAID_OUT: 2 });
+export const Verdict = Object.freeze({ SEEN: 0, STRUCK: 1, UNSEEN: 2, NOT_LAID_OUT: 3 });
 
 const range = new Range();
 /** Counts the times that the page may have changed. Surroundings from an earlier round are out of date. */
@@ -62,12 +63,13 @@ export function judgeText(entry, style, node, length) {
   }
   const around = surroundingsOf(entry, style);
   if (around.displaced || (isDisplaced(el, box, around.area) && !awaitsLayout(el))) return Verdict.UNSEEN;
-  return showsColour(el, style, box, around) ? Verdict.SEEN : Verdict.UNSEEN;
+  if (!showsColour(el, style, box, around)) return Verdict.UNSEEN;
+  return around.struck ? Verdict.STRUCK : Verdict.SEEN;
 }
 
 /** Whether a person cannot see a text node. @param {Entry} entry Of its element. @param {Text} text @returns {boolean} */
 export function isUnseenText(entry, text) {
-  return text.data.trim() !== '' && judgeText(entry, getComputedStyle(entry.el), text, text.length) !== Verdict.SEEN;
+  return text.data.trim() !== '' && judgeText(entry, getComputedStyle(entry.el), text, text.length) >= Verdict.UNSEEN;
 }
 
 /** How many characters of the text directly in an element a person cannot see. @param {Entry} entry @returns {number} */
@@ -81,10 +83,17 @@ export function unseenLength(entry) {
 
 /** Whether a control whose text is unseen shows nothing else either. @param {Entry} entry @returns {boolean} */
 export function isUnseenControl(entry) {
+  return isOutOfSight(entry) || (entry.kind.tag === 'a' && !showsShape(entry.el));
+}
+
+/** Whether an element has been moved, faded or shrunk away, as a closed drawer is. @param {Entry} entry */
+export function isOutOfSight(entry) {
   const { el } = entry;
   const { displaced, opacity, area } = surroundingsOf(entry, getComputedStyle(el));
-  if (displaced || isDisplaced(el, boxOf(el), area) || opacity === 0) return true;
-  return entry.kind.tag === 'a' && !showsShape(el);
+  const box = boxOf(el);
+  const isShrunk =
+    (box.width < 1 || box.height < 1) && el instanceof HTMLElement && el.offsetWidth * el.offsetHeight > 0;
+  return displaced || opacity === 0 || (isShrunk && !growsIn(el)) || (isDisplaced(el, box, area) && !awaitsLayout(el));
 }
 
 /** @param {DOMRect} line @returns {boolean} */
@@ -151,7 +160,7 @@ function isCutFromBackground(el) {
 /** @param {Entry} entry @param {CSSStyleDeclaration} [style] @returns {Surroundings} */
 function surroundingsOf(entry, style) {
   if (entry.surroundings && entry.surroundedIn === round) return entry.surroundings;
-  ofPage ??= { background: canvasColour(), opacity: 1, area: pageArea(), displaced: false };
+  ofPage ??= { background: canvasColour(), opacity: 1, area: pageArea(), displaced: false, struck: false };
   const outer = entry.parent ? surroundingsOf(entry.parent) : ofPage;
   const { el } = entry;
   style ??= getComputedStyle(el);
@@ -167,13 +176,15 @@ function surroundingsOf(entry, style) {
   }
   opacity *= opacityOf(el, style);
   const background = paintedOver(colourOf(style.backgroundColor), outer.background);
+  const struck = (outer.struck && !entry.floats) || style.textDecorationLine.includes('line-through');
   const same =
+    struck === outer.struck &&
     background === outer.background &&
     opacity === outer.opacity &&
     area === outer.area &&
     displaced === outer.displaced;
   entry.surroundedIn = round;
-  return (entry.surroundings = same ? outer : { background, opacity, area, displaced });
+  return (entry.surroundings = same ? outer : { background, opacity, area, displaced, struck });
 }
 
 /** The body's `overflow` is the page's, unless the root has one too. @param {CSSStyleDeclaration} style Of the body. */

@@ -2,6 +2,8 @@
 // so that a role locator means the same here and in a Playwright test.
 
 import { attr, containerOf, isTextDrawn, ownChildren, tagOf, treeOf } from './dom.js';
+import { drawnSwitches, isSwitchedOn } from './drawn-switch.js';
+import { ariaAttribute } from './internals.js';
 
 /** @param {string} words @returns {Set<string>} */
 export function wordSet(words) {
@@ -106,7 +108,7 @@ function resistsPresentation(el) {
 
 /** The first known word of the `role` attribute, in any case. @param {Element} el @returns {string} */
 export function statedRole(el) {
-  const stated = attr(el, 'role');
+  const stated = ariaAttribute(el, 'role');
   if (!stated) return '';
   if (ARIA_ROLES.has(stated)) return stated;
   const words = stated.toLowerCase().split(/\s+/);
@@ -313,10 +315,10 @@ function inputRole(input) {
  * @returns {boolean}
  */
 export function isDisabled(el) {
-  if (matchesCss(el, ':disabled:not(fieldset)')) return true;
+  if (matchesCss(el, ':disabled:not(fieldset)') || statesTrue(el, 'aria-disabled')) return true;
   const stating = closestOf(el, '[aria-disabled=true i],[aria-disabled=false i]');
   if (!stating || !statesTrue(stating, 'aria-disabled')) return false;
-  return stating === el || WIDGET_ROLES.has(roleOf(el));
+  return WIDGET_ROLES.has(roleOf(el));
 }
 
 /**
@@ -328,6 +330,7 @@ export function checkedOf(el) {
   if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) {
     return el.indeterminate ? 'mixed' : el.checked;
   }
+  if (drawnSwitches.has(el)) return isSwitchedOn(el);
   const role = statedRole(el);
   const stated = ariaState(el, 'aria-checked');
   const checkable =
@@ -346,7 +349,7 @@ export function checkedOf(el) {
  * @returns {boolean | 'mixed' | undefined}
  */
 export function ariaState(el, name) {
-  const value = attr(el, name)?.toLowerCase();
+  const value = ariaAttribute(el, name)?.toLowerCase();
   if (!value || value === 'undefined') return undefined;
   if (value === 'mixed' && (name === 'aria-checked' || name === 'aria-pressed')) return 'mixed';
   return value !== 'false';
@@ -360,7 +363,7 @@ export function ariaState(el, name) {
  * @returns {boolean}
  */
 export function statesTrue(el, name) {
-  return attr(el, name)?.toLowerCase() === 'true';
+  return ariaAttribute(el, name)?.toLowerCase() === 'true';
 }
 
 /** Tags whose content is never read out. @param {string} tag @returns {boolean} */

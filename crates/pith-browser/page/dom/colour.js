@@ -48,8 +48,53 @@ export function paintedOver(top, under) {
  * @returns {boolean}
  */
 export function standsOut(top, opacity, under) {
-  const difference = under
-    ? Math.max(Math.abs(top[0] - under[0]), Math.abs(top[1] - under[1]), Math.abs(top[2] - under[2]))
-    : 255;
+  const difference = under ? distanceBetween(top, under) : 255;
   return difference * top[3] * opacity > LEAST_DIFFERENCE;
+}
+
+/** Of 255: the most that two colours differ in any channel. @param {Colour} one @param {Colour} other */
+export function distanceBetween(one, other) {
+  return Math.max(Math.abs(one[0] - other[0]), Math.abs(one[1] - other[1]), Math.abs(one[2] - other[2]));
+}
+
+/** Whether a person would see two opaque colours as one. @param {Colour} one @param {Colour} other */
+export function looksSame(one, other) {
+  return distanceBetween(one, other) <= LEAST_DIFFERENCE;
+}
+
+/** Of 255: how far a colour is from grey. @param {Colour} colour @returns {number} */
+export function chromaOf([red, green, blue]) {
+  return Math.max(red, green, blue) - Math.min(red, green, blue);
+}
+
+/** Each colour's name, after the hue in degrees at which it ends. @type {[number, string][]} */
+const HUES = [
+  [15, 'red'],
+  [42, 'orange'],
+  [68, 'yellow'],
+  [172, 'green'],
+  [255, 'blue'],
+  [325, 'purple'],
+  [360, 'red'],
+];
+/** Of 255: the least chroma that tints a colour near white, and any other. Slate and other cool greys have up to 40. */
+const LEAST_PALE_CHROMA = 14;
+const LEAST_CHROMA = 45;
+/** Of 255: a colour is near white if a channel reaches this. */
+const PALE = 236;
+
+/** What a person would call a colour. White and black are `grey` too. @param {Colour} colour @returns {string} */
+export function colourName(colour) {
+  const [red, green, blue] = colour;
+  const [most, chroma] = [Math.max(red, green, blue), chromaOf(colour)];
+  if (chroma < (most >= PALE ? LEAST_PALE_CHROMA : LEAST_CHROMA)) return 'grey';
+  let sixths = (red - green) / chroma + 4;
+  if (most === red) sixths = ((green - blue) / chroma + 6) % 6;
+  else if (most === green) sixths = (blue - red) / chroma + 2;
+  return HUES.find(([end]) => sixths * 60 < end)?.[1] ?? 'red';
+}
+
+/** Whether a colour is one of a traffic light's, which mostly mean something. @param {string} name */
+export function isSignal(name) {
+  return name === 'red' || name === 'orange' || name === 'yellow' || name === 'green';
 }

@@ -79,6 +79,8 @@ function holdsLongList(path) {
 export function rowsScrolledFromOutside(entry) {
   const { el, kids } = entry;
   if (!entry.size || !kids.length || kids.length > MOST_CHILDREN) return 0;
+  // Text between the children makes it a paragraph.
+  if (entry.hasText) return 0;
   if (kids.length < FEWEST_ROWS && !kids.some((kid) => kid.count > FEWEST_ROWS || kid.floats)) return 0;
   const height = el.clientHeight;
   if (height < innerHeight * LEAST_HEIGHT) return 0;

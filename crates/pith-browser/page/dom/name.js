@@ -22,6 +22,8 @@ import {
   treeOf,
   trueProperty,
 } from './dom.js';
+import { ariaAttribute } from './internals.js';
+import { hasIconFont, ligatureOf } from './ligature.js';
 
 const NAMED_BY_CONTENT = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`);
@@ -46,6 +48,7 @@ const MAX_NAME_DEPTH = 200;
  * @property {Set<Element>} seen Elements that have had their turn.
  * @property {boolean} hidden Whether hidden content counts.
  * @property {boolean} [valueless] Whether the values of fields inside it are left out.
+ * @property {boolean} [iconless] Whether words that an icon font draws as pictures are left out.
  * @property {'' | 'label' | 'labelledby'} via The kind of reference being followed, if any.
  * @property {number} depth
  */
@@ -64,13 +67,16 @@ export function nameOf(el, role) {
   if (
     only instanceof Text &&
     !only.nextSibling &&
-    attr(el, 'aria-label') === null &&
+    ariaAttribute(el, 'aria-label') === null &&
     attr(el, 'aria-labelledby') === null
   ) {
     const text = squash(only.data);
-    if (text && !shadowOf(el) && !labelsOf(el).length) return text;
+    if (text && !shadowOf(el) && !labelsOf(el).length) return ligatureOf(el) ? (attr(el, 'title') ?? '') : text;
   }
-  return fullNameOf(el, role, false);
+  if (NEVER_NAMED.has(role)) return '';
+  return squash(
+    textAlternative(el, role, { target: el, seen: new Set(), hidden: false, iconless: true, via: '', depth: 0 }),
+  );
 }
 
 /**
@@ -135,7 +141,7 @@ function textAlternative(el, role, how) {
   const value = inner ? embeddedValue(el, role, how) : null;
   if (value !== null) return how.valueless ? '' : value;
 
-  const stated = attr(el, 'aria-label');
+  const stated = ariaAttribute(el, 'aria-label');
   if (stated?.trim()) return stated;
 
   const native = isPresentational(role) ? null : nativeName(el, how);
@@ -238,12 +244,13 @@ function nativeName(el, how) {
 
 /** @param {Element} el @param {Naming} how @returns {string} */
 function contentText(el, how) {
-  let text = generatedText(el, '::before');
+  if (how.iconless && ligatureOf(el)) return '';
+  let text = generatedText(el, '::before', how.iconless);
   for (const child of childrenOf(el).concat(referredBy(el, 'aria-owns'))) {
     if (child instanceof Element) text += textOfChild(child, how);
     else if (child instanceof Text) text += child.data;
   }
-  return text + generatedText(el, '::after');
+  return text + generatedText(el, '::after', how.iconless);
 }
 
 /**
@@ -268,13 +275,15 @@ function textOfChild(el, how) {
  * The text that a stylesheet puts before or after the element, or the alternative it gives for that.
  * @param {Element} el
  * @param {string} pseudo
+ * @param {boolean} [iconless] Whether what an icon font draws is left out.
  * @returns {string}
  */
-export function generatedText(el, pseudo) {
+export function generatedText(el, pseudo, iconless) {
   const style = getComputedStyle(el, pseudo);
   const content = style.content;
   if (content === 'none' || content === 'normal' || style.display === 'none' || style.visibility === 'hidden')
     return '';
+  if (iconless && hasIconFont(style) && !content.includes('/')) return '';
   let text = '';
   for (const [part, quoted, name] of content.matchAll(
     /"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs,

@@ -11,6 +11,11 @@ export function reaches(top, el) {
   if (isWithin(top, el) || (isWithin(el, top) && shadowOf(top) !== null)) return true;
   // Firefox gives the picture for a point in any of its areas.
   if (el instanceof HTMLAreaElement) return top === pictureOf(el);
+  // A label in a diagram lets presses through to the shape that it is written on.
+  if (el instanceof SVGElement && getComputedStyle(el).pointerEvents === 'none') {
+    const group = el.closest('g');
+    return group !== null && top instanceof SVGGeometryElement && isWithin(top, group);
+  }
   if (!matchesCss(el, 'input,select,textarea')) return false;
   if (labelsOf(el).some((label) => isWithin(top, label))) return true;
   // A field's own decoration: a placeholder, an icon, a painted tick box.

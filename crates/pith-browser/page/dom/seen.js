@@ -52,6 +52,20 @@ export function isTuckedAway(el, style) {
   );
 }
 
+/** Whether an element lies wholly outside a box that hides what overflows it, or beside the page. @param {Element} el */
+export function isSlidAway(el) {
+  const box = boxOf(el);
+  if (!box.width || !box.height) return false;
+  for (let at = parentOf(el); at && at !== document.body; at = parentOf(at)) {
+    const { overflowX, overflowY } = getComputedStyle(at);
+    const outer = boxOf(at);
+    if (/hidden|clip/.test(overflowX) && (box.right <= outer.left + 1 || box.left >= outer.right - 1)) return true;
+    if (/hidden|clip/.test(overflowY) && (box.bottom <= outer.top + 1 || box.top >= outer.bottom - 1)) return true;
+    if (/auto|scroll/.test(overflowX + overflowY)) return false;
+  }
+  return box.right + scrollX <= 0 || box.left + scrollX >= document.documentElement.scrollWidth;
+}
+
 /** Whether a computed `clip` leaves no more than a pixel. @param {string} clip @returns {boolean} */
 function isEmptyClip(clip) {
   if (!clip.startsWith('rect(')) return false;

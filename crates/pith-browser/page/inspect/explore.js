@@ -1,7 +1,7 @@
 // What `pith explore` asks of a page: its menu entries, its sign-in form and its other forms. Nothing here acts.
 
 import { controlName, holdsPassword } from '../describe/describe.js';
-import { iconName } from '../describe/hints.js';
+import { iconName } from '../describe/icons.js';
 import { checkedOf, closestOf, isDisabled, matchesCss, roleOf } from '../dom/aria.js';
 import {
   attr,

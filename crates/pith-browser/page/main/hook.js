@@ -43,6 +43,26 @@ function installHook(channel, watch) {
   }
   observe(Element.prototype, 'attachShadow', (_host, _args, root) => note(root));
 
+  /** Each custom element's `ElementInternals`, and the ARIA that they have set since it was last asked for. */
+  const hosts = new WeakMap();
+  /** @type {Map<Element, Record<string, string | null>>} */
+  const restated = new Map();
+  observe(HTMLElement.prototype, 'attachInternals', (host, _args, internals) => {
+    hosts.set(internals, { host, aria: {} });
+  });
+  const STATES = 'Label Checked Pressed Selected Expanded Disabled Current Required Invalid ValueNow ValueText';
+  for (const property of ['role', ...STATES.split(' ').map((state) => `aria${state}`)]) {
+    const name = property.replace('aria', 'aria-').toLowerCase();
+    /** @param {ElementInternals} internals */
+    const noteState = (internals) => {
+      const { host, aria } = hosts.get(internals) ?? {};
+      if (!host || restated.size >= MOST_NOTED) return;
+      aria[name] = Reflect.get(internals, property);
+      restated.set(host, aria);
+    };
+    observe(ElementInternals.prototype, property, noteState, 'set');
+  }
+
   /** A script has changed a stylesheet, which no mutation reports. */
   let restyled = false;
   const noteRestyled = () => void (restyled = true);
@@ -81,6 +101,12 @@ function installHook(channel, watch) {
       } else if (detail.startsWith('pending')) {
         const answer = JSON.stringify(work.pending(JSON.parse(detail.slice('pending'.length))));
         apply(dispatch, window, [new CustomEvent(`${channel}!`, { detail: answer })]);
+      } else if (detail === 'internals') {
+        for (const [host, aria] of restated) {
+          const stated = new CustomEvent(`${channel}!`, { detail: JSON.stringify(aria) });
+          for (const event of [...carrying(host), stated]) apply(dispatch, window, [event]);
+        }
+        restated.clear();
       } else if (detail === 'nodes') {
         const nodes = noted.flatMap((ref) => ref.deref() ?? []);
         noted = [];

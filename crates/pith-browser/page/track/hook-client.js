@@ -1,10 +1,13 @@
 // Asking main/hook.js, in the page's own world, what it has seen. Without it, every answer is empty.
 
 import { closedRoots } from '../dom/dom.js';
+import { noteInternals } from '../dom/internals.js';
 import { markRestyled, touch } from './records.js';
 
 /** Elements that listen for a press. @type {WeakSet<Element>} */
 export const listening = new WeakSet();
+/** The drawings in which a shape does. @type {WeakSet<Element>} */
+export const withListeningShapes = new WeakSet();
 
 /**
  * Sends the hook a question, and hands over each event of its answer.
@@ -26,7 +29,21 @@ export function learnFromHook() {
     if (!(node instanceof Element)) return;
     // A related target that is an element is the host of a root, to which the browser has retargeted it.
     if (!(event instanceof FocusEvent)) listening.add(node);
+    if (node instanceof SVGElement && node.ownerSVGElement) withListeningShapes.add(node.ownerSVGElement);
     touch(node, true);
+  });
+  learnInternals();
+}
+
+/** Takes in the roles and states that custom elements have given themselves. Each follows its element. */
+function learnInternals() {
+  /** @type {EventTarget | null | undefined} */
+  let host;
+  askHook('internals', (event) => {
+    if (!(event instanceof CustomEvent)) return void (host = carriedBy(event));
+    if (!(host instanceof Element)) return;
+    noteInternals(host, JSON.parse(event.detail));
+    touch(host, true);
   });
 }
 

@@ -9,6 +9,7 @@ import { noteActivity } from './activity.js';
 /** @import { TagKind } from '../describe/kinds.js' */
 
 /** @import { Likeness } from '../describe/likeness.js' */
+/** @import { Kind } from '../describe/siblings.js' */
 /** @import { Surroundings } from '../describe/unseen.js' */
 
 /** In elements: a part this small is walked again on the mere chance that it has changed. */
@@ -52,7 +53,14 @@ export class Entry {
     /** The same for describe/likeness.js. @type {Likeness | null} */
     this.likeness = null;
     this.likenedIn = 0;
-    this.hasAttributes = false;
+    /** Which attributes it has, as bits of `Has`. */
+    this.has = 0;
+    /** How it stands out among its siblings. */
+    this.look = '';
+    /** The same for each of its children, by what they were compared as. @type {Map<Kind, Map<Element, string>> | null} */
+    this.comparisons = null;
+    /** It is a control that was left out, because it has been moved or faded away. */
+    this.isOutOfSight = false;
     /** Totals over it and all below it. */
     this.size = 0;
     this.controls = 0;
@@ -157,7 +165,7 @@ export function noteMutations(mutations) {
 }
 
 /** Selectors also style an element by the one before it. A large one is left to the sweep. @param {Element} el */
-function touchNext(el) {
+export function touchNext(el) {
   const next = entries.get(trueProperty(el, 'nextElementSibling') ?? document);
   if (next && next.count < CHEAP_TO_WALK && !next.deep) touch(next.el, true);
 }

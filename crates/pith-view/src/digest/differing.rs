@@ -17,6 +17,7 @@ pub(super) fn with_values(old: &Arc<Node>, new: &Node, entered: &[(Key, String)]
         // An editor draws only some of its text, and rich text has its own white space.
         let agrees = |now: &&Node| now.is_editor() || squash(&now.extra().value) == squash(text);
         copy.extra_mut().value = new.get(old.key).filter(agrees).map_or(text, |now| &now.extra().value).clone();
+        copy.extra_mut().formatted.clear();
     }
     for child in copy.children.iter_mut().filter(|child| entered.iter().any(|(key, _)| child.get(*key).is_some())) {
         *child = with_values(child, new, entered);

@@ -7,6 +7,7 @@ use regex::Regex;
 use super::STATE_WORDS;
 use crate::Role;
 use crate::text::head;
+use crate::tree::Look;
 
 /// The words that start a line about an element where the name of its role does not.
 pub(super) const CLICKABLE: &str = "clickable";
@@ -73,7 +74,7 @@ fn follows_our_word(rest: &str) -> bool {
         (Some(count), Some("row" | "rows" | "item" | "items")) => count.parse::<u64>().is_ok(),
         (Some(state), next) => {
             let ends = next.is_none() || rest.starts_with(&format!(" {state}:"));
-            ends && STATE_WORDS.iter().any(|(_, word)| *word == state)
+            ends && (STATE_WORDS.iter().any(|(_, word)| *word == state) || state.parse::<Look>().is_ok())
         }
         (None, _) => true,
     }

@@ -102,6 +102,8 @@ impl<'a> Builder<'a> {
             let mut pieces = Vec::new();
             gather(node, &mut pieces);
             self.add_running_text(node, pieces);
+        } else if line::stands_out(node) || node.role == Role::Canvas {
+            self.add_container(node);
         } else if is_list_member || starts_zone || shape::is_list(node) {
             self.add_group(node, is_list_member);
         } else {

@@ -68,7 +68,7 @@ fn summary(node: &Node, layout: &Layout) -> String {
 /// A row as one line, unless it is too much for one.
 fn row_line<'a>(row: &Row<'a>) -> Option<Vec<Piece<'a>>> {
     let mut pieces = Vec::with_capacity(row.cells.len() * 2);
-    if row.node.is_control() || row.node.is(Flags::SELECTED | Flags::EXPANDED | Flags::COLLAPSED) {
+    if row.node.is_control() || line::stands_out(row.node) || row.node.is(Flags::EXPANDED | Flags::COLLAPSED) {
         pieces.push(Piece::Node(row.node));
     }
     let end = row.cells.iter().rposition(|cell| cell.part != Part::Beside).map_or(0, |last| last + 1);

@@ -38,6 +38,7 @@ impl Viewer {
             }
         }
         add("value", &extra.value);
+        add("formatted", &extra.formatted);
         add("hint", &extra.placeholder);
         if !extra.href.is_empty() {
             lines.push(format!(" address: {}", defuse(&extra.href)));

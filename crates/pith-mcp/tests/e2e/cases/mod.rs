@@ -74,6 +74,9 @@ topics! {
     grids
     input
     limits
+    looks
+    names
+    operable
     reading
     records
     refs

@@ -1,0 +1,185 @@
+// Comparing the children of one element, to find the state that only their style shows. A difference counts only where
+// the markup differs too, so most lists cost no look at a style.
+
+import { matchesCss } from '../dom/aria.js';
+import { attr, tagOf, trueProperty } from '../dom/dom.js';
+import { boxOf, isDrawn } from '../dom/seen.js';
+import { appearanceOf, backdropIn } from './appearance.js';
+import { differs, isBolder, tonesOf } from './contrast.js';
+import { areKin, innerMarkupOf, isCalledChosen, layersOf, markupOf } from './markup.js';
+
+/** @import { Colour } from '../dom/colour.js' */
+/** @import { Appearance } from './appearance.js' */
+
+/**
+ * What the siblings are. A `button` or link often differs from its neighbour by importance alone; a `choice` is anything
+ * else to click; a `row` is a record of a list or table; a `block` has no role.
+ * @typedef {'button' | 'choice' | 'row' | 'block'} Kind
+ */
+
+/**
+ * @typedef {object} Member
+ * @property {Element} el
+ * @property {Element[]} layers
+ * @property {string} markup
+ */
+
+/** The word for a sibling that its markup calls chosen. */
+export const CHOSEN = 'selected';
+/** Of more siblings than these only their own markup is read, and not that of what they hold. */
+const MOST_READ_DEEPLY = 60;
+/** Siblings with more kinds of markup than these are not compared. */
+const MOST_SAMPLES = 130;
+/** In characters. Cells of one row are compared only if none has more, as days and hours have not. */
+const LONGEST_DAY = 8;
+const SWITCHED_OFF = ':disabled,[aria-disabled=true]';
+const STATES_CHOICE = '[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false])';
+
+/** How each element looked when it last had neither pointer nor focus. @type {WeakMap<Element, {markup: string, appearance: Appearance}>} */
+const atRest = new WeakMap();
+/** By parent, the tone that each markup had while there were others to tell it from. @type {WeakMap<Element, Map<string, string>>} */
+const knownTones = new WeakMap();
+
+/**
+ * The words for those children of an element that stand out among their like.
+ * @param {Element} parent
+ * @param {Kind} kind
+ * @returns {Map<Element, string>}
+ */
+export function compareChildren(parent, kind) {
+  /** @type {Map<Element, string>} */
+  const looks = new Map();
+  for (const members of seriesIn(parent, kind)) {
+    wordsFor(members, parent, kind).forEach((words, at) => words && looks.set(members[at].el, words));
+  }
+  return looks;
+}
+
+/** The children, sorted into those that are built alike. @param {Element} parent @param {Kind} kind @returns {Member[][]} */
+function seriesIn(parent, kind) {
+  const isLong = trueProperty(parent, 'childElementCount') > MOST_READ_DEEPLY;
+  /** @type {Map<string, Member[]>} */
+  const series = new Map();
+  for (let el = trueProperty(parent, 'firstElementChild'); el; el = trueProperty(el, 'nextElementSibling')) {
+    const tag = tagOf(el);
+    if (tag === 'td' && (el.textContent?.trim().length ?? 0) > LONGEST_DAY) return [];
+    const layers = isLong && tag === 'tr' ? [el] : layersOf(el);
+    let shape = tag;
+    if (tag === 'tr') shape += `${el.childElementCount} ${el.firstElementChild?.localName}`;
+    else if (!isLong) shape += `${attr(el, 'role')} ${trueProperty(el, 'textContent')?.trim() === ''}`;
+    // The rows of a long list often carry their numbers in a class.
+    const markup = isLong ? markupOf(layers).replace(/[-_]\d+\b/g, '') : markupOf(layers);
+    const member = { el, layers, markup };
+    if (!series.get(shape)?.push(member)) series.set(shape, [member]);
+  }
+  return [...series.values()].map((members) =>
+    isLong ? members : members.filter((one) => isPeer(one, members, kind)),
+  );
+}
+
+/** @param {Member} member @param {Member[]} all @param {Kind} kind @returns {boolean} */
+function isPeer({ el, layers }, all, kind) {
+  if (!isDrawn(el) || layers.some((layer) => matchesCss(layer, SWITCHED_OFF))) return false;
+  return kind !== 'block' || all.filter((other) => areKin(el, other.el)).length * 2 > all.length;
+}
+
+/** @param {Member[]} members @param {Element} parent @param {Kind} kind @returns {string[]} */
+function wordsFor(members, parent, kind) {
+  if (members.length === 0) return [];
+  const isOperable = kind === 'button' || kind === 'choice';
+  const readsDeeply = kind !== 'block' && kind !== 'button' && members.length <= MOST_READ_DEEPLY;
+  const keys = members.map(({ el, markup }) => markup + (readsDeeply ? innerMarkupOf(el) : ''));
+  const isUniform = members.every(({ markup }) => markup === members[0].markup);
+  if (isUniform && isOperable) {
+    const shared = isChosen(members[0]) ? CHOSEN : knownTones.get(parent)?.get(members[0].markup);
+    if (shared && !statesChoice(members)) return members.map(() => shared);
+  }
+  if (keys.every((key) => key === keys[0])) return [];
+  const backdrop = backdropIn(parent);
+  const appearances = appearancesOf(members, keys, backdrop);
+  if (!appearances) return [];
+
+  const isStated = statesChoice(members);
+  const called = members.map((member) => !isStated && isChosen(member));
+  const others = appearances.filter((_, at) => !called[at]);
+  const chosen = appearances.map((one, at) => called[at] && (!others.length || differs(one, others[0])));
+  const isTooFew = members.length < 3 && (kind === 'button' || kind === 'block');
+  if (isTooFew) return chosen.map((is) => (is ? CHOSEN : ''));
+
+  const areRows = !isOperable || (kind === 'choice' && members.length > 1 && isAbove(members[0].el, members[1].el));
+  let tones = isUniform ? members.map(() => '') : tonesOf(appearances, backdrop, areRows);
+  // Where the page says which is chosen, no other is.
+  if (isStated || chosen.includes(true)) tones = tones.map((tone) => (tone === 'highlighted' ? '' : tone));
+  tones = explainedByMarkup(tones, members, kind);
+  if (!isUniform && isOperable) knownTones.set(parent, new Map(members.map(({ markup }, at) => [markup, tones[at]])));
+  const least = appearances.reduce((share, one) => Math.min(share, one.boldShare), 1);
+  const weights = appearances.map(({ boldShare }) => (isBolder(boldShare, least) ? 'bold' : ''));
+  const bolds = readsDeeply ? weights : explainedByMarkup(weights, members, kind);
+  return members.map((_, at) => (chosen[at] ? CHOSEN : `${bolds[at]} ${tones[at]}`.trim()));
+}
+
+/** @param {Element} one @param {Element} other @returns {boolean} */
+function isAbove(one, other) {
+  return boxOf(one).bottom <= boxOf(other).top + 1;
+}
+
+/** @param {Member} member @returns {boolean} */
+function isChosen({ layers, markup }) {
+  return /activ|select|current|chosen|check|press|on\b/i.test(markup) && layers.some(isCalledChosen);
+}
+
+/** Whether ARIA says which of them is chosen. @param {Member[]} members @returns {boolean} */
+function statesChoice(members) {
+  return members.slice(0, MOST_READ_DEEPLY).some(({ layers }) => layers.some((el) => matchesCss(el, STATES_CHOICE)));
+}
+
+/**
+ * Takes back the word of each sibling whose markup a plain one has too. Buttons and blocks differ for many reasons, so
+ * among them two plain ones must be alike, or two with the same word.
+ * @param {string[]} words
+ * @param {Member[]} members
+ * @param {Kind} kind
+ * @returns {string[]}
+ */
+function explainedByMarkup(words, members, kind) {
+  const plain = members.filter((_, at) => !words[at]).map(({ markup }) => markup);
+  const plainKinds = new Set(plain);
+  const hasTwins = new Set(members.map(({ markup }) => markup)).size < members.length;
+  const isSeries = kind === 'block' ? plainKinds.size < plain.length : kind !== 'button' || hasTwins;
+  return words.map((word, at) => (isSeries && !plainKinds.has(members[at].markup) ? word : ''));
+}
+
+/**
+ * How each sibling looks when it is left alone; null if there are too many kinds.
+ * @param {Member[]} members
+ * @param {string[]} keys Those with the same key look the same, stripes aside.
+ * @param {Colour} backdrop
+ * @returns {Appearance[] | null}
+ */
+function appearancesOf(members, keys, backdrop) {
+  const places = keys.map((key, at) => `${at % 2}${key}`);
+  if (new Set(places).size > MOST_SAMPLES) return null;
+  /** @type {Map<string, Appearance>} */
+  const samples = new Map();
+  /** @type {Map<string, Appearance>} */
+  const byMarkup = new Map();
+  const resting = members.map(({ el, layers, markup }, at) => {
+    let appearance = samples.get(places[at]);
+    if (!appearance) {
+      if (matchesCss(el, ':hover,:focus-within')) return null;
+      samples.set(places[at], (appearance = appearanceOf(layers, backdrop)));
+      byMarkup.set(markup, appearance);
+    }
+    if (members.length <= MOST_READ_DEEPLY) atRest.set(el, { markup, appearance });
+    return appearance;
+  });
+  return members.map(({ el, layers, markup }, at) => {
+    const known = resting[at] ?? samples.get(places[at]);
+    if (known) return known;
+    const now = appearanceOf(layers, backdrop);
+    const earlier = atRest.get(el);
+    const calm = earlier?.markup === markup ? earlier.appearance : byMarkup.get(markup);
+    // The pointer and the focus change colours, but hardly ever the weight of a font.
+    return calm ? { ...calm, boldShare: now.boldShare } : now;
+  });
+}
