@@ -5,6 +5,7 @@
 mod bidi;
 mod cdp;
 mod connection;
+mod console_format;
 pub mod driver;
 mod error;
 pub mod find;

@@ -233,6 +233,11 @@ impl Session {
         open.seen.replace(tree.clone()).or(self.call.first_look.clone())
     }
 
+    /// The current tab as the client last saw it, or else as it was before the call's first action.
+    pub fn last_seen(&self) -> Option<Arc<Tree>> {
+        self.tabs.get(self.current)?.seen.clone().or(self.call.first_look.clone())
+    }
+
     /// Where the client last saw `before`, it now counts as having seen `after`: the same page, scrolled by a search.
     pub fn mark_scrolled(&mut self, before: &Tree, after: &Arc<Tree>) {
         for seen in self.tabs.iter_mut().filter_map(|open| open.seen.as_mut()) {

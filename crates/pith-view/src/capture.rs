@@ -113,6 +113,7 @@ fn element(record: &str, doc: u32, decode: &impl Fn(&str) -> String) -> Option<N
             "p" => extra.placeholder = decode(value),
             "d" => extra.detail = Detail::parse(value, role, flags, decode),
             "l" if role == Role::Heading => extra.heading_level = number(),
+            "l" if matches!(role, Role::Treeitem | Role::Row) => extra.tree_level = number(),
             // A list's number is sent plus one, since a field that is 0 is left out.
             "l" => extra.list_number = u32::checked_sub(number(), 1),
             "i" => extra.index = number(),

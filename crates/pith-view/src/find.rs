@@ -1,13 +1,14 @@
 //! Searching a whole page, folds and frames included.
 
 use regex::{Regex, RegexBuilder};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::budget::{Budget, largest};
 use crate::draw::columns;
 use crate::handles::{Mark, unmarked};
 use crate::line::{self, LineWriter};
 use crate::outline::{Item, Kind, Outline, Zone};
-use crate::text::{clip, counted, inline, loose, quote, squash};
+use crate::text::{DIRECTION_MARKS, clip, counted, inline, loose, quote, squash, without_invisible};
 use crate::tree::{Flags, Node, Tree};
 use crate::viewer::Viewer;
 use crate::{Role, Safe, safe};
@@ -46,10 +47,17 @@ pub struct Query {
 }
 
 impl Query {
-    /// Text, in any case and with any white space.
+    /// Text, in any case, with any white space and any marks of direction.
     pub fn text(text: &str) -> Result<Self, BadPattern> {
-        let words: Vec<String> = text.split_whitespace().map(regex::escape).collect();
-        Ok(Self { words: loose(text), ..Self::compile(&format!("(?i){}", words.join(r"\s*")))? })
+        let marks = String::from_iter(DIRECTION_MARKS);
+        let seen = without_invisible(text).0.replace(DIRECTION_MARKS, "");
+        // Within a word, a mark stands beside a sign: `-5`, `120₪`.
+        let pattern = |word: &str| {
+            let parts: Vec<String> = word.split_word_bounds().map(regex::escape).collect();
+            parts.join(&format!("[{marks}]?"))
+        };
+        let words: Vec<String> = seen.split_whitespace().map(pattern).collect();
+        Ok(Self { words: loose(text), ..Self::compile(&format!("(?i){}", words.join(&format!(r"[\s{marks}]*"))))? })
     }
 
     /// A regular expression, bare or as `/source/flags`.

@@ -6,6 +6,7 @@ mod article;
 mod budget;
 pub mod capture;
 mod detail;
+mod dialogs;
 mod digest;
 mod draw;
 mod find;
@@ -34,7 +35,7 @@ mod whole;
 mod words;
 
 pub use budget::Budget;
-pub use digest::Change;
+pub use digest::{Change, Room};
 pub use find::{BadPattern, Found, Query};
 pub use handles::unmarked;
 pub use read::Reading;

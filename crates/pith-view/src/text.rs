@@ -64,8 +64,12 @@ pub fn squash(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Marks that set the direction of the text around them. A person does not see them, and so does not search for them.
+pub(crate) const DIRECTION_MARKS: [char; 3] = ['\u{200e}', '\u{200f}', '\u{61c}'];
+
 /// A name as names are compared: lower case, white space collapsed, without a trailing `:` or `*`.
 pub fn loose(name: &str) -> String {
+    let name = name.replace(DIRECTION_MARKS, "");
     squash(name.trim_end_matches(|c: char| c == ':' || c == '*' || c.is_whitespace())).to_lowercase()
 }
 

@@ -127,6 +127,8 @@ pub struct Extra {
     pub foreign: String,
     /// A heading's level, from 1.
     pub heading_level: u32,
+    /// The level that an item or a row states in its tree, from 1.
+    pub tree_level: u32,
     /// The number that a list starts at, or that its item states.
     pub list_number: Option<u32>,
     /// A row's or cell's position in its grid, from 1.
@@ -188,6 +190,7 @@ static NO_EXTRA: Extra = Extra {
     datetime: String::new(),
     foreign: String::new(),
     heading_level: 0,
+    tree_level: 0,
     list_number: None,
     index: 0,
     rows: 0,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::budget::{Budget, largest};
 use crate::handles::{CLOSE, Handles, Mark, Meaning, OPEN, Span, replace_marks};
-use crate::identity::{Difference, Fingerprint, Identifier, Knowledge, is_chrome_link, is_plain_link};
+use crate::identity::{Difference, Fingerprint, Identifier, Knowledge, counterparts, is_chrome_link, is_plain_link};
 use crate::line::LineWriter;
 use crate::text::{counted, head, inline, quote};
 use crate::tree::{Holds, Key, Node, Tree};
@@ -173,6 +173,34 @@ impl Viewer {
         self.handles.rebind(number, successor.key);
         self.remember(&tree.root, &BTreeMap::from([(successor.key, number)]));
         Ok(successor)
+    }
+
+    /// Lets refs keep their numbers where the page has drawn their elements anew just as they were.
+    pub fn follow_redraw(&mut self, before: &Tree, after: &Tree) {
+        if before.root.key != after.root.key || before.url != after.url {
+            return;
+        }
+        let number_of = |key: Key| self.handles.number_of(Meaning::Element(key));
+        let pairs = counterparts(&before.root, &after.root).into_iter().filter(|&(_, new)| number_of(new).is_none());
+        let candidates: BTreeMap<Key, u32> = pairs.filter_map(|(old, new)| Some((new, number_of(old)?))).collect();
+        if candidates.is_empty() {
+            return;
+        }
+        self.note_capture(after);
+        let mut identifier = Identifier::new(&after.root, &self.knowledge);
+        let mut redrawn = BTreeMap::new();
+        visit_among(&after.root, &candidates, &mut Vec::new(), &mut |path, number| {
+            if let Some(entry) = self.handles.entries.get(&number)
+                && let (Meaning::Element(gone), Some(told)) = (entry.meaning, &entry.told)
+                && identifier.is_redrawn(told, gone, path)
+            {
+                redrawn.insert(path[path.len() - 1].key, number);
+            }
+        });
+        for (&key, &number) in &redrawn {
+            self.handles.rebind(number, key);
+        }
+        self.remember(&after.root, &redrawn);
     }
 
     /// Lets the refs of the last page's chrome stand for the same links on this one.

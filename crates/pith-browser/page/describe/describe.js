@@ -316,9 +316,10 @@ export function extrasOf(el, role, tag, has) {
     case 'heading':
       return extra('l', Number(attr(el, 'aria-level')) || Number(tag[1]) || 2);
     case 'row':
-      return has & Has.ARIA ? extra('i', attr(el, 'aria-rowindex')) : '';
-    case 'option':
+      return has & Has.ARIA ? extra('i', attr(el, 'aria-rowindex')) + extra('l', attr(el, 'aria-level')) : '';
     case 'treeitem':
+      return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) + extra('l', attr(el, 'aria-level')) : '';
+    case 'option':
     case 'article':
       return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) : '';
     case 'listitem':

@@ -3,6 +3,7 @@
 import { isCodeTag } from '../dom/aria.js';
 import { attr, childrenOf, squash, tagOf } from '../dom/dom.js';
 import { isPlainlySeen } from '../dom/seen.js';
+import { CONSENT_ANSWER, CONSENT_SUBJECT } from './consent-words.js';
 import { Flag } from './flags.js';
 import { Has } from './kinds.js';
 
@@ -64,9 +65,7 @@ function hintsIn(names) {
 export function asksConsent(entry) {
   if (!entry.controls || entry.size > 4000 || entry.fields) return false;
   const text = shownText(entry.el, 4000);
-  const answers =
-    /accept|agree|allow|reject|declin|got it|\bok(ay)?\b|understand|akzept|zustimm|ablehn|acept|accett|aceit|refus|akkoord/i;
-  return /cookie|\bgdpr\b|tracking technolog/i.test(text) && answers.test(text);
+  return CONSENT_SUBJECT.test(text) && CONSENT_ANSWER.test(text);
 }
 
 /**

@@ -4,6 +4,7 @@ use pith_view::text::head;
 use serde_json::Value;
 
 use crate::connection::text;
+use crate::console_format;
 use crate::state::{Level, PageState};
 
 pub fn logged(state: &mut PageState, entry: &Value) {
@@ -20,7 +21,9 @@ pub fn logged(state: &mut PageState, entry: &Value) {
     };
     // Only the entry's own text has an error's message.
     let args = entry["args"].as_array().filter(|args| args.iter().all(|arg| arg["type"] != "error"));
-    let shown = args.map(|args| args.iter().map(shown).collect::<Vec<_>>().join(" "));
+    let shown = args.map(|args| {
+        console_format::message(&Vec::from_iter(args.iter().map(shown)), entry["args"][0]["type"] == "string")
+    });
     let uncaught = entry["type"] == "javascript" && is_exception(text(&entry["text"]));
     state.log(level, shown.as_deref().unwrap_or(text(&entry["text"])), source, uncaught);
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::intercept;
 use super::page::CdpPage;
 use crate::connection::{Session, text};
+use crate::console_format;
 use crate::driver::{Context, Page};
 use crate::network_error::{NetworkError, NetworkErrorKind};
 use crate::state::{Dialog, End, Level, PageState, Request, Resource, Stage};
@@ -156,7 +157,8 @@ fn logged(state: &mut PageState, params: &Value) {
         state.log(level(&entry["level"]), text(&entry["text"]), head(text(&entry["url"]), 200).into(), false);
     } else {
         let parts: Vec<String> = params["args"].as_array().into_iter().flatten().map(shown).collect();
-        state.log(level(&params["type"]), &parts.join(" "), place(&params["stackTrace"]["callFrames"][0]), false);
+        let message = console_format::message(&parts, params["args"][0]["type"] == "string");
+        state.log(level(&params["type"]), &message, place(&params["stackTrace"]["callFrames"][0]), false);
     }
 }
 

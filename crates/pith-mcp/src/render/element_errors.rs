@@ -113,7 +113,10 @@ impl Voice<'_> {
                 }
                 Next::Unknown => return Some("a list here has more pages".into()),
                 Next::Scroll => {
-                    return Some(advised("a list here loads more as it is scrolled", self.advice("use browser_scroll")));
+                    return Some(advised(
+                        "a list here loads more as it is scrolled",
+                        self.advice("use browser_scroll"),
+                    ));
                 }
                 Next::End if pager.has_earlier => return Some("a list here has earlier pages".into()),
                 Next::End => {}

@@ -8,15 +8,15 @@ use pith_browser::tab::Settled;
 use pith_session::Session;
 use pith_view::text::{inline, unseen_note};
 use pith_view::tree::Tree;
-use pith_view::{Budget, Change, Look, Safe, safe};
+use pith_view::{Budget, Change, Look, Room, Safe, safe};
 
 use super::Notice;
 use super::report::{Output, Report, Show};
 use crate::mcp::ToolResult;
 use crate::settings::Images;
 
-/// The most that is spent on a page or a dialog that an action led to: enough for a form with its buttons.
-const NEW_PAGE_TOKENS: usize = 960;
+/// The most that is spent on a page or a dialog that an action led to: enough for a screen that is shown whole.
+const NEW_PAGE_TOKENS: usize = 1400;
 /// The most that is spent on one that the call has already read its answer from: its title and its messages.
 const GLANCE_TOKENS: usize = 150;
 /// The usual size of a token, by which a reserve in tokens is also one in bytes.
@@ -54,8 +54,14 @@ impl Report {
     fn text(&mut self, session: &mut Session, notices: &[Notice], page: Option<Arc<Tree>>) -> Safe {
         let (budget, secrets) = (self.whole_budget(), session.secrets().clone());
         let outputs = std::mem::take(&mut self.outputs);
+        // What the call has read is no reason to pass over a dialog that it has opened.
+        let has_new_dialog = page.as_ref().is_some_and(|page| page.has_dialog_since(session.last_seen().as_deref()));
+        self.has_read &= !has_new_dialog;
         let is_viewed = |page: &Arc<Tree>| {
-            outputs.iter().any(|output| matches!(output, Output::View(tree, _) if page.root.same(&tree.root)))
+            outputs.iter().any(|output| match output {
+                Output::View(tree, look) => page.root.same(&tree.root) && (look.target.is_none() || !has_new_dialog),
+                _ => false,
+            })
         };
         let page = page.filter(|page| !is_viewed(page));
 
@@ -134,8 +140,10 @@ impl Report {
                 session.viewer.fit(Some(&tree), &list, budget)
             }
             Output::View(tree, look) => {
-                if look.target.is_none() {
-                    session.mark_seen(&tree);
+                if look.target.is_none()
+                    && let Some(before) = session.mark_seen(&tree)
+                {
+                    session.viewer.follow_redraw(&before, &tree);
                 }
                 view(session, &tree, Look { fill: self.budget.is_some(), ..look }, budget)
             }
@@ -151,6 +159,9 @@ impl Report {
         let has_moved = from != Some(page.root.key.doc) || before.as_ref().is_some_and(|before| before.url != page.url);
         let address =
             if has_moved || self.show == Show::Arrival { pith_view::page_line(page, budget) } else { Safe::default() };
+        if let Some(before) = before.as_ref().filter(|_| self.show == Show::View) {
+            session.viewer.follow_redraw(before, page);
+        }
         match self.show {
             Show::View => return view(session, page, Look { from: None, ..arrival }, budget),
             Show::Arrival if !replies.no_views => return view(session, page, arrival, budget),
@@ -159,7 +170,9 @@ impl Report {
         }
 
         let digest_tokens = replies.digest.saturating_sub(CONFIRMATION_TOKENS).max(Budget::LEAST.tokens);
-        let room = budget.and(Budget::tokens(digest_tokens)).less(&address);
+        let page_tokens = if self.has_read { GLANCE_TOKENS } else { NEW_PAGE_TOKENS.max(digest_tokens) };
+        let within = |tokens: usize| budget.and(Budget::tokens(tokens)).less(&address);
+        let room = Room { usual: within(digest_tokens), most: within(page_tokens.max(digest_tokens)) };
         let change = match before.filter(|_| !self.has_switched) {
             Some(before) => session.viewer.digest(&before, page, &self.entered, room),
             None => Change::Page,
@@ -176,9 +189,8 @@ impl Report {
                 session.viewer.fit(Some(page), &text, budget)
             }
             Change::Page => {
-                let tokens = if self.has_read { GLANCE_TOKENS } else { NEW_PAGE_TOKENS.max(digest_tokens) };
                 let look = Look { fill: false, glance: self.has_read, ..arrival };
-                view(session, page, look, budget.and(Budget::tokens(tokens)))
+                view(session, page, look, budget.and(Budget::tokens(page_tokens)))
             }
         }
     }

@@ -2,21 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Entry;
+use super::entries::Entry;
 use crate::handles::unmarked;
 use crate::line::LineWriter;
-use crate::outline::{Cost, Item, Kind, Outline, Zone};
-use crate::tree::{Flags, Key, Node};
+use crate::outline::{Item, Kind, Outline, Zone};
+use crate::tree::{Flags, Key, Node, Tree};
 use crate::{Role, rank};
-
-/// A list that costs more than this would fill most of a digest, so its later members are its tail.
-const LONGEST_WHOLE_LIST: Cost = 900;
 
 /// What a line is worth in a digest, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
     /// It is only counted.
     Folded,
+    /// It went.
+    Gone,
+    /// One more member of a long list.
+    Tail,
     /// The site's chrome, or the later part of a paragraph.
     Minor,
     Text,
@@ -28,7 +29,12 @@ pub(super) enum Weight {
 
 pub(super) struct Line<'a> {
     pub item: &'a Item<'a>,
+    /// The item's index.
+    pub at: usize,
+    /// With every name, so that it does not depend on the lines around it.
     pub text: String,
+    /// As a view has it, if that is shorter.
+    short_text: Option<String>,
     /// Without refs, so that an element made anew is no change.
     pub bare: String,
     /// The elements that it is about.
@@ -39,8 +45,9 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn all_of(outline: &'a Outline<'a>, line_writer: LineWriter) -> Vec<Self> {
-        let later_members = rank::later_members(outline, line_writer.tree, LONGEST_WHOLE_LIST);
+    /// `screen` tells which members of a list are on the screen.
+    pub fn all_of(outline: &'a Outline<'a>, line_writer: LineWriter, screen: &Tree) -> Vec<Self> {
+        let later_members = rank::repetitive_lines(outline, screen);
         let (mut lines, mut end_of_consent) = (Vec::new(), 0);
         for (at, item) in outline.items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
             let mut keys: Vec<Key> = item.controls().map(|node| node.key).collect();
@@ -59,16 +66,29 @@ impl<'a> Line<'a> {
             if item.kind == Kind::Head && item.node.is(Flags::CONSENT) {
                 end_of_consent = end_of_consent.max(item.end);
             }
-            let text = item.write(line_writer);
-            lines.push(Self { item, bare: unmarked(&text), text, keys, weight, is_tail: later_members[at] });
+            let text = item.write_in_full(line_writer);
+            let short_text = (!item.unnamed.is_empty()).then(|| item.write(line_writer));
+            lines.push(Self {
+                item,
+                at,
+                short_text,
+                bare: unmarked(&text),
+                text,
+                keys,
+                weight,
+                is_tail: later_members[at],
+            });
         }
         lines
     }
 
-    pub fn entry(&self, sign: char, folds_tails: bool) -> Entry<'a> {
+    pub fn entry(&self, sign: char, has_long_tail: bool) -> Entry<'a> {
+        let is_in_tree = self.item.node.role == Role::Treeitem || self.item.node.extra().tree_level > 0;
+        let indent = " ".repeat(if is_in_tree { self.item.indent.saturating_sub(1) } else { 0 });
+        let text = self.short_text.as_ref().unwrap_or(&self.text);
         Entry {
-            weight: if self.is_tail && folds_tails { Weight::Folded } else { self.weight },
-            text: format!("{sign} {}", self.text.replace('\n', "\n  ")),
+            weight: if self.is_tail && has_long_tail { self.weight.min(Weight::Tail) } else { self.weight },
+            text: format!("{sign} {indent}{}", text.replace('\n', "\n  ")),
             item: Some(self.item),
         }
     }

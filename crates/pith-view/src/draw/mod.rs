@@ -17,8 +17,8 @@ use crate::tree::Flags;
 const CHEAPER_THAN_A_FOLD: Cost = 48;
 /// The end of a list or container shares the fold of what follows it, unless it costs more than this.
 const WORTH_ITS_OWN_FOLD: Cost = 400;
-/// In spaces. Deeper nesting, as in a long thread of replies, would cost tokens on every line.
-const DEEPEST_INDENT: usize = 8;
+/// In spaces: more than the folders of a tree need. A long thread of replies may nest without end.
+const DEEPEST_INDENT: usize = 24;
 /// In characters: the names of a wide table's columns, when they are repeated above the rows of a fold.
 const MAX_COLUMN_NAMES: usize = 400;
 /// A cost is an estimate, and a line is taken to print at least one byte for so much of it.

@@ -75,6 +75,12 @@ impl Comparison<'_> {
         (lost.is_empty() || gained.is_empty()) && !is_blank && !has_moved
     }
 
+    /// Whether all that differs is due to time, or to what the reader entered.
+    pub fn is_explained(&self) -> bool {
+        let (lost, gained) = self.unexplained(false);
+        self.told.len() == self.now.len() && lost.is_empty() && gained.is_empty()
+    }
+
     pub fn has_anchor(&self) -> bool {
         let is_kept = |fact: &Fact| self.told.iter().any(|told| told.id() == fact.id());
         self.now.iter().any(|fact| fact.can_name() && is_kept(fact) && !self.is_elsewhere(fact))

@@ -5,6 +5,7 @@ mod compare;
 mod facts;
 mod knowledge;
 mod record;
+mod redraw;
 mod subject;
 
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use self::compare::{Comparison, Series};
 use self::facts::{Fact, Kind, are_equal, bounded, facts_of};
 pub(crate) use self::knowledge::{Knowledge, Report};
 use self::record::{Place, Records, is_named_by_content, series_of};
+pub(crate) use self::redraw::counterparts;
 use self::subject::{PageMark, Subject, Subjects};
 use crate::named::Wording;
 use crate::text::{clip, quote, squash};
@@ -194,8 +196,8 @@ impl<'a> Identifier<'a> {
                 return;
             }
             let is_updated = |comparison: &Comparison| {
-                (comparison.has_anchor() || comparison.told.len() == comparison.now.len())
-                    && comparison.is_same_record()
+                // With no anchor, a new element that says something else is another record, whatever a digest has shown.
+                if comparison.has_anchor() { comparison.is_same_record() } else { comparison.is_explained() }
             };
             if self.compare_records(told, path, |_| false) {
                 identical.push(path.to_vec());
@@ -203,9 +205,7 @@ impl<'a> Identifier<'a> {
                 updated.push(path.to_vec());
             }
         });
-        // Rows that differ only in their ages may each read now as another did.
-        let has_age = told.record.iter().any(|fact| fact.moment.is_none() && ages::are_ages(&fact.text, &fact.text));
-        if identical.is_empty() || has_age {
+        if identical.is_empty() || has_age(told) {
             identical.append(&mut updated);
         }
         let [path] = &identical[..] else { return None };
@@ -237,6 +237,20 @@ impl<'a> Identifier<'a> {
         path.last().map(|node| node.key).filter(|_| !told.name.is_empty())
     }
 
+    /// Whether the new element in the place of one that is gone is what the reader was told of that one, to the letter.
+    pub fn is_redrawn(&mut self, told: &Fingerprint, gone: Key, path: &[&Node]) -> bool {
+        let node = path[path.len() - 1];
+        let is_new = node.key.doc == gone.doc && node.key.id > told.newest && self.root.get(gone).is_none();
+        if !is_new || has_age(told) || !has_name(told, node) || *node.extra().href != *told.href {
+            return false;
+        }
+        // What the reader has just worked may have been used up, and an equal one have moved into its place.
+        if self.knowledge.worked.contains(&gone) {
+            return self.twin(told, gone) == Some(node.key);
+        }
+        self.compare_records(told, path, |_| false) && self.has_subject(told, path)
+    }
+
     /// The titles that an element stands under, innermost first.
     pub fn titles(&mut self, told: &Fingerprint, path: &[&Node]) -> Vec<Safe> {
         let place = self.place(told, path);
@@ -253,6 +267,11 @@ impl<'a> Identifier<'a> {
             self.place(told, path).filter(|place| place.depth_in(path).is_some_and(|at| path[at].role != Role::Row));
         name_record(&mut self.records, path, place?)
     }
+}
+
+/// Rows that differ only in their ages may each read now as another did.
+fn has_age(told: &Fingerprint) -> bool {
+    told.record.iter().any(|fact| fact.moment.is_none() && ages::are_ages(&fact.text, &fact.text))
 }
 
 fn name_of(node: &Node) -> Box<str> {

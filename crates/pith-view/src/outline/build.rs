@@ -3,15 +3,15 @@
 use std::mem::take;
 
 use super::zones::Zones;
-use super::{DEEPEST_HEADING, Item, Kind, Outline, Zone, chunks, shape};
+use super::{DEEPEST_HEADING, Item, Kind, Outline, Zone, chunks, records, shape};
 use crate::Role;
 use crate::length::Length;
 use crate::line::{self, Piece, gather, gather_child};
 use crate::text::counted;
-use crate::tree::{Flags, Node};
+use crate::tree::{Flags, Holds, Node};
 
 /// A member of a list that is shorter than this has its later lines indented, to show where the next one starts.
-/// A longer one is a section, which its heading sets apart.
+/// A longer one is a section, which its heading sets apart, or else a branch of a tree.
 const MAX_INDENTED_MEMBER: Length = 1440;
 /// A wrapper with no more items and text than this holds just a heading and its like, such as an "edit" link. The
 /// heading's section goes on after the wrapper.
@@ -19,14 +19,19 @@ const MAX_HEADING_WRAPPER_ITEMS: usize = 3;
 const MAX_HEADING_WRAPPER: Length = 200;
 /// The most controls on a consent banner's line: enough to accept, refuse and choose, but not a list of vendors.
 const MAX_CONSENT_CONTROLS: usize = 6;
+/// A stated level in a tree is cut to this, so that a hostile one cannot make a line enormous.
+const DEEPEST_TREE_LEVEL: u32 = 32;
 
 impl<'a> Outline<'a> {
     pub(super) fn build(root: &'a Node, article_path: Vec<&'a Node>, page_length: Length) -> Self {
         let zones = Zones::new(root, article_path, page_length);
-        let mut builder = Builder { items: Vec::new(), open: Vec::new(), indent: 0, zone: zones.outermost(), zones };
+        let mut builder =
+            Builder { items: Vec::new(), open: Vec::new(), indent: 0, tree_depth: 0, zone: zones.outermost(), zones };
         builder.add_block(root, false);
         builder.close_from(0);
-        Self { items: builder.items, article_length: builder.zones.article_length() }
+        let mut outline = Self { items: builder.items, article_length: builder.zones.article_length() };
+        outline.drop_echoes();
+        outline
     }
 }
 
@@ -35,6 +40,8 @@ pub(super) struct Builder<'a> {
     /// The containers and headings that new lines go under.
     open: Vec<usize>,
     indent: usize,
+    /// How many levels of a tree the indent already stands for.
+    tree_depth: usize,
     /// The zone of new lines.
     zone: Zone,
     zones: Zones<'a>,
@@ -53,9 +60,15 @@ impl<'a> Builder<'a> {
             member_noun: None,
             parent: self.open.last().copied(),
             end: at + 1,
-            indent: self.indent,
+            indent: self.indent + self.levels_not_indented(node),
+            unnamed: Vec::new(),
         });
         at
+    }
+
+    /// A tree may be a flat list whose items state their levels.
+    fn levels_not_indented(&self, node: &Node) -> usize {
+        (node.extra().tree_level.min(DEEPEST_TREE_LEVEL) as usize).saturating_sub(self.tree_depth + 1)
     }
 
     /// Ends every open item from this index on.
@@ -115,15 +128,33 @@ impl<'a> Builder<'a> {
     pub fn add_children(&mut self, node: &'a Node) {
         let is_list = shape::is_list(node);
         let mut pieces = Vec::new();
-        for child in &node.children {
+        for (at, child) in node.children.iter().enumerate() {
             if shape::flows_with_text(child) {
                 gather_child(node, child, &mut pieces);
-            } else {
-                self.add_running_text(node, take(&mut pieces));
-                self.add_block(child, is_list);
+                continue;
+            }
+            self.add_running_text(node, take(&mut pieces));
+            if child.role == Role::Group && records::has_tree_items(child) {
+                self.add_branch(child, is_list && node.role != Role::Treeitem);
+            } else if !is_in_name(node, child) {
+                let first = self.items.len();
+                self.add_block(child, is_list || shape::is_card_among_few(node, at));
+                // The members after a heading are its section, which is then the list.
+                if is_list && self.open.last() == Some(&first) {
+                    self.items[first].member_noun = Some("item");
+                }
             }
         }
         self.add_running_text(node, pieces);
+    }
+
+    /// Adds the items below an item of a tree. If they stand beside it in the document, nothing has indented them yet.
+    fn add_branch(&mut self, branch: &'a Node, stands_beside: bool) {
+        let outer = (self.indent, self.tree_depth);
+        self.indent += usize::from(stands_beside);
+        self.tree_depth += 1;
+        self.add_block(branch, false);
+        (self.indent, self.tree_depth) = outer;
     }
 
     /// Adds a node's children below its item, as members if it is a list.
@@ -138,7 +169,7 @@ impl<'a> Builder<'a> {
     fn add_group(&mut self, node: &'a Node, is_list_member: bool) {
         let at = self.push(Kind::Group, node, Vec::new());
         self.add_children_below(at, node);
-        if is_list_member && node.length() < MAX_INDENTED_MEMBER {
+        if is_list_member && (node.length() < MAX_INDENTED_MEMBER || is_branch(node)) {
             let lines = self.items[at..].iter_mut().filter(|item| item.kind != Kind::Group);
             for line in lines.skip(1) {
                 line.indent += 1;
@@ -230,4 +261,15 @@ impl<'a> Builder<'a> {
             }
         }
     }
+}
+
+/// Whether a block only shows the name of the control that holds it, which that control's own line has.
+fn is_in_name(control: &Node, block: &Node) -> bool {
+    let may_be = control.is_control() && block.sums.controls == 0 && (1..=control.name.len()).contains(&block.size());
+    may_be && shape::is_flat(block) && *control.name == block.content(usize::MAX)
+}
+
+/// Whether a member of a list has a list below its title.
+fn is_branch(member: &Node) -> bool {
+    !member.holds(Holds::HEADING) && member.children.iter().any(|child| matches!(child.role, Role::List | Role::Group))
 }

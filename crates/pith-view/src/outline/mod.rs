@@ -2,13 +2,15 @@
 
 mod build;
 mod chunks;
+mod echoes;
+pub(crate) mod records;
 mod shape;
 mod table;
 mod zones;
 
 use std::collections::HashMap;
 
-pub(crate) use self::shape::{MAX_CARD, MAX_CARD_CONTROLS};
+pub(crate) use self::shape::{MAX_CARD, MAX_CARD_CONTROLS, is_flat, is_list};
 use crate::article;
 use crate::length::{Length, length};
 use crate::line::{self, LineWriter, Piece};
@@ -84,17 +86,23 @@ pub(crate) struct Item<'a> {
     /// The index after its last descendant.
     pub end: usize,
     pub indent: usize,
+    /// The controls whose names it is written without, since they would say nothing new.
+    pub unnamed: Vec<Key>,
 }
 
 impl<'a> Item<'a> {
+    /// The controls and images among its pieces.
+    pub fn nodes(&self) -> impl Iterator<Item = &'a Node> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Node(node) => Some(*node),
+            _ => None,
+        })
+    }
+
     /// The controls on its line.
     pub fn controls(&self) -> impl Iterator<Item = &'a Node> {
         let container = (self.kind == Kind::Head).then_some(self.node);
-        let on_line = self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Node(node) => Some(*node),
-            _ => None,
-        });
-        container.into_iter().chain(on_line).filter(|node| node.is_control())
+        container.into_iter().chain(self.nodes()).filter(|node| node.is_control())
     }
 
     pub fn has_control(&self) -> bool {
@@ -126,9 +134,40 @@ impl<'a> Item<'a> {
 
     /// The line, not indented. Empty for a group.
     pub fn write(&self, writer: LineWriter) -> String {
+        self.write_without_names(writer, &self.unnamed)
+    }
+
+    /// The line with every name, which does not depend on the lines around it.
+    pub fn write_in_full(&self, writer: LineWriter) -> String {
+        self.write_without_names(writer, &[])
+    }
+
+    /// A copy of a node with less to say, if the line is to say less of it. A row's cells follow it on its line.
+    fn shortened(&self, node: &Node, unnamed: &[Key]) -> Option<Node> {
+        let is_own_row = self.kind == Kind::Row && std::ptr::eq(node, self.node);
+        let is_unnamed = unnamed.contains(&node.key);
+        (is_own_row || is_unnamed).then(|| Node {
+            name: if is_unnamed { Box::default() } else { node.name.clone() },
+            children: if is_own_row { Vec::new() } else { node.children.clone() },
+            ..node.clone()
+        })
+    }
+
+    fn write_without_names(&self, writer: LineWriter, unnamed: &[Key]) -> String {
         match self.kind {
             Kind::Group => String::new(),
-            Kind::Flow | Kind::Continuation | Kind::Row => writer.pieces(&self.pieces, true),
+            Kind::Flow | Kind::Continuation | Kind::Row => {
+                let copies: Vec<Node> = self.nodes().filter_map(|node| self.shortened(node, unnamed)).collect();
+                let mut pieces: Vec<Piece> = self.pieces.clone();
+                for piece in &mut pieces {
+                    if let Piece::Node(node) = *piece
+                        && let Some(copy) = copies.iter().find(|copy| (copy.key, copy.role) == (node.key, node.role))
+                    {
+                        *piece = Piece::Node(copy);
+                    }
+                }
+                writer.pieces(&pieces, true)
+            }
             Kind::Heading(level) => format!("h{level} {}", writer.pieces(&self.pieces, false)),
             Kind::Pre => match self.pieces[..] {
                 [Piece::Text(text)] => defuse(text).lines().map(line::guard).collect::<Vec<_>>().join("\n"),

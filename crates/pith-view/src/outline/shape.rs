@@ -1,5 +1,6 @@
 //! What an element's role, size and children say about how to lay it out.
 
+use super::records;
 use crate::Role;
 use crate::length::Length;
 use crate::line::is_host;
@@ -7,14 +8,13 @@ use crate::tree::{Flags, Holds, Node};
 
 /// A longer "heading" is a whole teaser or section in a heading's tag.
 const MAX_HEADING: Length = 720;
-/// A control that holds other controls shares their line up to this length, as a row of a mailbox does (`mail-en`).
-const MAX_ONE_LINE_HOST: Length = 240;
 /// A container's content goes on the container's own line up to this length and this many controls, as a short
 /// navigation bar or a status does (`dashboard-en`).
 const MAX_BRIEF_CONTAINER: Length = 200;
 const MAX_BRIEF_CONTAINER_CONTROLS: u32 = 6;
-/// A member of a list is one line up to this length and this many controls, as a product's card is (`shop-en`).
-pub(crate) const MAX_CARD: Length = 300;
+/// A member of a list is one line up to this length and this many controls, as a product's card is (`shop-en`). So
+/// is a control that holds others, such as a row of a mailbox (`mail-en`).
+pub(crate) const MAX_CARD: Length = 400;
 pub(crate) const MAX_CARD_CONTROLS: u32 = 12;
 /// Any other element is one line up to this length and this many controls: a figure with its caption, or a row of
 /// buttons.
@@ -22,6 +22,8 @@ const MAX_SMALL_BLOCK: Length = 100;
 const MAX_SMALL_BLOCK_CONTROLS: u32 = 4;
 /// The same if it has a field: room for the field and its button, but not for a form.
 const MAX_SMALL_FORM_CONTROLS: u32 = 2;
+/// A card's own heading is of this level or deeper. A higher one starts a section of the page.
+const CARD_HEADING_LEVEL: u32 = 3;
 /// An element with no list role is a list if it has this many children, and this percentage of them are alike. The
 /// others may be a header, a divider or an advertisement.
 const MIN_LIST_MEMBERS: usize = 5;
@@ -30,7 +32,7 @@ const MIN_ALIKE_PERCENT: usize = 70;
 const MAX_PLAIN_MEMBER: Length = 120;
 
 /// Whether nothing in the node needs lines of its own.
-fn is_flat(node: &Node) -> bool {
+pub(crate) fn is_flat(node: &Node) -> bool {
     !node.holds(Holds::STRUCTURE | Holds::LAYER)
 }
 
@@ -50,7 +52,7 @@ pub(super) fn is_container(node: &Node, starts_layer: bool) -> bool {
         return true;
     }
     if node.is_control() {
-        let fits_one_line = is_flat(node) && node.length() <= MAX_ONE_LINE_HOST;
+        let fits_one_line = is_flat(node) && node.length() <= MAX_CARD && !records::holds_records(node);
         return is_host(node) && !fits_one_line;
     }
     let is_named_group = !node.name.is_empty() && !node.children.is_empty() && !node.role.is_cell();
@@ -61,7 +63,11 @@ pub(super) fn is_container(node: &Node, starts_layer: bool) -> bool {
 pub(super) fn is_brief_container(node: &Node) -> bool {
     let is_small = node.length() <= MAX_BRIEF_CONTAINER && node.sums.controls <= MAX_BRIEF_CONTAINER_CONTROLS;
     let is_page_body = matches!(node.role, Role::Main | Role::Iframe);
-    is_small && is_flat(node) && !is_page_body && !node.holds(Holds::HEADING | Holds::FIELD)
+    is_small
+        && is_flat(node)
+        && !is_page_body
+        && !node.holds(Holds::HEADING | Holds::FIELD)
+        && !records::needs_several_lines(node)
 }
 
 /// Whether the node and all in it share one line.
@@ -73,14 +79,30 @@ pub(super) fn is_one_line(node: &Node, is_list_member: bool) -> bool {
 }
 
 fn is_card(node: &Node) -> bool {
-    node.length() <= MAX_CARD && node.sums.controls <= MAX_CARD_CONTROLS && !node.holds(Holds::LIST)
+    let is_small = node.length() <= MAX_CARD && node.sums.controls <= MAX_CARD_CONTROLS;
+    is_small && records::has_only_minor_lists(node) && !records::holds_records(node)
+}
+
+/// Whether a child is one of a few cards side by side, too few to be a list (`entries-en`).
+pub(super) fn is_card_among_few(parent: &Node, at: usize) -> bool {
+    let node = &parent.children[at];
+    if !is_flat(node) || !records::has_twin(parent, at) || !is_card(node) || spans_zones(node) {
+        return false;
+    }
+    let is_part_of_form = node.holds(Holds::FIELD) && node.sums.controls > MAX_SMALL_FORM_CONTROLS;
+    let starts_section =
+        |heading: &&Node| heading.extra().heading_level < CARD_HEADING_LEVEL || node.sums.controls == 0;
+    !is_part_of_form && !node.select(&|inner| inner.role == Role::Heading).iter().any(starts_section)
+}
+
+fn spans_zones(node: &Node) -> bool {
+    node.children.iter().any(|child| child.is(Flags::MESSAGE | Flags::CHROME))
 }
 
 fn is_small_block(node: &Node) -> bool {
     let max_controls = if node.holds(Holds::FIELD) { MAX_SMALL_FORM_CONTROLS } else { MAX_SMALL_BLOCK_CONTROLS };
     let is_small = node.length() <= MAX_SMALL_BLOCK && node.sums.controls <= max_controls;
-    let spans_zones = node.children.iter().any(|child| child.is(Flags::MESSAGE | Flags::CHROME));
-    is_small && !spans_zones && !node.holds(Holds::HEADING)
+    is_small && !spans_zones(node) && !node.holds(Holds::HEADING) && !records::needs_several_lines(node)
 }
 
 /// Whether the node continues the line of the text around it.
@@ -91,9 +113,10 @@ pub(super) fn flows_with_text(node: &Node) -> bool {
 }
 
 /// Whether the node's children are a series of like things, by its role or by their shape.
-pub(super) fn is_list(node: &Node) -> bool {
+pub(crate) fn is_list(node: &Node) -> bool {
     match node.role {
         Role::List | Role::Listbox | Role::Menu | Role::Menubar | Role::Tree | Role::Feed | Role::Rowgroup => true,
+        Role::Group if records::has_tree_items(node) => true,
         _ => has_like_children(node),
     }
 }

@@ -16,6 +16,8 @@ const MAX_LABEL_TEXT: Length = 140;
 pub(super) enum Class {
     /// An alert, a status, or a field whose value was refused.
     Message,
+    /// The button that sends a dialog.
+    LayerSubmit,
     /// Part of a dialog, a menu or an overlay.
     Layer,
     /// The field that has the keyboard, or a line beside it.
@@ -24,16 +26,22 @@ pub(super) enum Class {
     Title,
     /// The start of the article's prose.
     Lead,
-    /// A field or toggle in the content, or the button that sends it.
+    /// The button that sends a form in the content.
+    Submit,
+    /// A field or toggle in the content, or a button just after it.
     Form,
-    /// Any other control in the content that is not a link.
+    /// Any other control in the content that is not a link, on the screen.
     Button,
-    /// Content in the viewport of a page that is at its top.
-    InViewport,
-    /// Content in the viewport of a page that has been scrolled.
+    /// The same off the screen.
+    FarButton,
+    /// Content on the screen of a page that is at its top.
+    OnScreen,
+    /// Content on the screen of a page that has been scrolled.
     ScrolledTo,
     /// A field outside the content: the site's search box, or a filter in a side panel.
     SideForm,
+    /// What a panel beside the content has on the screen, other than links.
+    Panel,
     /// A heading of this level in the table of contents.
     Heading(u32),
     /// A paragraph.
@@ -43,7 +51,7 @@ pub(super) enum Class {
     /// The site's header and navigation.
     Chrome,
     /// Any other content.
-    Other,
+    OffScreen,
     /// A button in the footer.
     FooterButton,
 }
@@ -54,8 +62,11 @@ pub(super) fn classify(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
     if line.has_invalid_control || (line.zone == Zone::Message && line.cost < LIVE_REGION) {
         return vec![Class::Message];
     }
+    if line.is_editor_toolbar {
+        return Vec::new();
+    }
     if is_layer_in_use(line, page) {
-        return vec![Class::Layer];
+        return if line.may_submit { vec![Class::LayerSubmit, Class::Layer] } else { vec![Class::Layer] };
     }
     if line.is_icon_links && !is_application {
         return Vec::new();
@@ -72,6 +83,10 @@ pub(super) fn classify(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
         Zone::Chrome | Zone::Aside | Zone::Footer if line.is_container_name => Vec::new(),
         Zone::Chrome => classify_chrome(line, page),
         Zone::Aside if line.is_part_of_form && is_application => vec![Class::SideForm],
+        Zone::Aside if is_in_panel(line) => vec![Class::Panel, Class::Aside],
+        // An application may have all its content in a fixed frame.
+        Zone::Layer if is_application && line.is_part_of_form => vec![Class::Form],
+        Zone::Layer if is_application => vec![Class::OffScreen],
         Zone::Aside | Zone::Layer => vec![Class::Aside],
         Zone::Footer if line.has_named_button && is_application => vec![Class::FooterButton],
         Zone::Footer => Vec::new(),
@@ -80,7 +95,11 @@ pub(super) fn classify(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
 
 /// A bar of sharing icons floats over the page too, but nobody opened it.
 fn is_layer_in_use(line: &LineFacts, page: &PageFacts) -> bool {
-    line.zone == Zone::Layer && (page.has_modal || (line.is_in_viewport && !line.is_icon_links))
+    line.zone == Zone::Layer && (page.has_modal || (line.is_on_screen && !line.is_icon_links))
+}
+
+fn is_in_panel(line: &LineFacts) -> bool {
+    line.is_on_screen && (line.has_control_other_than_link || !line.has_control)
 }
 
 fn classify_chrome(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
@@ -95,10 +114,13 @@ fn classify_chrome(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
     if line.prose > MAX_CHROME_TEXT && is_long_article {
         return Vec::new();
     }
-    vec![Class::Chrome]
+    if is_in_panel(line) { vec![Class::Panel, Class::Chrome] } else { vec![Class::Chrome] }
 }
 
 fn classify_content(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
+    if line.is_on_screen && page.is_scrolled {
+        return vec![Class::ScrolledTo];
+    }
     let mut classes = Vec::new();
     if line.is_article_text && !page.is_scrolled {
         classes.push(Class::Lead);
@@ -108,6 +130,9 @@ fn classify_content(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
     {
         classes.push(Class::Heading(level));
     }
+    if line.may_submit {
+        classes.push(Class::Submit);
+    }
     if line.is_part_of_form {
         classes.push(Class::Form);
     }
@@ -116,18 +141,16 @@ fn classify_content(line: &LineFacts, page: &PageFacts) -> Vec<Class> {
         PageKind::LongArticle => line.has_button,
     };
     if counts_as_button {
-        classes.push(Class::Button);
+        classes.push(if line.is_on_screen { Class::Button } else { Class::FarButton });
     }
 
     let is_paragraph = line.prose > MAX_LABEL_TEXT && line.kind != Kind::Row;
-    if line.is_in_viewport && page.is_scrolled {
-        classes.extend([Class::ScrolledTo, Class::Other]);
+    if line.is_on_screen && (!is_paragraph || page.kind == PageKind::Application) {
+        classes.push(Class::OnScreen);
     } else if is_paragraph {
         classes.push(Class::Paragraph);
-    } else if line.is_in_viewport {
-        classes.extend([Class::InViewport, Class::Other]);
     } else {
-        classes.push(Class::Other);
+        classes.push(Class::OffScreen);
     }
     classes
 }

@@ -29,6 +29,13 @@ const MIN_CONTENTS_HEADINGS: usize = 3;
 /// A level is left out of the table of contents if it would make more headings than this, as in an API reference.
 const MAX_CONTENTS_HEADINGS: usize = 24;
 
+/// A page with this many lines of fields on the screen, or this many within its prose, is there to be worked however
+/// much it has to read: a form with long explanations, or a notebook. An article's form for comments comes after it.
+const MIN_FIELDS_ON_SCREEN: usize = 3;
+const MIN_FIELDS_IN_PROSE: usize = 5;
+/// This many icon buttons just above a text box are the formatting toolbar of an editor.
+const MIN_TOOLBAR_ICONS: usize = 8;
+
 /// What a page is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PageKind {
@@ -41,28 +48,30 @@ pub(super) enum PageKind {
 pub(super) struct PageFacts {
     pub kind: PageKind,
     pub has_modal: bool,
+    /// The window has scrolled, or a panel of the content has.
     pub is_scrolled: bool,
-    /// The cost of all lines but those that are always folded.
-    pub cost: Cost,
     /// The deepest level of heading in the table of contents.
     pub contents_depth: u32,
     title: Option<usize>,
     lead: Option<usize>,
     around_focus: Range<usize>,
+    /// The last line of the content or of a dialog that has a button with a text.
+    last_button: Option<usize>,
+    editor_toolbars: Vec<Range<usize>>,
 }
 
 impl PageFacts {
-    pub fn new(outline: &Outline, tree: &Tree, has_modal: bool, folded: &[bool]) -> Self {
-        let is_long_article = outline.article_length > LONG_ARTICLE && !has_modal;
+    pub fn new(outline: &Outline, tree: &Tree, kind: PageKind, has_modal: bool, folded: &[bool]) -> Self {
         Self {
-            kind: if is_long_article { PageKind::LongArticle } else { PageKind::Application },
+            kind,
             has_modal,
-            is_scrolled: tree.scrolled > 0,
-            cost: not_folded(outline, folded).map(|(_, item)| item.cost()).sum(),
+            is_scrolled: tree.scrolled > 0 || has_scrolled_panel(outline, tree),
             contents_depth: contents_depth(outline, folded),
             title: title(outline),
             lead: lead(outline, folded),
             around_focus: around_focus(outline, tree),
+            last_button: last_button(outline, folded),
+            editor_toolbars: editor_toolbars(outline),
         }
     }
 }
@@ -73,7 +82,8 @@ pub(super) struct LineFacts {
     pub cost: Cost,
     /// The length of its text outside controls.
     pub prose: Length,
-    pub is_in_viewport: bool,
+    /// Where the screen is not known, as in another server's tree, every line counts as on it.
+    pub is_on_screen: bool,
     pub is_title: bool,
     pub is_near_focus: bool,
     /// It is in the article, at or after the first line of prose.
@@ -82,6 +92,10 @@ pub(super) struct LineFacts {
     pub is_container_name: bool,
     /// It is a row of links that show no text, such as those to social networks.
     pub is_icon_links: bool,
+    /// It is a part of the row of icons that format the text of an editor.
+    pub is_editor_toolbar: bool,
+    /// It has no field, and a button that follows one or that is the last of all.
+    pub may_submit: bool,
     /// It has a field, a toggle, or a button that follows a field.
     pub is_part_of_form: bool,
     pub has_control: bool,
@@ -105,12 +119,17 @@ impl LineFacts {
             zone: item.zone,
             cost: item.cost(),
             prose: item.prose(),
-            is_in_viewport: is_in_viewport(item, tree),
+            is_on_screen: tree.in_view.is_empty() || is_on_screen(item, tree),
             is_title: page.title == Some(at),
             is_near_focus: page.around_focus.contains(&at),
             is_article_text: item.zone == Zone::Article && page.lead.is_some_and(|lead| at >= lead),
             is_container_name: item.kind == Kind::Head && item.pieces.is_empty(),
             is_icon_links: is_only_icons(item) && item.controls().all(|node| node.role == Role::Link),
+            is_editor_toolbar: page.editor_toolbars.iter().any(|toolbar| toolbar.contains(&at)),
+            may_submit: !has_field
+                && has(is_text_button)
+                && item.kind != Kind::Row
+                && (sends_field || page.last_button == Some(at)),
             is_part_of_form: has_field || sends_field || has(|node| node.role.is_toggle()),
             has_control: item.has_control(),
             has_field,
@@ -124,18 +143,88 @@ impl LineFacts {
 
 /// The items of the dialog that blocks the page.
 pub(super) fn modal_items(outline: &Outline, tree: &Tree) -> Option<Range<usize>> {
-    let modal = tree.modal()?;
+    let modal = tree.covering_modal()?;
     let first = outline.items.iter().position(|item| item.node.key == modal.key)?;
     Some(first..outline.items[first].end)
 }
 
-/// Where the viewport is not known, as in another server's tree, every line counts as in it.
-pub(super) fn is_in_viewport(item: &Item, tree: &Tree) -> bool {
-    tree.in_view.is_empty() || tree.in_view.contains(&item.node.key)
+pub(super) fn page_kind(outline: &Outline, tree: &Tree, has_modal: bool) -> PageKind {
+    if has_modal || outline.article_length <= LONG_ARTICLE {
+        return PageKind::Application;
+    }
+    let takes_input = |node: &Node| (node.is_field() || node.role.is_toggle()) && !node.is(Flags::DISABLED);
+    let (mut fields_on_screen, mut fields_in_prose, mut in_records) = (0, 0, 0);
+    for item in outline.items.iter().filter(|item| matches!(item.zone, Zone::Main | Zone::Article)) {
+        let has_input = item.controls().any(takes_input);
+        fields_on_screen += usize::from(has_input && is_on_screen(item, tree));
+        if item.zone == Zone::Article {
+            fields_in_prose += usize::from(has_input);
+            if item.kind == Kind::Row || item.controls().any(|node| node.role != Role::Link) {
+                in_records += item.node.length().min(item.cost());
+            }
+        }
+    }
+    // The previews in a mailbox and the remarks in a table read like prose.
+    let is_mostly_records = in_records * 2 > outline.article_length;
+    if fields_on_screen >= MIN_FIELDS_ON_SCREEN || fields_in_prose >= MIN_FIELDS_IN_PROSE || is_mostly_records {
+        PageKind::Application
+    } else {
+        PageKind::LongArticle
+    }
+}
+
+/// Whether the line is known to be on the screen, and not scrolled out of the window or of its panel.
+pub(super) fn is_on_screen(item: &Item, tree: &Tree) -> bool {
+    tree.in_view.contains(&item.node.key)
+}
+
+fn has_scrolled_panel(outline: &Outline, tree: &Tree) -> bool {
+    let is_scrolled = |(at, panel): (usize, &Item)| {
+        let is_content = matches!(panel.zone, Zone::Main | Zone::Article | Zone::Layer);
+        if panel.kind != Kind::Head || !panel.node.is(Flags::SCROLLS) || !is_content || !is_on_screen(panel, tree) {
+            return false;
+        }
+        let first_line = outline.items[at + 1..panel.end].iter().find(|item| item.kind != Kind::Group);
+        first_line.is_some_and(|line| !is_on_screen(line, tree))
+    };
+    outline.items.iter().enumerate().any(is_scrolled)
+}
+
+fn is_text_button(node: &Node) -> bool {
+    node.role == Role::Button && !node.is(Flags::ICON) && !node.name.is_empty()
+}
+
+fn last_button(outline: &Outline, folded: &[bool]) -> Option<usize> {
+    let has_button = |item: &Item| {
+        matches!(item.zone, Zone::Main | Zone::Article | Zone::Layer) && item.controls().any(is_text_button)
+    };
+    let mut lines = (0..folded.len()).rev().filter(|&at| !folded[at] && has_button(&outline.items[at]));
+    let name = |at: usize| outline.items[at].controls().find(|node| is_text_button(node)).map(|node| &node.name);
+    let last = lines.next()?;
+    // The same button on the line before is one that each row has.
+    lines.next().is_none_or(|before| name(before) != name(last)).then_some(last)
+}
+
+fn editor_toolbars(outline: &Outline) -> Vec<Range<usize>> {
+    let mut toolbars = Vec::new();
+    let mut start = 0;
+    let mut icons = 0;
+    for (at, item) in outline.items.iter().enumerate().filter(|(_, item)| item.kind != Kind::Group) {
+        if is_only_icons(item) && item.controls().all(|node| node.role != Role::Link) {
+            icons += item.controls().count();
+            continue;
+        }
+        if icons >= MIN_TOOLBAR_ICONS && item.controls().any(|node| node.role == Role::Textbox) {
+            toolbars.push(start..at);
+        }
+        start = at + 1;
+        icons = 0;
+    }
+    toolbars
 }
 
 /// Whether the line has controls, all of them icons, and next to no text.
-pub(super) fn is_only_icons(item: &Item) -> bool {
+fn is_only_icons(item: &Item) -> bool {
     item.has_control() && item.prose() <= MAX_TEXT_AMONG_ICONS && item.controls().all(|node| node.is(Flags::ICON))
 }
 

@@ -3,6 +3,8 @@
 mod markdown;
 mod passages;
 mod relevance;
+mod rows;
+mod sections;
 mod terms;
 
 use crate::article;
@@ -35,12 +37,13 @@ impl Reading {
         let landmarks = root.select(&|node| node.role == Role::Main);
         let main = landmarks.into_iter().max_by_key(|node| node.length()).unwrap_or(root);
         let article = article_of(root, main);
-        let modal = tree.modal().filter(|modal| modal.is(Flags::MODAL));
+        let modal = tree.covering_modal().filter(|modal| modal.is(Flags::MODAL));
         let content = modal.or(article).unwrap_or(main);
 
         let has_article = article.is_some();
+        let sections = sections::of_manual(content);
         let is_left_out = |node: &Node| {
-            if node.key == content.key {
+            if node.key == content.key || sections.contains(&node.key) {
                 return false;
             }
             let interrupts_article = has_article && (article::is_link_box(node) || article::is_short_form(node));
@@ -66,13 +69,13 @@ impl Reading {
     /// The passages that bear on the question, best first, each under its headings.
     pub fn passages(&self, question: &str) -> Vec<Safe> {
         // Each block was defused when it was written.
-        relevance::best(&passages::split(&self.blocks), question).into_iter().map(Safe::vouched).collect()
+        relevance::best(&passages::split(&self.blocks, question), question).into_iter().map(Safe::vouched).collect()
     }
 }
 
 /// The page's article, if it is large enough to stand for the page.
 fn article_of<'a>(root: &'a Node, main: &Node) -> Option<&'a Node> {
-    let article = article::find(root)?.pop()?;
+    let article = sections::with_other_sections(&article::find(root)?)?;
     let is_content = article.length() > CERTAIN_ARTICLE || article.length() * ARTICLE_SHARE_DIVISOR > main.length();
     is_content.then_some(article)
 }

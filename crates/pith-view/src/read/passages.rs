@@ -1,6 +1,7 @@
 //! Splitting a reading into passages, each under its titles.
 
 use super::markdown::Block;
+use super::rows::RowFilter;
 use crate::length::{Length, length, start_within};
 use crate::outline::DEEPEST_HEADING;
 
@@ -15,9 +16,13 @@ pub(super) struct Passage {
     /// The headings and defined terms that it stands under, outermost first.
     pub titles: Vec<String>,
     pub text: String,
+    /// Our own line after the text, which is not searched.
+    pub remark: String,
 }
 
-pub(super) fn split(blocks: &[Block]) -> Vec<Passage> {
+/// Of a table or a list of records, only the rows that the question is about are kept.
+pub(super) fn split(blocks: &[Block], question: &str) -> Vec<Passage> {
+    let filter = RowFilter::new(question);
     let mut passages: Vec<Passage> = Vec::new();
     let mut titles: Vec<&Block> = Vec::new();
     let mut starts_section = true;
@@ -27,7 +32,11 @@ pub(super) fn split(blocks: &[Block]) -> Vec<Passage> {
         if titles.len() < depth || is_title(block) {
             starts_section = true;
         }
-        let new_passage = |text: String| Passage { titles: titles.iter().copied().map(title_text).collect(), text };
+        let new_passage = |text: String| Passage {
+            titles: titles.iter().copied().map(title_text).collect(),
+            text,
+            remark: String::new(),
+        };
         if is_title(block) {
             // A title with nothing under it, as in an index of headlines, is itself what there is to find.
             if !blocks.get(at + 1).is_some_and(|next| is_under(block, next)) {
@@ -35,6 +44,15 @@ pub(super) fn split(blocks: &[Block]) -> Vec<Passage> {
             }
             titles.push(block);
             continue;
+        }
+        if block.lines_above_rows.is_some() {
+            let mut passage = new_passage(String::new());
+            if let Some(rows) = filter.narrow(block, &passage.titles) {
+                (passage.text, passage.remark) = rows;
+                passages.push(passage);
+                starts_section = true;
+                continue;
+            }
         }
         for part in parts(&block.text) {
             match passages.last_mut() {

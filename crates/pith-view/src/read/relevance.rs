@@ -36,11 +36,9 @@ pub(super) fn best(passages: &[Passage], question: &str) -> Vec<String> {
         if score <= best_score * MIN_SHARE_OF_BEST {
             break;
         }
-        if last_titles == Some(&passage.titles) {
-            texts.push(format!("…\n{}", passage.text));
-        } else {
-            texts.push(with_titles(passage));
-        }
+        let text =
+            if last_titles == Some(&passage.titles) { format!("…\n{}", passage.text) } else { with_titles(passage) };
+        texts.push(text.trim_end().to_owned() + &passage.remark);
         last_titles = Some(&passage.titles);
     }
     texts

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::cell::{CellText, cell_text};
 use super::{Layout, MOST_PLACES, MOST_REPEATED, Part, Row, items_of, parts_of, table_in};
 use crate::tree::{Flags, Node};
+use crate::words::occurrence;
 
 /// A row's cells, by column.
 pub(super) type Cells = BTreeMap<u32, CellText>;
@@ -196,17 +197,19 @@ impl Sheet {
         })
     }
 
-    /// Keeps the rows that hold the most of these words, and says how many of the words that is.
+    /// Keeps the rows that hold the most of these words, and says how many of the words that is. If some have `Ann`
+    /// as a whole word, those with `Joanna` go.
     pub fn keep_matching(&mut self, words: &str) -> usize {
         let words: Vec<String> =
             words.split_whitespace().map(|word| word.trim_matches([',', '?', '"']).to_lowercase()).collect();
         let score = |cells: &Cells| {
             let text = lines_of(cells).join(" ").to_lowercase();
-            words.iter().filter(|word| text.contains(&**word)).count()
+            let whole = words.iter().filter(|word| occurrence(&text, word).is_some()).count();
+            (words.iter().filter(|word| text.contains(&**word)).count(), whole)
         };
-        let best = self.rows.values().map(score).max().unwrap_or(0);
-        self.rows.retain(|_, row| best > 0 && score(row) == best);
-        best
+        let best = self.rows.values().map(score).max().unwrap_or_default();
+        self.rows.retain(|_, row| best.0 > 0 && score(row) == best);
+        best.0
     }
 }
 

@@ -97,7 +97,7 @@ impl Viewer {
         };
         let is_whole_page = target.is_none() && !look.glance;
         let repeated = if is_whole_page { self.repeated_chrome(tree, &outline, look.from) } else { Vec::new() };
-        let scores = rank::scores(&outline, tree, &repeated);
+        let scores = rank::scores(&outline, self.line_writer(tree), &repeated);
         let mut wanted: Vec<usize> = (0..scores.len()).filter(|&at| look.wants(&outline, at, scores[at])).collect();
         wanted.sort_by_key(|&at| Reverse(scores[at]));
 

@@ -61,6 +61,16 @@ impl Golden {
         self.case.get("action")?.get("text")?.as_str()
     }
 
+    /// Whether the action brings a form, a popup or most of the page, whose digest may be as long as a view.
+    pub fn has_long_digest(&self) -> bool {
+        self.case.get("action").and_then(|action| action.get("long_digest")?.as_bool()) == Some(true)
+    }
+
+    /// The question that the loaded page is read with, if there is one.
+    pub fn question(&self) -> Option<&str> {
+        self.case.get("question")?.as_str()
+    }
+
     /// The facts for one kind of reply.
     pub fn facts(&self, kind: &str) -> Facts {
         let place = format!("[{kind}] in {}", self.folder.join("case.toml").display());

@@ -1,7 +1,7 @@
 //! Turns a golden's captures into replies. No other file of this test uses pith-view.
 
 use pith_view::tree::{Key, Tree};
-use pith_view::{Budget, Change, Look, Reading, Safe, Secrets, Viewer, capture, tokens};
+use pith_view::{Budget, Change, Look, Reading, Room, Safe, Secrets, Viewer, capture, tokens};
 
 use crate::golden::{Capture, Golden};
 
@@ -12,7 +12,7 @@ const SMALL: Budget = Budget { tokens: 250, ..USUAL };
 /// The server's default for a digest, less the room that it keeps for saying what was done.
 const DIGEST: Budget = Budget { tokens: 370, ..USUAL };
 /// What it allows the view that stands in for a digest when an action has replaced the page.
-const NEW_PAGE: Budget = Budget { tokens: 960, ..USUAL };
+const NEW_PAGE: Budget = Budget { tokens: 1400, ..USUAL };
 
 /// One text that a reader is given, with its cost and its budget.
 pub struct Reply {
@@ -35,9 +35,10 @@ pub fn of(golden: &Golden) -> Vec<Reply> {
         Some(text) => vec![(after.focus.expect("the field that was typed in has the focus"), text.to_owned())],
         None => Vec::new(),
     };
-    let digest = match viewer.digest(&before, &after, &entered, DIGEST) {
+    let digest_budget = if golden.has_long_digest() { NEW_PAGE } else { DIGEST };
+    let digest = match viewer.digest(&before, &after, &entered, Room { usual: DIGEST, most: NEW_PAGE }) {
         Change::Nothing => reply("digest", "(no change)".into(), DIGEST),
-        Change::Lines(lines) => reply("digest", viewer.fit(Some(&after), &lines, USUAL), DIGEST),
+        Change::Lines(lines) => reply("digest", viewer.fit(Some(&after), &lines, USUAL), digest_budget),
         Change::Page => {
             let look = Look { from: Some(before.root.key.doc), ..Look::default() };
             reply("digest", viewer.view(&after, look, NEW_PAGE), NEW_PAGE)
@@ -46,7 +47,16 @@ pub fn of(golden: &Golden) -> Vec<Reply> {
 
     let small_view = Viewer::default().view(&before, Look::default(), SMALL);
     let reading = Viewer::default().fit(Some(&before), &Safe::block(&Reading::main(&before, false).text()), USUAL);
-    vec![reply("view", view, USUAL), reply("small_view", small_view, SMALL), digest, reply("reading", reading, USUAL)]
+    let mut replies = vec![
+        reply("view", view, USUAL),
+        reply("small_view", small_view, SMALL),
+        digest,
+        reply("reading", reading, USUAL),
+    ];
+    if let Some(question) = golden.question() {
+        replies.push(reply("answer", Safe::join(Reading::main(&before, false).passages(question), "\n\n"), USUAL));
+    }
+    replies
 }
 
 fn reply(kind: &'static str, text: Safe, budget: Budget) -> Reply {

@@ -82,6 +82,7 @@ topics! {
     refs
     rows
     running
+    screens
     scripts
     secrets
     seeing
