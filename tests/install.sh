@@ -24,6 +24,7 @@ install_programs() {
   has firefox-esr || has firefox || missing+=(firefox-esr)
   [ ${#missing[@]} = 0 ] || debian "${missing[@]}" fonts-liberation
   npm ls --depth 0 >/dev/null 2>&1 || npm ci --silent
+  npm ls --prefix tests/editing --depth 0 >/dev/null 2>&1 || npm ci --prefix tests/editing --silent
 }
 
 # install_python REQUIREMENTS: puts them in an environment under target/, whose Python is then $PYTHON.

@@ -28,6 +28,8 @@ const ORDER = `${LOG}<title>Order</title>
 <button onclick="picker.click()">Attach</button><input id=picker type=file hidden onchange="log('file ' + files[0].name)">
 <p><button draggable=true>Crate</button> <button id=card>Pallet</button></p>
 <p><button id=lane style="width:200px;height:80px">Van</button></p>
+<textarea aria-label=Remark oninput="log(value)">leave at the door</textarea>
+<div contenteditable role=textbox aria-label=Card oninput="log(innerText)">so <i>very</i>, very glad</div>
 <a href=/terms target=_blank>Terms</a>
 <button style="display:block;margin-top:1500px" ondragover="return false" ondrop="log('crate dropped')">Bay</button>
 <script>
@@ -54,6 +56,8 @@ const CALLS = [
   ['click', { target: 'Attach' }],
   ['file_upload', { paths: ['first.txt'] }],
   ['file_upload', { target: 'Attach', paths: ['second.txt'] }],
+  ['type', { target: 'Remark', replace: 'door', text: 'gate' }],
+  ['type', { target: 'Card', replace: 'very >> nth=1', text: 'truly' }],
   ['drag', { startTarget: 'Pallet', endTarget: 'Van' }],
   ['drag', { startTarget: 'Crate', endTarget: 'Bay' }],
   ['evaluate', { function: '() => {\n  // The title.\n  log(document.title);\n} // done' }],
@@ -67,7 +71,8 @@ const CALLS = [
 
 const EXPECTED = [
   'EUR', 'Bergen', 'floor 3', 'wrap true', 'size l', 'note ring "twice"', 'cleared false', 'file first.txt',
-  'file second.txt', 'pallet moved', 'crate dropped', 'Order', 'Clear', 'sum 3', 'agreed', 'back in Order',
+  'file second.txt', 'leave at the gate', 'so very, truly glad',
+  'pallet moved', 'crate dropped', 'Order', 'Clear', 'sum 3', 'agreed', 'back in Order',
 ];
 
 /** What the pages have logged since this was last asked. */

@@ -119,6 +119,26 @@ pub enum Unusable {
     ReadOnly,
     /// It takes no text.
     NotATextField,
+    /// It has no text in which words could be selected, or that is a password.
+    HasNoParts,
+    /// Its text does not have the words, whole and in that case.
+    WordsMissing {
+        /// The words.
+        words: String,
+        /// The first places that have something like them, each with the words around it.
+        places: Vec<String>,
+    },
+    /// Its text has the words several times.
+    WordsRepeated {
+        /// The words.
+        words: String,
+        /// How often.
+        count: usize,
+        /// The first places, each with the words around it.
+        places: Vec<String>,
+    },
+    /// It has the words, and does not let them be selected.
+    WordsNotSelected,
     /// It is neither ticked nor unticked.
     NotAToggle,
     /// It cannot have the keyboard.

@@ -55,6 +55,9 @@ pub const NO_SERVICE_WORKERS: &str = include_str!("../page/main/no-service-worke
 /// Source that keeps a page from opening an application.
 pub const NO_APP_LINKS: &str = include_str!("../page/main/no-app-links.js");
 
+/// Source that makes file choosers and downloads of the File System Access API's pickers.
+pub const FILE_PICKERS: &str = include_str!("../page/main/file-pickers.js");
+
 /// A function for the page's own world that takes a file input and the files to put in it.
 pub const GIVE_FILES: &str = include_str!("../page/main/give-files.js");
 

@@ -129,7 +129,7 @@ fn is_meant_literally(name: &str, value: &Value, schema: &Value) -> bool {
     if !value.is_string() || property["type"] != "string" || property.get("enum").is_some() {
         return false;
     }
-    is_required(schema, name) || FREE_TEXT.contains(&name) || (name == "text" && value == "null")
+    is_required(schema, name) || FREE_TEXT.contains(&name) || (matches!(name, "text" | "replace") && value == "null")
 }
 
 fn choices(schema: &Value) -> Vec<&str> {

@@ -3,7 +3,7 @@
 //! A text that is typed, stored or sent may be the name of a secret, and then stands for its value.
 
 use pith_browser::driver::{Button, Point};
-use pith_browser::tab::{Choice, Click, Expected, Property, StorageArea};
+use pith_browser::tab::{Choice, Click, Expected, Property, StorageArea, TextPart};
 use serde::{Deserialize, Serialize};
 
 use crate::Target;
@@ -33,7 +33,7 @@ pub enum Action {
     Scroll { screens: Option<f64>, sideways: bool },
     /// Use the mouse by coordinates.
     Mouse(Mouse),
-    /// Give files to the open chooser. No file closes it.
+    /// Give files to the open chooser. No file empties its input.
     Upload { paths: Vec<String> },
     /// Answer the alert, confirm or prompt that is open.
     AnswerDialog { accept: bool, text: Option<String> },
@@ -108,6 +108,8 @@ pub enum Operation {
     Hover,
     /// Drag it onto another.
     DragTo(Target),
+    /// Drag it by so many pixels across and down.
+    DragBy(Point),
     /// Drop files, and texts by media type, on it.
     Drop { paths: Vec<String>, data: Vec<(String, String)> },
     /// Scroll its content by so many screens; without a number, to its end.
@@ -116,6 +118,8 @@ pub enum Operation {
     Enter { value: String, slowly: bool, submit: bool },
     /// Replace its text and no more: a list that it then suggests is left to the next action.
     Fill(String),
+    /// Select or replace some of its words, or add at its caret. `submit` then presses Enter.
+    EditPart { part: TextPart, submit: bool },
     /// Type with real keys after what it holds.
     TypeKeys { text: String, delay_ms: u32 },
     /// Choose exactly these options.
@@ -476,7 +480,9 @@ impl Operation {
     fn may_commit(&self) -> bool {
         match self {
             Self::Click(_) | Self::DragTo(_) | Self::Drop { .. } | Self::Press(_) | Self::Upload { .. } => true,
-            Self::TypeKeys { .. } => true,
+            Self::TypeKeys { .. } | Self::DragBy(_) => true,
+            // What an earlier step has entered is checked before it is changed.
+            Self::EditPart { .. } => true,
             // Entering a value checks for itself before it presses Enter.
             Self::Enter { .. }
             | Self::Fill(_)

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use pith_browser::driver::Point;
 use pith_browser::locator::Locator;
 use pith_browser::options::Media;
-use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
+use pith_browser::tab::{Carried, Click, Comparison, EditedPart, Expected, Gesture, Scrolled, TextPart};
 use pith_view::tree::Key;
 use url::Url;
 
@@ -53,10 +54,12 @@ pub enum Performed {
     Hovered(Element),
     /// Dragged one element onto another.
     Dragged { from: Element, to: Element, carried: Carried },
+    /// Dragged an element by so many pixels across and down.
+    DraggedBy { element: Element, by: Point, carried: Carried },
     /// Dropped files and data.
     Dropped { element: Element, paths: Vec<String>, data: Vec<(String, String)> },
-    /// Scrolled an element or the page. `reached` is how far down it then was, in percent; `None` if it did not move.
-    Scrolled { element: Option<Element>, screens: Option<f64>, sideways: bool, reached: Option<u32> },
+    /// Scrolled an element or the page.
+    Scrolled { element: Option<Element>, screens: Option<f64>, sideways: bool, reached: Scrolled },
     /// Replaced a field's text. `field` is the input itself, and `shown` what a view now shows in it. `gestures` are
     /// given where setting its value at once would not do.
     Filled {
@@ -68,6 +71,10 @@ pub enum Performed {
         shown: String,
         gestures: Vec<Gesture>,
     },
+    /// The field that was just filled held this text before.
+    Overwrote { element: Element, was: String },
+    /// Selected or replaced some words of a field, or added at its caret.
+    EditedPart { element: Element, part: TextPart, edited: EditedPart, is_password: bool },
     /// Typed after what a field held.
     TypedKeys { element: Element, text: String, delay: Duration, is_password: bool },
     /// Chose options, by their texts. `gestures` are given for a scripted list.

@@ -1,8 +1,12 @@
 //! Searching a whole page, folds and frames included.
 
-use regex::{Regex, RegexBuilder};
+mod pattern;
+
+use std::ops::Range;
+
 use unicode_segmentation::UnicodeSegmentation;
 
+pub(crate) use self::pattern::Pattern;
 use crate::budget::{Budget, largest};
 use crate::draw::columns;
 use crate::handles::{Mark, unmarked};
@@ -13,8 +17,6 @@ use crate::tree::{Flags, Node, Tree};
 use crate::viewer::Viewer;
 use crate::{Role, Safe, safe};
 
-/// The most memory that a compiled pattern may take. Matching is linear in the text.
-const PATTERN_BYTES: usize = 2 << 20;
 /// Matches past this many are counted but not listed.
 const MOST_LISTED: usize = 20_000;
 /// So many of a text's matches are graded. A pattern such as `.` has one for each character.
@@ -41,7 +43,7 @@ pub struct BadPattern(Safe);
 /// What to search for.
 #[derive(Clone, Debug)]
 pub struct Query {
-    pattern: Regex,
+    pattern: Pattern,
     /// The words as names are compared; empty for a regular expression.
     words: String,
 }
@@ -71,9 +73,12 @@ impl Query {
     }
 
     fn compile(source: &str) -> Result<Self, BadPattern> {
-        let built = RegexBuilder::new(source).size_limit(PATTERN_BYTES).build();
-        let cause = |error: regex::Error| BadPattern(inline(error.to_string().lines().last().unwrap_or(""), 120));
-        Ok(Self { pattern: built.map_err(cause)?, words: String::new() })
+        Ok(Self { pattern: Pattern::new(source)?, words: String::new() })
+    }
+
+    /// Fails if its pattern took too long on some text, so that matches may have been missed.
+    pub fn check(&self) -> Result<(), BadPattern> {
+        self.pattern.check()
     }
 
     /// Whether any text at or below the node matches.
@@ -90,11 +95,11 @@ impl Query {
     /// 3 for the whole text, 2 for whole words, 1 for a part, 0 for no match.
     fn grade(&self, text: &str) -> u32 {
         let edge = |c: Option<char>| !c.is_some_and(char::is_alphanumeric);
-        let grade = |found: regex::Match| {
-            let whole = edge(text[..found.start()].chars().next_back()) && edge(text[found.end()..].chars().next());
+        let grade = |found: Range<usize>| {
+            let whole = edge(text[..found.start].chars().next_back()) && edge(text[found.end..].chars().next());
             if found.len() >= text.trim().len() { 3 } else { 1 + u32::from(whole) }
         };
-        self.pattern.find_iter(text).take(MOST_GRADED).map(grade).max().unwrap_or(0)
+        self.pattern.first_matches(text, MOST_GRADED).into_iter().map(grade).max().unwrap_or(0)
     }
 }
 
@@ -168,8 +173,9 @@ impl Viewer {
             let across = |gap: &&str| {
                 query
                     .pattern
-                    .find(&[&*plain[at], &plain[at + 1]].join(gap))
-                    .is_some_and(|found| found.start() < plain[at].len())
+                    .first_matches(&[&*plain[at], &plain[at + 1]].join(gap), 1)
+                    .iter()
+                    .any(|found| found.start < plain[at].len())
             };
             let runs_on = grade == 0 && items.get(at + 1).is_some_and(goes_on) && [" ", ""].iter().any(across);
             let hidden = || item.controls().any(|node| options(node, query).next().is_some());

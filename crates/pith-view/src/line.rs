@@ -150,7 +150,7 @@ pub(crate) struct LineWriter<'a> {
     /// Refs are another server's.
     pub foreign: bool,
     /// Links whose name or address matches this show their address.
-    pub addresses: Option<&'a regex::Regex>,
+    pub addresses: Option<&'a crate::find::Pattern>,
 }
 
 impl LineWriter<'_> {
@@ -266,7 +266,7 @@ impl LineWriter<'_> {
                 Struck::All => parts.push("struck".into()),
             }
         }
-        let sought = |pattern: &regex::Regex| pattern.is_match(&name) || pattern.is_match(&extra.href);
+        let sought = |pattern: &crate::find::Pattern| pattern.is_match(&name) || pattern.is_match(&extra.href);
         if !extra.href.is_empty() && (name.is_empty() || self.addresses.is_some_and(sought)) {
             parts.push(format!("<{}>", inline(relative(&extra.href, &self.tree.url), LONGEST_ADDRESS)));
         }

@@ -166,7 +166,7 @@ impl Viewer {
         let successor = if told.page == tree.root.key.doc { identifier.twin(told, key) } else { same_link(told, tree) };
         let Some(successor) = successor.and_then(|key| tree.root.get(key)) else {
             return Err(match identifier.replacement(told, key) {
-                Some(other) => Stale::Replaced { was, now: self.in_context(tree, other) },
+                Some(other) => Stale::Replaced { was, now: self.in_record(tree, other) },
                 None => Stale::Gone { was },
             });
         };

@@ -1,24 +1,18 @@
 // Following a drag or a drop: where its goal is by now, whether the page takes it, and where the element ended up.
 
 import { closestOf, matchesCss } from '../dom/aria.js';
-import { attr, childrenOf, countElements, parentOf, tagOf, treeOf } from '../dom/dom.js';
+import { attr, childrenOf, countElements, parentOf, treeOf } from '../dom/dom.js';
 import { overlap } from '../dom/geometry.js';
-import { boxOf, isWithin } from '../dom/seen.js';
+import { boxOf, isPlainlySeen, isWithin } from '../dom/seen.js';
 import { timersLeft } from '../track/hook-client.js';
 import { GONE, elementOf, idOf } from '../track/records.js';
+import { ancestorsOf, inFarHalf, isSameMake, listUnder, siblingsHolding, sortingOf } from './drag-goal.js';
 import { pointOn, surfaceOf } from './pointer.js';
 import { checkRecord, noteRecord, successorOf } from './record.js';
-import { nextFrame } from './settle.js';
+import { lastChange, nextFrame } from './settle.js';
 
 /** The longest that a page is taken to want an element held before it is moved. */
 const LONGEST_HOLD_MS = 1000;
-
-/** @param {Element} el @returns {Element[]} From its parent outwards. */
-function ancestorsOf(el) {
-  const ancestors = [];
-  for (let at = parentOf(el); at; at = parentOf(at)) ancestors.push(at);
-  return ancestors;
-}
 
 /** An element's place and size, however the page is scrolled. @param {Element} el */
 function placeOf(el) {
@@ -33,9 +27,6 @@ function placeOf(el) {
 /** What a drop may change of its goal without changing the page's text. @param {Element | null} goal */
 const looksOf = (goal) => goal && [attr(goal, 'class'), attr(goal, 'style'), goal.textContent].join();
 
-/** @param {Element} one @param {Element} other */
-const isSameMake = (one, other) => tagOf(one) === tagOf(other) && one.classList[0] === other.classList[0];
-
 /** @param {Element} el */
 const isCanvas = (el) => matchesCss(el, 'canvas,:has(> canvas)');
 
@@ -49,6 +40,9 @@ const isCanvas = (el) => matchesCss(el, 'canvas,:has(> canvas)');
  * @property {string} place
  * @property {string | null} goalLooks
  * @property {number} elements
+ * @property {import('./drag-goal.js').Sorting | null} sorting
+ * @property {boolean} isLikeGoal Asked beforehand, since pages give what is dragged classes of its own.
+ * @property {number} pressed When the page had last changed once the element was pressed.
  * @property {boolean} hasArrived It was in its goal when it was let go.
  */
 
@@ -80,11 +74,8 @@ function isAt(el, { x, y }) {
 function isInOtherGoal(el, goal, oldParent) {
   const shared = overlap(boxOf(el), boxOf(goal));
   if (shared.right > shared.left && shared.bottom > shared.top) return false;
-  const around = ancestorsOf(el);
-  const goalLane = [goal, ...ancestorsOf(goal)].find((at) => around.some((outer) => outer === parentOf(at)));
-  const lane = goalLane && around.find((at) => parentOf(at) === parentOf(goalLane));
-  if (!goalLane || !lane || lane === goalLane || isWithin(oldParent, lane)) return false;
-  return isSameMake(lane, goalLane);
+  const lanes = siblingsHolding(el, goal);
+  return lanes !== null && !isWithin(oldParent, lanes.own);
 }
 
 /** @param {Event} event */
@@ -126,6 +117,16 @@ function followOffer(event) {
 }
 
 export const dragMethods = {
+  /**
+   * What to drag to for a goal, and whether that takes the pointer only once a drag has begun.
+   * @param {{id: number, dragged: number}} what `dragged` is 0 if that is in another document.
+   */
+  chooseGoal({ id, dragged }) {
+    const given = elementOf(id);
+    const goal = (dragged && listUnder(elementOf(dragged), given)) || given;
+    noteRecord(idOf(goal));
+    return { id: idOf(goal), isDormant: getComputedStyle(goal).pointerEvents === 'none' || !isPlainlySeen(goal) };
+  },
   /** @param {number} id */
   watchGoal(id) {
     const goal = elementOf(id);
@@ -139,14 +140,33 @@ export const dragMethods = {
   watchDrag({ id, goal }) {
     const el = elementOf(id);
     const ancestors = ancestorsOf(el).map((area) => ({ area, top: area.scrollTop, left: area.scrollLeft }));
-    const goalLooks = looksOf(successorOf(goal));
-    drag = { id, goal, el, ancestors, place: placeOf(el), goalLooks, elements: countElements(), hasArrived: false };
+    const goalElement = successorOf(goal);
+    const before = { ancestors, place: placeOf(el), goalLooks: looksOf(goalElement), elements: countElements() };
+    const sorting = goalElement && sortingOf(el, goalElement);
+    const isLikeGoal = goalElement !== null && (sorting !== null || isSameMake(el, goalElement));
+    drag = { id, goal, el, ...before, sorting, isLikeGoal, pressed: 0, hasArrived: false };
     return closestOf(el, '[draggable=true]') !== null;
   },
   /** Milliseconds until the timers have run that the press has set. */
-  holdLeft: () => timersLeft(LONGEST_HOLD_MS),
-  /** The middle of the goal, which may be outside the viewport. @param {number} id */
-  middleOf(id) {
+  holdLeft() {
+    if (drag) drag.pressed = lastChange();
+    return timersLeft(LONGEST_HOLD_MS);
+  },
+  /** Whether the page has shown that it follows the pointer. What is drawn on a canvas cannot be seen. */
+  async hasDragBegun() {
+    await nextFrame();
+    return !drag || lastChange() !== drag.pressed || isCanvas(drag.el);
+  },
+  /** Where the first moves for a goal lead, which may be outside the viewport. @param {number} id */
+  headingFor(id) {
+    // Along a list they could already sort it, and the way to the goal would then sort it back.
+    if (drag?.goal === id && drag.sorting) {
+      const { x, y, width, height } = boxOf(drag.el);
+      const middle = { x: x + width / 2, y: y + height / 2 };
+      const farEdge = (/** @type {number} */ at, /** @type {number} */ size) => (at < size / 2 ? size : 0);
+      if (drag.sorting.isAcross) return { ...middle, y: farEdge(middle.y, innerHeight) };
+      return { ...middle, x: farEdge(middle.x, innerWidth) };
+    }
     const { x, y, width, height } = boxOf(currentElement(id));
     return { x: x + width / 2, y: y + height / 2 };
   },
@@ -164,11 +184,13 @@ export const dragMethods = {
       checkRecord(idOf(goal));
       point = pointOn(goal);
     }
-    if (point && !(point instanceof Element)) return point;
+    const sorting = drag?.goal === id ? drag.sorting : null;
+    const placed = (/** @type {{x: number, y: number}} */ at) => (sorting ? inFarHalf(sorting, at) : at);
+    if (point && !(point instanceof Element)) return placed(point);
     const box = surfaceOf(goal).boxes[0] ?? boxOf(goal);
     const { left, top, right, bottom } = overlap(box, { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
     if (right <= left || bottom <= top) return { problem: 'goalMoved' };
-    return { x: (left + right) / 2, y: (top + bottom) / 2 };
+    return placed({ x: (left + right) / 2, y: (top + bottom) / 2 });
   },
   /**
    * Whether letting go at a point puts the element at its goal.
@@ -178,12 +200,12 @@ export const dragMethods = {
     await nextFrame();
     const goal = successorOf(id);
     // A page may put its placeholder where the goal was.
-    if (!goal || isAt(goal, { x, y })) return true;
+    if (!goal || isAt((drag?.goal === id && drag.sorting?.item) || goal, { x, y })) return true;
     const box = boxOf(goal);
     if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) return true;
     // The items of a sortable list make room, each sliding into the place of the next.
     const dragged = drag?.goal === id ? drag.el : null;
-    if (!dragged || !isSameMake(dragged, goal)) return box.width === 0;
+    if (!dragged || !drag?.isLikeGoal) return box.width === 0;
     const isSliding = (/** @type {Element} */ el) => el.getAnimations().length > 0;
     const others = goalSiblings.filter((node) => node instanceof Element).filter((el) => el !== dragged);
     return !others.some((el) => !isSliding(el) && isAt(el, { x, y }));

@@ -5,6 +5,7 @@ import { closestOf, matchesCss } from '../dom/aria.js';
 import { boxOf, focusedElement } from '../dom/seen.js';
 import { register } from '../registry.js';
 import { elementOf, idOf } from '../track/records.js';
+import { beginCourse, nextStep } from './course.js';
 import { dragMethods } from './drag.js';
 import { clipboardEvent, focusField, inspectField, openerOf, readBack, selectOptions, setPicker } from './fields.js';
 import { aim, pointOn, surfaceOf, throughFrame } from './pointer.js';
@@ -14,6 +15,7 @@ import { checkRecord, noteRecord, successorOf } from './record.js';
 import { distanceToRow, scrollArea, stretchGrid } from './scroll.js';
 import { beginAction, endAction, settle } from './settle.js';
 import { standInMethods } from './stand-in.js';
+import { scrollByWheel } from './wheel.js';
 
 /** Outlines drawn by `highlight`, by element id. @type {Map<number, Animation>} */
 const highlights = new Map();
@@ -60,6 +62,9 @@ register({
   /** Whether an option is in a list that takes several, where a second click takes it back. @param {number} id */
   isOneOfMany: (id) => closestOf(elementOf(id), '[aria-multiselectable=true i]') !== null,
   openerOf,
+  nextStep,
+  /** @param {Parameters<typeof scrollByWheel>[0]} what */
+  beginScroll: (what) => beginCourse(scrollByWheel(what)),
   scrollArea,
   distanceToRow,
   stretchGrid,

@@ -58,6 +58,19 @@ export function surfaceOf(el) {
   return { part: el, boxes: [...range.getClientRects()].filter((box) => box.width > 1) };
 }
 
+/**
+ * Where to scroll an element to, down and across, until nothing is over it: rows and columns may be pinned at any edge.
+ * @type {[ScrollLogicalPosition, ScrollLogicalPosition][]}
+ */
+const ALIGNMENTS = [
+  ['center', 'nearest'],
+  ['center', 'center'],
+  ['end', 'end'],
+  ['start', 'start'],
+  ['end', 'start'],
+  ['start', 'end'],
+];
+
 /** Where in a box to try, as shares of its width and height: the middle first. */
 const SPOTS = [
   [0.5, 0.5],
@@ -145,9 +158,9 @@ export async function aim({ id, enabled, force, isNoted }) {
     if (before === JSON.stringify(boxOf(part))) break;
   }
   let found = pointOn(el);
-  for (const block of /** @type {const} */ (['center', 'start', 'end'])) {
+  for (const [block, inline] of ALIGNMENTS) {
     if (found && !(found instanceof Element)) break;
-    part.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+    part.scrollIntoView({ block, inline, behavior: 'instant' });
     await nextFrame();
     hasWaited = true;
     // A node that has been recycled is somewhere else again, and following it would scroll past the record.

@@ -30,14 +30,14 @@ const FRAMES_TO_START = 3;
 const FRAMES_TO_DRAW = 12;
 const FRAMES_TO_DRAW_STRETCHED = 60;
 
-const pageScroller = () => document.scrollingElement ?? document.documentElement;
+export const pageScroller = () => document.scrollingElement ?? document.documentElement;
 
 /**
  * What to add to `scrollTop` for the distance from the start. A reversed column, such as a chat, counts back from its end.
  * @param {Element} scroller
  * @returns {number}
  */
-function reversalOf(scroller) {
+export function reversalOf(scroller) {
   const { display, flexDirection } = getComputedStyle(scroller);
   const reversed = display.endsWith('flex') && flexDirection === 'column-reverse' && scroller !== pageScroller();
   return reversed ? scroller.scrollHeight - scroller.clientHeight : 0;
@@ -61,7 +61,7 @@ function announceScroll(scroller) {
  * @param {(el: Element) => boolean} scrolls
  * @returns {Element}
  */
-function scrollerOf(el, scrolls) {
+export function scrollerOf(el, scrolls) {
   const page = pageScroller();
   const whole = el === document.documentElement;
   if (!whole && scrolls(el)) return el;

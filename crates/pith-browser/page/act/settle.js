@@ -123,6 +123,12 @@ function stillness() {
   return { still: performance.now() - activity.unexplained, owed };
 }
 
+/** @returns {number} When the page last changed. */
+export function lastChange() {
+  noteMutations(observer.takeRecords());
+  return activity.latest;
+}
+
 /** Whether anything has changed, or a timer has been set, since the action began. @returns {boolean} */
 function isTouched() {
   noteMutations(observer.takeRecords());

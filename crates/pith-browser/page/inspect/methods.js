@@ -24,6 +24,7 @@ import {
 import './parts.js';
 import './properties.js';
 import { suggestLocator, suggestWith } from './suggest.js';
+import './text-part.js';
 import { textSight } from './text-sight.js';
 
 /** @import { LocatorStep } from '../locate/locate.js' */

@@ -5,7 +5,7 @@ import { childrenOf, parentOf, squash } from '../dom/dom.js';
 import { labelsOf } from '../dom/name.js';
 import { isWithin } from '../dom/seen.js';
 import { register } from '../registry.js';
-import { elementOf } from '../track/records.js';
+import { elementOf, idOf } from '../track/records.js';
 
 /** A card has no more runs of text than this. */
 const MOST_RUNS = 100;
@@ -90,7 +90,7 @@ function areApart(before, after, isCommand) {
   );
 }
 
-/** @param {Element} el @returns {string[]} */
+/** Each with the id of the element that holds it. @param {Element} el */
 function partsOf(el) {
   const root = matchesCss(el, 'input') ? (labelsOf(el)[0] ?? parentOf(el) ?? el) : el;
   const runs = runsOf(root);
@@ -98,14 +98,19 @@ function partsOf(el) {
   // Something without a role is a button if it has no more than two runs on one line.
   const isOneLine = runs.length === 2 && runs[1].first.top < runs[0].last.bottom - 1;
   const isCommand = COMMAND_ROLES.has(role) || (/^(generic)?$/.test(role) && isOneLine);
-  /** @type {string[]} */
+  /** @type {{text: string, holder: Element}[]} */
   const parts = [];
   for (const [index, run] of runs.entries()) {
-    const before = runs[index - 1];
-    if (!before || areApart(before, run, isCommand)) parts.push(run.text);
-    else parts[parts.length - 1] += (run.followsSpace || run.block !== before.block ? ' ' : '') + run.text;
+    const [before, part] = [runs[index - 1], parts.at(-1)];
+    if (!part || areApart(before, run, isCommand)) {
+      parts.push({ text: run.text, holder: run.parent });
+      continue;
+    }
+    part.text += (run.followsSpace || run.block !== before.block ? ' ' : '') + run.text;
+    while (!isWithin(run.parent, part.holder)) part.holder = parentOf(part.holder) ?? root;
   }
-  return parts.map(squash);
+  const takesPresses = (/** @type {Element} */ holder) => getComputedStyle(holder).pointerEvents !== 'none';
+  return parts.map(({ text, holder }) => ({ text: squash(text), id: idOf(takesPresses(holder) ? holder : el) }));
 }
 
 register({

@@ -242,7 +242,8 @@ impl Page for CdpPage {
             }
             None => self.chooser.lock().take().ok_or(Error::Gone)?,
         };
-        if self.is_afar() {
+        // Chromium leaves an input as it is when it is given no files.
+        if self.is_afar() || files.is_empty() {
             let input =
                 session.send("DOM.resolveNode", json!({"backendNodeId": node})).await?["object"]["objectId"].take();
             let call = json!({"functionDeclaration": stand_in::giving(files)?, "objectId": input, "arguments": [{"objectId": input}]});

@@ -19,6 +19,7 @@ pub fn target(session: &Session, options: &Options) {
     let attach = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true});
     session.tell("Target.setAutoAttach", attach);
     session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::hook()}));
+    session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::FILE_PICKERS}));
     if is_windowless(options) {
         // The prompts for an application and for a passkey keep all input from the page, and nobody could answer them.
         // A request for a passkey now waits as it does for a key that is not plugged in.

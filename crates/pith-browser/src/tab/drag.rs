@@ -19,6 +19,8 @@ const SHORTEST_HOLD: Duration = Duration::from_millis(300);
 const HOLD_MARGIN: Duration = Duration::from_millis(40);
 /// The first moves, in pixels from the start. A drag begins after 3 to 10, and the move that begins it often moves nothing.
 const FIRST_MOVES: [f64; 3] = [3.0, 8.0, 14.0];
+/// Further moves, made only while the page shows no sign of a drag. Some ask for a distance so that no click is taken for one.
+const FURTHER_MOVES: [f64; 2] = [32.0, 64.0];
 /// The moves from there on, as shares of the way. Pages that look once a frame need to see the goal more than once.
 const SHARES_OF_THE_WAY: [f64; 5] = [0.1, 0.3, 0.6, 0.95, 1.0];
 /// A goal that moves from under the pointer is followed so many times: once for the lift, and once for a scroll.
@@ -33,6 +35,23 @@ pub struct Carried {
     pub is_native: bool,
 }
 
+/// Where a drag leads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// Onto an element, as [`Tab::reach_goal`] gave it.
+    Element(Key),
+    /// So many pixels across and down from where it begins.
+    Distance(Point),
+}
+
+/// What `drag.js` makes of a goal.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ChosenGoal {
+    id: u32,
+    is_dormant: bool,
+}
+
 /// Where a dragged element is, as `drag.js` describes it.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,19 +63,36 @@ enum Outcome {
 }
 
 impl Tab {
-    /// The first half of a drag: makes sure that its goal can be got at. Any error but [`Error::Gone`] is about the goal.
-    pub async fn reach_goal(&self, from: Key, to: Key) -> Result<()> {
+    /// The first half of a drag: gives the element to let go over, and makes sure that it can be got at. Any error but
+    /// [`Error::Gone`] is about the goal.
+    pub async fn reach_goal(&self, from: Key, to: Key) -> Result<Key> {
         self.ask_in::<Value>(from.doc, "noteRecord", from.id.into()).await?;
-        self.aim(to, Aiming::default()).await.map(drop)
+        let what = json!({"id": to.id, "dragged": if to.doc == from.doc { from.id } else { 0 }});
+        let chosen: ChosenGoal = self.ask_in(to.doc, "chooseGoal", what).await?;
+        let goal = Key { id: chosen.id, ..to };
+        if chosen.is_dormant {
+            return Ok(goal);
+        }
+        match self.aim(goal, Aiming::default()).await {
+            // A drop on any card of a full lane is a drop in the lane.
+            Ok(_) | Err(Error::Unusable(Unusable::FilledByControls)) => Ok(goal),
+            Err(error) => Err(error),
+        }
     }
 
-    /// Drags one element onto another, after [`Tab::reach_goal`], and fails if nothing came of it.
-    pub async fn drag(&self, from: Key, to: Key) -> Result<Carried> {
-        let start = self.aim(from, Aiming { enabled: true, is_noted: true, ..Aiming::default() }).await?;
-        self.ask_in::<Value>(to.doc, "checkRecord", to.id.into()).await?;
-        self.ask_in::<Value>(to.doc, "watchGoal", to.id.into()).await?;
+    /// Drags an element, and fails if nothing came of it.
+    pub async fn drag(&self, from: Key, to: Goal) -> Result<Carried> {
+        let is_noted = matches!(to, Goal::Element(_));
+        let start = self.aim(from, Aiming { enabled: true, is_noted, ..Aiming::default() }).await?;
+        let mut what = json!({"id": from.id, "goal": 0});
+        if let Goal::Element(to) = to {
+            self.ask_in::<Value>(to.doc, "checkRecord", to.id.into()).await?;
+            self.ask_in::<Value>(to.doc, "watchGoal", to.id.into()).await?;
+            if to.doc == from.doc {
+                what["goal"] = to.id.into();
+            }
+        }
         let page_before = self.capture().await?;
-        let what = json!({"id": from.id, "goal": if to.doc == from.doc { to.id } else { 0 }});
         let is_draggable: bool = self.ask_in(from.doc, "watchDrag", what).await?;
         let carried = match self.carry(from, to, start, is_draggable).await {
             Ok(carried) => carried,
@@ -90,7 +126,7 @@ impl Tab {
     }
 
     /// Presses, holds and moves until the pointer is over the goal.
-    async fn carry(&self, from: Key, to: Key, start: Point, is_draggable: bool) -> Result<Carried> {
+    async fn carry(&self, from: Key, to: Goal, start: Point, is_draggable: bool) -> Result<Carried> {
         let mut carried = Carried::default();
         self.guarded(self.page.start_drag(start)).await?;
         let timer = Duration::from_millis(self.ask_in::<f64>(from.doc, "holdLeft", Value::Null).await? as u64);
@@ -98,13 +134,29 @@ impl Tab {
             carried.hold = SHORTEST_HOLD.max(timer + HOLD_MARGIN);
             tokio::time::sleep(carried.hold).await;
         }
+        let to = match to {
+            Goal::Element(to) => to,
+            Goal::Distance(by) => {
+                carried.is_native =
+                    self.move_held(start, Point { x: start.x + by.x, y: start.y + by.y }, false).await?;
+                return Ok(carried);
+            }
+        };
         // The drag must have begun before the page is scrolled, or it would take what is under the pointer then.
-        let towards = self.ask_in::<Point>(to.doc, "middleOf", to.id.into()).await?;
+        let towards = self.ask_in::<Point>(to.doc, "headingFor", to.id.into()).await?;
         let towards = self.on_screen(to.doc, towards, false).await?;
         let length = (towards.x - start.x).hypot(towards.y - start.y).max(1.0);
         let mut at = start;
         for distance in FIRST_MOVES {
             at = between(start, towards, distance / length);
+            carried.is_native = self.guarded(self.page.drag_to(at)).await?;
+        }
+        for distance in FURTHER_MOVES {
+            if carried.is_native || self.ask_in(from.doc, "hasDragBegun", Value::Null).await? {
+                break;
+            }
+            at = between(start, towards, distance / length);
+            at = Point { x: at.x.max(0.0), y: at.y.max(0.0) };
             carried.is_native = self.guarded(self.page.drag_to(at)).await?;
         }
         for _ in 0..MOST_AIMS {

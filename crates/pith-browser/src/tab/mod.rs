@@ -18,6 +18,7 @@ mod scroll_through;
 mod settle;
 mod stillness;
 mod survey;
+mod text_part;
 mod web_storage;
 
 use std::collections::HashMap;
@@ -32,18 +33,21 @@ use serde_json::Value;
 
 pub use capture::CaptureOptions;
 pub use choose::Choice;
-pub use drag::Carried;
+pub use drag::{Carried, Goal};
 pub use fill::{Field, FieldKind, Filled, RecordState};
 pub use gestures::Gesture;
 pub use inspect::{Comparison, Controls, Expected, Probe, Question};
 pub use locate::{Located, Matches};
 pub use messages::PageMessage;
+pub use part::VisiblePart;
 pub use picture::{Picture, Subject};
 pub use pointer::{Click, Delivery};
 pub use query::{Property, Queried};
+pub use scroll::Scrolled;
 pub use scroll_through::{Screen, ScrollEnd, ScrolledThrough};
 pub use settle::{Pending, Settled};
 pub use survey::{Gist, SignInForm};
+pub use text_part::{EditedPart, Selecting, TextPart};
 pub use web_storage::StorageArea;
 
 use crate::driver::Page;

@@ -5,14 +5,24 @@ use std::sync::Arc;
 
 use pith_view::Role;
 use pith_view::tree::{Key, Node, Tree};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::Tab;
 use crate::error::Result;
 
+/// A text that a person reads apart from the others of its element.
+#[derive(Clone, Debug, Deserialize)]
+pub struct VisiblePart {
+    /// The text.
+    pub text: String,
+    /// The element that holds it.
+    pub id: u32,
+}
+
 impl Tab {
     /// For each of some elements of one document, the texts that a person reads apart in it: a title, a line, a cell.
-    pub async fn visible_parts(&self, doc: u32, ids: &[u32]) -> Result<Vec<Vec<String>>> {
+    pub async fn visible_parts(&self, doc: u32, ids: &[u32]) -> Result<Vec<Vec<VisiblePart>>> {
         self.ask_in(doc, "visibleParts", ids.into()).await
     }
 

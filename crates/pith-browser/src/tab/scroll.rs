@@ -5,10 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Tab;
-use crate::error::Result;
+use crate::driver::{Input, Point};
+use crate::error::{Error, Result};
 
-/// A screen's worth of scrolling is this share of it, so that a line at its edge is seen whole on one side.
-const SCREEN_STEP: f64 = 0.9;
 /// Rows of several heights make each distance to a row a guess; so many guesses reach it.
 const MOST_TRIES_FOR_ROW: usize = 12;
 
@@ -23,6 +22,29 @@ pub(super) struct Position {
     pub right: f64,
 }
 
+/// What came of scrolling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scrolled {
+    /// The area is now so far along, in percent.
+    Reached(u32),
+    /// The same, but the way was too long to pass every screen of it.
+    Jumped(u32),
+    /// Nothing has a scroll bar there, and a script of the page answered the wheel.
+    Answered,
+    /// Nothing moved.
+    Stuck,
+}
+
+/// What `wheel.js` asks for next.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Step {
+    Wheel { at: Point, across: f64, down: f64 },
+    More,
+    Done(Scrolled),
+}
+
 impl Tab {
     pub(super) async fn scroll_to(&self, area: Key, top: Option<f64>, left: Option<f64>) -> Result<Position> {
         self.ask_in(area.doc, "scrollArea", json!({"id": area.id, "top": top, "left": left})).await
@@ -32,13 +54,23 @@ impl Tab {
         self.scroll_to(area, None, None).await
     }
 
-    /// Scrolls an element's content, or with an id of 0 its document's, by screens across and down.
-    /// Gives how far down it then is, in percent; `None` if it did not move.
-    pub async fn scroll(&self, area: Key, across: f64, down: f64) -> Result<Option<u32>> {
-        let from = self.position(area).await?;
-        let (top, left) = (from.top + down * from.height * SCREEN_STEP, from.left + across * from.width * SCREEN_STEP);
-        let to = self.scroll_to(area, Some(top.clamp(0.0, from.bottom.max(0.0))), Some(left.min(from.right))).await?;
-        Ok((to.top != from.top || to.left != from.left).then(|| (100.0 * to.top / to.bottom.max(1.0)).round() as u32))
+    /// Scrolls an element's content, or with an id of 0 its document's, by so many screens.
+    pub async fn scroll(&self, area: Key, screens: f64, sideways: bool) -> Result<Scrolled> {
+        let what = json!({"id": area.id, "screens": screens, "sideways": sideways});
+        let mut step = self.ask_in(area.doc, "beginScroll", what).await?;
+        loop {
+            match step {
+                Step::Wheel { at, across, down } => match self.on_screen(area.doc, at, true).await {
+                    Ok(at) => self.input(&[Input::Move(at), Input::Wheel(across, down)]).await?,
+                    // A frame that the pointer cannot reach is still scrolled by its scripts.
+                    Err(Error::Covered { .. } | Error::Unusable(_)) => {}
+                    Err(error) => return Err(error),
+                },
+                Step::More => {}
+                Step::Done(scrolled) => return Ok(scrolled),
+            }
+            step = self.ask_in(area.doc, "nextStep", Value::Null).await?;
+        }
     }
 
     /// Scrolls a grid so that its row with this number, from 1, is in view.

@@ -199,7 +199,7 @@ fn was_delivered(action: &Action, partial: &Done, error: &ActionError) -> bool {
         (Action::On { operation: Operation::Upload { .. }, .. }, P::Clicked { .. }) => false,
         (_, P::Clicked { .. } | P::Pressed { .. } | P::Keyboard(_) | P::Mouse(_) | P::TypedKeys { .. }) => true,
         (_, P::Dragged { .. } | P::Dropped { .. } | P::Uploaded { .. } | P::AnsweredDialog { .. }) => true,
-        (_, P::Evaluated { .. } | P::Called { .. }) => true,
+        (_, P::Evaluated { .. } | P::Called { .. } | P::DraggedBy { .. } | P::EditedPart { .. }) => true,
         _ => false,
     };
     // A drag that the page put back has done nothing.

@@ -5,9 +5,9 @@
 
 use std::sync::LazyLock;
 
-use pith_browser::driver::Button;
+use pith_browser::driver::{Button, Point};
 use pith_browser::locator::Locator;
-use pith_browser::tab::{Carried, Click, Comparison, Expected, Gesture};
+use pith_browser::tab::{Carried, Click, Comparison, EditedPart, Expected, Gesture, Scrolled, Selecting, TextPart};
 use pith_session::action::{Direction, Keyboard, Mouse};
 use pith_session::{Data, Done, Element, Event, PageStatus, Performed, Session};
 use regex::Regex;
@@ -19,7 +19,10 @@ use super::performed::media_features;
 pub(super) fn lines(session: &Session, before: &PageStatus, done: &Done) -> Vec<String> {
     let after = session.page_status();
     let mut script = Script { session, lines: Vec::new() };
-    let last_input = done.performed.iter().rposition(|each| !matches!(each, Performed::DeclinedConsent(_)));
+    let last_input = done
+        .performed
+        .iter()
+        .rposition(|each| !matches!(each, Performed::DeclinedConsent(_) | Performed::Overwrote { .. }));
     for (index, performed) in done.performed.iter().enumerate() {
         let is_last = Some(index) == last_input;
         let is_answer = matches!(performed, Performed::AnsweredDialog { .. });
@@ -136,11 +139,16 @@ impl Script<'_> {
             P::OpenedSection(element) | P::DeclinedConsent(element) => self.on(element, "click()"),
             P::Hovered(element) => self.on(element, "hover()"),
             P::Dragged { from, to, carried } => self.drag(from, to, *carried),
+            P::DraggedBy { element, by, carried } => self.drag_by(element, *by, *carried),
             P::Dropped { element, paths, data } => {
                 let data: Map<String, Value> = data.iter().map(|(kind, text)| (kind.clone(), json!(text))).collect();
                 self.on(element, format!("drop({})", json!({"files": paths, "data": data})));
             }
-            P::Scrolled { reached: None, .. } => {}
+            P::Scrolled { reached: Scrolled::Stuck, .. } | P::Overwrote { .. } => {}
+            P::Scrolled { element, screens, sideways, reached: Scrolled::Answered } => {
+                self.wheel(element.as_ref(), screens.unwrap_or(1.0), *sideways);
+            }
+            P::EditedPart { element, part, edited, is_password } => self.edit_part(element, part, edited, *is_password),
             P::Scrolled { element, screens, sideways, .. } => self.scroll(element.as_ref(), *screens, *sideways),
             P::Filled { gestures, .. } | P::Chose { gestures, is_native: false, .. } if !gestures.is_empty() => {
                 self.gestures(gestures);
@@ -228,13 +236,65 @@ impl Script<'_> {
         }
     }
 
-    /// `dragTo` neither holds the element nor begins the drag before it scrolls to the goal, and moves only once.
-    fn drag(&mut self, from: &Element, to: &Element, carried: Carried) {
-        self.on(from, "hover()");
+    /// Presses an element and holds it.
+    fn lift(&mut self, element: &Element, carried: Carried) {
+        self.on(element, "hover()");
         self.call("page.mouse.down()");
         if !carried.hold.is_zero() {
             self.call(format!("page.waitForTimeout({})", carried.hold.as_millis()));
         }
+    }
+
+    fn drag_by(&mut self, element: &Element, by: Point, carried: Carried) {
+        self.lift(element, carried);
+        let end = format!("box.x + box.width / 2 + {}, box.y + box.height / 2 + {}", by.x, by.y);
+        self.on(element, format!("boundingBox().then((box) => page.mouse.move({end}, {{ steps: 5 }}))"));
+        self.call("page.mouse.up()");
+    }
+
+    fn wheel(&mut self, element: Option<&Element>, screens: f64, sideways: bool) {
+        match element {
+            Some(element) => self.on(element, "hover()"),
+            None => self.call("page.locator('body').hover({ force: true })"),
+        }
+        let distance = if sideways {
+            format!("{screens} * page.viewportSize().width, 0")
+        } else {
+            format!("0, {screens} * page.viewportSize().height")
+        };
+        self.call(format!("page.mouse.wheel({distance})"));
+    }
+
+    fn edit_part(&mut self, element: &Element, part: &TextPart, edited: &EditedPart, is_password: bool) {
+        self.on(element, "evaluate((el) => (el.querySelector('[contenteditable=true],textarea') ?? el).focus())");
+        for selecting in &edited.moves {
+            match selecting {
+                Selecting::Keys { chord, times: 1 } => self.call(format!("page.keyboard.press({})", json!(chord))),
+                Selecting::Keys { chord, times } => {
+                    self.line(format!(
+                        "for (let n = 0; n < {times}; n++) await page.keyboard.press({});",
+                        json!(chord)
+                    ));
+                }
+                Selecting::Offsets { start, end } => {
+                    self.call(format!("page.evaluate(() => document.activeElement.setSelectionRange({start}, {end}))"));
+                }
+                Selecting::Occurrence { words, number } => {
+                    let find = format!("for (let n = 0; n < {number}; n++) window.find({}, true);", json!(words));
+                    self.on(element, format!("evaluate((el) => {{ getSelection().collapse(el, 0); {find} }})"));
+                }
+            }
+        }
+        match part.text() {
+            None => {}
+            Some("") => self.call("page.keyboard.press(\"Backspace\")"),
+            Some(text) => self.call(format!("page.keyboard.insertText({})", self.typed(text, is_password))),
+        }
+    }
+
+    /// `dragTo` neither holds the element nor begins the drag before it scrolls to the goal, and moves only once.
+    fn drag(&mut self, from: &Element, to: &Element, carried: Carried) {
+        self.lift(from, carried);
         self.on(from, "hover({ position: { x: 1, y: 1 }, force: true })");
         self.on(to, "hover({ force: true })");
         self.on(to, "hover({ force: true })");

@@ -8,6 +8,7 @@ use pith_browser::{Held, Unusable};
 use pith_session::{Candidate, Element, Unmet};
 use pith_view::named::{self, Miss, Want};
 use pith_view::pager::{self, Next};
+use pith_view::text::counted;
 use pith_view::tree::{Flags, Key, Node, Tree};
 use pith_view::{Safe, Stale, safe};
 use serde_json::Value;
@@ -19,6 +20,13 @@ use super::voice::{Reader, Voice, advised};
 const MOST_BUTTONS: usize = 4;
 /// A list that lacks an option is said to have up to so many others, which is about a line.
 const MOST_OPTIONS: usize = 10;
+
+/// The lines that hold some elements, each once and on a line of its own.
+fn candidates(lines: impl Iterator<Item = Safe>) -> Safe {
+    let mut lines: Vec<Safe> = lines.map(|line| safe!("\n {}", line)).collect();
+    lines.dedup();
+    Safe::join(lines, "")
+}
 
 impl Voice<'_> {
     pub(super) fn stale(self, stale: &Stale) -> Explanation {
@@ -53,13 +61,6 @@ impl Voice<'_> {
         if text.contains('"') { self.inline(text, 120) } else { self.quoted(text, 120) }
     }
 
-    /// Elements, each on a line with its row or card.
-    fn candidates(self, tree: &Tree, keys: &[Key]) -> Safe {
-        let mut lines: Vec<Safe> = keys.iter().map(|&key| safe!("\n {}", self.viewer.in_context(tree, key))).collect();
-        lines.dedup();
-        Safe::join(lines, "")
-    }
-
     pub(super) fn no_match(self, name: &str, want: Want, tree: &Arc<Tree>, miss: &Miss) -> Explanation {
         let what = if matches!(want, Want::Text | Want::Field | Want::Choice) { "field" } else { "control" };
         let mut cause = safe!("no {} matches {}", what, self.target(name));
@@ -72,7 +73,7 @@ impl Voice<'_> {
             (true, None) => self.advice("browser_find searches the page"),
             (true, Some(_)) => Safe::default(),
         };
-        let mut details = self.candidates(tree, &miss.near);
+        let mut details = candidates(miss.near.iter().map(|&key| self.viewer.in_record(tree, key)));
         if let Some(elsewhere) = elsewhere {
             details.push(safe!("{}{}", if details.is_empty() { "; " } else { "\n" }, elsewhere));
         }
@@ -133,7 +134,7 @@ impl Voice<'_> {
 
     pub(super) fn ambiguous(self, name: &str, count: usize, tree: &Arc<Tree>, first: &[Key]) -> Explanation {
         let more = if count > first.len() { self.advice("\n(browser_find lists them all)") } else { Safe::default() };
-        let details = safe!("{}{}", self.candidates(tree, first), more);
+        let details = safe!("{}{}", candidates(first.iter().map(|&key| self.viewer.in_context(tree, key))), more);
         let cause = safe!("{} elements match {}", count, self.target(name));
         Explanation { details, tree: Some(tree.clone()), ..Explanation::new(cause, "use a ref:") }
     }
@@ -247,6 +248,24 @@ impl Voice<'_> {
                     "use locatorSelectOption or locatorClick",
                 ),
             ),
+            Unusable::HasNoParts => plain("not a text that can be changed in part", "give its whole value"),
+            Unusable::WordsMissing { words, places } => {
+                let cause =
+                    safe!("{} does not have the words {}, so nothing was changed", subject, self.quoted(words, 80));
+                let advice = if places.is_empty() {
+                    "read it, and give them as they stand".into()
+                } else {
+                    safe!("give whole words in their case, as in {}", self.places(places))
+                };
+                Explanation::new(cause, advice)
+            }
+            Unusable::WordsRepeated { words, count, places } => Explanation::new(
+                safe!("{} has {} {}, so nothing was changed", subject, self.quoted(words, 80), counted(*count, "time")),
+                safe!("give more words, or add \" >> nth=0\" for the first: {}", self.places(places)),
+            ),
+            Unusable::WordsNotSelected => {
+                plain("not letting those words be selected, so nothing was changed", "if they are folded, unfold them")
+            }
             Unusable::NotAToggle => plain("not something to tick", "click it instead"),
             Unusable::TakesNoKeys => Explanation::new(
                 safe!("{} is not something that takes the keyboard", subject),
@@ -267,6 +286,10 @@ impl Voice<'_> {
             Unusable::NoOption { wanted, offered } => self.no_option(subject, wanted, offered),
             Unusable::NoLocator => plain("out of any locator's reach, as in a closed shadow root", ""),
         }
+    }
+
+    fn places(self, places: &[String]) -> Safe {
+        Safe::join(places.iter().map(|place| self.quoted(place, 120)), ", ")
     }
 
     fn no_option(self, subject: &Safe, wanted: &Choice, offered: &[String]) -> Explanation {

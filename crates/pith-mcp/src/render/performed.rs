@@ -1,6 +1,7 @@
 //! What was done, in few words.
 
 use pith_browser::options::Media;
+use pith_browser::tab::{Scrolled, TextPart};
 use pith_session::action::Mouse;
 use pith_session::{Element, Performed};
 use pith_view::text::counted;
@@ -15,6 +16,8 @@ const LONGEST_NAME: usize = 40;
 const LONGEST_TEXT: usize = 80;
 /// In characters, of a value that is given as evidence.
 const LONGEST_VALUE: usize = 200;
+/// A text of more words is somebody's writing, and even a run says that it was replaced.
+const MOST_WORDS_OF_A_VALUE: usize = 4;
 
 /// The words for something that was done, by where they go.
 pub(super) enum Said {
@@ -43,11 +46,32 @@ impl Voice<'_> {
             P::Clicked { element, .. } => Input(safe!("clicked {}", placed(element))),
             P::Hovered(element) => Input(safe!("hovering over {}", placed(element))),
             P::Dragged { from, to, .. } => Input(safe!("dragged {} to {}", placed(from), to.label)),
+            P::DraggedBy { element, by, .. } => Input(safe!("dragged {} by {},{} px", placed(element), by.x, by.y)),
             P::Dropped { element, .. } => Input(safe!("dropped on {}", placed(element))),
-            P::Scrolled { reached: None, .. } => Input("it scrolls no further that way".into()),
+            P::Scrolled { reached: Scrolled::Stuck, .. } => Input("it scrolls no further that way".into()),
+            P::Scrolled { reached: Scrolled::Answered, .. } => {
+                Input("turned the wheel; the page scrolls this itself, so there may be more".into())
+            }
+            P::Scrolled { reached: Scrolled::Jumped(share), .. } => Aside(safe!(
+                "scrolled to {}%, jumping over the last of a long way, where content may not have loaded",
+                share
+            )),
             P::Scrolled { sideways: true, .. } => Input("scrolled".into()),
-            P::Scrolled { reached: Some(share), .. } => Input(safe!("scrolled to {}%", share)),
+            P::Scrolled { reached: Scrolled::Reached(share), .. } => Input(safe!("scrolled to {}%", share)),
             P::Filled { element, .. } => Input(safe!("filled {}", placed(element))),
+            P::Overwrote { element, was } if was.split_whitespace().nth(MOST_WORDS_OF_A_VALUE).is_some() => {
+                let (size, start) = (counted(was.chars().count(), "character"), self.quoted(was, LONGEST_NAME));
+                Aside(safe!("that replaced all {} of {}: {}", size, element.label, start))
+            }
+            P::Overwrote { was, .. } => Input(safe!("replaced {}", self.quoted(was, LONGEST_TEXT))),
+            P::EditedPart { element, part, edited, .. } => {
+                let found = self.quoted(&edited.found, LONGEST_TEXT);
+                Input(match part {
+                    TextPart::Select(_) => safe!("selected {} in {}", found, placed(element)),
+                    TextPart::Replace { .. } => safe!("replaced {} in {}", found, placed(element)),
+                    TextPart::Insert(_) => safe!("added to {}", placed(element)),
+                })
+            }
             P::TypedKeys { element, .. } => Input(safe!("typed into {}", placed(element))),
             P::Chose { element, options, .. } if options.is_empty() => {
                 Input(safe!("chose nothing in {}", placed(element)))

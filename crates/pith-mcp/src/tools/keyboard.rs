@@ -1,5 +1,6 @@
 //! Typing and pressing keys.
 
+use pith_browser::tab::TextPart;
 use pith_session::Action;
 use pith_session::action::Operation;
 use schemars::JsonSchema;
@@ -12,11 +13,22 @@ use crate::settings::Group;
 pub struct Type {
     target: String,
     text: String,
+    /// Only these words
+    replace: Option<String>,
+    /// Select text, or add it at the caret
+    mode: Option<Mode>,
     /// Then press Enter
     #[serde(default)]
     submit: bool,
     #[serde(default)]
     slowly: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    Select,
+    Insert,
 }
 
 impl Tool for Type {
@@ -28,7 +40,19 @@ impl Tool for Type {
     );
 
     fn plan(self) -> Planned {
-        Plan::on(self.target, Operation::Enter { value: self.text, slowly: self.slowly, submit: self.submit })
+        let Self { target, text, replace, mode, submit, slowly } = self;
+        let part = match (replace, mode) {
+            (None, None) => return Plan::on(target, Operation::Enter { value: text, slowly, submit }),
+            (Some(words), None) => TextPart::Replace { words, text },
+            (Some(_), Some(_)) => return Err("give `replace` or `mode`, not both".into()),
+            (None, Some(_)) if text.is_empty() => return Err("`text` is empty; give the words to select or add".into()),
+            (None, Some(Mode::Select)) if submit => {
+                return Err("Enter would replace the selection; leave `submit` out".into());
+            }
+            (None, Some(Mode::Select)) => TextPart::Select(text),
+            (None, Some(Mode::Insert)) => TextPart::Insert(text),
+        };
+        Plan::on(target, Operation::EditPart { part, submit })
     }
 }
 

@@ -83,11 +83,23 @@ pub struct Drag {
 }
 
 impl Tool for Drag {
-    const ABOUT: About = about("browser_drag", Group::Default, Effect::Acts, "Drag and drop.");
+    const ABOUT: About =
+        about("browser_drag", Group::Default, Effect::Acts, "Drag and drop, or by pixels: endTarget \"+40,-5\".");
 
     fn plan(self) -> Planned {
-        Plan::on(self.start_target, Operation::DragTo(Target::Text(self.end_target)))
+        let operation = match distance(&self.end_target) {
+            Some(by) => Operation::DragBy(by),
+            None => Operation::DragTo(Target::Text(self.end_target)),
+        };
+        Plan::on(self.start_target, operation)
     }
+}
+
+/// Reads `+40,-5`. Without a sign before either number, the text may be a name such as `1,200`.
+fn distance(text: &str) -> Option<driver::Point> {
+    let (across, down) = text.split_once(',').filter(|_| text.contains(['+', '-']))?;
+    let pixels = |number: &str| number.trim().parse::<i16>().ok().map(f64::from);
+    Some(driver::Point { x: pixels(across)?, y: pixels(down)? })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -19,12 +19,13 @@ pub const OTHER_NAMES: [&str; 2] = ["browser_run_code_unsafe", "browser_run_code
 pub const AMONG_MINIMAL: &str = "Act. code: a Playwright script, `async page => …`. Do the whole task in one: loop, branch, \
     return just the answer. Actions wait: never sleep. locator('e3') takes refs. pith.type(label,value) sets any field; \
     pith.rows({pages}) gives a table as objects; pith.save(file,rows). Or steps: navigate{url} click{target} \
-    type{target,text,submit} press_key{key} handle_dialog{accept} find read.";
+    type{target,text,submit,replace,mode:select|insert} press_key{key} handle_dialog{accept} find read.";
 
 /// The description when no other tool is listed.
 const ALONE: &str = "Run a Playwright script, `async page => …`. Do as much of the task as you can in one: loop, branch, \
     name what you have not seen yet loosely. Return just the answer; return nothing to see the page. Actions wait for the \
-    page: never sleep. Also, all async: pith.click(name), pith.form({label: value}) for any widget, pith.rows({pages}) for a \
+    page: never sleep. Also, all async: pith.click(name), pith.form({label: value}) for any widget, \
+    pith.type(name, text, {replace: words} or {mode: 'select'|'insert'}) for a part of a text, pith.rows({pages}) for a \
     table as objects, pith.find(text), pith.read({query}), pith.snapshot(ref), pith.save(file, rows), pith.load(file). After \
     a failure, resume goes on, with a corrected target.";
 

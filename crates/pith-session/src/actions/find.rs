@@ -45,11 +45,14 @@ impl Session {
             let list = lists.iter().find(|list| list.pager.is_some()).or(lists.iter().find(|list| list.is_main));
             if let Some(list) = list {
                 let turner = PageTurner::new(tree.clone(), list.node.key);
-                return self.search_pages(turner, &query, rows_wanted, pages).await.map(Data::Matches);
+                let matches = self.search_pages(turner, &query, rows_wanted, pages).await?;
+                query.check()?;
+                return Ok(Data::Matches(matches));
             }
         }
         let (mut matches, _) = self.search_page(tree, &query, rows_wanted).await?;
         self.mind_other_pages(&mut matches, &query).await?;
+        query.check()?;
         if matches.is_empty() && matches.tree.root.unseen() > 0 {
             matches.gaps.push(Gap::Unseen(matches.tree.root.unseen()));
         }

@@ -1,13 +1,16 @@
 //! One look for a target that is a text: a ref, a line of a view, a name or a selector.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pith_browser::Error;
 use pith_browser::locator::{Locator, LocatorError};
-use pith_browser::tab::{Click, Settled, Tab};
+use pith_browser::tab::{Click, Settled, Tab, VisiblePart};
 use pith_view::named::{self, Miss, Phrase, Want, Wording};
-use pith_view::tree::{Node, Tree};
+use pith_view::safe;
+use pith_view::text::{clip, quote};
+use pith_view::tree::{Key, Node, Tree};
 
 use super::Element;
 use super::resolve::MOST_CANDIDATES;
@@ -25,6 +28,8 @@ const BEFORE_A_WORD: Duration = Duration::from_millis(400);
 const WHILE_BUSY: Duration = Duration::from_secs(2);
 /// The page is asked for the parts of so many controls at most. Words that more of them have name none.
 const MOST_TAKEN_APART: usize = 300;
+/// In characters: enough of a part to know it again.
+const LONGEST_PART_SHOWN: usize = 60;
 
 /// The search for one text.
 pub(super) struct NameSearch<'a> {
@@ -37,6 +42,8 @@ pub(super) struct NameSearch<'a> {
     /// The text as a selector, if it may be one.
     selector: Option<Result<Locator, LocatorError>>,
     sections_opened: usize,
+    /// By control, its parts that had the words at the last look.
+    parts: HashMap<Key, Vec<VisiblePart>>,
 }
 
 impl<'a> NameSearch<'a> {
@@ -52,7 +59,16 @@ impl<'a> NameSearch<'a> {
         // A word that could be a tag, such as Menu or Details, is one only in lower case.
         let may_select = line.is_none() && (Locator::is_explicit(text) || !text.starts_with(char::is_uppercase));
         let selector = may_select.then(|| Locator::parse(text));
-        Ok(Self { text, want, phrase: Phrase::parse(text), began: Instant::now(), line, selector, sections_opened: 0 })
+        Ok(Self {
+            text,
+            want,
+            phrase: Phrase::parse(text),
+            began: Instant::now(),
+            line,
+            selector,
+            sections_opened: 0,
+            parts: HashMap::new(),
+        })
     }
 
     /// The element, or `None` if it may yet come. On the `last` look, that is an error too.
@@ -116,8 +132,10 @@ impl<'a> NameSearch<'a> {
     }
 
     /// The nodes that a person would call so, though none has the very name. Each way counts only if the earlier fail.
-    async fn similar<'t>(&self, session: &mut Session, tree: &'t Tree, last: bool) -> Outcome<Vec<&'t Node>> {
-        let has_waited = |time: Duration| last || self.began.elapsed() >= time;
+    async fn similar<'t>(&mut self, session: &mut Session, tree: &'t Tree, last: bool) -> Outcome<Vec<&'t Node>> {
+        self.parts.clear();
+        let waited = self.began.elapsed();
+        let has_waited = |time: Duration| last || waited >= time;
         let is_busy = !matches!(session.call.settled, Settled::Quiet);
         if Locator::is_explicit(self.text) || is_busy && !has_waited(WHILE_BUSY) {
             return Ok(Vec::new());
@@ -129,7 +147,9 @@ impl<'a> NameSearch<'a> {
         }
         // For a tool that sets fields, a field comes before a card.
         if found.is_empty() && (matches!(self.want, Want::Any | Want::Control) || has_waited(BEFORE_A_WORD)) {
-            let having = with_part(&*session.tab().await?, wording.holders(tree, self.want), wording).await;
+            let mut having = wording.holders(tree, self.want);
+            self.parts = parts_named(&*session.tab().await?, &having, wording).await;
+            having.retain(|control| self.parts.contains_key(&control.key));
             found = phrase.in_scope(tree, named::narrowed(tree, having));
         }
         if found.is_empty() {
@@ -139,12 +159,30 @@ impl<'a> NameSearch<'a> {
     }
 
     fn take_similar(&self, session: &mut Session, tree: &Arc<Tree>, similar: Vec<&Node>) -> Outcome<Option<Element>> {
-        let (found, count) = elements(&similar);
+        let found: Vec<Element> = similar.iter().flat_map(|node| self.elements_for(session, node)).collect();
+        let count = found.len();
         let taken = self.only(tree, found, count)?;
         if let Some(element) = taken.as_ref().filter(|_| similar[0].is_control()) {
             session.events.push(Event::TakenFor { element: element.clone(), name: self.text.to_owned() });
         }
         Ok(taken)
+    }
+
+    /// A node as an element. One without a control's role may be a whole list that listens for its items, so there it is
+    /// the part with the words that is worked.
+    fn elements_for(&self, session: &Session, node: &Node) -> Vec<Element> {
+        let whole = Element::of(node);
+        let Some(parts) = self.parts.get(&node.key).filter(|_| !node.role.is_control()) else { return vec![whole] };
+        let as_element = |part: &VisiblePart| Element {
+            key: Key { id: part.id, ..node.key },
+            label: safe!(
+                "{} in {}",
+                quote(&clip(&session.secrets().hide(&part.text), LONGEST_PART_SHOWN)),
+                whole.label
+            ),
+            ..whole.clone()
+        };
+        parts.iter().map(as_element).collect()
     }
 
     /// The first elements that the text matches as a selector, and how many there are.
@@ -219,21 +257,22 @@ fn is_behind_dialog(tree: &Tree, node: &Node) -> bool {
     is_out_of_reach && tree.modal().is_some_and(|modal| modal.get(node.key).is_none())
 }
 
-/// Those of the controls that show the words as one whole part of themselves.
-async fn with_part<'t>(tab: &Tab, controls: Vec<&'t Node>, wording: &Wording) -> Vec<&'t Node> {
-    let mut having = Vec::new();
+/// For each of the controls that has any, its whole parts that are the words.
+async fn parts_named(tab: &Tab, controls: &[&Node], wording: &Wording) -> HashMap<Key, Vec<VisiblePart>> {
+    let mut named = HashMap::new();
     if controls.len() > MOST_TAKEN_APART {
-        return having;
+        return named;
     }
     for of_document in controls.chunk_by(|one, other| one.key.doc == other.key.doc) {
         let ids: Vec<u32> = of_document.iter().map(|node| node.key.id).collect();
         // Without the parts of them all, one might be taken where several have the words. The next look tries again.
-        let Ok(parts) = tab.visible_parts(of_document[0].key.doc, &ids).await else { return Vec::new() };
-        for (node, parts) in of_document.iter().zip(parts) {
-            if parts.iter().any(|part| wording.is_decorated_as(part)) {
-                having.push(*node);
+        let Ok(parts) = tab.visible_parts(of_document[0].key.doc, &ids).await else { return HashMap::new() };
+        for (node, mut parts) in of_document.iter().zip(parts) {
+            parts.retain(|part| wording.is_decorated_as(&part.text));
+            if !parts.is_empty() {
+                named.insert(node.key, parts);
             }
         }
     }
-    having
+    named
 }

@@ -6,6 +6,7 @@ mod confirm;
 mod enter;
 mod operate;
 mod resolve;
+mod text_part;
 
 use pith_browser::locator::Locator;
 use pith_browser::tab::Located;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pith_browser::tab::{Click, Delivery, FieldKind, Tab};
+use pith_browser::tab::{Click, Delivery, FieldKind, Goal, Tab};
 use pith_browser::{Error, Unusable};
 use pith_view::named::Want;
 use pith_view::tree::Key;
@@ -40,6 +40,7 @@ impl Work<'_> {
             Self::FormField(_) | Self::Operation(Operation::Tick(_)) => Want::Field,
             Self::Operation(Operation::Click(_) | Operation::Upload { .. }) => Want::Control,
             Self::Operation(Operation::Enter { .. } | Operation::Fill(_) | Operation::TypeKeys { .. }) => Want::Text,
+            Self::Operation(Operation::EditPart { .. }) => Want::Text,
             Self::Operation(Operation::Choose(_)) => Want::Choice,
             Self::Operation(_) => Want::Any,
         }
@@ -150,6 +151,13 @@ impl Session {
                 self.complete(&tab, sent, Performed::Hovered(element.clone())).await
             }
             Operation::DragTo(goal) => self.drag(element, goal).await,
+            Operation::DragBy(by) => {
+                let tab = self.begin_input().await?;
+                let sent = tab.drag(element.key, Goal::Distance(*by)).await;
+                let carried = sent.clone().unwrap_or_default();
+                self.complete(&tab, sent.map(drop), Performed::DraggedBy { element: element.clone(), by: *by, carried })
+                    .await
+            }
             Operation::Drop { paths, data } => {
                 let files = self.readable_paths(paths)?;
                 let tab = self.begin_input().await?;
@@ -165,7 +173,13 @@ impl Session {
             }
             Operation::Scroll { screens, sideways } => self.scroll(Some(element), *screens, *sideways).await,
             Operation::Enter { value, slowly, submit } => {
+                let was = self.text_in(element);
                 self.enter(element, value, Manner { slowly: *slowly, is_choice: false }).await?;
+                self.note_replaced(was);
+                if *submit { self.submit(element).await } else { Ok(()) }
+            }
+            Operation::EditPart { part, submit } => {
+                self.edit_part(element, part).await?;
                 if *submit { self.submit(element).await } else { Ok(()) }
             }
             Operation::Fill(value) => {
@@ -193,12 +207,12 @@ impl Session {
     async fn drag(&mut self, element: &Element, goal: &Target) -> Outcome {
         let goal = self.resolve(goal, Want::Any).await?;
         let tab = self.begin_input().await?;
-        match tab.reach_goal(element.key, goal.key).await {
-            Ok(()) => {}
+        let reached = match tab.reach_goal(element.key, goal.key).await {
+            Ok(reached) => reached,
             Err(Error::Gone) => return Err(Error::Gone.into()),
             Err(error) => return Err(self.error_about(goal, error).await),
-        }
-        let sent = tab.drag(element.key, goal.key).await;
+        };
+        let sent = tab.drag(element.key, Goal::Element(reached)).await;
         let carried = sent.clone().unwrap_or_default();
         self.complete(&tab, sent.map(drop), Performed::Dragged { from: element.clone(), to: goal, carried }).await
     }
@@ -220,10 +234,8 @@ impl Session {
             Some(element) => element.key,
             None => Key { id: 0, ..self.look().await?.root.key },
         };
-        let distance = screens.unwrap_or(TO_THE_END);
-        let (across, down) = if sideways { (distance, 0.0) } else { (0.0, distance) };
         let tab = self.begin_input().await?;
-        let reached = tab.scroll(area, across, down).await?;
+        let reached = tab.scroll(area, screens.unwrap_or(TO_THE_END), sideways).await?;
         self.complete(&tab, Ok(()), Performed::Scrolled { element: element.cloned(), screens, sideways, reached }).await
     }
 
@@ -246,11 +258,6 @@ impl Session {
         match tab.state().read(|state| state.chooser) {
             None if input.is_none() => Err(ActionError::NoChooser),
             Some(false) if files.len() > 1 => Err(ActionError::OneFileOnly),
-            _ if files.is_empty() && input.is_none() => {
-                tab.state().update(|state| state.chooser = None);
-                self.call.performed.push(uploaded);
-                Ok(())
-            }
             _ => {
                 let tab = self.begin_input().await?;
                 let sent = tab.upload(input, &files).await;

@@ -86,6 +86,12 @@ impl Comparison<'_> {
         self.now.iter().any(|fact| fact.can_name() && is_kept(fact) && !self.is_elsewhere(fact))
     }
 
+    /// Whether it still says what it was first named by, or that at another age.
+    pub fn has_kept_name(&self) -> bool {
+        let Some(lead) = self.told.iter().find(|fact| fact.can_name()) else { return true };
+        self.now.iter().any(|fact| fact.id() == lead.id() || ages::drift(&lead.text, &fact.text).is_some())
+    }
+
     /// Whether another record of the series has the fact.
     fn is_elsewhere(&self, fact: &Fact) -> bool {
         let own = self.now.iter().filter(|own| own.id() == fact.id()).count();

@@ -230,7 +230,10 @@ impl<'a> Identifier<'a> {
         // What stands around a form's field is drawn anew with it. In a list, another row's control is no replacement.
         let is_lone = alike.len() == 1 && (told.place.is_none() || told.role.is_field() && !told.has_alike);
         alike.retain(|path| {
-            (is_lone || self.compare_records(told, path, |comparison| comparison.is_same_record()))
+            (is_lone
+                || self.compare_records(told, path, |comparison| {
+                    comparison.has_kept_name() && comparison.is_same_record()
+                }))
                 && self.has_subject(told, path)
         });
         let [path] = &alike[..] else { return None };

@@ -64,6 +64,17 @@ impl Viewer {
         self.mention(tree, node)
     }
 
+    /// As [`Viewer::in_context`] for an element of a row or card. Any other is named without its neighbours.
+    pub fn in_record(&self, tree: &Tree, key: Key) -> Safe {
+        let path = tree.root.path_to(key).unwrap_or_default();
+        let has_record =
+            path.iter().any(|outer| outer.role == Role::Row) || crate::identity::record_name(&path).is_some();
+        match path.last() {
+            Some(node) if !has_record => self.mention(tree, node),
+            _ => self.in_context(tree, key),
+        }
+    }
+
     /// An element's role, name and ref, as a mark.
     pub fn mention(&self, tree: &Tree, node: &Node) -> Safe {
         let described = crate::named::describe(node);

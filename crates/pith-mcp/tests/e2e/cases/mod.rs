@@ -75,6 +75,7 @@ topics! {
     input
     limits
     looks
+    moving
     names
     operable
     reading
@@ -91,6 +92,7 @@ topics! {
     storms
     tabs
     targets
+    text_parts
     unseen
     waiting
     widgets
