@@ -65,23 +65,24 @@ function runsOf(root) {
  * @param {Run} before
  * @param {Run} after
  * @param {boolean} isCommand
+ * @param {boolean} isLast No run follows them. A number amid words, as in `Delete 3 files`, is no badge.
  */
-function areApart(before, after, isCommand) {
+function areApart(before, after, isCommand, isLast) {
   const differs = (/** @type {string} */ selector) =>
     closestOf(before.parent, selector) !== closestOf(after.parent, selector);
   if (differs('kbd,td,th,[role$=cell]')) return true;
   const hasOtherLook = before.style.fontSize !== after.style.fontSize || before.style.color !== after.style.color;
   const isOtherElement = before.parent !== after.parent;
-  if (isOtherElement && BADGE.test(after.text) && (hasOtherLook || before.block !== after.block)) return true;
+  const size = parseFloat(before.style.fontSize);
+  const isOnNextLine = after.first.top >= before.last.bottom - size / 2;
+  const gap = isOnNextLine ? 0 : Math.max(after.first.left - before.last.right, before.last.left - after.first.right);
+  if (gap > size) return true;
+  const isSetOff = hasOtherLook || before.block !== after.block || (gap > 1 && !after.followsSpace);
+  if (isOtherElement && isLast && BADGE.test(after.text) && isSetOff) return true;
   const isSameLook = !hasOtherLook && before.style.fontWeight === after.style.fontWeight;
   const continuesSentence = isSameLook && /^\s*\p{Ll}+(\s|$)/u.test(after.text);
   if (continuesSentence && isCommand) return false;
-
-  const size = parseFloat(before.style.fontSize);
-  const isOnNextLine = after.first.top >= before.last.bottom - size / 2;
   if (isOnNextLine) return before.block !== after.block || (isOtherElement && hasOtherLook);
-  const gap = Math.max(after.first.left - before.last.right, before.last.left - after.first.right);
-  if (gap > size) return true;
   // Words that a search has marked in an option are inside the element of the others, or touch them.
   const areSiblings = !isWithin(before.parent, after.parent) && !isWithin(after.parent, before.parent);
   const isSpaced = after.followsSpace || gap > 1;
@@ -95,14 +96,14 @@ function partsOf(el) {
   const root = matchesCss(el, 'input') ? (labelsOf(el)[0] ?? parentOf(el) ?? el) : el;
   const runs = runsOf(root);
   const role = roleOf(el);
-  // Something without a role is a button if it has no more than two runs on one line.
-  const isOneLine = runs.length === 2 && runs[1].first.top < runs[0].last.bottom - 1;
+  // Something without a role is a button if all its text is on one line.
+  const isOneLine = runs.every((run) => run.first.top < runs[0].last.bottom - 1);
   const isCommand = COMMAND_ROLES.has(role) || (/^(generic)?$/.test(role) && isOneLine);
   /** @type {{text: string, holder: Element}[]} */
   const parts = [];
   for (const [index, run] of runs.entries()) {
     const [before, part] = [runs[index - 1], parts.at(-1)];
-    if (!part || areApart(before, run, isCommand)) {
+    if (!part || areApart(before, run, isCommand, index === runs.length - 1)) {
       parts.push({ text: run.text, holder: run.parent });
       continue;
     }

@@ -52,9 +52,12 @@ async function* editPart({ id, words, text }) {
   const surface = textSurfaceOf(el);
   const hasKeyboard = () => {
     const focused = focusedElement();
+    // A frame has an active element also while the keyboard is in another.
+    if (window !== top && !document.hasFocus()) return false;
     return focused !== null && (isWithin(focused, el) || focused === surface.input);
   };
   if (!hasKeyboard()) {
+    window.focus();
     surface.input.focus();
     if (!hasKeyboard()) yield 'focus';
     await selectionHeard();

@@ -249,5 +249,12 @@ export async function* caretToEnd() {
   yield SELECT_ALL;
   await selectionHeard();
   yield keys('ArrowRight');
+  // In editable content, Firefox leaves it after the last paragraph and not in that.
+  const selection = getSelection();
+  const anchor = selection?.anchorNode;
+  /** @type {Node | null | undefined} */
+  let last = anchor instanceof HTMLElement && anchor.isContentEditable ? anchor.lastChild : null;
+  while (last?.lastChild) last = last.lastChild;
+  if (last instanceof Text) selection?.collapse(last, last.length);
   await selectionHeard();
 }
