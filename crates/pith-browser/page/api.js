@@ -1,6 +1,6 @@
 // The object through which the engine calls the page scripts. This is the entry of the core bundle.
 
-import { adoptSuspectedRoot } from './capture/capture.js';
+import { adoptSuspectedRoot } from './capture/suspects.js';
 import { methodNamed } from './registry.js';
 import { checkDocument } from './track/document.js';
 import { elementOf } from './track/records.js';

@@ -42,6 +42,8 @@ const MOST_MOVING_FRAMES = 40;
  */
 export function surfaceOf(el) {
   if (el instanceof HTMLAreaElement) return surfaceOfArea(el);
+  const face = entries.get(el)?.face;
+  if (face?.isConnected) return surfaceOf(face);
   const boxesOf = (/** @type {Element} */ part) =>
     [...Element.prototype.getClientRects.call(part)].filter((box) => box.width > 1 && box.height > 1);
   const parked = boxOf(el).right + scrollX < -PARKED_PX && matchesCss(el, 'input');

@@ -1,6 +1,5 @@
 // Writing one element as a node. Its record is filled in after its content, on which its name and flags depend.
 
-import { nameOfPaintedBox } from '../describe/beside.js';
 import {
   ariaStates,
   containerName,
@@ -16,49 +15,35 @@ import {
 } from '../describe/describe.js';
 import { Flag } from '../describe/flags.js';
 import { asksConsent } from '../describe/hints.js';
-import { iconName, isGlyph, tooltipIn } from '../describe/icons.js';
-import { FIELD_ROLES, Has, roleKind } from '../describe/kinds.js';
+import { Has } from '../describe/kinds.js';
 import { lookOf } from '../describe/looks.js';
-import { hasParts, isEmptyTarget, listensLikeSiblings } from '../describe/operable.js';
+import { hasParts } from '../describe/operable.js';
 import { pagerFlags } from '../describe/pager-flags.js';
 import { CHOSEN } from '../describe/siblings.js';
 import { colourOfCell, signIn } from '../describe/signs.js';
 import { hasRequiredMark, SORT_ARROWS, sortsColumn, withoutMarks } from '../describe/spelling.js';
-import { isOutOfSight, isUnseenControl } from '../describe/unseen.js';
-import { matchesCss, NAMED } from '../dom/aria.js';
+import { isUnseenControl } from '../describe/unseen.js';
+import { matchesCss } from '../dom/aria.js';
 import { attr, squash } from '../dom/dom.js';
 import { notesRowsOf } from '../dom/drawn-rows.js';
 import { rowsInScrollingBox, rowsScrolledFromOutside } from '../dom/long-lists.js';
-import { labelsOf } from '../dom/name.js';
 import { isVirtualTable, scrollsDown } from '../dom/scrolling.js';
 import { boxOf, fillsScreen } from '../dom/seen.js';
-import { NO_KIDS, numberEntry } from '../track/records.js';
-import {
-  addBreak,
-  addSign,
-  In,
-  LONGEST_SAID,
-  MOST_ELEMENTS,
-  MOST_TEXT,
-  startNode,
-  UNTIDY,
-  walk,
-  walkChildren,
-} from './capture.js';
+import { numberEntry } from '../track/records.js';
+import { walkChildren } from './capture.js';
+import { becomesFace, isClickTarget } from './clicks.js';
+import { forgetContent, isNamedByItsText, nameOfClickable, settleControl } from './naming.js';
+import { leavesSight } from './presence.js';
+import { addBreak, addSign, startNode } from './text.js';
+import { In, MOST_ELEMENTS, MOST_TEXT, walk } from './walk.js';
 
 /** @import { RoleKind } from '../describe/kinds.js' */
 /** @import { Entry } from '../track/records.js' */
 
-/** In characters. With more text, an element with a hand for a pointer is a section and not a card. */
-const LONGEST_CARD = 1000;
-/** In characters. With more text, an element that only has a listener is listening for what is inside it. */
-const LONGEST_LISTENER = 300;
 /** In characters. With more text, an element whose class says "alert" or "error" is a page about one. */
 const LONGEST_MESSAGE = 600;
-/** In characters. Unseen text names an icon only if it is as short as a name. */
-const LONGEST_UNSEEN_NAME = 60;
-/** In characters: a symbol with the white space around it. */
-const LONGEST_GLYPH = 40;
+/** In pixels. A positioned box no wider than this is the button that opens a popup, whatever its class. */
+const WIDEST_BUTTON = 60;
 /** A positioned box with a shadow is a popup from this `z-index` up. Lower ones only order the parts of a layout. */
 const LOWEST_POPUP_LAYER = 10;
 /** In pixels. A smaller canvas is an icon or a sparkline, and a smaller frame is a tracker. */
@@ -71,6 +56,7 @@ const SMALLEST_FRAME = 5;
  * @property {RoleKind} part Its role.
  * @property {CSSStyleDeclaration} style
  * @property {boolean} flows It is laid out inline.
+ * @property {boolean} isText It is laid out as a word is, with no box of its own.
  * @property {number} hints
  * @property {boolean} mayClick It may answer clicks, depending on what it holds.
  * @property {boolean} pointed It is where the pointer turns into a hand.
@@ -87,6 +73,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
   const { role } = part;
   const control = part.acting || tag === 'select';
   if ((role === 'iframe' || role === 'canvas') && isTooSmall(el, role)) return;
+  entry.role = role;
   startNode(flows, context);
   const { size, controls, fields, blocks, children, inline, said, lead, out, unseen, respelt, marks, namers } = walk;
   const slot = out.push('') - 1;
@@ -113,13 +100,15 @@ export function writeNode(entry, facts, context, inner, afresh) {
   entry.controls = walk.controls - controls;
   entry.fields = walk.fields - fields;
   const hasOnlyUnseenText = walk.unseen > unseen && !entry.size;
-  if (control && hasOnlyUnseenText && !entry.controls && !part.field && isUnseenControl(entry)) {
+  const isBare = control && !entry.size && !entry.controls && !(context & In.CANVAS);
+  if (isBare && (hasOnlyUnseenText && !part.field ? isUnseenControl(entry) : leavesSight(entry))) {
     forgetContent(entry, slot);
     out.pop();
     Object.assign(walk, { children, inline, said, lead, blocks });
     return;
   }
   let flags = flagsOf(entry, facts, context);
+  if (flags & Flag.CLICKABLE && context & In.CONTROL && becomesFace(entry, said)) flags &= ~Flag.CLICKABLE;
   if (flows && walk.blocks === blocks) flags |= Flag.INLINE;
   let name = '';
   let extras = extrasOf(el, role, tag, has);
@@ -140,17 +129,12 @@ export function writeNode(entry, facts, context, inner, afresh) {
     walk.lead = lead || squash(said) || ' ';
     walk.said = context & In.CONTROL ? `${said} ${walk.said}` : '';
   } else if (part.titled && (has || role === 'group' || role === 'table' || tag === 'svg')) {
-    name = containerName(el, role);
+    name = role === 'group' && out.length === slot + 1 ? '' : containerName(el, role);
   }
-  if (flags & Flag.CLICKABLE && !entry.size && !name) {
-    name = (hasOnlyUnseenText && unseenName(entry)) || iconName(el);
-    if (!name && !entry.controls && !(context & (In.POINTER | In.CONTROL))) name = nameOfPaintedBox(el, style);
-    if (!isTargetWithoutText(entry, facts, name)) {
-      flags &= ~Flag.CLICKABLE;
-      name = '';
-    }
-  } else if (flags & Flag.CLICKABLE && !name && entry.size <= LONGEST_GLYPH && isGlyph(squash(el.textContent ?? ''))) {
-    name = tooltipIn(el);
+  if (flags & Flag.CLICKABLE && !name) {
+    const given = nameOfClickable(entry, facts, context, hasOnlyUnseenText);
+    if (given === null) flags &= ~Flag.CLICKABLE;
+    else name = given;
   }
   const showsNothing = out.length === slot + 1 && !control && !name && !(flags & Flag.CLICKABLE);
   if (showsNothing && !(context & In.CONTROL) && (part.cell ? has || entry.kids.length : hasOnlyUnseenText)) {
@@ -173,7 +157,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
     if (!flows) addBreak(context);
     return;
   }
-  if (!(context & In.CONTROL)) entry.look = lookOf(entry, part, flags);
+  if (!(context & In.CONTROL)) entry.look = lookOf(entry, part, flags, facts.isText);
   if (part.cell && !entry.look && entry.size && !entry.controls) entry.look = colourOfCell(entry);
   if (entry.look === CHOSEN) flags |= Flag.SELECTED;
   else if (entry.look) extras += extra('s', entry.look);
@@ -196,29 +180,6 @@ export function writeNode(entry, facts, context, inner, afresh) {
   if (control && !entry.size) walk.size += name.length;
 }
 
-/**
- * Whether a link or button that holds nothing but text is named by that text: most are.
- * @param {Entry} entry
- * @param {Facts} facts
- * @returns {boolean}
- */
-function isNamedByItsText({ el, kind: { tag } }, { has, part }) {
-  if (
-    part.field ||
-    has & (Has.ROLE | Has.ARIA | Has.EDITABLE) ||
-    (tag !== 'a' && (tag !== 'button' || labelsOf(el).length))
-  )
-    return false;
-  const text = walk.said.trim();
-  return walk.said === el.textContent && !UNTIDY.test(text) && !isGlyph(text);
-}
-
-/** Whether something that answers clicks, and has no text, is worth a ref. @param {Entry} entry @param {Facts} facts @param {string} name */
-function isTargetWithoutText(entry, { style, pointed }, name) {
-  if (entry.controls && !name) return false;
-  return isEmptyTarget(entry.el, style, pointed || name !== '') && !isOutOfSight(entry);
-}
-
 /** Frames and pictures too small to hold anything. @param {Element} el @param {string} role @returns {boolean} */
 function isTooSmall(el, role) {
   const box = boxOf(el);
@@ -234,61 +195,10 @@ function writeOptions(select) {
   }
 }
 
-/** The text that an icon hides for screen readers, as its name. @param {Entry} entry @returns {string} */
-function unseenName(entry) {
-  const text = squash(entry.el.textContent ?? '');
-  return text.length <= LONGEST_UNSEEN_NAME && !isUnseenControl(entry) ? text : '';
-}
-
 /** @param {Element} block A `<pre>`. @returns {string | undefined} The language that its classes name. */
 function languageOf(block) {
   const classes = `${attr(block, 'class')} ${block.firstElementChild?.className}`;
   return classes.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1];
-}
-
-/** Takes back the records of an element's content. @param {Entry} entry @param {number} slot Of its own record. */
-function forgetContent(entry, slot) {
-  walk.out.length = slot + 1;
-  if (entry.kids === NO_KIDS) return;
-  const pending = [...entry.kids];
-  for (let kid; (kid = pending.pop());) {
-    kid.written = kid.control = false;
-    for (const inner of kid.kids) pending.push(inner);
-  }
-}
-
-/**
- * Names a control, and takes back its content if the name or value says it all.
- * @param {Entry} entry
- * @param {string} role
- * @param {number} slot
- * @param {string} extras
- * @param {{isRespelt: boolean, hasMarks: boolean}} content What the walk has counted in it.
- */
-function settleControl(entry, role, slot, extras, { isRespelt, hasMarks }) {
-  const { el } = entry;
-  const said = squash(walk.said);
-  // A link in a tab, or a button in a link, is one control.
-  const doubled =
-    entry.controls === 1 && !entry.fields && walk.lead === ' ' && !FIELD_ROLES.has(role) && !el.querySelector('input');
-  if (doubled) entry.controls = 0;
-  const own = entry.controls ? walk.lead.trim() || (walk.lead ? '' : said) : said;
-  if (FIELD_ROLES.has(role)) {
-    if (!entry.controls) forgetContent(entry, slot);
-    return { name: markedName(el, role), extras: extras.startsWith('\tv') ? extras : extra('v', own) + extras };
-  }
-  if (entry.controls) return { name: squash(attr(el, 'aria-label') ?? '') || own, extras };
-  let name = (isRespelt && !matchesCss(el, NAMED) && said) || markedName(el, role) || said || iconName(el);
-  const tooltip = isGlyph(name) ? tooltipIn(el) : '';
-  // The symbol stays as its content, by which it can still be named.
-  if (tooltip && tooltip !== name) return { name: tooltip, extras };
-  if (hasMarks && !doubled && !roleKind(role).toggle) return { name, extras };
-  // A picture beside a word often has that word as its own name.
-  if (name === `${said} ${said}`) name = said;
-  const tight = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  if (name === said || doubled || (said.length < LONGEST_SAID && tight(name).includes(tight(said))))
-    forgetContent(entry, slot);
-  return { name, extras };
 }
 
 /**
@@ -321,7 +231,7 @@ function flagsOf(entry, facts, context) {
   if (entry.floats && (entry.size || entry.controls) && !isPartOfGrid) {
     if (style.position === 'fixed') {
       if (!part.acting) flags |= Flag.FLOATING;
-    } else if (isPopup(facts)) {
+    } else if (isPopup(facts) && boxOf(el).width > WIDEST_BUTTON) {
       // A popup with the class "menu" is not the site's navigation.
       flags = (flags | Flag.FLOATING) & ~Flag.CHROME;
     }
@@ -340,27 +250,8 @@ function flagsOf(entry, facts, context) {
   return flags;
 }
 
-/** Whether an element that may answer clicks is a thing to click. @param {Entry} entry @param {Facts} facts */
-function isClickTarget(entry, { part, pointed, listens, member }) {
-  if (part.neverClickable || part.series) return false;
-  // Grids listen on every cell, to select it; a cell is clicked by its text.
-  if (!pointed && part.role.endsWith('cell')) return false;
-  if (!entry.controls) return entry.size < (pointed ? LONGEST_CARD : LONGEST_LISTENER);
-  // A card with a link inside counts only if it has text of its own.
-  const hasOwnText = entry.size > controlText(entry);
-  if (!hasOwnText || entry.kind.tag === 'label') return false;
-  if (pointed) return entry.size < LONGEST_CARD;
-  const isRow = listens ? listensLikeSiblings(entry.el) : member && part.role === 'listitem';
-  return isRow && entry.size < LONGEST_LISTENER;
-}
-
 /** Whether an element with `position: absolute` is a popup, and not a part of the layout. @param {Facts} facts */
 function isPopup({ part, style, hints }) {
   if (hints & Flag.FLOATING || /^(menu|listbox|tooltip|dialog)$/.test(part.role)) return true;
   return Number(style.zIndex) >= LOWEST_POPUP_LAYER && style.boxShadow !== 'none';
-}
-
-/** How much of an element's text is in its controls. @param {Entry} entry @returns {number} */
-function controlText(entry) {
-  return entry.kids.reduce((sum, kid) => sum + (kid.control ? kid.size : kid.controls ? controlText(kid) : 0), 0);
 }

@@ -5,8 +5,9 @@ import { focusedElement } from '../dom/seen.js';
 import { register } from '../registry.js';
 import { documentNumber } from '../track/document.js';
 import { nearestWritten } from '../track/records.js';
-import { captureDocument, serial, walk } from './capture.js';
+import { captureDocument, serial } from './capture.js';
 import { sight } from './sight.js';
+import { walk } from './walk.js';
 
 register({
   /**

@@ -13,6 +13,7 @@ import { canvasColour } from './backdrop.js';
  * @property {Colour} ink The colour of its first text, or of its icon.
  * @property {number} edge How strongly it is framed or underlined: pixels times the colour's distance from the backdrop.
  * @property {number} boldShare The part of its text that is bold, from 0 to 1.
+ * @property {boolean} startsBold
  */
 
 const WHITE = [255, 255, 255, 1];
@@ -29,7 +30,10 @@ export function backdropIn(el) {
   const layers = [];
   for (let at = /** @type {Element | null} */ (el); at && layers[0]?.[3] !== 1; at = parentOf(at))
     layers.unshift(colourOf(getComputedStyle(at).backgroundColor));
-  return layers.reduce((under, layer) => over(layer, 1, under), canvasColour() ?? WHITE);
+  return layers.reduce(
+    (under, layer) => over(layer, 1, under),
+    (layers[0]?.[3] === 1 ? null : canvasColour()) ?? WHITE,
+  );
 }
 
 /** @param {Colour} top @param {number} opacity @param {Colour} under @returns {Colour} */
@@ -50,8 +54,8 @@ export function appearanceOf(layers, backdrop) {
     fill = over(colourOf(isShape ? style.fill : style.backgroundColor), opacity, fill);
     edge = Math.max(edge, edgeOf(el, style, backdrop));
   }
-  const { colour, boldShare } = textIn(outer);
-  return { fill, ink: over(colour ?? iconColour(layers[layers.length - 1]), opacity, fill), edge, boldShare };
+  const { colour, ...weight } = textIn(outer);
+  return { fill, ink: over(colour ?? iconColour(layers[layers.length - 1]), opacity, fill), edge, ...weight };
 }
 
 /** @param {Element} el @param {CSSStyleDeclaration} style @param {Colour} backdrop @returns {number} */
@@ -73,18 +77,21 @@ function textIn(el) {
   const walker = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
   /** @type {Colour | null} */
   let colour = null;
-  let [all, bold] = [0, 0];
+  let [all, bold, startsBold] = [0, 0, false];
   for (let count = 0; count < MOST_TEXTS && walker.nextNode();) {
     const { length } = walker.currentNode.nodeValue?.trim() ?? '';
     const holder = trueProperty(walker.currentNode, 'parentElement');
     if (!length || !holder || !isDrawn(holder)) continue;
-    count++;
     const style = getComputedStyle(holder);
+    const isBadge = count++ > 0 && holder !== el && holder.localName !== 'td' && colourOf(style.backgroundColor)[3] > 0;
+    if (isBadge) continue;
     colour ??= colourOf(holder instanceof SVGElement ? style.fill : style.color);
     all += length;
-    if (Number(style.fontWeight) >= BOLD) bold += length;
+    if (Number(style.fontWeight) < BOLD) continue;
+    bold += length;
+    startsBold ||= count === 1;
   }
-  return { colour, boldShare: all && bold / all };
+  return { colour, boldShare: all && bold / all, startsBold };
 }
 
 /** The colour of a shape or of a font's icon. @param {Element} el @returns {Colour} */

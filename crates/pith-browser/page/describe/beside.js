@@ -3,9 +3,10 @@
 import { ariaCache, matchesCss } from '../dom/aria.js';
 import { colourOf } from '../dom/colour.js';
 import { attr, parentOf, squash, tagOf, trueProperty } from '../dom/dom.js';
-import { labelsOf } from '../dom/name.js';
+import { labelsOf, nameOf } from '../dom/name.js';
 import { boxOf, isDrawn, isPlainlySeen } from '../dom/seen.js';
 import { shownText } from './hints.js';
+import { iconName } from './icons.js';
 import { noteLender } from './lenders.js';
 import { areKin } from './markup.js';
 
@@ -19,6 +20,8 @@ const LONGEST_WORDS = 80;
 const WIDEST_GAP = 24;
 /** In pixels. A higher box is a tile, and no switch or tick box. */
 const HIGHEST_BOX = 36;
+/** An editor keeps its value in a few hidden fields. With more fields, a section is a form. */
+const MOST_HIDDEN_FIELDS = 4;
 const FIELDS = 'input:not([type=hidden]),select,textarea';
 const CONTROLS = `${FIELDS},button,a[href],[role=button],[role=switch],[role=checkbox],[role=combobox],[contenteditable]`;
 
@@ -51,6 +54,22 @@ export function nameOfPaintedBox(el, style) {
   const isOneOfSeveral = [el.previousElementSibling, el.nextElementSibling].some((other) => other && isBlank(other));
   if (!isPainted || isOneOfSeveral || boxOf(el).height > HIGHEST_BOX) return '';
   return wordsBeside(el, 'nextSibling', true) || wordsBeside(el, 'previousSibling', true);
+}
+
+/**
+ * A last resort for a field's name: the icon in its label, or the name of a section in which it is the only field.
+ * @param {Element} el
+ * @returns {string}
+ */
+export function nameFromAround(el) {
+  const [label] = labelsOf(el);
+  const icon = label?.querySelector('svg,i,img')?.parentElement;
+  if (icon && !icon.contains(el)) return iconName(icon);
+  const section = parentOf(el)?.closest('fieldset,section[aria-labelledby],[role=group],[role=region]');
+  const fields = section?.querySelectorAll(`${FIELDS},[contenteditable=true]`) ?? [];
+  if (!section || fields.length > MOST_HIDDEN_FIELDS || [...fields].some((other) => other !== el && isDrawn(other)))
+    return '';
+  return nameOf(section, 'group');
 }
 
 /** The text of a `<label>` or a header that stands before a field. @param {Element} el @returns {string} */

@@ -14,17 +14,18 @@ const FAINT_INK = 110;
 /** An edge stands out if it is so many times the usual one, and so much more. */
 const EDGE_RATIO = 1.5;
 const EDGE_MARGIN = 80;
-/** Shares of a text. Some of it is bold from the first on, and all of it from the second. */
+/** The share of a text that makes it look bold, beside one that has no bold in it. */
 const SOME_BOLD = 0.2;
-const ALL_BOLD = 0.95;
-/** A sibling with no more of its text in bold than this is visibly lighter than one that is all bold. */
-const PARTLY_BOLD = 0.6;
 /** With fewer rows than this, two alternating colours cannot be told from a chosen row. */
 const FEWEST_STRIPED = 4;
 
-/** Whether one sibling is bold, beside one with the least bold text. @param {number} share @param {number} least */
-export function isBolder(share, least) {
-  return (share >= SOME_BOLD && least === 0) || (share >= ALL_BOLD && least <= PARTLY_BOLD);
+/** For each sibling `bold` or ''. @param {Appearance[]} all @returns {string[]} */
+export function weightsOf(all) {
+  const oneHasNone = all.some(({ boldShare }) => boldShare === 0);
+  const oneStartsLight = all.some(({ startsBold }) => !startsBold);
+  return all.map(({ boldShare, startsBold }) =>
+    (oneHasNone && boldShare >= SOME_BOLD) || (oneStartsLight && startsBold) ? 'bold' : '',
+  );
 }
 
 /** @param {Appearance} one @param {Appearance} other @returns {boolean} */

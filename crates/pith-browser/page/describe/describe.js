@@ -7,8 +7,9 @@ import { ariaAttribute, internalAria } from '../dom/internals.js';
 import { labelsOf, nameOf } from '../dom/name.js';
 import { scrollsDown } from '../dom/scrolling.js';
 import { boxOf, isDrawn, isPlainlySeen, isRestyled, isTuckedAway, isWithin } from '../dom/seen.js';
-import { borrowedName } from './beside.js';
+import { borrowedName, nameFromAround } from './beside.js';
 import { Flag } from './flags.js';
+import { shownText } from './hints.js';
 import { attributesOf, FIELD_ROLES, getAttributeNames, Has, roleKind } from './kinds.js';
 import { formattedValue } from './rich-text.js';
 import { orderByArrow, withoutMarks } from './spelling.js';
@@ -24,6 +25,7 @@ const PHRASING_ROLES = wordSet(
 export const CODE_EDITORS = '.monaco-editor,.CodeMirror,.cm-editor,.ace_editor';
 /** In characters. */
 const LONGEST_VALUE = 200000;
+const LONGEST_LABEL = 160;
 const LONGEST_ADDRESS = 2000;
 
 /**
@@ -191,23 +193,31 @@ export function takesLabel(el, role) {
   return field || toggle || el instanceof HTMLInputElement || el instanceof HTMLSelectElement;
 }
 
+/** @param {Element} el @param {string} role @returns {boolean} */
+function opensList(el, role) {
+  return role === 'combobox' || (role === 'button' && attr(el, 'aria-haspopup') === 'listbox');
+}
+
 /** The name of a control, with any marks that its label has. @param {Element} el @param {string} role @returns {string} */
 export function markedName(el, role) {
   if (role === 'textbox' && isCodeEditor(el))
     return (
       squash(attr(editorInput(el) ?? el, 'aria-label') ?? '').split(/[;.]/)[0] || borrowedName(el, false) || 'Editor'
     );
-  const selfNamed =
-    role === 'combobox' &&
-    attr(el, 'aria-labelledby') !== null &&
-    referredBy(el, 'aria-labelledby').every((label) => el.contains(label));
-  let name = selfNamed ? '' : nameOf(el, role);
+  const labels = opensList(el, role) ? referredBy(el, 'aria-labelledby') : [];
+  // A drop-down is often labelled by its own value as well.
+  const outer = labels.filter((label) => !el.contains(label));
+  let name;
+  if (outer.length === labels.length) name = nameOf(el, role);
+  else
+    name =
+      outer.map((label) => shownText(label, LONGEST_LABEL)).join(' ') || (role === 'combobox' ? '' : nameOf(el, role));
   if (/[\ue000-\uf8ff]/.test(name)) name = squash(name.replace(/[\ue000-\uf8ff]/g, ''));
   if (!takesLabel(el, role)) return name;
   const placeholder = attr(el, 'placeholder') ?? attr(el, 'aria-placeholder') ?? attr(el, 'data-placeholder') ?? '';
   const isOnlyHint = name === squash(placeholder) && attr(el, 'aria-label') === null && labelsOf(el).length === 0;
   if (name && !isOnlyHint) return name;
-  return borrowedName(el, roleKind(role).toggle) || name || placeholder;
+  return borrowedName(el, roleKind(role).toggle) || name || placeholder || nameFromAround(el);
 }
 
 /**
@@ -345,6 +355,9 @@ export function extrasOf(el, role, tag, has) {
   }
 }
 
+/** An address that resolving would leave as it is: a path with no dot segment, on a host in lower case or on none. */
+const PLAIN_ADDRESS =
+  /^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/;
 /** What a path is relative to in this walk; '' if it is no origin on the web. */
 let baseOrigin = '';
 
@@ -357,9 +370,10 @@ export function noteBase(base) {
 function addressOf(link) {
   const written = attr(link, 'href');
   if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) return written;
-  // The browser is slow to resolve an address, and a plain path needs nothing but the origin before it.
-  const isPlainPath = baseOrigin !== '' && written !== null && /^(?:\/[\w(][\w(),:.-]*)+\/?$/.test(written);
-  return (isPlainPath ? baseOrigin + written : link.href).slice(0, LONGEST_ADDRESS);
+  // The browser is slow to resolve an address, and a plain one needs at most the origin before it.
+  const plain = baseOrigin !== '' && written !== null ? PLAIN_ADDRESS.exec(written) : null;
+  if (!plain) return link.href.slice(0, LONGEST_ADDRESS);
+  return ((plain[1] ? '' : baseOrigin) + written).slice(0, LONGEST_ADDRESS);
 }
 
 /** @param {Element} el @param {string} role @returns {string} */

@@ -10,6 +10,8 @@ import { signDrawnBy } from './tick.js';
 const MOST_PARTS = 8;
 /** Among more shapes than these, the words on each are not sought: that takes time by the square. */
 const MOST_IN_GROUP = 60;
+/** In UTF-16 units: an emoji may be several code points. */
+const LONGEST_GLYPH = 8;
 const TIP_ATTRIBUTES = [
   'title',
   'data-tooltip',
@@ -28,7 +30,7 @@ const TIP_ATTRIBUTES = [
 const ICON_CLASS =
   /(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g;
 const COMMON_ICONS = new RegExp(
-  `(?:\\b|_)(${`close delete remove trash edit pencil add plus minus search filter next prev back play pause copy share
+  `(?:\\b|_)(${`close delete rename remove trash edit pencil add plus minus search filter next prev back play pause copy share
     settings gear expand collapse refresh download upload menu star heart favorite bookmark pin flag archive print save
     undo redo lock info help check tick cross`.replace(/\s+/g, '|')})(?:\\b|_)`,
   'i',
@@ -81,7 +83,7 @@ export function pictureName(el) {
     (part) => attr(part, 'data-icon') ?? attr(part, 'icon') ?? attr(part, 'data-testid')?.match(/^(\w+)Icon$/)?.[1],
     ligatureOf,
     (part) => firstTelling(part, ICON_CLASS),
-    (part) => `${classesOf(part)} ${attr(part, 'id')}`.match(COMMON_ICONS)?.[1],
+    (part) => inWords(`${classesOf(part)} ${attr(part, 'id')} ${attr(part, 'data-testid')}`).match(COMMON_ICONS)?.[1],
     (part) => firstTelling(part, /(?:^|[\s_-])([a-z]{3,})[ -]icon\b/g),
     (part) => (tagOf(el) === 'a' ? null : attr(part, 'src')?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1]),
     (part) => (tagOf(part) === 'svg' ? signDrawnBy(part) : null),
@@ -89,13 +91,38 @@ export function pictureName(el) {
   const parts = partsOf(el);
   for (const guess of guesses) {
     const icon = parts.map(guess).find(Boolean);
-    if (icon)
-      return `${icon
-        .replace(/([a-z])([A-Z])/g, '$1 $2')
-        .replace(/[-_]+/g, ' ')
-        .toLowerCase()} icon`;
+    if (icon) return `${inWords(icon.replace(/^.*:/, ''))} icon`;
   }
   return '';
+}
+
+/** @param {string} identifier @returns {string} */
+function inWords(identifier) {
+  return identifier
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[-_]+/g, ' ')
+    .toLowerCase();
+}
+
+/** What the pointer's shape says of a target with no name. @param {string} cursor @returns {string} */
+export function handleName(cursor) {
+  if (cursor.endsWith('-resize')) return 'resize handle';
+  return cursor === 'grab' || cursor === 'move' ? 'drag handle' : '';
+}
+
+/**
+ * Whether a picture is an icon whose label is only what its library calls it, such as `caret-down`.
+ * @param {Element} picture
+ * @returns {boolean}
+ */
+export function isLibraryIcon(picture) {
+  return tagOf(picture) !== 'img' && /^[a-z]+(-[a-z]+)*$/.test(attr(picture, 'aria-label') ?? '');
+}
+
+/** Whether a picture is called an arrow, which shows that something opens or sorts. @param {Element} picture */
+export function isArrow(picture) {
+  const name = attr(picture, 'aria-label') ?? attr(picture, 'alt') ?? '';
+  return /^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.test(name);
 }
 
 /** The words that are written on a shape, or else what its drawing calls it. @param {Element} shape @returns {string} */
@@ -115,6 +142,7 @@ function shapeName(shape) {
 
 /** Whether a name is only a symbol or one letter, which a tooltip explains better. @param {string} name */
 export function isGlyph(name) {
-  // An emoji may be several code points.
-  return name !== '' && name.length <= 8 && /^(?:[^\p{L}\p{N}]+|[a-z])$/iu.test(name);
+  return (
+    name !== '' && name.length <= LONGEST_GLYPH && !/\w\w|\d/.test(name) && /^(?:[^\p{L}\p{N}]+|[a-zA-Z])$/u.test(name)
+  );
 }

@@ -65,7 +65,9 @@ export const roleKind = remembering((role) => ({
       role,
     ),
   neverClickable:
-    /^(main|dialog|alertdialog|navigation|banner|form|listbox|menu|tablist|tabpanel|tree|treegrid|iframe)$/.test(role),
+    /^(main|dialog|alertdialog|navigation|banner|form|listbox|menu|tablist|tabpanel|toolbar|tree|treegrid|iframe)$/.test(
+      role,
+    ),
 }));
 
 /** Which attributes an element has, so that the walk need not ask for each. */

@@ -1,13 +1,13 @@
 // The state that only style shows of one node: which nodes are asked, and keeping their answers up to date.
 
 import { matchesCss } from '../dom/aria.js';
-import { parentOf, trueProperty } from '../dom/dom.js';
+import { attr, parentOf, trueProperty } from '../dom/dom.js';
 import { entries } from '../track/records.js';
 import { appearanceOf, backdropIn } from './appearance.js';
 import { toneOfChange } from './contrast.js';
 import { Flag } from './flags.js';
 import { Has } from './kinds.js';
-import { areKin, layersOf, markupOf, MOST_LAYERS } from './markup.js';
+import { areKin, layersOf, markupOf, mentionsChoice, MOST_LAYERS } from './markup.js';
 import { CHOSEN, compareChildren } from './siblings.js';
 
 /** @import { Entry } from '../track/records.js' */
@@ -22,30 +22,52 @@ const STATED = Flag.SELECTED | Flag.PRESSED | Flag.CURRENT | Flag.CHECKED | Flag
 const HOLDS_CHOICE =
   ':checked:not(option),[aria-checked=true],[aria-selected=true],[aria-current]:not([aria-current=false])';
 
+/** In a long document, which is mostly text, only what is likely to have a state is compared. */
+let isLongDocument = false;
+
+/** Call it at the start of each walk. @param {boolean} isLong */
+export function prepareLooks(isLong) {
+  isLongDocument = isLong;
+  window.addEventListener('pointerdown', notePress, true);
+}
+
 /**
  * The words for how a node stands out, or `CHOSEN`.
  * @param {Entry} entry Its content has been walked.
  * @param {RoleKind} part
  * @param {number} flags
+ * @param {boolean} isText It is laid out as a word is.
  * @returns {string}
  */
-export function lookOf(entry, part, flags) {
+export function lookOf(entry, part, flags, isText) {
   if (flags & STATED || part.field || part.toggle || entry.size > LONGEST_MEMBER) return '';
   if (!entry.control) return entry.has & STYLED && entry.size ? lookOfRecord(entry, part, flags) : '';
   // What opens a menu is often lit while that is open.
   if (flags & Flag.EXPANDED && part.role !== 'treeitem') return '';
   const kind = part.role === 'button' || part.role === 'link' ? 'button' : 'choice';
-  const member = memberFor(entry);
+  const member = isText && isLongDocument && part.role === 'link' && !mayBeCurrent(entry) ? null : memberFor(entry);
   const look = member ? lookAmongSiblings(member, kind) : '';
   return look || (hasBeenPressed ? lookSincePress(entry.el) : '');
+}
+
+/** Whether the markup of an element, or of a wrapper, may call it chosen. @param {Entry} entry @returns {boolean} */
+function mayBeCurrent(entry) {
+  let at = /** @type {Entry | null} */ (entry);
+  for (let depth = 1; at && depth < MOST_LAYERS; depth++, at = at.parent) {
+    if (at.has & Has.STATE || (at.has & Has.CLASS && mentionsChoice(attr(at.el, 'class') ?? ''))) return true;
+  }
+  return false;
 }
 
 /** @param {Entry} entry @param {RoleKind} part @param {number} flags @returns {string} */
 function lookOfRecord(entry, { role, cell }, flags) {
   const { el } = entry;
+  // An article's boxes and tables are laid out with rows that start with a heading.
+  const isDataRow = role === 'row' && (entry.kids[0]?.kind.tag !== 'th' || (entry.has & Has.CLASS) !== 0);
+  if (isLongDocument && !isDataRow && !mayBeCurrent(entry)) return '';
   let look = '';
   if (role === 'row' || role === 'listitem' || role === 'article') {
-    look = lookAmongSiblings(entry, 'row');
+    look = lookAmongSiblings(entry, isLongDocument ? 'entry' : 'row');
   } else if (cell) {
     look = entry.size <= 2 && lookAmongSiblings(entry, 'row') === CHOSEN ? CHOSEN : '';
   } else if (!role && !(flags & (Flag.LABEL | Flag.FLOATING)) && !entry.fields && entry.has & Has.CLASS) {
@@ -117,7 +139,7 @@ const pressed = new WeakMap();
 let hasBeenPressed = false;
 
 /** Notes how the control under a press looks, before the page answers. @param {Event} event */
-export function notePress(event) {
+function notePress(event) {
   const isControl = (/** @type {EventTarget} */ target) => target instanceof Element && entries.get(target)?.control;
   const el = /** @type {Element | undefined} */ (event.composedPath().find(isControl));
   if (!el || pressed.has(el) || entries.get(el)?.look || matchesCss(el, 'input,select,textarea,[aria-expanded]'))

@@ -68,6 +68,11 @@ export function innerMarkupOf(el) {
   return markup;
 }
 
+/** A quick test that markup fails if `isCalledChosen` would. @param {string} markup @returns {boolean} */
+export function mentionsChoice(markup) {
+  return /activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.test(markup);
+}
+
 const saysChosen = remembering((name) => {
   const words = name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
   return CHOSEN_CLASS.test(words) && !DENYING_CLASS.test(words);

@@ -5,16 +5,16 @@ import { matchesCss } from '../dom/aria.js';
 import { attr, tagOf, trueProperty } from '../dom/dom.js';
 import { boxOf, isDrawn } from '../dom/seen.js';
 import { appearanceOf, backdropIn } from './appearance.js';
-import { differs, isBolder, tonesOf } from './contrast.js';
-import { areKin, innerMarkupOf, isCalledChosen, layersOf, markupOf } from './markup.js';
+import { differs, tonesOf, weightsOf } from './contrast.js';
+import { areKin, innerMarkupOf, isCalledChosen, layersOf, markupOf, mentionsChoice } from './markup.js';
 
 /** @import { Colour } from '../dom/colour.js' */
 /** @import { Appearance } from './appearance.js' */
 
 /**
  * What the siblings are. A `button` or link often differs from its neighbour by importance alone; a `choice` is anything
- * else to click; a `row` is a record of a list or table; a `block` has no role.
- * @typedef {'button' | 'choice' | 'row' | 'block'} Kind
+ * else to click; a `row` is a record of a list or table, and an `entry` is one in a long document; a `block` has no role.
+ * @typedef {'button' | 'choice' | 'row' | 'entry' | 'block'} Kind
  */
 
 /**
@@ -30,6 +30,8 @@ export const CHOSEN = 'selected';
 const MOST_READ_DEEPLY = 60;
 /** Siblings with more kinds of markup than these are not compared. */
 const MOST_SAMPLES = 130;
+/** A series of buttons or blocks has at most so many states. */
+const MOST_STATES = 6;
 /** In characters. Cells of one row are compared only if none has more, as days and hours have not. */
 const LONGEST_DAY = 8;
 const SWITCHED_OFF = ':disabled,[aria-disabled=true]';
@@ -57,24 +59,32 @@ export function compareChildren(parent, kind) {
 
 /** The children, sorted into those that are built alike. @param {Element} parent @param {Kind} kind @returns {Member[][]} */
 function seriesIn(parent, kind) {
-  const isLong = trueProperty(parent, 'childElementCount') > MOST_READ_DEEPLY;
+  const isLong = kind === 'entry' || trueProperty(parent, 'childElementCount') > MOST_READ_DEEPLY;
   /** @type {Map<string, Member[]>} */
   const series = new Map();
   for (let el = trueProperty(parent, 'firstElementChild'); el; el = trueProperty(el, 'nextElementSibling')) {
     const tag = tagOf(el);
     if (tag === 'td' && (el.textContent?.trim().length ?? 0) > LONGEST_DAY) return [];
-    const layers = isLong && tag === 'tr' ? [el] : layersOf(el);
+    const layers = kind === 'entry' || (isLong && tag === 'tr') ? [el] : layersOf(el);
     let shape = tag;
     if (tag === 'tr') shape += `${el.childElementCount} ${el.firstElementChild?.localName}`;
+    else if (attr(el, 'role') === 'row') shape += el.querySelector('[role=columnheader]') ? 'header' : 'row';
     else if (!isLong) shape += `${attr(el, 'role')} ${trueProperty(el, 'textContent')?.trim() === ''}`;
     // The rows of a long list often carry their numbers in a class.
     const markup = isLong ? markupOf(layers).replace(/[-_]\d+\b/g, '') : markupOf(layers);
     const member = { el, layers, markup };
+    // A form's main button stands out because it is that.
+    if (kind === 'button' && layers.some(submits)) shape += 'submit';
     if (!series.get(shape)?.push(member)) series.set(shape, [member]);
   }
   return [...series.values()].map((members) =>
     isLong ? members : members.filter((one) => isPeer(one, members, kind)),
   );
+}
+
+/** @param {Element} el @returns {boolean} */
+function submits(el) {
+  return attr(el, 'type') === 'submit';
 }
 
 /** @param {Member} member @param {Member[]} all @param {Kind} kind @returns {boolean} */
@@ -87,7 +97,7 @@ function isPeer({ el, layers }, all, kind) {
 function wordsFor(members, parent, kind) {
   if (members.length === 0) return [];
   const isOperable = kind === 'button' || kind === 'choice';
-  const readsDeeply = kind !== 'block' && kind !== 'button' && members.length <= MOST_READ_DEEPLY;
+  const readsDeeply = (kind === 'choice' || kind === 'row') && members.length <= MOST_READ_DEEPLY;
   const keys = members.map(({ el, markup }) => markup + (readsDeeply ? innerMarkupOf(el) : ''));
   const isUniform = members.every(({ markup }) => markup === members[0].markup);
   if (isUniform && isOperable) {
@@ -95,6 +105,7 @@ function wordsFor(members, parent, kind) {
     if (shared && !statesChoice(members)) return members.map(() => shared);
   }
   if (keys.every((key) => key === keys[0])) return [];
+  if (kind !== 'choice' && kind !== 'row' && !repeatsMarkup(members) && !members.some(isChosen)) return [];
   const backdrop = backdropIn(parent);
   const appearances = appearancesOf(members, keys, backdrop);
   if (!appearances) return [];
@@ -112,8 +123,7 @@ function wordsFor(members, parent, kind) {
   if (isStated || chosen.includes(true)) tones = tones.map((tone) => (tone === 'highlighted' ? '' : tone));
   tones = explainedByMarkup(tones, members, kind);
   if (!isUniform && isOperable) knownTones.set(parent, new Map(members.map(({ markup }, at) => [markup, tones[at]])));
-  const least = appearances.reduce((share, one) => Math.min(share, one.boldShare), 1);
-  const weights = appearances.map(({ boldShare }) => (isBolder(boldShare, least) ? 'bold' : ''));
+  const weights = weightsOf(appearances);
   const bolds = readsDeeply ? weights : explainedByMarkup(weights, members, kind);
   return members.map((_, at) => (chosen[at] ? CHOSEN : `${bolds[at]} ${tones[at]}`.trim()));
 }
@@ -125,7 +135,13 @@ function isAbove(one, other) {
 
 /** @param {Member} member @returns {boolean} */
 function isChosen({ layers, markup }) {
-  return /activ|select|current|chosen|check|press|on\b/i.test(markup) && layers.some(isCalledChosen);
+  return mentionsChoice(markup) && layers.some(isCalledChosen);
+}
+
+/** Whether the siblings are of a few kinds. Buttons and blocks that all differ do so for other reasons than state. @param {Member[]} members */
+function repeatsMarkup(members) {
+  const kinds = new Set(members.map(({ markup }) => markup)).size;
+  return kinds < members.length && kinds <= MOST_STATES;
 }
 
 /** Whether ARIA says which of them is chosen. @param {Member[]} members @returns {boolean} */
@@ -144,8 +160,7 @@ function statesChoice(members) {
 function explainedByMarkup(words, members, kind) {
   const plain = members.filter((_, at) => !words[at]).map(({ markup }) => markup);
   const plainKinds = new Set(plain);
-  const hasTwins = new Set(members.map(({ markup }) => markup)).size < members.length;
-  const isSeries = kind === 'block' ? plainKinds.size < plain.length : kind !== 'button' || hasTwins;
+  const isSeries = kind === 'block' ? plainKinds.size < plain.length : kind !== 'button' || repeatsMarkup(members);
   return words.map((word, at) => (isSeries && !plainKinds.has(members[at].markup) ? word : ''));
 }
 
@@ -180,6 +195,6 @@ function appearancesOf(members, keys, backdrop) {
     const earlier = atRest.get(el);
     const calm = earlier?.markup === markup ? earlier.appearance : byMarkup.get(markup);
     // The pointer and the focus change colours, but hardly ever the weight of a font.
-    return calm ? { ...calm, boldShare: now.boldShare } : now;
+    return calm ? { ...calm, boldShare: now.boldShare, startsBold: now.startsBold } : now;
   });
 }

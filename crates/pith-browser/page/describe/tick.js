@@ -37,6 +37,8 @@ const SIGNS = [
     blank: [
       [0, 0, 0.45, 0.22],
       [0.72, 0.65, 1, 1],
+      // A pencil has its tip here.
+      [0, 0.86, 0.14, 1],
     ],
   },
 ];

@@ -55,6 +55,10 @@ export class Entry {
     this.likenedIn = 0;
     /** Which attributes it has, as bits of `Has`. */
     this.has = 0;
+    /** Its role in the view. */
+    this.role = '';
+    /** For a tree's item, the part with its text if only that answers clicks. @type {Element | null} */
+    this.face = null;
     /** How it stands out among its siblings. */
     this.look = '';
     /** The same for each of its children, by what they were compared as. @type {Map<Kind, Map<Element, string>> | null} */
