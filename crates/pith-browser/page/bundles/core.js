@@ -261,8 +261,8 @@ w.CHROME],[/^((site|global|app)[-_]*header|top[-_]?bar|navbar.*|navbox|#header)$
 w.CHROME],[/(^|[-_])(comments?|share|sharing|social|related|promo|newsletter|advert\w*|ads?|sponsor\w*|recommend\w*|subscribe|trending|popular|disqus|outbrain|taboola|editsection)([-_]|$)/,
 w.ASIDE],[/(article|post|entry|story|blog)[-_]*(body|content|text)|^(markdown|prose|rich-?text)/,w.BODY],[/^(alert|flash|toast|snackbar|errors?|errorlist|errornote|messagelist|invalid-feedback)$|(error|flash|success|toast|alert)[-_]*(message|msg|text)|(field|form|input)[-_]+error$/,
 w.MESSAGE],[/cookie|consent|gdpr/,w.CONSENT],[/dropdown|drop-down|popover|popup|popper|autocomplete|suggest|tooltip|^menu$/,
-w.FLOATING]],hd=new RegExp(Da.map(([t])=>t.source).join("|")),_o=new Map;function Do(t,e,n){let o=n&W.CLASS?m(t,"class"):
-null,r=n&W.ID&&!/^(sup|li|a)$/.test(e)?m(t,"id"):null;return(o?_a(o):0)|(r?_a(r==="header"?"#header":r):0)}function _a(t){
+w.FLOATING]],hd=new RegExp(Da.map(([t])=>t.source).join("|")),_o=new Map;function Do(t,e){let n=e&W.CLASS?m(t,"class"):null,
+o=e&W.ID&&!/^(sup|li|a)$/.test(B(t))?m(t,"id"):null;return(n?_a(n):0)|(o?_a(o==="header"?"#header":o):0)}function _a(t){
 let e=_o.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase().
 split(/\s+/))if(!(!hd.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of Da)o.test(n)&&(e|=r);return _o.
 size>5e3&&_o.clear(),_o.set(t,e),e}function ya(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=$t(t.el,4e3);return Ia.
@@ -278,72 +278,72 @@ let e=fi(t);if(e.length===0||e.length>gd)return"";let n=e.map(f=>f.getBBox()),[o
 ...n.map(f=>f.y))],i=Math.max(...n.map(f=>f.x+f.width))-o,s=Math.max(...n.map(f=>f.y+f.height))-r,a=e.map(f=>{let d=p(f).
 stroke!=="none";return u=>d?f.isPointInStroke(u):f.isPointInFill(u)}),c=Array.from({length:Ha},(f,d)=>(d+.5)/Ha),l=([f,d,
 u,O])=>c.some(G=>G>=f&&G<=u&&c.some(z=>z>=d&&z<=O&&a.some(Q=>Q(new DOMPoint(o+G*i,r+z*s)))));return bd.find(({inked:f,blank:d})=>f.
-every(l)&&!d.some(l))?.name??""}var Ed=8,wd=60,Sd=8,Od=["title","data-tooltip","data-tooltip-content","data-bs-title","data-bs-original-title","data-ori\
-ginal-title","data-tippy-content","data-tip","data-title","mattooltip","aria-description","aria-label","alt"],xd=/(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g,
-Td=new RegExp(`(?:\\b|_)(${`close delete rename remove trash edit pencil add plus minus search filter next prev back pla\
+every(l)&&!d.some(l))?.name??""}var Ed=8,wd=60,Sd=8,Od=/^(?:[a-zA-Z]|(?:[ -/:-@[-`{-~\u00a1-\u00bf\u00d7\u00f7\u2000-\u2bff\uff0b\u{1f000}-\u{1faff}]|\ufe0f)+)$/u,xd=["\
+title","data-tooltip","data-tooltip-content","data-bs-title","data-bs-original-title","data-original-title","data-tippy-\
+content","data-tip","data-title","mattooltip","aria-description","aria-label","alt"],Td=/(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g,
+Ad=new RegExp(`(?:\\b|_)(${`close delete rename remove trash edit pencil add plus minus search filter next prev back pla\
 y pause copy share
     settings gear expand collapse refresh download upload menu star heart favorite bookmark pin flag archive print save
-    undo redo lock info help check tick cross`.replace(/\s+/g,"|")})(?:\\b|_)`,"i"),Ad=new RegExp(`^(?:(?:${`solid regul\
+    undo redo lock info help check tick cross`.replace(/\s+/g,"|")})(?:\\b|_)`,"i"),kd=new RegExp(`^(?:(?:${`solid regul\
 ar light dark brands fw lg md sm xs xl small medium large only button btn wrapper wrap container
     holder inline spin svg img icon ui mat material symbols outlined outline round rounded circle primary secondary defa\
 ult
     root base with has is action toolbar font custom size`.replace(/\s+/g,"|")})(?:-|$))+$`);function Fa(t){let e=n=>B(n)===
-"title"||lt.call(n);return[t,...Z(t,"*").slice(0,Ed).filter(e)]}function On(t){return Qe(t)||kd(t)||yo(t)}function Qe(t){
-for(let e of Fa(t)){let n=Od.map(o=>m(e,o)?.trim()).find(A)??(B(e)==="title"?e.textContent:"");if(n)return K(n)}return""}
-function kd(t){let e=Mt(t,"aria-describedby");for(let n of e)le(n,t);return e.map(n=>K(n.textContent??"")).find(A)??""}function yo(t){
-if(t instanceof C&&t.ownerSVGElement)return Ld(t);let e=i=>`${m(i,"class")??""} ${B(i)==="use"?m(i,"href")??m(i,"xlink:h\
-ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!Ad.test(a)),o=[i=>m(i,"data-icon")??m(i,"icon")??m(i,"da\
-ta-testid")?.match(/^(\w+)Icon$/)?.[1],ze,i=>n(i,xd),i=>Wa(`${e(i)} ${m(i,"id")} ${m(i,"data-testid")}`).match(Td)?.[1],
+"title"||lt.call(n);return[t,...Z(t,"*").slice(0,Ed).filter(e)]}function On(t){return Qe(t)||Ld(t)||yo(t)}function Qe(t){
+for(let e of Fa(t)){let n=xd.map(o=>m(e,o)?.trim()).find(A)??(B(e)==="title"?e.textContent:"");if(n)return K(n)}return""}
+function Ld(t){let e=Mt(t,"aria-describedby");for(let n of e)le(n,t);return e.map(n=>K(n.textContent??"")).find(A)??""}function yo(t){
+if(t instanceof C&&t.ownerSVGElement)return Cd(t);let e=i=>`${m(i,"class")??""} ${B(i)==="use"?m(i,"href")??m(i,"xlink:h\
+ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!kd.test(a)),o=[i=>m(i,"data-icon")??m(i,"icon")??m(i,"da\
+ta-testid")?.match(/^(\w+)Icon$/)?.[1],ze,i=>n(i,Td),i=>Wa(`${e(i)} ${m(i,"id")} ${m(i,"data-testid")}`).match(Ad)?.[1],
 i=>n(i,/(?:^|[\s_-])([a-z]{3,})[ -]icon\b/g),i=>B(t)==="a"?null:m(i,"src")?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1],
 i=>B(i)==="svg"?$a(i):null],r=Fa(t);for(let i of o){let s=r.map(i).find(A);if(s)return`${Wa(s.replace(/^.*:/,""))} icon`}
 return""}function Wa(t){return t.replace(/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()}function ui(t){return t.
 endsWith("-resize")?"resize handle":t==="grab"||t==="move"?"drag handle":""}function Po(t){return B(t)!=="img"&&/^[a-z]+(-[a-z]+)*$/.
 test(m(t,"aria-label")??"")}function di(t){let e=m(t,"aria-label")??m(t,"alt")??"";return/^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.
-test(e)}function Ld(t){let e=E(t),n=s=>{let{x:a,y:c,width:l,height:f}=E(s),[d,u]=[a+l/2,c+f/2];return d>e.left&&d<e.right&&
+test(e)}function Cd(t){let e=E(t),n=s=>{let{x:a,y:c,width:l,height:f}=E(s),[d,u]=[a+l/2,c+f/2];return d>e.left&&d<e.right&&
 u>e.top&&u<e.bottom},o=t.parentElement,r=o&&o.childElementCount<=wd?Z(o,"text").filter(n):[],i=r.length===1?K(r[0].textContent??
-""):"";return i&&le(r[0],t),i||(m(t,"data-name")??m(t,"id")??"")}function xn(t){return t!==""&&t.length<=Sd&&!/\w\w|\d/.
-test(t)&&/^(?:[^\p{L}\p{N}]+|[a-zA-Z])$/u.test(t)}var $o=4,Cd=16,Nd=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,Ba=/active|highlight/i,
-Rd=/(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/,vd=/[:[]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/,
-Id=/(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g,Md=_t(t=>t.split(/\s+/).filter(e=>e&&
-!Nd.test(e)));function Wn(t){let e=[t];for(let n=t,o;e.length<$o&&(o=F(n,"firstElementChild"));){let r=F(n,"textContent")?.
-trim();if(r&&F(o,"textContent")?.trim()!==r)break;e.push(n=o)}return e}function Ho(t){let e=Md(m(t,"class")??"");if(!e.some(
+""):"";return i&&le(r[0],t),i||(m(t,"data-name")??m(t,"id")??"")}function xn(t){return t.length<=Sd&&Od.test(t)}var $o=4,Nd=16,Rd=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,Ba=/active|highlight/i,
+vd=/(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/,Id=/[:[]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/,
+Md=/(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g,_d=_t(t=>t.split(/\s+/).filter(e=>e&&
+!Rd.test(e)));function Wn(t){let e=[t];for(let n=t,o;e.length<$o&&(o=F(n,"firstElementChild"));){let r=F(n,"textContent")?.
+trim();if(r&&F(o,"textContent")?.trim()!==r)break;e.push(n=o)}return e}function Ho(t){let e=_d(m(t,"class")??"");if(!e.some(
 r=>Ba.test(r)))return e;let n=ie(t);return n==="option"||n==="menuitem"&&R(t,":hover,:focus")?e.filter(r=>!Ba.test(r)):e}
 function Tn(t){let e="";for(let n of t){for(let o of ce.call(n))o==="class"?e+=Ho(n).join(" "):o==="style"?e+=m(n,o)?.match(
-Id)?.join("")??"":(o==="fill"||Gr.test(o)&&!/open|closed/.test(m(n,o)??""))&&(e+=` ${o}=${m(n,o)}`);e+=">"}return e}function Ga(t){
-let e=document.createTreeWalker(t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<Cd&&e.nextNode();o++){let r=e.currentNode;
+Md)?.join("")??"":(o==="fill"||Gr.test(o)&&!/open|closed/.test(m(n,o)??""))&&(e+=` ${o}=${m(n,o)}`);e+=">"}return e}function Ga(t){
+let e=document.createTreeWalker(t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<Nd&&e.nextNode();o++){let r=e.currentNode;
 n+=`${r.localName} ${m(r,"class")} ${m(r,"style")?.includes("font-weight")}>`}return n}function Wo(t){return/activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.
-test(t)}var _d=_t(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();return Rd.test(e)&&!vd.test(e)});function za(t){
-return Ho(t).some(_d)||/^(active|on|checked|selected)$/.test(m(t,"data-state")??"")?!0:["data-selected","data-checked","\
+test(t)}var Dd=_t(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();return vd.test(e)&&!Id.test(e)});function za(t){
+return Ho(t).some(Dd)||/^(active|on|checked|selected)$/.test(m(t,"data-state")??"")?!0:["data-selected","data-checked","\
 data-current"].some(e=>/^(true)?$/i.test(m(t,e)??"false"))}function ne(t,e){if(e?.localName!==t.localName)return!1;let[n,
-o]=[Ho(t),Ho(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Dd=5,yd=3,Pd=160,Fo=80,Hd=24,$d=36,Wd=4,Re="input:not([type=hidden]),select,textarea",Va=`${Re},button,a[href],[role\
+o]=[Ho(t),Ho(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var yd=5,Pd=3,Hd=160,Fo=80,$d=24,Wd=36,Fd=4,Re="input:not([type=hidden]),select,textarea",Va=`${Re},button,a[href],[role\
 =button],[role=switch],[role=checkbox],[role=combobox],[contenteditable]`;function pi(t,e){return e&&Bo(t,"nextSibling",
-!0)||Fd(t)||Bo(t,"previousSibling",e)}function Ua(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||e.maskImage!==
+!0)||Bd(t)||Bo(t,"previousSibling",e)}function Ua(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||e.maskImage!==
 "none"||!(t instanceof HTMLElement)||t.querySelector("svg,img,i")||R(t,"img,i"))return"";let o=et(e.backgroundColor)[3]>
 0||parseFloat(e.borderTopWidth)>0,r=[t.previousElementSibling,t.nextElementSibling].some(i=>i&&ja(i));return!o||r||E(t).
-height>$d?"":Bo(t,"nextSibling",!0)||Bo(t,"previousSibling",!0)}function Ka(t){let[e]=st(t),n=e?.querySelector("svg,i,im\
+height>Wd?"":Bo(t,"nextSibling",!0)||Bo(t,"previousSibling",!0)}function Ka(t){let[e]=st(t),n=e?.querySelector("svg,i,im\
 g")?.parentElement;if(n&&!n.contains(t))return On(n);let o=$(t)?.closest("fieldset,section[aria-labelledby],[role=group]\
-,[role=region]"),r=o?.querySelectorAll(`${Re},[contenteditable=true]`)??[];return!o||r.length>Wd||[...r].some(i=>i!==t&&
-at(i))?"":Te(o,"group")}function Fd(t){let e=t;for(let n=0;e&&n<Dd;n++,e=$(e)){if(e instanceof HTMLTableCellElement)return Bd(
+,[role=region]"),r=o?.querySelectorAll(`${Re},[contenteditable=true]`)??[];return!o||r.length>Fd||[...r].some(i=>i!==t&&
+at(i))?"":Te(o,"group")}function Bd(t){let e=t;for(let n=0;e&&n<yd;n++,e=$(e)){if(e instanceof HTMLTableCellElement)return Gd(
 e,t);let o=F(e,"previousElementSibling");if(o&&R(o,"select,textarea,input")&&!tt(o)){le(st(o)[0]??o,t);let i=K(st(o)[0]?.
 textContent??m(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
 1&&B(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&(!r.control||!tt(r.control)||t.contains(r.control)))return le(
-r,t),$t(r,Pd);if(at(o)&&Fn(o,Re))return""}return""}function Bd(t,e){let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];
+r,t),$t(r,Hd);if(at(o)&&Fn(o,Re))return""}return""}function Gd(t,e){let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];
 if(o===t&&B(t)==="th")return"";if(n&&o&&B(o)==="th"&&o.colSpan===1)return le(o.closest("thead")??n,e),$t(o,Fo);let r=t.previousElementSibling;
 return!(r&&(B(r)==="th"||t.cellIndex%2===1)&&!Fn(r,Re))||t.querySelector(Re)!==(R(e,Re)?e:null)?"":(le(r,e),$t(r,Fo))}function Bo(t,e,n){
-let o=t;for(let r=0;o&&r<yd&&!R(o,"td,th,li,form,body");r++,o=$(o)){let i=F(o,e);for(;i&&ja(i);)i=F(i,e);if(!i)continue;
+let o=t;for(let r=0;o&&r<Pd&&!R(o,"td,th,li,form,body");r++,o=$(o)){let i=F(o,e);for(;i&&ja(i);)i=F(i,e);if(!i)continue;
 if(i instanceof h&&Fn(i,Va))return"";let s=i instanceof h&&n?Ya(i):i,a=s instanceof h?$t(s,Fo+1):K(s.nodeValue??"");return a.
-length>Fo||!/\p{L}/u.test(a)||!Gd(i,o,n)||m(t,"placeholder")&&!zd(i,a)?"":(le(i,t),a)}return""}function ja(t){return t instanceof
+length>Fo||!/\p{L}/u.test(a)||!zd(i,o,n)||m(t,"placeholder")&&!Vd(i,a)?"":(le(i,t),a)}return""}function ja(t){return t instanceof
 h?!at(t)||!/[^\s*:]/.test(F(t,"textContent")??"")&&!Fn(t,Va):!(t instanceof x)||!/[^\s*:]/.test(t.data)}function Ya(t){let e=F(
 t,"firstElementChild"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).
-display!=="inline"?Ya(e):t}function Gd(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),
+display!=="inline"?Ya(e):t}function zd(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),
 E(e)];if(r.height<2||t instanceof h&&!tt(t))return!1;if(r.top<i.bottom&&r.bottom>i.top)return!0;let s=t instanceof h&&R(
-t,"h1,h2,h3");return r.bottom<=i.top&&i.top-r.bottom<=Hd&&r.left<i.right&&!n&&!s&&r.right>i.left}function zd(t,e){if(/[:\uff1a*]$/.
+t,"h1,h2,h3");return r.bottom<=i.top&&i.top-r.bottom<=$d&&r.left<i.right&&!n&&!s&&r.right>i.left}function Vd(t,e){if(/[:\uff1a*]$/.
 test(e)||t instanceof h&&/label/i.test(m(t,"class")??""))return!0;let n=$(t);return n?[F(n,"previousElementSibling"),F(n,
 "nextElementSibling")].some(r=>r&&ne(n,r)&&Fn(r,Re)):!1}function Fn(t,e){let n=()=>R(t,e)||F(t,"querySelector").call(t,e)!==
-null;if(e!==Re)return n();let{withFields:o}=Ct;return o.has(t)||o.set(t,n()),o.get(t)===!0}var Xa=[255,255,255,1],Vd=[18,18,18,1],Ud=/^(img|svg|video|canvas|iframe|object|embed)$/,Kd=12,qa=200;function Go(){let t=F(
+null;if(e!==Re)return n();let{withFields:o}=Ct;return o.has(t)||o.set(t,n()),o.get(t)===!0}var Xa=[255,255,255,1],Ud=[18,18,18,1],Kd=/^(img|svg|video|canvas|iframe|object|embed)$/,jd=12,qa=200;function Go(){let t=F(
 document,"querySelector").call(document,"meta[name=color-scheme]")?.getAttribute("content"),e=p(document.documentElement).
 colorScheme.replace("normal",t??"");if(e.includes("dark")&&(!e.includes("light")||matchMedia("(prefers-color-scheme: dar\
-k)").matches))return Vd;if(window===top)return Xa;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=
+k)").matches))return Ud;if(window===top)return Xa;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=
 o.parentElement){let r=p(o);if(r.backgroundImage!=="none"||/absolute|fixed/.test(r.position))return null;n.unshift(et(r.
 backgroundColor))}return n.reduce((o,r)=>Je(r,o),Xa)}function Ja(t,e,n){let o=r=>Qa(r,n);for(let r=t;r;r=$(r)){let i=p(r);
 if(i.backgroundImage!=="none"||i.boxShadow.includes("inset")||i.borderImageSource!=="none"||i.mixBlendMode!=="normal"||i.
@@ -351,135 +351,135 @@ filter!=="none"||i.backdropFilter!=="none"||tc(r,n))return!0;if(et(i.backgroundC
 return i.overflow==="visible"&&!ec(E(r),e);if(hi(nc(r),e,o))return!0}return hi(gi(t),e,o)}function zo(t,e){let n=o=>B(o)===
 "canvas"&&!ke(o);for(let o=t;o;o=$(o))if(p(o).position==="absolute"&&hi(nc(o),e,n))return!0;return!1}function ve(t){let e=p(
 t);return Qa(t,null)||parseFloat(e.borderWidth)>0||["::before","::after"].some(n=>p(t,n).content!=="none")?!0:gi(t).some(
-ve)}function Qa(t,e){return Ud.test(B(t))||Za(p(t),e)||tc(t,e)}function Za(t,e){return t.backgroundImage!=="none"||fe(et(
+ve)}function Qa(t,e){return Kd.test(B(t))||Za(p(t),e)||tc(t,e)}function Za(t,e){return t.backgroundImage!=="none"||fe(et(
 t.backgroundColor),1,e)}function tc(t,e){return["::before","::after"].some(n=>{let o=p(t,n);return o.content==="none"?!1:
 Za(o,e)||o.content.includes("url(")||parseFloat(o.borderWidth)>0})}function hi(t,e,n){let o=0;for(let r;r=t.pop();){let i=E(
 r),s=ec(i,e)||ke(r)&&/fixed|sticky/.test(p(r).position);if(s&&(at(r)&&n(r)||++o>qa))return!0;(s||i.height===0&&p(r).display!==
 "none")&&t.push(...gi(r))}return!1}function ec(t,e){let[n,o]=[e.x+e.width/2,e.y+e.height/2];return n>=t.left&&n<=t.right&&
 o>=t.top&&o<=t.bottom}function gi(t){return mt(t).filter(e=>e instanceof h).slice(0,qa)}function nc(t){let e=new Set,n=(o,r)=>{
-for(let i=0;o&&i<Kd;i++,o=F(o,r))e.add(o)};return n(t,"previousElementSibling"),n(t,"nextElementSibling"),n(F(t,"parentN\
-ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var jd=[255,255,255,1],bi=600,Yd=8,oc=200;function Bn(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=$(n))e.unshift(et(p(n).
-backgroundColor));return e.reduce((n,o)=>Vo(o,1,n),(e[0]?.[3]===1?null:Go())??jd)}function Vo(t,e,n){return Je([t[0],t[1],
+for(let i=0;o&&i<jd;i++,o=F(o,r))e.add(o)};return n(t,"previousElementSibling"),n(t,"nextElementSibling"),n(F(t,"parentN\
+ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var Yd=[255,255,255,1],bi=600,Xd=8,oc=200;function Bn(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=$(n))e.unshift(et(p(n).
+backgroundColor));return e.reduce((n,o)=>Vo(o,1,n),(e[0]?.[3]===1?null:Go())??Yd)}function Vo(t,e,n){return Je([t[0],t[1],
 t[2],t[3]*e],n)??n}function An(t,e){let[n]=t,o=B(n)==="tr"&&t.length===1?n.firstElementChild:null,[r,i,s]=[e,1,0];for(let l of o?
 [n,o]:t){let f=p(l);i*=b(f.opacity);let d=l===n&&l instanceof SVGGeometryElement;r=Vo(et(d?f.fill:f.backgroundColor),i,r),
-s=Math.max(s,Xd(l,f,e))}let{colour:a,...c}=qd(n);return{fill:r,ink:Vo(a??Ei(t[t.length-1]),i,r),edge:s,...c}}function Xd(t,e,n){
+s=Math.max(s,qd(l,f,e))}let{colour:a,...c}=Jd(n);return{fill:r,ink:Vo(a??Ei(t[t.length-1]),i,r),edge:s,...c}}function qd(t,e,n){
 let o=e.boxShadow!=="none"||e.textDecorationLine==="underline"?oc:0;for(let s of["bottom","left"]){let a=parseFloat(e.getPropertyValue(
 `border-${s}-width`));if(!a)continue;let c=Vo(et(e.getPropertyValue(`border-${s}-color`)),1,n);o+=a*Ot(c,n)}let r=p(t,":\
 :after");return r.content!=="none"&&et(r.backgroundColor)[3]>0&&parseFloat(r.width)>0&&r.opacity==="1"&&!r.transform.startsWith(
-"matrix(0,")?o+oc:o}function qd(t){let e=document.createTreeWalker(t,NodeFilter.SHOW_TEXT),n=null,[o,r,i]=[0,0,!1];for(let s=0;s<
-Yd&&e.nextNode();){let{length:a}=e.currentNode.nodeValue?.trim()??"",c=F(e.currentNode,"parentElement");if(!a||!c||!at(c))
+"matrix(0,")?o+oc:o}function Jd(t){let e=document.createTreeWalker(t,NodeFilter.SHOW_TEXT),n=null,[o,r,i]=[0,0,!1];for(let s=0;s<
+Xd&&e.nextNode();){let{length:a}=e.currentNode.nodeValue?.trim()??"",c=F(e.currentNode,"parentElement");if(!a||!c||!at(c))
 continue;let l=p(c);s++>0&&c!==t&&c.localName!=="td"&&et(l.backgroundColor)[3]>0||(n??=et(c instanceof C?l.fill:l.color),
 o+=a,!(b(l.fontWeight)<bi)&&(r+=a,i||=s===1))}return{colour:n,boldShare:o&&r/o,startsBold:i}}function Ei(t){let e=p(t);return t instanceof
-C?et(e.fill==="none"||et(e.stroke)[3]>0?e.stroke:e.fill):et(e.color)}var Jd=3e3,Qd=60,Zd=200;function ic(t){let{length:e}=t.getElementsByTagName("*");if(e===0||e>Jd)return"";let n=rc(t,p(t)),
-o=[],r=[],[i,s]=["",!1];function a(){let d=r.map(em).join("").trim();d&&(s||=i!==""||r.some(({text:u,marks:O,href:G})=>(O||
+C?et(e.fill==="none"||et(e.stroke)[3]>0?e.stroke:e.fill):et(e.color)}var Qd=3e3,Zd=60,tm=200;function ic(t){let{length:e}=t.getElementsByTagName("*");if(e===0||e>Qd)return"";let n=rc(t,p(t)),
+o=[],r=[],[i,s]=["",!1];function a(){let d=r.map(nm).join("").trim();d&&(s||=i!==""||r.some(({text:u,marks:O,href:G})=>(O||
 G)&&u.trim()),o.push(i+d),i=""),r=[]}function c(d,u){let O=u.marks.filter(z=>!n.includes(z)).join(" "),G=r.at(-1);G?.marks===
 O&&G.href===u.href?G.text+=d:r.push({text:d,marks:O,href:u.href})}function l(d,u){for(let O of xt(d))O instanceof x?c(O.
-data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),u):O instanceof h&&u.depth<Qd&&f(O,u)}function f(d,u){let[O,G]=[p(
+data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),u):O instanceof h&&u.depth<Zd&&f(O,u)}function f(d,u){let[O,G]=[p(
 d),B(d)];if(O.display==="none"||O.visibility==="hidden")return;if(G==="br")return a();let z=O.display==="table-cell",Q=!z&&
-!/^(inline|contents)/.test(O.display);Q&&a(),z&&d.previousElementSibling&&c(" | ",u);let pt=tm(d,G,u.lists);i+=pt;let U=u.
-isHeading||pt.startsWith("#"),X=G==="a"&&m(d,"href")?.slice(0,Zd)||u.href,re=u.marks.filter(Bt=>Bt!=="**"&&Bt!=="*"),dn=rc(
+!/^(inline|contents)/.test(O.display);Q&&a(),z&&d.previousElementSibling&&c(" | ",u);let pt=em(d,G,u.lists);i+=pt;let U=u.
+isHeading||pt.startsWith("#"),X=G==="a"&&m(d,"href")?.slice(0,tm)||u.href,re=u.marks.filter(Bt=>Bt!=="**"&&Bt!=="*"),dn=rc(
 d,O).filter(Bt=>!(Bt==="**"&&U)&&!(Bt==="<u>"&&X)),Ft=u.lists+b(G==="ul"||G==="ol");l(d,{marks:[...new Set([...dn,...re])],
 href:X,isHeading:U,lists:Ft,depth:u.depth+1}),Q&&a(),pt&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
 a(),s?o.join(`
 `):""}function rc(t,e){let n=[];return B(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),b(e.fontWeight)>=bi&&
 n.push("**"),e.textDecorationLine.includes("line-through")&&n.push("~~"),e.textDecorationLine.includes("underline")&&n.push(
-"<u>"),n}function tm(t,e,n){if(/^h[1-6]$/.test(e))return`${"#".repeat(b(e[1]))} `;if(e==="blockquote")return"> ";if(e!==
+"<u>"),n}function em(t,e,n){if(/^h[1-6]$/.test(e))return`${"#".repeat(b(e[1]))} `;if(e==="blockquote")return"> ";if(e!==
 "li")return"";let o=t.parentElement,r="	".repeat(Math.max(0,n-1));return!(o instanceof HTMLOListElement)||m(t,"data-list")===
-"bullet"?`${r}- `:`${r}${o.start+Array.prototype.indexOf.call(o.children,t)}. `}function em({text:t,marks:e,href:n}){let o=t.
+"bullet"?`${r}- `:`${r}${o.start+Array.prototype.indexOf.call(o.children,t)}. `}function nm({text:t,marks:e,href:n}){let o=t.
 trim();if(!o)return t;let r=o;for(let i of e.split(" "))r=`${i}${r}${i.replace("<","</")}`;return t.replace(o,()=>n?`[${r}\
-](${n})`:r)}var nm=.85,om=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,rm=/[\u25bc\u25bd\u25be\u2193\u2b07]/,Uo=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function sc(t,e,n){
+](${n})`:r)}var om=.85,rm=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,im=/[\u25bc\u25bd\u25be\u2193\u2b07]/,Uo=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function sc(t,e,n){
 let o=t.textContent?.trim()??"";if(!/^[-\u2212]?\d+\s?\p{Sc}?$/u.test(o)||!t.parentElement)return"";let r=t.localName==="su\
 p"||e.verticalAlign==="super",i=parseFloat(p(t.previousElementSibling??t.parentElement).fontSize),s=t.localName!=="sub"&&
-parseFloat(e.fontSize)<=i*nm;if(!r&&!s&&!/top/.test(e.verticalAlign))return"";let a=o+(t.nextSibling?.textContent??""),c=/(\p{Sc}|\b[A-Z]{3})\s?[\d.,' ]+$/u.
+parseFloat(e.fontSize)<=i*om;if(!r&&!s&&!/top/.test(e.verticalAlign))return"";let a=o+(t.nextSibling?.textContent??""),c=/(\p{Sc}|\b[A-Z]{3})\s?[\d.,' ]+$/u.
 test(n)||/^\d+\s*(\p{Sc}|[A-Z]{3}\b|kr|z\u0142)/u.test(a);return/^\d\d(?!\d)/.test(o)&&(c||!r)?/\.\d{3}$/.test(n)?",":".":r?
 "^":" "}function wi(t){let e="[aria-sort],[onclick],[tabindex],a[href],button,[role=button]";return R(t,e)||/sort/i.test(
-m(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function ac(t){let e=o=>{let[r,i]=[om,rm].map(s=>s.
+m(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function ac(t){let e=o=>{let[r,i]=[rm,im].map(s=>s.
 test(o.textContent??""));return r===i?"":r?"asc":"desc"},n=e(t);return!n||!wi(t)||[...t.parentElement?.children??[]].some(
 o=>o!==t&&e(o)===n)?"":n}function cc(t){return/^[*\uff0a]\s*[^*\uff0a\s]|[^*\uff0a\s]\s*[*\uff0a][\s:\uff1a]*$/.test(t)}function Ko(t){
-return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var Ze="",im=100,lc=new WeakMap;function fc(){let t=_n(document).flatMap(sm);Ze=t.length?`:is(${t.slice(0,im).join()})`:
-""}function sm(t){let e;try{e=t.cssRules}catch{return[]}let[n,o]=[e.length,e[e.length-1]],r=lc.get(t);return(!r||r.count!==
+return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var Ze="",sm=100,lc=new WeakMap;function fc(){let t=_n(document).flatMap(am);Ze=t.length?`:is(${t.slice(0,sm).join()})`:
+""}function am(t){let e;try{e=t.cssRules}catch{return[]}let[n,o]=[e.length,e[e.length-1]],r=lc.get(t);return(!r||r.count!==
 n||r.last!==o)&&lc.set(t,r={count:n,last:o,selectors:uc(t)}),r.selectors}function uc(t){return Array.from(t.cssRules).flatMap(
 e=>{if(!(e instanceof CSSStyleRule))return e instanceof CSSGroupingRule?uc(e):[];let{content:n}=e.style;return/"[^"]*\p{L}{2}|attr\(/u.
 test(n)&&!n.includes("url(")?[e.selectorText.replace(/::?(before|after)/g,"")]:[]})}function kn(t,e){let n=p(t,e).opacity===
 "0"?"":xe(t,e,!0);return/\p{L}{2}/u.test(n)?` ${n} `:""}var Li={};Et(Li,{Verdict:()=>vt,isOutOfSight:()=>de,isUnseenControl:()=>Un,isUnseenText:()=>Ec,judgeText:()=>Vn,resetSurroundings:()=>Xo,
-unseenLength:()=>qo});function Ie(t,e,n){return e.animationName!=="none"&&am(t)?!0:(e.transitionProperty.includes("all")||n.test(e.transitionProperty))&&
+unseenLength:()=>qo});function Ie(t,e,n){return e.animationName!=="none"&&cm(t)?!0:(e.transitionProperty.includes("all")||n.test(e.transitionProperty))&&
 /[1-9]/.test(e.transitionDuration)&&dc(e)}function jo(t,e){if(!dc(e))return!1;let n=m(t,"style")??"";return Ie(t,e,/opacity/)||
 n.includes("opacity")&&/transform: ?translate/.test(n)}function dc(t){return t.pointerEvents!=="none"&&(t.position==="st\
-atic"||t.position==="relative")}function am(t){return h.prototype.getAnimations.call(t).some(({playState:n,timeline:o})=>n!==
-"finished"||o!==document.timeline)}var cm=4e3,lm=500,fm=100,um=20,Gn={start:"left",end:"right"},Si={start:"top",end:"bottom"};function hc(){let t=[document.
+atic"||t.position==="relative")}function cm(t){return h.prototype.getAnimations.call(t).some(({playState:n,timeline:o})=>n!==
+"finished"||o!==document.timeline)}var lm=4e3,fm=500,um=100,dm=20,Gn={start:"left",end:"right"},Si={start:"top",end:"bottom"};function hc(){let t=[document.
 documentElement,F(document,"body")??document.documentElement].map(o=>p(o)),e=t.some(o=>/hidden|clip/.test(o.overflowX))?
-0:cm,n=t.some(dm);return{left:n?-e:-scrollX,right:n?innerWidth-scrollX:innerWidth+e,top:-scrollY,bottom:1/0,holder:null,
-outer:null}}function dm(t){return t.direction==="rtl"||t.writingMode.endsWith("-rl")}function gc(t,e,n,o){let r=mc(e.overflowX,
+0:lm,n=t.some(mm);return{left:n?-e:-scrollX,right:n?innerWidth-scrollX:innerWidth+e,top:-scrollY,bottom:1/0,holder:null,
+outer:null}}function mm(t){return t.direction==="rtl"||t.writingMode.endsWith("-rl")}function gc(t,e,n,o){let r=mc(e.overflowX,
 ()=>t.scrollWidth-t.clientWidth),i=mc(e.overflowY,()=>t.scrollHeight-t.clientHeight);return{left:n.left-r,right:n.right+
 r,top:n.top-i,bottom:n.bottom+i,holder:t,outer:o}}function mc(t,e){return t==="visible"?1/0:t==="hidden"||t==="clip"?0:e()}
 function Yo(t,e,n){return zn(e,n,Gn)?pc(t,e,n,Gn):zn(e,n,Si)&&pc(t,e,n,Si)}function zn(t,e,{start:n,end:o}){return t[o]<=
-e[n]||t[n]>=e[o]}function pc(t,e,n,o){let r=o===Gn?pm(t):0,i=null;for(let c=t;c&&c!==n.holder;c=$(c)){let l=p(c);if(l.display===
-"contents")continue;let f=E(c),d=zn(mm(c,f),n,o),u=hm(l,o)+(d?gm(l,f,o):0);u!==0&&Ie(c,l,/transform|translate|left|right|top|margin/)||
-(r+=u,d&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,lm))return!1;let a={left:e.left-r,right:e.right-r,top:e.
-top-r,bottom:e.bottom-r};return zn(a,n,o)?!1:!i||!bm(i,n,o)}function mm(t,e){if(p(t).overflow!=="visible")return e;let[n,
+e[n]||t[n]>=e[o]}function pc(t,e,n,o){let r=o===Gn?hm(t):0,i=null;for(let c=t;c&&c!==n.holder;c=$(c)){let l=p(c);if(l.display===
+"contents")continue;let f=E(c),d=zn(pm(c,f),n,o),u=gm(l,o)+(d?bm(l,f,o):0);u!==0&&Ie(c,l,/transform|translate|left|right|top|margin/)||
+(r+=u,d&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,fm))return!1;let a={left:e.left-r,right:e.right-r,top:e.
+top-r,bottom:e.bottom-r};return zn(a,n,o)?!1:!i||!Em(i,n,o)}function pm(t,e){if(p(t).overflow!=="visible")return e;let[n,
 o]=[t.scrollWidth-t.clientWidth,t.scrollHeight-t.clientHeight];return{left:e.left-n,right:e.right+n,top:e.top-o,bottom:e.
-bottom+o}}function pm(t){let e=p(t),n=Dt(e.textIndent,E(t).width);return e.direction==="rtl"?-n:n}function hm(t,e){if(e===
-Si)return Dt(t.marginTop,0);let[n,o]=[Dt(t.marginLeft,0),Dt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function gm(t,e,n){
+bottom+o}}function hm(t){let e=p(t),n=Dt(e.textIndent,E(t).width);return e.direction==="rtl"?-n:n}function gm(t,e){if(e===
+Si)return Dt(t.marginTop,0);let[n,o]=[Dt(t.marginLeft,0),Dt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function bm(t,e,n){
 let o=t.position==="static"?0:Dt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Dt(t.translate.split(" ")[n===Gn?0:
 1]??"",e[n.end]-e[n.start]);return o+(n===Gn?r.m41:r.m42)+i}function Dt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
-n*e/100:n}function bm(t,e,n){let o=E(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=F(t,r);for(let s=0;i&&
-s<um;s++,i=F(i,r)){if(i.localName!==t.localName)continue;let a=E(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
-o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=fm&&p(i).position===p(t).position||e.holder&&!zn(a,e,n)&&Em(t,i))return!0}}return!1}
-function Em(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var bc=4.5,wm=20,Sm=20,vt=Object.freeze({SEEN:0,STRUCK:1,UNSEEN:2,NOT_LAID_OUT:3}),Oi=new Range,xi=0,Ti=null;function Xo(){
+n*e/100:n}function Em(t,e,n){let o=E(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=F(t,r);for(let s=0;i&&
+s<dm;s++,i=F(i,r)){if(i.localName!==t.localName)continue;let a=E(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
+o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=um&&p(i).position===p(t).position||e.holder&&!zn(a,e,n)&&wm(t,i))return!0}}return!1}
+function wm(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var bc=4.5,Sm=20,Om=20,vt=Object.freeze({SEEN:0,STRUCK:1,UNSEEN:2,NOT_LAID_OUT:3}),Oi=new Range,xi=0,Ti=null;function Xo(){
 xi++,Ti=null}function Vn(t,e,n,o){let{el:r}=t;Oi.selectNodeContents(n);let i=Oi.getBoundingClientRect();if(i.height<bc||
-i.width*i.height<o*wm){let a=[...Oi.getClientRects()];if(a.every(Om)&&!wc(r)&&!Ai(r))return a.length?vt.UNSEEN:vt.NOT_LAID_OUT}
-let s=ki(t,e);return s.displaced||Yo(r,i,s.area)&&!Ai(r)||!xm(r,e,i,s)?vt.UNSEEN:s.struck?vt.STRUCK:vt.SEEN}function Ec(t,e){
+i.width*i.height<o*Sm){let a=[...Oi.getClientRects()];if(a.every(xm)&&!wc(r)&&!Ai(r))return a.length?vt.UNSEEN:vt.NOT_LAID_OUT}
+let s=ki(t,e);return s.displaced||Yo(r,i,s.area)&&!Ai(r)||!Tm(r,e,i,s)?vt.UNSEEN:s.struck?vt.STRUCK:vt.SEEN}function Ec(t,e){
 return e.data.trim()!==""&&Vn(t,p(t.el),e,e.length)>=vt.UNSEEN}function qo(t){let e=0;for(let n of mt(t.el))n instanceof
 x&&Ec(t,n)&&(e+=n.data.trim().length);return e}function Un(t){return de(t)||t.kind.tag==="a"&&!ve(t.el)}function de(t){let{
 el:e}=t,{displaced:n,opacity:o,area:r}=ki(t,p(e)),i=E(e),s=(i.width<1||i.height<1)&&e instanceof HTMLElement&&e.offsetWidth*
-e.offsetHeight>0;return n||o===0||s&&!wc(e)||Yo(e,i,r)&&!Ai(e)}function Om(t){return t.height<bc||t.width<1}function wc(t){
+e.offsetHeight>0;return n||o===0||s&&!wc(e)||Yo(e,i,r)&&!Ai(e)}function xm(t){return t.height<bc||t.width<1}function wc(t){
 for(let e=t;e;e=$(e)){let n=p(e);if((n.transform!=="none"||n.scale!=="none")&&Ie(e,n,/transform|scale/))return!0}return!1}
-function Ai(t){return lt.call(t)&&!lt.call(t,{contentVisibilityAuto:!0})}function xm(t,e,n,{background:o,opacity:r}){if(t instanceof
-C)return Tm(e,r)||zo(t,n);let i=et(e.webkitTextFillColor);return fe(i,r,o)?!0:fe([0,0,0,1],r,null)?Am(e,o)||km(t)?!0:o&&
-fe(i,r,null)?Ja(t,n,o):Ie(t,e,/(^| )color/)||zo(t,n):zo(t,n)}function Tm(t,e){let n=(o,r)=>o.startsWith("url")||fe(et(o),
-e*b(r),null);return n(t.fill,t.fillOpacity)||n(t.stroke,t.strokeOpacity)}function Am(t,e){let n=[...t.textShadow.match(/[a-z]+\([^)]*\)/g)??
-[]];return parseFloat(t.webkitTextStrokeWidth)>0&&n.push(t.webkitTextStrokeColor),n.some(o=>fe(et(o),1,e))}function km(t){
+function Ai(t){return lt.call(t)&&!lt.call(t,{contentVisibilityAuto:!0})}function Tm(t,e,n,{background:o,opacity:r}){if(t instanceof
+C)return Am(e,r)||zo(t,n);let i=et(e.webkitTextFillColor);return fe(i,r,o)?!0:fe([0,0,0,1],r,null)?km(e,o)||Lm(t)?!0:o&&
+fe(i,r,null)?Ja(t,n,o):Ie(t,e,/(^| )color/)||zo(t,n):zo(t,n)}function Am(t,e){let n=(o,r)=>o.startsWith("url")||fe(et(o),
+e*b(r),null);return n(t.fill,t.fillOpacity)||n(t.stroke,t.strokeOpacity)}function km(t,e){let n=[...t.textShadow.match(/[a-z]+\([^)]*\)/g)??
+[]];return parseFloat(t.webkitTextStrokeWidth)>0&&n.push(t.webkitTextStrokeColor),n.some(o=>fe(et(o),1,e))}function Lm(t){
 for(let e=t;e;e=$(e)){let n=p(e);if(n.backgroundClip.includes("text")&&(n.backgroundImage!=="none"||et(n.backgroundColor)[3]>
 0))return!0}return!1}function ki(t,e){if(t.surroundings&&t.surroundedIn===xi)return t.surroundings;Ti??={background:Go(),
 opacity:1,area:hc(),displaced:!1,struck:!1};let n=t.parent?ki(t.parent):Ti,{el:o}=t;e??=p(o);let{area:r,displaced:i,opacity:s}=n;
-if(t.floats&&(r=Cm(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&Lm(e)){let f=E(o);i||=Yo(o,f,r),r=gc(o,e,f,r)}s*=
-Nm(o,e);let a=Je(et(e.backgroundColor),n.background),c=n.struck&&!t.floats||e.textDecorationLine.includes("line-through"),
+if(t.floats&&(r=Nm(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&Cm(e)){let f=E(o);i||=Yo(o,f,r),r=gc(o,e,f,r)}s*=
+Rm(o,e);let a=Je(et(e.backgroundColor),n.background),c=n.struck&&!t.floats||e.textDecorationLine.includes("line-through"),
 l=c===n.struck&&a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=xi,t.surroundings=l?n:
-{background:a,opacity:s,area:r,displaced:i,struck:c}}function Lm(t){return t.overflow!=="visible"&&p(document.documentElement).
-overflow!=="visible"}function Cm(t,e,n){let o=e.position==="absolute"&&t instanceof HTMLElement?t.offsetParent:null;for(;n.
-holder&&n.outer&&!V(o,n.holder);)n=n.outer;return n}function Nm(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n==="1"||jo(
-t,e)||Rm(t,e)?1:b(n);if(o!=="none"&&!Ie(t,e,/filter/))for(let[,s,a]of o.matchAll(/(opacity|blur)\(([^)]+)\)/g))s==="opac\
-ity"?i*=parseFloat(a):parseFloat(a)>=Sm&&(i=0);return r!=="none"&&vm(r,E(t))&&!Ie(t,e,/clip-path/)?0:i}function Rm(t,e){
-return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function vm(t,{width:e,
+{background:a,opacity:s,area:r,displaced:i,struck:c}}function Cm(t){return t.overflow!=="visible"&&p(document.documentElement).
+overflow!=="visible"}function Nm(t,e,n){let o=e.position==="absolute"&&t instanceof HTMLElement?t.offsetParent:null;for(;n.
+holder&&n.outer&&!V(o,n.holder);)n=n.outer;return n}function Rm(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n==="1"||jo(
+t,e)||vm(t,e)?1:b(n);if(o!=="none"&&!Ie(t,e,/filter/))for(let[,s,a]of o.matchAll(/(opacity|blur)\(([^)]+)\)/g))s==="opac\
+ity"?i*=parseFloat(a):parseFloat(a)>=Om&&(i=0);return r!=="none"&&Im(r,E(t))&&!Ie(t,e,/clip-path/)?0:i}function vm(t,e){
+return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function Im(t,{width:e,
 height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,l=a,f=c]=r.split(" round ")[0].split(" "),
 d=e-Dt(f,e)-Dt(c,e),u=n-Dt(a,n)-Dt(l,n);return d<=1||u<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
 split(" ").some(c=>/^\d/.test(c)&&Dt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
 ", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Dt(a,e)))<=1||s(i.map(([,a])=>Dt(a,n)))<=
-1}var Im=Lt("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Jo=".mona\
-co-editor,.CodeMirror,.cm-editor,.ace_editor",Mm=2e5,_m=160,Sc=2e3;function Qo(t,e,n){if(e==="iframe"||e==="frame"||e===
+1}var Mm=Lt("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Jo=".mona\
+co-editor,.CodeMirror,.cm-editor,.ace_editor",_m=2e5,Dm=160,Sc=2e3;function Qo(t,e,n){if(e==="iframe"||e==="frame"||e===
 "object"&&t.contentWindow)return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;
 if(n&W.CLASS&&Xt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&En(t).length)
-return"group";let o=Dm(n&W.ROLE?ht(t):xo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
+return"group";let o=ym(n&W.ROLE?ht(t):xo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
 nu"||o==="listbox")&&se(t,"aria-expanded")!==void 0&&m(t,"tabindex")!==null?"combobox":o==="textbox"&&!jn(t,o)&&m(t,"tab\
-index")===null?"":o:o}function Dm(t){return Im.has(t)?"":t}function Xt(t){let e=m(t,"class");return e!==null&&/editor|CodeMirror/.
+index")===null?"":o:o}function ym(t){return Mm.has(t)?"":t}function Xt(t){let e=m(t,"class");return e!==null&&/editor|CodeMirror/.
 test(e)&&R(t,Jo)&&Kn(t)!==null}function Kn(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector(
 "textarea,[contenteditable]")}function jn(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof S||t instanceof T||
 t instanceof k?!0:e!=="textbox"?!1:t.isContentEditable||Xt(t)}function me(t){return t instanceof S&&(t.type==="password"||
 /-password$/.test(t.autocomplete)||Ni.has(t)||Ci.size>0&&t.type==="text"&&Ci.has(xc(t)))}function xc(t){return t.name||Tc(
-t,"textbox")||t.id}function ym(t){if(Ni.has(t))return;Ni.add(t);let e=xc(t);e&&Ci.add(e)}var Ci=new Set,Ni=new WeakSet;function Zo(t,e){
+t,"textbox")||t.id}function Pm(t){if(Ni.has(t))return;Ni.add(t);let e=xc(t);e&&Ci.add(e)}var Ci=new Set,Ni=new WeakSet;function Zo(t,e){
 return e==="time"||e.includes("-")?m(t,"datetime"):null}function Ln(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
 label:n}of t.options)e.set(n,(e.get(n)??0)+1);return({label:n,parentElement:o})=>K((e.get(n)??0)>1&&o instanceof _?`${n}\
  (${o.label})`:n)}function pe(t){return t instanceof T?Array.from(t.selectedOptions,Ln(t)).join(", "):t instanceof S?me(
-t)?(ym(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
+t)?(Pm(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
 test(t.type)?"":t.value:t instanceof k?t.value:t instanceof HTMLProgressElement||t instanceof HTMLMeterElement?`${t.value}\
  of ${t.max}`:Xt(t)?Array.from(t.querySelectorAll(".view-line,.CodeMirror-line,.cm-line,.ace_line"),o=>({line:o,top:E(o).
 top})).sort((o,r)=>o.top-r.top).map(({line:o})=>o.textContent).join(`
 `).replaceAll("\xA0"," ").replaceAll("\u200B",""):te(t,"aria-valuetext")??te(t,"aria-valuenow")??(t instanceof HTMLElement&&
 jn(t,Qo(t,B(t),Lo(t)))?t.innerText.replace(/\n+$/,""):"")}function Tc(t,e){let n=tn(t,e);return Yn(t,e)?Ko(n):n}function Yn(t,e){
-let{field:n,toggle:o}=ee(e);return n||o||t instanceof S||t instanceof T}function Pm(t,e){return e==="combobox"||e==="but\
+let{field:n,toggle:o}=ee(e);return n||o||t instanceof S||t instanceof T}function Hm(t,e){return e==="combobox"||e==="but\
 ton"&&m(t,"aria-haspopup")==="listbox"}function tn(t,e){if(e==="textbox"&&Xt(t))return K(m(Kn(t)??t,"aria-label")??"").split(
-/[;.]/)[0]||pi(t,!1)||"Editor";let n=Pm(t,e)?Mt(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)),r;if(o.length===n.
-length?r=Te(t,e):r=o.map(a=>$t(a,_m)).join(" ")||(e==="combobox"?"":Te(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=K(r.replace(/[\ue000-\uf8ff]/g,
+/[;.]/)[0]||pi(t,!1)||"Editor";let n=Hm(t,e)?Mt(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)),r;if(o.length===n.
+length?r=Te(t,e):r=o.map(a=>$t(a,Dm)).join(" ")||(e==="combobox"?"":Te(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=K(r.replace(/[\ue000-\uf8ff]/g,
 ""))),!Yn(t,e))return r;let i=m(t,"placeholder")??m(t,"aria-placeholder")??m(t,"data-placeholder")??"",s=r===K(i)&&m(t,"\
 aria-label")===null&&st(t).length===0;return r&&!s?r:pi(t,ee(e).toggle)||r||i||Ka(t)}function tr(t,e){return e==="iframe"||
 e==="canvas"||e==="video"||e==="audio"?K(m(t,"aria-label")??m(t,"title")??""):!e.endsWith("dialog")&&m(t,"aria-labelledb\
@@ -489,26 +489,26 @@ t instanceof k;if((e==="link"?jt(t,"aria-disabled"):Yt(t))&&(o|=w.DISABLED),e!==
 i==="mixed"?w.MIXED:w.CHECKED)}return r&&(t.required&&(o|=w.REQUIRED),!(t instanceof T)&&t.readOnly&&(o|=w.READONLY),R(t,
 ":user-invalid")&&(o|=w.INVALID),t instanceof T&&(o|=w.NATIVE)),B(t)==="summary"&&(o|=t.parentElement?.hasAttribute("ope\
 n")?w.EXPANDED:w.COLLAPSED),o}function Ii(t){let e=0;for(let n of[...ce.call(t),...pn.get(t)?.keys()??[]]){if(!n.startsWith(
-"aria-"))continue;let o=se(t,n);o===!0?e|=Hm.get(n)??0:o===!1&&n==="aria-expanded"?e|=w.COLLAPSED:o==="mixed"&&n==="aria\
--pressed"&&(e|=w.MIXED)}return e}var Hm=new Map([["aria-expanded",w.EXPANDED],["aria-selected",w.SELECTED],["aria-presse\
+"aria-"))continue;let o=se(t,n);o===!0?e|=$m.get(n)??0:o===!1&&n==="aria-expanded"?e|=w.COLLAPSED:o==="mixed"&&n==="aria\
+-pressed"&&(e|=w.MIXED)}return e}var $m=new Map([["aria-expanded",w.EXPANDED],["aria-selected",w.SELECTED],["aria-presse\
 d",w.PRESSED],["aria-current",w.CURRENT],["aria-required",w.REQUIRED],["aria-invalid",w.INVALID],["aria-readonly",w.READONLY],
 ["aria-modal",w.MODAL],["aria-busy",w.BUSY]]);function he(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").
 replaceAll(`
-`,"").replaceAll("	",""):t}function q(t,e){return e?`	${t}${he(N(e).slice(0,Mm))}`:""}function $m(t){let e=t.reversed&&
+`,"").replaceAll("	",""):t}function q(t,e){return e?`	${t}${he(N(e).slice(0,_m))}`:""}function Wm(t){let e=t.reversed&&
 m(t,"start")===null?t.childElementCount:t.start;return q("l",e+1)+q("d",t.reversed?"reversed":"")}function Mi(t,e,n,o){switch(e){case"\
-link":return q("h",Fm(t));case"heading":return q("l",b(m(t,"aria-level"))||b(n[1])||2);case"row":return o&W.ARIA?q("i",m(
+link":return q("h",Bm(t));case"heading":return q("l",b(m(t,"aria-level"))||b(n[1])||2);case"row":return o&W.ARIA?q("i",m(
 t,"aria-rowindex"))+q("l",m(t,"aria-level")):"";case"treeitem":return o&W.ARIA?q("i",m(t,"aria-posinset"))+q("l",m(t,"ar\
 ia-level")):"";case"option":case"article":return o&W.ARIA?q("i",m(t,"aria-posinset")):"";case"listitem":return o?q("i",m(
-t,"aria-posinset"))+q("l",parseInt(m(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?$m(t):"";case"\
+t,"aria-posinset"))+q("l",parseInt(m(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?Wm(t):"";case"\
 table":case"grid":case"treegrid":return q("r",m(t,"aria-rowcount"))+q("c",m(t,"aria-colcount"));case"columnheader":return Oc(
 t,e);case"cell":case"gridcell":case"rowheader":return o?Oc(t,e):"";case"progressbar":case"meter":return q("v",pe(t));default:
-return ae.has(e)||n==="input"||n==="select"?Bm(t,e):o?q("t",Zo(t,n)):""}}var Wm=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
-Ri="";function _i(t){Ri=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Fm(t){let e=m(t,"href");if(!(t instanceof y||t instanceof
-HTMLAreaElement))return e;let n=Ri!==""&&e!==null?Wm.exec(e):null;return n?((n[1]?"":Ri)+e).slice(0,Sc):t.href.slice(0,Sc)}
+return ae.has(e)||n==="input"||n==="select"?Gm(t,e):o?q("t",Zo(t,n)):""}}var Fm=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
+Ri="";function _i(t){Ri=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Bm(t){let e=m(t,"href");if(!(t instanceof y||t instanceof
+HTMLAreaElement))return e;let n=Ri!==""&&e!==null?Fm.exec(e):null;return n?((n[1]?"":Ri)+e).slice(0,Sc):t.href.slice(0,Sc)}
 function Oc(t,e){let n=q("r",m(t,"rowspan")??m(t,"aria-rowspan"))+q("c",m(t,"colspan")??m(t,"aria-colspan")),o=q("i",m(t,
 "aria-colindex"))+n;if(e!=="columnheader")return o;let r=m(t,"class")??"",s=(m(t,"aria-sort")?.toLowerCase().match(/^(asc|desc)/)??
 (/sort/.test(r)?r.match(/(?:\b|_)(asc|desc)(ending)?\b/):null))?.[1]??ac(t);return o+q("d",[s&&`sorted ${s}`,/filtered|filter-active/.
-test(r)&&"filtered"].filter(A).join(", "))}function Bm(t,e){let n="";t instanceof S&&/^(password|file|date|time|month|week|datetime-local|color)$/.
+test(r)&&"filtered"].filter(A).join(", "))}function Gm(t,e){let n="";t instanceof S&&/^(password|file|date|time|month|week|datetime-local|color)$/.
 test(t.type)?n=t.type:t instanceof T&&t.multiple?n="multiple":e==="textbox"&&Xt(t)&&(n="editor"),R(t,":user-invalid")&&(n+=
 ` (${t.validationMessage})`);let o=e==="textbox"&&n===""&&t instanceof HTMLElement&&t.isContentEditable;return q("v",pe(
 t))+q("f",o?ic(t):"")+q("p",m(t,"placeholder"))+q("d",n.trim())}function er(t,e){if(e==="legend")return A(t.parentElement&&
@@ -519,107 +519,107 @@ lledby")===null&&(tt(n)||Gt(n)))}function qt(t){let{el:e,kind:{tag:n,custom:o},c
 ct"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${R(e,":user-invalid")&&c.validationMessage}${!at(e)&&Gt(
 e)}`,a+=n==="select"||c.type==="file"?pe(e):c.value}return n==="dialog"?a+R(e,":modal"):m(e,"aria-labelledby")===null?a:
 a+Te(e,ht(e))}var Hi={};Et(Hi,{beginCourse:()=>Pi,nextStep:()=>nr});var yi=null;function Pi(t){return yi=t,nr()}async function nr(){let t=await yi?.next();return t?.done&&(yi=null),t?.value??
-null}var Gm=.2,zm=.25;function Cn(t){let e=[];for(let n=$(t);n;n=$(n))e.push(n);return e}var Xn=(t,e)=>B(t)===B(e)&&t.classList[0]===
+null}var zm=.2,Vm=.25;function Cn(t){let e=[];for(let n=$(t);n;n=$(n))e.push(n);return e}var Xn=(t,e)=>B(t)===B(e)&&t.classList[0]===
 e.classList[0];function or(t,e){let n=[t,...Cn(t)],o=[e,...Cn(e)].find(i=>n.slice(1).includes($(i))),r=o&&n.find(i=>$(i)===
 $(o));return r&&o&&r!==o&&Xn(r,o)?{own:r,other:o}:null}function Ac(t,e){let n=or(t,e);if(!n)return null;let[o,r]=[E(n.own),
 E(n.other)],i=d=>d!==null&&Math.abs(E(d).top-r.top)<1,s=i(n.other.previousElementSibling)||i(n.other.nextElementSibling),
-a=(d,u)=>E(d).height>=u.height*zm,c=(d,u)=>d!==u&&[...$(d)?.children??[]].some(O=>O!==d&&Xn(O,d));if(!a(e,r)||s&&(!a(t,o)||
+a=(d,u)=>E(d).height>=u.height*Vm,c=(d,u)=>d!==u&&[...$(d)?.children??[]].some(O=>O!==d&&Xn(O,d));if(!a(e,r)||s&&(!a(t,o)||
 c(t,n.own)||n.other===e&&n.own!==t))return null;let l=A(n.own.compareDocumentPosition(n.other)&I.DOCUMENT_POSITION_FOLLOWING),
 f=s&&p(n.other).direction==="rtl";return{item:n.other,isAcross:s,sign:l===f?-1:1}}function kc({item:t,isAcross:e,sign:n},o){
-let{x:r,y:i,width:s,height:a}=E(t),c=.5+n*Gm,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},f=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
+let{x:r,y:i,width:s,height:a}=E(t),c=.5+n*zm,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},f=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
 return s>0&&f?l:o}function Lc(t,e){let n=or(t,e);if(!n||e===n.other)return null;let o=Cn(t).filter(i=>i!==n.own&&V(i,n.own)),
 r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>Xn(c,i)&&!V(e,c)),a=j(e,"h1,h2,h3,h4,h5,h\
 6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&E(s).top>=E(e).bottom-1)return s}return null}function Nn(t,e){if(V(t,e)||V(e,t)&&nt(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===ai(e);if(e instanceof
 C&&p(e).pointerEvents==="none"){let r=e.closest("g");return r!==null&&t instanceof SVGGeometryElement&&V(t,r)}if(!R(e,"i\
 nput,select,textarea"))return!1;if(st(e).some(r=>V(t,r)))return!0;let n=hn(e),o=n&&E(n).height<=Math.max(E(e).height*2,60)?
-n:null;return o!==null&&V(t,o)&&!j(t,"a[href],button,input,select,textarea")}var Vm=150,Um=12,Cc=600,Km=200,jm=1e3,Me=new Map;function Ym(t){return[t.previousElementSibling,t.nextElementSibling].some(
+n:null;return o!==null&&V(t,o)&&!j(t,"a[href],button,input,select,textarea")}var Um=150,Km=12,Cc=600,jm=200,Ym=1e3,Me=new Map;function Xm(t){return[t.previousElementSibling,t.nextElementSibling].some(
 n=>n instanceof h&&B(n)===B(t))}function en(t){let e=j(t,"tr,[role=row]");if(e)return e;let n=t,o=$(t);for(let r=0;o&&o!==
-document.body&&r<Um;r++,o=$(o)){let i=R(o,"li,article,[role=listitem],[role=article]");if((ot.get(o)?.count??0)>Vm)return i&&
-n===t?o:n;if(gt(o))break;(i||Ym(o))&&(n=o)}return n}function nn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<Cc;r++){let i=o.
+document.body&&r<Km;r++,o=$(o)){let i=R(o,"li,article,[role=listitem],[role=article]");if((ot.get(o)?.count??0)>Um)return i&&
+n===t?o:n;if(gt(o))break;(i||Xm(o))&&(n=o)}return n}function nn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<Cc;r++){let i=o.
 pop();if(i instanceof x&&n.push(K(i.data)),!(i instanceof h)||R(i,"script,style,option"))continue;n.push(m(i,"aria-label")??
 "",m(i,"href")??"");let s=i instanceof S||i instanceof k;s&&i!==e&&n.push(i.value),s||o.push(...mt(i).slice(0,Cc).reverse())}
 return n.filter(A)}function rr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Nc=t=>Ve(t,ht(t),!0);function _e(t){
-let e=Y(t);Tt();let n=en(e),o=[];for(let i=$(e);i;i=$(i))o.push(i);Me.delete(t),Me.size>=Km&&Me.delete(Me.keys().next().
+let e=Y(t);Tt();let n=en(e),o=[];for(let i=$(e);i;i=$(i))o.push(i);Me.delete(t),Me.size>=jm&&Me.delete(Me.keys().next().
 value);let r=ut(new Image);Me.set(t,{el:e,record:n,texts:nn(n,e),name:Nc(e),ancestors:o,newestId:r})}function ir(t){let e=Me.
-get(t);if(!e)return!0;let n=e.record.isConnected?e.record:en(e.el);return e.el.isConnected&&rr(e.texts,nn(n,e.el))}function Xm(t){
+get(t);if(!e)return!0;let n=e.record.isConnected?e.record:en(e.el);return e.el.isConnected&&rr(e.texts,nn(n,e.el))}function qm(t){
 let e=Me.get(t);if(!e?.el.isConnected||ir(t))return"same";let n=new Set(nn(en(e.el),e.el)),o=e.texts.filter(i=>n.has(i));
-return j(e.el,"tr,li,article,[role=row],[role=listitem]")!==null&&o.length*2<=e.texts.length?"other":"changed"}Nt({recordState:Xm});
+return j(e.el,"tr,li,article,[role=row],[role=listitem]")!==null&&o.length*2<=e.texts.length?"other":"changed"}Nt({recordState:qm});
 function ge(t){if(!ir(t))throw new Error(Le)}function Vt(t){let e=Me.get(t);if(!e)return null;if(e.el.isConnected)return e.
 el;let n=e.ancestors.find(f=>f.isConnected);if(!n)return null;Tt();let o=f=>(ot.get(f)?.id||1/0)>e.newestId,r=CSS.escape(
-B(e.el)),i=nt(n),a=[...Z(n,r),...i?Z(i,r):[]].slice(0,jm).filter(f=>o(f)&&lt.call($(f)??f)&&Nc(f)===e.name&&rr(e.texts,nn(
+B(e.el)),i=nt(n),a=[...Z(n,r),...i?Z(i,r):[]].slice(0,Ym).filter(f=>o(f)&&lt.call($(f)??f)&&Nc(f)===e.name&&rr(e.texts,nn(
 en(f),f))),c=f=>{let d=0;for(let u=$(f);u;u=$(u))d++;return d},l=a.filter(f=>c(f)===e.ancestors.length);return l.length===
-1?l[0]:null}var qi={};Et(qi,{beginAction:()=>ji,endAction:()=>Xi,lastChange:()=>rn,nextFrame:()=>J,settle:()=>Yi});var $i=600,_c=350,qm=150,Jm=40,Qm=2e4,Dc=200,Zm=1e3,tp=6,Rc=160,Wi="[role=alert i],[aria-live=assertive i]",ep="[role=st\
+1?l[0]:null}var qi={};Et(qi,{beginAction:()=>ji,endAction:()=>Xi,lastChange:()=>rn,nextFrame:()=>J,settle:()=>Yi});var $i=600,_c=350,Jm=150,Qm=40,Zm=2e4,Dc=200,tp=1e3,ep=6,Rc=160,Wi="[role=alert i],[aria-live=assertive i]",np="[role=st\
 atus i],[aria-live=polite i]",sr="input:not([type=hidden]),select,textarea",Fi="a[href],button,[role=button]",vc="nav,he\
-ader,dialog,li,[role$=dialog],[role=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]",np="progress,[r\
-ole=progressbar],[aria-busy=true i]",Jt=[],Rn=new Map,Bi=new Set,Vi=0,Gi=0;function yc(){Gi||=setTimeout($c,Jm)}function Ic(t){
+ader,dialog,li,[role$=dialog],[role=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]",op="progress,[r\
+ole=progressbar],[aria-busy=true i]",Jt=[],Rn=new Map,Bi=new Set,Vi=0,Gi=0;function yc(){Gi||=setTimeout($c,Qm)}function Ic(t){
 if(!(!t.length||performance.now()>Vi)){for(let{type:e,target:n,addedNodes:o}of t)for(let r of e==="childList"?o:[n]){let i=r instanceof
-h?r:$(r);i&&Rn.size<Dc&&Rn.set(i,Rn.get(i)||e!=="attributes")}yc()}}function op(t){performance.now()>Vi||!(t.target instanceof
-h)||(Bi.add(t.target),yc())}function Ui(t){let e=[t];for(let n=$(t);n&&n!==document.body&&e.length<=tp;n=$(n))e.push(n);
-return e}function on(t,e){return Array.from(h.prototype.querySelectorAll.call(t,e))}function rp(t){return R(t,`${Wi},${ep}`)||
+h?r:$(r);i&&Rn.size<Dc&&Rn.set(i,Rn.get(i)||e!=="attributes")}yc()}}function rp(t){performance.now()>Vi||!(t.target instanceof
+h)||(Bi.add(t.target),yc())}function Ui(t){let e=[t];for(let n=$(t);n&&n!==document.body&&e.length<=ep;n=$(n))e.push(n);
+return e}function on(t,e){return Array.from(h.prototype.querySelectorAll.call(t,e))}function ip(t){return R(t,`${Wi},${np}`)||
 (Do(t,W.CLASS|W.ID)&w.MESSAGE)!==0}function zi(t){let{color:e}=p(t),[n,o,r]=(e.match(/[\d.]+/g)??[]).map(b);return e.startsWith(
-"oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function ip(t){return j(t,`${Fi},label,td`)||!zi(t)?!1:
-Ui(t).some(e=>on(e,sr).length>0)}function sp(t){let e=E(t);if(!(e.top<Rc||innerHeight-e.bottom<Rc)||e.height>innerHeight/
+"oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function sp(t){return j(t,`${Fi},label,td`)||!zi(t)?!1:
+Ui(t).some(e=>on(e,sr).length>0)}function ap(t){let e=E(t);if(!(e.top<Rc||innerHeight-e.bottom<Rc)||e.height>innerHeight/
 3||j(t,`${Fi},nav,header`))return!1;let o=Ui(t).find(i=>p(i).position==="fixed");if(!o||R(o,vc)||on(o,sr).length>0)return!1;
-let r=o===t||!R(t,"li")?o:t;return on(r,vc).length===0&&on(r,Fi).length<=2}function ap(t){if(m(t,"aria-invalid")?.toLowerCase()===
+let r=o===t||!R(t,"li")?o:t;return on(r,vc).length===0&&on(r,Fi).length<=2}function cp(t){if(m(t,"aria-invalid")?.toLowerCase()===
 "true")return[...Mt(t,"aria-errormessage"),...Mt(t,"aria-describedby").filter(zi)].map(l=>({el:l,isError:!0}));let e=c=>j(
-c,Wi)!==null||zi(c),n=c=>(c.textContent??"").trim().length<=$i,o=Ui(t).find(rp),r=o&&(R(o,"[role=alert i]")||cp(t))?o:t;
-if(o&&n(r)&&!on(o,sr).length)return[{el:r,isError:e(r)}];if(n(t)&&!on(t,sr).length&&sp(t))return[{el:t,isError:e(t)}];let i=[
-t,...on(t,"*").slice(0,Math.ceil(Zm/Rn.size))],s=c=>c.firstChild instanceof x&&n(c),a=c=>R(c,Wi)||s(c)&&ip(c);return i.filter(
-a).map(c=>({el:c,isError:!0}))}function cp(t){return p(t).display==="inline"}function Pc(t){if(!t.isConnected||!tt(t)||R(
-t,np))return"";let e=$t(t,$i+1);return e.length<=$i&&/\p{L}/u.test(e)?e:""}function Hc(t){if(t!==wt()||!R(t,":user-inval\
+c,Wi)!==null||zi(c),n=c=>(c.textContent??"").trim().length<=$i,o=Ui(t).find(ip),r=o&&(R(o,"[role=alert i]")||lp(t))?o:t;
+if(o&&n(r)&&!on(o,sr).length)return[{el:r,isError:e(r)}];if(n(t)&&!on(t,sr).length&&ap(t))return[{el:t,isError:e(t)}];let i=[
+t,...on(t,"*").slice(0,Math.ceil(tp/Rn.size))],s=c=>c.firstChild instanceof x&&n(c),a=c=>R(c,Wi)||s(c)&&sp(c);return i.filter(
+a).map(c=>({el:c,isError:!0}))}function lp(t){return p(t).display==="inline"}function Pc(t){if(!t.isConnected||!tt(t)||R(
+t,op))return"";let e=$t(t,$i+1);return e.length<=$i&&/\p{L}/u.test(e)?e:""}function Hc(t){if(t!==wt()||!R(t,":user-inval\
 id"))return"";let e=K(st(t)[0]?.textContent??m(t,"aria-label")??m(t,"name")??""),{validationMessage:n}=t;return e?`${e}:\
- ${n}`:n}function lp({text:t,since:e,isError:n}){let o=performance.now();if(o-e<_c)return!1;let i=performance.getEntriesByType(
-"resource").some(({responseEnd:s})=>o-s<qm);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function Mc(t,e,n){let o=n?Hc(t):Pc(
+ ${n}`:n}function fp({text:t,since:e,isError:n}){let o=performance.now();if(o-e<_c)return!1;let i=performance.getEntriesByType(
+"resource").some(({responseEnd:s})=>o-s<Jm);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function Mc(t,e,n){let o=n?Hc(t):Pc(
 t),r=i=>V(t,i.el)||V(i.el,t);!o||Jt.some(i=>!i.isGone&&r(i))||Jt.length<Dc&&Jt.push({el:t,text:o,isError:e,isNative:n,since:performance.
 now(),isGone:!1,isTold:!1})}function $c(){clearTimeout(Gi),Gi=0;let t=Jt.filter(({el:e,text:n,isGone:o,isNative:r})=>!o&&
-(r?Hc(e):Pc(e))!==n);for(let e of t)e.isGone=!0;Jt=Jt.filter(e=>!t.includes(e)||lp(e));for(let[e,n]of Rn){if(!e.isConnected)
-continue;let o=r=>A(ot.get(r)?.drawn&&ot.get(r)?.size);if(!(!n&&o(e)))for(let r of ap(e))(n||!o(r.el))&&Mc(r.el,r.isError,
+(r?Hc(e):Pc(e))!==n);for(let e of t)e.isGone=!0;Jt=Jt.filter(e=>!t.includes(e)||fp(e));for(let[e,n]of Rn){if(!e.isConnected)
+continue;let o=r=>A(ot.get(r)?.drawn&&ot.get(r)?.size);if(!(!n&&o(e)))for(let r of cp(e))(n||!o(r.el))&&Mc(r.el,r.isError,
 !1)}for(let e of Bi)Mc(e,!0,!0);Rn=new Map,Bi=new Set}function Wc(){Hn.includes(Ic)||(Hn.push(Ic),addEventListener("inva\
-lid",op,!0)),Jt=Jt.filter(({isTold:t})=>!t),Vi=performance.now()+Qm}function Fc(){return Jt.some(({since:t,isTold:e})=>!e&&
+lid",rp,!0)),Jt=Jt.filter(({isTold:t})=>!t),Vi=performance.now()+Zm}function Fc(){return Jt.some(({since:t,isTold:e})=>!e&&
 performance.now()-t>=_c)}function ar(){$c();for(let t of Jt)t.isTold=!0;return Jt.map(({text:t,isError:e,isGone:n})=>({text:t,
-isError:e,isGone:n}))}var fp=2500,Bc=50,up=60,dp="a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button]",Gc="\
-a[href],button,input,select,textarea,[role=button],[role=option],[role=menuitem]",mp="[aria-busy=true i],[role=progressb\
+isError:e,isGone:n}))}var up=2500,Bc=50,dp=60,mp="a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button]",Gc="\
+a[href],button,input,select,textarea,[role=button],[role=option],[role=menuitem]",pp="[aria-busy=true i],[role=progressb\
 ar i]:not([aria-valuenow]),progress:indeterminate";function zc(t){let{top:e,bottom:n,left:o,right:r}=E(t);return n>0&&r>
-0&&e<innerHeight&&o<innerWidth&&tt(t)}function pp({effect:t,playState:e}){if(e!=="running"||!(t instanceof KeyframeEffect))
-return null;let{iterations:n,duration:o}=t.getComputedTiming();return n!==1/0||b(o)>fp?null:t.getKeyframes().some(({transform:i,
+0&&e<innerHeight&&o<innerWidth&&tt(t)}function hp({effect:t,playState:e}){if(e!=="running"||!(t instanceof KeyframeEffect))
+return null;let{iterations:n,duration:o}=t.getComputedTiming();return n!==1/0||b(o)>up?null:t.getKeyframes().some(({transform:i,
 rotate:s})=>/3[56]\ddeg|1turn/.test(`${i}${s}`))?t.target:null}function qn(){let t=document.getAnimations().slice(0,Bc).
-flatMap(n=>pp(n)??[]),e=Array.from(document.querySelectorAll(mp)).slice(0,Bc);return new Set([...t,...e].filter(zc)).size}
+flatMap(n=>hp(n)??[]),e=Array.from(document.querySelectorAll(pp)).slice(0,Bc);return new Set([...t,...e].filter(zc)).size}
 function vn(){if(!document.scripts.length||!document.body)return!1;let t=[document.body],e=0;for(let n=t.pop();n;n=t.pop()){
 if(n instanceof x&&/[^.\u2026\s]\.?\s*$/.test(n.data.slice(-200)))return!1;if(!(!(n instanceof h)||!lt.call(n,{visibilityProperty:!0})&&
-p(n).display!=="contents")){if(R(n,`${dp},frameset`)||++e>up)return!1;for(let r of mt(n))t.push(r)}}return!0}function Vc(t,e){
+p(n).display!=="contents")){if(R(n,`${mp},frameset`)||++e>dp)return!1;for(let r of mt(n))t.push(r)}}return!0}function Vc(t,e){
 let n=E(t),r=[.05,.5,.95].flatMap(i=>[.05,.5,.95].map(s=>[i,s])).map(([i,s])=>At(n.left+n.width*i,n.top+n.height*s));return[
 t,...r].every(i=>{if(!i||V(e,i))return!0;let s=i;for(let c=$(i);c&&!V(e,c);c=$(c))s=c;let a=Array.from(h.prototype.querySelectorAll.
-call(s,Gc));return!R(s,Gc)&&!a.some(zc)})}var Ki=30,hp=50,gp=600,bp=100,jc=1500,Uc=25,Ep=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i,
+call(s,Gc));return!R(s,Gc)&&!a.some(zc)})}var Ki=30,gp=50,bp=600,Ep=100,jc=1500,Uc=25,wp=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i,
 Jn={spinners:0,blank:!1};function ji(t){return bn(document),Ht(Pt.takeRecords()),t||(Ye("begin"),Wc(),Jn.spinners&&=qn()),
 ct.acting=!0,ct.began=ct.fresh=performance.now(),ct.changes[1]=new WeakMap,t?Zt():0}function Yc(t){return new Promise(e=>setTimeout(
-e,t))}function J(){return Promise.race([new Promise(requestAnimationFrame),Yc(hp)])}function wp(){let t=0;for(let e of document.
-getAnimations().slice(0,bp)){let{effect:n}=e;if(e.playState!=="running"||!(n instanceof KeyframeEffect)||n.pseudoElement)
-continue;let o=b(n.getComputedTiming().endTime)-b(e.currentTime);n.getKeyframes().some(i=>Object.keys(i).some(s=>Ep.test(
-s)))&&o<=gp&&n.target?.textContent?.trim()&&(t=Math.max(t,o))}return t}function Kc(){return window===top&&!Jn.blank&&vn()?
+e,t))}function J(){return Promise.race([new Promise(requestAnimationFrame),Yc(gp)])}function Sp(){let t=0;for(let e of document.
+getAnimations().slice(0,Ep)){let{effect:n}=e;if(e.playState!=="running"||!(n instanceof KeyframeEffect)||n.pseudoElement)
+continue;let o=b(n.getComputedTiming().endTime)-b(e.currentTime);n.getKeyframes().some(i=>Object.keys(i).some(s=>wp.test(
+s)))&&o<=bp&&n.target?.textContent?.trim()&&(t=Math.max(t,o))}return t}function Kc(){return window===top&&!Jn.blank&&vn()?
 "start":qn()>Jn.spinners?"spinner":null}async function Yi({limit:t,longestTimer:e,idleFor:n,sinceWrite:o}){let r=performance.
-now(),i=r-n,s=null;for(let a=r;a-r<t;a=performance.now()){Ht(Pt.takeRecords());let c=a-r<jc?Math.max(Xe(e),wp()):0,l=Qr(
+now(),i=r-n,s=null;for(let a=r;a-r<t;a=performance.now()){Ht(Pt.takeRecords());let c=a-r<jc?Math.max(Xe(e),Sp()):0,l=Qr(
 o===null?null:o+a-r);s=l.owed,c>0&&(i=a+Math.min(c,Uc)),l.isAwaited&&(i=a+Uc);let f=Math.max(i,ct.fresh)+Ki-a;if(f<=0){let d=Kc();
 if(!d)return Jn.blank&&=vn(),{end:"quiet",owed:s,messages:ar()};[s,f]=[d,Ki]}if(Fc())return{end:"interrupted",owed:s,messages:ar()};
 await Yc(Math.min(f,Ki))}return s=Kc()??s,Object.assign(Jn,{spinners:qn(),blank:vn()}),{end:"changing",owed:s,messages:ar()}}
-function Sp(){Ht(Pt.takeRecords());let t=Qr(null).owed??(vn()?"start":qn()?"spinner":null);return{still:performance.now()-
-ct.unexplained,owed:t}}function rn(){return Ht(Pt.takeRecords()),ct.latest}function Op(){return Ht(Pt.takeRecords()),ct.
-fresh>ct.began||Xe(jc)>0}Nt({isBlank:vn,isTouched:Op,stillness:Sp});function Xi(){ct.acting=!1,Ye("end")}var xp=100,Tp=4,Ap=30,kp=4,Lp=40;function Wt(t){if(t instanceof HTMLAreaElement)return La(t);let e=ot.get(t)?.face;if(e?.
+function Op(){Ht(Pt.takeRecords());let t=Qr(null).owed??(vn()?"start":qn()?"spinner":null);return{still:performance.now()-
+ct.unexplained,owed:t}}function rn(){return Ht(Pt.takeRecords()),ct.latest}function xp(){return Ht(Pt.takeRecords()),ct.
+fresh>ct.began||Xe(jc)>0}Nt({isBlank:vn,isTouched:xp,stillness:Op});function Xi(){ct.acting=!1,Ye("end")}var Tp=100,Ap=4,kp=30,Lp=4,Cp=40;function Wt(t){if(t instanceof HTMLAreaElement)return La(t);let e=ot.get(t)?.face;if(e?.
 isConnected)return Wt(e);let n=f=>[...h.prototype.getClientRects.call(f)].filter(d=>d.width>1&&d.height>1);if(E(t).right+
-scrollX<-xp&&R(t,"input")&&$(t))return Wt(st(t).find(tt)??$(t)??t);let i=(E(t).width<=Tp||E(t).right<=0||Ue(t)!==null)&&
+scrollX<-Tp&&R(t,"input")&&$(t))return Wt(st(t).find(tt)??$(t)??t);let i=(E(t).width<=Ap||E(t).right<=0||Ue(t)!==null)&&
 Gt(t)&&!tt(t)?[]:n(t);if(i.length)return{part:t,boxes:i};let s=Array.from(h.prototype.querySelectorAll.call(t,"*")).slice(
-0,Ap),a=Gt(t)?hn(t):null,c=[...st(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
-return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var Cp=[["center","nearest"],
-["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],Np=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
-[.5,.8],[.04,.5],[.1,.1],[.9,.9]];function Rp(t,e){if(!V(t,e))return j(t,"a[href],button")!==null&&!V(e,t)&&!j(e,"a[href\
+0,kp),a=Gt(t)?hn(t):null,c=[...st(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
+return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var Np=[["center","nearest"],
+["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],Rp=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
+[.5,.8],[.04,.5],[.1,.1],[.9,.9]];function vp(t,e){if(!V(t,e))return j(t,"a[href],button")!==null&&!V(e,t)&&!j(e,"a[href\
 ],button");for(let n=t;n&&n!==e;n=$(n)){let o=ot.get(n);if(o?.written&&o.control&&!ae.has(ht(n))&&o.size<St(e).size)return!0}
-return!1}function sn(t){let e=null,n=null;for(let o of Wt(t).boxes.slice(0,kp)){let{left:r,top:i,right:s,bottom:a}=zt(o,
-{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of Np){let f={x:r+(s-r)*c,y:i+(a-i)*l},
-d=At(f.x,f.y);if(!d||!Nn(d,t)){e??=d;continue}if(!Rp(d,t))return f;St(t).control||(n??=f)}}return n??e}async function Ji({
+return!1}function sn(t){let e=null,n=null;for(let o of Wt(t).boxes.slice(0,Lp)){let{left:r,top:i,right:s,bottom:a}=zt(o,
+{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of Rp){let f={x:r+(s-r)*c,y:i+(a-i)*l},
+d=At(f.x,f.y);if(!d||!Nn(d,t)){e??=d;continue}if(!vp(d,t))return f;St(t).control||(n??=f)}}return n??e}async function Ji({
 id:t,enabled:e,force:n,isNoted:o}){let r=Y(t);o?ge(t):_e(t);let i=!1;if(Tt(),e&&!n&&Yt(r))return{problem:"disabled"};let{
 part:s,boxes:a}=Wt(r);if(!a.length||!lt.call(s,{visibilityProperty:!0})&&p(s).display!=="contents")return{problem:"notVi\
-sible"};for(let l=0;l<Lp&&document.getAnimations().length;l++){let f=JSON.stringify(E(s));if(!document.getAnimations().some(
+sible"};for(let l=0;l<Cp&&document.getAnimations().length;l++){let f=JSON.stringify(E(s));if(!document.getAnimations().some(
 ({effect:u,playState:O})=>O==="running"&&u instanceof KeyframeEffect&&u.target&&V(s,u.target))||(await J(),i=!0,f===JSON.
-stringify(E(s))))break}let c=sn(r);for(let[l,f]of Cp){if(c&&!(c instanceof h))break;s.scrollIntoView({block:l,inline:f,behavior:"\
+stringify(E(s))))break}let c=sn(r);for(let[l,f]of Np){if(c&&!(c instanceof h))break;s.scrollIntoView({block:l,inline:f,behavior:"\
 instant"}),await J(),i=!0,ge(t),c=sn(Y(t))}if(i&&ge(t),n&&(!c||c instanceof h)){let l=Wt(r).boxes[0]??E(s);return{x:l.x+
 l.width/2,y:l.y+l.height/2}}return c?c instanceof h?Xc(c,r):{...c,hasWaited:i||o}:{problem:St(r).controls?"filledByContr\
 ols":"outsideViewport"}}function Xc(t,e){if(V(e,t)&&!R(t,"dialog"))return{problem:"takesNoClicks"};let n=t;for(let i=$(t);i&&
@@ -631,7 +631,7 @@ instant"}),await J().then(J).then(J),ge(t),s=i());let a=o?At(s.x,s.y):r;return a
 rt"}}var Jc=1e3;function Qc(t){let{x:e,y:n}=E(t);for(let o of Cn(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,E(t).width,E(t).
 height].map(Math.round).join()}var Zc=t=>t&&[m(t,"class"),m(t,"style"),t.textContent].join(),Qi=t=>R(t,"canvas,:has(> ca\
 nvas)"),rt=null,Zi=[];function tl(t){let e=Vt(t);if(!e)throw new Error(Le);return e}function el(t,{x:e,y:n}){return kt(t).
-elementsFromPoint(e,n).some(o=>V(o,t))}function vp(t,e,n){let o=zt(E(t),E(e));if(o.right>o.left&&o.bottom>o.top)return!1;
+elementsFromPoint(e,n).some(o=>V(o,t))}function Ip(t,e,n){let o=zt(E(t),E(e));if(o.right>o.left&&o.bottom>o.top)return!1;
 let r=or(t,e);return r!==null&&!V(n,r.own)}function ts(t){t.preventDefault(),t.stopImmediatePropagation()}var an=null;function nl(t){
 if(!an||!t.isTrusted)return;let e=an,n=t.composedPath(),o=n.find(s=>s instanceof h),r=!!o&&R(o,"input[type=file]:enabled")&&
 e.hasFiles;if(e.isEditable=r||!!o&&R(o,":read-write"),t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||
@@ -655,21 +655,21 @@ el(c,{x:e,y:n}))},async returnToStart(){for(let{area:t,top:e,left:n}of rt?.ances
 instant"});window.addEventListener("click",ts,!0),setTimeout(()=>window.removeEventListener("click",ts,!0),Jc),await J()},
 dragReleased(){window.removeEventListener("click",ts,!0);let t=rt&&Vt(rt.goal);rt&&t&&(rt.hasArrived=rt.el.isConnected&&
 V(rt.el,t))},dragOutcome(){let t=rt;rt=null,Zi=[];let e=t&&Vt(t.id);if(!t||!e)return"changed";let n=Vt(t.goal),o=t.ancestors[0]?.
-area,r=!!o?.isConnected&&$(e)!==o;return n&&r?vp(e,n,o)?"elsewhere":"changed":Qc(e)!==t.place||Zc(n)!==t.goalLooks?"chan\
+area,r=!!o?.isConnected&&$(e)!==o;return n&&r?Ip(e,n,o)?"elsewhere":"changed":Qc(e)!==t.place||Zc(n)!==t.goalLooks?"chan\
 ged":t.hasArrived&&n&&!V(e,n)?"returned":Qi(e)||n!==null&&Qi(n)||Zt()>t.elements?"changed":"unchanged"},watchOffer(t){an=
 {...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","drop"])window.addEventListener(e,nl,!0)},async isOfferAccepted(){
 return an?.over?.defaultPrevented||an?.isEditable?!0:(await J(),!1)},endOffer(){let t=an?.isTaken??!1;an=null;for(let e of[
 "dragover","drop"])window.removeEventListener(e,nl,!0);return t}};var cs={};Et(cs,{clipboardEvent:()=>Qn,fieldFor:()=>es,focusField:()=>os,inspectField:()=>ns,openerOf:()=>as,readBack:()=>rs,
-selectOptions:()=>ss,setPicker:()=>is});var Ip=2e3,Mp=5e3,rl="[aria-expanded=false i]";function es(t){let e=j(t,Jo);if(e)return e;if(R(t,"input,textarea,select")||
+selectOptions:()=>ss,setPicker:()=>is});var Mp=2e3,_p=5e3,rl="[aria-expanded=false i]";function es(t){let e=j(t,Jo);if(e)return e;if(R(t,"input,textarea,select")||
 t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,nt(t)??[]].flat().flatMap(
 r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>lt.call(r));return o.
-length===1?es(o[0]):t}function _p(t){if(!(t instanceof S)||m(t,"list")!==null||me(t))return!1;let e=j(t,"search,[role=se\
+length===1?es(o[0]):t}function Dp(t){if(!(t instanceof S)||m(t,"list")!==null||me(t))return!1;let e=j(t,"search,[role=se\
 arch]");if(e&&Z(e,"input:read-write,select").length<=1)return!1;let n=$(t);return ht(t)==="combobox"||n!==null&&ht(n)===
 "combobox"||/list|both/i.test(m(t,"aria-autocomplete")??"")}function ns(t){let e=es(Y(t));Tt();let n=Be(e),o="other";Xt(
 e)?o="editor":e instanceof T?o="select":n!==void 0?o="toggle":e instanceof k?o="text":e instanceof S?/^(date|time|month|week|datetime-local|color|range)$/.
 test(e.type)?o="picker":e.type==="file"?o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?
 o="rich":ht(e)==="slider"&&(o="slider");let r=(e instanceof S||e instanceof k)&&e.readOnly;return{id:ut(e),kind:o,readonly:r,
-suggests:o==="text"&&_p(e),isRestyled:e instanceof S&&!tt(e),hasChoice:e instanceof T&&e.selectedIndex>0,disabled:Yt(e),
+suggests:o==="text"&&Dp(e),isRestyled:e instanceof S&&!tt(e),hasChoice:e instanceof T&&e.selectedIndex>0,disabled:Yt(e),
 checked:n==="mixed"?null:n===!0,secret:me(e),value:pe(e)}}function os({id:t,select:e}){let n=Y(t),o=Xt(n)&&Kn(n)||n,r=wt()===
 o;o.focus();let i=wt();return o===n&&(n instanceof S||n instanceof k)?e?n.select():!r&&n.selectionStart!==null&&n.setSelectionRange(
 n.value.length,n.value.length):e&&o.isContentEditable&&getSelection()?.selectAllChildren(o),i!==null&&(V(i,n)||n.isContentEditable&&
@@ -678,42 +678,42 @@ o.value:pe(o)),s=O=>r||Xt(o)?O.replace(/\r\n?/g,`
 `):K(O),a=O=>O.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase(),c=O=>/\d/.test(O)?b(O.replace(/[^\d.-]/g,"")):NaN,l=/^-?[\d.]+$/.
 test(e)&&[i,i.replace(/\./g,"").replace(",",".")].some(O=>c(O)===c(e)),f=o instanceof S&&o.type.startsWith("datetime")&&
 i.startsWith(e.slice(0,10)),d=!me(o)&&(l||f||!/^(-\d[\d.]*|\d*\.\d+)$/.test(e)&&a(i)===a(e));return{verdict:s(i)===s(e)?
-"same":d&&!Xt(o)?"formatted":"different",value:me(o)?i.length:i.slice(0,Ip)}}function Qn(t,e){let n=new ClipboardEvent(t,
+"same":d&&!Xt(o)?"formatted":"different",value:me(o)?i.length:i.slice(0,Mp)}}function Qn(t,e){let n=new ClipboardEvent(t,
 {clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,composed:!0}),o=n.clipboardData;return e&&o.setData("text/plain",
 e),wt()?.dispatchEvent(n),{handled:n.defaultPrevented,text:n.defaultPrevented?o.getData("text/plain"):null}}function il(t){
-t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),t.dispatchEvent(new Event("change",{bubbles:!0}))}var Dp=new Map(
+t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),t.dispatchEvent(new Event("change",{bubbles:!0}))}var yp=new Map(
 [["date","2031-03-09"],["time","17:45"],["month","2031-03"],["week","2031-W10"],["datetime-local","2031-03-09T17:45"],["\
 color","#3366ff"]]);function is({id:t,text:e}){let n=Y(t),o=n.value,r=e.trim();n.focus(),n.value=r;let i=n.type==="range"?
 b(n.value)===b(r):n.type!=="color"&&n.value!=="";if(n.value.toLowerCase()===r.toLowerCase()||i)return il(n),"";n.value=o;
-let s=Dp.get(n.type);return s?`a value such as ${s}`:`a number from ${n.min||0} to ${n.max||100} in steps of ${n.step||1}`}
+let s=yp.get(n.type);return s?`a value such as ${s}`:`a number from ${n.min||0} to ${n.max||100} in steps of ${n.step||1}`}
 function ss({id:t,choices:e}){let n=Y(t),o=[...n.options],r=Ln(n),i=l=>o.find(f=>r(f)===K(l)),s=l=>o.find(f=>f.value===l),
 a=e.map(l=>{if("index"in l)return o[l.index];if("value"in l)return s(l.value);if("label"in l)return i(l.label);let f=K(l.
 text).toLowerCase(),d=o.map(O=>r(O).toLowerCase()).map(O=>O.startsWith(f)?O.slice(f.length):null),u=o.filter((O,G)=>f&&/^( [([\u2014\u2013|-]|[:,] )/.
 test(d[G]??""));return i(l.text)??s(l.text)??o[d.indexOf("")]??(u.length===1?u[0]:void 0)}),c=a.indexOf(void 0);if(c>=0)
-return{missing:c,options:o.slice(0,Mp).map(l=>r(l))};if(a.some(l=>l?.matches(":disabled")))return{problem:"optionDisable\
+return{missing:c,options:o.slice(0,_p).map(l=>r(l))};if(a.some(l=>l?.matches(":disabled")))return{problem:"optionDisable\
 d"};if(a.length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=a.includes(l);return il(
 n),{chosen:a.map(l=>l?r(l):"")}}function as(t){Tt();let e=r=>K(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
 "input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r=>!tt(r)&&e(Ve(r,ht(r),!0))===t),
 o=null;for(let r=n.length===1?$(n[0]):null;r&&!o;r=$(r)){let i=m(r,"id")&&CSS.escape(m(r,"id")??""),s=i?[...document.querySelectorAll(
 `[aria-controls~="${i}"],[data-bs-target="#${i}"],[data-target="#${i}"],[href="#${i}"]`)]:[],a=r.previousElementSibling,
 c=a&&(R(a,rl)?a:a.querySelector(rl));o=[r instanceof HTMLDetailsElement&&!r.open?r.querySelector("summary"):null,...tt(r)?
-[]:[...s,c]].find(f=>f&&tt(f))}return o?ut(o):0}var yp=5e3,lr=["pointerover","pointermove","mousemove"],sl=["change","blur"],eo=["pointerdown","mousedown","pointerup","\
-mouseup"],Zn=["click","dblclick","auxclick","contextmenu"],Pp=":is(button,a[href],input,[role=button],[role=link],[role=\
+[]:[...s,c]].find(f=>f&&tt(f))}return o?ut(o):0}var Pp=5e3,lr=["pointerover","pointermove","mousemove"],sl=["change","blur"],eo=["pointerdown","mousedown","pointerup","\
+mouseup"],Zn=["click","dblclick","auxclick","contextmenu"],Hp=":is(button,a[href],input,[role=button],[role=link],[role=\
 checkbox],[role=switch]):not([aria-haspopup],[aria-expanded],[role=option],[role=combobox],input:read-write)",it=null;function ls(t,e){
-let n=At(e.clientX,e.clientY);return n!==null&&Nn(n,t)}function Hp(t){t.checksRecord&&!ir(t.id)&&(t.outcome="gone",t.swallows=
-[...eo,...Zn]),t.checksRecord=!1}function $p(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.
+let n=At(e.clientX,e.clientY);return n!==null&&Nn(n,t)}function $p(t){t.checksRecord&&!ir(t.id)&&(t.outcome="gone",t.swallows=
+[...eo,...Zn]),t.checksRecord=!1}function Wp(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.
 NONE||t.hasLeftField||t.releases||!(r instanceof h)||!ls(n,o.event)||R(n,":disabled"))return;t.hasLeftField=!0;let i=en(
-n);V(r,i)||(t.textsOnLeaving=nn(i,n))}function Wp({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&R(e,Pp),
+n);V(r,i)||(t.textsOnLeaving=nn(i,n))}function Fp({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&R(e,Hp),
 a=Vt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!rr(r,nn(en(e),e)))return"gone";if(Tt(),s&&Yt(a))return"missed";if(R(a,
 ":disabled"))return"disabled";if(V(i.composedPath()[0],a)||ls(a,i))return n?.target.isConnected?"hit":"moved";let{part:l,
 boxes:f}=Wt(a),d=f.length>0&&lt.call(l,{visibilityProperty:!0}),{clientX:u,clientY:O}=i,G=f.some(z=>u>=z.left&&u<=z.right&&
 O>=z.top&&O<=z.bottom);return d&&!G?"moved":s?"missed":"hit"}function al(t){if(!it||!t.isTrusted||performance.now()>it.until)
-return;if(sl.includes(t.type))return $p(it,t);if(Hp(it),lr.includes(t.type)||!(t instanceof MouseEvent))return;it.outcome===
+return;if(sl.includes(t.type))return Wp(it,t);if($p(it),lr.includes(t.type)||!(t instanceof MouseEvent))return;it.outcome===
 "none"&&(it.outcome=ls(it.el,t)?"hit":"missed",it.outcome==="missed"&&(it.swallows=[...eo,...Zn])),(t.type==="pointerdow\
 n"||t.type==="mousedown")&&it.outcome==="hit"&&!it.releases&&(it.down={event:t,target:it.down?.target??t.composedPath()[0]}),
-t.type==="pointerup"&&t.button===0&&++it.releases===1&&it.outcome==="hit"&&(it.outcome=Wp(it,t),it.outcome==="moved"?it.
+t.type==="pointerup"&&t.button===0&&++it.releases===1&&it.outcome==="hit"&&(it.outcome=Fp(it,t),it.outcome==="moved"?it.
 swallows=[...eo,...Zn]:it.outcome!=="hit"&&(it.swallows=Zn)),it.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
-var cl=[...lr,...sl,...eo,...Zn];function fs({id:t,checksRecord:e}){it={id:t,el:Y(t),until:performance.now()+yp,checksRecord:e,
+var cl=[...lr,...sl,...eo,...Zn];function fs({id:t,checksRecord:e}){it={id:t,el:Y(t),until:performance.now()+Pp,checksRecord:e,
 outcome:"none",swallows:[],down:null,hasLeftField:!1,textsOnLeaving:[],releases:0};for(let n of cl)window.addEventListener(
 n,al,!0)}function ll(){let t=it;it=null;for(let e of cl)window.removeEventListener(e,al,!0);return t}function to(t,e,n,o){
 let[r]=Wt(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
@@ -725,109 +725,109 @@ target.isConnected?o.target:Vt(e);if(!i)return"gone";for(let s of["pointerup","m
 1)for(let s of[...eo,"click","dblclick"])to(i,s,2,o.event);return"hit"}function ul(t){ll();let e=Y(t);to(e,"pointerdown",
 1),to(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup","mouseup","click"])to(e,n,1)}var cr=!1;
 function dl(t){cr||=t.isTrusted}function ml(){cr=!1;for(let t of lr)window.addEventListener(t,dl,!0)}async function pl(){
-cr||await J().then(J);for(let t of lr)window.removeEventListener(t,dl,!0);return cr}var Fp=12,Bp=3,Gp=.6,us=5,gl=2e3,zp=.5,Vp=1.5,hl=.7,Up=150,Kp=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
-bl=new WeakMap;function fr(t){let e=[t];for(;e.length<Fp;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
-Bp||r.some(El))break;let i=r.find(s=>s.size>o*Gp&&s.kids.length);if(!i)break;e.push(i)}return e}function El({el:t}){return[
+cr||await J().then(J);for(let t of lr)window.removeEventListener(t,dl,!0);return cr}var Bp=12,Gp=3,zp=.6,us=5,gl=2e3,Vp=.5,Up=1.5,hl=.7,Kp=150,jp=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
+bl=new WeakMap;function fr(t){let e=[t];for(;e.length<Bp;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
+Gp||r.some(El))break;let i=r.find(s=>s.size>o*zp&&s.kids.length);if(!i)break;e.push(i)}return e}function El({el:t}){return[
 "data-index","aria-posinset","aria-rowindex"].some(e=>m(t,e)!==null)}function ds(t){let e=fr(t);return wl(e)?0:ci(t)||Sl(
 e,t.el.scrollHeight,t.el.clientHeight)}function wl(t){return t.slice(1).some(e=>bl.get(e))}function ur(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>gl||t.hasText||n.length<us&&!n.some(s=>s.count>us||s.floats))return 0;let o=e.clientHeight;
-if(o<innerHeight*Vp)return 0;let r=fr(t),i=wl(r)?0:Sl(r,o,innerHeight);return i&&(jp(t,o)||Yp(r))&&(i=0),bl.set(t,i),i}function jp(t,e){
-for(let n=t.parent;n;n=n.parent)if(n.clips&&gt(n.el))return n.el.scrollHeight<=e+Up;return!1}function Yp(t){return h.prototype.
+if(o<innerHeight*Up)return 0;let r=fr(t),i=wl(r)?0:Sl(r,o,innerHeight);return i&&(Yp(t,o)||Xp(r))&&(i=0),bl.set(t,i),i}function Yp(t,e){
+for(let n=t.parent;n;n=n.parent)if(n.clips&&gt(n.el))return n.el.scrollHeight<=e+Kp;return!1}function Xp(t){return h.prototype.
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation]")!==null}function Sl(t,e,n){let{kids:o}=t[t.length-1];if(o.length>
-gl)return 0;let r=o.filter(u=>u.size);if(!r.length||r.length<us&&!r.every(El)||!Xp(t,r[0],n))return 0;let i=r[r.length>>
+gl)return 0;let r=o.filter(u=>u.size);if(!r.length||r.length<us&&!r.every(El)||!qp(t,r[0],n))return 0;let i=r[r.length>>
 1];if(r.filter(u=>u.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(u=>E(u.el)),a=Math.max(...s.map(u=>u.
-bottom))-Math.min(...s.map(u=>u.top)),c=s.reduce((u,O)=>u+O.height,0);if(!a||c<a*hl||e-a<n*zp)return 0;let{top:l,bottom:f}=E(
-t[0].el),d=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<d*hl?0:Math.round(e/a*r.length)}function Xp(t,e,n){
-for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Kp.test(m(r,"sty\
-le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)qp(i)&&(o+=E(i.el).height);return o>=n}function qp(t){let{
+bottom))-Math.min(...s.map(u=>u.top)),c=s.reduce((u,O)=>u+O.height,0);if(!a||c<a*hl||e-a<n*Vp)return 0;let{top:l,bottom:f}=E(
+t[0].el),d=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<d*hl?0:Math.round(e/a*r.length)}function qp(t,e,n){
+for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>jp.test(m(r,"sty\
+le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Jp(i)&&(o+=E(i.el).height);return o>=n}function Jp(t){let{
 el:e,kids:n}=t;return dr(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(m(o,"style")??""))}function dr({el:t,size:e,controls:n,
-control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(B(t))?!1:r.every(dr)}var Jp=.7,Ol=2,no=null;function ms(t){no=t&&{...t,rows:[],stated:0}}function Tl(t){return no?.list!==t?!1:(Qp(no),!0)}function Qp(t){
-let e=Zp(t);t.rows=eh(e,t.origin()),t.stated=Math.max(0,b(e[0]&&m(e[0].el,"aria-setsize"))||0)}function Al(){if(!no)return{
+control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(B(t))?!1:r.every(dr)}var Qp=.7,Ol=2,no=null;function ms(t){no=t&&{...t,rows:[],stated:0}}function Tl(t){return no?.list!==t?!1:(Zp(no),!0)}function Zp(t){
+let e=th(t);t.rows=nh(e,t.origin()),t.stated=Math.max(0,b(e[0]&&m(e[0].el,"aria-setsize"))||0)}function Al(){if(!no)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=no;if(V(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=E(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)E(s.el).height>
-i.height&&(i=E(s.el));return{rows:o,stated:r,start:i.top-n(),end:i.bottom-n()}}function Zp(t){let{list:e,scroller:n}=t,o=[],
-r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!xl(c,e);th(c)?(r+=c.size,l&&V(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.
-length&&r>=e.size*Jp?o:(t.holder?.el.isConnected||(t.holder=e.size?fr(e).pop():void 0),t.holder?.kids.filter(s=>!xl(s,e))??
-[])}function th({el:t,kind:{tag:e}}){let n=m(t,"role");return n?/^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.
+i.height&&(i=E(s.el));return{rows:o,stated:r,start:i.top-n(),end:i.bottom-n()}}function th(t){let{list:e,scroller:n}=t,o=[],
+r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!xl(c,e);eh(c)?(r+=c.size,l&&V(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.
+length&&r>=e.size*Qp?o:(t.holder?.el.isConnected||(t.holder=e.size?fr(e).pop():void 0),t.holder?.kids.filter(s=>!xl(s,e))??
+[])}function eh({el:t,kind:{tag:e}}){let n=m(t,"role");return n?/^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.
 test(e)}function xl({el:t,size:e},n){if(!e||e*2>n.size)return!1;let o=p(t);return o.position==="fixed"||o.position==="st\
-icky"&&(o.top!=="auto"||o.bottom!=="auto")}function eh(t,e){let n=t.map(s=>({row:s,box:nh(s),blank:dr(s)})).filter(({box:s})=>s.
+icky"&&(o.top!=="auto"||o.bottom!=="auto")}function nh(t,e){let n=t.map(s=>({row:s,box:oh(s),blank:dr(s)})).filter(({box:s})=>s.
 height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-a.box.top)||s.box.left-a.box.left),o=n.filter(({blank:s})=>!s).map(
 ({box:s})=>s.height),r=o.sort((s,a)=>s-a)[o.length>>1],i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>Ol||
 a<1/Ol))continue;let c=i.at(-1),l=m(s.row.el,"role")!=="row"&&s.row.kind.tag!=="tr";c&&l&&Math.abs(c[0].box.top-s.box.top)<
 1?c.push(s):i.push([s])}return i.flatMap(s=>{let a=Math.max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,
-box:l,blank:f},d)=>({id:oh(c),top:l.top-e+d*a,height:a,isBlank:f}))})}function nh({el:t,kids:e}){let n=E(t);return n.height||
-!e.length?n:E(e[0].el)}function oh(t){let e=t;for(;e&&!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var mr=20,rh=200,ih=4e3,sh=12e3,ah=8e3,kl=.8,ch=3e3,lh=1e3,fh=3,uh=12,dh=60,ln=()=>document.scrollingElement??document.documentElement;
+box:l,blank:f},d)=>({id:rh(c),top:l.top-e+d*a,height:a,isBlank:f}))})}function oh({el:t,kids:e}){let n=E(t);return n.height||
+!e.length?n:E(e[0].el)}function rh(t){let e=t;for(;e&&!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var mr=20,ih=200,sh=4e3,ah=12e3,ch=8e3,kl=.8,lh=3e3,fh=1e3,uh=3,dh=12,mh=60,ln=()=>document.scrollingElement??document.documentElement;
 function ro(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==ln()?t.scrollHeight-
 t.clientHeight:0}function hr(t){return t===ln()?0:E(t).top}function Ll(t){let e=t===ln();(e?document:t).dispatchEvent(new Event(
 "scroll",{bubbles:e}))}function De(t,e){let n=ln(),o=t===document.documentElement;if(!o&&e(t))return t;if(o&&(e===gt?n.scrollHeight>
 n.clientHeight+mr:n.scrollWidth>n.clientWidth+mr))return n;let r=[];for(let s=[St(t)];s.length;){let a=s.pop();a.clips&&
-e(a.el)?r.push(a.el):a.kids.length<rh&&s.push(...a.kids)}let i=s=>s.clientWidth*s.clientHeight;if(r.length)return r.reduce(
+e(a.el)?r.push(a.el):a.kids.length<ih&&s.push(...a.kids)}let i=s=>s.clientWidth*s.clientHeight;if(r.length)return r.reduce(
 (s,a)=>i(a)>i(s)?a:s);for(let s=$(t);s&&s!==document.documentElement;s=$(s))if(e(s))return s;return n}async function Cl({
 id:t,top:e,left:n}){let o=t?Y(t):document.documentElement,[r,i]=[De(o,gt),De(o,wn)];if(Nl(),e!==null||n!==null){let s=`${r.
 scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo({top:e-ro(r),behavior:"instant"}),n!==null&&i.scrollTo(
 {left:n,behavior:"instant"});for(let l of new Set([r,i]))Ll(l);s!==`${r.scrollTop} ${i.scrollLeft}`&&await pr(a);let c=()=>Il(
-o,r)>=r.clientHeight*kl||r.scrollTop+r.clientHeight>=r.scrollHeight-2;for(;io.length&&!c()&&performance.now()-a<ch;)await pr(
+o,r)>=r.clientHeight*kl||r.scrollTop+r.clientHeight>=r.scrollHeight-2;for(;io.length&&!c()&&performance.now()-a<lh;)await pr(
 performance.now())}return{top:r.scrollTop+ro(r),height:r.clientHeight,bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,
 width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var io=[];function Nl(){for(let t of io)t.currentTime=0}async function Rl(t){
 let e=async()=>{let c=performance.now();io.splice(0).map(l=>l.cancel()).length&&await pr(c)};await e();let n=t?Y(t):null;
 if(!n?.querySelector("[aria-rowindex]"))return;let[o,r]=[De(n,gt),De(n,wn)];if(!V(o,n))return;let i={minHeight:`${Math.min(
-ih,o.scrollHeight/2)}px`,minWidth:`${V(r,n)?Math.min(sh,r.scrollWidth+mr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll(
+sh,o.scrollHeight/2)}px`,minWidth:`${V(r,n)?Math.min(ah,r.scrollWidth+mr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll(
 "[aria-colindex]"),c=>m(c,"aria-colindex"))).size,a=performance.now();o.scrollTo({top:0,behavior:"instant"}),io=[...new Set(
-[n,o])].map(c=>c.animate([i,i],ah)),await J().then(J),await pr(a),(Il(n,o)<o.clientHeight*kl||s()<b(m(n,"aria-colcount")))&&
+[n,o])].map(c=>c.animate([i,i],ch)),await J().then(J),await pr(a),(Il(n,o)<o.clientHeight*kl||s()<b(m(n,"aria-colcount")))&&
 await e()}function vl({id:t,row:e}){let n=Y(t),o=De(n,gt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=f=>e-
 b(m(f,"aria-rowindex")),s=r.reduce((f,d)=>Math.abs(i(d))<Math.abs(i(f))?d:f,r[0]);if(!s)return null;let a=E(s),c=a.top+i(
 s)*a.height-hr(o)-o.clientHeight/2;return(c<0?o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.
 abs(c)<o.clientHeight/3?null:c}function Il(t,e){let n=hr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].
-slice(0,lh).filter(i=>i.firstElementChild).map(E).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):
-i,n)-n}async function pr(t){for(let e=0;e<(io.length?dh:uh);e++){Ht(Pt.takeRecords());let n=ct.latest;if(await J(),Ht(Pt.
-takeRecords()),ct.latest===n&&(n>=t||e>=fh))return}}var cn=null;function mh(t){if(cn&&ft(cn,!1),cn=t?Y(t):null,!cn)return ms(
-null);ft(cn,!1);let e=De(cn,gt),n=()=>hr(e)-e.scrollTop-ro(e);ms({list:St(cn),scroller:e,origin:n})}var oo=null;async function ph(t){
+slice(0,fh).filter(i=>i.firstElementChild).map(E).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):
+i,n)-n}async function pr(t){for(let e=0;e<(io.length?mh:dh);e++){Ht(Pt.takeRecords());let n=ct.latest;if(await J(),Ht(Pt.
+takeRecords()),ct.latest===n&&(n>=t||e>=uh))return}}var cn=null;function ph(t){if(cn&&ft(cn,!1),cn=t?Y(t):null,!cn)return ms(
+null);ft(cn,!1);let e=De(cn,gt),n=()=>hr(e)-e.scrollTop-ro(e);ms({list:St(cn),scroller:e,origin:n})}var oo=null;async function hh(t){
 let e=Y(t),n=$(e);for(;n&&n!==document.documentElement&&!gt(n);)n=$(n);if((!n||n===document.documentElement)&&(n=ln()),n.
 scrollHeight<=n.clientHeight+mr)return!1;oo={scroller:n,top:n.scrollTop};let o=E(e).bottom-hr(n)-n.clientHeight/2;for(let r of[
 n.scrollTop+o,n.scrollHeight]){let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==
-i?await J().then(J):i===oo.top&&Ll(n),n.scrollHeight!==s)break}return!0}function hh(){oo?.scroller.scrollTo({top:oo.top,
-behavior:"instant"}),oo=null}Nt({followRows:mh,drawnRows(){return Nl(),Al()},showEnd:ph,leaveEnd:hh});var gh=300,It=null;function Ml(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),It??={source:t.composedPath()[0],
+i?await J().then(J):i===oo.top&&Ll(n),n.scrollHeight!==s)break}return!0}function gh(){oo?.scroller.scrollTo({top:oo.top,
+behavior:"instant"}),oo=null}Nt({followRows:ph,drawnRows(){return Nl(),Al()},showEnd:hh,leaveEnd:gh});var bh=300,It=null;function Ml(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),It??={source:t.composedPath()[0],
 at:{clientX:t.clientX,clientY:t.clientY}})}function ps(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
-bubbles:!0,cancelable:!0,composed:!0}))}var _l=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function bh(t){let e=j(t,"\
+bubbles:!0,cancelable:!0,composed:!0}))}var _l=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function Eh(t){let e=j(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof S?e.type==="submit"&&e.form:e,o=document.
 querySelector("base[target]");return!!n&&/^_blank$/i.test(m(n,"target")??(o&&m(o,"target"))??"")}var Dl={spot(t){let e=t?
 At(t.x,t.y):wt(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
-size:n,opens:!!e&&bh(e)};let{scale:o,...r}=qe(e);return{size:n,holder:ut(e),corner:r,scale:o||1}},insertText(t){let e=new InputEvent(
+size:n,opens:!!e&&Eh(e)};let{scale:o,...r}=qe(e);return{size:n,holder:ut(e),corner:r,scale:o||1}},insertText(t){let e=new InputEvent(
 "beforeinput",{inputType:"insertText",data:t,bubbles:!0,cancelable:!0,composed:!0});wt()?.dispatchEvent(e)!==!1&&document.
 execCommand("insertText",!1,t)},catchDrag(){It=null,window.addEventListener("dragstart",Ml,!0)},async startDrag(){if(!It)
 return null;let t=new DataTransfer;return ps(It.source,"dragstart",It.at,t)?It=null:(It.data=t,await J(),Array.from(t.types,
 e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",Ml,!0),It?.data&&ps(It.source,"dragend",It.at,It.
 data),It=null},async dropAt({x:t,y:e,files:n,data:o}){let r=It?.data??new DataTransfer;for(let[l,f]of o)r.setData(l,f);for(let{
 name:l,type:f,base64:d}of n)r.items.add(new File([_l(d)],l,{type:f}));let i={clientX:t,clientY:e};It&&(It.at=i);let s=l=>ps(
-At(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.now();!a&&performance.now()-l<gh;){
+At(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.now();!a&&performance.now()-l<bh;){
 await J(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.dropEffect)==="none")}let c=!!At(t,e)?.
 matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({png:t,scale:e,type:n}){let o=await createImageBitmap(
 new Blob([_l(t)])),r=document.createElementNS("http://www.w3.org/1999/xhtml","canvas");[r.width,r.height]=[o.width,o.height].
 map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");return i.imageSmoothingQuality="high",i.drawImage(o,0,0,
-r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Eh=.9,wh=8e3,Sh=300,Oh=2e3,xh=.5,yl=10,Th=90,Pl=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],Hl=[[.5,.5]];function Ah(t){let e={
+r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var wh=.9,Sh=8e3,Oh=300,xh=2e3,Th=.5,yl=10,Ah=90,Pl=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],Hl=[[.5,.5]];function kh(t){let e={
 left:0,top:0,right:innerWidth,bottom:innerHeight};return t===ln()||t===document.documentElement?e:zt(E(t),e)}function $l(t,e,n){
-let{left:o,top:r,right:i,bottom:s}=Ah(t),a=l=>{if(!l||!V(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=$(f))if(gt(f)||wn(f)||
+let{left:o,top:r,right:i,bottom:s}=kh(t),a=l=>{if(!l||!V(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=$(f))if(gt(f)||wn(f)||
 R(f,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,f])=>({x:o+(i-o)*l,y:r+(s-r)*f})).find(({x:l,y:f})=>i>
-o&&s>r&&a(At(l,f)))}function kh(t){for(let e=t.el;e;e=$(e))if(St(e).flags&w.VIRTUAL)return!0;return!1}var hs=class{constructor(e,n){
+o&&s>r&&a(At(l,f)))}function Lh(t){for(let e=t.el;e;e=$(e))if(St(e).flags&w.VIRTUAL)return!0;return!1}var hs=class{constructor(e,n){
 this.sideways=n,this.area=De(e,n?wn:gt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+ro(this.area)}get screen(){
-return(this.sideways?this.area.clientWidth:this.area.clientHeight)*Eh}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
+return(this.sideways?this.area.clientWidth:this.area.clientHeight)*wh}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
 left":"top"]:e,behavior:"instant"}),Math.abs(this.at-n)>=1}async*turn(e,n){let o=[],r=i=>o.push(i);window.addEventListener(
 "wheel",r,{capture:!0,passive:!0,once:!0}),yield{wheel:{at:e,across:this.sideways?n:0,down:this.sideways?0:n}},await J();
-for(let i=0,s=NaN;s!==this.at&&i<Th;i++)s=this.at,await J().then(J);return window.removeEventListener("wheel",r,!0),o.some(
+for(let i=0,s=NaN;s!==this.at&&i<Ah;i++)s=this.at,await J().then(J);return window.removeEventListener("wheel",r,!0),o.some(
 i=>i.defaultPrevented)}async*walk(e){let n=performance.now(),o=0;for(let r=Math.abs(e);r>=1;r-=this.screen){if(performance.
-now()-n>wh)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await J(),await new Promise(
-s=>setTimeout(s));let i=o<Oh?Xe(Sh):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*Lh(t,e,n){
+now()-n>Sh)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await J(),await new Promise(
+s=>setTimeout(s));let i=o<xh?Xe(Oh):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*Ch(t,e,n){
 let o=$l(e,[...Hl,...Pl],!0),r=!1;for(let i=Math.min(Math.abs(n),yl);o&&i>0;i--){let s=rn(),a=yield*t.turn(o,Math.min(i,
 1)*Math.sign(n)*t.screen),c=rn()!==s;if(r||=a||c,!c&&(!a||Math.abs(n)>yl))break}return r}async function*Wl({id:t,screens:e,
 sideways:n}){let o=t?Y(t):document.documentElement,r=new hs(o,n),i=!t||V(r.area,o),s=[o,...o.children].some(U=>/hidden|clip/.
 test(p(U).overflow));t&&(i||s)&&o.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});let a=r.at,c=U=>{
 let X=Math.round(100*Math.abs(r.at)/Math.max(r.length,1));return{done:r.at===a?"stuck":{[U?"jumped":"reached"]:X}}};if(r.
-length<1||!i&&s){let U=yield*Lh(r,o,e);if(r.at===a&&(U||r.length<1))return{done:U?"answered":"stuck"}}let l=e>0?r.length-
-Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+xh)+2*r.screen),d=Math.sign(e),u=()=>$l(r.area,[...Pl,
-...Hl],!1),O=u();O&&(yield*r.turn(O,d*Math.min(f,r.screen)));let G=d*Math.max(f-Math.abs(r.at-a),0);if(kh(St(r.area)))return r.
+length<1||!i&&s){let U=yield*Ch(r,o,e);if(r.at===a&&(U||r.length<1))return{done:U?"answered":"stuck"}}let l=e>0?r.length-
+Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+Th)+2*r.screen),d=Math.sign(e),u=()=>$l(r.area,[...Pl,
+...Hl],!1),O=u();O&&(yield*r.turn(O,d*Math.min(f,r.screen)));let G=d*Math.max(f-Math.abs(r.at-a),0);if(Lh(St(r.area)))return r.
 move(G),c(!1);let z=yield*r.walk(G),Q=d>0?r.at>=r.length-1:r.at<=0,pt=Math.abs(G)>=1&&r.at!==a&&Q&&u();return pt&&(yield*r.
-turn(pt,d)),c(z)}var gs=new Map,Ch=t=>t==="local"?localStorage:sessionStorage;Nt({ping:()=>!0,begin:ji,settle:Yi,end:Xi,aim:Ji,throughFrame:qc,
+turn(pt,d)),c(z)}var gs=new Map,Nh=t=>t==="local"?localStorage:sessionStorage;Nt({ping:()=>!0,begin:ji,settle:Yi,end:Xi,aim:Ji,throughFrame:qc,
 guard:fs,async aimAndGuard(t){let e=await Ji(t);return"x"in e&&fs({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
 let e=sn(Y(t));return!(e instanceof h)||Vc(e,Y(t))},landed:fl,clickByScript:ul,listenForMove:ml,heardMove:pl,noteRecord:_e,
 checkRecord:ge,successor(t){let e=Vt(t);return e&&!R(e,"[type=radio],[role=radio]")?ut(e):0},inspectField:ns,focusField:os,
@@ -839,130 +839,130 @@ a:read-write")?ut(t):0},box(t){let{part:e}=Wt(Y(t));e.scrollIntoView({block:"nea
 let{x:n,y:o,width:r,height:i}=E(e);return{x:n,y:o,width:r,height:i}},highlight({id:t,style:e}){for(let[r,i]of gs)(!t||r===
 t)&&gs.delete((i.cancel(),r));if(e===null)return;let n=document.createElement("div").style;n.cssText=`outline: 3px solid\
  #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),n.getPropertyValue(r)]));
-gs.set(t,Y(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=Ch(t);e&&o.clear();for(let[r,
+gs.set(t,Y(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=Nh(t);e&&o.clear();for(let[r,
 i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??"").sort().map(r=>({
-name:r,value:o.getItem(r)}))}});Nt(ol);Nt(Dl);var Nh=300,Rh=60,vh=2,Ih=12,Mh=Lt("id href title alt src value name for datetime aria-label"),gr=class t{constructor(){this.
-inner=new Map,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){let n=this.inner.get(e);return n||
-this.inner.set(e,n=new t),n}},Fl=new gr,Bl=0,bs=0;function Gl(t){Fl=new gr,Bl=t?Rh:Nh,bs++}function zl(t,e,n,o){if(Bl-- >
-0)return Vn(t,e,n,o);let r=br(t);if(r.seen>=vh&&!r.hasException)return vt.SEEN;let i=Vn(t,e,n,o);return i===vt.SEEN?r.seen++:
-r.hasException=!0,i}function br(t){if(t.likeness&&t.likenedIn===bs)return t.likeness;let e=t.parent?br(t.parent):Fl,n=t.
-has?t.kind.tag+_h(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<Ih&&(o=o.within(`#${m(t.el,"id")}`)),t.likenedIn=
-bs,t.likeness=o}function _h(t){let e="";for(let n of ce.call(t)){if(Mh.has(n))continue;let o=m(t,n)??"",r=n.includes("-");
-e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Vl=40,Ul=48,Es=110,Dh=1.5,Kl=80,yh=.2,jl=4;function Yl(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
-return t.map(({boldShare:o,startsBold:r})=>e&&o>=yh||n&&r?"bold":"")}function Xl(t,e){return Ot(t.fill,e.fill)>0||!Ne(t.
-ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function ql(t,e,n){let o=n&&Ph(t)||[Hh(t,e)],r=t.length<(n?jl:3),
+name:r,value:o.getItem(r)}))}});Nt(ol);Nt(Dl);var Rh=300,vh=60,Ih=2,Mh=12,_h=Lt("id href title alt src value name for datetime aria-label"),gr=class t{constructor(){this.
+inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
+get(e);return n||this.inner.set(e,n=new t),n}},Fl=new gr,Bl=0,bs=0;function Gl(t){Fl=new gr,Bl=t?vh:Rh,bs++}function zl(t,e,n,o){
+if(Bl-- >0)return Vn(t,e,n,o);let r=br(t);if(r.seen>=Ih&&!r.hasException)return vt.SEEN;let i=Vn(t,e,n,o);return i===vt.
+SEEN?r.seen++:r.hasException=!0,i}function br(t){if(t.likeness&&t.likenedIn===bs)return t.likeness;let e=t.parent?br(t.parent):
+Fl,n=t.has?t.kind.tag+Dh(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<Mh&&(o=o.within(`#${m(t.el,"id")}`)),
+t.likenedIn=bs,t.likeness=o}function Dh(t){let e="";for(let n of ce.call(t)){if(_h.has(n))continue;let o=m(t,n)??"",r=n.
+includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Vl=40,Ul=48,Es=110,yh=1.5,Kl=80,Ph=.2,jl=4;function Yl(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
+return t.map(({boldShare:o,startsBold:r})=>e&&o>=Ph||n&&r?"bold":"")}function Xl(t,e){return Ot(t.fill,e.fill)>0||!Ne(t.
+ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function ql(t,e,n){let o=n&&Hh(t)||[$h(t,e)],r=t.length<(n?jl:3),
 i=({fill:d})=>o.some(u=>{let O=Rt(d)==="grey"&&Ot(d,u)<Vl;return Ne(d,u)||r&&O}),s=t.filter(i),a=new Set(t.filter(d=>!i(
 d)).map(({fill:d})=>Rt(d)));a.delete("grey");let c=ws(s.map(({ink:d})=>d)),l=s.map(({edge:d})=>d).sort((d,u)=>d-u)[s.length-
 1>>1],f=(d,u)=>d==="red"||d!=="grey"&&u||n&&ue(d)?d:"highlighted";return t.map(d=>{if(!i(d)){let G=Rt(d.fill);return G===
-"grey"&&Jl(d)?"dimmed":f(G,a.size>1)}if(d.edge>l*Dh+Kl)return"highlighted";if(!c||Ot(d.ink,c)<Ul)return"";let u=Rt(d.ink);
+"grey"&&Jl(d)?"dimmed":f(G,a.size>1)}if(d.edge>l*yh+Kl)return"highlighted";if(!c||Ot(d.ink,c)<Ul)return"";let u=Rt(d.ink);
 return Ot(d.ink,d.fill)<Ot(c,d.fill)&&(u==="grey"||u===Rt(c))?"dimmed":f(u,!1)})}function Jl({ink:t,fill:e}){return Ot(t,
 e)<Es}function ws(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),n+=Ne(o,e)?1:-1;return t.filter(o=>Ne(o,e)).length*2>
-t.length?e:void 0}function Ph(t){if(t.length<jl)return null;let[e,n]=[0,1].map(r=>ws(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),
-o=r=>!ue(Rt(r));return e&&n&&o(e)&&o(n)&&Ot(e,n)<Vl?[e,n]:null}function Hh(t,e){let n=ws(t.map(({fill:s})=>s));if(n&&Rt(
+t.length?e:void 0}function Hh(t){if(t.length<jl)return null;let[e,n]=[0,1].map(r=>ws(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),
+o=r=>!ue(Rt(r));return e&&n&&o(e)&&o(n)&&Ot(e,n)<Vl?[e,n]:null}function $h(t,e){let n=ws(t.map(({fill:s})=>s));if(n&&Rt(
 n)==="grey"&&Ot(n,e)<Es)return n;let o=({fill:s})=>Ot(s,e)+Sn(s),r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&Jl(r)?n:ue(Rt(
 r.fill))&&t.some(({fill:s})=>!Ne(s,r.fill))?e:r.fill}function Ql(t,e,n){if(Ne(t.fill,e.fill)&&Ot(t.ink,e.ink)<Ul&&Math.abs(
 t.edge-e.edge)<Kl&&t.boldShare===e.boldShare)return"";let r=({fill:i,ink:s,edge:a,boldShare:c})=>2*(Ot(i,n)+Sn(i)+Sn(s))+
-Ot(s,i)+a+c*Es;return r(e)>r(t)?"highlighted":"dimmed"}var ye="selected",Er=60,$h=130,Wh=6,Fh=8,Bh=":disabled,[aria-disabled=true]",Gh="[aria-selected],[aria-pressed],[aria-ch\
-ecked],[aria-current]:not([aria-current=false])",Zl=new WeakMap,tf=new WeakMap;function Os(t,e){let n=new Map;for(let o of zh(
-t,e))Kh(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}function zh(t,e){let n=e==="entry"||F(t,"childElementCount")>
+Ot(s,i)+a+c*Es;return r(e)>r(t)?"highlighted":"dimmed"}var ye="selected",Er=60,Wh=130,Fh=6,Bh=8,Gh=":disabled,[aria-disabled=true]",zh="[aria-selected],[aria-pressed],[aria-ch\
+ecked],[aria-current]:not([aria-current=false])",Zl=new WeakMap,tf=new WeakMap;function Os(t,e){let n=new Map;for(let o of Vh(
+t,e))jh(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}function Vh(t,e){let n=e==="entry"||F(t,"childElementCount")>
 Er,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"nextElementSibling")){let i=B(r);if(i==="td"&&(r.textContent?.trim().
-length??0)>Fh)return[];let s=e==="entry"||n&&i==="tr"?[r]:Wn(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.
+length??0)>Bh)return[];let s=e==="entry"||n&&i==="tr"?[r]:Wn(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.
 localName}`:m(r,"role")==="row"?a+=r.querySelector("[role=columnheader]")?"header":"row":n||(a+=`${m(r,"role")} ${F(r,"t\
 extContent")?.trim()===""}`);let c=n?Tn(s).replace(/[-_]\d+\b/g,""):Tn(s),l={el:r,layers:s,markup:c};e==="button"&&s.some(
-Vh)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>Uh(i,r,e)))}function Vh(t){
-return m(t,"type")==="submit"}function Uh({el:t,layers:e},n,o){return!at(t)||e.some(r=>R(r,Bh))?!1:o!=="block"||n.filter(
-r=>ne(t,r.el)).length*2>n.length}function Kh(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
+Uh)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>Kh(i,r,e)))}function Uh(t){
+return m(t,"type")==="submit"}function Kh({el:t,layers:e},n,o){return!at(t)||e.some(r=>R(r,Gh))?!1:o!=="block"||n.filter(
+r=>ne(t,r.el)).length*2>n.length}function jh(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
 oice"||n==="row")&&t.length<=Er,i=t.map(({el:U,markup:X})=>X+(r?Ga(U):"")),s=t.every(({markup:U})=>U===t[0].markup);if(s&&
 o){let U=Ss(t[0])?ye:tf.get(e)?.get(t[0].markup);if(U&&!ef(t))return t.map(()=>U)}if(i.every(U=>U===i[0]))return[];if(n!==
-"choice"&&n!=="row"&&!of(t)&&!t.some(Ss))return[];let a=Bn(e),c=Yh(t,i,a);if(!c)return[];let l=ef(t),f=t.map(U=>!l&&Ss(U)),
+"choice"&&n!=="row"&&!of(t)&&!t.some(Ss))return[];let a=Bn(e),c=Xh(t,i,a);if(!c)return[];let l=ef(t),f=t.map(U=>!l&&Ss(U)),
 d=c.filter((U,X)=>!f[X]),u=c.map((U,X)=>f[X]&&(!d.length||Xl(U,d[0])));if(t.length<3&&(n==="button"||n==="block"))return u.
-map(U=>U?ye:"");let G=!o||n==="choice"&&t.length>1&&jh(t[0].el,t[1].el),z=s?t.map(()=>""):ql(c,a,G);(l||u.includes(!0))&&
+map(U=>U?ye:"");let G=!o||n==="choice"&&t.length>1&&Yh(t[0].el,t[1].el),z=s?t.map(()=>""):ql(c,a,G);(l||u.includes(!0))&&
 (z=z.map(U=>U==="highlighted"?"":U)),z=nf(z,t,n),!s&&o&&tf.set(e,new Map(t.map(({markup:U},X)=>[U,z[X]])));let Q=Yl(c),pt=r?
-Q:nf(Q,t,n);return t.map((U,X)=>u[X]?ye:`${pt[X]} ${z[X]}`.trim())}function jh(t,e){return E(t).bottom<=E(e).top+1}function Ss({
+Q:nf(Q,t,n);return t.map((U,X)=>u[X]?ye:`${pt[X]} ${z[X]}`.trim())}function Yh(t,e){return E(t).bottom<=E(e).top+1}function Ss({
 layers:t,markup:e}){return Wo(e)&&t.some(za)}function of(t){let e=new Set(t.map(({markup:n})=>n)).size;return e<t.length&&
-e<=Wh}function ef(t){return t.slice(0,Er).some(({layers:e})=>e.some(n=>R(n,Gh)))}function nf(t,e,n){let o=e.filter((s,a)=>!t[a]).
+e<=Fh}function ef(t){return t.slice(0,Er).some(({layers:e})=>e.some(n=>R(n,zh)))}function nf(t,e,n){let o=e.filter((s,a)=>!t[a]).
 map(({markup:s})=>s),r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||of(e);return t.map((s,a)=>i&&!r.has(e[a].markup)?
-s:"")}function Yh(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>$h)return null;let r=new Map,i=new Map,s=t.
+s:"")}function Xh(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>Wh)return null;let r=new Map,i=new Map,s=t.
 map(({el:a,layers:c,markup:l},f)=>{let d=r.get(o[f]);if(!d){if(R(a,":hover,:focus-within"))return null;r.set(o[f],d=An(c,
 n)),i.set(l,d)}return t.length<=Er&&Zl.set(a,{markup:l,appearance:d}),d});return t.map(({el:a,layers:c,markup:l},f)=>{let d=s[f]??
 r.get(o[f]);if(d)return d;let u=An(c,n),O=Zl.get(a),G=O?.markup===l?O.appearance:i.get(l);return G?{...G,boldShare:u.boldShare,
-startsBold:u.startsBold}:u})}var Xh=600,xs=W.CLASS|W.STYLE|W.STATE,qh=w.SELECTED|w.PRESSED|w.CURRENT|w.CHECKED|w.MIXED|w.DISABLED|w.HEADER,Jh=":check\
+startsBold:u.startsBold}:u})}var qh=600,xs=W.CLASS|W.STYLE|W.STATE,Jh=w.SELECTED|w.PRESSED|w.CURRENT|w.CHECKED|w.MIXED|w.DISABLED|w.HEADER,Qh=":check\
 ed:not(option),[aria-checked=true],[aria-selected=true],[aria-current]:not([aria-current=false])",Sr=!1;function sf(t){Sr=
-t,window.addEventListener("pointerdown",tg,!0)}function af(t,e,n,o){if(n&qh||e.field||e.toggle||t.size>Xh)return"";if(!t.
-control)return t.has&xs&&t.size?Qh(t,e,n):"";if(n&w.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="button"||e.role===
-"link"?"button":"choice",i=o&&Sr&&e.role==="link"&&!cf(t)?null:Zh(t);return(i?wr(i,r):"")||(ff?eg(t.el):"")}function cf(t){
-let e=t;for(let n=1;e&&n<$o;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&Wo(m(e.el,"class")??""))return!0;return!1}function Qh(t,{
+t,window.addEventListener("pointerdown",eg,!0)}function af(t,e,n,o){if(n&Jh||e.field||e.toggle||t.size>qh)return"";if(!t.
+control)return t.has&xs&&t.size?Zh(t,e,n):"";if(n&w.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="button"||e.role===
+"link"?"button":"choice",i=o&&Sr&&e.role==="link"&&!cf(t)?null:tg(t);return(i?wr(i,r):"")||(ff?ng(t.el):"")}function cf(t){
+let e=t;for(let n=1;e&&n<$o;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&Wo(m(e.el,"class")??""))return!0;return!1}function Zh(t,{
 role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(Sr&&!i&&!cf(t))return"";
 let s="";return e==="row"||e==="listitem"||e==="article"?s=wr(t,Sr?"entry":"row"):n?s=t.size<=2&&wr(t,"row")===ye?ye:"":
 !e&&!(o&(w.LABEL|w.FLOATING))&&!t.fields&&t.has&W.CLASS&&(ne(r,F(r,"nextElementSibling"))||ne(r,F(r,"previousElementSibl\
-ing")))&&(s=wr(t,"block")),!s||F(r,"querySelector").call(r,Jh)||Wn(r).some(a=>ot.get(a)?.look)?"":s}function Zh(t){let e=t.
+ing")))&&(s=wr(t,"block")),!s||F(r,"querySelector").call(r,Qh)||Wn(r).some(a=>ot.get(a)?.look)?"":s}function tg(t){let e=t.
 kind.tag==="a",[n,o]=[t,t.has|(t.kids[0]?.has??0)];for(let r=1;r<$o&&n.parent&&!n.parent.kind.page;r++){let{parent:i}=n;
 if(e&&i.hasText&&rf(n.el)||!((o|i.has|(i.parent?.has??0))&xs))return null;if(i.hasText||i.kids.length>1||F(n.el,"nextEle\
 mentSibling"))break;n=i,o|=i.has}return o&xs&&!(e&&rf(n.el))?n:null}function rf(t){let e=n=>n instanceof x&&/[\p{L},.]/u.
 test(n.data);return e(F(t,"previousSibling"))||e(F(t,"nextSibling"))}function wr({el:t,parent:e},n){if(!e||F(t,"parentNo\
 de")!==e.el)return"";e.comparisons??=new Map;let o=e.comparisons.get(n);return o||e.comparisons.set(n,o=Os(e.el,n)),o.get(
 t)??""}function lf({el:t,comparisons:e}){for(let[n,o]of e??[]){let r=Os(t,n);e?.set(n,r);for(let i of[...o.keys(),...r.keys()]){
-let s=ot.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var Ts=new WeakMap,ff=!1;function tg(t){let e=i=>i instanceof h&&ot.
+let s=ot.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var Ts=new WeakMap,ff=!1;function eg(t){let e=i=>i instanceof h&&ot.
 get(i)?.control,n=t.composedPath().find(e);if(!n||Ts.has(n)||ot.get(n)?.look||R(n,"input,select,textarea,[aria-expanded]"))
 return;let o=Wn(n),r=An(o,Bn($(n)??n));Ts.set(n,{layers:o,text:n.textContent,appearance:r,tones:new Map([[Tn(o),""]])}),
-ff=!0}function eg(t){let e=Ts.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||R(t,"[aria-presse\
+ff=!0}function ng(t){let e=Ts.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||R(t,"[aria-presse\
 d],[aria-selected],[aria-checked]"))return"";let n=Tn(e.layers),o=e.tones.get(n);if(o===void 0){let r=Bn($(t)??t);o=Ql(e.
-appearance,An(e.layers,r),r),t.getAnimations().length===0&&e.tones.set(n,o)}return o}var ng=4,uf=3,og=6,rg=64,ig=1e3;function As({el:t,has:e}){return(e&W.ONCLICK)!==0||Mo.has(t)}function ks(t){return t.localName===
+appearance,An(e.layers,r),r),t.getAnimations().length===0&&e.tones.set(n,o)}return o}var og=4,uf=3,rg=6,ig=64,sg=1e3;function As({el:t,has:e}){return(e&W.ONCLICK)!==0||Mo.has(t)}function ks(t){return t.localName===
 "div"&&m(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&ne(t,e)&&(Mo.has(e)||
-m(e,"onclick")!==null))}function Ls(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!As(i);c++)i=c<ng?i.parent:null;let s=(t.
-has&W.HANDLE)!==0&&R(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!sg(o))return!1;if(s)return!0;if(!i||ks(i.el)||
+m(e,"onclick")!==null))}function Ls(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!As(i);c++)i=c<og?i.parent:null;let s=(t.
+has&W.HANDLE)!==0&&R(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!ag(o))return!1;if(s)return!0;if(!i||ks(i.el)||
 p(i.el).cursor==="pointer")return!1;let a=ce.call(o).some(c=>c.startsWith("data-")&&!c.startsWith("data-v-"));return i===
 r&&(a||!df(i))?!0:!df(i)&&(n.userSelect==="none"||e!==""&&a)}function df({el:t,has:e,parent:n,kind:o}){return o.page?!0:
-e&W.ONCLICK?!1:ke(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(m(t,"id")??"")}function sg(t){let e=1;for(let n of[
+e&W.ONCLICK?!1:ke(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(m(t,"id")??"")}function ag(t){let e=1;for(let n of[
 "previousElementSibling","nextElementSibling"]){let o=F(t,n);for(;o&&e<uf&&ne(t,o);o=F(o,n))e++}return e>=uf}function mf(t,e,n){
 if(j(t,"label")?.control)return!1;let{width:o,height:r}=E(t);return e.pointerEvents==="none"&&!F(t,"firstElementChild")?
-!1:n?o>1&&r>1||ve(t):Math.min(o,r)<og||o*r>innerWidth*innerHeight/4?!1:t instanceof C?!0:ve(t)&&!($(t)?.querySelector(":\
+!1:n?o>1&&r>1||ve(t):Math.min(o,r)<rg||o*r>innerWidth*innerHeight/4?!1:t instanceof C?!0:ve(t)&&!($(t)?.querySelector(":\
 scope > input")??t.querySelector("input,canvas,video"))}function Or(t){return qr.has(t)||t.querySelector("text,a,foreign\
-Object,[tabindex],[onclick]")?!0:t.childElementCount===0||E(t).width<=rg?!1:t.getElementsByTagName("*").length<=ig||t.querySelector(
-"[role=button]")!==null}var ag=8,cg=160,hf=5,lg=16,fg=48,ug=40,dg=3e3,mg=/spin|load|skeleton|shimmer|busy/i,pf=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
+Object,[tabindex],[onclick]")?!0:t.childElementCount===0||E(t).width<=ig?!1:t.getElementsByTagName("*").length<=sg||t.querySelector(
+"[role=button]")!==null}var cg=8,lg=160,hf=5,fg=16,ug=48,dg=40,mg=3e3,pg=/spin|load|skeleton|shimmer|busy/i,pf=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
 so=new Set,Cs=new Map;function gf(){Cs.clear(),so.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
-document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=pg(
-t,t.target);n&&!j(n,"[role=progressbar],progress")&&so.add(n)}}function pg(t,e){let n=e instanceof C&&e.ownerSVGElement||
-e,o=[n.parentElement,n].find(a=>a&&mg.test(m(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
+document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=hg(
+t,t.target);n&&!j(n,"[role=progressbar],progress")&&so.add(n)}}function hg(t,e){let n=e instanceof C&&e.ownerSVGElement||
+e,o=[n.parentElement,n].find(a=>a&&pg.test(m(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
 some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||m(n,"alt"))return null;if(t.pseudoElement)
-return n;let{width:i,height:s}=E(n);return Math.min(i,s)>=ag&&Math.max(i,s)<=cg?n:null}function bf(t,e){let n=et(e.backgroundColor);
-if(n[3]<1)return"";let{width:o,height:r}=E(t);if(o<hf||o>lg||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
+return n;let{width:i,height:s}=E(n);return Math.min(i,s)>=cg&&Math.max(i,s)<=lg?n:null}function bf(t,e){let n=et(e.backgroundColor);
+if(n[3]<1)return"";let{width:o,height:r}=E(t);if(o<hf||o>fg||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
 i)<(i.endsWith("%")?50:o/2))return"";let s=Rt(n),a=j(t,"label,[aria-checked],[role=slider]")||t.parentElement?.querySelector(
 "input"),c=s==="grey"&&n[0]===255;return a||c?"":`${s} dot`}function Ef(t,e){let n=`${e} ${m(t,"class")} ${m(t,"title")}\
- ${t.innerHTML}`;if(n.length>dg)return"";let o=Cs.get(n);return o===void 0&&Cs.set(n,o=hg(t,e)),o}function hg(t,e){let n=Z(
-t,"*").filter(at),o=n.find(f=>{let{width:d,height:u}=E(f);return Math.min(d,u)>=hf&&Math.max(d,u)<=fg&&ve(f)}),r=e?yo(t):
-"";if(pf.test(r)&&/^[a-z_]+$/.test(t.textContent?.trim()??""))return r;let i=o?K(t.innerText??""):"";if(i&&i.length<=ug&&
+ ${t.innerHTML}`;if(n.length>mg)return"";let o=Cs.get(n);return o===void 0&&Cs.set(n,o=gg(t,e)),o}function gg(t,e){let n=Z(
+t,"*").filter(at),o=n.find(f=>{let{width:d,height:u}=E(f);return Math.min(d,u)>=hf&&Math.max(d,u)<=ug&&ve(f)}),r=e?yo(t):
+"";if(pf.test(r)&&/^[a-z_]+$/.test(t.textContent?.trim()??""))return r;let i=o?K(t.innerText??""):"";if(i&&i.length<=dg&&
 !r.startsWith(i.replaceAll("_"," ")))return i;if(!e)return"";let s=[t,...n].map(f=>xe(f,"::before")+xe(f,"::after")),a=K(
 s.join("").replace(/[\ue000-\uf8ff]/g,""));if(a||!o)return a;let c=Qe(t);if(c||pf.test(r))return c||r;let l=Rt(Ei(fi(t)[0]??
 o));return ue(l)&&B(o)!=="img"?`${l} ${r||"icon"}`:""}function wf(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.
-kids[0]:t;if(!((t.has|e.has)&(W.CLASS|W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=br(e);return n.colour??=gg(
-t.el,e.el,t.parent.el)}function gg(t,e,n){let o=c=>{let l=c&&et(p(c).backgroundColor);return l?.[3]?Rt(l):""},r=c=>Rt(et(
+kids[0]:t;if(!((t.has|e.has)&(W.CLASS|W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=br(e);return n.colour??=bg(
+t.el,e.el,t.parent.el)}function bg(t,e,n){let o=c=>{let l=c&&et(p(c).backgroundColor);return l?.[3]?Rt(l):""},r=c=>Rt(et(
 p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&i===o(n.lastElementChild);if(ue(i)&&!s)return i;if(e!==t&&o(e)||R(e,"c\
 ode,a"))return"";let a=r(e);return ue(a)&&a!==r(n)?a:""}var Sf=v.prototype.getElementsByTagName.call(document,"label"),Ns=new Map;function Of(){let t=Ns;Ns=new Map;for(let e=0;e<
 Sf.length;e++){let n=Sf[e],o=n.control??$(n);Ns.set(n,o),t.get(n)===o?t.delete(n):o&&ft(o,!0)}for(let e of t.values())e&&
-ft(e,!0)}var bg=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function xf(t,e){let n=m(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
-test(n))return w.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=$(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>bg.test(
+ft(e,!0)}var Eg=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function xf(t,e){let n=m(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
+test(n))return w.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=$(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>Eg.test(
 m(i,"class")??""))?w.CURRENT:0}var Tf=1e3,Af=300;function kf(t,e,n,o){let{el:r,has:i}=t;if(o&M.CONTROL){if(!e)return!1;let s=Lf(t);return s&&nt(s.el)&&
 kt(r)===nt(s.el)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?e:!(o&M.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.
 trim()&&!r.matches("img")}function Lf(t){let e=t.parent;for(;e&&!ee(e.role).acting;)e=e.parent;return e}function Cf(t,e,n,o,r){
 return r&M.CONTROL||!(r&M.HEARD)?!1:e==="listitem"||e==="row"?(r&M.DELEGATED)!==0||Ls(t,e,n):e===""&&o.boxed&&Ls(t,e,n)}
 function Nf(t){if(Pa(t))return"combobox";let e=!t.textContent?.trim()&&Oo(t)!==void 0&&!j(t,"label")&&!t.querySelector("\
 input");return e?mn.add(t):mn.delete(t),e?"switch":""}function Rf(t,{part:e,pointed:n,listens:o,member:r}){return e.neverClickable||
-e.series||!t.controls&&t.size&&Eg(t)||!n&&t.size===1&&/[/.:,]/.test(t.el.textContent??"")||!n&&e.role.endsWith("cell")?!1:
+e.series||!t.controls&&t.size&&wg(t)||!n&&t.size===1&&/[/.:,]/.test(t.el.textContent??"")||!n&&e.role.endsWith("cell")?!1:
 t.controls?!(t.size>If(t))||t.kind.tag==="label"?!1:n?t.size<Tf:(o?ks(t.el):r&&e.role==="listitem")&&!t.fields&&e.role!==
-"columnheader"&&t.size<Af:t.size<(n?Tf:Af)}function Eg({el:t,has:e}){if(!(e&W.ID))return!1;let o=kt(t).querySelector(`[a\
+"columnheader"&&t.size<Af:t.size<(n?Tf:Af)}function wg({el:t,has:e}){if(!(e&W.ID))return!1;let o=kt(t).querySelector(`[a\
 ria-labelledby~="${CSS.escape(t.id)}"]:is(input,select,textarea,[aria-haspopup=listbox],[role=combobox],[role=slider],[r\
 ole=spinbutton])`);return o!==null&&!o.contains(t)&&!t.contains(o)}function vf(t,e){let n=t.size&&!e.trim()?Lf(t):null;return n?.
 role!=="treeitem"?!1:(n.face??=t.el,!0)}function If(t){return t.kids.reduce((e,n)=>e+(n.control?n.size:n.controls?If(n):
-0),0)}function Mf(t,{style:e,pointed:n},o){return t.controls&&!o?!1:mf(t.el,e,n||o!=="")&&!de(t)}var wg=20,_f=`>
-`,Sg=`<0	generic	0
+0),0)}function Mf(t,{style:e,pointed:n},o){return t.controls&&!o?!1:mf(t.el,e,n||o!=="")&&!de(t)}var Sg=20,_f=`>
+`,Og=`<0	generic	0
 >`,Tr=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function xr(t){let e=g.text;if(!e)return;g.text="";let n=Tr.test(
 e);n&&(e=e.replace(/\s+/g," ")),g.inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&Df(n?he(e):e)}function Df(t){g.out.push(
 '"'+t),g.inline=!0,g.children++}function fn(t){t&&(g.text+=g.last=t)}function vs(t){t&&!(g.text&&g.last.endsWith(t))&&fn(
 t)}function Is(t,e,n,o,r){let{length:i}=n.trim();if(i===0||o&(M.INVISIBLE|M.ANNOUNCED|M.CANVAS))return Ut(n,o,r);if(e===
 t.el&&(t.has||t.kind.custom)&&Pr(n)&&ze(t.el))return g.respelt++,Ut(" ",o,r);t.hasText=!0;let s=zl(t,r,e,i);if(s===vt.SEEN)
-return Ut(n,o,r);if(s===vt.STRUCK)return Og(n,o,r);t.unseen+=i,t.state||=qt(t),s===vt.UNSEEN?g.unseen+=i:t.kind.rootable&&
-ti(t.el),o&M.PRE?Ut(n.replace(/[^\n]/g,""),o,r):i<n.length&&Ut(" ",o,r)}function Og(t,e,n){if(g.marks++,e&(M.DELETION|M.
+return Ut(n,o,r);if(s===vt.STRUCK)return xg(n,o,r);t.unseen+=i,t.state||=qt(t),s===vt.UNSEEN?g.unseen+=i:t.kind.rootable&&
+ti(t.el),o&M.PRE?Ut(n.replace(/[^\n]/g,""),o,r):i<n.length&&Ut(" ",o,r)}function xg(t,e,n){if(g.marks++,e&(M.DELETION|M.
 PRE))return Ut(t,e,n);/^\s/.test(t)&&Ut(" ",e,n),xr(!1),g.out.at(-1)===_f?g.out.pop():g.out.push(`<0	deletion	${w.INLINE}`),
 Ut(t.trim(),e,n),xr(!1),g.out.push(_f),/\s$/.test(t)&&Ut(" ",e,n)}function co(t,e){un(!0,e),g.out.push(`<0	${t}
 >`),g.inline=!0,g.children++}function Ut(t,e,n){if(!(e&M.INVISIBLE||g.size>33554432)){if(e&M.SORTER&&(t=t.replace(Uo,"")),
@@ -970,20 +970,20 @@ t.length>33554432&&(t=t.slice(0,33554433)),e&M.CONTROL&&g.said.length<2e3&&(g.sa
 PRE?t:t&&" ");if(g.size+=t.length,!Tr.test(t))return fn(t);if(e&M.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
 n.whiteSpace))return fn(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
 `))fn(o),lo(e)}}function lo(t){if(t&M.CONTROL&&(g.said+=" "),t&M.PRE)return fn(`
-`);xr(!0),g.inline&&(g.out.push(Sg),g.inline=!1,g.children++)}function un(t,e){if(!(e&M.PRE))return xr(!t);g.text&&Df(he(
+`);xr(!0),g.inline&&(g.out.push(Og),g.inline=!1,g.children++)}function un(t,e){if(!(e&M.PRE))return xr(!t);g.text&&Df(he(
 g.text)),g.text=""}function yf(t,e,n){if(!g.text||n&M.PRE||!/\d/.test(g.last.at(-1)??""))return;let o=sc(t,e,g.text.slice(
--wg));o&&(fn(o),n&M.CONTROL&&(g.said+=o),g.respelt++)}var xg=60,Tg=40;function Pf({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
-"button"||st(t).length))return!1;let r=g.said.trim();return g.said===t.textContent&&!Tr.test(r)&&!xn(r)}function Ag(t){let e=K(
-t.el.textContent??"");return e.length<=xg&&!Un(t)?e:""}function fo(t,e){if(g.out.length=e+1,t.kids===Ke)return;let n=[...t.
+-Sg));o&&(fn(o),n&M.CONTROL&&(g.said+=o),g.respelt++)}var Tg=60,Ag=40;function Pf({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
+"button"||st(t).length))return!1;let r=g.said.trim();return g.said===t.textContent&&!Tr.test(r)&&!xn(r)}function kg(t){let e=K(
+t.el.textContent??"");return e.length<=Tg&&!Un(t)?e:""}function fo(t,e){if(g.out.length=e+1,t.kids===Ke)return;let n=[...t.
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function Hf(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=K(g.said),c=t.controls===1&&!t.fields&&g.lead===" "&&!ae.has(e)&&!s.querySelector("input");c&&(t.controls=
 0);let l=t.controls?g.lead.trim()||(g.lead?"":a):a;if(ae.has(e))return t.controls||fo(t,n),{name:tn(s,e),extras:o.startsWith(
 "	v")?o:q("v",l)+o};if(t.controls)return{name:K(m(s,"aria-label")??"")||l,extras:o};let f=r&&!R(s,Se)&&!xn(a)&&a||tn(s,e)||
 a||On(s),d=xn(f)?Qe(s):"";if(d&&d!==f)return{name:d,extras:o};if(i&&!c&&!ee(e).toggle)return{name:f,extras:o};f===`${a} ${a}`&&
 (f=a);let u=O=>O.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(f===a||c||a.length<2e3&&u(f).includes(u(a)))&&fo(t,n),
-{name:f,extras:o}}function $f(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=Tg&&xn(K(r.textContent??""))?Qe(r):"";let i=o&&
-Ag(t)||On(r);if(!i&&!t.controls){if(n&M.TABLE&&j(r,"th,[role=columnheader]"))return null;n&(M.POINTER|M.CONTROL)||(i=Ua(
-r,e.style)),i||=ui(e.style.cursor)}return Mf(t,e,i)?i:null}var kg=200;function Ff(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~M.INVISIBLE,d=t.drawn=at(i);if(s===
+{name:f,extras:o}}function $f(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=Ag&&xn(K(r.textContent??""))?Qe(r):"";let i=o&&
+kg(t)||On(r);if(!i&&!t.controls){if(n&M.TABLE&&j(r,"th,[role=columnheader]"))return null;n&(M.POINTER|M.CONTROL)||(i=Ua(
+r,e.style)),i||=ui(e.style.cursor)}return Mf(t,e,i)?i:null}var Lg=200;function Ff(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~M.INVISIBLE,d=t.drawn=at(i);if(s===
 "area")return r;if(r&M.CANVAS)return o.none?-1:r;if(e&W.INERT&&Wr(i))return-1;if(s==="img"&&m(i,"usemap")!==null&&(t.state=
 qt(t)),!d&&!o.none&&(o.contents||lt.call(i))&&(n.visibility!=="visible"&&(f|=M.INVISIBLE),d=n.opacity!=="0"||jo(i,n),!d&&
 !(f&M.INVISIBLE)&&Wf(i,r)),d&&o.boxed&&!c){let{position:u}=n;t.floats=u==="absolute"||u==="fixed",t.clips=!a&&n.overflow!==
@@ -992,17 +992,17 @@ return(a||l&&!nt(i)||s==="label"||s==="dialog"||t.floats||t.clips||d&&e&W.ARIA&&
 qt(t)),a&&(!d||f&M.INVISIBLE)?Gt(i)?r&~M.INVISIBLE:-1:d||s==="html"?f:-1}function Wf(t,e){if(e&M.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";R(t,`${n},label *,legend *`)||
 F(t,"querySelector").call(t,n)||(g.unseen+=F(t,"innerText").trim().length)}function Bf(t){let{el:e,kind:n}=t;return n.tag===
-"a"||!t.drawn||g.sightChecks>=kg||(g.sightChecks++,n.native&&!tt(e))||!de(t)||n.native&&st(e).some(tt)&&!de(t.parent??t)?
-!1:(t.isOutOfSight=!0,t.state=qt(t),!0)}var Lg=600,Cg=60,Ng=10,Rg=40,vg=5;function Gf(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:d}=s,{
-role:u}=a,O=a.acting||d==="select";if((u==="iframe"||u==="canvas")&&Ig(i,u))return;t.role=u,un(l,n);let{size:G,controls:z,
+"a"||!t.drawn||g.sightChecks>=Lg||(g.sightChecks++,n.native&&!tt(e))||!de(t)||n.native&&st(e).some(tt)&&!de(t.parent??t)?
+!1:(t.isOutOfSight=!0,t.state=qt(t),!0)}var Cg=600,Ng=60,Rg=10,vg=40,Ig=5;function Gf(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:d}=s,{
+role:u}=a,O=a.acting||d==="select";if((u==="iframe"||u==="canvas")&&Mg(i,u))return;t.role=u,un(l,n);let{size:G,controls:z,
 fields:Q,blocks:pt,children:U,inline:X,said:re,lead:dn,out:Ft,unseen:Bt,respelt:bo,marks:He,namers:lu}=g,$e=Ft.push("")-
 1;g.children=0,g.inline=l,O&&(g.said=g.lead=""),o+=M.LEVEL,O&&(o|=M.CONTROL),(a.drops||t.floats&&e.hints&w.FLOATING)&&(o&=
 ~M.CONTROL),d==="pre"&&(o|=M.PRE),a.table&&(o|=M.TABLE),u==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
 listens||wi(i))&&(o|=M.SORTER),d==="canvas"&&i.querySelector("table,[role=grid],[role=table]")&&(o|=M.CANVAS),o=a.series&&
 (e.listens||n&M.DELEGATED)?o|M.DELEGATED:o&~M.DELEGATED;let Eo=(s.native||u==="textbox")&&jn(i,u);s.native&&i instanceof
-T?Mg(i):!Eo&&u!=="iframe"&&(!s.opaque||o&M.CANVAS)&&(d!=="svg"||Or(i))&&_s(t,o,c,r),un(l,o),t.size=g.size-G,t.controls=g.
+T?_g(i):!Eo&&u!=="iframe"&&(!s.opaque||o&M.CANVAS)&&(d!=="svg"||Or(i))&&_s(t,o,c,r),un(l,o),t.size=g.size-G,t.controls=g.
 controls-z,t.fields=g.fields-Q;let Ir=g.unseen>Bt&&!t.size;if(O&&!t.size&&!t.controls&&!(n&M.CANVAS)&&(Ir&&!a.field?Un(t):
-Bf(t))){fo(t,$e),Ft.pop(),Object.assign(g,{children:U,inline:X,said:re,lead:dn,blocks:pt});return}let bt=Dg(t,e,n);bt&w.
+Bf(t))){fo(t,$e),Ft.pop(),Object.assign(g,{children:U,inline:X,said:re,lead:dn,blocks:pt});return}let bt=yg(t,e,n);bt&w.
 CLICKABLE&&n&M.CONTROL&&vf(t,re)&&(bt&=~w.CLICKABLE),l&&g.blocks===pt&&(bt|=w.INLINE);let dt="",We=Mi(i,u,d,f);if(O){bt|=
 vi(i,u,f);let be={isRespelt:g.respelt>bo,hasMarks:g.marks>He},uu=!Eo&&g.namers===lu&&!be.hasMarks&&Pf(t,e);Eo?dt=tn(i,u):
 uu&&(dt=K(g.said))?fo(t,$e):{name:dt,extras:We}=Hf(t,u,$e,We,be),u!=="link"&&u!=="button"&&Yn(i,u)&&(cc(dt)&&(bt|=w.REQUIRED),
@@ -1010,77 +1010,77 @@ dt=Ko(dt)),n&M.SORTER&&(dt=K(dt.replace(Uo,""))||dt),bt|=xf(i,dt),g.controls=z+t
 M.CONTROL?`${re} ${g.said}`:""}else a.titled&&(f||u==="group"||u==="table"||d==="svg")&&(dt=u==="group"&&Ft.length===$e+
 1?"":tr(i,u));if(bt&w.CLICKABLE&&!dt){let be=$f(t,e,n,Ir);be===null?bt&=~w.CLICKABLE:dt=be}if(Ft.length===$e+1&&!O&&!dt&&
 !(bt&w.CLICKABLE)&&!(n&M.CONTROL)&&(a.cell?f||t.kids.length:Ir)){let be=Ef(i,a.cell);be&&(co(`img	${w.INLINE}	${he(be)}`,
-o),g.unseen=Bt)}if(d==="pre"&&(We+=q("d",_g(i))),bt&w.VIRTUAL&&!a.table&&(We+=q("r",ur(t)||ds(t))),t.control=O||(bt&w.CLICKABLE)!==
+o),g.unseen=Bt)}if(d==="pre"&&(We+=q("d",Dg(i))),bt&w.VIRTUAL&&!a.table&&(We+=q("r",ur(t)||ds(t))),t.control=O||(bt&w.CLICKABLE)!==
 0,t.control&&!t.size&&dt&&!Eo&&(bt|=w.ICON),Ft.length===$e+1&&!dt&&!t.control&&!a.keptEmpty&&d!=="html"){Ft.pop(),g.children=
 U,g.inline=X,l||lo(n);return}n&M.CONTROL||(t.look=af(t,a,bt,e.isText)),a.cell&&!t.look&&t.size&&!t.controls&&(t.look=wf(
 t)),t.look===ye?bt|=w.SELECTED:t.look&&(We+=q("s",t.look));let fu=!u&&!t.look&&!(bt&~w.INLINE)&&g.children===1&&!g.inline&&
 d!=="html";g.children=U+1,g.inline=(bt&w.INLINE)!==0,!fu&&(t.control&&dt||(We+=q("u",g.unseen-Bt)),g.unseen=Bt,jr(t),t.written=
 !0,t.flags=bt,Ft[$e]=`<${t.id}	${u||"generic"}	${bt}	${dt&&he(dt)}${We}`,Ft.push(">"),g.inline||g.blocks++,t.control&&g.
-controls++,a.field&&g.fields++,O&&!t.size&&(g.size+=dt.length))}function Ig(t,e){let n=E(t);return Math.min(n.width,n.height)<
-(e==="canvas"?Rg:vg)}function Mg(t){let e=Ln(t);for(let n of t.options){let o=(n.selected?w.SELECTED:0)|(n.disabled?w.DISABLED:
+controls++,a.field&&g.fields++,O&&!t.size&&(g.size+=dt.length))}function Mg(t,e){let n=E(t);return Math.min(n.width,n.height)<
+(e==="canvas"?vg:Ig)}function _g(t){let e=Ln(t);for(let n of t.options){let o=(n.selected?w.SELECTED:0)|(n.disabled?w.DISABLED:
 0);n.hidden||g.out.push(`<0	option	${o}	${he(e(n))}
->`)}}function _g(t){return`${m(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
-function Dg(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:d}=o,u=i&(w.CHROME|
-w.ASIDE|w.BODY);a&W.ARIA&&(d||s)&&(u|=Ii(c)),i&w.MESSAGE&&t.size<Lg&&!t.fields&&(u|=w.MESSAGE),l==="pre"?u|=w.PRE:l==="o\
+>`)}}function Dg(t){return`${m(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
+function yg(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:d}=o,u=i&(w.CHROME|
+w.ASIDE|w.BODY);a&W.ARIA&&(d||s)&&(u|=Ii(c)),i&w.MESSAGE&&t.size<Cg&&!t.fields&&(u|=w.MESSAGE),l==="pre"?u|=w.PRE:l==="o\
 l"?u|=w.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?u|=w.HEADER:l==="dialog"&&R(c,":modal")?u|=w.MODAL:(l==="\
 label"||l==="legend")&&er(c,l)?u|=w.LABEL:l==="html"&&(g.count>=1e6||g.size>33554432)&&(u|=w.PARTIAL),s&&!(u&w.LABEL)&&Rf(
 t,e)&&(u|=w.CLICKABLE);let O=n&M.TABLE&&!(i&w.FLOATING);return t.floats&&(t.size||t.controls)&&!O&&(r.position==="fixed"?
-o.acting||(u|=w.FLOATING):yg(e)&&E(c).width>Cg&&(u=(u|w.FLOATING)&~w.CHROME)),u&w.FLOATING&&t.controls&&r.position==="fi\
+o.acting||(u|=w.FLOATING):Pg(e)&&E(c).width>Ng&&(u=(u|w.FLOATING)&~w.CHROME)),u&w.FLOATING&&t.controls&&r.position==="fi\
 xed"&&ke(c)&&(u|=w.MODAL),(u&w.FLOATING||i&w.CONSENT||o.dialog)&&!f&&ya(t)&&(u|=w.CONSENT),o.table?(Ca(t)||ur(t))&&(u|=w.
 VIRTUAL):t.clips&&!(n&(M.TABLE|M.CONTROL))&&!o.acting&&gt(c)?u|=w.SCROLLS|(ds(t)?w.VIRTUAL:0):!(n&(M.TABLE|M.CONTROL))&&
-!o.acting&&l!=="html"&&ur(t)&&(u|=w.SCROLLS|w.VIRTUAL),Tl(t)&&(u|=w.VIRTUAL),u}function yg({part:t,style:e,hints:n}){return n&
-w.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?!0:b(e.zIndex)>=Ng&&e.boxShadow!=="none"}var zf=3e3,Pg=1e3,Hg=150,Vf=200,In=[];function Ar(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+!o.acting&&l!=="html"&&ur(t)&&(u|=w.SCROLLS|w.VIRTUAL),Tl(t)&&(u|=w.VIRTUAL),u}function Pg({part:t,style:e,hints:n}){return n&
+w.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?!0:b(e.zIndex)>=Rg&&e.boxShadow!=="none"}var zf=3e3,Hg=1e3,$g=150,Vf=200,In=[];function Ar(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
 In=[];function s(u,O){if(!Uf(u))return;let G=E(u.el);u.floats&&(O=i);let z=zt(G,O),Q=z.right>z.left&&z.bottom>z.top;if(t&&
 u.written&&u.control&&r.push([u.id,...[G.x,G.y,G.width,G.height].map(Math.round)]),Q&&u.written&&e.length<zf&&e.push(u.id),
-Q&&In.length<zf&&$g(u),Q&&u.floats&&u.drawn&&o.push({el:u.el,box:G}),Q&&u.written&&u.control&&n.push({entry:u,x:(z.left+
+Q&&In.length<zf&&Wg(u),Q&&u.floats&&u.drawn&&o.push({el:u.el,box:G}),Q&&u.written&&u.control&&n.push({entry:u,x:(z.left+
 z.right)/2,y:(z.top+z.bottom)/2}),Q||!G.height||u.floaters||t||!u.parent?.parent){let pt=u.kids.length>Vf&&!t?new Set([...kr(
 u),...u.floaters?u.kids.filter(U=>U.floaters):[]]):u.kids;for(let U of pt)s(U,u.clips?z:O)}}s(St(document.documentElement),
 i);let a=o.some(({el:u})=>R(u,":modal")),c=({entry:u,x:O,y:G})=>a||o.some(({el:z,box:Q})=>O>=Q.left&&O<=Q.right&&G>=Q.top&&
-G<=Q.bottom&&!V(u.el,z)),l=n.slice(0,Pg).filter(c).slice(0,Hg).filter(({entry:u,x:O,y:G})=>{let z=At(O,G);return z&&!Nn(
+G<=Q.bottom&&!V(u.el,z)),l=n.slice(0,Hg).filter(c).slice(0,$g).filter(({entry:u,x:O,y:G})=>{let z=At(O,G);return z&&!Nn(
 z,u.el)&&!V(u.el,z)}),f=document.scrollingElement,d=f?.scrollTop?Math.max(1,Math.round(100*f.scrollTop/Math.max(1,f.scrollHeight-
 f.clientHeight))):0;return{inView:e,covered:l.map(({entry:u})=>u.id),boxes:r,scrolled:d}}function Uf(t){return t.written||
-t.kids.length>0||t.floats}function $g(t){t.hasText&&In.push(t);for(let e of t.kids.length>Vf?kr(t):t.kids)e.hasText&&!Uf(
+t.kids.length>0||t.floats}function Wg(t){t.hasText&&In.push(t);for(let e of t.kids.length>Vf?kr(t):t.kids)e.hasText&&!Uf(
 e)&&In.push(e)}function kr({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(E(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var Ds=1e3,Wg=50,Fg=100,Bg=10;function Kf(){Ur()&&Ar(!1);for(let t of In)!t.dirty&&!t.unseen&&t.el.isConnected&&qo(t)>0&&
+e)}var Ds=1e3,Fg=50,Bg=100,Gg=10;function Kf(){Ur()&&Ar(!1);for(let t of In)!t.dirty&&!t.unseen&&t.el.isConnected&&qo(t)>0&&
 ft(t.el,!1)}function jf(){if(Ze)for(let t of Z(document,Ze)){let e=ot.get(t);e?.drawn&&!e.worded&&ft(t,!1)}}function Lr(t,e){
 if(t.deep)return!0;if(at(t.el)!==t.drawn||t.state&&qt(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&Io(t.el),!0;t.
-unseen&&qo(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>Ds&&n.length>Wg){let o=t.height;t.height=t.el.scrollHeight,
-e&&o===t.height&&(n=kr(t,Math.min(Bg,Math.ceil(Fg*n.length/t.count))),t.watched&&Yf(t))}for(let o of n)Lr(o,e)&&(t.dirty=
+unseen&&qo(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>Ds&&n.length>Fg){let o=t.height;t.height=t.el.scrollHeight,
+e&&o===t.height&&(n=kr(t,Math.min(Gg,Math.ceil(Bg*n.length/t.count))),t.watched&&Yf(t))}for(let o of n)Lr(o,e)&&(t.dirty=
 !0);return t.dirty}function Yf(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?Lr(e,!0):Yf(e))&&(t.dirty=!0);return t.
-dirty}var Gg=1500,Xf=100,zg=800,Vg=2e3,Ug=20,Kg=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(forced-co\
-lors)","(prefers-contrast)"].map(t=>matchMedia(t)),ys=0,qf="";function jg(){let t=F(document,"baseURI").split("#")[0];return`${innerWidth}\
- ${innerHeight} ${Kg.map(({matches:e})=>e)} ${Kr()} ${t}`}function Jf(t,e){let n=St(document.documentElement);bn(document),
-Ht(Pt.takeRecords()),ga(),Tt(),Of();let o=jg(),r=Vr(),i=t!==ys++||r||o!==qf||n.count<zg;i?fc():(Xo(),Kf(),jf(),Lr(n,e)),
-qf=o,Xo();let s=Zt()>Vg;Gl(s&&i),gf(),sf(s),_i(F(document,"baseURI")),wa(),Qf(n,0,i),Yr(n.count);let a=g.out.join(`
+dirty}var zg=1500,Xf=100,Vg=800,Ug=2e3,Kg=20,jg=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(forced-co\
+lors)","(prefers-contrast)"].map(t=>matchMedia(t)),ys=0,qf="";function Yg(){let t=F(document,"baseURI").split("#")[0];return`${innerWidth}\
+ ${innerHeight} ${jg.map(({matches:e})=>e)} ${Kr()} ${t}`}function Jf(t,e){let n=St(document.documentElement);bn(document),
+Ht(Pt.takeRecords()),ga(),Tt(),Of();let o=Yg(),r=Vr(),i=t!==ys++||r||o!==qf||n.count<Vg;i?fc():(Xo(),Kf(),jf(),Lr(n,e)),
+qf=o,Xo();let s=Zt()>Ug;Gl(s&&i),gf(),sf(s),_i(F(document,"baseURI")),wa(),Qf(n,0,i),Yr(n.count);let a=g.out.join(`
 `);return g.out=[],a}function _s(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=nt(r);s&&bn(s),t.comparisons&&lf(t);let a=i==="deta\
 ils"&&m(r,"open")===null,c=s||i==="slot"||i==="form"?mt(r):i==="img"?En(r):null,l=Ze!==""&&R(r,Ze);l&&(t.worded=!0,t.state=
 qt(t),Ut(kn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&Is(t,r,r.textContent??"",e,n),g.depth++;for(let d=0,
 u=f?null:c?c[0]:r.firstChild;u;){let O;if(u instanceof x)a||Is(t,u,u.data,e,n);else if(u instanceof h){if(g.count>=1e6)break;
 O=St(u)}O&&(!O.kind.unwalked||i==="img")&&(O.parent=t,t.kids===Ke?t.kids=[O]:t.kids.push(O),Qf(O,e,o)),u=c?c[++d]:O?.kind.
 tag==="form"?F(u,"nextSibling"):u.nextSibling}g.depth--,l&&Ut(kn(r,"::after"),e,n)}function Qf(t,e,n){if(n||=t.deep,!n&&
-!t.dirty&&t.written&&t.context===e&&!(e&M.CONTROL))return Yg(t,e);let{size:o,controls:r,fields:i,floaters:s,count:a,watched:c}=g;
+!t.dirty&&t.written&&t.context===e&&!(e&M.CONTROL))return Xg(t,e);let{size:o,controls:r,fields:i,floaters:s,count:a,watched:c}=g;
 t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=t.role="",t.face=null,
-t.unseen=0,t.kids=Ke,t.context=e,t.state="",g.count++,Xg(t,e,n),t.size=g.size-o,t.controls=g.controls-r-(t.control?1:0),
+t.unseen=0,t.kids=Ke,t.context=e,t.state="",g.count++,qg(t,e,n),t.size=g.size-o,t.controls=g.controls-r-(t.control?1:0),
 t.fields=g.fields-i,t.floaters=g.floaters-s,t.count=g.count-a,(!t.drawn||t.state!=="")&&g.watched++,t.watched=g.watched-
-c,t.count>Ds&&(t.height=t.el.scrollHeight)}function Yg(t,e){let n=A(t.flags&w.INLINE);un(n,e),g.out.push(`=${t.id}`),g.inline=
+c,t.count>Ds&&(t.height=t.el.scrollHeight)}function Xg(t,e){let n=A(t.flags&w.INLINE);un(n,e),g.out.push(`=${t.id}`),g.inline=
 n,g.children++,g.blocks+=b(!n),g.size+=t.size,g.controls+=t.controls+b(t.control),g.fields+=t.fields,g.floaters+=t.floaters,
-g.count+=t.count,g.watched+=t.watched}function Xg(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=ca(s.display),c=t.has=Lo(
+g.count+=t.count,g.watched+=t.watched}function qg(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=ca(s.display),c=t.has=Lo(
 o)|(r.custom&&pn.has(o)?W.ROLE|W.ARIA:0),l=Ff(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||!t.drawn||t.state)&&
-g.namers++,l<0)return;if(i==="br")return lo(e);t.floats&&g.floaters++;let f=l&M.INVISIBLE,d=f?"":qg(Qo(o,i,c),o,e);d==="\
+g.namers++,l<0)return;if(i==="br")return lo(e);t.floats&&g.floaters++;let f=l&M.INVISIBLE,d=f?"":Jg(Qo(o,i,c),o,e);d==="\
 deletion"&&(l|=M.DELETION);let u=ee(d),O=d==="link"||d==="button"||s.cursor==="pointer",G=As(t),z=O&&!(e&M.POINTER),Q=!f&&
 !u.acting&&!r.page,pt=Q&&!G&&!O&&Cf(t,d,s,a,e),U=Q&&(pt||kf(t,G,O,e));if(U&&!d&&!(e&M.CONTROL)&&(u=ee(d=Nf(o))),l=O?l|M.
 POINTER:l&~M.POINTER,G&&(l|=M.HEARD),so.size>0&&!f&&so.has(o)){if(g.marks++,co(`progressbar	${w.INLINE|w.BUSY}`,e),!u.acting&&
 !o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!d&&!U&&!f&&!o.firstChild){let He=bf(o,s);if(He)return g.marks++,
-co(`generic	${w.INLINE}		s${He}`,e)}let X=a.flows||a.contents&&!Jg(t)||i==="span"&&o.textContent?.length===1&&s.float!==
-"none",re=c&(W.CLASS|W.ID)&&!(e&M.CONTROL)?Do(o,i,c):0,dn=!d&&!U&&i!=="label"&&i!=="html"&&!(re&(w.MESSAGE|w.ASIDE)),Ft=e>=
-M.LEVEL*(u.acting?Xf+Ug:Xf);if(g.depth>=Gg)return un(!1,e),void g.out.push(`<0	generic	${w.PARTIAL}
+co(`generic	${w.INLINE}		s${He}`,e)}let X=a.flows||a.contents&&!Qg(t)||i==="span"&&o.textContent?.length===1&&s.float!==
+"none",re=c&(W.CLASS|W.ID)&&!(e&M.CONTROL)?Do(o,c):0,dn=!d&&!U&&i!=="label"&&i!=="html"&&!(re&(w.MESSAGE|w.ASIDE)),Ft=e>=
+M.LEVEL*(u.acting?Xf+Kg:Xf);if(g.depth>=zg)return un(!1,e),void g.out.push(`<0	generic	${w.PARTIAL}
 >`);r.rootable&&(c||i==="div"||r.custom)&&Oa(t);let Bt=!a.spaced&&!(e&(M.CONTROL|M.PRE))&&Zo(o,i)!==null,bo=X&&!a.spaced;
 if(bo&&(c||i==="sup"||i==="small")&&yf(o,s,e),Ft||dn&&!Bt&&(X||e&M.PRE)){let He=X?a.spaced&&!(e&M.PRE)?" ":"":e&M.PRE?`
 `:" ";vs(He),(i!=="svg"||Or(o))&&_s(t,l,s,n),vs(He);return}Gf(t,{part:u,style:s,flows:X,isText:bo,hints:re,mayClick:U,pointed:z,
-listens:G,member:pt,has:c},e,l,n)}function qg(t,e,n){return t!=="img"?t==="separator"||t==="code"&&n&(M.PRE|M.CONTROL)?"":
+listens:G,member:pt,has:c},e,l,n)}function Jg(t,e,n){return t!=="img"?t==="separator"||t==="code"&&n&(M.PRE|M.CONTROL)?"":
 t:(n&M.CONTROL&&Po(e)&&g.respelt++,n&(M.CONTROL|M.SORTER)||di(e)&&(n&M.TABLE?j(e,"th,[role=columnheader]"):Po(e))?"":t)}
-function Jg({el:t,parent:e}){return e!==null&&B(t)!=="slot"&&p(e.el).display==="grid"}Nt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ce,title:F(document,"title"),url:location.href};if(!document.documentElement)
+function Qg({el:t,parent:e}){return e!==null&&B(t)!=="slot"&&p(e.el).display==="grid"}Nt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ce,title:F(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=Jf(e===Ce?t:-1,o),s=wt(),a=s===document.body?0:je(s);return{...r,records:i,serial:ys,focus:a,suspects:g.suspects,
 ...Ar(n)}},countElements:Zt,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
@@ -1094,14 +1094,14 @@ t,n):Z(t,e),r=Pe(t,n);return r.length?o.concat(r.flatMap(i=>Z(i,e))):o}function 
 ...n];if(!Pe(document,e).length&&n.size<64)return[...n].sort((s,a)=>I.prototype.compareDocumentPosition.call(s,a)&I.DOCUMENT_POSITION_FOLLOWING?
 -1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=yt(a))o.add(a),yt(a)||r.push(a);let i=[];for(let s;s=
 r.pop();){n.has(s)&&i.push(s);for(let a of Cr(s).reverse())o.has(a)&&r.push(a)}return i}function Cr(t){let e=Mn(t);return xt(
-t).concat(e?xt(e):[]).filter(n=>n instanceof h)}function mo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=Qg(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Kt(t){return mo(t,K)}function Qg(t,e){try{
+t).concat(e?xt(e):[]).filter(n=>n instanceof h)}function mo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=Zg(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Kt(t){return mo(t,K)}function Zg(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function Ws(t){
 let e=B(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof S&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function Zg(t){if(!t.irregular){let e=t.irregular=new Set,n=Qt(document,"script,style,noscript,head\
+t.type)?t.value:null}function tb(t){if(!t.irregular){let e=t.irregular=new Set,n=Qt(document,"script,style,noscript,head\
 ,input",t).filter(o=>Ws(o)!==null);for(let o of n.concat(Pe(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=yt(r))
 e.add(r)}return t.irregular}function oe(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof h?Zg(e).has(s)?Ws(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=xt(s),l=s instanceof
+i.pop();){let a=s instanceof h?tb(e).has(s)?Ws(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=xt(s),l=s instanceof
 h&&Mn(s);l&&c.push(l),r.push([s,c]);for(let f of c)(f instanceof h||f===l)&&!n.has(f)&&i.push(f)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof x?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function po(t){return R(t,"\
 script,style,noscript,head,head *")}function Nr(t,e,n){if(!e(oe(t,n))||po(t))return!1;let o=Mn(t);return o&&e(oe(o,n))?!1:
@@ -1112,8 +1112,8 @@ c);for(let l of Cr(c).reverse())s.push(l)}if(i.length<2||!Pe(e,n).length)return 
 c=>a.has(c))}function Rr(t,e){return[...t instanceof h?[t]:[],...Qt(t,"*",e)]}function ho(t){let e=Kt({text:t,exact:!0});
 return n=>Zf(n).some(e)&&!po(n)}function tu(t,e){let n=Mt(t,"aria-labelledby"),o=m(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:st(t)).map(r=>oe(r,e))}function Bs(t,e,n){let o=Kt(t);return Qt(e,`${Se},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>tu(i,n).some(o))}var tb=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function Ks(t,e){let n=e.
-parsed.get(t);if(!n){try{n=Vs((t.match(tb)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+ess,select,textarea`,n).filter(i=>tu(i,n).some(o))}var eb=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function Ks(t,e){let n=e.
+parsed.get(t);if(!n){try{n=Vs((t.match(eb)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function zs(t){let e=[[]];for(let n=0;n<t.length;n++){let o=eu(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function eu(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -1121,9 +1121,9 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=eu(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&eb(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&nb(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function eb(t,e){let n=()=>zs(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+o.css||="*");return e}function nb(t,e){let n=()=>zs(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
 `${t}() takes text in quotes`);return ko(r.slice(1,-1))});switch(t){case":visible":return Ee;case":has-text":{let o=Kt({
 text:n()[0]});return(r,i,s)=>o(oe(r,s))&&!po(r)}case":text":case":text-matches":{let[o,r]=n(),i=Kt(t===":text"?{text:o}:
 {regex:o,flags:r});return(s,a,c)=>Nr(s,i,c)}case":text-is":return ho(n()[0]);case":has":{let o=Vs(e);return(r,i,s)=>o.some(
@@ -1146,12 +1146,12 @@ break;case"visible":o=i.filter(s=>Ee(s)===r.value);break;case"hasText":case"hasN
 oe(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>go(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set(go(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=uo([...i,...go(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>su(r,s,n)))]}}return o.filter(r=>r instanceof h)}function su(t,e,n){let o=(r,i)=>{
-let s=mo(i,a=>a);return Qt(e,`[${CSS.escape(r)}]`,n).filter(a=>s(m(a,r)??""))};switch(t.kind){case"role":return nb(t,e,n);case"\
+let s=mo(i,a=>a);return Qt(e,`[${CSS.escape(r)}]`,n).filter(a=>s(m(a,r)??""))};switch(t.kind){case"role":return ob(t,e,n);case"\
 text":return Fs(t.value,e,n);case"ownText":return Rr(e,n).filter(ho(t.value));case"chain":return go(t.value,e,n);case"la\
 bel":return Bs(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return Qt(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":return t.
 doc===Ce?[Y(t.id)]:[];case"css":return vr(Ks(t.value,n),e,n);case"xpath":return au(t.value,e);default:throw new Error(`"${t.
-kind}" is not a kind of locator`)}}function nb(t,e,n){let o=t.role.toLowerCase(),r=t.name&&mo(t.name,K,s=>s.toUpperCase()),
+kind}" is not a kind of locator`)}}function ob(t,e,n){let o=t.role.toLowerCase(),r=t.name&&mo(t.name,K,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return Qt(e,"*",n).filter(s=>ht(s)===o&&i(t.checked,()=>Be(s)??!1)&&i(t.pressed,()=>se(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof D?s.selected:se(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
 s.open:se(s,"aria-expanded"))&&i(t.level,()=>b(/^h([1-6])$/.exec(B(s))?.[1]??m(s,"aria-level")))&&i(t.disabled,()=>Yt(s))&&
@@ -1159,8 +1159,8 @@ s.open:se(s,"aria-expanded"))&&i(t.level,()=>b(/^h([1-6])$/.exec(B(s))?.[1]??m(s
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
 i)).filter(r=>r instanceof h)}Nt({locate({steps:t,options:e}){Tt();let n=js(t,document,e),o=r=>({id:ut(r),node:je(r),visible:Ee(r)||Gt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var ob={"pith: needs inspection":!0};function cu(t){let e=!1,n={call(o,r,i,s){ri(i,s);let a=ni(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return ob},addInspection(o){e||(o(r=>t[r]),e=!0)},element:Y,adopt:xa};Reflect.
+length,first:n.slice(0,50).map(o)}}});var rb={"pith: needs inspection":!0};function cu(t){let e=!1,n={call(o,r,i,s){ri(i,s);let a=ni(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return rb},addInspection(o){e||(o(r=>t[r]),e=!0)},element:Y,adopt:xa};Reflect.
 set(globalThis,Symbol.for("pith"),n)}cu({"act/course.js":Hi,"act/fields.js":cs,"act/settle.js":qi,"describe/describe.js":Di,"describe/icons.js":mi,"describe/\
 unseen.js":Li,"dom/aria.js":Dr,"dom/colour.js":li,"dom/dom.js":Mr,"dom/geometry.js":si,"dom/name.js":$r,"dom/seen.js":Br,
 "locate/locate-text.js":Gs,"locate/locate.js":Ys,"locate/query.js":$s,"registry.js":oi,"track/document.js":ii,"track/rec\

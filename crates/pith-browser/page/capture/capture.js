@@ -235,7 +235,7 @@ function writeElement(entry, context, afresh) {
     display.flows ||
     (display.contents && !isGridRow(entry)) ||
     (tag === 'span' && el.textContent?.length === 1 && style.float !== 'none');
-  const hints = has & (Has.CLASS | Has.ID) && !(context & In.CONTROL) ? hintsOf(el, tag, has) : 0;
+  const hints = has & (Has.CLASS | Has.ID) && !(context & In.CONTROL) ? hintsOf(el, has) : 0;
   const plain = !role && !mayClick && tag !== 'label' && tag !== 'html' && !(hints & (Flag.MESSAGE | Flag.ASIDE));
   const flat = context >= In.LEVEL * (part.acting ? DEEPEST_NODE + CONTROL_LEVELS : DEEPEST_NODE);
   if (walk.depth >= DEEPEST_ELEMENT) {

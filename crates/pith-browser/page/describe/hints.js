@@ -36,11 +36,11 @@ const ANY_HINT = new RegExp(CLASS_HINTS.map(([pattern]) => pattern.source).join(
 /** @type {Map<string, number>} */
 const hintCache = new Map();
 
-/** The flags that the element's classes and id suggest. @param {Element} el @param {string} tag @param {number} has */
-export function hintsOf(el, tag, has) {
+/** The flags that the element's classes and id suggest. @param {Element} el @param {number} has @returns {number} */
+export function hintsOf(el, has) {
   const classes = has & Has.CLASS ? attr(el, 'class') : null;
   // The ids of an article's notes, references and items are all different, and name no part of a site.
-  const id = has & Has.ID && !/^(sup|li|a)$/.test(tag) ? attr(el, 'id') : null;
+  const id = has & Has.ID && !/^(sup|li|a)$/.test(tagOf(el)) ? attr(el, 'id') : null;
   return (classes ? hintsIn(classes) : 0) | (id ? hintsIn(id === 'header' ? '#header' : id) : 0);
 }
 

@@ -12,6 +12,8 @@ const MOST_PARTS = 8;
 const MOST_IN_GROUP = 60;
 /** In UTF-16 units: an emoji may be several code points. */
 const LONGEST_GLYPH = 8;
+/** A letter, or punctuation, symbols and emoji. Ranges compile far sooner than Unicode's classes do. */
+const GLYPH = /^(?:[a-zA-Z]|(?:[ -/:-@[-`{-~¡-¿×÷\u2000-\u2bff\uff0b\u{1f000}-\u{1faff}]|\ufe0f)+)$/u;
 const TIP_ATTRIBUTES = [
   'title',
   'data-tooltip',
@@ -142,7 +144,5 @@ function shapeName(shape) {
 
 /** Whether a name is only a symbol or one letter, which a tooltip explains better. @param {string} name */
 export function isGlyph(name) {
-  return (
-    name !== '' && name.length <= LONGEST_GLYPH && !/\w\w|\d/.test(name) && /^(?:[^\p{L}\p{N}]+|[a-zA-Z])$/u.test(name)
-  );
+  return name.length <= LONGEST_GLYPH && GLYPH.test(name);
 }

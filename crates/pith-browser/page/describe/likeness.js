@@ -22,8 +22,8 @@ const CONTENT_ATTRIBUTES = wordSet('id href title alt src value name for datetim
 /** The elements that have the same tags and attributes, from the root down. */
 export class Likeness {
   constructor() {
-    /** @type {Map<string, Likeness>} */
-    this.inner = new Map();
+    /** @type {Map<string, Likeness> | null} */
+    this.inner = null;
     this.seen = 0;
     /** How many of them have an id. */
     this.ids = 0;
@@ -35,6 +35,7 @@ export class Likeness {
 
   /** @param {string} key @returns {Likeness} */
   within(key) {
+    this.inner ??= new Map();
     let likeness = this.inner.get(key);
     if (!likeness) this.inner.set(key, (likeness = new Likeness()));
     return likeness;
