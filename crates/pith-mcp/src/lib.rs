@@ -6,6 +6,7 @@ mod conversation;
 mod embed;
 mod explore;
 pub mod filter;
+mod flow;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod ledger;

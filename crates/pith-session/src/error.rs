@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::action::{Direction, LoadStage};
 use crate::files::FileError;
-use crate::{BadAddress, Element, TabSummary, Target};
+use crate::{BadAddress, Described, Drift, Element, TabSummary, Target};
 
 /// The result of a part of an action.
 pub type Outcome<T = ()> = Result<T, ActionError>;
@@ -41,6 +41,8 @@ pub enum ActionError {
     NoMatch { name: String, want: Want, tree: Arc<Tree>, miss: Miss },
     /// `count` elements have the name, and `first` are the first of them.
     Ambiguous { name: String, count: usize, tree: Arc<Tree>, first: Vec<Key> },
+    /// The element is not what an earlier visit described.
+    Drifted { element: Box<Element>, described: Box<Described>, drift: Drift },
     /// A selector or a locator cannot be read.
     BadLocator(LocatorError),
     /// The page could not run a locator.

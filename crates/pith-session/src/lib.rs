@@ -30,7 +30,7 @@ pub use browsers::Browsers;
 pub use config::{Config, Folders};
 pub use data::Data;
 pub use done::{Done, Failed, Performed};
-pub use elements::{Element, Target};
+pub use elements::{Described, Drift, Element, Sight, Sighted, Target, plain_locator};
 pub use error::{ActionError, Candidate, Outcome, Unmet};
 pub use event::{Event, PageStatus};
 pub use secrets::edits_text;

@@ -11,7 +11,7 @@ use pith_view::tree::Tree;
 use pith_view::{Secret, Secrets, Viewer};
 
 use crate::browsers::Lease;
-use crate::elements::Entered;
+use crate::elements::{Entered, Sight, Sighted};
 use crate::tabs::OpenTab;
 use crate::writes::Write;
 use crate::{Browsers, Config, Event, Outcome, PageStatus, Performed};
@@ -89,6 +89,9 @@ pub(crate) struct Call {
     /// What the action under way has done, and whether that may have changed the page.
     pub performed: Vec<Performed>,
     pub touched_page: bool,
+    /// Whether the elements that are resolved are taken down, and those that were.
+    pub sight: Sight,
+    pub sighted: Vec<Sighted>,
 }
 
 impl Call {
@@ -114,6 +117,8 @@ impl Call {
             writes: Vec::new(),
             performed: Vec::new(),
             touched_page: false,
+            sight: Sight::Off,
+            sighted: Vec::new(),
         }
     }
 
@@ -161,6 +166,22 @@ impl Session {
         self.begin_call(Vec::new(), None);
         let documents: Vec<u32> = self.tabs.iter().flat_map(|open| open.tab.documents()).collect();
         self.viewer.forget_old(&documents);
+    }
+
+    /// Starts the call's clock anew, for a caller who waits however long it takes.
+    pub fn renew_call(&mut self) {
+        self.call.deadline = Instant::now() + self.call.allowance;
+    }
+
+    /// Gives up the fields that the call has entered and the writes that it has started: nothing checks them any more.
+    pub fn abandon_entries(&mut self) {
+        self.call.entered.clear();
+        self.call.writes.clear();
+    }
+
+    /// The folders that the client has named for this call.
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.call.roots
     }
 
     /// How long the call may still work.

@@ -1,6 +1,10 @@
 //! CSV as spreadsheets read and save it.
 
+mod columns;
+
 use serde_json::{Map, Value};
+
+pub use self::columns::{BadColumns, Columns, column_key, read_columns};
 
 /// What separates the cells of a CSV file. A spreadsheet that saves one again uses the second where a comma marks
 /// decimals, and the third for "Unicode text".

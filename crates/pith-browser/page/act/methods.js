@@ -6,6 +6,7 @@ import { boxOf, focusedElement } from '../dom/seen.js';
 import { register } from '../registry.js';
 import { elementOf, idOf } from '../track/records.js';
 import { beginCourse, nextStep } from './course.js';
+import { formDestination } from './destination.js';
 import { dragMethods } from './drag.js';
 import { clipboardEvent, focusField, inspectField, openerOf, readBack, selectOptions, setPicker } from './fields.js';
 import { aim, pointOn, surfaceOf, throughFrame } from './pointer.js';
@@ -65,6 +66,8 @@ register({
   nextStep,
   /** @param {Parameters<typeof scrollByWheel>[0]} what */
   beginScroll: (what) => beginCourse(scrollByWheel(what)),
+  /** @param {number} id */
+  formDestination: (id) => formDestination(elementOf(id)),
   scrollArea,
   distanceToRow,
   stretchGrid,

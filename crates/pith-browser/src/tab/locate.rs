@@ -101,6 +101,11 @@ impl Tab {
         Ok(Some(doc))
     }
 
+    /// The address that a button, or Enter in a field, sends its form to; empty if none is named.
+    pub async fn form_destination(&self, key: Key) -> Result<String> {
+        self.ask_in(key.doc, "formDestination", key.id.into()).await
+    }
+
     /// The most stable locator that matches the element alone.
     pub async fn suggest(&self, key: Key) -> Result<Locator> {
         let (mut hops, mut next) = (Vec::new(), Some(key));

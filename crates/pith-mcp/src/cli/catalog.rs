@@ -54,7 +54,7 @@ impl Tool {
     }
 
     /// What a command takes without a flag: the required arguments, or else the first; and a number that comes next.
-    /// No text comes next, or the second word of an unquoted phrase would pass for it.
+    /// No text comes next but the name of what an action is for, or the second word of an unquoted phrase would pass for it.
     pub fn positionals(&self) -> Vec<Parameter<'_>> {
         let all = self.parameters();
         let mut taken: Vec<_> = all.iter().copied().filter(|parameter| parameter.required).collect();
@@ -62,7 +62,10 @@ impl Tool {
             taken.extend(all.first().filter(|first| first.kind() != "boolean"));
         }
         let mut rest = all.iter().skip_while(|parameter| taken.last().is_none_or(|last| last.name != parameter.name));
-        let next = rest.nth(1).filter(|next| matches!(next.kind(), "number" | "integer")).copied();
+        let follows_choice = taken.last().is_some_and(|last| !last.choices().is_empty());
+        let is_taken =
+            |next: &&Parameter| matches!(next.kind(), "number" | "integer") || follows_choice && next.name == "name";
+        let next = rest.nth(1).filter(is_taken).copied();
         let room = !taken.last().is_some_and(|last| last.takes_several());
         taken.into_iter().chain(next.filter(|_| room)).collect()
     }

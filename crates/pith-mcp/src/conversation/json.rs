@@ -4,7 +4,7 @@ use pith_session::action::Operation;
 use pith_session::{Action, ActionError, Done};
 use serde_json::Value;
 
-use super::{Conversation, split};
+use super::Conversation;
 use crate::mcp::ToolResult;
 use crate::render::json::JsonForm;
 use crate::render::{Reader, Report};
@@ -41,7 +41,7 @@ impl Conversation {
     }
 
     async fn execute(&mut self, action: &Action) -> Result<Done, ActionError> {
-        let (done, error) = split(self.session.execute(action).await);
+        let (done, error) = self.execute_recorded(action).await;
         self.keep_events(&done, None);
         error.map_or(Ok(done), Err)
     }

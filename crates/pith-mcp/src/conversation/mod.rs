@@ -1,9 +1,11 @@
 //! One client's calls: from a tool's name and arguments, through the session's actions, to the reply.
 
+mod flow;
 mod json;
 mod script;
 mod steps;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,8 +13,10 @@ use async_trait::async_trait;
 use pith_session::action::Operation;
 use pith_session::{Action, ActionError, Done, Event, Failed, PageStatus, Performed, Reporter, Session};
 
+use self::flow::Replay;
 use self::script::{FailedScript, RunningScript};
 use self::steps::Run;
+use crate::flow::Recording;
 use crate::mcp::{Progress, ToolCall, ToolResult, Worker};
 use crate::render::{self, Form, Notice, Reader, Report, Voice, transcript};
 use crate::settings::Settings;
@@ -29,6 +33,7 @@ enum Stopped {
     Steps(Run),
     PausedScript(Box<RunningScript>),
     FailedScript(Box<FailedScript>),
+    Flow(Box<Replay>),
 }
 
 /// The state of one client.
@@ -41,11 +46,16 @@ pub struct Conversation {
     last_input: Option<usize>,
     /// The last run, if it failed or was paused.
     stopped: Option<Stopped>,
+    /// What it has done, for a flow.
+    recording: Recording,
+    /// The sites whose flows it knows of.
+    sites_told: HashSet<String>,
 }
 
 impl Conversation {
     pub fn new(session: Session, settings: Arc<Settings>) -> Self {
-        Self { session, settings, notices: Vec::new(), last_input: None, stopped: None }
+        let (recording, sites_told) = Default::default();
+        Self { session, settings, notices: Vec::new(), last_input: None, stopped: None, recording, sites_told }
     }
 
     async fn answer(&mut self, call: ToolCall) -> ToolResult {
@@ -73,7 +83,9 @@ impl Conversation {
             Work::Steps(steps) => self.run_steps(Run::new(steps), progress, &mut report).await,
             Work::Script(source) => self.start_script(source, progress, &mut report).await,
             Work::Resume(target) => self.resume(target, progress, &mut report).await,
+            Work::Flow(call) => Box::pin(self.use_flow(&call, progress, &mut report)).await,
         }
+        self.mention_flows(&mut report);
         if request.view.unwrap_or(self.settings.replies.default_return_snapshot) {
             report.end_in_view();
         }
@@ -93,6 +105,13 @@ impl Conversation {
                     return self.run_steps(run, progress, report).await;
                 }
                 self.stopped = Some(Stopped::Steps(run));
+                report.refuse(render::NO_TARGET_TO_CORRECT.into());
+            }
+            (Some(Stopped::Flow(mut replay)), target) => {
+                if target.is_none_or(|target| replay.correct(target)) {
+                    return Box::pin(self.replay(replay, progress, report)).await;
+                }
+                self.stopped = Some(Stopped::Flow(replay));
                 report.refuse(render::NO_TARGET_TO_CORRECT.into());
             }
             (stopped, Some(_)) => {
@@ -119,9 +138,20 @@ impl Conversation {
         if let Err(error) = self.add_late_effects(prepared, &before, report) {
             return (before, Done::default(), Some(error));
         }
-        let (done, error) = split(self.session.execute(action).await);
+        let (done, error) = self.execute_recorded(action).await;
         self.keep_events(&done, step);
         (before, done, error)
+    }
+
+    /// Has the session do an action, and adds it to the recording.
+    async fn execute_recorded(&mut self, action: &Action) -> (Done, Option<ActionError>) {
+        let watch = self.recording.prepare(action, &mut self.session);
+        let (done, error) = split(self.session.execute(action).await);
+        if let Some(watch) = watch {
+            let is_done = error.as_ref().is_none_or(|error| was_delivered(action, &done, error));
+            self.recording.take_down(action, &done, is_done, watch, &mut self.session);
+        }
+        (done, error)
     }
 
     /// Ends a call whose run goes on in the next. That one knows nothing of this one's fields and writes.
@@ -157,6 +187,7 @@ impl Conversation {
     }
 
     fn keep_events(&mut self, done: &Done, step: Option<usize>) {
+        self.recording.hear(&done.events);
         if done.touched_page {
             self.last_input = step;
             // The page as it is at the end can no longer be relied on to show an earlier action's messages.
@@ -214,6 +245,7 @@ impl Worker for Conversation {
             .clone()
             .map(|notify| Arc::new(move |progress| notify(&render::progress(progress))) as Reporter);
         self.session.begin_call(std::mem::take(&mut call.roots), reporter);
+        self.recording.begin_call();
         // The steps of a cancelled run are not this call's.
         for notice in &mut self.notices {
             notice.step = None;

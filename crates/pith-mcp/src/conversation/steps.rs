@@ -121,6 +121,9 @@ impl Conversation {
             self.session.allowed_path(name).map_err(ActionError::from)?;
         }
         let (before, done, error) = self.act(action, number, report).await;
+        if error.is_none() && step.style.file.is_some() {
+            self.recording.note_file(action, &step.style);
+        }
         let was_delivered = error.as_ref().is_some_and(|error| was_delivered(action, &done, error));
         let error = match error {
             None => report.add(&mut self.session, action, &step.style, &before, done).err(),

@@ -59,6 +59,11 @@ pub(super) fn lines(session: &Session, before: &PageStatus, done: &Done) -> Vec<
     script.lines
 }
 
+/// The lines for some input alone, without what waits for the dialogs and the tabs that it opens.
+pub fn playwright_lines(session: &Session, performed: Vec<Performed>) -> Vec<String> {
+    lines(session, &session.page_status(), &Done { performed, ..Done::default() })
+}
+
 /// The tab that is current now that one has closed.
 fn tab_after_closing(done: &Done) -> Option<usize> {
     if let (Some(Performed::ClosedTab(_)), Some(Data::Tabs(tabs))) = (done.performed.last(), &done.data) {
@@ -376,7 +381,7 @@ impl Script<'_> {
 }
 
 /// A function that runs an agent's source, which may also be an expression or statements.
-fn evaluated(source: &str) -> String {
+pub(super) fn evaluated(source: &str) -> String {
     static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?s)^(async\b\s*)?(function\b.*\}$|(\([^()]*\)|[\w$]+)\s*=>)").expect("a valid pattern")
     });
@@ -394,7 +399,7 @@ fn evaluated(source: &str) -> String {
     if needs_lines { format!("eval({})", json!(format!("({function})"))) } else { function }
 }
 
-fn click_call(click: &Click) -> String {
+pub(super) fn click_call(click: &Click) -> String {
     let mut options = button_option(click.button);
     if !click.modifiers.is_empty() {
         options.push(format!("modifiers: {}", json!(click.modifiers)));

@@ -69,6 +69,7 @@ impl Voice<'_> {
             E::NoMatch { name, want, tree, miss } => self.no_match(name, *want, tree, miss),
             E::Ambiguous { name, count, tree, first } => self.ambiguous(name, *count, tree, first),
             E::BadLocator(error) if self.reader == Reader::Script => say(Safe::block(error.problem()), SCRIPT_LOCATORS),
+            E::Drifted { element, described, drift } => self.drifted(element, described, drift),
             E::BadLocator(error) => say(Safe::block(&error.to_string()), ""),
             E::LocatorThrew { locator, fault } => self.locator_threw(locator, fault),
             E::NeedsLocator => say(
@@ -188,6 +189,7 @@ impl Voice<'_> {
         let name = match target {
             Target::Text(text) => self.inline(text, 40),
             Target::Locator { locator, .. } => self.locator_object(locator),
+            Target::Described(described) => self.inline(&described.to_string(), 80),
         };
         let inner = self.explain(cause);
         let cause = safe!("{} filled; field {} ({}) failed: {}", counted(index, "field"), index + 1, name, inner.cause);

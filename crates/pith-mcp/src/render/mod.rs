@@ -8,6 +8,7 @@ mod code;
 mod element_errors;
 mod errors;
 mod events;
+mod flow;
 mod gaps;
 pub mod json;
 mod listings;
@@ -21,7 +22,9 @@ mod style;
 pub mod transcript;
 mod voice;
 
+pub use code::playwright_lines;
 pub use events::Notice;
+pub use flow::{Outcome, RowResult, Standing, playwright_test, string_literal};
 pub use report::{Report, StepPlace};
 pub use script::{NO_TARGET_TO_CORRECT, NOTHING_TO_RESUME};
 pub use style::{Form, RequestPart, Style};

@@ -4,7 +4,7 @@ use pith_session::edits_text;
 use serde_json::{Map, Value, json};
 
 /// The arguments that may hold a password, under every name that coercion accepts for them.
-const TYPED: [&str; 5] = ["text", "value", "promptText", "code", "script"];
+const TYPED: [&str; 6] = ["text", "value", "promptText", "code", "script", "params"];
 /// The argument that names a key, by which a password may be typed too.
 const KEY: &str = "key";
 /// The tools in which those names mean something that is sought, without `browser_`. Any other tool may type them.

@@ -138,7 +138,7 @@ pub fn line_at(text: &[u8], offset: usize) -> usize {
 }
 
 /// Parses the text of the file `path`, keeping where each value stands.
-pub(super) fn parse_tree<'a>(path: &Path, text: &'a str) -> Result<ast::Value<'a>, FileError> {
+pub fn parse_tree<'a>(path: &Path, text: &'a str) -> Result<ast::Value<'a>, FileError> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &JSON_WITH_COMMENTS);
     let value = parsed.map_err(|error| FileError::syntax(path, &error))?.value;
     value.ok_or_else(|| FileError::new(path, None, "is empty; it should hold JSON"))

@@ -19,7 +19,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use files::{FileError, JSON_WITH_COMMENTS, MAX_FILE, TextFile, decode, line_at, parse_json, read_text};
+pub use files::{
+    FileError, JSON_WITH_COMMENTS, MAX_FILE, TextFile, decode, line_at, parse_json, parse_tree, read_text,
+};
 pub use layers::{Flags, SettingsError, arguments, proxy_arguments};
 pub use resolved::*;
 pub use storage::read_storage_state;

@@ -27,6 +27,20 @@ pub struct Settings {
     pub ignore_roots: bool,
     /// Serve HTTP instead of stdio.
     pub http: Option<Http>,
+    /// Who makes the calls. No flag sets it.
+    pub caller: Caller,
+}
+
+/// Who makes the calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Caller {
+    /// A client, which gives up on a call that takes long.
+    #[default]
+    Client,
+    /// Shell commands, through a session in the background.
+    Shell,
+    /// One shell command, with which the browser ends.
+    Command,
 }
 
 /// A group of tools that is listed as a whole.

@@ -7,6 +7,7 @@ mod devtools;
 mod dialogs;
 mod evaluate;
 mod find;
+mod flow;
 mod form;
 mod keyboard;
 mod locator;
@@ -30,6 +31,7 @@ mod wait;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+pub use flow::{FlowAction, FlowCall};
 pub use registry::{instructions, is_known, listed, prepare};
 use request::{Plan, Planned};
 pub use request::{Refusal, Request, ScriptSource, Step, Task, Work};

@@ -39,6 +39,7 @@ const TOOLS: &[Entry] = &[
     entry::<logs::ConsoleMessages>(),
     entry::<logs::NetworkRequests>(),
     entry::<logs::NetworkRequest>(),
+    entry::<flow::FlowCall>(),
     entry::<tabs::Close>(),
     entry::<mouse::Move>(),
     entry::<mouse::Click>(),
@@ -96,13 +97,14 @@ const TOOLS: &[Entry] = &[
 const LEFT_OUT: &[(&str, &str)] = &[
     ("browser_resume", "pith has no debugger to resume; go on with the next action"),
     ("browser_annotate", "pith has no annotation window; use browser_take_screenshot"),
-    ("browser_start_recording", "pith has no recorder; start it with --codegen typescript for the code of each action"),
-    ("browser_stop_recording", "pith has no recorder; start it with --codegen typescript for the code of each action"),
+    ("browser_start_recording", ALWAYS_RECORDING),
+    ("browser_stop_recording", ALWAYS_RECORDING),
     ("browser_start_video", NO_VIDEO),
     ("browser_stop_video", NO_VIDEO),
     ("browser_video_", NO_VIDEO),
     ("browser_install", "pith uses the Chrome, Edge or Chromium that is installed; `pith doctor` says how to get one"),
 ];
+const ALWAYS_RECORDING: &str = "pith records all the time; browser_flow saves what was done, and exports it as a test";
 const NO_VIDEO: &str = "pith records no video; use browser_take_screenshot, or browser_start_tracing (--caps devtools)";
 
 const INSTRUCTIONS: &str = "Views show links as \"Name\" [e1]. A target is a ref (e1), a control's whole name, \
@@ -182,6 +184,7 @@ pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value
         Plan::ShowSettings => Work::Tool(Step { tool, task: Task::ShowSettings, style: Style::default() }),
         Plan::Script(source) => Work::Script(source),
         Plan::Resume(target) => Work::Resume(target),
+        Plan::Flow(call) => Work::Flow(call),
         Plan::Steps(given) => {
             let mut steps = Vec::new();
             for step in run::prepare_steps(given, |name, arguments| prepare(choice, name, arguments))? {

@@ -5,6 +5,7 @@ use pith_session::{Action, ActionError, Target};
 use pith_view::{Budget, Safe, safe};
 use serde_json::{Map, Value};
 
+use super::FlowCall;
 use crate::coerce::WrongType;
 use crate::render::{Style, Voice};
 
@@ -19,6 +20,7 @@ pub enum Plan {
     Steps(Vec<Map<String, Value>>),
     Script(ScriptSource),
     Resume(Option<String>),
+    Flow(Box<FlowCall>),
 }
 
 impl Plan {
@@ -52,6 +54,7 @@ pub enum Work {
     Script(ScriptSource),
     /// Go on with the run that stopped, with this target in place of the one that failed.
     Resume(Option<String>),
+    Flow(Box<FlowCall>),
 }
 
 pub enum ScriptSource {

@@ -97,6 +97,7 @@ fn call_of(mut step: Map<String, Value>) -> Result<(String, Map<String, Value>),
     };
     let tool = match tool.trim().trim_start_matches("browser_") {
         "run" | "run_code" | "run_code_unsafe" => return Err("a run cannot hold another".into()),
+        "flow" => return Err("a flow is saved or run in a call of its own".into()),
         "fill" => "type",
         "select" => "select_option",
         "press" => "press_key",

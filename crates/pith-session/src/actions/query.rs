@@ -33,6 +33,10 @@ impl Session {
         match target {
             Target::Text(text) => Ok(Locator::parse(&self.selector_of(text).await?)?),
             Target::Locator { locator, .. } => Ok(Locator::from_object(locator)?),
+            Target::Described(_) => {
+                let element = self.resolve(target, Want::Any).await?;
+                Ok(Locator::parse(&self.tab().await?.selector_of(element.key))?)
+            }
         }
     }
 

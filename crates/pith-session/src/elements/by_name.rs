@@ -211,7 +211,7 @@ fn by_ref(session: &mut Session, tree: &Tree, handle: &str) -> Outcome<Element> 
 }
 
 /// What a selector matches in the page or, failing that, in its frames. Hidden elements count only if all are.
-async fn by_selector(
+pub(super) async fn by_selector(
     session: &mut Session,
     tree: &Tree,
     selector: &Locator,
@@ -234,7 +234,7 @@ async fn by_selector(
 }
 
 /// Opens the collapsed section that hides a field of this name, and says whether there was one.
-async fn open_section(session: &mut Session, tree: &Arc<Tree>, name: &str) -> Outcome<bool> {
+pub(super) async fn open_section(session: &mut Session, tree: &Arc<Tree>, name: &str) -> Outcome<bool> {
     let Ok(Some(key)) = session.tab().await?.opener_of(tree.root.key.doc, name).await else { return Ok(false) };
     let node = tree.root.get(key).unwrap_or(&tree.root);
     let opener = session.with_locator(Element { key, ..Element::of(node) }).await;

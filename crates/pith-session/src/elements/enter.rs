@@ -113,7 +113,7 @@ impl Session {
     /// Starts input whose gestures are recorded, if the user asked for code.
     async fn begin_recorded_input(&mut self) -> Outcome<Arc<Tab>> {
         let tab = self.begin_input().await?;
-        if self.config().suggests_locators {
+        if self.suggests_locators() {
             tab.record_gestures();
         }
         Ok(tab)

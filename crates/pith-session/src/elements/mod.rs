@@ -1,11 +1,13 @@
 //! From a target to one element, and working that element: resolve, wait, act, verify.
 
+mod by_description;
 mod by_locator;
 mod by_name;
 mod confirm;
 mod enter;
 mod operate;
 mod resolve;
+mod sight;
 mod text_part;
 
 use pith_browser::locator::Locator;
@@ -16,9 +18,11 @@ use pith_view::{Role, Safe, named};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::by_description::{Described, Drift};
 pub(crate) use self::by_locator::LocatorSearch;
 pub(crate) use self::confirm::Entered;
 pub(crate) use self::resolve::Readiness;
+pub use self::sight::{Sight, Sighted, plain_locator};
 
 /// In characters: enough of a selector to know it again in a reply.
 const LONGEST_SELECTOR_SHOWN: usize = 80;
@@ -36,6 +40,9 @@ pub enum Target {
         /// How long it is waited for.
         timeout_ms: Option<u64>,
     },
+    /// An element as an earlier visit found it.
+    #[serde(skip)]
+    Described(Box<Described>),
 }
 
 /// The element that a target was found to mean.

@@ -2,6 +2,7 @@
 
 use pith_view::named::{self, Want};
 
+use super::by_description::DescriptionSearch;
 use super::by_name::NameSearch;
 use super::{Element, LocatorSearch, Target};
 use crate::{Outcome, Session};
@@ -21,6 +22,7 @@ pub(crate) enum Readiness {
 enum Search<'a> {
     Name(NameSearch<'a>),
     Locator(LocatorSearch<'a>),
+    Description(DescriptionSearch<'a>),
 }
 
 impl Session {
@@ -37,12 +39,16 @@ impl Session {
                 let patience = search.patience;
                 (Search::Locator(search), patience)
             }
+            Target::Described(described) => {
+                (Search::Description(DescriptionSearch::new(described, want)), self.action_patience())
+            }
         };
         loop {
             // A look that finds nothing gives `None` while there is time, and after that the error.
             let found = match &mut search {
                 Search::Name(search) => search.look(self, patience.is_over()).await?,
                 Search::Locator(search) => search.look(self, readiness).await?,
+                Search::Description(search) => search.look(self, patience).await?,
             };
             match found {
                 Some(mut element) => {
@@ -50,7 +56,7 @@ impl Session {
                         element.record = named::describe_record(&tree, element.node);
                         self.viewer.note_work(&tree, element.node);
                     }
-                    return Ok(self.with_locator(element).await);
+                    return Ok(self.sighted(target, element).await);
                 }
                 None => patience.pause().await,
             }
@@ -59,7 +65,7 @@ impl Session {
 
     /// The element with a locator of its own, if the user asked for code.
     pub(crate) async fn with_locator(&self, mut element: Element) -> Element {
-        if let Some(tab) = self.current_tab().filter(|_| self.config().suggests_locators) {
+        if let Some(tab) = self.current_tab().filter(|_| self.suggests_locators()) {
             element.locator = tab.suggest(element.key).await.ok();
         }
         element

@@ -2,11 +2,13 @@
 
 mod ages;
 mod compare;
+pub mod description;
 mod facts;
 mod knowledge;
 mod record;
 mod redraw;
 mod subject;
+mod surroundings;
 
 use std::collections::HashMap;
 use std::sync::Arc;

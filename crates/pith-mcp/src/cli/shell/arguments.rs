@@ -121,7 +121,7 @@ fn anchor(arguments: &mut Map<String, Value>, folder: &Path) {
         };
         for value in values {
             match (name.as_str(), value) {
-                ("filename" | "paths", Value::String(path)) if !path.is_empty() => {
+                ("filename" | "paths" | "rows", Value::String(path)) if !path.is_empty() => {
                     *path = folder.join(&*path).to_string_lossy().into_owned();
                 }
                 ("steps", Value::Object(step)) => anchor(step, folder),

@@ -4,18 +4,19 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 
 use super::{CLOSE, Reply, Request, session};
 use crate::cli::Failure;
+use crate::mcp::Progress;
 use crate::mcp::wire::MAX_MESSAGE;
 use crate::platform::{self, Socket, Stream};
 
 /// How long a new session may take to listen. One that is closing may hold its name for a few seconds.
 const STARTING: Duration = Duration::from_secs(20);
 
-/// Sends one request to the session of this name.
-pub async fn ask(name: &str, request: &Request) -> Result<Reply, Failure> {
+/// Sends one request to the session of this name, and gives the reply that ends it.
+pub async fn ask(name: &str, request: &Request, progress: Option<&Progress>) -> Result<Reply, Failure> {
     let broken = |error: io::Error| Failure::System(format!("session {name}: {error}"));
     let mut line = serde_json::to_vec(request).map_err(|error| broken(error.into()))?;
     if line.len() > MAX_MESSAGE {
@@ -36,13 +37,16 @@ pub async fn ask(name: &str, request: &Request) -> Result<Reply, Failure> {
             start(name, &socket, request).await.map_err(broken)?
         }
     };
-    let mut reply = Vec::new();
     stream.write_all(&line).await.map_err(broken)?;
+    let mut lines = BufReader::new(stream).lines();
     // Whether the read ended well shows in whether the reply is whole.
-    let _ = stream.read_to_end(&mut reply).await;
-    serde_json::from_slice(&reply).map_err(|_| {
-        Failure::System(format!("session {name} ended before it answered. The next command starts a new browser"))
-    })
+    while let Some(reply) = lines.next_line().await.ok().flatten().and_then(|line| serde_json::from_str(&line).ok()) {
+        match (reply, progress) {
+            (Reply::Progress(words), Some(progress)) => progress(&words),
+            (reply, _) => return Ok(reply),
+        }
+    }
+    Err(Failure::System(format!("session {name} ended before it answered. The next command starts a new browser")))
 }
 
 async fn start(name: &str, socket: &Socket, request: &Request) -> io::Result<Stream> {

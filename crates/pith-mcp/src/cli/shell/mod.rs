@@ -2,6 +2,7 @@
 
 mod arguments;
 mod client;
+mod flow;
 pub mod session;
 
 use std::path::PathBuf;
@@ -36,13 +37,16 @@ struct Request {
     /// The command's working folder.
     folder: PathBuf,
     flags: Flags,
+    #[serde(default)]
+    wants_progress: bool,
 }
 
-/// What it gets back.
+/// What it gets back: a line for each word of progress, and one for the end.
 #[derive(Serialize, Deserialize)]
 enum Reply {
     Result { text: String, is_error: bool },
     Refused(String),
+    Progress(String),
 }
 
 /// `--session`.
@@ -71,12 +75,16 @@ pub fn command(tool: &Tool) -> Command {
 pub async fn run(tool: &Tool, outer: &ArgMatches, matches: &ArgMatches, flags: Flags) -> Outcome {
     let folder = std::env::current_dir().map_err(|error| Failure::System(format!("no working folder: {error}")))?;
     let arguments = arguments::read(tool, matches, &folder).map_err(Failure::Usage)?;
-    let request = Request { tool: tool.name().into(), arguments, folder, flags };
-    match client::ask(&session_name(outer, matches)?, &request).await? {
+    let request = Request { tool: tool.name().into(), arguments, folder, flags, wants_progress: false };
+    let session = session_name(outer, matches)?;
+    if request.tool == flow::TOOL {
+        return flow::run(&session, request, matches.get_flag("json")).await;
+    }
+    match client::ask(&session, &request, None).await? {
         Reply::Result { text, is_error } => {
             print_result(&ToolResult { text, is_error, image: None }, matches.get_flag("json"))
         }
-        Reply::Refused(why) => Err(Failure::Usage(why)),
+        Reply::Refused(why) | Reply::Progress(why) => Err(Failure::Usage(why)),
     }
 }
 

@@ -18,10 +18,10 @@ use crate::ledger::Ledger;
 use crate::log;
 use crate::mcp::queue::{MAX_CALLS, Queue};
 use crate::mcp::wire::{Line, Lines, MAX_MESSAGE};
-use crate::mcp::{Service, ToolCall};
+use crate::mcp::{Progress, Service, ToolCall};
 use crate::platform::{self, Socket, Stream};
 use crate::server::Server;
-use crate::settings::{Flags, Group, Images, Settings};
+use crate::settings::{Caller, Flags, Group, Images, Settings};
 
 /// The wait after a connection could not be accepted, so that a lack of file descriptors does not make a busy loop.
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
@@ -29,6 +29,8 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 pub const COMMAND: &str = "background-session";
 /// How long a command may take to send its request or to take its reply.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// So many words of progress wait for a command to read them.
+const MOST_UNSENT_PROGRESS: usize = 1000;
 /// The most commands connected at once; more wait. It is above the queue's limit, so that `pith close` gets through.
 const MAX_COMMANDS: usize = MAX_CALLS + 64;
 
@@ -80,7 +82,8 @@ pub async fn run(matches: &ArgMatches) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn for_a_shell(mut settings: Settings, name: &str) -> Settings {
+pub(super) fn for_a_shell(mut settings: Settings, name: &str) -> Settings {
+    settings.caller = Caller::Shell;
     // A shell pays for no tool list and cannot show an image, and its commands come from any folder.
     settings.tools.0 = Group::all();
     settings.replies.images = Images::Omit;
@@ -94,28 +97,44 @@ fn for_a_shell(mut settings: Settings, name: &str) -> Settings {
 impl Session<'_> {
     /// Answers one command; or returns its stream if it asks to close, to be answered when that is done.
     async fn serve(&self, mut stream: Stream) -> Option<Stream> {
-        let mut lines = Lines::new(&mut stream, MAX_MESSAGE);
+        let (reader, mut writer) = tokio::io::split(&mut stream);
+        let mut lines = Lines::new(reader, MAX_MESSAGE);
         let Ok(Ok(Some(Line::Whole(line)))) = timeout(PATIENCE, lines.next()).await else { return None };
         let refuse = |why: &str| {
             Reply::Refused(format!("session {} {why}. Run pith close first, or name another with --session", self.name))
         };
         let reply = match serde_json::from_slice::<Request>(&line) {
-            Ok(request) if request.tool == CLOSE => return Some(stream),
+            Ok(request) if request.tool == CLOSE => {
+                drop((lines, writer));
+                return Some(stream);
+            }
             Ok(request) if self.service.answers(&request.tool) => match request.flags.first_not_in(&self.flags) {
                 Some(flag) => refuse(&format!("is already running without that --{flag}")),
                 None => {
-                    let Request { tool, arguments, folder, .. } = request;
-                    let call = ToolCall { name: tool, arguments, roots: vec![folder], progress: None };
-                    tokio::select! {
-                        result = self.queue.submit(call, line.len(), None) => {
-                            Reply::Result { text: result.text, is_error: result.is_error }
+                    let Request { tool, arguments, folder, wants_progress, .. } = request;
+                    // A command that does not read loses progress, and holds nothing up.
+                    let (sender, mut said) = tokio::sync::mpsc::channel(MOST_UNSENT_PROGRESS);
+                    let progress: Progress =
+                        Arc::new(move |words| drop(sender.try_send(Reply::Progress(words.into()))));
+                    let progress = wants_progress.then_some(progress);
+                    let call = ToolCall { name: tool, arguments, roots: vec![folder], progress };
+                    let mut result = pin!(self.queue.submit(call, line.len(), None));
+                    loop {
+                        tokio::select! {
+                            biased;
+                            Some(progress) = said.recv() => {
+                                let line = format!("{}\n", serde_json::json!(progress));
+                                timeout(PATIENCE, writer.write_all(line.as_bytes())).await.ok()?.ok()?;
+                            }
+                            result = &mut result => break Reply::Result { text: result.text, is_error: result.is_error },
+                            _ = lines.next() => return None,
                         }
-                        _ = lines.next() => return None,
                     }
                 }
             },
             _ => refuse("was started by another version of pith"),
         };
+        drop((lines, writer));
         self.answer(stream, reply).await;
         None
     }

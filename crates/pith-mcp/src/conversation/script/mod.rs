@@ -7,7 +7,7 @@ mod state;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use pith_script::{Ending, History, Message, Script};
+use pith_script::{Ending, History, Message, Returned, Script};
 use pith_session::ActionError;
 use pith_view::Safe;
 use serde_json::Value;
@@ -84,6 +84,7 @@ impl Conversation {
             },
         };
         self.stopped = None;
+        self.recording.begin_script(&source, &self.session);
         let script = Script::start(source, &self.script_state(&[], false));
         self.run_script(Box::new(RunningScript { script, pending: None, tally: Tally::default() }), progress, report)
             .await;
@@ -96,6 +97,9 @@ impl Conversation {
         progress: Option<&Progress>,
         report: &mut Report,
     ) {
+        if target.is_some() {
+            self.recording.spoil_script();
+        }
         let running =
             RunningScript { script: Script::resume(failed.history, target), pending: None, tally: failed.tally };
         self.run_script(Box::new(running), progress, report).await;
@@ -108,6 +112,7 @@ impl Conversation {
         progress: Option<&Progress>,
         report: &mut Report,
     ) {
+        self.recording.is_in_script = true;
         let mut printed = Vec::new();
         let ending = loop {
             let is_long = running.pending.as_ref().is_some_and(requests::may_take_long);
@@ -145,6 +150,7 @@ impl Conversation {
         let has_page = self.session.current_tab().is_some();
         match ending {
             Ending::Returned(value) => {
+                self.recording.end_script(value != Returned::Nothing);
                 report.add_returned(&self.session, &value, tally.texts.make_contiguous(), has_page);
                 self.confirm(report).await;
             }

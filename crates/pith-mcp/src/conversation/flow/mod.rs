@@ -1,0 +1,158 @@
+//! The actions of `browser_flow`, and the recording that every other action adds to.
+
+mod batch;
+mod play;
+mod watch;
+
+use std::path::PathBuf;
+
+use pith_view::Safe;
+use serde_json::{Map, Value};
+
+pub(super) use self::batch::Replay;
+use super::Conversation;
+use crate::flow::template::{self, Values};
+use crate::flow::{self, Entry, Flow, Problem, Rows, Selection, Shelf, Verb, Watch};
+use crate::mcp::Progress;
+use crate::render::{self, Reader, Report, Voice};
+use crate::settings::{Caller, Group, read_text};
+use crate::tools::{self, FlowAction, FlowCall, Work};
+
+/// So many flows are read to see whether they are for a site, on the first arrival there.
+const MOST_FLOWS_READ: usize = 200;
+/// So many sites are remembered as visited.
+const MOST_SITES: usize = 1000;
+
+impl Conversation {
+    fn shelf(&self) -> Shelf {
+        // A shell's commands come from any folder, and name it as their root.
+        let own = self.session.roots().first().filter(|_| self.settings.caller != Caller::Client);
+        Shelf { working: own.unwrap_or(&self.settings.folders.working).clone() }
+    }
+
+    pub(super) async fn use_flow(&mut self, call: &FlowCall, progress: Option<&Progress>, report: &mut Report) {
+        let outcome = match call.action {
+            FlowAction::List => {
+                self.list_flows(report);
+                Ok(())
+            }
+            FlowAction::Save => self.save_flow(call, report),
+            FlowAction::Export => self.export_flow(call, report),
+            FlowAction::Run => match self.begin_replay(call) {
+                Ok(replay) => return self.replay(Box::new(replay), progress, report).await,
+                Err(problem) => Err(problem),
+            },
+        };
+        if let Err(problem) = outcome {
+            report.refuse_flow(&self.session, &problem);
+        }
+    }
+
+    /// Why these arguments of `browser_flow` would be refused before anything is done, if they would. A command asks
+    /// first, since that has an exit code of its own. Only `with_secrets` does a missing secret count.
+    pub fn flow_refusal(&mut self, arguments: Map<String, Value>, folder: PathBuf, with_secrets: bool) -> Option<Safe> {
+        self.session.begin_call(vec![folder], None);
+        let voice = Voice::new(Reader::BrowserTools, &self.session);
+        let call = match tools::prepare(&self.settings.tools, "browser_flow", arguments).map(|request| request.work) {
+            Ok(Work::Flow(call)) => call,
+            Ok(_) => return None,
+            Err(refusal) => return Some(refusal.words(voice)),
+        };
+        let checked = match call.action {
+            FlowAction::Run => self.flow_with_rows(&call).and_then(|(_, flow, rows)| self.check_secrets(&flow, &rows)),
+            FlowAction::Export => self.named_flow(&call).map(drop),
+            FlowAction::Save | FlowAction::List => Ok(()),
+        };
+        let problem = checked.err().filter(|problem| with_secrets || !matches!(problem, Problem::MissingSecret(_)))?;
+        Some(voice.flow_problem(&problem))
+    }
+
+    fn named_flow(&self, call: &FlowCall) -> Result<(String, Flow), Problem> {
+        let name = Shelf::checked_name(call.name.as_deref().unwrap_or_default())?;
+        let flow = self.shelf().load(&self.session, &name)?;
+        Ok((name, flow))
+    }
+
+    fn flow_with_rows(&self, call: &FlowCall) -> Result<(String, Flow, Rows), Problem> {
+        let (name, flow) = self.named_flow(call)?;
+        let rows = Rows::gather(&flow, &call.values(), call.rows.as_deref(), &self.session)?;
+        Ok((name, flow, rows))
+    }
+
+    fn check_secrets(&self, flow: &Flow, rows: &Rows) -> Result<(), Problem> {
+        let is_missing = |name: &String| !rows.has(name) && self.session.secret_name(name).is_none();
+        flow.secrets().into_iter().find(is_missing).map_or(Ok(()), |name| Err(Problem::MissingSecret(name)))
+    }
+
+    fn list_flows(&self, report: &mut Report) {
+        let shelf = self.shelf();
+        let load = |name: String| (shelf.load(&self.session, &name), name);
+        report.add_flow_list(&self.session, &shelf.names().into_iter().map(load).collect::<Vec<_>>());
+    }
+
+    fn save_flow(&mut self, call: &FlowCall, report: &mut Report) -> Result<(), Problem> {
+        let (shelf, examples) = (self.shelf(), call.values());
+        let name = Shelf::checked_name(call.name.as_deref().unwrap_or_default())?;
+        for (param, example) in &examples {
+            if !template::is_name(param) {
+                return Err(Problem::BadParamName(param.clone()));
+            }
+            if example.trim().is_empty() {
+                return Err(Problem::BadValue(param.clone()));
+            }
+        }
+        self.recording.catch_up(&self.session);
+        let selection = match &call.filename {
+            Some(file) => {
+                let entries = vec![Entry::of_script(read_text(&self.session.readable_path(file)?)?)];
+                Selection { entries, passwords: Vec::new(), has_split_script: false }
+            }
+            None => self.recording.select(call.whole, &call.skip)?,
+        };
+        let flow = flow::compose(&selection, examples, &self.session, &shelf.working)?;
+        shelf.store(&self.session, &name, &flow, call.overwrite)?;
+        report.add_saved_flow(&self.session, &name, &flow, selection.has_split_script);
+        if call.filename.is_none() {
+            report.note_unrecorded(&self.recording);
+            self.recording.mark_saved((!call.skip.is_empty()).then_some(selection.entries));
+        }
+        self.sites_told.extend(flow.origins());
+        Ok(())
+    }
+
+    fn export_flow(&mut self, call: &FlowCall, report: &mut Report) -> Result<(), Problem> {
+        let (name, flow) = self.named_flow(call)?;
+        let mut given = call.values();
+        if call.rows.is_none() {
+            given.extend(flow.params.iter().cloned());
+        }
+        let rows = Rows::gather(&flow, &given, call.rows.as_deref(), &self.session)?;
+        let hidden = |values: Values| -> Values {
+            let value = |name: &str| {
+                self.session.secrets().hide(template::value_of(&values, name).unwrap_or_default()).into_owned()
+            };
+            flow.params.iter().map(|(name, _)| (name.clone(), value(name))).collect()
+        };
+        let rows: Vec<Values> = (0..rows.count()).map(|index| hidden(rows.values(index))).collect();
+        let test = render::playwright_test(&name, &flow, &rows)?;
+        let file = call.filename.clone().unwrap_or_else(|| format!("{name}.spec.ts"));
+        flow::write_file(&self.session.allowed_path(&self.shelf().file(&file))?, test.as_bytes())?;
+        report.add_exported(&self.session, &file, &flow);
+        Ok(())
+    }
+
+    /// On the first arrival at a site that has flows, has the reply say so.
+    pub(super) fn mention_flows(&mut self, report: &mut Report) {
+        let site = flow::origin_of(&Watch::begin(&self.session).address);
+        let is_new = |site: &String| self.settings.tools.has(Group::Default) && !self.sites_told.contains(site);
+        let Some(site) = site.filter(is_new).filter(|_| self.sites_told.len() < MOST_SITES) else { return };
+        let shelf = self.shelf();
+        let load = |name: String| Some((shelf.load(&self.session, &name).ok()?, name));
+        let mut flows: Vec<(Flow, String)> = shelf.names().into_iter().take(MOST_FLOWS_READ).filter_map(load).collect();
+        let opens_site =
+            |step: &flow::Step| step.verb == Verb::Script && step.code.iter().any(|code| code.contains(&site));
+        flows.retain(|(flow, _)| flow.origins().contains(&site) || flow.steps.iter().any(opens_site));
+        report.note_flows(&self.session, &flows);
+        self.sites_told.insert(site);
+    }
+}
