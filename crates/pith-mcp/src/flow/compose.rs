@@ -18,6 +18,8 @@ use super::{Aim, Expect, Flow, Problem, Step, Verb, Write, source};
 const PASSWORD: &str = "PASSWORD";
 /// Signing in takes so many fields at most: an organisation, a user and a password. A longer form is the task itself.
 const MOST_SIGN_IN_FIELDS: usize = 3;
+/// A dialog is known by so many of its texts: its title and its question.
+const MOST_SUBJECT_TEXTS: usize = 2;
 
 /// The flow for some entries. `working` is the folder from which its file names start.
 pub fn compose(selection: &Selection, examples: Values, session: &Session, working: &Path) -> Result<Flow, Problem> {
@@ -199,13 +201,16 @@ impl Composer<'_> {
             .map(|address| self.examples.route_of(address));
 
         let Some(sighting) = sighted.sighting.as_ref().filter(|_| aim.under.is_empty()) else { return };
-        let titles = sighting.anchors.iter().filter(|anchor| anchor.side == Side::Title);
-        let titles: Vec<String> = titles.map(|title| self.examples.in_sentence(&title.text, true)).collect();
-        let of_record = titles.iter().find(|title| !params_in(title).is_empty());
+        let pattern = |title: &String| self.examples.in_sentence(title, true);
         let is_fixed = sighting.is_in_dialog || !self.is_about_values;
-        let may_store = entry.write.is_some() || entry.dialog.is_some();
-        let own = titles.first().filter(|title| may_store && is_fixed && title.contains(char::is_alphabetic));
-        aim.under.extend(of_record.or(own).cloned());
+        if is_fixed && (entry.write.is_some() || entry.dialog.is_some()) {
+            let subject = sighting.subject.iter().take(MOST_SUBJECT_TEXTS).map(pattern);
+            aim.under.extend(subject.filter(|title| title.contains(char::is_alphabetic)));
+        }
+        if aim.under.iter().all(|title| params_in(title).is_empty()) {
+            let titles = sighting.anchors.iter().filter(|anchor| anchor.side == Side::Title);
+            aim.under.extend(titles.map(|title| pattern(&title.text)).find(|title| !params_in(title).is_empty()));
+        }
     }
 
     /// Whether an entry only closes what a page shows to a new visitor: a banner, or a dialog that no one asked for.

@@ -20,7 +20,9 @@ mod verdict;
 
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
 use pith_session::Session;
+use pith_view::spreadsheet::column_key;
 
 pub use self::aim::{Aim, Repair, repair};
 pub use self::compose::compose;
@@ -67,6 +69,21 @@ impl Flow {
     /// How many of its first steps sign in.
     pub fn sign_in_length(&self) -> usize {
         self.steps.iter().take_while(|step| step.sign_in).count()
+    }
+
+    /// The number of each step whose address has an example in a form that is no parameter, such as `ann-lee`, and
+    /// the name of that parameter.
+    pub fn fixed_addresses(&self) -> Vec<(usize, &str)> {
+        let mut found = Vec::new();
+        for (number, step) in (1..).zip(&self.steps) {
+            let address = template::fill(step.url.as_deref().unwrap_or_default(), Slot::Text, &Values::new());
+            let after_site = address.splitn(4, '/').nth(3).unwrap_or_default();
+            let rest = column_key(&percent_decode_str(after_site).decode_utf8_lossy());
+            let is_there = |example: &String| example.contains(' ') && rest.contains(&column_key(example));
+            found
+                .extend(self.params.iter().filter(|(_, example)| is_there(example)).map(|(name, _)| (number, &**name)));
+        }
+        found
     }
 
     /// The origins of the addresses that it opens.

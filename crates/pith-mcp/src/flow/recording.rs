@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use pith_browser::tab::PageMessage;
 use pith_session::{Action, Event, Session, Sighted};
+use pith_view::spreadsheet::column_key;
 use regex::Regex;
 
 use super::{Problem, Sent, Step, Verb, Watch, source};
@@ -240,7 +242,7 @@ impl Recording {
     }
 
     /// The entries for a flow, without those of these numbers. `whole` says whether scripts are kept whole; if it does
-    /// not, those are that loop or only read.
+    /// not, those are that loop, compute what they enter, or only read.
     pub fn select(&self, whole: Option<bool>, skip: &[usize]) -> Result<Selection, Problem> {
         let mut selection = Selection { entries: Vec::new(), passwords: Vec::new(), has_split_script: false };
         let mut kept_whole = None;
@@ -253,9 +255,11 @@ impl Recording {
             let run = self.runs.iter().find(|run| Some(run.number) == entry.script).copied().unwrap_or_default();
             let actions: Vec<&Entry> =
                 self.entries.iter().filter(|other| other.script == entry.script).skip(1).collect();
+            let code = entry.step.code.as_deref().unwrap_or_default();
             let only_reads = !actions.iter().any(|action| action.is_input() || action.write.is_some());
             let needs_whole = entry.unkept.is_some() || actions.iter().any(|action| action.unkept.is_some());
-            let is_better_whole = needs_whole || loops(entry.step.code.as_deref()) || only_reads && run.has_returned;
+            let is_better_whole =
+                needs_whole || loops(code) || computes(code, &actions) || only_reads && run.has_returned;
             if run.is_complete && !run.is_spoilt && whole.unwrap_or(is_better_whole) {
                 kept_whole = entry.script;
                 selection.entries.push(as_whole(entry, &actions, only_reads));
@@ -312,10 +316,24 @@ fn begin_with_opening(entries: &mut Vec<Entry>) {
     }
 }
 
-fn loops(code: Option<&str>) -> bool {
+/// Whether a script has typed a text, or opened an address, that is not in its source. It will be another next time.
+fn computes(code: &str, actions: &[&Entry]) -> bool {
+    let written = column_key(&code.replace(r"\n", ""));
+    let is_written = |text: &str| written.contains(&column_key(text)) || code.contains(text);
+    actions.iter().any(|action| match (&action.step.url, &action.step.text) {
+        (Some(address), _) => {
+            let last_part = address.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default();
+            !is_written(last_part) && !is_written(&percent_decode_str(last_part).decode_utf8_lossy())
+        }
+        (None, Some(text)) => action.step.verb.enters() && action.step.verb != Verb::Tick && !is_written(text),
+        (None, None) => false,
+    })
+}
+
+fn loops(code: &str) -> bool {
     static LOOP: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\b(for|for await|while|forEach)\s*\(").expect("a valid pattern"));
-    LOOP.is_match(&source::code_of(code.unwrap_or_default()))
+    LOOP.is_match(&source::code_of(code))
 }
 
 /// Whether a script names an element by a ref, which means nothing in another session.

@@ -52,8 +52,8 @@ impl Tool for FlowCall {
         "browser_flow",
         Group::Default,
         Effect::Changes,
-        "Repeat a task with no model. save what you just did (params: the values you used; whole: keep scripts). \
-        run with params, or rows: a CSV or JSON file. export a Playwright test.",
+        "Repeat a task with no model. save what you did (params: the values used); run with params or a CSV of rows; \
+        export a test.",
     );
     const EXAMPLE: &str = r#"{"action":"save","name":"raise","params":{"person":"Ann Lee"}}"#;
 

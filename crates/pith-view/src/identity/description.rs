@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 
-use super::is_plain_link;
 use super::record::is_record_role;
 use super::surroundings::{Cell, RecordReader, Standing, standings};
+use super::{ages, is_plain_link};
 use crate::Role;
 use crate::glob::{Glob, route, segments};
 use crate::text::loose;
@@ -169,7 +169,7 @@ fn leads_alike(link: &Node, other: &Node) -> bool {
 pub enum Side {
     /// In its row or card.
     Row,
-    /// Over it. The first such is the title of its dialog or page.
+    /// Over it.
     Title,
     /// Just before it.
     Before,
@@ -195,6 +195,8 @@ pub struct Sighting {
     pub name: Option<String>,
     /// The texts around it.
     pub anchors: Vec<Anchor>,
+    /// What its dialog asks, or else the title of its page.
+    pub subject: Vec<String>,
     /// For each other element of its role and name, a bit for each anchor that it has too.
     rivals: HashSet<u64>,
     /// The names of some others of its role in other rows, or of the other options.
@@ -241,6 +243,7 @@ impl Sighting {
             role: node.role,
             name,
             anchors,
+            subject: own.subject(),
             rivals,
             own_segment: own_segment(node, &peers),
             peers: peers.iter().map(|peer| name_of(peer)).filter(|name| name.len() <= LONGEST_NAME).collect(),
@@ -268,7 +271,12 @@ impl Sighting {
 
     /// These anchors and as few more as single it out; `None` if none do. Words come before numbers, which change.
     pub fn single_out(&self, mut chosen: Vec<usize>) -> Option<Vec<usize>> {
-        let is_lasting = |anchor: &Anchor| !anchor.text.contains(char::is_numeric);
+        let is_age = |anchor: &Anchor| ages::are_ages(&anchor.text, &anchor.text);
+        // A record's first text is its name, even with a number in it.
+        let is_name =
+            |anchor: &Anchor| self.anchors.first() == Some(anchor) && anchor.text.starts_with(char::is_alphabetic);
+        let is_lasting =
+            |anchor: &Anchor| (is_name(anchor) || !anchor.text.contains(char::is_numeric)) && !is_age(anchor);
         // The only row of a list is not the only one tomorrow, and a card with no name has nothing else.
         let needs_row =
             self.name.is_none() && self.role != Role::Table || self.is_in_table && self.role == Role::Button;
@@ -280,7 +288,7 @@ impl Sighting {
             let helps = |index: &usize| left_with(*index) < self.rivals_with(&chosen);
             let rank = |index: &usize| {
                 let anchor = &self.anchors[*index];
-                (anchor.side == Side::Before, left_with(*index) > 0, anchor.side, !is_lasting(anchor))
+                (is_age(anchor), anchor.side == Side::Before, left_with(*index) > 0, anchor.side, !is_lasting(anchor))
             };
             let best = (0..self.anchors.len()).filter(helps).min_by_key(rank)?;
             chosen.push(best);

@@ -21,6 +21,8 @@ pub(super) struct Standing<'a> {
     pub path: Vec<&'a Node>,
     /// The headings that it stands under, outermost first.
     headings: Vec<&'a Node>,
+    /// The page's first heading.
+    first_heading: Option<Key>,
     /// The last text before it.
     before: Option<&'a Node>,
 }
@@ -32,13 +34,21 @@ struct Walk<'a, 'w> {
     is_wanted: &'w dyn Fn(&Node) -> bool,
     path: Vec<&'a Node>,
     headings: Vec<&'a Node>,
+    first_heading: Option<Key>,
     before: Option<&'a Node>,
     found: Vec<Standing<'a>>,
 }
 
 /// The elements that pass a test, in reading order. Behind a modal dialog none counts if one in it does.
 pub(super) fn standings<'a>(tree: &'a Tree, is_wanted: &dyn Fn(&Node) -> bool) -> Vec<Standing<'a>> {
-    let mut walk = Walk { is_wanted, path: Vec::new(), headings: Vec::new(), before: None, found: Vec::new() };
+    let mut walk = Walk {
+        is_wanted,
+        path: Vec::new(),
+        headings: Vec::new(),
+        first_heading: None,
+        before: None,
+        found: Vec::new(),
+    };
     walk.descend(&tree.root);
     if let Some(modal) = tree.modal() {
         let is_inside = |standing: &Standing| standing.path.iter().any(|outer| outer.key == modal.key);
@@ -53,11 +63,17 @@ impl<'a> Walk<'a, '_> {
     fn descend(&mut self, node: &'a Node) {
         self.path.push(node);
         if node.key.id != 0 && (self.is_wanted)(node) {
-            self.found.push(Standing { path: self.path.clone(), headings: self.headings.clone(), before: self.before });
+            self.found.push(Standing {
+                path: self.path.clone(),
+                headings: self.headings.clone(),
+                first_heading: self.first_heading,
+                before: self.before,
+            });
         }
         if node.role == Role::Heading {
             self.headings.retain(|outer| outer.extra().heading_level < node.extra().heading_level);
             self.headings.push(node);
+            self.first_heading.get_or_insert(node.key);
         } else if node.children.is_empty() && !node.is_field() && node.name.contains(char::is_alphabetic) {
             self.before = Some(node);
         }
@@ -85,36 +101,55 @@ impl<'a> Standing<'a> {
         self.path.iter().rfind(|outer| outer.role.is_dialog() || outer.is(Flags::MODAL)).copied()
     }
 
-    /// What it stands under. The first is the title of its dialog, or else of the page.
-    pub fn titles(&self) -> Vec<String> {
-        let mut titles = Vec::new();
-        if let Some(dialog) = self.dialog() {
-            titles.push(dialog.name.to_string());
-            let own = self.headings.iter().filter(|heading| dialog.get(heading.key).is_some());
-            titles.extend(own.map(|heading| heading.content(LONGEST_TEXT)));
-            if !dialog.holds(Holds::FIELD) && dialog.size() <= LONGEST_QUESTION {
-                gather_texts(dialog, &|node| node.key != dialog.key && node.is_control(), &mut titles);
-            }
+    /// What its dialog asks, or else what its page is about. Unlike a section's heading, no new order changes that.
+    pub fn subject(&self) -> Vec<String> {
+        let Some(dialog) = self.dialog() else {
+            let is_title =
+                |heading: &&&Node| heading.extra().heading_level == 1 || Some(heading.key) == self.first_heading;
+            return distinct(self.headings.first().filter(is_title).map(|heading| heading.content(LONGEST_TEXT)));
+        };
+        let own = self.headings.iter().filter(|heading| dialog.get(heading.key).is_some());
+        let mut titles = vec![dialog.name.to_string()];
+        titles.extend(own.take(1).map(|heading| heading.content(LONGEST_TEXT)));
+        if !dialog.holds(Holds::FIELD) && dialog.size() <= LONGEST_QUESTION {
+            gather_texts(dialog, &|node| node.key != dialog.key && node.is_control(), &mut titles);
         }
-        titles.extend(self.headings.iter().map(|heading| heading.content(LONGEST_TEXT)));
+        distinct(titles)
+    }
+
+    /// All that it stands under.
+    pub fn titles(&self) -> Vec<String> {
+        let mut titles = self.subject();
+        // A menu or a dialog is drawn at the end of the page, and is no part of the last section there.
+        let layer = self.path.iter().rfind(|outer| outer.is(Flags::FLOATING) || outer.role == Role::Menu).copied();
+        let is_over_it = |heading: &&&Node| {
+            heading.extra().heading_level == 1
+                || self.dialog().or(layer).is_none_or(|layer| layer.get(heading.key).is_some())
+        };
+        titles.extend(self.headings.iter().filter(is_over_it).map(|heading| heading.content(LONGEST_TEXT)));
         let is_titled = |outer: &&&Node| {
             matches!(outer.role, Role::Group | Role::Radiogroup | Role::Region | Role::Form | Role::Tabpanel)
                 || outer.is_table()
         };
         titles.extend(self.path[..self.path.len() - 1].iter().filter(is_titled).map(|outer| outer.name.to_string()));
-        let mut kept: Vec<String> = Vec::new();
-        for title in titles {
-            if (1..=LONGEST_TEXT).contains(&title.len()) && !kept.contains(&title) {
-                kept.push(title);
-            }
-        }
-        kept
+        distinct(titles)
     }
 
     /// The text that comes last before it.
     pub fn text_before(&self) -> Option<String> {
         self.before.map(|node| squash(&node.name)).filter(|text| text.len() <= LONGEST_TEXT)
     }
+}
+
+/// Those of some texts that could be titles, each once.
+fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut kept: Vec<String> = Vec::new();
+    for text in texts {
+        if (1..=LONGEST_TEXT).contains(&text.len()) && !kept.contains(&text) {
+            kept.push(text);
+        }
+    }
+    kept
 }
 
 /// Reads the records of the elements of one tree.
@@ -193,7 +228,8 @@ fn positioned<'a>(cells: &[&'a Node]) -> impl Iterator<Item = (u32, &'a Node)> {
 
 /// The separate texts in a node. Text that flows together is one, so a highlighted part of a word is not a text.
 fn gather_texts(node: &Node, is_left_out: &dyn Fn(&Node) -> bool, texts: &mut Vec<String>) {
-    if is_left_out(node) || node.is(Flags::MESSAGE | Flags::ICON) || texts.len() >= MOST_TEXTS {
+    let says_nothing_lasting = node.is(Flags::MESSAGE | Flags::ICON) || !node.extra().datetime.is_empty();
+    if is_left_out(node) || says_nothing_lasting || texts.len() >= MOST_TEXTS {
         return;
     }
     if node.is_field() || node.children.is_empty() {

@@ -60,22 +60,22 @@ impl Conversation {
         };
         let checked = match call.action {
             FlowAction::Run => self.flow_with_rows(&call).and_then(|(_, flow, rows)| self.check_secrets(&flow, &rows)),
-            FlowAction::Export => self.named_flow(&call).map(drop),
+            FlowAction::Export => self.flow_with_rows(&call).map(drop),
             FlowAction::Save | FlowAction::List => Ok(()),
         };
         let problem = checked.err().filter(|problem| with_secrets || !matches!(problem, Problem::MissingSecret(_)))?;
         Some(voice.flow_problem(&problem))
     }
 
-    fn named_flow(&self, call: &FlowCall) -> Result<(String, Flow), Problem> {
+    /// The name of a call's flow, the flow, and its values. An export has the examples for those that are not given.
+    fn flow_with_rows(&self, call: &FlowCall) -> Result<(String, Flow, Rows), Problem> {
         let name = Shelf::checked_name(call.name.as_deref().unwrap_or_default())?;
         let flow = self.shelf().load(&self.session, &name)?;
-        Ok((name, flow))
-    }
-
-    fn flow_with_rows(&self, call: &FlowCall) -> Result<(String, Flow, Rows), Problem> {
-        let (name, flow) = self.named_flow(call)?;
-        let rows = Rows::gather(&flow, &call.values(), call.rows.as_deref(), &self.session)?;
+        let mut given = call.values();
+        if call.action == FlowAction::Export && call.rows.is_none() {
+            given.extend(flow.params.iter().cloned());
+        }
+        let rows = Rows::gather(&flow, &given, call.rows.as_deref(), &self.session)?;
         Ok((name, flow, rows))
     }
 
@@ -121,12 +121,7 @@ impl Conversation {
     }
 
     fn export_flow(&mut self, call: &FlowCall, report: &mut Report) -> Result<(), Problem> {
-        let (name, flow) = self.named_flow(call)?;
-        let mut given = call.values();
-        if call.rows.is_none() {
-            given.extend(flow.params.iter().cloned());
-        }
-        let rows = Rows::gather(&flow, &given, call.rows.as_deref(), &self.session)?;
+        let (name, flow, rows) = self.flow_with_rows(call)?;
         let hidden = |values: Values| -> Values {
             let value = |name: &str| {
                 self.session.secrets().hide(template::value_of(&values, name).unwrap_or_default()).into_owned()

@@ -70,6 +70,9 @@ impl Voice<'_> {
         let marks = [
             (step.accept == Some(true), "OK"),
             (step.accept == Some(false), "Cancel"),
+            (step.double, "twice"),
+            (step.button.is_some(), "with another button"),
+            (!step.modifiers.is_empty(), "with keys held"),
             (step.submit, "and Enter"),
             (step.gone, "to go"),
             (step.optional, "(if there)"),
@@ -111,6 +114,12 @@ impl Report {
                 "no words tell the target of step {} from others, so a new order would mislead it",
                 number
             ));
+        }
+        for (number, param) in flow.fixed_addresses() {
+            let cause =
+                safe!("the address of step {} has {} in another spelling", number, voice.inline(param, LONGEST_TEXT));
+            self.asides
+                .push(safe!("{}, and will not change with it; reach that page by a link, or add a parameter", cause));
         }
         if has_split_script {
             self.asides
