@@ -7,6 +7,7 @@ import { isOutOfSight } from '../describe/unseen.js';
 import { closestOf } from '../dom/aria.js';
 import { shadowOf, treeOf } from '../dom/dom.js';
 import { drawnSwitches, isSwitchedOn } from '../dom/drawn-switch.js';
+import { fieldsLabelledBy } from '../dom/name.js';
 import { In } from './walk.js';
 
 /** @import { DisplayKind } from '../describe/kinds.js' */
@@ -76,7 +77,9 @@ export function drawnRole(el) {
 /** Whether an element that may answer clicks is a thing to click. @param {Entry} entry @param {Facts} facts */
 export function isClickTarget(entry, { part, pointed, listens, member }) {
   if (part.neverClickable || part.series) return false;
-  if (!entry.controls && entry.size && labelsField(entry)) return false;
+  // A label only passes a click on to its field or group.
+  const isLabel = entry.has & Has.ID && (entry.kind.tag === 'label' || fieldsLabelledBy(entry.el).length > 0);
+  if (isLabel && !entry.controls && (entry.kind.tag !== 'label' || !pointed)) return false;
   // The separators in a date listen, to move the caret.
   if (!pointed && entry.size === 1 && /[/.:,]/.test(entry.el.textContent ?? '')) return false;
   // Grids listen on every cell, to select it; a cell is clicked by its text.
@@ -88,14 +91,6 @@ export function isClickTarget(entry, { part, pointed, listens, member }) {
   if (pointed) return entry.size < LONGEST_CARD;
   const isRow = listens ? listensLikeSiblings(entry.el) : member && part.role === 'listitem';
   return isRow && !entry.fields && part.role !== 'columnheader' && entry.size < LONGEST_LISTENER;
-}
-
-/** Whether an element is the label of a field, to which it only passes a click. @param {Entry} entry @returns {boolean} */
-function labelsField({ el, has }) {
-  if (!(has & Has.ID)) return false;
-  const fields = 'input,select,textarea,[aria-haspopup=listbox],[role=combobox],[role=slider],[role=spinbutton]';
-  const labelled = treeOf(el).querySelector(`[aria-labelledby~="${CSS.escape(el.id)}"]:is(${fields})`);
-  return labelled !== null && !labelled.contains(el) && !el.contains(labelled);
 }
 
 /**

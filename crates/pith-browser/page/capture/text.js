@@ -59,6 +59,8 @@ export function addGap(gap) {
  */
 export function addSeenText(entry, node, text, context, style) {
   const { length } = text.trim();
+  // The white space between the shapes of a drawing is not its content.
+  if (length === 0 && entry.el instanceof SVGElement && entry.kind.tag !== 'text') return;
   if (length === 0 || context & (In.INVISIBLE | In.ANNOUNCED | In.CANVAS)) return addText(text, context, style);
   if (node === entry.el && (entry.has || entry.kind.custom) && isLigatureWord(text) && ligatureOf(entry.el)) {
     walk.respelt++;

@@ -2,7 +2,7 @@
 
 import { ariaCache, matchesCss } from '../dom/aria.js';
 import { colourOf } from '../dom/colour.js';
-import { attr, parentOf, squash, tagOf, trueProperty } from '../dom/dom.js';
+import { attr, parentOf, selectAll, squash, tagOf, trueProperty } from '../dom/dom.js';
 import { labelsOf, nameOf } from '../dom/name.js';
 import { boxOf, isDrawn, isPlainlySeen } from '../dom/seen.js';
 import { shownText } from './hints.js';
@@ -20,8 +20,8 @@ const LONGEST_WORDS = 80;
 const WIDEST_GAP = 24;
 /** In pixels. A higher box is a tile, and no switch or tick box. */
 const HIGHEST_BOX = 36;
-/** An editor keeps its value in a few hidden fields. With more fields, a section is a form. */
-const MOST_HIDDEN_FIELDS = 4;
+/** In elements: a section with one editor and its toolbar has no more. */
+const LARGEST_SECTION = 300;
 const FIELDS = 'input:not([type=hidden]),select,textarea';
 const CONTROLS = `${FIELDS},button,a[href],[role=button],[role=switch],[role=checkbox],[role=combobox],[contenteditable]`;
 
@@ -66,9 +66,9 @@ export function nameFromAround(el) {
   const icon = label?.querySelector('svg,i,img')?.parentElement;
   if (icon && !icon.contains(el)) return iconName(icon);
   const section = parentOf(el)?.closest('fieldset,section[aria-labelledby],[role=group],[role=region]');
-  const fields = section?.querySelectorAll(`${FIELDS},[contenteditable=true]`) ?? [];
-  if (!section || fields.length > MOST_HIDDEN_FIELDS || [...fields].some((other) => other !== el && isDrawn(other)))
-    return '';
+  if (!section || section.getElementsByTagName('*').length > LARGEST_SECTION) return '';
+  const fields = selectAll(section, `${FIELDS},[contenteditable=true]`);
+  if (fields.some((other) => other !== el && isDrawn(other))) return '';
   return nameOf(section, 'group');
 }
 

@@ -4,9 +4,10 @@ import { ariaState, checkedOf, isDisabled, matchesCss, nativeRole, roleOf, state
 import { attr, referredBy, shadowOf, squash, tagOf } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
 import { ariaAttribute, internalAria } from '../dom/internals.js';
-import { labelsOf, nameOf } from '../dom/name.js';
+import { fieldsLabelledBy, labelsOf, nameOf } from '../dom/name.js';
 import { scrollsDown } from '../dom/scrolling.js';
 import { boxOf, isDrawn, isPlainlySeen, isRestyled, isTuckedAway, isWithin } from '../dom/seen.js';
+import { levelByIndent } from '../dom/tree-level.js';
 import { borrowedName, nameFromAround } from './beside.js';
 import { Flag } from './flags.js';
 import { shownText } from './hints.js';
@@ -206,7 +207,9 @@ export function markedName(el, role) {
     );
   const labels = opensList(el, role) ? referredBy(el, 'aria-labelledby') : [];
   // A drop-down is often labelled by its own value as well.
-  const outer = labels.filter((label) => !el.contains(label));
+  const outer = labels.filter(
+    (label) => !el.contains(label) || (label === el && role === 'button' && attr(el, 'aria-label') !== null),
+  );
   let name;
   if (outer.length === labels.length) name = nameOf(el, role);
   else
@@ -328,7 +331,7 @@ export function extrasOf(el, role, tag, has) {
     case 'row':
       return has & Has.ARIA ? extra('i', attr(el, 'aria-rowindex')) + extra('l', attr(el, 'aria-level')) : '';
     case 'treeitem':
-      return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) + extra('l', attr(el, 'aria-level')) : '';
+      return extra('i', attr(el, 'aria-posinset')) + extra('l', attr(el, 'aria-level') ?? levelByIndent(el));
     case 'option':
     case 'article':
       return has & Has.ARIA ? extra('i', attr(el, 'aria-posinset')) : '';
@@ -424,6 +427,7 @@ function fieldExtras(el, role) {
 export function onlyLabels(el, tag) {
   if (tag === 'legend')
     return Boolean(el.parentElement && containerName(el.parentElement, 'group') === squash(el.textContent ?? ''));
+  if (fieldsLabelledBy(el).some(isPlainlySeen)) return true;
   const control = /** @type {HTMLLabelElement} */ (el).control;
   return Boolean(
     control &&

@@ -86,7 +86,7 @@ export function pictureName(el) {
     ligatureOf,
     (part) => firstTelling(part, ICON_CLASS),
     (part) => inWords(`${classesOf(part)} ${attr(part, 'id')} ${attr(part, 'data-testid')}`).match(COMMON_ICONS)?.[1],
-    (part) => firstTelling(part, /(?:^|[\s_-])([a-z]{3,})[ -]icon\b/g),
+    (part) => firstTelling(part, /(?:^|[\s_-])([a-z]{4,})[ -]icon\b/g),
     (part) => (tagOf(el) === 'a' ? null : attr(part, 'src')?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1]),
     (part) => (tagOf(part) === 'svg' ? signDrawnBy(part) : null),
   ];

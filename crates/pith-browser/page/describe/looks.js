@@ -8,15 +8,13 @@ import { toneOfChange } from './contrast.js';
 import { Flag } from './flags.js';
 import { Has } from './kinds.js';
 import { areKin, layersOf, markupOf, mentionsChoice, MOST_LAYERS } from './markup.js';
-import { CHOSEN, compareChildren } from './siblings.js';
+import { CHOSEN, compareChildren, LONGEST_MEMBER } from './siblings.js';
 
 /** @import { Entry } from '../track/records.js' */
 /** @import { Appearance } from './appearance.js' */
 /** @import { RoleKind } from './kinds.js' */
 /** @import { Kind } from './siblings.js' */
 
-/** In characters. With more text, an element is a section of the page and no member of a list. */
-const LONGEST_MEMBER = 600;
 const STYLED = Has.CLASS | Has.STYLE | Has.STATE;
 const STATED = Flag.SELECTED | Flag.PRESSED | Flag.CURRENT | Flag.CHECKED | Flag.MIXED | Flag.DISABLED | Flag.HEADER;
 const HOLDS_CHOICE =

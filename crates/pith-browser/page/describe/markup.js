@@ -7,6 +7,8 @@ import { getAttributeNames, STATE_ATTRIBUTE } from './kinds.js';
 
 /** A member of a list and the thing in it are at most so many elements, one inside the other. */
 export const MOST_LAYERS = 4;
+/** So many elements with no text may stand before the one that has it. */
+const MOST_BEFORE_TEXT = 4;
 /** So many elements in a member are read for its classes. */
 const MOST_INNER_PARTS = 16;
 
@@ -15,7 +17,7 @@ const PASSING_CLASS = /hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|las
 /** In a menu or a list of options, these follow the pointer and the arrow keys as well. */
 const CURSOR_CLASS = /active|highlight/i;
 const CHOSEN_CLASS = /(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/;
-const DENYING_CLASS = /[:[]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/;
+const DENYING_CLASS = /[:[(]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/;
 const PAINTING_DECLARATION = /(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g;
 
 const lastingClasses = remembering((classes) =>
@@ -25,10 +27,15 @@ const lastingClasses = remembering((classes) =>
 /** An element and those in it that only wrap the same text or picture again. @param {Element} el @returns {Element[]} */
 export function layersOf(el) {
   const layers = [el];
-  for (let outer = el, inner; layers.length < MOST_LAYERS && (inner = trueProperty(outer, 'firstElementChild'));) {
-    const text = trueProperty(outer, 'textContent')?.trim();
-    if (text && trueProperty(inner, 'textContent')?.trim() !== text) break;
-    layers.push((outer = inner));
+  const textOf = (/** @type {Element} */ part) => trueProperty(part, 'textContent')?.trim();
+  const text = trueProperty(el, 'firstElementChild') ? textOf(el) : '';
+  while (layers.length < MOST_LAYERS) {
+    let inner = trueProperty(layers[layers.length - 1], 'firstElementChild');
+    // An indent or an icon may come before the text.
+    for (let count = 0; inner && text && !textOf(inner) && count < MOST_BEFORE_TEXT; count++)
+      inner = trueProperty(inner, 'nextElementSibling');
+    if (!inner || (text && textOf(inner) !== text)) break;
+    layers.push(inner);
   }
   return layers;
 }

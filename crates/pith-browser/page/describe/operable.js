@@ -1,7 +1,7 @@
 // Whether something with no role can be operated, where no hand for a pointer or listener of its own says so plainly.
 
 import { closestOf, matchesCss } from '../dom/aria.js';
-import { attr, parentOf, trueProperty } from '../dom/dom.js';
+import { attr, trueProperty } from '../dom/dom.js';
 import { boxOf, fillsScreen } from '../dom/seen.js';
 import { listening, withListeningShapes } from '../track/hook-client.js';
 import { showsShape } from './backdrop.js';
@@ -90,8 +90,13 @@ export function isEmptyTarget(el, style, isKnown) {
   if (isKnown) return (width > 1 && height > 1) || showsShape(el);
   if (Math.min(width, height) < THINNEST_TARGET || width * height > (innerWidth * innerHeight) / 4) return false;
   if (el instanceof SVGElement) return true;
-  // What lies over a field or beside a button that is hidden now is that control's decoration.
-  return showsShape(el) && !(parentOf(el)?.querySelector(':scope > input') ?? el.querySelector('input,canvas,video'));
+  // What is painted beside or around a field is its decoration.
+  return showsShape(el) && !standsByInput(el) && !el.querySelector('input,canvas,video');
+}
+
+/** @param {Element} el @returns {boolean} */
+export function standsByInput(el) {
+  return [el.previousElementSibling, el.nextElementSibling].some((other) => other?.localName === 'input');
 }
 
 /** Whether a drawing holds text or things to press, and so has to be walked. @param {Element} svg @returns {boolean} */

@@ -4,6 +4,7 @@
 import { matchesCss } from '../dom/aria.js';
 import { attr, tagOf, trueProperty } from '../dom/dom.js';
 import { boxOf, isDrawn } from '../dom/seen.js';
+import { entries } from '../track/records.js';
 import { appearanceOf, backdropIn } from './appearance.js';
 import { differs, tonesOf, weightsOf } from './contrast.js';
 import { areKin, innerMarkupOf, isCalledChosen, layersOf, markupOf, mentionsChoice } from './markup.js';
@@ -26,6 +27,8 @@ import { areKin, innerMarkupOf, isCalledChosen, layersOf, markupOf, mentionsChoi
 
 /** The word for a sibling that its markup calls chosen. */
 export const CHOSEN = 'selected';
+/** In characters. With more text, an element is a section of the page and no member of a list. */
+export const LONGEST_MEMBER = 600;
 /** Of more siblings than these only their own markup is read, and not that of what they hold. */
 const MOST_READ_DEEPLY = 60;
 /** Siblings with more kinds of markup than these are not compared. */
@@ -34,6 +37,7 @@ const MOST_SAMPLES = 130;
 const MOST_STATES = 6;
 /** In characters. Cells of one row are compared only if none has more, as days and hours have not. */
 const LONGEST_DAY = 8;
+const COMMAND = 'a[href],button,input,[role=button],[role=link]';
 const SWITCHED_OFF = ':disabled,[aria-disabled=true]';
 const STATES_CHOICE = '[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false])';
 
@@ -64,6 +68,7 @@ function seriesIn(parent, kind) {
   const series = new Map();
   for (let el = trueProperty(parent, 'firstElementChild'); el; el = trueProperty(el, 'nextElementSibling')) {
     const tag = tagOf(el);
+    if (tag !== 'td' && (entries.get(el)?.size ?? 0) > LONGEST_MEMBER) continue;
     if (tag === 'td' && (el.textContent?.trim().length ?? 0) > LONGEST_DAY) return [];
     const layers = kind === 'entry' || (isLong && tag === 'tr') ? [el] : layersOf(el);
     let shape = tag;
@@ -73,6 +78,9 @@ function seriesIn(parent, kind) {
     // The rows of a long list often carry their numbers in a class.
     const markup = isLong ? markupOf(layers).replace(/[-_]\d+\b/g, '') : markupOf(layers);
     const member = { el, layers, markup };
+    if (kind === 'block') shape += `${el.childElementCount} ${el.firstElementChild?.localName}`;
+    // A link is not compared with plain text.
+    if (!isLong && kind !== 'choice') shape += layers.some((layer) => matchesCss(layer, COMMAND));
     // A form's main button stands out because it is that.
     if (kind === 'button' && layers.some(submits)) shape += 'submit';
     if (!series.get(shape)?.push(member)) series.set(shape, [member]);

@@ -10,6 +10,7 @@ import { showsShape } from './backdrop.js';
 import { pictureName, tooltipIn } from './icons.js';
 import { Has } from './kinds.js';
 import { likenessOf } from './likeness.js';
+import { standsByInput } from './operable.js';
 import { paintedShapes } from './tick.js';
 
 /** @import { Entry } from '../track/records.js' */
@@ -73,8 +74,7 @@ export function dotOf(el, style) {
   if (parseFloat(radius) < (radius.endsWith('%') ? 50 : width / 2)) return '';
   const name = colourName(colour);
   // The knob of a switch and the middle of a radio button are parts of a control that tells its own state.
-  const isPartOfControl =
-    closestOf(el, 'label,[aria-checked],[role=slider]') || el.parentElement?.querySelector('input');
+  const isPartOfControl = closestOf(el, 'label,[aria-checked],[role=slider]') || standsByInput(el);
   const isWhite = name === 'grey' && colour[0] === 255;
   return isPartOfControl || isWhite ? '' : `${name} dot`;
 }

@@ -59,6 +59,8 @@ function emptyAriaCache() {
     /** @type {Map<Element, boolean>} */ excluded: new Map(),
     /** @type {Map<Element, string>} */ cellRoles: new Map(),
     /** @type {Map<Element, string>} */ presented: new Map(),
+    /** @type {Map<Node, Map<Element, Element[]>>} */ labelledBy: new Map(),
+    /** @type {Map<Element, Map<Element, number>>} */ treeLevels: new Map(),
     /** @type {Map<Element, boolean>} */ withFields: new Map(),
     /** @type {Map<Node, Map<Element, Element>>} */ mapPairs: new Map(),
   };

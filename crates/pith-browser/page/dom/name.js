@@ -38,6 +38,9 @@ const CAPTION_TAGS = new Map([
   ['figure', 'figcaption'],
   ['table', 'caption'],
 ]);
+/** What takes a value. A tick box is left out: that of a row is often labelled by the row's own title. */
+const FIELDS = `input:not([type=checkbox],[type=radio]),select,textarea,[aria-haspopup=listbox],[role=combobox],
+  [role=slider],[role=spinbutton]`;
 /** Below this many levels a name takes no more text, so that no page can overflow the stack. */
 const MAX_NAME_DEPTH = 200;
 
@@ -128,6 +131,23 @@ export function labelsOf(el) {
     }
   }
   return byControl.get(el) ?? [];
+}
+
+/** The fields outside an element that name it in their `aria-labelledby`. @param {Element} label @returns {Element[]} */
+export function fieldsLabelledBy(label) {
+  if (attr(label, 'id') === null) return [];
+  const tree = treeOf(label);
+  let byLabel = ariaCache.labelledBy.get(tree);
+  if (!byLabel) {
+    ariaCache.labelledBy.set(tree, (byLabel = new Map()));
+    for (const field of selectAll(tree, `[aria-labelledby]:is(${FIELDS})`)) {
+      for (const own of referredBy(field, 'aria-labelledby')) {
+        const isApart = !own.contains(field) && !field.contains(own);
+        if (isApart && !byLabel.get(own)?.push(field)) byLabel.set(own, [field]);
+      }
+    }
+  }
+  return byLabel.get(label) ?? [];
 }
 
 /** @param {Element} el @param {string} role @param {Naming} how @returns {string} */

@@ -144,7 +144,7 @@ impl<'a> Item<'a> {
 
     /// A copy of a node with less to say, if the line is to say less of it. A row's cells follow it on its line.
     fn shortened(&self, node: &Node, unnamed: &[Key]) -> Option<Node> {
-        let is_own_row = self.kind == Kind::Row && std::ptr::eq(node, self.node);
+        let is_own_row = self.kind == Kind::Row && self.pieces.len() > 1 && std::ptr::eq(node, self.node);
         let is_unnamed = unnamed.contains(&node.key);
         (is_own_row || is_unnamed).then(|| Node {
             name: if is_unnamed { Box::default() } else { node.name.clone() },

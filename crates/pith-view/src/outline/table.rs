@@ -71,6 +71,10 @@ fn row_line<'a>(row: &Row<'a>) -> Option<Vec<Piece<'a>>> {
     if row.node.is_control() || line::stands_out(row.node) || row.node.is(Flags::EXPANDED | Flags::COLLAPSED) {
         pieces.push(Piece::Node(row.node));
     }
+    // Its one cell is its name, as in a tree that is marked up as a grid.
+    if row.node.is_control() && row.cells.len() == 1 && !line::is_host(row.node) {
+        return Some(pieces);
+    }
     let end = row.cells.iter().rposition(|cell| cell.part != Part::Beside).map_or(0, |last| last + 1);
     for (column, cell) in row.cells[..end].iter().enumerate() {
         if cell.node.holds(Holds::TABLE | Holds::FRAME | Holds::LAYER) {
