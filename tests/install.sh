@@ -25,6 +25,7 @@ install_programs() {
   [ ${#missing[@]} = 0 ] || debian "${missing[@]}" fonts-liberation
   npm ls --depth 0 >/dev/null 2>&1 || npm ci --silent
   npm ls --prefix tests/editing --depth 0 >/dev/null 2>&1 || npm ci --prefix tests/editing --silent
+  npm ls --prefix tests/widgets --depth 0 >/dev/null 2>&1 || npm ci --prefix tests/widgets --silent
 }
 
 # install_python REQUIREMENTS: puts them in an environment under target/, whose Python is then $PYTHON.

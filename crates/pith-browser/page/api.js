@@ -4,6 +4,7 @@ import { adoptSuspectedRoot } from './capture/suspects.js';
 import { methodNamed } from './registry.js';
 import { checkDocument } from './track/document.js';
 import { elementOf } from './track/records.js';
+import './act/field-methods.js';
 import './act/methods.js';
 import './capture/methods.js';
 import './locate/methods.js';

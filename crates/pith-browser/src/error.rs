@@ -147,27 +147,25 @@ pub enum Unusable {
     LosesFocus,
     /// It holds what it held before the keys.
     IgnoredKeys,
-    /// It is a date, colour or range, and the value is not of this form.
+    /// It cannot take the value, and is as it was.
     WrongFormat {
-        /// An example or the bounds.
-        takes: String,
+        /// What it takes.
+        takes: Takes,
     },
-    /// It holds something else than the text that was given.
+    /// It made something else of the text that was given.
     RefusedText {
-        /// What it holds; for a password, how long that is.
+        /// What it made of it; for a password, how long that is.
         holds: Held,
+        /// What it takes, if it says.
+        takes: Option<Takes>,
+        /// It holds again what it held before.
+        #[serde(rename = "isAsItWas")]
+        is_as_it_was: bool,
     },
     /// A click did not give it the wanted state.
     RefusedTick {
         /// Whether it should be ticked.
         wanted: bool,
-    },
-    /// It is a slider, and the value is no number.
-    SliderNeedsNumber,
-    /// It is a slider that does not reach the value.
-    SliderStops {
-        /// The nearest value that it has.
-        at: String,
     },
     /// It does not offer the wanted option.
     #[serde(skip)]
@@ -179,6 +177,31 @@ pub enum Unusable {
     },
     /// No locator reaches it, as in a closed shadow root.
     NoLocator,
+}
+
+/// The values that a widget takes.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Takes {
+    /// A number, with as much of this as is known. Each is worded as the widget words it.
+    Number {
+        /// The least.
+        min: Option<String>,
+        /// The most.
+        max: Option<String>,
+        /// The distance between two values.
+        step: Option<String>,
+    },
+    /// A value like this one.
+    Example(String),
+    /// A text of exactly so many characters.
+    Length(usize),
+    /// A text of no more characters than this.
+    AtMost(usize),
+    /// One of these worded values.
+    OneOf(Vec<String>),
+    /// A date that its calendar offers.
+    OfferedDate,
 }
 
 /// What a field holds, as far as that may be shown.

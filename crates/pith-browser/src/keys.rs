@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 
 /// The number of the key F1. Those of F2 to F24 follow it.
 const F1_NUMBER: u32 = 112;
+/// The number of any key whose text an input method decides.
+const COMPOSING_NUMBER: u32 = 229;
 
 /// One key.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,12 +130,20 @@ pub fn chord(text: &str) -> Result<Vec<Input>> {
     Ok(keys.iter().cloned().map(Input::KeyDown).chain(ups).collect())
 }
 
-/// The events of typing one character.
+/// The events of typing one character. A letter of any alphabet has a key of its own, as on a keyboard made for it.
 pub fn stroke(c: char) -> Vec<Input> {
-    match Key::named(&c.to_string()).filter(|key| key.number != 0 && c != '\t') {
+    let is_letter = c.is_alphanumeric() && c.len_utf16() == 1;
+    let key = if is_letter { Some(Key::typing(c)) } else { Key::named(&c.to_string()).filter(|key| key.number != 0) };
+    match key.filter(|_| c != '\t') {
         Some(key) => vec![Input::KeyDown(key.clone()), Input::KeyUp(key)],
-        None => vec![Input::Text(c.into())],
+        None => composed(&c.to_string()),
     }
+}
+
+/// The events of entering a text at once, as an on-screen keyboard does: inside the stroke of a key that has no name.
+pub fn composed(text: &str) -> Vec<Input> {
+    let key = Key { key: "Unidentified".into(), code: String::new(), number: COMPOSING_NUMBER };
+    vec![Input::KeyDown(key.clone()), Input::Text(text.into()), Input::KeyUp(key)]
 }
 
 #[cfg(test)]

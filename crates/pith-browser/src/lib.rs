@@ -28,7 +28,7 @@ pub mod storage;
 pub mod tab;
 mod webdriver;
 
-pub use error::{Error, Held, Result, Unusable};
+pub use error::{Error, Held, Result, Takes, Unusable};
 pub use network_error::{NetworkError, NetworkErrorKind};
 #[doc(hidden)]
 pub use platform::Family;

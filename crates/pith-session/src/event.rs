@@ -32,6 +32,10 @@ pub enum Event {
     EnteredAgain(Element),
     /// None of a field's options matched its text, which it keeps without one.
     NoOptionPicked(Element),
+    /// A form's field shows options for its text, and none is picked yet.
+    NotYetPicked(Element),
+    /// The option with the text that was typed into a field was picked when the call ended.
+    Picked { field: Element, option: String },
     /// A prompt of the browser keeps real input from the page, so a script made the click.
     ClickedByScript,
     /// A reading of content did not reach everything.

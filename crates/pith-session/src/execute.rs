@@ -46,7 +46,11 @@ impl Session {
             self.call.writes.clear();
         }
         let deadline = (self.call.deadline + LAST_LOOK).into();
-        let outcome = tokio::time::timeout_at(deadline, Box::pin(self.prepare_to_commit())).await;
+        let confirmed = async {
+            self.leave_at_end().await?;
+            self.prepare_to_commit().await
+        };
+        let outcome = tokio::time::timeout_at(deadline, Box::pin(confirmed)).await;
         self.hand_out(outcome.map(|confirmed| confirmed.map(|()| None)))
     }
 
@@ -155,6 +159,7 @@ impl Session {
     /// Waits for the page's answer to what was just done, and follows it into a new tab.
     pub(crate) async fn settle(&mut self, tab: &Arc<Tab>) -> Outcome {
         self.call.touched_page = true;
+        self.call.form.is_page_untouched = false;
         let began = tab.state().read(|state| (state.acting, state.documents));
         let delivered_at = Instant::now();
         self.call.settled = match tab.settle().await {

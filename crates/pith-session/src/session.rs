@@ -84,6 +84,9 @@ pub(crate) struct Call {
     pub unanswered: Option<Error>,
     /// The fields that were given values since anything was last sent.
     pub entered: Vec<Entered>,
+    /// It has typed a field's text.
+    pub has_typed: bool,
+    pub form: FormProgress,
     /// The writes that its actions started, until they are answered.
     pub writes: Vec<Write>,
     /// What the action under way has done, and whether that may have changed the page.
@@ -92,6 +95,17 @@ pub(crate) struct Call {
     /// Whether the elements that are resolved are taken down, and those that were.
     pub sight: Sight,
     pub sighted: Vec<Sighted>,
+}
+
+/// How the filling of a form stands.
+#[derive(Default)]
+pub(crate) struct FormProgress {
+    /// A later field follows the one that is being set.
+    pub has_more: bool,
+    /// Setting this field has changed nothing but its value.
+    pub is_page_untouched: bool,
+    /// That was so for the field before, so the last capture will do to find this one.
+    pub reuses_look: bool,
 }
 
 impl Call {
@@ -114,6 +128,8 @@ impl Call {
             settled_for: Duration::ZERO,
             unanswered: None,
             entered: Vec::new(),
+            has_typed: false,
+            form: FormProgress::default(),
             writes: Vec::new(),
             performed: Vec::new(),
             touched_page: false,
@@ -196,6 +212,11 @@ impl Session {
 
     /// The current page as it is now.
     pub async fn look(&mut self) -> Outcome<Arc<Tree>> {
+        if std::mem::take(&mut self.call.form.reuses_look)
+            && let Some(tree) = self.last_look()
+        {
+            return Ok(tree);
+        }
         let tab = self.tab().await?;
         let options = CaptureOptions { boxes: self.call.boxes, quick: !self.call.only_looks };
         let tree = match tab.capture_with(options).await {

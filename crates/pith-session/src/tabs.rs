@@ -11,6 +11,7 @@ use pith_view::tree::{Key, Tree};
 use tokio::sync::oneshot;
 
 use crate::browsers::{FROZEN, unless_frozen};
+use crate::elements::LastField;
 use crate::observe::Cursor;
 use crate::{ActionError, Event, Outcome, Session};
 
@@ -27,6 +28,8 @@ pub(crate) struct OpenTab {
     pub chosen: bool,
     /// The consent banner that was last declined.
     pub declined: Option<Key>,
+    /// The field that was last given a value, until the keyboard is used or goes elsewhere.
+    pub last_field: Option<LastField>,
 }
 
 impl OpenTab {
@@ -238,6 +241,7 @@ impl Session {
             media: pages.media.clone(),
             chosen: false,
             declined: None,
+            last_field: None,
         }
     }
 

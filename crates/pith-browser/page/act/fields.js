@@ -8,11 +8,19 @@ import {
   isCodeEditor,
   optionNamer,
 } from '../describe/describe.js';
-import { checkedOf, closestOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
-import { attr, parentOf, selectAll, shadowOf, squash } from '../dom/dom.js';
+import { ariaState, checkedOf, closestOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
+import { attr, parentOf, shadowOf, squash } from '../dom/dom.js';
 import { fullNameOf } from '../dom/name.js';
 import { checkVisibility, focusedElement, isPlainlySeen, isWithin } from '../dom/seen.js';
 import { elementOf, idOf } from '../track/records.js';
+import { isSegment, opensList, segmentsIn, togglesIn } from './field-parts.js';
+import { isOnlySearchField } from './leave.js';
+import { placeOf, spreadOut } from './option-names.js';
+import { numberIn, numbersOf, verdictOn } from './read-back.js';
+import { valuesShownBy } from './shown-choice.js';
+
+/** @import { Choice } from './option-names.js' */
+/** @import { Takes } from './read-back.js' */
 
 /** Characters of a field that are read back, which is more than any reply quotes. tab/fill.rs knows it. */
 const LONGEST_READ_BACK = 2000;
@@ -33,18 +41,16 @@ export function fieldFor(el) {
   const all = [el, shadowOf(el) ?? []]
     .flat()
     .flatMap((scope) => [...scope.querySelectorAll('input:not([type=hidden]),textarea,select,[contenteditable]')]);
-  const inner = all.filter((other) => checkVisibility.call(other));
-  return inner.length === 1 ? fieldFor(inner[0]) : el;
+  const inner = all.filter((other) => checkVisibility.call(other) && attr(other, 'aria-hidden') !== 'true');
+  return inner.length === 1 && togglesIn(el).length < 2 && !segmentsIn(el).size ? fieldFor(inner[0]) : el;
 }
 
 /** Whether typing in a field brings options, of which one is to be picked. @param {Element} el */
 function suggestsOptions(el) {
   if (!(el instanceof HTMLInputElement) || attr(el, 'list') !== null || holdsPassword(el)) return false;
   // Picking a suggestion of a search box would run the search.
-  const search = closestOf(el, 'search,[role=search]');
-  if (search && selectAll(search, 'input:read-write,select').length <= 1) return false;
-  const parent = parentOf(el);
-  const isCombobox = roleOf(el) === 'combobox' || (parent !== null && roleOf(parent) === 'combobox');
+  if (isOnlySearchField(el) || el.inputMode === 'none') return false;
+  const isCombobox = opensList(el) || opensList(closestOf(el, '[role=combobox i]') ?? el);
   return isCombobox || /list|both/i.test(attr(el, 'aria-autocomplete') ?? '');
 }
 
@@ -52,7 +58,7 @@ function suggestsOptions(el) {
 export function inspectField(id) {
   const el = fieldFor(elementOf(id));
   resetAria();
-  const checked = checkedOf(el);
+  const checked = checkedOf(el) ?? (opensList(el) ? undefined : ariaState(el, 'aria-pressed'));
   let kind = 'other';
   if (isCodeEditor(el)) kind = 'editor';
   else if (el instanceof HTMLSelectElement) kind = 'select';
@@ -63,13 +69,20 @@ export function inspectField(id) {
     else if (el.type === 'file') kind = 'file';
     else if (!/^(button|submit|reset|image)$/.test(el.type)) kind = 'text';
   } else if (/** @type {HTMLElement} */ (el).isContentEditable) kind = 'rich';
-  else if (roleOf(el) === 'slider') kind = 'slider';
+  else if (roleOf(el) === 'slider' || isSegment(el)) kind = 'slider';
+  else if (!opensList(el) && roleOf(el) !== 'listbox' && attr(el, 'aria-expanded') === null && togglesIn(el).length > 1)
+    kind = 'group';
+  const suggests = kind === 'text' && suggestsOptions(el);
   const readonly = (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) && el.readOnly;
   return {
     id: idOf(el),
     kind,
     readonly,
-    suggests: kind === 'text' && suggestsOptions(el),
+    suggests,
+    onlyChooses:
+      opensList(el) &&
+      (kind === 'other' || readonly || attr(el, 'inputmode') === 'none' || attr(el, 'aria-readonly') === 'true'),
+    hasTags: suggests && valuesShownBy(el).some(({ tag }) => tag),
     isRestyled: el instanceof HTMLInputElement && !isPlainlySeen(el),
     hasChoice: el instanceof HTMLSelectElement && el.selectedIndex > 0,
     disabled: isDisabled(el),
@@ -100,26 +113,14 @@ export function focusField({ id, select }) {
 }
 
 /**
- * Whether a field holds the text: `same`, `formatted` (the same letters and digits) or `different`.
+ * What a field holds, and how that compares with a text.
  * @param {{id: number, text: string, copy: boolean}} what
  */
 export function readBack({ id, text, copy }) {
   const el = elementOf(id);
   const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
   const held = (copy ? clipboardEvent('copy', '').text : null) ?? (native ? el.value : fieldValue(el));
-  const lines = (/** @type {string} */ value) =>
-    native || isCodeEditor(el) ? value.replace(/\r\n?/g, '\n') : squash(value);
-  const letters = (/** @type {string} */ value) => value.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  const number = (/** @type {string} */ value) => (/\d/.test(value) ? Number(value.replace(/[^\d.-]/g, '')) : NaN);
-  // A sign or a decimal point is part of a number, however the number is laid out.
-  const sameNumber =
-    /^-?[\d.]+$/.test(text) &&
-    [held, held.replace(/\./g, '').replace(',', '.')].some((value) => number(value) === number(text));
-  const picked = el instanceof HTMLInputElement && el.type.startsWith('datetime') && held.startsWith(text.slice(0, 10));
-  const formatted =
-    !holdsPassword(el) &&
-    (sameNumber || picked || (!/^(-\d[\d.]*|\d*\.\d+)$/.test(text) && letters(held) === letters(text)));
-  const verdict = lines(held) === lines(text) ? 'same' : formatted && !isCodeEditor(el) ? 'formatted' : 'different';
+  const verdict = verdictOn(el, held, text);
   return { verdict, value: holdsPassword(el) ? held.length : held.slice(0, LONGEST_READ_BACK) };
 }
 
@@ -143,7 +144,7 @@ export function clipboardEvent(type, text) {
 }
 
 /** @param {Element} el */
-function announceChange(el) {
+export function announceChange(el) {
   el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }
@@ -160,61 +161,45 @@ const PICKER_EXAMPLES = new Map([
 /**
  * Sets a date, colour or range, which no keys set the same way in every locale. Returns what it takes, if not this.
  * @param {{id: number, text: string}} what
- * @returns {string}
+ * @returns {Takes | null}
  */
 export function setPicker({ id, text }) {
   const input = /** @type {HTMLInputElement} */ (elementOf(id));
   const before = input.value;
-  const wanted = text.trim();
+  const wanted = input.type === 'range' ? String(numberIn(text)) : text.trim();
   input.focus();
   input.value = wanted;
   const loosely =
     input.type === 'range' ? Number(input.value) === Number(wanted) : input.type !== 'color' && input.value !== '';
-  if (input.value.toLowerCase() === wanted.toLowerCase() || loosely) return (announceChange(input), '');
+  if (input.value.toLowerCase() === wanted.toLowerCase() || loosely) return (announceChange(input), null);
   input.value = before;
   const example = PICKER_EXAMPLES.get(input.type);
-  return example
-    ? `a value such as ${example}`
-    : `a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
+  return example ? { example } : numbersOf(input, input.step || '1');
 }
 
 /**
  * Chooses in a `<select>`. Nothing changes unless every option is found.
- * @param {{id: number, choices: ({text: string} | {value: string} | {label: string} | {index: number})[]}} what
- * @returns {{chosen: string[]} | {missing: number, options: string[]} | {problem: string}}
+ * @param {{id: number, choices: Choice[]}} what
+ * @returns {{chosen: string[]} | {missing: Choice, options: string[]} | {problem: string}}
  */
-export function selectOptions({ id, choices }) {
+export function selectOptions({ id, choices: given }) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   const options = [...select.options];
   const optionText = optionNamer(select);
-  const labelled = (/** @type {string} */ text) => options.find((option) => optionText(option) === squash(text));
-  const valued = (/** @type {string} */ text) => options.find((option) => option.value === text);
-  const picked = choices.map((choice) => {
-    if ('index' in choice) return options[choice.index];
-    if ('value' in choice) return valued(choice.value);
-    if ('label' in choice) return labelled(choice.label);
-    const wanted = squash(choice.text).toLowerCase();
-    const rests = options
-      .map((option) => optionText(option).toLowerCase())
-      .map((label) => (label.startsWith(wanted) ? label.slice(wanted.length) : null));
-    // As in choose.rs, an option may be named without the remark that follows it.
-    const remarked = options.filter((_, at) => wanted && /^( [([—–|-]|[:,] )/.test(rests[at] ?? ''));
-    return (
-      labelled(choice.text) ??
-      valued(choice.text) ??
-      options[rests.indexOf('')] ??
-      (remarked.length === 1 ? remarked[0] : undefined)
-    );
-  });
-  const missing = picked.indexOf(undefined);
-  if (missing >= 0)
-    return { missing, options: options.slice(0, MOST_OPTIONS_OFFERED).map((option) => optionText(option)) };
-  if (picked.some((option) => option?.matches(':disabled'))) return { problem: 'optionDisabled' };
+  const named = options.map((option) => ({ label: optionText(option), value: option.value }));
+  const choices = select.multiple ? spreadOut(named, given) : given;
+  const places = choices.map((choice) => placeOf(named, choice));
+  if (places.includes(-1)) {
+    const offered = named.slice(0, MOST_OPTIONS_OFFERED).map(({ label }) => label);
+    return { missing: choices[places.indexOf(-1)], options: offered };
+  }
+  const picked = places.map((place) => options[place]);
+  if (picked.some((option) => option.matches(':disabled'))) return { problem: 'optionDisabled' };
   if (picked.length > 1 && !select.multiple) return { problem: 'takesOneOption' };
   select.focus();
   for (const option of options) option.selected = picked.includes(option);
   announceChange(select);
-  return { chosen: picked.map((option) => (option ? optionText(option) : '')) };
+  return { chosen: picked.map(optionText) };
 }
 
 /**

@@ -100,6 +100,11 @@ export function noteRecord(id) {
   notes.set(id, { el, record, texts: textsOf(record, el), name: nameOf(el), ancestors, newestId });
 }
 
+/** Whether an action has set out for an element. @param {number} id @returns {boolean} */
+export function wasAimedAt(id) {
+  return notes.has(id);
+}
+
 /** Whether an element is still there, and stands for what was noted. @param {number} id */
 export function isSameRecord(id) {
   const note = notes.get(id);

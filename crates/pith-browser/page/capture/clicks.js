@@ -67,8 +67,9 @@ export function isHeardMember(entry, role, style, display, context) {
 /** The role of the control that something which answers clicks is drawn as; else ''. @param {Element} el @returns {string} */
 export function drawnRole(el) {
   if (standsForSelect(el)) return 'combobox';
-  const isSwitch =
-    !el.textContent?.trim() && isSwitchedOn(el) !== undefined && !closestOf(el, 'label') && !el.querySelector('input');
+  // What is painted beside a real tick box is that box.
+  const hasInput = el.querySelector('input') ?? el.parentElement?.querySelector(':scope > input[type=checkbox]');
+  const isSwitch = !el.textContent?.trim() && isSwitchedOn(el) !== undefined && !closestOf(el, 'label') && !hasInput;
   if (isSwitch) drawnSwitches.add(el);
   else drawnSwitches.delete(el);
   return isSwitch ? 'switch' : '';

@@ -91,6 +91,7 @@ function labelBefore(el) {
       trueProperty(before, 'childElementCount') === 1 && tagOf(before) === 'div' ? before.children[0] : before;
     if (
       label instanceof HTMLLabelElement &&
+      !label.control?.matches('[type=checkbox],[type=radio]') &&
       (!label.control || !isPlainlySeen(label.control) || el.contains(label.control))
     ) {
       noteLender(label, el);

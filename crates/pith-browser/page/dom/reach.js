@@ -5,6 +5,7 @@ import { shadowOf } from './dom.js';
 import { pictureOf } from './image-map.js';
 import { labelsOf } from './name.js';
 import { boxOf, drawingOf, isWithin } from './seen.js';
+import { widgetBoxOf } from './widget-box.js';
 
 /** Whether a press on `top` works the element. @param {Element} top @param {Element} el @returns {boolean} */
 export function reaches(top, el) {
@@ -18,6 +19,9 @@ export function reaches(top, el) {
   }
   if (!matchesCss(el, 'input,select,textarea')) return false;
   if (labelsOf(el).some((label) => isWithin(top, label))) return true;
+  // A drop-down draws its value, or its tags, over its input.
+  if (matchesCss(el, '[role=combobox i]') && isWithin(top, widgetBoxOf(el)))
+    return !closestOf(top, 'a[href],button,[role=button i],svg');
   // A field's own decoration: a placeholder, an icon, a painted tick box.
   const parent = drawingOf(el);
   const wrapper = parent && boxOf(parent).height <= Math.max(boxOf(el).height * 2, 60) ? parent : null;

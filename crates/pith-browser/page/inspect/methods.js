@@ -26,6 +26,7 @@ import './properties.js';
 import { suggestLocator, suggestWith } from './suggest.js';
 import './text-part.js';
 import { textSight } from './text-sight.js';
+import '../widgets/methods.js';
 
 /** @import { LocatorStep } from '../locate/locate.js' */
 /** @import { LocateOptions } from '../locate/query.js' */

@@ -19,6 +19,7 @@ pub struct Hands {
 
 /// WebDriver's characters for the keys that type none.
 const KEYS: &[(&str, char)] = &[
+    ("Unidentified", '\u{E000}'),
     ("Backspace", '\u{E003}'),
     ("Tab", '\u{E004}'),
     ("Enter", '\u{E006}'),

@@ -1,27 +1,20 @@
-//! Choosing an option by its text, in a native list or a scripted one.
+//! Making a widget hold exactly the wanted options: a native list, a scripted one, or a group of buttons.
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use pith_view::Role;
-use pith_view::text::loose;
 use pith_view::tree::{Flags, Key, Node, Tree};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::list::{BETWEEN_LOOKS, Goal, Shown, Widget};
+use super::options::{is_marked, is_option, listed, no_option, pick};
 use super::pointer::Aiming;
-use super::{Click, FieldKind, Tab};
+use super::{Click, FieldKind, Routine, Tab};
 use crate::error::{Error, Result, Unusable};
 
-/// How long a `<select>` is given to get the option, which often comes only after another field is set.
+/// How long a `<select>` that has options already is given to get the wanted one, as it may after another field is set.
 const OPTIONS_ARRIVE: Duration = Duration::from_secs(1);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
-/// How long a list that draws only what is in view is scrolled through: half of a call's usual time.
-const LONGEST_SCROLLING: Duration = Duration::from_secs(15);
-/// An option is looked for so many times, since scrolling to it may give its element to another option.
-const MOST_TRIES: usize = 3;
-/// A list is still open if any of its first so many options is there. Each costs a search of the page.
-const OPTIONS_WATCHED: usize = 20;
 
 /// Which option.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +31,7 @@ pub enum Choice {
 }
 
 impl Choice {
-    fn words(&self) -> String {
+    pub(super) fn words(&self) -> String {
         match self {
             Self::Text(text) | Self::Value(text) | Self::Label(text) => text.clone(),
             Self::Index(index) => index.to_string(),
@@ -50,110 +43,191 @@ impl Choice {
 #[serde(untagged)]
 enum Selected {
     Chosen { chosen: Vec<String> },
-    Missing { missing: usize, options: Vec<String> },
+    Missing { missing: Choice, options: Vec<String> },
     Problem { problem: Unusable },
 }
 
-/// A scripted list, as far as it is known.
-struct List {
-    key: Key,
-    /// Text can be typed in the widget itself.
-    is_typeable: bool,
-    /// The page before the list was opened.
-    before: Tree,
-    known: HashSet<Key>,
-    offered: Vec<Node>,
-    /// The texts of all options that it has shown.
-    names: Vec<String>,
-    /// The field that was typed in to search, and what it held.
-    searched: Option<(Key, String)>,
-}
-
-impl List {
-    fn options_in(&self, tree: &Tree) -> Vec<Node> {
-        options(tree, self.key, &self.known).into_iter().cloned().collect()
-    }
-}
-
-/// What came of setting one option.
-struct Set {
-    label: String,
-    /// It was clicked, in a list where another click takes that back.
-    is_toggled: bool,
-    /// What such a list held when it was opened.
-    held_before: Vec<String>,
-}
-
 impl Tab {
-    /// Chooses these options and no others, and gives their texts. If one cannot be chosen, none is.
-    pub async fn choose(&self, key: Key, choices: &[Choice]) -> Result<Vec<String>> {
+    /// Chooses these options and no others, and gives their texts. If one cannot be chosen, none is. One text may list
+    /// several options with commas. `before_typing` is the page as it was, if text in the field has opened its list.
+    pub async fn choose(&self, key: Key, choices: &[Choice], before_typing: Option<&Tree>) -> Result<Vec<String>> {
         let field = self.field(key).await?;
-        if field.kind != FieldKind::Select {
-            return self.choose_scripted(key, choices, field.kind == FieldKind::Text && !field.readonly).await;
+        match field.kind {
+            FieldKind::Select => self.choose_native(field.key(key.doc), choices).await,
+            FieldKind::Group => self.set_by_routine(Routine::Group, field.key(key.doc), json!(choices)).await,
+            _ => {
+                let is_typeable = field.kind == FieldKind::Text && !field.readonly;
+                let mut widget = Widget::new(key, is_typeable, self.shown_by(key).await?, before_typing);
+                self.choose_scripted(&mut widget, choices).await
+            }
         }
-        let key = field.key(key.doc);
-        self.aim(key, Aiming { enabled: true, ..Aiming::default() }).await?;
+    }
+
+    async fn choose_native(&self, key: Key, choices: &[Choice]) -> Result<Vec<String>> {
+        self.aim(key, Aiming { enabled: true, clears: true, ..Aiming::default() }).await?;
         let began = Instant::now();
+        // A list with no more than a prompt is still to be filled.
+        let patience = |options: usize| if options <= 1 { self.options.timeouts.action } else { OPTIONS_ARRIVE };
         loop {
             match self.ask_in(key.doc, "selectOptions", json!({"id": key.id, "choices": choices})).await {
                 Ok(Selected::Chosen { chosen }) => return Ok(chosen),
                 Ok(Selected::Problem { problem }) => return Err(Error::Unusable(problem)),
-                Ok(Selected::Missing { .. }) if began.elapsed() < OPTIONS_ARRIVE => {
+                Ok(Selected::Missing { options, .. }) if began.elapsed() < patience(options.len()) => {
                     tokio::time::sleep(BETWEEN_LOOKS).await;
                     self.ask_in::<Value>(key.doc, "checkRecord", key.id.into()).await?;
                 }
-                Ok(Selected::Missing { missing, options }) => {
-                    return Err(no_option(&choices[missing.min(choices.len() - 1)], options));
-                }
+                Ok(Selected::Missing { missing, options }) => return Err(no_option(&missing, options)),
                 Err(Error::Dialog) => return Ok(choices.iter().map(Choice::words).collect()),
                 Err(error) => return Err(error),
             }
         }
     }
 
-    async fn choose_scripted(&self, key: Key, choices: &[Choice], is_typeable: bool) -> Result<Vec<String>> {
-        // Where all the options show, a missing one is known before any is clicked.
-        let shown = self.standing_options(key).await?;
-        let is_missing = |choice: &&Choice| pick(&shown, choice, true).or(pick(&shown, choice, false)).is_none();
-        if let Some(missing) = choices.iter().find(is_missing).filter(|_| !shown.is_empty()) {
-            return Err(no_option(missing, shown.iter().map(|option| option.label().into()).collect()));
-        }
-        let mut sets: Vec<Set> = Vec::new();
-        for choice in choices {
-            match self.set_option(key, choice, true, is_typeable).await {
-                Ok(set) => sets.push(set),
-                Err(error) => {
-                    for set in sets.into_iter().filter(|set| set.is_toggled) {
-                        let _ = self.set_option(key, &Choice::Label(set.label), false, is_typeable).await;
-                    }
-                    return Err(error);
-                }
-            }
-        }
-        let chosen: Vec<String> = sets.iter().map(|set| set.label.clone()).collect();
-        let completed = async {
-            if !shown.is_empty() {
-                return self.leave_only(key, &chosen).await;
-            }
-            for label in sets.first().map(|set| &set.held_before[..]).unwrap_or_default() {
-                if !chosen.contains(label) {
-                    self.set_option(key, &Choice::Label(label.clone()), false, is_typeable).await?;
-                }
-            }
-            Ok(())
+    async fn choose_scripted(&self, widget: &mut Widget, choices: &[Choice]) -> Result<Vec<String>> {
+        let text = match choices {
+            [Choice::Text(text)] if text.trim().is_empty() => return self.choose_each(widget, &[]).await,
+            [Choice::Text(text)] if text.contains(',') => text,
+            _ => return self.choose_each(widget, choices).await,
         };
-        match completed.await {
+        let whole = match self.choose_each(widget, choices).await {
+            Err(error @ Error::Unusable(Unusable::NoOption { .. })) => error,
+            Ok(chosen) => return self.part_made_up_tag(widget, text, chosen).await,
+            Err(error) => return Err(error),
+        };
+        let parts: Vec<Choice> = listed(text, &widget.names).into_iter().map(Choice::Text).collect();
+        // The comma may belong to the text, so nothing is chosen until each part is known to be an option.
+        if !widget.takes_many && !self.offers_all(widget, &parts).await {
+            return Err(whole);
+        }
+        self.choose_each(widget, &parts).await
+    }
+
+    async fn offers_all(&self, widget: &mut Widget, choices: &[Choice]) -> bool {
+        for choice in choices {
+            if self.set_option(widget, choice, Goal::Found).await.is_err() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// A list that makes a tag of any text has made one of all that a text lists. It offers each part too, as a list
+    /// that really has an option with commas does not.
+    async fn part_made_up_tag(&self, widget: &mut Widget, text: &str, chosen: Vec<String>) -> Result<Vec<String>> {
+        let shown = self.shown_by(widget.key).await.unwrap_or_default();
+        let parts: Vec<Choice> = listed(text, &[]).into_iter().map(Choice::Text).collect();
+        let is_new_tag = !widget.clicked.is_empty() && shown.tags.iter().any(|tag| tag == text.trim());
+        if !is_new_tag || !self.offers_all(widget, &parts).await {
+            return Ok(chosen);
+        }
+        self.choose_each(&mut Widget::new(widget.key, true, shown, None), &parts).await
+    }
+
+    async fn choose_each(&self, widget: &mut Widget, choices: &[Choice]) -> Result<Vec<String>> {
+        // Where all the options show, a missing one is known before any is clicked.
+        let standing = self.standing_options(widget.key).await?;
+        let is_missing = |choice: &&Choice| pick(&standing, choice, true).or(pick(&standing, choice, false)).is_none();
+        if let Some(missing) = choices.iter().find(is_missing).filter(|_| !standing.is_empty()) {
+            widget.note_names(&standing);
+            widget.takes_many = self.is_one_of_many(&standing[0]).await?;
+            return Err(no_option(missing, widget.names.clone()));
+        }
+        let mut chosen = Vec::new();
+        for choice in choices {
+            if let Err(error) = self.choose_one_more(widget, choice, &mut chosen).await {
+                self.take_back(widget).await;
+                return Err(error);
+            }
+        }
+        let completed = if standing.is_empty() {
+            self.drop_others(widget, &chosen).await
+        } else {
+            self.leave_only(widget.key, &chosen).await
+        };
+        match completed {
             // The choice has opened a dialog, or has made the list leave.
             Ok(()) | Err(Error::Dialog | Error::Closed | Error::Gone) => Ok(chosen),
             Err(error) => Err(error),
         }
     }
 
-    /// The options of a list or a group of radio buttons that always shows them all; none for any other widget.
+    /// Chooses an option, and fails if that puts out the one before it.
+    async fn choose_one_more(&self, widget: &mut Widget, choice: &Choice, chosen: &mut Vec<String>) -> Result<()> {
+        let label = self.set_option(widget, choice, Goal::Held).await?;
+        if let Some(earlier) = chosen.last().filter(|earlier| !widget.takes_many && **earlier != label) {
+            let shown = self.shown_by(widget.key).await.unwrap_or_default();
+            if shown.has(&label) && !shown.has(earlier) {
+                return Err(Unusable::TakesOneOption.into());
+            }
+        }
+        chosen.push(label);
+        Ok(())
+    }
+
+    /// Puts a widget back as it was, as far as that goes. The failure that counts is the one that led here.
+    async fn take_back(&self, widget: &mut Widget) {
+        let clicked = std::mem::take(&mut widget.clicked);
+        if clicked.is_empty() {
+            return;
+        }
+        let shown = self.shown_by(widget.key).await.unwrap_or_default();
+        if widget.takes_many || !shown.tags.is_empty() {
+            for label in clicked {
+                let _ = self.drop_option(widget, &label).await;
+            }
+        } else if let Some(first) = widget.at_first.texts.first().filter(|first| !shown.has(first)).cloned() {
+            let _ = self.set_option(widget, &Choice::Label(first), Goal::Held).await;
+        }
+    }
+
+    /// Takes out what a drop-down holds beside the chosen options, and fails if it then shows anything else.
+    async fn drop_others(&self, widget: &mut Widget, chosen: &[String]) -> Result<()> {
+        let shown = self.shown_by(widget.key).await?;
+        // Tags that stand for the wanted options tell nothing of others that are folded away, or are only marked.
+        if (chosen.is_empty() || shown.has_count) && widget.marked.is_none() {
+            let _ = self.set_option(widget, &Choice::Index(0), Goal::Found).await;
+        }
+        for label in others(widget, &shown, chosen) {
+            self.drop_option(widget, &label).await?;
+            let now = self.shown_by(widget.key).await?;
+            if now.has(&label) {
+                return Err(Unusable::OptionNotTaken { option: label, wanted: false }.into());
+            }
+            // Backspace removes the later tags too.
+            for lost in chosen.iter().filter(|label| shown.has(label) && !now.has(label) && !now.has_count) {
+                self.set_option(widget, &Choice::Label(lost.clone()), Goal::Held).await?;
+            }
+        }
+        if chosen.is_empty()
+            && let Some(option) =
+                self.shown_by(widget.key).await?.texts.into_iter().find(|text| widget.names.contains(text))
+        {
+            return Err(Unusable::OptionNotTaken { option, wanted: false }.into());
+        }
+        // Among tags, an option that was clicked and is not shown has been refused, as by a limit on their number.
+        let is_unchanged = shown.texts == widget.at_first.texts && !shown.has_count;
+        let shows_others = !shown.tags.is_empty() || shown.texts.iter().any(|text| widget.names.contains(text));
+        match chosen.iter().find(|label| widget.clicked.contains(label) && !shown.has(label)) {
+            Some(label) if is_unchanged && shows_others && shown.is_beside_input => {
+                Err(Unusable::OptionNotTaken { option: label.clone(), wanted: true }.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn drop_option(&self, widget: &mut Widget, label: &str) -> Result<()> {
+        let removed = self.follow_routine(Routine::RemoveTag, widget.key, label.into()).await?;
+        if removed.is_empty() {
+            self.set_option(widget, &Choice::Label(label.into()), Goal::Dropped).await?;
+        }
+        Ok(())
+    }
+
+    /// The options of a list that always shows them all; none for any other widget.
     async fn standing_options(&self, key: Key) -> Result<Vec<Node>> {
         let tree = self.capture().await?;
         let path = tree.root.path_to(key).unwrap_or_default();
-        let Some(list) = path.last().filter(|list| matches!(list.role, Role::Listbox | Role::Radiogroup)) else {
+        let Some(list) = path.last().filter(|list| list.role == Role::Listbox) else {
             return Ok(Vec::new());
         };
         let is_partial =
@@ -193,178 +267,22 @@ impl Tab {
             clicked.push(option);
         }
     }
-
-    async fn is_one_of_many(&self, option: &Node) -> Result<bool> {
-        self.ask_in(option.key.doc, "isOneOfMany", option.key.id.into()).await
-    }
-
-    /// Opens the list, chooses an option or takes it back, and leaves the list closed. If that fails, the text that was
-    /// typed to search is taken back too.
-    async fn set_option(&self, key: Key, choice: &Choice, wanted: bool, is_typeable: bool) -> Result<Set> {
-        let before = self.capture().await?;
-        let known = before.root.keys();
-        let mut list = List { key, is_typeable, before, known, offered: Vec::new(), names: Vec::new(), searched: None };
-        list.offered = list.options_in(&list.before);
-        let was_open = !list.offered.is_empty();
-        if !was_open {
-            self.click(key, &Click::default()).await?;
-            self.look_again(&mut list).await?;
-        }
-        let set = self.click_option(&mut list, choice, wanted).await;
-        if let (Err(_), Some((search, text))) = (&set, &list.searched) {
-            // The failure that counts is the first.
-            let _ = self.fill(*search, text, None).await;
-            let _ = self.look_again(&mut list).await;
-        }
-        if !was_open {
-            match self.close_list(key, &list.offered, &list.known).await {
-                Ok(()) | Err(Error::Dialog) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        set
-    }
-
-    async fn look_again(&self, list: &mut List) -> Result<()> {
-        self.pause().await?;
-        list.offered = list.options_in(&self.capture().await?);
-        Ok(())
-    }
-
-    async fn click_option(&self, list: &mut List, choice: &Choice, wanted: bool) -> Result<Set> {
-        list.names = list.offered.iter().map(|option| option.label().into()).collect();
-        let mut held_before = Vec::new();
-        if let Some(first) = list.offered.iter().find(|option| is_marked(option))
-            && self.is_one_of_many(first).await?
-        {
-            let held = list.offered.iter().filter(|option| is_marked(option) && !option.is(Flags::DISABLED));
-            held_before = held.map(|option| option.label().into()).collect();
-        }
-        if pick(&list.offered, choice, true).is_none() && !matches!(choice, Choice::Index(_)) {
-            self.search(list, choice).await?;
-        }
-        let mut tries = 0;
-        loop {
-            let picked = pick(&list.offered, choice, true).or_else(|| pick(&list.offered, choice, false));
-            let Some(option) = picked else { return Err(no_option(choice, std::mem::take(&mut list.names))) };
-            let label: String = option.label().into();
-            let clicked = async {
-                let is_one_of_many = self.is_one_of_many(option).await?;
-                // In a list that takes one option, "selected" may only mean highlighted.
-                let is_held = option.is(Flags::CHECKED) || option.is(Flags::SELECTED) && is_one_of_many;
-                if is_held != wanted {
-                    self.click(option.key, &Click::default()).await?;
-                }
-                Ok(is_held != wanted && is_one_of_many)
-            };
-            tries += 1;
-            match clicked.await {
-                Ok(is_toggled) => return Ok(Set { label, is_toggled, held_before }),
-                Err(Error::Gone) if tries < MOST_TRIES => self.look_again(list).await?,
-                Err(Error::Unusable(Unusable::Disabled)) => return Err(Unusable::OptionDisabled.into()),
-                Err(error) => return Err(error),
-            }
-        }
-    }
-
-    /// Brings an option out by typing its text or, in a list without a search box, by scrolling.
-    async fn search(&self, list: &mut List, choice: &Choice) -> Result<()> {
-        let key = list.key;
-        let focused = Key { id: self.ask_in(key.doc, "focusedField", Value::Null).await?, ..key };
-        // A field that had the keyboard already may be any other of the form.
-        let owns = |widget: &Node| widget.is(Flags::EXPANDED) || widget.get(focused).is_some();
-        let belongs = list.before.focus != Some(focused) || list.before.root.get(key).is_some_and(owns);
-        let search_box = if focused.id != 0 && belongs { Some(focused) } else { list.is_typeable.then_some(key) };
-        if let Some(search_box) = search_box {
-            list.searched = Some((search_box, self.field(search_box).await?.value));
-            self.focus(search_box, true).await?;
-            self.type_keys(&choice.words(), Duration::ZERO).await?;
-            self.look_again(list).await?;
-            list.names.splice(0..0, list.offered.iter().map(|option| option.label().into()));
-            return Ok(());
-        }
-        let Some(first) = list.offered.first().map(|option| option.key) else { return Ok(()) };
-        let tree = self.capture().await?;
-        let path = tree.root.path_to(first).unwrap_or_default();
-        if let Some(area) = path.into_iter().rfind(|node| node.is(Flags::VIRTUAL)).map(|node| node.key) {
-            let is_found = |tree: &Tree| pick(&list.options_in(tree), choice, true).is_some();
-            self.scroll_through(area, Instant::now() + LONGEST_SCROLLING, false, &mut |screen| is_found(&screen.tree))
-                .await?;
-            list.offered = list.options_in(&self.capture().await?);
-        }
-        Ok(())
-    }
-
-    /// A list that takes several options stays open, would cover what comes next, and may apply only on closing.
-    async fn close_list(&self, key: Key, offered: &[Node], known: &HashSet<Key>) -> Result<()> {
-        for way in 0..3 {
-            self.pause().await?;
-            let tree = self.capture().await?;
-            let open = |option: &Node| !known.contains(&option.key) && tree.root.get(option.key).is_some();
-            match way {
-                _ if !offered.iter().take(OPTIONS_WATCHED).any(open) => break,
-                0 => self.blur(key.doc).await?,
-                1 if tree.modal().is_none() => self.press("Escape").await?,
-                1 => {}
-                _ => drop(self.click(key, &Click::default()).await),
-            }
-        }
-        Ok(())
-    }
 }
 
-fn is_option(node: &Node) -> bool {
-    matches!(node.role, Role::Option | Role::Treeitem | Role::Radio) || node.role.is_menu_item()
-}
-
-fn is_marked(option: &Node) -> bool {
-    option.is(Flags::CHECKED) || option.is(Flags::SELECTED)
-}
-
-/// What can be chosen: the options inside the widget, and those that have appeared since it was `known`.
-fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> Vec<&'a Node> {
-    let new = |node: &Node| node.key.id != 0 && !known.contains(&node.key);
-    let inside =
-        tree.root.get(widget).map(|node| node.select(&|node| is_option(node) && node.key.id != 0)).unwrap_or_default();
-    let expanded = tree.root.get(widget).is_some_and(|node| node.is(Flags::EXPANDED));
-    let tiers: [&dyn Fn(&Node) -> bool; 4] = [
-        &|node| new(node) && is_option(node),
-        &|node| expanded && node.key.id != 0 && node.role == Role::Option,
-        &|node| new(node) && node.is_control() && !node.is_field() && node.key != widget,
-        &|node| {
-            new(node)
-                && matches!(node.role, Role::Listitem | Role::Generic)
-                && node.children.iter().all(|child| child.is(Flags::INLINE))
-        },
-    ];
-    let appeared = || tiers.iter().map(|tier| tree.root.select(tier)).find(|found| !found.is_empty());
-    if inside.is_empty() { appeared().unwrap_or_default() } else { inside }
-}
-
-/// The option with exactly that text, or that has it as one of its parts; unless `exact`, the only one that
-/// has it before a remark.
-fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Node> {
-    if let Choice::Index(index) = choice {
-        return options.get(*index);
+/// What a drop-down held at first and still holds beside the chosen options. One that takes a single option has none.
+fn others(widget: &Widget, shown: &Shown, chosen: &[String]) -> Vec<String> {
+    let shows_chosen = chosen.iter().all(|label| shown.has(label));
+    // A mark may only be a highlight, so it is believed where the widget does not show all that it holds.
+    let hides_some = widget.takes_many && (!shows_chosen || shown.has_count || shown.texts.is_empty());
+    let is_still_held = |label: &&String| hides_some || shown.has(label) && (shows_chosen || widget.takes_many);
+    let marked = widget.marked.iter().flatten().filter(is_still_held);
+    let tags = widget.at_first.tags.iter().filter(|tag| shown.tags.contains(tag));
+    let mut others: Vec<String> = Vec::new();
+    for label in tags.chain(marked) {
+        let is_wanted = chosen.iter().any(|wanted| Shown::stands_for(label, wanted));
+        if !is_wanted && !others.iter().any(|other| Shown::stands_for(other, label)) {
+            others.push(label.clone());
+        }
     }
-    let wanted = loose(&choice.words());
-    if exact {
-        let part = |option: &&Node| {
-            !option.select(&|inner| inner.children.is_empty() && loose(&inner.name) == wanted).is_empty()
-        };
-        return options.iter().find(|option| loose(&option.label()) == wanted).or_else(|| options.iter().find(part));
-    }
-    let remark =
-        |rest: &str| [" (", " [", " —", " –", " |", " -", ": ", ", "].iter().any(|sign| rest.starts_with(sign));
-    let mut remarked = options.iter().filter(|option| loose(&option.label()).strip_prefix(&wanted).is_some_and(remark));
-    remarked.next().filter(|_| remarked.next().is_none())
-}
-
-fn no_option(choice: &Choice, mut options: Vec<String>) -> Error {
-    let wanted = loose(&choice.words());
-    let mut seen = HashSet::new();
-    options.retain(|option| seen.insert(option.clone()));
-    options
-        .sort_by_key(|option| std::cmp::Reverse(wanted.split(' ').filter(|word| loose(option).contains(word)).count()));
-    Unusable::NoOption { wanted: choice.clone(), offered: options }.into()
+    others
 }

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::pointer::Aiming;
-use super::{Click, Gesture, Tab};
-use crate::driver::Input;
-use crate::error::{Error, Held, Result, Unusable};
+use super::{Click, Gesture, Routine, Tab};
+use crate::driver::{Input, Point};
+use crate::error::{Error, Held, Result, Takes, Unusable};
 use crate::keys;
 
 /// The page reads back so many characters of a field, which is more than any reply quotes.
@@ -20,8 +20,6 @@ const SELECTION_HEARD: Duration = Duration::from_millis(30);
 const LONGEST_MASKED_TEXT: usize = 64;
 /// In pixels. The search box of a drop-down is narrower than this until it is typed in, and lies under its placeholder.
 const NARROWEST_FIELD: f64 = 30.0;
-/// A slider is moved by so many keys at most, which take a few seconds.
-const MOST_SLIDER_STEPS: usize = 1000;
 
 /// How a field takes its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -41,8 +39,10 @@ pub enum FieldKind {
     Toggle,
     /// A file input.
     File,
-    /// A scripted slider.
+    /// A scripted slider, or a spin button that takes no text.
     Slider,
+    /// Radio buttons or tick boxes that belong together.
+    Group,
     /// Anything else.
     Other,
 }
@@ -58,6 +58,10 @@ pub struct Field {
     pub readonly: bool,
     /// It offers options as one types, of which one is to be picked.
     pub suggests: bool,
+    /// It opens a list of options, and takes no text.
+    pub only_chooses: bool,
+    /// It shows the options that it holds as tags.
+    pub has_tags: bool,
     /// It is a `<select>` at another option than its first, which may be only a prompt.
     pub has_choice: bool,
     /// It is an input that is hidden, and worked through what is drawn for it.
@@ -163,25 +167,77 @@ impl Tab {
         Ok(())
     }
 
-    /// Replaces a field's content, at once or with `keys` between keystrokes, and checks that it took.
+    /// The routine by which a widget takes this text, if typing it into one field would not do.
+    pub async fn routine_for(&self, key: Key, text: &str) -> Result<Option<Routine>> {
+        self.ask_in(key.doc, "routineFor", json!({"id": key.id, "text": text})).await
+    }
+
+    /// What a field says that it takes, if this text is something else.
+    pub async fn takes_instead(&self, key: Key, text: &str) -> Option<Takes> {
+        self.ask_in(key.doc, "takesInstead", json!({"id": key.id, "text": text})).await.ok().flatten()
+    }
+
+    /// Gives a widget a value by its routine.
+    pub async fn fill_by(&self, routine: Routine, key: Key, text: &str) -> Result<Filled> {
+        let shown = self.set_by_routine(routine, key, text.into()).await?;
+        Ok(shown.into_iter().find(|shown| shown != text).map_or(Filled::Exactly, Filled::Formatted))
+    }
+
+    /// Replaces a field's content, at once or with `keys` between keystrokes, and checks that it took. A text field that
+    /// refuses the text is put back as it was.
     pub async fn fill(&self, target: Key, text: &str, keys: Option<Duration>) -> Result<Filled> {
         let field = self.field(target).await?;
         let key = field.key(target.doc);
-        let what = |copy: bool| json!({"id": key.id, "text": text, "copy": copy});
         match field.kind {
             _ if field.disabled => return Err(Unusable::Disabled.into()),
             _ if field.readonly => return Err(Unusable::ReadOnly.into()),
-            FieldKind::Select | FieldKind::Toggle | FieldKind::File | FieldKind::Other => {
-                return Err(Unusable::NotATextField.into());
-            }
-            FieldKind::Slider => return self.slide(key, text).await,
-            _ => self.reach(key).await?,
+            FieldKind::Text | FieldKind::Picker | FieldKind::Editor | FieldKind::Rich => {}
+            _ => return Err(Unusable::NotATextField.into()),
         }
+        let what = json!({"id": key.id, "text": text});
+        if let Some(takes) = self.ask_in(key.doc, "approachField", what.clone()).await? {
+            return Err(Unusable::WrongFormat { takes }.into());
+        }
+        self.reach(key).await?;
         if field.kind == FieldKind::Picker {
-            let takes: String = self.ask_in(key.doc, "setPicker", what(false)).await?;
-            return if takes.is_empty() { Ok(Filled::Exactly) } else { Err(Unusable::WrongFormat { takes }.into()) };
+            let takes: Option<Takes> = self.ask_in(key.doc, "setPicker", what).await?;
+            return takes.map_or(Ok(Filled::Exactly), |takes| Err(Unusable::WrongFormat { takes }.into()));
         }
 
+        let mut held = self.replace_text(key, &field, text, keys).await;
+        // Masks often answer keys alone.
+        if held.as_ref().is_ok_and(|held| held.verdict == Verdict::Different)
+            && keys.is_none()
+            && field.kind == FieldKind::Text
+            && text.len() <= LONGEST_MASKED_TEXT
+            && !text.contains(char::is_control)
+        {
+            held = self.replace_text(key, &field, text, Some(Duration::ZERO)).await;
+        }
+        match held {
+            Ok(ReadBack { verdict: Verdict::Different, value }) => Err(self.refuse(key, &field, text, value).await),
+            Ok(ReadBack { verdict: Verdict::Formatted, value: Held::Text(shown) }) => Ok(Filled::Formatted(shown)),
+            // A field that opens a dialog as soon as it is filled has taken its text.
+            Ok(_) | Err(Error::Dialog | Error::Closed) => Ok(Filled::Exactly),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Puts back a field that has made something else of a text, and gives the error that says so. A password and an
+    /// editor's formatting are not known, so they cannot be put back.
+    pub async fn refuse(&self, key: Key, before: &Field, text: &str, holds: Held) -> Error {
+        let takes = self.takes_instead(key, text).await;
+        let is_known = before.kind == FieldKind::Text && (!before.secret || before.value.is_empty());
+        let is_as_it_was = holds == Held::Text(before.value.clone())
+            || is_known
+                && self
+                    .replace_text(key, before, &before.value, None)
+                    .await
+                    .is_ok_and(|held| held.verdict != Verdict::Different);
+        Unusable::RefusedText { holds, takes, is_as_it_was }.into()
+    }
+
+    async fn replace_text(&self, key: Key, field: &Field, text: &str, keys: Option<Duration>) -> Result<ReadBack> {
         self.focus(key, true).await?;
         if field.kind != FieldKind::Text {
             self.press("ControlOrMeta+a").await?;
@@ -192,33 +248,39 @@ impl Tab {
             _ if text.is_empty() => self.press("Delete").await?,
             Some(pause) => self.type_keys(text, pause).await?,
             None if pastes && self.ask_in(key.doc, "paste", text.into()).await? => {}
-            None => self.input(&[Input::Text(text.into())]).await?,
+            None => self.insert(text).await?,
         }
+        let is_editor = field.kind == FieldKind::Editor;
         let read = async || {
-            let held = self.ask_in::<ReadBack>(key.doc, "readBack", what(field.kind == FieldKind::Editor));
-            if field.kind == FieldKind::Editor { self.with_all_selected(held).await } else { held.await }
+            let held = self.ask_in(key.doc, "readBack", json!({"id": key.id, "text": text, "copy": is_editor}));
+            match if is_editor { self.with_all_selected(held).await } else { held.await } {
+                // A field that goes as soon as it is filled has taken its text.
+                Err(Error::Gone) => Ok(ReadBack { verdict: Verdict::Same, value: Held::Text(text.into()) }),
+                held => held,
+            }
         };
-        let mut held = read().await;
-        if held.as_ref().is_ok_and(|held| held.verdict == Verdict::Different) {
-            self.pause().await?;
-            held = read().await;
+        let held: ReadBack = read().await?;
+        if held.verdict != Verdict::Different {
+            return Ok(held);
         }
-        // Masks and one-box-a-digit codes often answer keys alone.
-        if held.as_ref().is_ok_and(|held| held.verdict == Verdict::Different)
-            && keys.is_none()
-            && field.kind == FieldKind::Text
-            && text.len() <= LONGEST_MASKED_TEXT
-            && !text.contains(char::is_control)
-        {
-            return Box::pin(self.fill(key, text, Some(Duration::ZERO))).await;
+        self.pause().await?;
+        read().await
+    }
+
+    /// Enters a text at once, inside one stroke of a key.
+    async fn insert(&self, text: &str) -> Result<()> {
+        match self.input(&keys::composed(text)).await {
+            // A prompt of the browser keeps only the key from the page.
+            Err(Error::InputBlocked) => self.input(&[Input::Text(text.into())]).await,
+            sent => sent,
         }
-        match held {
-            Ok(ReadBack { verdict: Verdict::Different, value }) => Err(Unusable::RefusedText { holds: value }.into()),
-            Ok(ReadBack { verdict: Verdict::Formatted, value: Held::Text(shown) }) => Ok(Filled::Formatted(shown)),
-            // A field that goes, or opens a dialog, as soon as it is filled has taken its text.
-            Ok(_) | Err(Error::Gone | Error::Dialog | Error::Closed) => Ok(Filled::Exactly),
-            Err(error) => Err(error),
-        }
+    }
+
+    /// The same as a gesture in a widget.
+    pub(super) async fn type_at_once(&self, text: &str) -> Result<()> {
+        self.insert(text).await?;
+        self.note_gesture(Gesture::Keys(text.to_owned()));
+        Ok(())
     }
 
     /// What a field holds in place of a text. `None` if it holds that text, or can no longer be read.
@@ -271,7 +333,14 @@ impl Tab {
         let tiny = focused == key.id
             && self.ask_in::<serde_json::Value>(key.doc, "box", key.id.into()).await?["width"].as_f64()
                 < Some(NARROWEST_FIELD);
-        if tiny { Ok(()) } else { self.aim(key, Aiming::default()).await.map(drop) }
+        if !tiny {
+            self.aim(key, Aiming { clears: true, ..Aiming::default() }).await?;
+        }
+        // What the field opens would answer to a pointer that was left lying there.
+        match self.ask_in::<Option<Point>>(key.doc, "placeForPointer", key.id.into()).await? {
+            Some(point) => self.point_at(key.doc, point).await,
+            None => Ok(()),
+        }
     }
 
     /// Types with real keys after what a field holds, and fails if it takes none of them.
@@ -297,7 +366,9 @@ impl Tab {
         let before = held().await.filter(|before| is_whole(before) && !text.is_empty() && !text.contains('\n'));
         self.type_keys(text, pause).await?;
         let unchanged = async || field.kind == FieldKind::Text && before.is_some() && held().await == before;
-        if unchanged().await && self.pause().await.is_ok() && unchanged().await {
+        let is_ignored = unchanged().await && self.pause().await.is_ok() && unchanged().await;
+        // A field of tags is empty again once it has made them.
+        if is_ignored && (before != Some(Held::Text(String::new())) || self.holds_instead(key, text).await.is_some()) {
             return Err(Unusable::IgnoredKeys.into());
         }
         Ok(())
@@ -335,24 +406,5 @@ impl Tab {
             return Ok(());
         }
         Err(Unusable::RefusedTick { wanted }.into())
-    }
-
-    /// Moves a scripted slider with the arrow keys.
-    async fn slide(&self, key: Key, text: &str) -> Result<Filled> {
-        let number = |text: &str| text.trim().trim_end_matches(|c: char| !c.is_ascii_digit()).parse::<f64>().ok();
-        let goal = number(text).ok_or(Unusable::SliderNeedsNumber)?;
-        self.focus(key, false).await?;
-        let mut seen = Vec::new();
-        loop {
-            let value = self.field(key).await?.value;
-            match number(&value) {
-                Some(now) if now == goal => return Ok(Filled::Exactly),
-                Some(now) if !seen.contains(&now) && seen.len() < MOST_SLIDER_STEPS => {
-                    seen.push(now);
-                    self.press(if now < goal { "ArrowRight" } else { "ArrowLeft" }).await?;
-                }
-                _ => return Err(Unusable::SliderStops { at: value }.into()),
-            }
-        }
     }
 }

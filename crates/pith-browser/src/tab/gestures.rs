@@ -3,6 +3,7 @@
 use pith_view::tree::Key;
 
 use super::Tab;
+use crate::driver::Point;
 use crate::locator::Locator;
 
 /// One thing that was done with the pointer or the keyboard. An element has no locator if none reaches it.
@@ -10,6 +11,8 @@ use crate::locator::Locator;
 pub enum Gesture {
     /// A plain click on an element.
     Click(Option<Locator>),
+    /// A plain click at a point of the screen.
+    ClickAt(Point),
     /// An element was given the keyboard, with all its text selected or not.
     Focus {
         /// The element.

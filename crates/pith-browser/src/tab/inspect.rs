@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::Tab;
+use super::{Located, Tab};
 use crate::error::Result;
 use crate::locator::Locator;
 
@@ -111,6 +111,12 @@ impl Tab {
     pub async fn opener_of(&self, doc: u32, name: &str) -> Result<Option<Key>> {
         let id: u32 = self.ask_in(doc, "openerOf", name.into()).await?;
         Ok((id != 0).then_some(Key { doc, id }))
+    }
+
+    /// The widget of several parts, such as radio buttons or the segments of a date, that has a name as its caption.
+    pub async fn widget_captioned(&self, doc: u32, name: &str) -> Result<Option<Located>> {
+        let found: Option<(u32, u32)> = self.ask_in(doc, "widgetCaptioned", name.into()).await?;
+        Ok(found.map(|(id, node)| Located { key: Key { doc, id }, node: Key { doc, id: node }, visible: true }))
     }
 
     /// Outlines an element, with further CSS declarations.

@@ -58,6 +58,8 @@ pub(super) struct Aiming {
     pub force: bool,
     /// The page is to follow the press that comes next.
     pub guards: bool,
+    /// A pop-up that earlier input has opened over the element is closed.
+    pub clears: bool,
     /// The element must stand for the record that was noted earlier in this action.
     pub is_noted: bool,
 }
@@ -109,7 +111,7 @@ impl Tab {
         let is_framed = self.is_framed(key);
         // In a frame the aim may yet fail on the way out, and must not leave a guard behind.
         let method = if how.guards && !is_framed { "aimAndGuard" } else { "aim" };
-        let (began, mut is_noted) = (Instant::now(), how.is_noted);
+        let (mut began, mut is_noted, mut may_clear) = (Instant::now(), how.is_noted, how.clears);
         loop {
             let attempt = async {
                 let what = json!({"id": key.id, "enabled": how.enabled, "force": how.force, "isNoted": is_noted});
@@ -123,6 +125,10 @@ impl Tab {
                 Ok(point)
             };
             match attempt.await {
+                Err(Error::Covered { .. } | Error::Unusable(Unusable::TakesNoClicks)) if may_clear => {
+                    self.clear_way(key).await;
+                    (began, may_clear) = (Instant::now(), false);
+                }
                 Err(Error::Covered { .. } | Error::Unusable(_)) if began.elapsed() < GRACE => {
                     tokio::time::sleep(BETWEEN_TRIES).await
                 }
@@ -183,7 +189,8 @@ impl Tab {
         let held = if click.modifiers.is_empty() { Vec::new() } else { keys::chord(&click.modifiers.join("+"))? };
         let (downs, ups) = held.split_at(held.len() / 2);
         for attempt in 0..MOST_PRESSES {
-            let how = Aiming { enabled: true, force: click.force, guards: !click.force, is_noted: attempt > 0 };
+            let how =
+                Aiming { enabled: true, force: click.force, guards: !click.force, clears: true, is_noted: attempt > 0 };
             let mut events = downs.to_vec();
             events.push(Input::Move(self.aim(key, how).await?));
             for count in 1..=1 + u32::from(click.double) {
@@ -213,6 +220,6 @@ impl Tab {
 
     /// Moves the pointer onto an element.
     pub async fn hover(&self, key: Key) -> Result<()> {
-        self.input(&[Input::Move(self.aim(key, Aiming::default()).await?)]).await
+        self.input(&[Input::Move(self.aim(key, Aiming { clears: true, ..Aiming::default() }).await?)]).await
     }
 }

@@ -95,9 +95,12 @@ impl Tab {
 
     /// Whether the page has changed, or set anything off, since [`Tab::begin`].
     pub async fn is_touched(&self) -> bool {
-        let has_asked =
-            || self.state().read(|state| state.navigating || state.popups > 0 || state.prompted().next().is_some());
-        has_asked() || self.ask("isTouched", Value::Null).await.unwrap_or(true) || has_asked()
+        self.has_asked() || self.ask("isTouched", Value::Null).await.unwrap_or(true) || self.has_asked()
+    }
+
+    /// Whether it has started a request, a navigation or a popup since then.
+    pub(super) fn has_asked(&self) -> bool {
+        self.state().read(|state| state.navigating || state.popups > 0 || state.prompted().next().is_some())
     }
 
     /// A selector that matches this element alone, for as long as it is on the page.

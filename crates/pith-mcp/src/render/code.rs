@@ -328,6 +328,7 @@ impl Script<'_> {
         for gesture in gestures {
             match gesture {
                 Gesture::Click(element) => self.on_locator(element.as_ref(), |it| format!("{it}.click()")),
+                Gesture::ClickAt(at) => self.call(format!("page.mouse.click({}, {})", at.x, at.y)),
                 Gesture::Focus { element, selected } => {
                     let method = if *selected { "selectText" } else { "focus" };
                     self.on_locator(element.as_ref(), |it| format!("{it}.{method}()"));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pith_browser::locator::Locator;
 use pith_browser::tab::{Choice, Expected};
-use pith_browser::{Held, Unusable};
+use pith_browser::{Held, Takes, Unusable};
 use pith_session::{Candidate, Element, Unmet};
 use pith_view::named::{self, Miss, Want};
 use pith_view::pager::{self, Next};
@@ -273,16 +273,20 @@ impl Voice<'_> {
             ),
             Unusable::LosesFocus => plain("not keeping the keyboard, so nothing was typed", "something else holds it"),
             Unusable::IgnoredKeys => plain("unchanged: it took none of the keys", ""),
-            Unusable::WrongFormat { takes } => is(safe!("a field that takes {}", self.inline(takes, 100)), ""),
-            Unusable::RefusedText { holds } => {
-                is(safe!("now holding {}, not the text given", self.held(holds)), "the page changed or refused it")
+            Unusable::WrongFormat { takes } => is(safe!("unchanged: it takes {}", self.takes(takes)), ""),
+            Unusable::RefusedText { holds, takes, is_as_it_was } => {
+                let cause = if *is_as_it_was {
+                    safe!("{} is left as it was: the text given became {}", subject, self.held(holds))
+                } else {
+                    safe!("{} is now holding {}, not the text given", subject, self.held(holds))
+                };
+                let advice = takes.as_ref().map(|takes| safe!("it takes {}", self.takes(takes)));
+                Explanation::new(cause, advice.unwrap_or_else(|| "the page changed or refused it".into()))
             }
             Unusable::RefusedTick { wanted: true } => plain("still not ticked after a click", ""),
             Unusable::RefusedTick { wanted: false } => {
                 plain("still ticked after a click", "to untick a radio button, choose another")
             }
-            Unusable::SliderNeedsNumber => plain("a slider, which takes a number", ""),
-            Unusable::SliderStops { at } => is(safe!("a slider that goes no nearer than {}", self.inline(at, 40)), ""),
             Unusable::NoOption { wanted, offered } => self.no_option(subject, wanted, offered),
             Unusable::NoLocator => plain("out of any locator's reach, as in a closed shadow root", ""),
         }
@@ -290,6 +294,32 @@ impl Voice<'_> {
 
     fn places(self, places: &[String]) -> Safe {
         Safe::join(places.iter().map(|place| self.quoted(place, 120)), ", ")
+    }
+
+    fn takes(self, takes: &Takes) -> Safe {
+        match takes {
+            Takes::Number { min, max, step } => {
+                let mut words = Safe::from("a number");
+                let upper = if min.is_some() { "to" } else { "up to" };
+                for (before, bound) in [("from", min), (upper, max), ("in steps of", step)] {
+                    if let Some(bound) = bound {
+                        words.push(safe!(" {} {}", before, self.inline(bound, 40)));
+                    }
+                }
+                words
+            }
+            Takes::Example(example) => safe!("a value such as {}", self.inline(example, 60)),
+            Takes::Length(length) => safe!("{} characters", length),
+            Takes::AtMost(length) => safe!("at most {} characters", length),
+            Takes::OneOf(values) => {
+                let listed = Safe::join(values.iter().take(MOST_OPTIONS).map(|value| self.quoted(value, 60)), ", ");
+                match values.len().saturating_sub(MOST_OPTIONS) {
+                    0 => safe!("one of {}", listed),
+                    more => safe!("one of {} and {} more", listed, more),
+                }
+            }
+            Takes::OfferedDate => "only the dates that its calendar offers; click it to see them".into(),
+        }
     }
 
     fn no_option(self, subject: &Safe, wanted: &Choice, offered: &[String]) -> Explanation {

@@ -138,6 +138,10 @@ impl Voice<'_> {
                 safe!("the page reset {} when a later field was set, so it was set again", field.label)
             }
             Event::NoOptionPicked(field) => safe!("no option of {} matched, so it holds only the text", field.label),
+            Event::NotYetPicked(field) => {
+                safe!("{} holds only the text so far; click one of its options to choose it", field.label)
+            }
+            Event::Picked { field, option } => safe!("chose {} in {}", self.quoted(option, 100), field.label),
             Event::ClickedByScript => {
                 "a prompt of the browser holds the page, so a script made this click; keys will not reach it".into()
             }

@@ -14,6 +14,7 @@ use crate::{ActionError, Data, Outcome, Performed, Session, Target};
 
 impl Session {
     pub(crate) async fn press(&mut self, chord: &str) -> Outcome {
+        self.return_to_last_field().await?;
         let tab = self.begin_input().await?;
         let sent = tab.press(chord).await;
         self.complete(&tab, sent, Performed::Pressed { element: None, chord: chord.to_owned() }).await
@@ -21,6 +22,7 @@ impl Session {
 
     pub(crate) async fn use_keyboard(&mut self, keyboard: &Keyboard) -> Outcome {
         let key = |name: &String| Key::named(name).ok_or_else(|| Error::NoSuchKey(name.clone()));
+        self.return_to_last_field().await?;
         let tab = self.begin_input().await?;
         let sent = match keyboard {
             Keyboard::Type { text, delay_ms } => {
@@ -34,6 +36,9 @@ impl Session {
     }
 
     pub(crate) async fn use_mouse(&mut self, mouse: Mouse) -> Outcome {
+        if !matches!(mouse, Mouse::Move(_) | Mouse::Wheel { .. }) {
+            self.forget_last_field();
+        }
         let tab = self.begin_input().await?;
         let sent = match mouse {
             Mouse::Move(point) => tab.input(&[Input::Move(point)]).await,

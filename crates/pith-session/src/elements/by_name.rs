@@ -13,6 +13,7 @@ use pith_view::text::{clip, quote};
 use pith_view::tree::{Key, Node, Tree};
 
 use super::Element;
+use super::by_caption::captioned;
 use super::resolve::MOST_CANDIDATES;
 use crate::{ActionError, Event, Outcome, Performed, Session};
 
@@ -79,6 +80,9 @@ impl<'a> NameSearch<'a> {
             return by_ref(session, &tree, handle).map(Some);
         }
         let named = self.named(&tree);
+        if let Some(widget) = captioned(session, &tree, self.text, self.want, &named).await {
+            return Ok(Some(widget));
+        }
         let is_behind_dialog = !named.is_empty() && named.iter().all(|node| is_behind_dialog(&tree, node));
         if is_behind_dialog {
             let similar = self.similar(session, &tree, last).await?;

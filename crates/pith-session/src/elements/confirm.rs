@@ -10,13 +10,21 @@ use pith_view::Role;
 use pith_view::tree::{Key, Tree};
 
 use super::Element;
+use super::enter::Manner;
 use crate::{ActionError, Event, Outcome, Session};
 
 /// What a field was given.
 #[derive(Clone)]
 pub(super) enum Value {
-    Text { value: String, slowly: bool },
-    Options(Vec<Choice>),
+    Text {
+        value: String,
+        slowly: bool,
+    },
+    /// `shown` are those of the options that a scripted drop-down then showed.
+    Options {
+        choices: Vec<Choice>,
+        shown: Vec<String>,
+    },
     Ticked(bool),
 }
 
@@ -24,14 +32,14 @@ pub(super) enum Value {
 #[derive(Clone)]
 pub(crate) struct Entered {
     tab: Arc<Tab>,
-    element: Element,
+    pub(super) element: Element,
     /// The input itself.
-    key: Key,
-    value: Value,
-    /// What it held before, and once the page had answered.
-    before: String,
-    after: String,
-    page_before: Option<Arc<Tree>>,
+    pub(super) key: Key,
+    pub(super) value: Value,
+    /// The field as it was, and what it held once the page had answered.
+    pub(super) before: Field,
+    pub(super) after: String,
+    pub(super) page_before: Option<Arc<Tree>>,
 }
 
 impl Entered {
@@ -58,7 +66,7 @@ impl Session {
         self.call.entered.retain(|earlier| earlier.key != key);
         // A field that has left the page has done its work.
         if let Ok(after) = tab.field_now(key).await {
-            let (before, after) = (before.value.clone(), after.value);
+            let (before, after) = (before.clone(), after.value);
             self.call.entered.push(Entered { tab: tab.clone(), element, key, value, before, after, page_before });
         }
     }
@@ -116,11 +124,18 @@ impl Session {
             }
             return Ok(false);
         }
+        if let Value::Options { shown, .. } = &field.value
+            && !shown.is_empty()
+            && field.after.is_empty()
+        {
+            // Some of several tags may have been folded away since.
+            return Ok(field.tab.shown_of(field.element.key, shown).await.is_some_and(|still| still.is_empty()));
+        }
         if now.value == field.after {
             return Ok(false);
         }
-        let is_option_lost = matches!(field.value, Value::Options(_)) && !now.value.contains(&field.after);
-        if !now.value.is_empty() && now.value != field.before && !is_option_lost {
+        let is_option_lost = matches!(field.value, Value::Options { .. }) && !now.value.contains(&field.after);
+        if !now.value.is_empty() && now.value != field.before.value && !is_option_lost {
             let shown = self.secrets.hide(&now.value).into_owned();
             self.events.push(Event::Reformatted { field: field.element.clone(), shown });
             return Ok(false);
@@ -128,16 +143,8 @@ impl Session {
         Ok(is_option_lost || !self.has_moved_into_page(field).await?)
     }
 
-    /// Whether the field that was entered last, and no longer holds its text, has made a tag or a row of it.
-    pub(super) async fn keeps_last_entry_elsewhere(&mut self) -> Outcome<bool> {
-        match self.call.entered.pop() {
-            Some(field) => self.has_moved_into_page(&field).await,
-            None => Ok(false),
-        }
-    }
-
     /// Whether the page shows a field's text more often than before, as when leaving the field makes a tag or a row.
-    async fn has_moved_into_page(&mut self, field: &Entered) -> Outcome<bool> {
+    pub(super) async fn has_moved_into_page(&mut self, field: &Entered) -> Outcome<bool> {
         let Some(before) = field.page_before.as_ref().filter(|_| !field.after.trim().is_empty()) else {
             return Ok(false);
         };
@@ -158,8 +165,14 @@ impl Session {
         let outcome = match &field.value {
             // Leaving such a field takes back the text for which no option was picked.
             Value::Text { value, .. } if self.may_pick(&now, value) => self.pick_or_fill(element, &now, value).await,
-            Value::Text { value, slowly } => self.fill(element, &now, value, *slowly).await,
-            Value::Options(choices) => self.choose(element, choices).await,
+            Value::Text { value, slowly } => {
+                let manner = Manner { slowly: *slowly, is_choice: false };
+                match self.enter_in(element, now, value, manner).await {
+                    Ok(()) => self.leave_plain_field().await,
+                    failed => failed,
+                }
+            }
+            Value::Options { choices, .. } => self.choose(element, choices, None).await,
             Value::Ticked(wanted) => self.tick(element, *wanted).await,
         };
         match outcome {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pith_browser::tab::{Choice, Field, FieldKind, Filled, Gesture, Tab};
+use pith_browser::tab::{Choice, Field, FieldKind, Filled, Gesture, Reaction, Routine, Tab};
 use pith_browser::{Error, Unusable};
 use pith_view::Role;
 use pith_view::tree::{Flags, Node, Tree};
 
-use super::Element;
 use super::confirm::Value;
+use super::{Element, LastField};
 use crate::action::FormField;
 use crate::{ActionError, Event, Outcome, Performed, Session};
 
@@ -35,10 +35,16 @@ impl Session {
             && tree.root.get(element.node).is_some_and(|node| node.is(Flags::COLLAPSED));
         let is_choice = field.is_choice || opens_list;
         let input = self.tab().await?.field(element.key).await?;
-        if !is_choice && self.may_pick(&input, &field.value) {
+        let may_pick = !is_choice && self.may_pick(&input, &field.value);
+        if may_pick && self.routine_for(element, &field.value).await?.is_none() {
             return self.pick_or_fill(element, &input, &field.value).await;
         }
-        self.enter_in(element, input, &field.value, Manner { slowly: false, is_choice }).await
+        self.enter_in(element, input, &field.value, Manner { slowly: false, is_choice }).await?;
+        self.leave_form_field().await
+    }
+
+    async fn routine_for(&mut self, element: &Element, value: &str) -> Outcome<Option<Routine>> {
+        Ok(self.tab().await?.routine_for(element.key, &self.reveal(value)).await?)
     }
 
     /// Whether a value may be one of the options that a field suggests. A secret is never searched for.
@@ -49,29 +55,31 @@ impl Session {
 
     /// Picks the suggestion that has this text. Without one, the field must keep the bare text when it is left.
     pub(super) async fn pick_or_fill(&mut self, element: &Element, field: &Field, value: &str) -> Outcome {
-        let no_option = match self.choose(element, &[Choice::Text(value.into())]).await {
+        let no_option = match self.choose(element, &[Choice::Text(value.into())], None).await {
             Err(ActionError::Browser(error @ Error::Unusable(Unusable::NoOption { .. }))) => error,
             chosen => return chosen,
         };
         self.fill(element, field, value, false).await?;
         let key = field.key(element.key.doc);
-        let tab = self.begin_input().await?;
-        let left = tab.blur(key.doc).await;
-        self.end_input(&tab, left).await?;
-        if tab.holds_instead(key, value).await.is_none() {
-            // The keyboard is expected in the last field, as for Enter. Without it the text is there all the same.
-            let _ = tab.focus(key, false).await;
-            self.events.push(Event::NoOptionPicked(element.clone()));
-            return Ok(());
-        }
-        if self.keeps_last_entry_elsewhere().await? {
+        if self.keeps_bare_text().await? {
             return Ok(());
         }
         self.call.performed.pop_if(|last| matches!(last, Performed::Filled { .. }));
+        let tab = self.tab().await?;
         if tab.field(key).await.is_ok_and(|now| now.value != field.value) {
             let _ = tab.fill(key, &field.value, None).await;
+            let _ = tab.leave(key).await;
         }
         Err(no_option.into())
+    }
+
+    /// As Playwright's `fill`, which neither ticks nor works a `<select>`.
+    pub(super) async fn enter_text(&mut self, element: &Element, value: &str) -> Outcome {
+        let field = self.tab().await?.field(element.key).await?;
+        if matches!(field.kind, FieldKind::Toggle | FieldKind::Select) {
+            return self.fill(element, &field, value, false).await;
+        }
+        self.enter_in(element, field, value, Manner { slowly: false, is_choice: false }).await
     }
 
     /// Types, chooses or ticks, as the field needs.
@@ -80,7 +88,7 @@ impl Session {
         self.enter_in(element, field, value, manner).await
     }
 
-    async fn enter_in(&mut self, element: &Element, field: Field, value: &str, manner: Manner) -> Outcome {
+    pub(super) async fn enter_in(&mut self, element: &Element, field: Field, value: &str, manner: Manner) -> Outcome {
         if field.kind == FieldKind::Toggle {
             let wanted = match &*self.reveal(value).trim().to_lowercase() {
                 "true" | "on" | "yes" | "1" | "checked" => true,
@@ -90,14 +98,48 @@ impl Session {
             };
             return self.tick(element, wanted).await;
         }
+        if let Some(routine) = self.routine_for(element, value).await? {
+            return self.fill_with(element, &field, value, false, Some(routine)).await;
+        }
         let offers_options = matches!(element.role, Role::Combobox | Role::Listbox | Role::Radiogroup | Role::Group);
-        let is_choice = field.kind == FieldKind::Select
+        let is_choice = matches!(field.kind, FieldKind::Select | FieldKind::Group)
+            || field.only_chooses
             || manner.is_choice && field.kind != FieldKind::Picker
-            || offers_options && (field.kind == FieldKind::Other || field.readonly);
+            || offers_options && (field.kind == FieldKind::Other || field.readonly)
+            || field.suggests
+                && field.has_tags
+                && field.value.is_empty()
+                && (value.trim().is_empty() || value.contains(','));
         if is_choice {
-            return self.choose(element, &[Choice::Text(self.reveal(value))]).await;
+            return self.choose(element, &[Choice::Text(self.reveal(value))], None).await;
         }
         self.fill(element, &field, value, manner.slowly).await
+    }
+
+    /// As [`Session::complete`], but amid a form's fields the page is waited for only if it has work under way.
+    async fn complete_entry(
+        &mut self,
+        tab: &Arc<Tab>,
+        doc: u32,
+        sent: Result<(), Error>,
+        performed: Performed,
+    ) -> Outcome {
+        if sent.is_ok() && self.may_go_on(tab, doc).await {
+            self.call.performed.push(performed);
+            self.call.touched_page = true;
+            return Ok(());
+        }
+        self.complete(tab, sent, performed).await
+    }
+
+    /// Whether the next field of a form can be set without waiting for the page.
+    pub(super) async fn may_go_on(&mut self, tab: &Tab, doc: u32) -> bool {
+        if !self.call.form.has_more {
+            return false;
+        }
+        let reaction = tab.reaction(doc).await;
+        self.call.form.is_page_untouched &= reaction == Reaction::Nothing;
+        reaction != Reaction::UnderWay
     }
 
     /// The element with a locator for the field itself, where it only holds or labels that. Playwright wants no less.
@@ -120,6 +162,17 @@ impl Session {
     }
 
     pub(super) async fn fill(&mut self, element: &Element, field: &Field, value: &str, slowly: bool) -> Outcome {
+        self.fill_with(element, field, value, slowly, None).await
+    }
+
+    async fn fill_with(
+        &mut self,
+        element: &Element,
+        field: &Field,
+        value: &str,
+        slowly: bool,
+        routine: Option<Routine>,
+    ) -> Outcome {
         let (text, key) = (self.reveal(value), field.key(element.key.doc));
         if field.secret {
             self.learn_secret("password", &text);
@@ -128,10 +181,14 @@ impl Session {
         let page_before = self.last_look();
         let element = self.located_at_field(element, field).await;
         let tab = self.begin_recorded_input().await?;
-        let filled = tab.fill(element.key, &text, slowly.then_some(SLOW_KEYS)).await;
+        let filled = match routine {
+            Some(routine) => tab.fill_by(routine, element.key, &text).await,
+            None => tab.fill(element.key, &text, slowly.then_some(SLOW_KEYS)).await,
+        };
         let mut gestures = tab.take_gestures();
         let has_needed_keys = gestures.iter().any(|gesture| matches!(gesture, Gesture::Keys(_)));
-        if field.kind != FieldKind::Slider {
+        // The keys of a secret would spell it out.
+        if routine.is_none() || field.secret || text != value {
             gestures.clear();
         }
         let held = match &filled {
@@ -151,16 +208,22 @@ impl Session {
             shown: shown.clone(),
             gestures,
         };
-        self.complete(&tab, filled.map(drop), performed).await?;
+        self.complete_entry(&tab, key.doc, filled.map(drop), performed).await?;
 
         if held != text {
             self.events.push(Event::Reformatted { field: element.clone(), shown });
         }
-        if matches!(field.kind, FieldKind::Text | FieldKind::Picker | FieldKind::Rich) {
-            if let Some(holds) = tab.holds_instead(key, &held).await {
+        if routine.is_some() {
+            // A routine has left its field, and has checked what that then showed.
+            self.note_entered(&tab, element, field, Value::Text { value: value.into(), slowly }, page_before).await;
+            self.set_last_field(LastField::Left(key));
+        } else if field.kind != FieldKind::Editor {
+            let is_read_back = self.call.form.is_page_untouched && field.kind != FieldKind::Picker;
+            if !is_read_back && let Some(holds) = tab.holds_instead(key, &held).await {
                 return Err(ActionError::TextUndone { element: Box::new(element), holds });
             }
             self.note_entered(&tab, element, field, Value::Text { value: value.into(), slowly }, page_before).await;
+            self.note_typing(key);
         }
         Ok(())
     }
@@ -171,6 +234,7 @@ impl Session {
             self.learn_secret("password", &text);
         }
         self.viewer.note_own_change(field.key(element.key.doc));
+        self.forget_last_field();
         let tab = self.begin_input().await?;
         let sent = tab.type_into(element.key, &text, delay).await;
         let typed =
@@ -186,7 +250,7 @@ impl Session {
         let ticked = Performed::Ticked { element: located, ticked: wanted, is_restyled: field.is_restyled };
         let tab = self.begin_input().await?;
         let sent = tab.check(element.key, wanted).await;
-        self.complete(&tab, sent, ticked).await?;
+        self.complete_entry(&tab, key.doc, sent, ticked).await?;
         // A box that has left the page, or that a dialog hides, has had its click.
         if tab.field_now(key).await.is_ok_and(|now| now.checked != Some(wanted)) {
             return Err(ActionError::TickUndone { element: Box::new(element.clone()), wanted });
@@ -195,25 +259,35 @@ impl Session {
         Ok(())
     }
 
-    pub(super) async fn choose(&mut self, element: &Element, choices: &[Choice]) -> Outcome {
+    /// `before_typing` is the page as it was, if text in the field has opened its list.
+    pub(super) async fn choose(
+        &mut self,
+        element: &Element,
+        choices: &[Choice],
+        before_typing: Option<&Tree>,
+    ) -> Outcome {
         let field = self.tab().await?.field(element.key).await?;
         self.viewer.note_own_change(element.node);
         self.viewer.note_own_change(field.key(element.key.doc));
         let before = self.look_once().await?;
         let located = self.located_at_field(element, &field).await;
         let tab = self.begin_recorded_input().await?;
-        let chosen = tab.choose(element.key, choices).await;
+        let chosen = tab.choose(element.key, choices, before_typing).await;
         let (gestures, options) = (tab.take_gestures(), chosen.clone().unwrap_or_default());
         let is_native = field.kind == FieldKind::Select;
         let performed = Performed::Chose { element: located, options: options.clone(), is_native, gestures };
-        self.complete(&tab, chosen.map(drop), performed).await?;
+        self.complete_entry(&tab, element.key.doc, chosen.map(drop), performed).await?;
 
-        if let Ok(after) = self.look().await
+        if before_typing.is_none()
+            && let Ok(after) = self.look().await
             && let Some(shows) = refusal(&before, &after, element, &field, &options)
         {
             return Err(ActionError::ChoiceRefused { element: Box::new(element.clone()), shows });
         }
-        self.note_entered(&tab, element.clone(), &field, Value::Options(choices.to_vec()), Some(before)).await;
+        let shown = if is_native { None } else { tab.shown_of(element.key, &options).await };
+        let value = Value::Options { choices: choices.to_vec(), shown: shown.unwrap_or_default() };
+        self.note_entered(&tab, element.clone(), &field, value, Some(before)).await;
+        self.set_last_field(LastField::Left(field.key(element.key.doc)));
         Ok(())
     }
 }

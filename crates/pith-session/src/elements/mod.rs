@@ -1,10 +1,12 @@
 //! From a target to one element, and working that element: resolve, wait, act, verify.
 
+mod by_caption;
 mod by_description;
 mod by_locator;
 mod by_name;
 mod confirm;
 mod enter;
+mod leave;
 mod operate;
 mod resolve;
 mod sight;
@@ -21,6 +23,7 @@ use serde_json::Value;
 pub use self::by_description::{Described, Drift};
 pub(crate) use self::by_locator::LocatorSearch;
 pub(crate) use self::confirm::Entered;
+pub(crate) use self::leave::LastField;
 pub(crate) use self::resolve::Readiness;
 pub use self::sight::{Sight, Sighted, plain_locator};
 

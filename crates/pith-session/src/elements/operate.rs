@@ -13,6 +13,7 @@ use super::resolve::Readiness;
 use super::{Element, Target};
 use crate::action::{FormField, Operation};
 use crate::patience::Patience;
+use crate::session::FormProgress;
 use crate::{ActionError, Event, Outcome, Performed, Session};
 
 /// Scrolling by so many screens reaches the end of any page.
@@ -46,6 +47,12 @@ impl Work<'_> {
         }
     }
 
+    /// Whether it goes on from the field that was last typed in, as a key or a look at its suggestions does not.
+    fn takes_keyboard_away(self) -> bool {
+        use Operation::{EditPart, Hover, Press, Scroll, TypeKeys};
+        !matches!(self, Self::Operation(Hover | Press(_) | Scroll { .. } | TypeKeys { .. } | EditPart { .. }))
+    }
+
     fn readiness(self) -> Readiness {
         match self {
             Self::Operation(Operation::Click(Click { force: true, .. })) => Readiness::Present,
@@ -71,8 +78,12 @@ impl Session {
     }
 
     pub(crate) async fn fill_form(&mut self, fields: &[FormField]) -> Outcome {
+        let mut reuses_look = false;
         for (index, field) in fields.iter().enumerate() {
-            if let Err(cause) = self.work(&field.target, Work::FormField(field)).await {
+            self.call.form = FormProgress { has_more: index + 1 < fields.len(), is_page_untouched: true, reuses_look };
+            let entered = self.work(&field.target, Work::FormField(field)).await;
+            reuses_look = std::mem::take(&mut self.call.form).is_page_untouched;
+            if let Err(cause) = entered {
                 return Err(ActionError::InField {
                     index,
                     target: Box::new(field.target.clone()),
@@ -89,8 +100,14 @@ impl Session {
             _ => self.action_patience(),
         };
         let mut tries = 1;
+        if work.takes_keyboard_away() {
+            self.leave_plain_field().await?;
+        }
         loop {
             let element = self.resolve_when(target, work.want(), work.readiness()).await?;
+            if work.takes_keyboard_away() && self.leave_for(&element).await? {
+                continue;
+            }
             let steps_before = self.call.performed.len();
             let outcome = match work {
                 Work::Operation(operation) => self.perform(&element, operation).await,
@@ -166,6 +183,7 @@ impl Session {
                 self.complete(&tab, sent, dropped).await
             }
             Operation::Press(chord) => {
+                self.forget_last_field();
                 let tab = self.begin_input().await?;
                 let sent = tab.press_on(element.key, chord).await;
                 self.complete(&tab, sent, Performed::Pressed { element: Some(element.clone()), chord: chord.clone() })
@@ -179,17 +197,15 @@ impl Session {
                 if *submit { self.submit(element).await } else { Ok(()) }
             }
             Operation::EditPart { part, submit } => {
+                self.return_to_last_field().await?;
                 self.edit_part(element, part).await?;
                 if *submit { self.submit(element).await } else { Ok(()) }
             }
-            Operation::Fill(value) => {
-                let field = self.tab().await?.field(element.key).await?;
-                self.fill(element, &field, value, false).await
-            }
+            Operation::Fill(value) => self.enter_text(element, value).await,
             Operation::TypeKeys { text, delay_ms } => {
                 self.type_keys(element, text, Duration::from_millis((*delay_ms).into())).await
             }
-            Operation::Choose(choices) => self.choose(element, choices).await,
+            Operation::Choose(choices) => self.choose(element, choices, None).await,
             Operation::Tick(wanted) => self.tick(element, *wanted).await,
             Operation::Upload { paths } => self.upload(Some(element), paths).await,
         }
@@ -221,6 +237,7 @@ impl Session {
     async fn submit(&mut self, field: &Element) -> Outcome {
         let steps_before = self.call.performed.len();
         self.prepare_to_commit().await?;
+        self.return_to_last_field().await?;
         let tab = self.begin_input().await?;
         // Entering an earlier field again has taken the keyboard there.
         let has_moved = self.call.performed.len() > steps_before;

@@ -1,8 +1,9 @@
 //! Working a part of a field's text, and noting what the entering of a whole text has replaced.
 
-use pith_browser::tab::TextPart;
+use pith_browser::tab::{FieldKind, TextPart};
 
 use super::Element;
+use super::confirm::Value;
 use crate::{Outcome, Performed, Session};
 
 impl Session {
@@ -27,7 +28,21 @@ impl Session {
             edited: edited.clone().unwrap_or_default(),
             is_password: field.secret,
         };
-        self.complete(&tab, edited.map(drop), performed).await
+        self.complete(&tab, edited.map(drop), performed).await?;
+
+        // A changed input commits when it is left. A selection is for the next step, and so is an editor's caret.
+        let key = field.key(element.key.doc);
+        if revealed.text().is_some()
+            && field.kind == FieldKind::Text
+            && !field.secret
+            && !field.suggests
+            && let Ok(now) = tab.field(key).await
+        {
+            let value = Value::Text { value: now.value, slowly: false };
+            self.note_entered(&tab, element.clone(), &field, value, None).await;
+            self.note_typing(key);
+        }
+        Ok(())
     }
 
     /// What the last look showed in a field.

@@ -69,6 +69,7 @@ topics! {
     dialogs
     digests
     errors
+    fields
     files
     frames
     grids
