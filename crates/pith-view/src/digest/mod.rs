@@ -76,11 +76,11 @@ impl Viewer {
         change
     }
 
-    /// Whether a modal dialog has closed over a page that the reader has seen nothing of.
+    /// Whether a modal dialog has closed over a page that the reader has seen little of: the site's menu, or nothing.
     fn uncovers(&self, before: &Tree, after: &Tree) -> bool {
         let has_ref = |key: &Key| self.handles.number_of(Meaning::Element(*key)).is_some();
         let has_closed = before.modal().is_some() && after.modal().is_none();
-        has_closed && !before.covered.is_empty() && !before.covered.iter().any(has_ref)
+        has_closed && before.covered.iter().filter(|key| has_ref(key)).count() * 2 < before.covered.len()
     }
 
     fn change_within_page(&mut self, before: &Tree, after: &Tree, entered: &[(Key, String)], room: Room) -> Change {

@@ -129,6 +129,16 @@ impl<'a> Builder<'a> {
         let is_list = shape::is_list(node);
         let mut pieces = Vec::new();
         for (at, child) in node.children.iter().enumerate() {
+            if shape::is_term_with_value(node, at) {
+                self.add_running_text(node, take(&mut pieces));
+                gather(child, &mut pieces);
+                continue;
+            }
+            if at > 0 && shape::is_term_with_value(node, at - 1) {
+                gather(child, &mut pieces);
+                self.add_running_text(node, take(&mut pieces));
+                continue;
+            }
             if shape::flows_with_text(child) {
                 gather_child(node, child, &mut pieces);
                 continue;

@@ -95,6 +95,13 @@ pub(super) fn is_card_among_few(parent: &Node, at: usize) -> bool {
     !is_part_of_form && !node.select(&|inner| inner.role == Role::Heading).iter().any(starts_section)
 }
 
+/// Whether a child is a short term, and the next one its short value, as on the page of a record (`entries-en`).
+pub(super) fn is_term_with_value(parent: &Node, at: usize) -> bool {
+    let [term, value, ..] = &parent.children[at..] else { return false };
+    let is_short = |node: &Node| is_flat(node) && !node.is(Flags::MESSAGE) && is_small_block(node);
+    term.role == Role::Term && value.role == Role::Definition && is_short(term) && is_short(value)
+}
+
 fn spans_zones(node: &Node) -> bool {
     node.children.iter().any(|child| child.is(Flags::MESSAGE | Flags::CHROME))
 }
@@ -102,7 +109,12 @@ fn spans_zones(node: &Node) -> bool {
 fn is_small_block(node: &Node) -> bool {
     let max_controls = if node.holds(Holds::FIELD) { MAX_SMALL_FORM_CONTROLS } else { MAX_SMALL_BLOCK_CONTROLS };
     let is_small = node.length() <= MAX_SMALL_BLOCK && node.sums.controls <= max_controls;
-    is_small && !spans_zones(node) && !node.holds(Holds::HEADING) && !records::needs_several_lines(node)
+    let has_several_terms = node.children.iter().filter(|child| child.role == Role::Term).nth(1).is_some();
+    is_small
+        && !has_several_terms
+        && !spans_zones(node)
+        && !node.holds(Holds::HEADING)
+        && !records::needs_several_lines(node)
 }
 
 /// Whether the node continues the line of the text around it.

@@ -21,8 +21,12 @@ impl<'a> Builder<'a> {
         for caption in layout.others.iter().filter(|other| other.role == Role::Caption) {
             self.add_block(caption, false);
         }
-        let header = layout.rows.first().filter(|row| row.header).and_then(row_line);
-        let rows = if header.is_some() { &layout.rows[1..] } else { &layout.rows[..] };
+        // Above the names of its columns, a grid may have a row for groups of them, which is empty.
+        let has_names = |row: &Row| row.cells.iter().any(|cell| cell.node.size() > 0);
+        let header_at = layout.rows.iter().take_while(|row| row.header).position(has_names).unwrap_or(0);
+        let header = layout.rows.get(header_at).filter(|row| row.header).and_then(row_line);
+        let has_header = header.is_some();
+        let rows = layout.rows.iter().enumerate().filter(|(at, _)| !has_header || *at != header_at).map(|(_, row)| row);
         let at = self.push(Kind::Table, node, header.unwrap_or_default());
         self.items[at].summary = summary(node, &layout);
         self.items[at].member_noun = Some("row");
