@@ -17,7 +17,9 @@ use crate::settings::Images;
 
 /// The most that is spent on a page or a dialog that an action led to: enough for a screen that is shown whole.
 const NEW_PAGE_TOKENS: usize = 1400;
-/// The most that is spent on one that the call has already read its answer from: its title and its messages.
+/// A digest of a form or a popup may cost so many times the usual, which keeps a small `--digest` small.
+const LONG_DIGEST_FACTOR: usize = 4;
+/// The most that is spent on a page that the call has already read its answer from: its title and its messages.
 const GLANCE_TOKENS: usize = 150;
 /// The usual size of a token, by which a reserve in tokens is also one in bytes.
 const BYTES_PER_TOKEN: usize = 4;
@@ -171,8 +173,9 @@ impl Report {
 
         let digest_tokens = replies.digest.saturating_sub(CONFIRMATION_TOKENS).max(Budget::LEAST.tokens);
         let page_tokens = if self.has_read { GLANCE_TOKENS } else { NEW_PAGE_TOKENS.max(digest_tokens) };
+        let most_tokens = page_tokens.min(digest_tokens.saturating_mul(LONG_DIGEST_FACTOR)).max(digest_tokens);
         let within = |tokens: usize| budget.and(Budget::tokens(tokens)).less(&address);
-        let room = Room { usual: within(digest_tokens), most: within(page_tokens.max(digest_tokens)) };
+        let room = Room { usual: within(digest_tokens), most: within(most_tokens) };
         let change = match before.filter(|_| !self.has_switched) {
             Some(before) => session.viewer.digest(&before, page, &self.entered, room),
             None => Change::Page,

@@ -48,7 +48,7 @@ pub enum Change {
 pub struct Room {
     /// For most changes.
     pub usual: Budget,
-    /// For what the reader must see whole in order to go on: a form, a popup, or the content of a page that was empty.
+    /// For what the reader must see whole in order to go on: a form, a popup, a short list, or most of the page.
     pub most: Budget,
 }
 
@@ -103,7 +103,7 @@ impl Viewer {
             return Change::Page;
         }
         let is_most_of_page = bytes(&came) > after.root.size() / 2;
-        let room = if is_most_of_page || must_be_whole(&came) { room } else { room.usual.into() };
+        let room = if is_most_of_page || must_be_whole(&came, &new_outline) { room } else { room.usual.into() };
 
         let is_only_order = gone.is_empty() && came.is_empty();
         let may_have_moved = if is_only_order {
@@ -171,8 +171,12 @@ fn with_fold(shown: &[&str], folded: &[&str], id: u32) -> String {
     shown.iter().copied().chain(fold.as_deref()).collect::<Vec<_>>().join("\n")
 }
 
-/// Whether the lines are a form or something that has opened over the page (`inline-form-en`).
-fn must_be_whole(came: &[&Line]) -> bool {
+/// Whether the lines are a form, a short list, or something that has opened over the page (`inline-form-en`).
+fn must_be_whole(came: &[&Line], outline: &Outline) -> bool {
+    let is_in_list = |line: &&&Line| outline.ancestors(line.at).any(|at| outline.items[at].member_noun.is_some());
+    if came.iter().all(|line| !line.is_tail) && came.iter().filter(is_in_list).count() * 2 > came.len() {
+        return true;
+    }
     let form_lines = came.iter().filter(|line| line.item.kind != Kind::Row && line.item.has_field()).count();
     form_lines >= MIN_FORM_LINES || came.iter().any(|line| line.item.zone == Zone::Layer)
 }

@@ -117,6 +117,8 @@ impl<'a> Builder<'a> {
             self.add_running_text(node, pieces);
         } else if line::stands_out(node) || node.role == Role::Canvas {
             self.add_container(node);
+        } else if records::is_open_disclosure(node) {
+            self.add_group(node, true);
         } else if is_list_member || starts_zone || shape::is_list(node) {
             self.add_group(node, is_list_member);
         } else {
@@ -179,7 +181,7 @@ impl<'a> Builder<'a> {
     fn add_group(&mut self, node: &'a Node, is_list_member: bool) {
         let at = self.push(Kind::Group, node, Vec::new());
         self.add_children_below(at, node);
-        if is_list_member && (node.length() < MAX_INDENTED_MEMBER || is_branch(node)) {
+        if is_list_member && (node.length() < MAX_INDENTED_MEMBER || has_list_below_title(node)) {
             let lines = self.items[at..].iter_mut().filter(|item| item.kind != Kind::Group);
             for line in lines.skip(1) {
                 line.indent += 1;
@@ -279,7 +281,7 @@ fn is_in_name(control: &Node, block: &Node) -> bool {
     may_be && shape::is_flat(block) && *control.name == block.content(usize::MAX)
 }
 
-/// Whether a member of a list has a list below its title.
-fn is_branch(member: &Node) -> bool {
+/// Whether a member of a list is a branch of a tree, and not a section.
+fn has_list_below_title(member: &Node) -> bool {
     !member.holds(Holds::HEADING) && member.children.iter().any(|child| matches!(child.role, Role::List | Role::Group))
 }

@@ -45,20 +45,34 @@ pub(crate) fn has_tree_items(node: &Node) -> bool {
     node.children.iter().any(|child| child.role == Role::Treeitem)
 }
 
+/// Whether the node is a button and what that has opened below it, as an open `<details>` is (`folders-en`).
+pub(crate) fn is_open_disclosure(node: &Node) -> bool {
+    let mut parts = parts(node);
+    let Some((opener, content)) = parts.next().zip(parts.next()) else { return false };
+    let opens = opener.role == Role::Button && opener.is(Flags::EXPANDED) && !opener.is(Flags::INLINE | Flags::ICON);
+    // A further button or a title stands beside it in a bar.
+    let is_beside = content.role == Role::Heading || content.is_control() && !content.is(Flags::INLINE);
+    matches!(node.role, Role::Generic | Role::Group) && opens && !is_beside && !content.is(Flags::FLOATING)
+}
+
+fn is_branch(node: &Node) -> bool {
+    has_tree_items(node) || is_open_disclosure(node)
+}
+
 /// Whether a card holds records of its own, or a branch of a tree. Its figures, each with a label, are not records.
 pub(crate) fn holds_records(node: &Node) -> bool {
     if !node.holds(Holds::CONTROL) {
         return false;
     }
     let is_record = |at: usize| has_twin(node, at) && has_words_and_command(&node.children[at]);
-    has_tree_items(node) || (0..node.children.len()).any(is_record) || parts(node).any(holds_records)
+    is_branch(node) || (0..node.children.len()).any(is_record) || parts(node).any(holds_records)
 }
 
 /// Whether one line would hide what belongs together in a node that is not known to be a single record.
 pub(crate) fn needs_several_lines(node: &Node) -> bool {
     let has_twins = (0..node.children.len()).any(|at| has_twin(node, at));
     let is_nested_list = node.role == Role::List && node.holds(Holds::LIST);
-    has_twins || is_nested_list || has_tree_items(node) || has_two_owners(node) || parts(node).any(needs_several_lines)
+    has_twins || is_nested_list || is_branch(node) || has_two_owners(node) || parts(node).any(needs_several_lines)
 }
 
 /// Whether one block has words and a command for them, and another has words that the command is not for.

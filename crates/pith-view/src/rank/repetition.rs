@@ -23,6 +23,8 @@ const MAX_MEMBERS_IN_USE: usize = 25;
 /// A list with fields and no more members than this is a form, all of which must be filled in. A longer one may be a
 /// table with a field in each row.
 const MAX_FORM_MEMBERS: usize = 30;
+/// With fewer controls than this, a member is a record that can be opened and starred, and not a question.
+const MIN_ANSWERS: usize = 3;
 /// Members that cost more than this on average can be the sections of an article, and not entries in a list.
 const MAX_ENTRY: Cost = 300;
 /// So many members at a list's end may be something else: a total, a Save button, or one that loads more.
@@ -108,11 +110,10 @@ impl<'a> List<'a> {
     /// The members of a form are alike in shape, but each asks something else (`long-form-en`).
     fn is_form(&self) -> bool {
         let is_table = self.item().kind == Kind::Table;
-        let takes_answer = |node: &&Node| {
-            node.is_field() || node.role == Role::Radio && !is_table || node.role == Role::Switch && !is_table
-        };
+        let takes_answer =
+            |node: &&Node| node.is_field() || !is_table && matches!(node.role, Role::Radio | Role::Switch);
         if self.members.len() <= MAX_FORM_MEMBERS {
-            return self.controls_in(self.at).any(|node| takes_answer(&node));
+            return self.controls_in(self.at).any(|node| takes_answer(&node)) || !is_table && self.offers_choices();
         }
         let question = |position: usize| {
             let field = self.controls_in(self.members[position]).find(takes_answer)?;
@@ -120,6 +121,19 @@ impl<'a> List<'a> {
         };
         let middle = self.members.len() / 2;
         !is_table && question(middle).zip(question(middle + 1)).is_some_and(|(one, next)| one != next)
+    }
+
+    /// Whether a usual member is a box to tick, or a question with a row of answers, where a record has commands.
+    fn offers_choices(&self) -> bool {
+        let controls: Vec<&Node> = self.controls_in(self.members[self.members.len() / 2]).collect();
+        let Some(role) = controls.first().map(|node| node.role) else { return false };
+        if role == Role::Link || controls.iter().any(|node| node.role != role) {
+            return false;
+        }
+        let is_chosen = |node: &Node| node.is(Flags::PRESSED | Flags::SELECTED);
+        let are_answers = role != Role::Button || self.controls_in(self.at).any(is_chosen);
+        let have_text = controls.iter().all(|node| !node.is(Flags::ICON));
+        role == Role::Checkbox || controls.len() >= MIN_ANSWERS && have_text && are_answers
     }
 
     fn is_article_sections(&self) -> bool {

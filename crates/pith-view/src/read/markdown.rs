@@ -133,6 +133,11 @@ impl Writer<'_> {
         let mut cells = Vec::new();
         self.gather_cells(node, &mut cells);
         cells.retain(|cell| !cell.is_empty());
+        // A picture is mostly named by the title that follows it.
+        let is_picture = |inner: &Node| inner.role == Role::Img || inner.is(Flags::ICON);
+        cells.dedup_by(|cell, before| {
+            cell == before && node.select(&is_picture).iter().any(|picture| *picture.name == **cell)
+        });
         cells.join(" | ")
     }
 
