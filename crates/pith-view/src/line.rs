@@ -1,5 +1,6 @@
 //! The wording of one line of a view.
 
+mod captions;
 mod guard;
 mod style;
 
@@ -165,7 +166,10 @@ impl LineWriter<'_> {
             out.push_str(&defuse(&if barred { run.replace('|', "\\|") } else { run.clone() }));
             run.clear();
         };
-        for piece in pieces {
+        for (at, piece) in pieces.iter().enumerate() {
+            if matches!(piece, Piece::Text(text) if shows(&[*piece]) && captions::is_caption(pieces, at, text)) {
+                continue;
+            }
             // The states of a text stay with it, even past the end of its block. A dot stands by itself.
             let visible = match piece {
                 Piece::Echo(_) => true,

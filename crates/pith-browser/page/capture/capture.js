@@ -29,7 +29,7 @@ import {
   tidyEntries,
 } from '../track/records.js';
 import { writeNode } from './capture-node.js';
-import { answersClicks, drawnRole, isHeardMember } from './clicks.js';
+import { answersClicks, drawnRole, isDrawnAsSwitch, isHeardMember } from './clicks.js';
 import { seenContext } from './presence.js';
 import { noteSuspect } from './suspects.js';
 import { LARGE, sweep, sweepScreen, sweepStyledWords } from './sweep.js';
@@ -209,6 +209,7 @@ function writeElement(entry, context, afresh) {
   const invisible = inner & In.INVISIBLE;
   let role = invisible ? '' : roleInContext(viewRole(el, tag, has), el, context);
   if (role === 'deletion') inner |= In.DELETION;
+  if (tag === 'button' && has & Has.CLASS && !(has & Has.ROLE) && !invisible && isDrawnAsSwitch(el)) role = 'switch';
   let part = roleKind(role);
   const pointer = role === 'link' || role === 'button' || style.cursor === 'pointer';
   const isListening = listens(entry);
@@ -254,6 +255,7 @@ function writeElement(entry, context, afresh) {
     addGap(gap);
     return;
   }
+  if (display.spaced && role === 'listitem') addGap(' ');
   writeNode(
     entry,
     { part, style, flows, isText, hints, mayClick, pointed, listens: isListening, member, has },

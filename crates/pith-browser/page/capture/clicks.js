@@ -67,12 +67,17 @@ export function isHeardMember(entry, role, style, display, context) {
 /** The role of the control that something which answers clicks is drawn as; else ''. @param {Element} el @returns {string} */
 export function drawnRole(el) {
   if (standsForSelect(el)) return 'combobox';
+  return isDrawnAsSwitch(el) ? 'switch' : '';
+}
+
+/** Whether an element is a switch by its looks alone. It is remembered as one. @param {Element} el @returns {boolean} */
+export function isDrawnAsSwitch(el) {
   // What is painted beside a real tick box is that box.
-  const hasInput = el.querySelector('input') ?? el.parentElement?.querySelector(':scope > input[type=checkbox]');
-  const isSwitch = !el.textContent?.trim() && isSwitchedOn(el) !== undefined && !closestOf(el, 'label') && !hasInput;
+  const hasInput = () => el.querySelector('input') ?? el.parentElement?.querySelector(':scope > input[type=checkbox]');
+  const isSwitch = !el.textContent?.trim() && isSwitchedOn(el) !== undefined && !closestOf(el, 'label') && !hasInput();
   if (isSwitch) drawnSwitches.add(el);
   else drawnSwitches.delete(el);
-  return isSwitch ? 'switch' : '';
+  return isSwitch;
 }
 
 /** Whether an element that may answer clicks is a thing to click. @param {Entry} entry @param {Facts} facts */

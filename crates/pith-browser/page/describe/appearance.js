@@ -61,6 +61,8 @@ export function appearanceOf(layers, backdrop) {
 /** @param {Element} el @param {CSSStyleDeclaration} style @param {Colour} backdrop @returns {number} */
 function edgeOf(el, style, backdrop) {
   let edge = style.boxShadow !== 'none' || style.textDecorationLine === 'underline' ? PLAIN_LINE : 0;
+  // A focus ring of the browser's own has the style `auto`.
+  if (style.outlineStyle === 'solid' && colourOf(style.outlineColor)[3] > 0) edge += PLAIN_LINE;
   for (const side of ['bottom', 'left']) {
     const width = parseFloat(style.getPropertyValue(`border-${side}-width`));
     if (!width) continue;

@@ -57,16 +57,19 @@ export function tonesOf(all, backdrop, areRows) {
   const hues = new Set(all.filter((one) => !isPlain(one)).map(({ fill }) => colourName(fill)));
   hues.delete('grey');
   const usualInk = majorityOf(plain.map(({ ink }) => ink));
-  const usualEdge = plain.map(({ edge }) => edge).sort((a, b) => a - b)[(plain.length - 1) >> 1];
+  const usualEdge = all.map(({ edge }) => edge).sort((a, b) => a - b)[(all.length - 1) >> 1];
   /** @param {string} hue @param {boolean} isOneOfSeveral */
   const wordFor = (hue, isOneOfSeveral) =>
     hue === 'red' || (hue !== 'grey' && isOneOfSeveral) || (areRows && isSignal(hue)) ? hue : 'highlighted';
   return all.map((one) => {
+    const isFramed = one.edge > usualEdge * EDGE_RATIO + EDGE_MARGIN;
     if (!isPlain(one)) {
       const hue = colourName(one.fill);
-      return hue === 'grey' && isFaint(one) ? 'dimmed' : wordFor(hue, hues.size > 1);
+      const word = hue === 'grey' && isFaint(one) ? 'dimmed' : wordFor(hue, hues.size > 1);
+      // The chosen one of some colours has a ring.
+      return isFramed && word === hue && hues.size > 1 ? `${hue} highlighted` : word;
     }
-    if (one.edge > usualEdge * EDGE_RATIO + EDGE_MARGIN) return 'highlighted';
+    if (isFramed) return 'highlighted';
     if (!usualInk || distanceBetween(one.ink, usualInk) < LEAST_INK_DIFFERENCE) return '';
     const hue = colourName(one.ink);
     const isFainter = distanceBetween(one.ink, one.fill) < distanceBetween(usualInk, one.fill);
@@ -110,7 +113,7 @@ function plainFillOf(all, backdrop) {
   if (usual && colourName(usual) === 'grey' && distanceBetween(usual, backdrop) < FAINT_INK) return usual;
   const strength = (/** @type {Appearance} */ { fill }) => distanceBetween(fill, backdrop) + chromaOf(fill);
   const least = all.reduce((best, one) => (strength(one) < strength(best) ? one : best));
-  if (usual && isFaint(least)) return usual;
+  if (usual && colourName(least.fill) === 'grey' && isFaint(least)) return usual;
   // Where each has a colour of its own, as free and taken seats do, none is plain.
   const isColoured = isSignal(colourName(least.fill)) && all.some(({ fill }) => !looksSame(fill, least.fill));
   return isColoured ? backdrop : least.fill;

@@ -14,6 +14,8 @@ const MOST_IN_GROUP = 60;
 const LONGEST_GLYPH = 8;
 /** A letter, or punctuation, symbols and emoji. Ranges compile far sooner than Unicode's classes do. */
 const GLYPH = /^(?:[a-zA-Z]|(?:[ -/:-@[-`{-~¡-¿×÷\u2000-\u2bff\uff0b\u{1f000}-\u{1faff}]|\ufe0f)+)$/u;
+/** In characters. A longer id is generated, and says nothing. */
+const LONGEST_KEY = 24;
 const TIP_ATTRIBUTES = [
   'title',
   'data-tooltip',
@@ -139,7 +141,9 @@ function shapeName(shape) {
   const texts = group && group.childElementCount <= MOST_IN_GROUP ? selectAll(group, 'text').filter(liesOnIt) : [];
   const words = texts.length === 1 ? squash(texts[0].textContent ?? '') : '';
   if (words) noteLender(texts[0], shape);
-  return words || (attr(shape, 'data-name') ?? attr(shape, 'id') ?? '');
+  const { dataset } = /** @type {SVGElement} */ (shape);
+  const key = dataset.name ?? attr(shape, 'id') ?? Object.values(dataset).find(Boolean) ?? '';
+  return words || (key.length <= LONGEST_KEY ? key : '');
 }
 
 /** Whether a name is only a symbol or one letter, which a tooltip explains better. @param {string} name */

@@ -2,6 +2,7 @@
 
 import { matchesCss } from '../dom/aria.js';
 import { attr, parentOf, trueProperty } from '../dom/dom.js';
+import { afterTransitions } from '../dom/motion.js';
 import { entries } from '../track/records.js';
 import { appearanceOf, backdropIn } from './appearance.js';
 import { toneOfChange } from './contrast.js';
@@ -39,13 +40,20 @@ export function prepareLooks(isLong) {
  */
 export function lookOf(entry, part, flags, isText) {
   if (flags & STATED || part.field || part.toggle || entry.size > LONGEST_MEMBER) return '';
-  if (!entry.control) return entry.has & STYLED && entry.size ? lookOfRecord(entry, part, flags) : '';
+  if (!entry.control)
+    return entry.size && (entry.has & STYLED || hasStyledCell(entry)) ? lookOfRecord(entry, part, flags) : '';
   // What opens a menu is often lit while that is open.
   if (flags & Flag.EXPANDED && part.role !== 'treeitem') return '';
   const kind = part.role === 'button' || part.role === 'link' ? 'button' : 'choice';
   const member = isText && isLongDocument && part.role === 'link' && !mayBeCurrent(entry) ? null : memberFor(entry);
   const look = member ? lookAmongSiblings(member, kind) : '';
   return look || (hasBeenPressed ? lookSincePress(entry.el) : '');
+}
+
+/** Whether a row with no class of its own may be made bold cell by cell. @param {Entry} entry @returns {boolean} */
+function hasStyledCell({ role, kids }) {
+  if (role !== 'row' || isLongDocument) return false;
+  return kids.some((cell) => cell.has & STYLED || /^(b|strong)$/.test(cell.kids[0]?.kind.tag ?? ''));
 }
 
 /** Whether the markup of an element, or of a wrapper, may call it chosen. @param {Entry} entry @returns {boolean} */
@@ -143,7 +151,7 @@ function notePress(event) {
   if (!el || pressed.has(el) || entries.get(el)?.look || matchesCss(el, 'input,select,textarea,[aria-expanded]'))
     return;
   const layers = layersOf(el);
-  const appearance = appearanceOf(layers, backdropIn(parentOf(el) ?? el));
+  const appearance = afterTransitions(el, () => appearanceOf(layers, backdropIn(parentOf(el) ?? el)));
   pressed.set(el, { layers, text: el.textContent, appearance, tones: new Map([[markupOf(layers), '']]) });
   hasBeenPressed = true;
 }
@@ -157,9 +165,8 @@ function lookSincePress(el) {
   let tone = before.tones.get(markup);
   if (tone === undefined) {
     const backdrop = backdropIn(parentOf(el) ?? el);
-    tone = toneOfChange(before.appearance, appearanceOf(before.layers, backdrop), backdrop);
-    // A colour that is still changing is read again when it has arrived.
-    if (el.getAnimations().length === 0) before.tones.set(markup, tone);
+    const now = afterTransitions(el, () => appearanceOf(before.layers, backdrop));
+    before.tones.set(markup, (tone = toneOfChange(before.appearance, now, backdrop)));
   }
   return tone;
 }

@@ -3,6 +3,7 @@
 
 import { matchesCss } from '../dom/aria.js';
 import { attr, tagOf, trueProperty } from '../dom/dom.js';
+import { afterTransitions } from '../dom/motion.js';
 import { boxOf, isDrawn } from '../dom/seen.js';
 import { entries } from '../track/records.js';
 import { appearanceOf, backdropIn } from './appearance.js';
@@ -115,7 +116,7 @@ function wordsFor(members, parent, kind) {
   if (keys.every((key) => key === keys[0])) return [];
   if (kind !== 'choice' && kind !== 'row' && !repeatsMarkup(members) && !members.some(isChosen)) return [];
   const backdrop = backdropIn(parent);
-  const appearances = appearancesOf(members, keys, backdrop);
+  const appearances = afterTransitions(parent, () => appearancesOf(members, keys, backdrop));
   if (!appearances) return [];
 
   const isStated = statesChoice(members);
@@ -128,7 +129,7 @@ function wordsFor(members, parent, kind) {
   const areRows = !isOperable || (kind === 'choice' && members.length > 1 && isAbove(members[0].el, members[1].el));
   let tones = isUniform ? members.map(() => '') : tonesOf(appearances, backdrop, areRows);
   // Where the page says which is chosen, no other is.
-  if (isStated || chosen.includes(true)) tones = tones.map((tone) => (tone === 'highlighted' ? '' : tone));
+  if (isStated || chosen.includes(true)) tones = tones.map((tone) => tone.replace('highlighted', '').trim());
   tones = explainedByMarkup(tones, members, kind);
   if (!isUniform && isOperable) knownTones.set(parent, new Map(members.map(({ markup }, at) => [markup, tones[at]])));
   const weights = weightsOf(appearances);

@@ -1,6 +1,7 @@
 // A switch that is only drawn: a rounded track with a knob at one end, and no role or input.
 
 import { selectAll } from './dom.js';
+import { afterTransitions } from './motion.js';
 
 /** In pixels: the heights of a track. */
 const LOWEST_TRACK = 12;
@@ -26,7 +27,7 @@ export function isSwitchedOn(el) {
   const parts = [el, ...selectAll(el, '*')];
   if (parts.length > MOST_PARTS || parts.some((part) => !(part instanceof HTMLElement) || 'src' in part))
     return undefined;
-  const knob = parts.flatMap(paintedBoxes).find(({ width, height }) => {
+  const knob = afterTransitions(el, () => parts.flatMap(paintedBoxes)).find(({ width, height }) => {
     const isSquare = Math.abs(width - height) <= height / 3;
     return isSquare && height >= track.height * SMALLEST_KNOB && width < track.width * (2 / 3);
   });

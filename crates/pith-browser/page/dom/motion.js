@@ -38,3 +38,28 @@ function isAnimated(el) {
   const animations = Element.prototype.getAnimations.call(el);
   return animations.some(({ playState, timeline }) => playState !== 'finished' || timeline !== document.timeline);
 }
+
+/** In milliseconds: a transition that is moved to this near its end has its last look, and has not finished. */
+const NEAR_END = 0.01;
+
+/**
+ * Reads an element as it will be when the transitions in it have ended. They are put back at once, so the page cannot
+ * tell.
+ * @template T
+ * @param {Element} el
+ * @param {() => T} read
+ * @returns {T}
+ */
+export function afterTransitions(el, read) {
+  const running = Element.prototype.getAnimations
+    .call(el, { subtree: true })
+    .filter((animation) => animation instanceof CSSTransition && animation.playState === 'running')
+    .map((transition) => ({ transition, time: transition.currentTime }));
+  for (const { transition } of running)
+    transition.currentTime = Number(transition.effect?.getComputedTiming().endTime) - NEAR_END;
+  try {
+    return read();
+  } finally {
+    for (const { transition, time } of running) transition.currentTime = time;
+  }
+}
