@@ -29,7 +29,8 @@ async function* enter(surface, text) {
 
 /** @param {HTMLElement} el @param {string} text */
 function refusal(el, text) {
-  return { problem: { refusedText: { holds: holdsPassword(el) ? text.length : text.slice(0, LONGEST_HELD) } } };
+  const holds = holdsPassword(el) ? text.length : text.slice(0, LONGEST_HELD);
+  return { problem: { refusedText: { holds, isAsItWas: false } } };
 }
 
 /** @param {HTMLElement} el @param {Surface} surface @param {string} text */
