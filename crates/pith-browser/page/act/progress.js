@@ -1,8 +1,9 @@
-// What a page shows while it is not ready: nothing yet, a spinner, or a veil over its controls.
+// What a page shows while it is not ready: nothing yet, a spinner, a word such as "Saving…", or a veil over its controls.
 
-import { matchesCss } from '../dom/aria.js';
-import { childrenOf, parentOf } from '../dom/dom.js';
+import { closestOf, matchesCss } from '../dom/aria.js';
+import { attr, childrenOf, parentOf } from '../dom/dom.js';
 import { boxOf, checkVisibility, elementAt, isPlainlySeen, isWithin } from '../dom/seen.js';
+import { entries, mutationListeners } from '../track/records.js';
 
 /** In ms. A spinner turns at least this fast. What turns more slowly is a logo. */
 const SLOWEST_TURN = 2500;
@@ -10,6 +11,14 @@ const SLOWEST_TURN = 2500;
 const MOST_EXAMINED = 50;
 /** A page that draws more elements than this has started, even if none of them has text. */
 const MOST_IN_SPLASH = 60;
+
+/** In characters. A page with no more text than this has only its frame: a name and a menu. */
+const MOST_IN_FRAME = 150;
+/** A few words that trail off, which is how a page says in any language that it is working. */
+const TRAILS_OFF = /^\p{L}[\p{L}\p{M}'’-]*( [\p{L}\p{M}'’-]+){0,3} ?(…|\.\.\.)$/u;
+/** Where such words are a name that was cut, a command that asks for more, or a placeholder. */
+const NOT_PROGRESS = `a[href],button:enabled,label,td,li,[contenteditable],[class*=placeholder i],
+  [role=button],[role^=menu],[role=option],[role=combobox],[role=gridcell],[role=tab],[role=treeitem]`;
 
 const CONTENT = 'a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button]';
 const CONTROLS = 'a[href],button,input,select,textarea,[role=button],[role=option],[role=menuitem]';
@@ -38,6 +47,46 @@ export function countSpinners() {
     .flatMap((animation) => turnedBy(animation) ?? []);
   const marked = Array.from(document.querySelectorAll(MARKED)).slice(0, MOST_EXAMINED);
   return new Set([...turning, ...marked].filter(isOnScreen)).size;
+}
+
+/** What has been added or reworded since the action began. @type {Set<Element>} */
+const reworded = new Set();
+
+/** @param {MutationRecord[]} mutations */
+function noteWords(mutations) {
+  for (const { type, target, addedNodes } of mutations) {
+    for (const node of type === 'characterData' ? [target] : addedNodes) {
+      const el = node instanceof Element ? node : parentOf(node);
+      if (el && reworded.size < MOST_EXAMINED) reworded.add(el);
+    }
+  }
+}
+
+/** Starts to watch for the words that an action brings up. */
+export function watchWords() {
+  if (!mutationListeners.includes(noteWords)) mutationListeners.push(noteWords);
+  reworded.clear();
+}
+
+/** @param {Element} el @returns {boolean} */
+function trailsOff(el) {
+  const words = el.firstChild instanceof Text ? el.firstChild.data : (attr(el, 'alt') ?? attr(el, 'aria-label') ?? '');
+  if (!TRAILS_OFF.test(words.trim()) || closestOf(el, NOT_PROGRESS) || matchesCss(el, 'input,textarea')) return false;
+  // Beside a field, it is what a scripted list shows for no choice.
+  return isOnScreen(el) && !parentOf(el)?.querySelector('input,select');
+}
+
+/** Whether the action has brought up a small part that says "Saving…" or the like. @returns {boolean} */
+export function saysItIsWorking() {
+  return [...reworded].some((el) => {
+    const inner = Element.prototype.getElementsByTagName.call(el, '*');
+    return el.isConnected && !inner[MOST_IN_SPLASH] && [el, ...inner].some(trailsOff);
+  });
+}
+
+/** Whether the last capture had next to nothing to show. @returns {boolean} */
+export function isBare() {
+  return (entries.get(document.documentElement)?.size ?? entries.get(document.body)?.size ?? 0) <= MOST_IN_FRAME;
 }
 
 /** Whether a page with scripts shows no control and no text, other than one such as "Loading…". @returns {boolean} */

@@ -6,7 +6,7 @@ import { activity } from '../track/activity.js';
 import { askHook, pendingAnswer, timersLeft } from '../track/hook-client.js';
 import { noteMutations, observer, observeTree } from '../track/records.js';
 import { hasUntoldMessage, tellMessages, watchMessages } from './messages.js';
-import { countSpinners, isBlank } from './progress.js';
+import { countSpinners, isBare, isBlank, saysItIsWorking, watchWords } from './progress.js';
 
 /** A page that has not changed for this long has answered: it is two frames, in which a framework draws. */
 const QUIET_MS = 30;
@@ -36,6 +36,7 @@ export function beginAction(loading) {
   if (!loading) {
     askHook('begin');
     watchMessages();
+    watchWords();
     leftShowing.spinners &&= countSpinners();
   }
   activity.acting = true;
@@ -72,7 +73,7 @@ function animationsLeft() {
 /** What the page shows in place of its answer, if that is new. @returns {'start' | 'spinner' | null} */
 function signOfWork() {
   if (window === top && !leftShowing.blank && isBlank()) return 'start';
-  return countSpinners() > leftShowing.spinners ? 'spinner' : null;
+  return countSpinners() > leftShowing.spinners || saysItIsWorking() ? 'spinner' : null;
 }
 
 /**
@@ -92,7 +93,7 @@ export async function settle({ limit, longestTimer, idleFor, sinceWrite }) {
   for (let now = began; now - began < limit; now = performance.now()) {
     noteMutations(observer.takeRecords());
     const timers = now - began < TIMERS_AWAITED_MS ? Math.max(timersLeft(longestTimer), animationsLeft()) : 0;
-    const answer = pendingAnswer(sinceWrite === null ? null : sinceWrite + now - began);
+    const answer = pendingAnswer(sinceWrite === null ? null : sinceWrite + now - began, isBare());
     owed = answer.owed;
     if (timers > 0) since = now + Math.min(timers, TIMER_POLL_MS);
     if (answer.isAwaited) since = now + TIMER_POLL_MS;
@@ -119,7 +120,8 @@ export async function settle({ limit, longestTimer, idleFor, sinceWrite }) {
  */
 function stillness() {
   noteMutations(observer.takeRecords());
-  const owed = pendingAnswer(null).owed ?? (isBlank() ? 'start' : countSpinners() ? 'spinner' : null);
+  const owed =
+    pendingAnswer(null, false).owed ?? (isBlank() ? 'start' : countSpinners() || saysItIsWorking() ? 'spinner' : null);
   return { still: performance.now() - activity.unexplained, owed };
 }
 

@@ -5,6 +5,7 @@
  * @typedef {(owner: object, name: string, note: (self: any, args: any[], result: any) => any, part?: 'value' | 'get' | 'set') => void} Observe
  * @typedef {'socket' | 'events' | 'worker' | 'body' | 'work'} Source
  * @typedef {{left: number, owed: Source | null}} Pending For how many ms more to wait, and what has not come yet.
+ * @typedef {{sinceWrite: number | null, isBare: boolean}} Question See `pendingAnswer` in track/hook-client.js.
  */
 
 /**
@@ -14,9 +15,11 @@
  * @property {WeakRef<EventTarget & {readyState?: number}>} target
  * @property {Set<string>} types The types of its events that are listened to here.
  * @property {number} askedAt When the action last gave it something to answer, or 0.
+ * @property {boolean} hasSent The page has sent something on it.
  * @property {number} answeredAt When it last sent something during the action that is no routine, or 0.
- * @property {boolean} hasSpoken It has sent anything at all during the action.
- * @property {Map<string, {unasked: number, at: number}>} shapes How often each kind of message came unasked, and when last.
+ * @property {number} messages How many it has sent during the action, routine ones too.
+ * @property {Map<string, {at: number, unasked: number[]}>} shapes When each kind of message last came, and the last
+ *   three times that it came unasked.
  * @property {Set<string>} routine The kinds that were coming by themselves when the action began.
  * @property {number} silences How many actions in a row it has left without an answer.
  * @property {number} silentWrites After how many writes in a row it has been waited for in vain.
@@ -32,6 +35,8 @@ function watchPending(observe) {
   const MOST_LINES = 20;
   /** In ms. The parts of one answer follow each other within this, as the words of a chat do. */
   const BETWEEN_PARTS = 400;
+  /** In ms. An answer of many parts reports progress, and its page shows a sign of that after half a second. */
+  const BETWEEN_MANY_PARTS = 650;
   /** In ms. A worker answers in one message, unless it reports progress. */
   const AFTER_WORKER = 60;
   /** In ms. A stream that has been silent for so long is named, and no longer waited for. So is a line that was silent before. */
@@ -162,10 +167,11 @@ function watchPending(observe) {
   /** @param {Line} line @param {unknown} data */
   function hear(line, data) {
     const shape = shapeOf(data);
-    const unasked = (line.shapes.get(shape)?.unasked ?? 0) + Number(!acting || !line.askedAt);
+    const earlier = line.shapes.get(shape)?.unasked ?? [];
+    const unasked = acting && line.askedAt ? earlier : [...earlier.slice(-2), now()];
     if (line.shapes.size >= MOST_KEPT) line.shapes.clear();
     line.shapes.set(shape, { unasked, at: now() });
-    line.hasSpoken = true;
+    line.messages++;
     line.silences = 0;
     if (!line.routine.has(shape)) line.answeredAt = now();
   }
@@ -186,8 +192,9 @@ function watchPending(observe) {
       types: new Set(),
       // Opening a stream asks for what it has to say.
       askedAt: acting && source !== 'worker' ? now() : 0,
+      hasSent: false,
       answeredAt: 0,
-      hasSpoken: false,
+      messages: 0,
       shapes: new Map(),
       routine: new Set(),
       silences: 0,
@@ -214,7 +221,7 @@ function watchPending(observe) {
     const text = typeof data === 'string' && data.length < 100 ? data.replace(/\d{4,}/g, '') : null;
     if (!acting && text !== null) count(sentWhileIdle, text, 1);
     const isHeartbeat = text !== null && (sentWhileIdle.get(text) ?? 0) >= 2;
-    if (line && acting && !isHeartbeat) line.askedAt = now();
+    if (line && acting && !isHeartbeat) Object.assign(line, { askedAt: now(), hasSent: true });
   }
   for (const { prototype } of [WebSocket, EventSource, Worker]) {
     observe(prototype, 'onmessage', (self) => listenTo(self, 'message'), 'set');
@@ -226,21 +233,24 @@ function watchPending(observe) {
     observe(SharedWorker.prototype, 'port', (_self, _args, port) => join(port, 'worker', 'message'), 'get');
   }
 
-  /** @param {Line} line @param {number | null} sinceWrite @returns {Pending} */
-  function answerLeft(line, sinceWrite) {
+  /** @param {Line} line @param {Question} question @returns {Pending} */
+  function answerLeft(line, { sinceWrite, isBare }) {
+    // A page that has loaded with next to nothing in it is waiting for its content.
+    const isAside = loading && !(isBare && line.hasSent);
     const { askedAt, answeredAt, source } = line;
     line.followsWrite = !askedAt && sinceWrite !== null && source !== 'worker' && line.silentWrites < 2 && !loading;
     if ((!askedAt && !line.followsWrite) || !isOpen(line)) return { left: 0, owed: null };
     if (answeredAt > askedAt) {
-      const left = answeredAt + (source === 'worker' ? AFTER_WORKER : BETWEEN_PARTS) - now();
-      const isFeed = loading && now() - askedAt > SILENCE;
-      return { left: isFeed ? 0 : left, owed: left > 0 && !loading ? source : null };
+      const gaps = source === 'worker' ? [AFTER_WORKER, AFTER_WORKER] : [BETWEEN_PARTS, BETWEEN_MANY_PARTS];
+      const left = answeredAt + gaps[Number(line.messages > 2)] - now();
+      const isFeed = isAside && now() - askedAt > SILENCE;
+      return { left: isFeed ? 0 : left, owed: left > 0 && !isAside ? source : null };
     }
     if (!askedAt) return { left: AFTER_WRITE - (sinceWrite ?? 0), owed: null };
-    if (loading) return { left: askedAt + WHILE_LOADING - now(), owed: null };
+    if (isAside) return { left: askedAt + WHILE_LOADING - now(), owed: null };
     // Some lines only ever take messages, as for statistics. On a busy one, the answer may look like the routine.
     if (line.silences >= 2) return { left: 0, owed: null };
-    if (line.hasSpoken) return { left: askedAt + SILENCE - now(), owed: null };
+    if (line.messages) return { left: askedAt + SILENCE - now(), owed: null };
     return { left: line.silences ? askedAt + SILENCE - now() : Infinity, owed: source };
   }
 
@@ -251,13 +261,13 @@ function watchPending(observe) {
     reads = { whole: 0, parts: 0, at: 0 };
     slices.wasRunning = began - slices.last < BETWEEN_SLICES && began - slices.first > SILENCE;
     for (const line of openLines) {
-      if (line.askedAt && !line.hasSpoken) line.silences++;
+      if (line.askedAt && !line.messages) line.silences++;
       if (line.followsWrite) line.silentWrites = line.answeredAt ? 0 : line.silentWrites + 1;
       const routine = [...line.shapes].filter(([, { unasked, at }]) => {
-        return began - at < (unasked >= 3 ? ROUTINE_INTERVAL : BETWEEN_PARTS);
+        return began - at < BETWEEN_PARTS || (unasked.length === 3 && began - unasked[0] < ROUTINE_INTERVAL * 3);
       });
       line.routine = new Set(line.source === 'worker' ? [] : routine.map(([shape]) => shape));
-      Object.assign(line, { askedAt: 0, answeredAt: 0, hasSpoken: false, followsWrite: false });
+      Object.assign(line, { askedAt: 0, answeredAt: 0, messages: 0, followsWrite: false });
     }
   }
 
@@ -266,13 +276,9 @@ function watchPending(observe) {
     timers.clear();
   }
 
-  /**
-   * All but the timers, as one.
-   * @param {number | null} sinceWrite How many ms ago the action's last write was answered, if it made one.
-   * @returns {Pending}
-   */
-  function pending(sinceWrite) {
-    const all = [bodiesLeft(), ...openLines.map((line) => answerLeft(line, sinceWrite)), workLeft()];
+  /** All but the timers, as one. @param {Question} question @returns {Pending} */
+  function pending(question) {
+    const all = [bodiesLeft(), ...openLines.map((line) => answerLeft(line, question)), workLeft()];
     const left = Math.min(Math.max(0, ...all.map((each) => each.left)), SILENCE);
     return { left, owed: all.find((each) => each.owed)?.owed ?? null };
   }

@@ -77,10 +77,14 @@ const SOURCES = ['socket', 'events', 'worker', 'body', 'work'];
 /**
  * Whether the page still expects an answer that is worth waiting for, and what it has not had yet.
  * @param {number | null} sinceWrite How many ms ago the action's last write was answered, if it made one.
+ * @param {boolean} isBare The page shows next to nothing.
  * @returns {{isAwaited: boolean, owed: string | null}}
  */
-export function pendingAnswer(sinceWrite) {
+export function pendingAnswer(sinceWrite, isBare) {
   let answer = { left: 0, owed: '' };
-  askHook(`pending ${sinceWrite}`, (event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail)));
+  askHook(
+    `pending ${JSON.stringify({ sinceWrite, isBare })}`,
+    (event) => (answer = JSON.parse(/** @type {CustomEvent} */ (event).detail)),
+  );
   return { isAwaited: answer.left > 0, owed: SOURCES.includes(answer.owed) ? answer.owed : null };
 }

@@ -8,10 +8,11 @@ use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use url::Url;
 
 use super::{CaptureOptions, PageMessage, Tab};
 use crate::error::{Error, Result};
-use crate::state::{PageState, Stage};
+use crate::state::{PageState, Request, Resource, Stage};
 
 /// The longest that a document is waited for to be parsed. A page of several megabytes on a slow line needs it.
 const PARSING: Duration = Duration::from_secs(12);
@@ -88,7 +89,7 @@ pub enum Pending {
     Body,
     /// Work that it does in slices.
     Work,
-    /// Something for which it shows a spinner.
+    /// Something for which it shows a spinner, or a word such as "Saving…".
     Spinner,
     /// Its first screen.
     Start,
@@ -194,19 +195,37 @@ impl Tab {
         }
     }
 
-    /// Waits again and again while the page is blank and still fetching, as a large application is when it starts.
+    /// Waits again and again while an application is starting: it is blank and fetching, or fetches its own scripts.
     async fn wait_until_started(&self) -> Result<Settled> {
         let began = Instant::now();
-        let mut requests = self.state().read(|state| state.requests_made);
         loop {
+            let round = Instant::now();
             let settled = self.wait_until_settled().await?;
-            if settled == Settled::Quiet || self.ask::<bool>("isBlank", Value::Null).await != Ok(true) {
+            if settled == Settled::Quiet {
                 return Ok(settled);
             }
-            let before = std::mem::replace(&mut requests, self.state().read(|state| state.requests_made));
-            let is_fetching = requests != before || matches!(settled, Settled::Waiting { .. });
-            if !is_fetching || began.elapsed() >= STARTING {
-                return Ok(if settled == Settled::Changing { Settled::Pending(Pending::Start) } else { settled });
+            let is_blank = self.ask::<bool>("isBlank", Value::Null).await == Ok(true);
+            let is_starting = self.state().read(|state| {
+                let is_new = |request: &Request| request.began >= Some(round);
+                let is_own_script = |request: &Request| {
+                    let origin = |address| Url::parse(address).map(|url| url.origin()).ok();
+                    request.kind == Resource::Script && origin(&request.url) == origin(&state.url)
+                };
+                state.prompted().any(|request| {
+                    let is_open = request.ended.is_none();
+                    if is_blank {
+                        is_open || is_new(request)
+                    } else {
+                        is_open && is_new(request) && is_own_script(request)
+                    }
+                })
+            });
+            if !is_starting || began.elapsed() >= STARTING {
+                return Ok(if is_blank && settled == Settled::Changing {
+                    Settled::Pending(Pending::Start)
+                } else {
+                    settled
+                });
             }
         }
     }

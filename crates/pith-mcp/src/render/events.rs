@@ -226,7 +226,7 @@ fn pending_words(pending: Pending) -> &'static str {
         Pending::Worker => "the page's worker has not answered",
         Pending::Body => "a response is still arriving",
         Pending::Work => "the page is still computing",
-        Pending::Spinner => "the page shows a spinner",
+        Pending::Spinner => "the page shows that it is working",
         Pending::Start => "the page has scripts but shows no text or control yet, so it may still be starting",
     }
 }
