@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { chart } from './support/chart.mjs';
 import { launch, pithsFlags } from './support/chromium.mjs';
 import { inFolder, refOf, showing, withServer } from './support/client.mjs';
@@ -50,9 +51,30 @@ function driverOf({ call, readyMs }, looks) {
   };
 }
 
+/**
+ * @param {import('./support/main.mjs').Bench} bench
+ * @param {string} other
+ * @param {(path: string) => string} url
+ */
+async function against(bench, other, url) {
+  /** @param {string} pith */
+  const timed = (pith) => withServer(commands({ ...bench, pith }).pith, (server) => steps(driverOf(server, false), url));
+  const runs = await repeat(bench.rounds, async () => [await timed(other), await timed(bench.pith)]);
+  return [{
+    title: 'Speed beside another build',
+    method: 'Milliseconds until the agent has seen the result. The two builds take turns.',
+    columns: ['Step', 'The other', 'This one', 'This / the other'],
+    rows: STEPS.map((label, step) => {
+      const [before, now] = [0, 1].map((who) => median(runs.map((run) => run[who][step])));
+      return [label, before, now, (now / before).toFixed(2)];
+    }),
+  }];
+}
+
 /** @type {import('./support/main.mjs').Topic} */
 export default async function (bench) {
   const { url } = await serve(PAGES);
+  if (bench.against) return against(bench, path.resolve(bench.against), url);
   const flags = await pithsFlags(bench);
   const runs = await repeat(bench.rounds, async () => [
     await inFolder(async (profile) => {

@@ -16,6 +16,7 @@ import { markdown } from './table.mjs';
  * @property {string} [pages] A folder of saved pages.
  * @property {string} [trees] A folder of saved trees.
  * @property {string} [chart] Where to write the chart.
+ * @property {string} [against] Another build of pith, to time in turn with this one.
  *
  * @typedef {(bench: Bench) => Promise<import('./table.mjs').Table[]>} Topic
  */
@@ -38,6 +39,7 @@ Options:
   --pages FOLDER  Also view these saved pages: NAME.html or NAME/page.html
   --trees FOLDER  Also filter these saved trees
   --rounds N      Repeat what is timed and give the median (default: 3)
+  --against FILE  Another build of pith, for the topic speed to compare with instead of the peers
   --chart FILE    Write the chart of the topic speed, as SVG`;
 }
 
@@ -45,7 +47,7 @@ async function main() {
   const text = /** @type {const} */ ({ type: 'string' });
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { pith: text, browser: text, pages: text, trees: text, rounds: text, chart: text, help: { type: 'boolean' } },
+    options: { pith: text, browser: text, pages: text, trees: text, rounds: text, chart: text, against: text, help: { type: 'boolean' } },
   });
   if (values.help) return console.log(await help());
   const unknown = positionals.find((name) => !all.includes(name));

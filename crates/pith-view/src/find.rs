@@ -87,6 +87,11 @@ impl Query {
             || !node.select(&|inner| self.pattern.is_match(&inner.name)).is_empty()
     }
 
+    /// The words that are sought, unless it is a pattern.
+    pub fn plain_text(&self) -> Option<&str> {
+        Some(&*self.words).filter(|words| !words.is_empty())
+    }
+
     /// Whether the text matches.
     pub fn matches(&self, text: &str) -> bool {
         self.pattern.is_match(text)

@@ -5,6 +5,7 @@ mod collector;
 mod export;
 mod screen;
 mod sheet;
+mod skim;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ pub use self::collector::Collector;
 pub use self::export::{Addition, Mismatch};
 pub use self::screen::{Doubt, DrawnRow, Frontier, Placeholders, RowPlace};
 pub use self::sheet::Sheet;
+pub use self::skim::{SkimmedRow, Skimmer};
 use crate::Role;
 use crate::tree::{Flags, Holds, Node};
 

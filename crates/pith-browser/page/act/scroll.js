@@ -1,7 +1,7 @@
 // Scrolling an area, and bringing out the rows of a list that draws only what is in view.
 
 import { attr, parentOf } from '../dom/dom.js';
-import { drawnRows, follow } from '../dom/drawn-rows.js';
+import { drawnRows, follow, skimRows } from '../dom/drawn-rows.js';
 import { scrollsAcross, scrollsDown } from '../dom/scrolling.js';
 import { boxOf, isWithin } from '../dom/seen.js';
 import { register } from '../registry.js';
@@ -256,6 +256,7 @@ register({
     keepStretched();
     return drawnRows();
   },
+  skimRows,
   showEnd,
   leaveEnd,
 });

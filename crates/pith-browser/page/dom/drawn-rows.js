@@ -1,7 +1,7 @@
 // Where the rows of a long list stand while the engine scrolls through it. A row's place tells it from another with
 // the same text, and stays when its text changes. Places are noted during a capture, so that the two agree.
 
-import { attr } from './dom.js';
+import { attr, shadowOf } from './dom.js';
 import { isBlank, pathToRows } from './long-lists.js';
 import { boxOf, isWithin } from './seen.js';
 
@@ -61,6 +61,33 @@ export function drawnRows() {
     if (boxOf(at.el).height > room.height) room = boxOf(at.el);
   }
   return { rows, stated, start: room.top - origin(), end: room.bottom - origin() };
+}
+
+/**
+ * The numbered rows of the followed grid with all the words in their markup, seen or not, which costs a fraction of a
+ * capture. Empty if some of their words may be out of reach.
+ * @returns {{index: number, top: number, height: number, cells: string[], labels: string[]}[]}
+ */
+export function skimRows() {
+  if (!followed || followed.list.el.querySelector('[aria-busy=true i],[role=progressbar i],iframe')) return [];
+  const { list, scroller } = followed;
+  const origin = followed.origin();
+  /** A row with pinned columns is several elements. @type {Map<number, ReturnType<typeof skimRows>[0]>} */
+  const rows = new Map();
+  for (const el of list.el.querySelectorAll('[role=row i][aria-rowindex]')) {
+    if (!scroller.contains(el) || el.querySelector('[role=columnheader i]')) continue;
+    const index = Number(attr(el, 'aria-rowindex'));
+    const { top, height } = boxOf(el);
+    const row = rows.get(index) ?? { index, top: top - origin, height, cells: [], labels: [] };
+    rows.set(index, row);
+    for (const cell of el.children) row.cells.push(cell.textContent ?? '');
+    for (const part of el.querySelectorAll('*')) if (shadowOf(part)) return [];
+    for (const part of el.querySelectorAll('[aria-label],[alt],[title],input,textarea')) {
+      const labels = [attr(part, 'aria-label'), attr(part, 'alt'), attr(part, 'title'), Reflect.get(part, 'value')];
+      row.labels.push(...labels.filter((label) => typeof label === 'string'));
+    }
+  }
+  return [...rows.values()].filter((row) => row.index > 0).sort((a, b) => a.index - b.index);
 }
 
 /** The rows that move as the list scrolls. @param {Followed} what @returns {Entry[]} */

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use pith_view::table::{DrawnRow, Frontier, Placeholders, RowPlace};
+use pith_view::table::{DrawnRow, Frontier, Placeholders, RowPlace, SkimmedRow, Skimmer};
 use pith_view::tree::{Flags, Key, Tree};
 use serde::Deserialize;
 use serde_json::Value;
@@ -66,6 +66,8 @@ pub struct ScrolledThrough {
     pub has_holes: bool,
     /// How many rows its items say that it has, or 0.
     pub stated_rows: usize,
+    /// How many rows the visitor was not shown, since they lack the text that is sought.
+    pub rows_passed: usize,
 }
 
 /// What `drawn-rows.js` says of a list.
@@ -97,9 +99,32 @@ impl Tab {
         columns: bool,
         visit: Visitor<'_>,
     ) -> Result<ScrolledThrough> {
+        self.go_through(list, deadline, columns, None, visit).await
+    }
+
+    /// The same with every column, leaving out screens that cannot hold the `sought` text.
+    pub async fn search_through(
+        &self,
+        list: Key,
+        deadline: Instant,
+        sought: Option<&str>,
+        visit: Visitor<'_>,
+    ) -> Result<ScrolledThrough> {
+        self.go_through(list, deadline, true, sought.map(Skimmer::new), visit).await
+    }
+
+    async fn go_through(
+        &self,
+        list: Key,
+        deadline: Instant,
+        columns: bool,
+        skimmer: Option<Skimmer>,
+        visit: Visitor<'_>,
+    ) -> Result<ScrolledThrough> {
         let start = self.position(list).await?;
         self.ask_in::<Value>(list.doc, "stretchGrid", list.id.into()).await?;
         let mut course = Course::begin(self, list, deadline).await?;
+        course.skimmer = skimmer;
         let end = match course.all_passes(columns, visit).await {
             Err(Error::Gone) => ScrollEnd::Abandoned(course.share),
             other => other?,
@@ -118,7 +143,8 @@ impl Tab {
             Ok(()) | Err(Error::Gone) => {}
             Err(error) => return Err(error),
         }
-        Ok(ScrolledThrough { end, has_holes: course.has_holes, stated_rows: course.stated_rows })
+        let rows_passed = course.skimmer.as_ref().map_or(0, Skimmer::rows_passed);
+        Ok(ScrolledThrough { end, has_holes: course.has_holes, stated_rows: course.stated_rows, rows_passed })
     }
 
     /// What a list draws where it stands.
@@ -159,6 +185,7 @@ struct Course<'a> {
     longest_wait: Duration,
     has_holes: bool,
     stated_rows: usize,
+    skimmer: Option<Skimmer>,
 }
 
 impl<'a> Course<'a> {
@@ -177,6 +204,7 @@ impl<'a> Course<'a> {
             longest_wait: Duration::ZERO,
             has_holes: false,
             stated_rows: 0,
+            skimmer: None,
         })
     }
 
@@ -191,6 +219,8 @@ impl<'a> Course<'a> {
         let has_columns = first.tree.root.get(self.list).and_then(pith_view::table::table_in).is_some();
         if columns && has_columns && right > 0.0 {
             self.column_passes = (right / (width * COLUMN_STEP).max(1.0)).ceil() as u32 + 1;
+            // A text may span columns that are never drawn together.
+            self.skimmer = None;
         }
         for pass in 0..self.column_passes {
             self.column_pass = pass;
@@ -241,7 +271,17 @@ impl<'a> Course<'a> {
         let (mut waiting_since, mut blank_screens) = (None::<Instant>, 0);
         loop {
             self.note_share((frontier.bottom - room.start) / (room.end - room.start).max(1.0));
+            let skimmed = self.skim().await?;
+            if self.passes_over(&skimmed, &mut frontier, position.height) && Instant::now() < self.deadline {
+                (blank_screens, has_backed_up, waiting_since) = (0, false, None);
+                let top = (frontier.resume_at - lead).max(position.top + position.height * SHORTEST_STEP);
+                position = self.step_to(top, None).await?;
+                continue;
+            }
             let screen = self.look_past_doubts().await?;
+            if let Some(skimmer) = &mut self.skimmer {
+                skimmer.note_captured(&screen.rows, &skimmed);
+            }
             let has_advanced = frontier.advance(&screen.rows, position.height);
             if has_advanced && visit(&screen) {
                 return Ok(ScrollEnd::Stopped);
@@ -312,6 +352,26 @@ impl<'a> Course<'a> {
                 position = self.step_to(frontier.bottom - lead, None).await?;
             }
         }
+    }
+
+    /// The markup of the rows that are drawn, if that may save a capture.
+    async fn skim(&self) -> Result<Vec<SkimmedRow>> {
+        if !self.skimmer.as_ref().is_some_and(Skimmer::is_useful) {
+            return Ok(Vec::new());
+        }
+        self.tab.ask_in(self.list.doc, "skimRows", Value::Null).await
+    }
+
+    /// Moves the frontier over a screen whose rows have all loaded and lack what is sought, and says whether it has.
+    fn passes_over(&mut self, skimmed: &[SkimmedRow], frontier: &mut Frontier, screen_height: f64) -> bool {
+        let Some(skimmer) = &mut self.skimmer else { return false };
+        let Some(mut rows) = skimmer.rows_to_pass(skimmed) else { return false };
+        self.placeholders.mark(&mut rows);
+        let has_moved = self.placeholders.doubt(&rows).is_none() && frontier.advance(&rows, screen_height);
+        if has_moved {
+            skimmer.note_passed(rows.iter().filter(|row| frontier.has_passed(row)));
+        }
+        has_moved
     }
 
     async fn step_to(&self, top: f64, left: Option<f64>) -> Result<Position> {

@@ -186,9 +186,9 @@ impl Session {
         drawn_matches.keep(|cells| row_matches(cells, query));
         let is_here = is_drawn && drawn_matches.progress().0 >= wanted && has_enough(&tab.screen_of(key).await?);
         let scrolled = if is_here {
-            ScrolledThrough { end: ScrollEnd::Stopped, has_holes: false, stated_rows: 0 }
+            ScrolledThrough { end: ScrollEnd::Stopped, has_holes: false, stated_rows: 0, rows_passed: 0 }
         } else {
-            tab.scroll_through(key, self.call.last_moment(), true, &mut has_enough).await?
+            tab.search_through(key, self.call.last_moment(), query.plain_text(), &mut has_enough).await?
         };
         let first = matched.first().and_then(|&row| collector.stated_number(row));
         if let Some(row) = first.filter(|_| scrolled.end == ScrollEnd::Stopped && !is_here) {
@@ -205,7 +205,7 @@ impl Session {
             tab.scroll_across(key, &mut widen).await?;
         }
         let (mut matching, gap) = finish_scrolling(collector, scrolled, list, Purpose::Search);
-        let rows_seen = matching.progress().0;
+        let rows_seen = matching.progress().0 + scrolled.rows_passed;
         matching.keep(|cells| row_matches(cells, query));
         let shows_less = |list: &Node| !Sheet::of(list).has_all_columns() || !draws_match(list, query);
         let says_more = matching.progress().0 > 0

@@ -41,7 +41,7 @@ pub struct DrawnRow {
     /// Its nodes: several if it has pinned columns.
     pub(super) ids: Vec<u32>,
     /// The number that it states, from 1; else 0.
-    index: u32,
+    pub(super) index: u32,
     /// In pixels, from the start of what scrolls.
     pub top: f64,
     /// In pixels.
@@ -73,6 +73,10 @@ impl DrawnRow {
             }
         }
         rows
+    }
+
+    pub(super) fn numbered(index: u32, top: f64, height: f64, text: String) -> Self {
+        Self { index, top, height, text, ..Self::default() }
     }
 
     fn bottom(&self) -> f64 {

@@ -97,7 +97,7 @@ pub(crate) fn finish_scrolling(
     let (has_changed, went_by_text) = (collector.has_changed(), collector.went_by_text());
     let sheet = collector.into_sheet();
     let (rows, total) = sheet.progress();
-    let total = total.max(scrolled.stated_rows);
+    let (rows, total) = (rows + scrolled.rows_passed, total.max(scrolled.stated_rows));
     let states_total = scrolled.stated_rows > 0 || table_in(list).is_some_and(|table| table.extra().rows > 0);
     // A list that states no total has one that is estimated from its height, good to a tenth.
     let estimate = list.extra().rows as usize;
