@@ -12,7 +12,6 @@ import { needText } from './values.js';
 const TOOLS = {
   navigate: ['navigate', 'url'],
   back: ['navigate_back'],
-  click: ['click', 'target'],
   hover: ['hover', 'target'],
   type: ['type', 'target', 'text'],
   fill: ['type', 'target', 'text'],
@@ -31,6 +30,11 @@ const TOOLS = {
   requests: ['network_requests', 'filter'],
 };
 
+/** A pattern stands for the element with such a text. @param {unknown} given @returns {unknown} */
+function targetOf(given) {
+  return given instanceof RegExp ? `text=/${given.source}/${given.flags.replace(/[^ims]/g, '')}` : given;
+}
+
 /**
  * @param {string[]} names
  * @param {unknown[]} given
@@ -42,7 +46,9 @@ function argumentsOf(names, given, corrected) {
   const named = {};
   for (const [index, value] of given.entries()) {
     if (value?.constructor === Object) Object.assign(named, value);
-    else named[value instanceof RegExp ? 'regex' : names[index]] = value;
+    else if (!(value instanceof RegExp)) named[names[index]] = value;
+    else if (names[index] === 'text') named.regex = value;
+    else named[names[index]] = targetOf(value);
   }
   return corrected === null ? named : { ...named, [names[0] ?? 'target']: corrected };
 }
@@ -71,13 +77,24 @@ export class Pith {
     return action(`pith.${method}`, (target) => tab().change(request(target)));
   }
 
+  /** Clicks each target in turn. An object among them has the options for all. @param {unknown[]} given */
+  async click(...given) {
+    const options = given.filter((each) => each?.constructor === Object);
+    const targets = given.filter((each) => !options.includes(each));
+    for (const each of targets.length ? targets : [undefined]) {
+      await this.#send('click', (target) => {
+        return { tool: { name: 'click', arguments: argumentsOf(['target'], [each, ...options], target) } };
+      });
+    }
+  }
+
   /** Fills fields, given as an object of values by label. @param {Record<string, unknown>} values */
   async form(values) {
     for (const [label, value] of Object.entries(values)) {
-      const isChoice = Array.isArray(value);
       await this.#send('form', (target) => {
-        const given = { target: target ?? label, [isChoice ? 'values' : 'text']: value };
-        return { tool: { name: isChoice ? 'select_option' : 'type', arguments: given } };
+        const field = { target: target ?? label };
+        if (Array.isArray(value)) return { tool: { name: 'select_option', arguments: { ...field, values: value } } };
+        return { tool: { name: 'fill_form', arguments: { fields: [{ ...field, value }] } } };
       });
     }
   }

@@ -40,6 +40,8 @@ pub struct Session {
     pub(crate) browsers: Arc<Browsers>,
     /// The refs and folds that the client has been given.
     pub viewer: Viewer,
+    /// The last that the client was shown of a whole page was a view, and not a glance.
+    pub has_had_view: bool,
     /// The user's secrets, and those in `learnt`.
     pub(crate) secrets: Arc<Secrets>,
     /// Typed passwords, and secrets as a field has laid them out; newest first.
@@ -154,6 +156,7 @@ impl Session {
     pub fn new(browsers: Arc<Browsers>) -> Self {
         Self {
             viewer: Viewer::default(),
+            has_had_view: false,
             secrets: browsers.secrets.clone(),
             learnt: Vec::new(),
             tabs: Vec::new(),

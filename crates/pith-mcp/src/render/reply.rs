@@ -21,6 +21,8 @@ const NEW_PAGE_TOKENS: usize = 1400;
 const LONG_DIGEST_FACTOR: usize = 4;
 /// The most that is spent on a page that the call has already read its answer from: its title and its messages.
 const GLANCE_TOKENS: usize = 150;
+/// In bytes of text. A view of a smaller page costs about what a digest does.
+const SMALL_PAGE: usize = 500;
 /// The usual size of a token, by which a reserve in tokens is also one in bytes.
 const BYTES_PER_TOKEN: usize = 4;
 /// So many matches are listed, in so many tokens, unless more is asked for.
@@ -176,13 +178,16 @@ impl Report {
         let most_tokens = page_tokens.min(digest_tokens.saturating_mul(LONG_DIGEST_FACTOR)).max(digest_tokens);
         let within = |tokens: usize| budget.and(Budget::tokens(tokens)).less(&address);
         let room = Room { usual: within(digest_tokens), most: within(most_tokens) };
-        let change = match before.filter(|_| !self.has_switched) {
+        let needs_view = self.tells_where_it_stands
+            && (!session.has_had_view || !self.has_acted && self.failure.is_none() || page.root.size() < SMALL_PAGE);
+        let change = match before.filter(|_| !self.has_switched && !needs_view) {
             Some(before) => session.viewer.digest(&before, page, &self.entered, room),
             None => Change::Page,
         };
+        let confirms = self.show == Show::Digest || self.tells_where_it_stands && self.failure.is_none();
         let is_at_rest = session.page_status().settled == Settled::Quiet;
         match change {
-            Change::Nothing if self.show == Show::Digest && !has_moved && is_at_rest && self.entered.is_empty() => {
+            Change::Nothing if confirms && !has_moved && is_at_rest && self.entered.is_empty() => {
                 "no visible change".into()
             }
             Change::Nothing => address,
@@ -201,6 +206,9 @@ impl Report {
 
 /// A view, and after it a notice of the text that it leaves out because no person can see it.
 fn view(session: &mut Session, tree: &Tree, look: Look, budget: Budget) -> Safe {
+    if look.target.is_none() {
+        session.has_had_view = !look.glance;
+    }
     let part = look.target.and_then(|key| tree.root.get(key)).unwrap_or(&tree.root);
     if part.unseen() == 0 || look.glance {
         return session.viewer.view(tree, look, budget);

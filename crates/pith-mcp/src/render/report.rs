@@ -77,6 +77,10 @@ pub struct Report {
     pub(super) entered: Vec<(Key, String)>,
     /// The last action gave the answer to a question, so a new page needs only a glance.
     pub(super) has_read: bool,
+    /// The reply ends in a view, unless the client has had one of this large page and needs only what changed.
+    pub(super) tells_where_it_stands: bool,
+    /// The page has been given input.
+    pub(super) has_acted: bool,
     /// Another tab has become current.
     pub(super) has_switched: bool,
     /// The page before and after each search that scrolled it. What that changed is not news.
@@ -100,6 +104,8 @@ impl Report {
             failure: None,
             entered: Vec::new(),
             has_read: false,
+            tells_where_it_stands: false,
+            has_acted: false,
             has_switched: false,
             scrolled: Vec::new(),
             script_files: Vec::new(),
@@ -199,6 +205,7 @@ impl Report {
     /// Adds what follows from an action whether or not it reached its end. It confirms nothing.
     pub fn add_effects(&mut self, session: &Session, before: &PageStatus, done: &Done) {
         let has_selected = done.performed.iter().any(|performed| matches!(performed, Performed::SelectedTab(_)));
+        self.has_acted |= done.touched_page;
         if done.touched_page || has_selected {
             self.show = self.show.max(Show::Change);
         }

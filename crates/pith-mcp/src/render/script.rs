@@ -32,6 +32,12 @@ impl Report {
         self.asides.push(safe!("pith.rows gave {}", self.voice(session).paging(paging)));
     }
 
+    /// Notes that a click has turned a list's pages to look for its target.
+    pub fn note_pages_turned(&mut self, session: &Session, name: &str, paging: Paging) {
+        let voice = self.voice(session);
+        self.asides.push(safe!("turned pages to look for {}: {}", voice.quoted(name, 60), voice.paging(paging)));
+    }
+
     pub fn offer_resuming(&mut self) {
         self.asides.push("{resume:true, target?} goes on from there".into());
     }
@@ -74,6 +80,7 @@ impl Report {
         self.entered.append(&mut tool.entered);
         self.show = self.show.max(tool.show.min(Show::Change));
         self.has_switched |= tool.has_switched;
+        self.has_acted |= tool.has_acted;
         self.image = tool.image.take().or(self.image.take());
         let text = tool.outputs_as_text(session)?;
         if has_saved {
@@ -155,10 +162,9 @@ impl Report {
         self.refuse(safe!("{} done; the script was stopped: {}", counted(steps_done, "step"), cause));
     }
 
-    /// Has the reply end in a view, though the client may have seen the page. It may have had only a glance.
     fn show_where_it_stands(&mut self) {
         self.show = Show::Change;
-        self.has_switched = true;
+        self.tells_where_it_stands = true;
     }
 }
 

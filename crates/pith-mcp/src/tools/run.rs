@@ -16,22 +16,22 @@ const MOST_STEPS: usize = 60;
 pub const OTHER_NAMES: [&str; 2] = ["browser_run_code_unsafe", "browser_run_code"];
 
 /// The description when only the minimal tools are listed.
-pub const AMONG_MINIMAL: &str = "Act. code: a Playwright script, `async page => …`. Do the whole task in one: loop, branch, \
-    return just the answer. Actions wait: never sleep. locator('e3') takes refs. pith.type(label,value) sets any field; \
-    pith.rows({pages}) gives a table as objects; pith.save(file,rows). Or steps: navigate{url} click{target} \
-    type{target,text,submit,replace,mode:select|insert} press_key{key} handle_dialog{accept} find read.";
+pub const AMONG_MINIMAL: &str = "Act. code: a Playwright script, `async page => …`. Write the whole task, guessing labels: \
+    a wrong guess just stops and shows the page. Never sleep. locator('e3') takes refs. pith.click(...names); \
+    pith.form({label:value}) sets any widget; pith.rows({pages}) gives a table as objects. Or steps: navigate{url} \
+    click{target} type{target,text,submit,replace,mode:select|insert} press_key{key} handle_dialog{accept} find read.";
 
 /// The description when no other tool is listed.
-const ALONE: &str = "Run a Playwright script, `async page => …`. Do as much of the task as you can in one: loop, branch, \
-    name what you have not seen yet loosely. Return just the answer; return nothing to see the page. Actions wait for the \
-    page: never sleep. Also, all async: pith.click(name), pith.form({label: value}) for any widget, \
-    pith.type(name, text, {replace: words} or {mode: 'select'|'insert'}) for a part of a text, pith.rows({pages}) for a \
-    table as objects, pith.find(text), pith.read({query}), pith.snapshot(ref), pith.save(file, rows), pith.load(file). After \
-    a failure, resume goes on, with a corrected target.";
+const ALONE: &str = "Run a Playwright script, `async page => …`. Calls are costly, so write the whole task in one, guessing \
+    labels on pages not yet seen: a wrong guess just stops and shows the page. Actions wait and are verified: never sleep or \
+    recheck. Return the answer, or nothing to see the page. Await these too: pith.click(...names or /patterns/), with \
+    'Row text >> Edit' for a row's; pith.form({label: value}) sets any widget; pith.type(name, text, {replace: words} or \
+    {mode: 'select'|'insert'}); pith.rows({pages}) gives a table as objects; pith.find(text), pith.read({query}), \
+    pith.save(file, rows), pith.load(file). resume goes on after a stop, with a corrected target.";
 
 /// What a model is told when no other tool is listed.
-pub const INSTRUCTIONS: &str = "Views show links as \"Name\" [e1]; page.locator('e1') is that element. [+e2] is a fold: \
-    return pith.snapshot('e2'). Replies report changes (+ new, ~ changed, - gone) and failures (!), so don't look again.";
+pub const INSTRUCTIONS: &str = "Views show links as \"Name\" [e1]; 'e1' serves as a name or selector. [+e2] is a fold: \
+    return pith.snapshot('e2'). Replies report changes (+ new, ~ changed, - gone) and failures (!).";
 
 /// The entry of `tools/list` when no other tool is listed.
 pub fn listed_alone() -> Value {
@@ -67,10 +67,10 @@ impl Tool for Run {
         "browser_run",
         Group::Minimal,
         Effect::Acts,
-        "Prefer this: a whole task in one call. code: a Playwright script, `async page => …`; loop, branch, return just the \
-        answer. Actions wait: never sleep. locator('e3') takes refs. pith.type(label,value) sets any field; \
-        pith.rows({pages}) gives a table as objects; pith.save(file,rows). Or steps: each a tool without browser_, plus \
-        its arguments.",
+        "Prefer this. code: a Playwright script, `async page => …`. Write the whole task, guessing labels on pages not yet \
+        seen: a wrong guess just stops and shows the page. Never sleep or recheck. Return the answer, or nothing to see the \
+        page. locator('e3') takes refs. pith.click(...targets); pith.form({label:value}) sets any widget; pith.rows({pages}) \
+        gives a table as objects. Or steps: each a tool without browser_, plus its arguments.",
     );
 
     fn plan(self) -> Planned {
@@ -97,7 +97,6 @@ fn call_of(mut step: Map<String, Value>) -> Result<(String, Map<String, Value>),
     };
     let tool = match tool.trim().trim_start_matches("browser_") {
         "run" | "run_code" | "run_code_unsafe" => return Err("a run cannot hold another".into()),
-        "flow" => return Err("a flow is saved or run in a call of its own".into()),
         "fill" => "type",
         "select" => "select_option",
         "press" => "press_key",

@@ -27,6 +27,10 @@ fn the_lists_stay_small() {
     let (usual, minimal) = (listed(&[]), listed(&["--tools", "minimal"]));
     assert!(cost(&usual) <= 2400, "{}", cost(&usual));
     assert!(cost(&minimal) <= 800, "{}", cost(&minimal));
+    let mut client = Client::new(&Terminal::new(), &Site::new(&[]), &["--tools", "run"]);
+    let greeting = client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}}));
+    let alone = cost(&listed(&["--tools", "run"])) + tokens::count(greeting["instructions"].as_str().unwrap());
+    assert!(alone <= 350, "{alone}");
     assert_eq!(
         names(&minimal),
         ["browser_navigate", "browser_run", "browser_snapshot", "browser_find", "browser_read"]

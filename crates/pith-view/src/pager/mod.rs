@@ -3,11 +3,13 @@
 mod address;
 mod controls;
 mod counter;
+mod later;
 mod lists;
 #[cfg(test)]
 mod tests;
 mod words;
 
+pub use self::later::may_be_on_later_page;
 use crate::handles::Mark;
 use crate::tree::{Node, Tree};
 use crate::{Safe, named};

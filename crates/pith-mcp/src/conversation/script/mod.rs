@@ -1,6 +1,7 @@
 //! Running a script: its requests become actions, and its end becomes the reply.
 
 mod files;
+mod helpers;
 mod requests;
 mod state;
 

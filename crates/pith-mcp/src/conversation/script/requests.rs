@@ -5,10 +5,10 @@ use pith_browser::locator::Locator;
 use pith_browser::state::DialogKind;
 use pith_browser::tab::PageMessage;
 use pith_session::action::Tabs;
-use pith_session::data::{Evaluated, Gap, PagesEnd};
+use pith_session::data::Evaluated;
 use pith_session::{Action, ActionError, Data, Event, Performed, Session, Target};
 use pith_view::named::{Miss, Phrase, Want};
-use pith_view::{Budget, Safe, Secrets, safe};
+use pith_view::{Safe, Secrets, safe};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -17,7 +17,7 @@ use crate::conversation::steps::StepFailure;
 use crate::conversation::{Conversation, was_delivered};
 use crate::render::{Notice, Reader, Report, Voice};
 use crate::settings::{Group, Settings};
-use crate::tools::{self, Refusal, Task, Work};
+use crate::tools::Refusal;
 
 /// So many near matches are named. A view of the page follows them.
 const MOST_NEAR: usize = 3;
@@ -96,9 +96,9 @@ impl<E: Into<ActionError>> From<E> for Fault {
 
 /// An answer while it is put together.
 #[derive(Default)]
-struct Answer {
-    fields: Map<String, Value>,
-    is_dialog_answered: bool,
+pub(super) struct Answer {
+    pub fields: Map<String, Value>,
+    pub is_dialog_answered: bool,
 }
 
 /// Whether a request may take much longer than an action on an element does.
@@ -293,78 +293,6 @@ impl Conversation {
         let message = PageMessage { text: alert.message, is_error: true, is_gone: true };
         self.notices.push(Notice { step: self.last_input, event: Event::Message(message) });
         self.act_for_script(Action::AnswerDialog { accept: true, text: None }, None, tally, answer, report).await
-    }
-
-    fn prepare_tool(
-        &self,
-        name: &str,
-        arguments: Map<String, Value>,
-        report: &mut Report,
-    ) -> Result<(tools::Step, Option<Budget>), Fault> {
-        let name = format!("browser_{}", name.trim_start_matches("browser_"));
-        let request = tools::prepare(&self.settings.tools, &name, arguments).map_err(Fault::Refused)?;
-        for (tool, names) in &request.unknown {
-            report.note_unknown_arguments(tool, names);
-        }
-        match request.work {
-            Work::Tool(step) => Ok((step, request.budget)),
-            _ => Err(Fault::said("a run cannot hold another")),
-        }
-    }
-
-    /// Uses one of our tools. One that reads gives its text.
-    async fn tool_for_script(
-        &mut self,
-        name: &str,
-        arguments: Map<String, Value>,
-        tally: &mut Tally,
-        answer: &mut Answer,
-        report: &mut Report,
-    ) -> Result<Option<Value>, Fault> {
-        let (step, budget) = self.prepare_tool(name, arguments, report)?;
-        let Task::Act(action) = &step.task else { return Ok(Some(self.settings.to_json())) };
-        answer.is_dialog_answered = matches!(**action, Action::AnswerDialog { .. });
-        answer.fields.insert("isNewTab".into(), matches!(**action, Action::Tabs(Tabs::New { .. })).into());
-        // What a script reads costs no reply, so it is not cut. A view is ranked to fit its budget.
-        let budget = budget.or((!matches!(**action, Action::Look { .. })).then_some(Budget::NONE));
-        let mut own = Report::new(self.settings.clone(), budget).in_script();
-        let outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
-        tally.steps += usize::from(outcome.is_ok() && own.shows_page());
-        let text = report.absorb(&mut self.session, own, step.style.file.is_some());
-        outcome.map_err(|failure| Fault::Action(Box::new(failure)))?;
-        Ok(text.map(|text| {
-            let value = Value::from(&*text);
-            tally.keep_text(text);
-            value
-        }))
-    }
-
-    async fn rows_for_script(
-        &mut self,
-        mut arguments: Map<String, Value>,
-        tally: &mut Tally,
-        report: &mut Report,
-    ) -> Result<Value, Fault> {
-        // The name makes it a reading of a table. Nothing is saved.
-        arguments.insert("filename".into(), "rows.json".into());
-        let Task::Act(action) = self.prepare_tool("read", arguments, report)?.0.task else {
-            return Err(ActionError::NoTable.into());
-        };
-        let (before, done, error) = self.act(&action, Some(tally.steps + 1), report).await;
-        report.add_effects(&self.session, &before, &done);
-        let Some(Data::Table(table)) = done.data else { return Err(error.unwrap_or(ActionError::NoTable).into()) };
-        // A script would sum or delete by these rows, so a part of them is an error unless no more was asked for.
-        let has_timed_out = table.paging.is_some_and(|paging| paging.end == PagesEnd::TimedOut)
-            || table.gaps.iter().any(|gap| matches!(gap, Gap::ReadTimedOut { .. }));
-        if has_timed_out {
-            let advice = "filter the list, or save it in parts with pith.read({filename, append: true})";
-            return Err(Fault::said(safe!("time ran out after {} rows; {}", table.rows_read, advice)));
-        }
-        if let Some(paging) = table.paging.filter(|paging| paging.end != PagesEnd::LastPage) {
-            report.note_paging(&self.session, paging);
-        }
-        self.notices.extend(table.gaps.into_iter().map(|gap| Notice { step: None, event: Event::Unreached(gap) }));
-        Ok(serde_json::from_str(&table.sheet.to_json()).unwrap_or_default())
     }
 }
 

@@ -1,0 +1,112 @@
+//! What a script asks of its global `pith`: one of our tools, or the rows of a list.
+
+use pith_session::action::{Operation, Sought, Tabs};
+use pith_session::data::{Gap, Matches, PagesEnd};
+use pith_session::{Action, ActionError, Data, Event};
+use pith_view::{Budget, pager, safe};
+use serde_json::{Map, Value};
+
+use super::Tally;
+use super::requests::{Answer, Fault};
+use crate::conversation::Conversation;
+use crate::render::{Notice, Report};
+use crate::tools::{self, Task, Work};
+
+/// A click looks for its row on so many pages. A longer list has a search of its own, which is quicker.
+const MOST_PAGES_TURNED: usize = 10;
+
+impl Conversation {
+    fn prepare_tool(
+        &self,
+        name: &str,
+        arguments: Map<String, Value>,
+        report: &mut Report,
+    ) -> Result<(tools::Step, Option<Budget>), Fault> {
+        let name = format!("browser_{}", name.trim_start_matches("browser_"));
+        let request = tools::prepare(&self.settings.tools, &name, arguments).map_err(Fault::Refused)?;
+        for (tool, names) in &request.unknown {
+            report.note_unknown_arguments(tool, names);
+        }
+        match request.work {
+            Work::Tool(step) => Ok((step, request.budget)),
+            _ => Err(Fault::said("a run cannot hold another")),
+        }
+    }
+
+    /// Uses one of our tools. One that reads gives its text.
+    pub(super) async fn tool_for_script(
+        &mut self,
+        name: &str,
+        arguments: Map<String, Value>,
+        tally: &mut Tally,
+        answer: &mut Answer,
+        report: &mut Report,
+    ) -> Result<Option<Value>, Fault> {
+        let (step, budget) = self.prepare_tool(name, arguments, report)?;
+        let Task::Act(action) = &step.task else { return Ok(Some(self.settings.to_json())) };
+        answer.is_dialog_answered = matches!(**action, Action::AnswerDialog { .. });
+        answer.fields.insert("isNewTab".into(), matches!(**action, Action::Tabs(Tabs::New { .. })).into());
+        // What a script reads costs no reply, so it is not cut. A view is ranked to fit its budget.
+        let budget = budget.or((!matches!(**action, Action::Look { .. })).then_some(Budget::NONE));
+        let mut own = Report::new(self.settings.clone(), budget).in_script();
+        let mut outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+        if let Err(failure) = &outcome
+            && matches!(**action, Action::On { operation: Operation::Click(_), .. })
+            && self.turn_pages_to(&failure.error, report).await
+        {
+            outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+        }
+        tally.steps += usize::from(outcome.is_ok() && own.shows_page());
+        let text = report.absorb(&mut self.session, own, step.style.file.is_some());
+        outcome.map_err(|failure| Fault::Action(Box::new(failure)))?;
+        Ok(text.map(|text| {
+            let value = Value::from(&*text);
+            tally.keep_text(text);
+            value
+        }))
+    }
+
+    /// Looks for a missing name on the later pages of a list whose rows have such names. Says whether a page was turned.
+    async fn turn_pages_to(&mut self, error: &ActionError, report: &mut Report) -> bool {
+        let ActionError::NoMatch { name, tree, miss, .. } = error else { return false };
+        let name = miss.absent_scope.as_ref().unwrap_or(name);
+        if !pager::may_be_on_later_page(tree, name) {
+            return false;
+        }
+        let sought = Sought::Regex(format!(r"/(^|\s){}($|\s)/i", regex::escape(name)));
+        let (before, done, _) =
+            self.act(&Action::Find { sought, rows: 1, pages: MOST_PAGES_TURNED }, None, report).await;
+        report.add_effects(&self.session, &before, &done);
+        let Some(Data::Matches(Matches { paging: Some(paging), .. })) = done.data else { return false };
+        report.note_pages_turned(&self.session, name, paging);
+        paging.pages > 1
+    }
+
+    pub(super) async fn rows_for_script(
+        &mut self,
+        mut arguments: Map<String, Value>,
+        tally: &mut Tally,
+        report: &mut Report,
+    ) -> Result<Value, Fault> {
+        // The name makes it a reading of a table. Nothing is saved.
+        arguments.insert("filename".into(), "rows.json".into());
+        let Task::Act(action) = self.prepare_tool("read", arguments, report)?.0.task else {
+            return Err(ActionError::NoTable.into());
+        };
+        let (before, done, error) = self.act(&action, Some(tally.steps + 1), report).await;
+        report.add_effects(&self.session, &before, &done);
+        let Some(Data::Table(table)) = done.data else { return Err(error.unwrap_or(ActionError::NoTable).into()) };
+        // A script would sum or delete by these rows, so a part of them is an error unless no more was asked for.
+        let has_timed_out = table.paging.is_some_and(|paging| paging.end == PagesEnd::TimedOut)
+            || table.gaps.iter().any(|gap| matches!(gap, Gap::ReadTimedOut { .. }));
+        if has_timed_out {
+            let advice = "filter the list, or save it in parts with pith.read({filename, append: true})";
+            return Err(Fault::said(safe!("time ran out after {} rows; {}", table.rows_read, advice)));
+        }
+        if let Some(paging) = table.paging.filter(|paging| paging.end != PagesEnd::LastPage) {
+            report.note_paging(&self.session, paging);
+        }
+        self.notices.extend(table.gaps.into_iter().map(|gap| Notice { step: None, event: Event::Unreached(gap) }));
+        Ok(serde_json::from_str(&table.sheet.to_json()).unwrap_or_default())
+    }
+}
