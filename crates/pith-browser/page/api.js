@@ -5,6 +5,7 @@ import { methodNamed } from './registry.js';
 import { checkDocument } from './track/document.js';
 import { elementOf } from './track/records.js';
 import './act/field-methods.js';
+import './act/menus.js';
 import './act/methods.js';
 import './capture/methods.js';
 import './locate/methods.js';

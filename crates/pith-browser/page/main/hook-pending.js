@@ -33,6 +33,7 @@ function watchPending(observe) {
   /** Bounds each table here, on a page that sets timers or opens sockets in a loop. */
   const MOST_KEPT = 1000;
   const MOST_LINES = 20;
+  const MOST_IDLE_CALLBACKS = 10;
   /** In ms. The parts of one answer follow each other within this, as the words of a chat do. */
   const BETWEEN_PARTS = 400;
   /** In ms. An answer of many parts reports progress, and its page shows a sign of that after half a second. */
@@ -76,9 +77,20 @@ function watchPending(observe) {
     timers.delete(id);
   });
 
+  /** The callbacks that the action has left for when the browser is idle. Pages enhance their forms then. */
+  let whenIdle = { asked: 0, due: 0 };
+  const requestIdle = window.requestIdleCallback?.bind(window);
+  observe(window, 'requestIdleCallback', () => {
+    const own = whenIdle;
+    // A page that asks for more than a few is working in a loop.
+    if (!acting || ++own.asked > MOST_IDLE_CALLBACKS) return;
+    own.due++;
+    requestIdle(() => own.due--);
+  });
+
   /** Milliseconds until the last timer is due that is no longer than `longest` and is not part of a routine. @param {number} longest */
   function timersLeft(longest) {
-    let left = 0;
+    let left = whenIdle.due;
     for (const { due, delay, kind } of timers.values()) {
       const routine = (idle.get(kind) ?? 0) >= 2 || (during.get(kind) ?? 0) > 4;
       if (delay <= longest && !routine) left = Math.max(left, due - now());
@@ -258,6 +270,7 @@ function watchPending(observe) {
     [acting, loading, began] = [true, false, now()];
     timers.clear();
     during.clear();
+    whenIdle = { asked: 0, due: 0 };
     reads = { whole: 0, parts: 0, at: 0 };
     slices.wasRunning = began - slices.last < BETWEEN_SLICES && began - slices.first > SILENCE;
     for (const line of openLines) {

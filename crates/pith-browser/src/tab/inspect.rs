@@ -119,6 +119,12 @@ impl Tab {
         Ok(found.map(|(id, node)| Located { key: Key { doc, id }, node: Key { doc, id: node }, visible: true }))
     }
 
+    /// The control that opens the one closed menu that has an entry of this name.
+    pub async fn menu_opener_of(&self, doc: u32, name: &str) -> Result<Option<Key>> {
+        let id: u32 = self.ask_in(doc, "menuOpenerOf", name.into()).await?;
+        Ok((id != 0).then_some(Key { doc, id }))
+    }
+
     /// Outlines an element, with further CSS declarations.
     pub async fn highlight(&self, element: Key, style: &str) -> Result<()> {
         self.ask_in::<IgnoredAny>(element.doc, "highlight", json!({"id": element.id, "style": style})).await.map(drop)

@@ -98,6 +98,11 @@ impl Report {
     /// What was read and nothing else, for a script. The client does not see it, so no page counts as seen.
     pub(super) fn outputs_as_text(&mut self, session: &mut Session) -> Option<Safe> {
         let (budget, outputs) = (self.whole_budget(), std::mem::take(&mut self.outputs));
+        if let [Output::View(tree, look)] = &outputs[..] {
+            let text = session.viewer.view(tree, *look, budget);
+            self.script_view = Some((text.clone(), Output::View(tree.clone(), *look)));
+            return Some(text);
+        }
         let text = |output| match output {
             Output::View(tree, look) => session.viewer.view(&tree, look, budget),
             other => self.output(session, other, budget),
@@ -174,6 +179,8 @@ impl Report {
         }
 
         let digest_tokens = replies.digest.saturating_sub(CONFIRMATION_TOKENS).max(Budget::LEAST.tokens);
+        // What a script has read on the way to another screen is its answer.
+        let digest_tokens = if self.has_read && has_moved { digest_tokens.min(GLANCE_TOKENS) } else { digest_tokens };
         let page_tokens = if self.has_read { GLANCE_TOKENS } else { NEW_PAGE_TOKENS.max(digest_tokens) };
         let most_tokens = page_tokens.min(digest_tokens.saturating_mul(LONG_DIGEST_FACTOR)).max(digest_tokens);
         let within = |tokens: usize| budget.and(Budget::tokens(tokens)).less(&address);

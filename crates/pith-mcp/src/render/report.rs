@@ -85,6 +85,8 @@ pub struct Report {
     pub(super) has_switched: bool,
     /// The page before and after each search that scrolled it. What that changed is not news.
     pub(super) scrolled: Vec<(Arc<Tree>, Arc<Tree>)>,
+    /// The last view that a script was given. If it returns that, the client has seen the page.
+    pub(super) script_view: Option<(Safe, Output)>,
     /// The files that a script has saved, each with the words for it.
     pub(super) script_files: Vec<(PathBuf, Safe)>,
 }
@@ -108,6 +110,7 @@ impl Report {
             has_acted: false,
             has_switched: false,
             scrolled: Vec::new(),
+            script_view: None,
             script_files: Vec::new(),
         }
     }

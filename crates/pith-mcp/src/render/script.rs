@@ -12,7 +12,7 @@ use super::performed::Said;
 use super::report::{Failure, Show};
 use super::{Form, Reader, Report, Style};
 
-pub const NOTHING_TO_RESUME: &str = "there is no stopped run to resume; give `code` or `steps`";
+pub const NOTHING_TO_RESUME: &str = "there is no stopped run to resume; start a new one";
 pub const NO_TARGET_TO_CORRECT: &str = "the run did not stop at a target; resume it without one";
 
 /// In characters: an error's message, with the start of a value in it.
@@ -83,6 +83,7 @@ impl Report {
         self.has_acted |= tool.has_acted;
         self.image = tool.image.take().or(self.image.take());
         let text = tool.outputs_as_text(session)?;
+        self.script_view = tool.script_view.or(self.script_view.take());
         if has_saved {
             self.give(text.clone());
         }
@@ -109,6 +110,9 @@ impl Report {
             }
             Returned::Nothing => {}
             Returned::Json(json) => self.give(Safe::block(&session.secrets().hide(json))),
+            Returned::Text(text) if self.script_view.as_ref().is_some_and(|(view, _)| **view == *text) => {
+                self.outputs.extend(self.script_view.take().map(|(_, view)| view));
+            }
             Returned::Text(text) => match ours.iter().find(|ours| ***ours == *text) {
                 Some(ours) => self.give(ours.clone()),
                 None => self.give(script_text(session, text)),

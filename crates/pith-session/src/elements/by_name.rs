@@ -106,6 +106,16 @@ impl<'a> NameSearch<'a> {
                 return self.take_similar(session, &tree, similar);
             }
         }
+        let may_open_menu = self.want == Want::Control && self.sections_opened == 0 && self.phrase.scopes.is_empty();
+        if may_open_menu && named.is_empty() && tree.modal().is_none() && self.began.elapsed() >= BEFORE_A_WORD {
+            let opener = session.tab().await?.menu_opener_of(tree.root.key.doc, &self.phrase.wording.name).await;
+            if let Ok(Some(opener)) = opener
+                && open(session, &tree, opener).await?
+            {
+                self.sections_opened += 1;
+                return Ok(None);
+            }
+        }
         if !last {
             return Ok(None);
         }
@@ -240,6 +250,11 @@ pub(super) async fn by_selector(
 /// Opens the collapsed section that hides a field of this name, and says whether there was one.
 pub(super) async fn open_section(session: &mut Session, tree: &Arc<Tree>, name: &str) -> Outcome<bool> {
     let Ok(Some(key)) = session.tab().await?.opener_of(tree.root.key.doc, name).await else { return Ok(false) };
+    open(session, tree, key).await
+}
+
+/// Presses the control that opens a section or a menu, and says whether that could be done.
+async fn open(session: &mut Session, tree: &Tree, key: Key) -> Outcome<bool> {
     let node = tree.root.get(key).unwrap_or(&tree.root);
     let opener = session.with_locator(Element { key, ..Element::of(node) }).await;
     let tab = session.begin_input().await?;

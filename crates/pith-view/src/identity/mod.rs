@@ -283,14 +283,23 @@ fn name_of(node: &Node) -> Box<str> {
     if node.is_control() { bounded(&node.label()) } else { bounded(&node.name) }
 }
 
+/// A script may give a field suggestions, and a list may make another of its rows the one that takes the keyboard.
+fn has_role(told: &Fingerprint, node: &Node) -> bool {
+    let takes_text = |role: Role| role.is_text_box() || role == Role::Combobox;
+    let is_pressed = |role: Role| matches!(role, Role::Button | Role::Generic | Role::Listitem);
+    node.role == told.role
+        || takes_text(told.role) && takes_text(node.role)
+        || is_pressed(told.role) && is_pressed(node.role) && !told.name.is_empty()
+}
+
 fn has_name(told: &Fingerprint, node: &Node) -> bool {
     // The content of such a control is compared as part of its record.
     if is_named_by_content(node) && told.place.is_some() {
-        return node.role == told.role;
+        return has_role(told, node);
     }
     let name = name_of(node);
     // "Snooze 1 minute" and "10%" are not "Snooze 2 minutes" and "20%", so only an age counts here.
-    node.role == told.role && (name == told.name || ages::are_ages(&told.name, &name))
+    has_role(told, node) && (name == told.name || ages::are_ages(&told.name, &name))
 }
 
 /// Whether a link's address alone says what it does.
