@@ -4,23 +4,23 @@ var Bd=Object.defineProperty;var st=(t,e)=>{for(var n in e)Bd(t,n,{get:e[n],enum
 HTMLSelectElement:T,HTMLSlotElement:D,HTMLTextAreaElement:L,Node:R,ShadowRoot:C,SVGElement:k,Text:O,Boolean:A,Number:b,String:N}=globalThis,
 p=window.getComputedStyle.bind(window);var ui={};st(ui,{NAMED:()=>ye,ariaCache:()=>Et,ariaState:()=>yt,checkedOf:()=>ge,closestOf:()=>U,isCodeTag:()=>De,isDisabled:()=>te,
 isHiddenFromAria:()=>tn,isPresentational:()=>Ze,isStyledAway:()=>jo,matchesCss:()=>S,nativeRole:()=>Uo,resetAria:()=>pt,
-roleOf:()=>ot,statedRole:()=>he,statesTrue:()=>Lt,wordSet:()=>Rt});var li={};st(li,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>Bo,containerOf:()=>Vt,countElements:()=>ie,isTextDrawn:()=>Go,
-isVisible:()=>Ie,ownChildren:()=>Nt,parentOf:()=>H,referredBy:()=>Ot,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>rt,
-sheetsOf:()=>Kn,squash:()=>V,tagOf:()=>G,treeOf:()=>vt,trueProperty:()=>F});var Bo=new WeakMap;function F(t,e){return t instanceof y||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
+roleOf:()=>ot,statedRole:()=>he,statesTrue:()=>Lt,wordSet:()=>It});var li={};st(li,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>Bo,containerOf:()=>Vt,countElements:()=>ie,isTextDrawn:()=>Go,
+isVisible:()=>Ie,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>Ot,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>rt,
+sheetsOf:()=>Kn,squash:()=>V,tagOf:()=>G,treeOf:()=>Rt,trueProperty:()=>F});var Bo=new WeakMap;function F(t,e){return t instanceof y||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
 function G(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:Gd}=h.prototype;function f(t,e){return Gd.
-call(t,e)}function rt(t){let e=t.shadowRoot;return e&&e instanceof C?e:Bo.get(t)??null}function vt(t){return R.prototype.
+call(t,e)}function rt(t){let e=t.shadowRoot;return e&&e instanceof C?e:Bo.get(t)??null}function Rt(t){return R.prototype.
 getRootNode.call(t)}var zd=Object.getOwnPropertyDescriptor(R.prototype,"parentElement")?.get;function Vt(t){let e=zd.call(
 t);if(e)return e;let n=F(t,"parentNode");return n instanceof C?n.host:null}function H(t){let e=F(t,"parentNode");if(!(e instanceof
 h))return e instanceof C?e.host:null;let n=rt(e);return n?n.mode==="open"?F(t,"assignedSlot")??e:[...n.querySelectorAll(
 "slot")].find(o=>o.assignedNodes().includes(t))??e:e}function ut(t){if(t instanceof D){let e=t.assignedNodes();if(e.length)
-return e}return Nt(rt(t)??t)}function Nt(t){let e=[];for(let n=F(t,"firstChild");n;n=F(n,"nextSibling"))e.push(n);return e}
+return e}return vt(rt(t)??t)}function vt(t){let e=[];for(let n=F(t,"firstChild");n;n=F(n,"nextSibling"))e.push(n);return e}
 function X(t,e){let n=F(t,"querySelectorAll").call(t,e),o=new Array(n.length);for(let r=0;r<o.length;r++)o[r]=n[r];return o}
 var sc={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribedByElements","aria-labelledby":"ariaLabel\
-ledByElements"};function Ot(t,e){let n=f(t,e);if(n===""&&e in sc)return[...Reflect.get(t,sc[e])??[]];let o=n&&vt(t);if(!o||
+ledByElements"};function Ot(t,e){let n=f(t,e);if(n===""&&e in sc)return[...Reflect.get(t,sc[e])??[]];let o=n&&Rt(t);if(!o||
 o instanceof h)return[];let r=F(o,"getElementById");return[...new Set(n.trim().split(/\s+/))].flatMap(i=>r.call(o,i)??[])}
 function V(t){return(/[\u200b\u00ad]|[^\S ]| {2}/.test(t)?t.replace(/[\u200b\u00ad]/g,"").replace(/\s+/g," "):t).trim()}
 function Go(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function Ie(t){
-let e=p(t);if(e.display==="contents")return Nt(t).some(o=>o instanceof h?Ie(o):o instanceof O&&Go(o));if(e.visibility!==
+let e=p(t);if(e.display==="contents")return vt(t).some(o=>o instanceof h?Ie(o):o instanceof O&&Go(o));if(e.visibility!==
 "visible"||!h.prototype.checkVisibility.call(t))return!1;let n=h.prototype.getBoundingClientRect.call(t);return n.width>
 0&&n.height>0}function Ft(t){let e=new Map;return n=>{let o=e.get(n);return o===void 0&&e.set(n,o=t(n)),o}}function Kn(t){
 let e=Array.from(F(t,"styleSheets"));try{return[...e,...t.adoptedStyleSheets]}catch{return e}}function ie(){return v.prototype.
@@ -39,7 +39,7 @@ t).direction==="rtl")}function Zd(t){let e=t.getBoundingClientRect();return[null
 t,n);return o.backgroundColor==="rgba(0, 0, 0, 0)"||n&&o.content==="none"?[]:n?[{left:[o.left,o.marginLeft,o.translate].
 map(s=>parseFloat(s)||0).reduce((s,a)=>s+a,e.left+new DOMMatrixReadOnly(o.transform).m41),width:parseFloat(o.width),height:parseFloat(
 o.height)}]:[{left:e.left,width:e.width,height:e.height}]})}var Tn=new WeakMap,cc=!1;function lc(t,e){let n=Object.entries(e).filter(([,o])=>o!==null);Tn.set(t,new Map(n.map(([o,r])=>[
-o,N(r)]))),cc=!0}function se(t,e){return f(t,e)??(cc?Tn.get(t)?.get(e)??null:null)}function Rt(t){return new Set(t.split(/\s+/))}var fc=Rt(`alert alertdialog application article banner blockquote button \
+o,N(r)]))),cc=!0}function se(t,e){return f(t,e)??(cc?Tn.get(t)?.get(e)??null:null)}function It(t){return new Set(t.split(/\s+/))}var fc=It(`alert alertdialog application article banner blockquote button \
 caption cell checkbox code
   columnheader combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure for\
 m
@@ -47,7 +47,7 @@ m
   menuitem menuitemcheckbox menuitemradio meter navigation none note option paragraph presentation progressbar radio
   radiogroup region row rowgroup rowheader scrollbar search searchbox separator slider spinbutton status strong subscrip\
 t
-  superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`),tm=Rt(`\
+  superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`),tm=It(`\
 application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
   menuitem menuitemcheckbox menuitemradio option radio radiogroup row rowheader scrollbar searchbox separator slider
   spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),em="a[href],area[href],details,:is(button,input\
@@ -59,7 +59,7 @@ l],[aria-labelledby]",uc=`:is(article,aside,main,nav,section):not([role]),
 "div"],dd:["dl","div"],div:["dl"],td:["tr"],th:["tr"],tr:["tbody","thead","tfoot","table"],tbody:["table"],thead:["table"],
 tfoot:["table"]},Et=dc();function dc(){return{labels:new Map,excluded:new Map,cellRoles:new Map,presented:new Map,labelledBy:new Map,
 treeLevels:new Map,withFields:new Map,mapPairs:new Map}}function pt(){Et=dc()}function S(t,e){return h.prototype.matches.
-call(t,e)}function U(t,e){for(let n=t;;){let o=h.prototype.closest.call(n,e);if(o)return o;let r=vt(n);if(!(r instanceof
+call(t,e)}function U(t,e){for(let n=t;;){let o=h.prototype.closest.call(n,e);if(o)return o;let r=Rt(n);if(!(r instanceof
 C))return null;n=r.host}}function ot(t){let e=he(t);return!e||Ze(e)&&fi(t)?Uo(t,G(t)):e}function Ze(t){return t==="none"||
 t==="presentation"}function fi(t){return S(t,`${em},${ye},${nm}`)}function he(t){let e=se(t,"role");return e?fc.has(e)?e:
 e.toLowerCase().split(/\s+/).find(o=>fc.has(o))??"":""}function Uo(t,e){switch(e){case"div":case"span":return"";case"a":case"\
@@ -91,7 +91,7 @@ has(t))return Vo(t);let e=he(t),n=yt(t,"aria-checked");if(/checkbox$|radio$|^swi
 e==="treeitem"))return n==="mixed"&&/radio$|^switch$/.test(e)?!1:n??!1}function yt(t,e){let n=se(t,e)?.toLowerCase();if(!(!n||
 n==="undefined"))return n==="mixed"&&(e==="aria-checked"||e==="aria-pressed")?"mixed":n!=="false"}function Lt(t,e){return se(
 t,e)?.toLowerCase()==="true"}function De(t){return t==="script"||t==="style"||t==="noscript"||t==="template"}function jo(t,e){
-let n=G(t);return De(n)||e.display==="none"?!0:n==="slot"||n==="option"&&t.closest("select")?!1:e.display==="contents"?!Nt(
+let n=G(t);return De(n)||e.display==="none"?!0:n==="slot"||n==="option"&&t.closest("select")?!1:e.display==="contents"?!vt(
 t).some(o=>o instanceof h?!tn(o):o instanceof O&&Go(o)):e.visibility!=="visible"||!h.prototype.checkVisibility.call(t)}function tn(t){
 if(jo(t,p(t)))return!0;let e=Et.excluded,n=[],o=!1;for(let r=t;r&&!o;r=Vt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.
 push(r),o=Lt(r,"aria-hidden")||p(r).display==="none"}for(let r of n)e.set(r,o);return o}var Ei={};st(Ei,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>nn,drawingOf:()=>An,elementAt:()=>wt,fillsScreen:()=>ce,
@@ -99,10 +99,10 @@ focusedElement:()=>ht,isDrawn:()=>dt,isPlainlySeen:()=>q,isRestyled:()=>Kt,isSli
 wrapsRestyled:()=>bi});var hi={};st(hi,{fieldsLabelledBy:()=>Yn,fullNameOf:()=>be,generatedText:()=>Pe,labelsOf:()=>et,nameOf:()=>He,nameWithoutValues:()=>dm,
 unescapeCss:()=>Yo});var cm=/^[^,]*(icon|material symbols|google symbols|awesome|glyph)/i;function di(t){return cm.test(t.fontFamily)}function en(t){
 if(t.firstElementChild||(f(t,"class")??f(t,"style")??G(t).match(/-/))===null)return"";let e=t.textContent?.trim()??"";return mi(
-e)&&di(p(t))?e:""}function mi(t){return/^\s*[a-z][a-z\d_-]{1,40}\s*$/.test(t)}var mc=Rt(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem`),Ko=Rt(`caption code definition deletion emphasi\
+e)&&di(p(t))?e:""}function mi(t){return/^\s*[a-z][a-z\d_-]{1,40}\s*$/.test(t)}var mc=It(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem`),Ko=It(`caption code definition deletion emphasi\
 s generic insertion mark paragraph presentation strong
-  subscript superscript term time`),lm=Rt("contentinfo list listitem none region rowgroup table"),fm=new Map([["fieldset",
+  subscript superscript term time`),lm=It("contentinfo list listitem none region rowgroup table"),fm=new Map([["fieldset",
 "legend"],["figure","figcaption"],["table","caption"]]),um=`input:not([type=checkbox],[type=radio]),select,textarea,[ari\
 a-haspopup=listbox],[role=combobox],
   [role=slider],[role=spinbutton]`,pc=200;function He(t,e){let n=(t instanceof I||t instanceof M)&&f(t,"label");if(n&&f(
@@ -110,9 +110,9 @@ t,"aria-label")===null)return V(n);let o=mc.has(e)&&t.firstChild;if(o instanceof
 null&&f(t,"aria-labelledby")===null){let r=V(o.data);if(r&&!rt(t)&&!et(t).length)return en(t)?f(t,"title")??"":r}return Ko.
 has(e)?"":V(qn(t,e,{target:t,seen:new Set,hidden:!1,iconless:!0,via:"",depth:0}))}function be(t,e,n){return Ko.has(e)?"":
 V(qn(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function dm(t,e){return Ko.has(e)?"":V(qn(t,e,{target:t,seen:new Set,
-hidden:tn(t),valueless:!0,via:"",depth:0}))}function et(t){if(!("labels"in t)&&!G(t).includes("-"))return[];let e=vt(t),
+hidden:tn(t),valueless:!0,via:"",depth:0}))}function et(t){if(!("labels"in t)&&!G(t).includes("-"))return[];let e=Rt(t),
 n=Et.labels.get(e);if(!n){Et.labels.set(e,n=new Map);for(let o of X(e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.
-set(r,[o])}}return n.get(t)??[]}function Yn(t){if(f(t,"id")===null)return[];let e=vt(t),n=Et.labelledBy.get(e);if(!n){Et.
+set(r,[o])}}return n.get(t)??[]}function Yn(t){if(f(t,"id")===null)return[];let e=Rt(t),n=Et.labelledBy.get(e);if(!n){Et.
 labelledBy.set(e,n=new Map);for(let o of X(e,`[aria-labelledby]:is(${um})`))for(let r of Ot(o,"aria-labelledby"))!r.contains(
 o)&&!o.contains(r)&&!n.get(r)?.push(o)&&n.set(r,[o])}return n.get(t)??[]}function qn(t,e,n){let o=n.via==="labelledby"?[]:
 Ot(t,"aria-labelledby"),r=pi(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?mm(t,e,n):null;
@@ -129,7 +129,7 @@ w?t.type:"";if(r==="button"||r==="submit"||r==="reset")return o("value")??(r==="
 mit":"Reset");let i=et(t);if(i.length&&e.via!=="labelledby")return pi(i,"label",e);if(r==="file")return"Choose File";if(r===
 "image")return o("alt","title")??"Submit";if(r||n==="textarea"||n==="select")return o("title","placeholder")??"";if(n===
 "img"||n==="area")return o("alt","title")??"";if(n==="output")return o("title")??"";let s=t instanceof k,a=s?"title":fm.
-get(n);if(!a)return null;let c=Nt(t).find(l=>l instanceof h&&G(l)===a);return c instanceof h?pi([c],"label",e):s?n==="a"&&
+get(n);if(!a)return null;let c=vt(t).find(l=>l instanceof h&&G(l)===a);return c instanceof h?pi([c],"label",e):s?n==="a"&&
 o("xlink:title")||null:n==="table"?o("summary")??null:o("title")??""}function hm(t,e){if(e.iconless&&en(t))return"";let n=Pe(
 t,"::before",e.iconless);for(let o of ut(t).concat(Ot(t,"aria-owns")))o instanceof h?n+=hc(o,e):o instanceof O&&(n+=o.data);
 return n+Pe(t,"::after",e.iconless)}function hc(t,e){let n=p(t),o=G(t),i=e.seen.has(t)||e.depth>pc||De(o)||!e.hidden&&(Lt(
@@ -159,12 +159,12 @@ ctiveElement");for(let e;t&&(e=rt(t)?.activeElement);)t=e;return t}function wt(t
 document,t,e);for(let o;n&&(o=rt(n)?.elementFromPoint(t,e))&&o!==n&&B(o,n);)n=o;return n}function B(t,e){for(let n=t;n;n=
 H(n))if(n===e)return!0;return!1}var ki={};st(ki,{Entry:()=>Qo,GONE:()=>We,NO_KIDS:()=>on,countRules:()=>Ti,elementOf:()=>j,entries:()=>J,entryOf:()=>kt,
 idOf:()=>lt,markRestyled:()=>Jn,mutationListeners:()=>$e,nearestWritten:()=>rn,noteMutations:()=>Pt,numberEntry:()=>Ai,observeTree:()=>kn,
-observer:()=>Dt,takeRestyled:()=>Oi,takeScrolled:()=>xi,tidyEntries:()=>Li,touch:()=>gt,touchNext:()=>tr});var Ee=Rt("textbox searchbox combobox spinbutton slider"),xm=new Set([...Ee,...Rt(`link button tab menuitem option treei\
+observer:()=>Dt,takeRestyled:()=>Oi,takeScrolled:()=>xi,tidyEntries:()=>Li,touch:()=>gt,touchNext:()=>tr});var Ee=It("textbox searchbox combobox spinbutton slider"),xm=new Set([...Ee,...It(`link button tab menuitem option treei\
 tem checkbox radio switch
-  menuitemcheckbox menuitemradio`)]),Tm=Rt(`alertdialog application banner complementary contentinfo dialog feed form gr\
+  menuitemcheckbox menuitemradio`)]),Tm=It(`alertdialog application banner complementary contentinfo dialog feed form gr\
 id group list listbox log
   menu menubar navigation radiogroup region search table tablist toolbar tree treegrid iframe img progressbar meter canv\
-as video audio`),Am=Rt("script style noscript template head title meta link datalist option optgroup embed area source t\
+as video audio`),Am=It("script style noscript template head title meta link datalist option optgroup embed area source t\
 rack"),wc=Ft(t=>({tag:Object.keys({[t]:!0})[0],unwalked:Am.has(t),page:t==="html"||t==="body",native:/^(input|select|textarea)$/.
 test(t),opaque:/^(canvas|video|audio|progress|meter)$/.test(t),phrasing:/^(span|b|i|em|strong|sup|sub|small|cite|code|bdi|u|mark)$/.
 test(t),custom:t.includes("-"),rootable:t.includes("-")||/^(div|span|section|article|p)$/.test(t)})),Sc=Ft(t=>({none:t===
@@ -196,11 +196,11 @@ t,{subtree:!0,childList:!0,attributes:!0,characterData:!0});for(let e of["slotch
 transitionend"])EventTarget.prototype.addEventListener.call(t,e,Mm,!0);EventTarget.prototype.addEventListener.call(t,"lo\
 ad",_m,!0),EventTarget.prototype.addEventListener.call(t,"scroll",()=>Si=!0,!0)}}function Mm({target:t}){t instanceof h&&
 gt(t,!0)}function _m({target:t}){t instanceof R&&Jo(t)&&Cc(t)}function Jo(t){return t instanceof HTMLStyleElement||t instanceof
-HTMLLinkElement&&/stylesheet/i.test(t.rel)}function Cc(t){let e=vt(t);e instanceof C?gt(e,!0):Zo=!0}var $e=[];function Pt(t){
+HTMLLinkElement&&/stylesheet/i.test(t.rel)}function Cc(t){let e=Rt(t);e instanceof C?gt(e,!0):Zo=!0}var $e=[];function Pt(t){
 for(let e of $e)e(t);for(let{target:e,type:n,attributeName:o,addedNodes:r,removedNodes:i}of t){let s=n==="characterData"?
 e.parentNode:e;(Jo(s)||Jo(r[0])||Jo(i[0]))&&Cc(e),(n==="childList"||o==="for"||o==="id")&&ym(e),gt(e,n==="attributes"),o&&
 o!=="style"&&tr(e),xc(e)}}function tr(t){let e=J.get(F(t,"nextElementSibling")??document);e&&e.count<Lc&&!e.deep&&gt(e.el,
-!0)}function ym(t){let e=vt(t);if(!(e instanceof C))return;let n=J.get(e.host);n&&n.count<Lc&&!n.deep&&gt(e,!0)}function Ti(){
+!0)}function ym(t){let e=Rt(t);if(!(e instanceof C))return;let n=J.get(e.host);n&&n.count<Lc&&!n.deep&&gt(e,!0)}function Ti(){
 let t=Kn(document),e=t.length;try{for(let n of t)n.href||(e+=n.cssRules.length)}catch{}return e}function gt(t,e){let n=t instanceof
 C?t.host:t,o=J.get(n);for(o&&e&&(o.deep=!0);n;n=H(n)){let r=J.get(n);r&&(r.dirty=!0);for(let s of Oc(n)??[])gt(s,!0);let i=n instanceof
 HTMLLabelElement&&n.control;i&&!B(t,i)&&!J.get(i)?.deep&&J.has(i)&&gt(i,!0)}}var Ln=new Map,Ac=1e4;function Ai(t){t.id||=
@@ -231,7 +231,7 @@ editorInput:()=>lo,extra:()=>tt,extrasOf:()=>us,field:()=>Le,fieldValue:()=>ee,h
 isLeafField:()=>fo,markedName:()=>un,noteBase:()=>ds,onlyLabels:()=>xr,optionNamer:()=>Dn,stateOf:()=>ne,takesLabel:()=>uo,
 viewRole:()=>wr});var Pi={};st(Pi,{cornerOf:()=>an,overlap:()=>Yt});function Yt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
 min(t.bottom,e.bottom)}}function an(t){let e=g(t),n=p(t),o=t.offsetWidth?e.width/t.offsetWidth:1;return{x:e.x+(t.clientLeft+
-parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Hc(t){let e=vt(t),n=Et.mapPairs.get(e);if(n)return n;Et.mapPairs.set(e,n=new Map);let o=new Map(X(e,"map").reverse().
+parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Hc(t){let e=Rt(t),n=Et.mapPairs.get(e);if(n)return n;Et.mapPairs.set(e,n=new Map);let o=new Map(X(e,"map").reverse().
 flatMap(r=>[[f(r,"id"),r],[f(r,"name"),r]]));for(let r of X(e,"img[usemap]")){let i=o.get(f(r,"usemap")?.match(/#(.+)/s)?.[1]??
 "#");i&&!n.has(i)&&dt(r)&&n.set(i,r).set(r,i)}return n}function Cn(t){let e=f(t,"usemap")!==null&&Hc(t).get(t);return e?
 X(e,"area"):[]}function Hi(t){let e=U(t,"map"),n=e&&Hc(e).get(e);return n instanceof HTMLImageElement?n:null}var Dc=41;function $c(t){
@@ -257,16 +257,16 @@ Et.treeLevels.set(e,n=Gm(e)),n.get(t)??0}function Gm(t){let e=new Map;if(t.close
 "[role=group]"))return e;let n=[];for(let o of t.children){if(f(o,"role")!=="treeitem")continue;let r=zm(o);for(;n.length>
 0&&r<n[n.length-1]+Fm;)n.pop();e.set(o,n.length+1),yt(o,"aria-expanded")===!0&&n.push(r)}return e}function zm(t){let e=document.
 createTreeWalker(t,NodeFilter.SHOW_TEXT);for(;e.nextNode()&&!e.currentNode.nodeValue?.trim(););let n=new Range;n.selectNodeContents(
-e.currentNode);let{left:o,right:r}=n.getBoundingClientRect();return p(t).direction==="rtl"?-r:o}var Wi={};st(Wi,{chromaOf:()=>vn,colourName:()=>It,colourOf:()=>it,distanceBetween:()=>Ct,isSignal:()=>Te,looksSame:()=>Be,
+e.currentNode);let{left:o,right:r}=n.getBoundingClientRect();return p(t).direction==="rtl"?-r:o}var Wi={};st(Wi,{chromaOf:()=>vn,colourName:()=>Mt,colourOf:()=>it,distanceBetween:()=>Ct,isSignal:()=>Te,looksSame:()=>Be,
 paintedOver:()=>cn,standsOut:()=>xe});var Gc=12,it=Ft(t=>{if(!t.startsWith("rgb"))return Vm(t);let[e,n,o,r=1]=(t.match(/[\d.]+/g)??[]).map(b);return[e,n,o,r]});
 function Vm(t){let e=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:!0});e.fillStyle="transparent",e.fillStyle=
 t,e.fillRect(0,0,1,1);let n=e.getImageData(0,0,1,1).data;return[n[0],n[1],n[2],n[3]/255]}function cn(t,e){let n=t[3];if(n===
 1)return t;if(n===0||!e)return e;let o=r=>t[r]*n+e[r]*(1-n);return[o(0),o(1),o(2),1]}function xe(t,e,n){return(n?Ct(t,n):
 255)*t[3]*e>Gc}function Ct(t,e){return Math.max(Math.abs(t[0]-e[0]),Math.abs(t[1]-e[1]),Math.abs(t[2]-e[2]))}function Be(t,e){
 return Ct(t,e)<=Gc}function vn([t,e,n]){return Math.max(t,e,n)-Math.min(t,e,n)}var Um=[[15,"red"],[42,"orange"],[68,"yel\
-low"],[172,"green"],[255,"blue"],[325,"purple"],[360,"red"]],jm=14,Km=45,Ym=236;function It(t){let[e,n,o]=t,[r,i]=[Math.
+low"],[172,"green"],[255,"blue"],[325,"purple"],[360,"red"]],jm=14,Km=45,Ym=236;function Mt(t){let[e,n,o]=t,[r,i]=[Math.
 max(e,n,o),vn(t)];if(i<(r>=Ym?jm:Km))return"grey";let s=(e-n)/i+4;return r===e?s=((n-o)/i+6)%6:r===n&&(s=(o-e)/i+2),Um.find(
-([a])=>s*60<a)?.[1]??"red"}function Te(t){return t==="red"||t==="orange"||t==="yellow"||t==="green"}var Gi={};st(Gi,{asksConsent:()=>Fi,hintsOf:()=>to,shownText:()=>Mt,standsForSelect:()=>Bi});var qm=N.raw`cookie \bgdpr\b tracking.technolog ciastecz ev\u00e4ste \u00e7erez kakor informasjonskapsl s\u00fctik
+([a])=>s*60<a)?.[1]??"red"}function Te(t){return t==="red"||t==="orange"||t==="yellow"||t==="green"}var Gi={};st(Gi,{asksConsent:()=>Fi,hintsOf:()=>to,shownText:()=>Nt,standsForSelect:()=>Bi});var qm=N.raw`cookie \bgdpr\b tracking.technolog ciastecz ev\u00e4ste \u00e7erez kakor informasjonskapsl s\u00fctik
   kola\u010di\u0107 pi\u0161kot slapuk s\u012bkdat k\u00fcpsis \u0431\u0438\u0441\u043a\u0432\u0438\u0442\u043a \u043a\u0443\u043a\u0438 \u30af\u30c3\u30ad\u30fc \ucfe0\ud0a4 \u0e04\u0e38\u0e01\u0e01\u0e35\u0e49 \u0915\u0941\u0915\u0940 \u05e2\u05d5\u05d2\u05d9\u05d5\u05ea \u062a\u0639\u0631\u064a\u0641.\u0627\u0644\u0627\u0631\u062a\u0628\u0627\u0637`,
 Xm=N.raw`accept agree allow reject declin got.it \bok(ay)?\b understand akzept zustimm ablehn acept accett
   aceit refus akkoord akcept zgadzam zgod odrzu p\u0159ij souhlas prija s\u00fahlas elfogad godk\u00e4nn godta tillad hyv\u00e4ksy kabul
@@ -284,8 +284,8 @@ x.FLOATING]],Jm=new RegExp(Kc.map(([t])=>t.source).join("|")),nr=new Map;functio
 o=e&W.ID&&!/^(sup|li|a)$/.test(G(t))?f(t,"id"):null;return(n?jc(n):0)|(o?jc(o==="header"?"#header":o):0)}function jc(t){
 let e=nr.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase().
 split(/\s+/))if(!(!Jm.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of Kc)o.test(n)&&(e|=r);return nr.
-size>5e3&&nr.clear(),nr.set(t,e),e}function Fi(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=Mt(t.el,4e3);return Vc.
-test(e)&&Uc.test(e)}function Mt(t,e){let n="";for(let o=[t];o.length&&n.length<e;){let r=o.pop();if(r instanceof O&&(n+=
+size>5e3&&nr.clear(),nr.set(t,e),e}function Fi(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=Nt(t.el,4e3);return Vc.
+test(e)&&Uc.test(e)}function Nt(t,e){let n="";for(let o=[t];o.length&&n.length<e;){let r=o.pop();if(r instanceof O&&(n+=
 r.data),!(r instanceof h))continue;let{display:i}=p(r);if(!(i==="none"||De(G(r)))){i!=="inline"&&(n+=" ");for(let s of ut(
 r).reverse())o.push(s)}}return V(n)}function Bi(t){let e=t.previousElementSibling??t.parentElement?.previousElementSibling;
 return e instanceof T&&!q(e)&&!t.querySelector("[role=combobox i]:not(input)")}var ji={};st(ji,{handleName:()=>Vi,iconName:()=>Rn,isArrow:()=>Ui,isGlyph:()=>In,isLibraryIcon:()=>rr,pictureName:()=>or,
@@ -348,12 +348,12 @@ i))?"":He(o,"group")}function Lp(t){let e=t;for(let n=0;e&&n<wp;n++,e=H(e)){if(e
 e,t);let o=F(e,"previousElementSibling");if(o&&S(o,"select,textarea,input")&&!q(o)){Se(et(o)[0]??o,t);let i=V(et(o)[0]?.
 textContent??f(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
 1&&G(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&!r.control?.matches("[type=checkbox],[type=radio]")&&(!r.
-control||!q(r.control)||t.contains(r.control)))return Se(r,t),Mt(r,Op);if(dt(o)&&oo(o,Ge))return""}return""}function kp(t,e){
+control||!q(r.control)||t.contains(r.control)))return Se(r,t),Nt(r,Op);if(dt(o)&&oo(o,Ge))return""}return""}function kp(t,e){
 let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)==="th")return"";if(n&&o&&G(o)==="th"&&o.colSpan===
-1)return Se(o.closest("thead")??n,e),Mt(o,cr);let r=t.previousElementSibling;return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&
-!oo(r,Ge))||t.querySelector(Ge)!==(S(e,Ge)?e:null)?"":(Se(r,e),Mt(r,cr))}function lr(t,e,n){let o=t;for(let r=0;o&&r<Sp&&
+1)return Se(o.closest("thead")??n,e),Nt(o,cr);let r=t.previousElementSibling;return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&
+!oo(r,Ge))||t.querySelector(Ge)!==(S(e,Ge)?e:null)?"":(Se(r,e),Nt(r,cr))}function lr(t,e,n){let o=t;for(let r=0;o&&r<Sp&&
 !S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&rl(i);)i=F(i,e);if(!i)continue;if(i instanceof h&&oo(i,el))return"";
-let s=i instanceof h&&n?il(i):i,a=s instanceof h?Mt(s,cr+1):V(s.nodeValue??"");return a.length>cr||!/\p{L}/u.test(a)||!Cp(
+let s=i instanceof h&&n?il(i):i,a=s instanceof h?Nt(s,cr+1):V(s.nodeValue??"");return a.length>cr||!/\p{L}/u.test(a)||!Cp(
 i,o,n)||f(t,"placeholder")&&!Np(i,a)?"":(Se(i,t),a)}return""}function rl(t){return t instanceof h?!dt(t)||!/[^\s*:]/.test(
 F(t,"textContent")??"")&&!oo(t,el):!(t instanceof O)||!/[^\s*:]/.test(t.data)}function il(t){let e=F(t,"firstElementChil\
 d"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).display!=="inline"?
@@ -396,7 +396,7 @@ boldShare:o&&r/o,startsBold:i}}function Ji(t){let e=p(t);return t instanceof k?i
 e.fill):it(e.color)}var Pp=3e3,Hp=60,$p=200;function hl(t){let{length:e}=t.getElementsByTagName("*");if(e===0||e>Pp)return"";let n=pl(t,p(t)),
 o=[],r=[],[i,s]=["",!1];function a(){let m=r.map(Fp).join("").trim();m&&(s||=i!==""||r.some(({text:d,marks:P,href:K})=>(P||
 K)&&d.trim()),o.push(i+m),i=""),r=[]}function c(m,d){let P=d.marks.filter(z=>!n.includes(z)).join(" "),K=r.at(-1);K?.marks===
-P&&K.href===d.href?K.text+=m:r.push({text:m,marks:P,href:d.href})}function l(m,d){for(let P of Nt(m))P instanceof O?c(P.
+P&&K.href===d.href?K.text+=m:r.push({text:m,marks:P,href:d.href})}function l(m,d){for(let P of vt(m))P instanceof O?c(P.
 data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),d):P instanceof h&&d.depth<Hp&&u(P,d)}function u(m,d){let[P,K]=[p(
 m),G(m)];if(P.display==="none"||P.visibility==="hidden")return;if(K==="br")return a();let z=P.display==="table-cell",Q=!z&&
 !/^(inline|contents)/.test(P.display);Q&&a(),z&&m.previousElementSibling&&c(" | ",d);let St=Wp(m,K,d.lists);i+=St;let Y=d.
@@ -474,7 +474,7 @@ height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,
 m=e-Bt(u,e)-Bt(c,e),d=n-Bt(a,n)-Bt(l,n);return m<=1||d<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
 split(" ").some(c=>/^\d/.test(c)&&Bt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
 ", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Bt(a,e)))<=1||s(i.map(([,a])=>Bt(a,n)))<=
-1}var hh=Rt("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Er=".mona\
+1}var hh=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Er=".mona\
 co-editor,.CodeMirror,.cm-editor,.ace_editor",gh=2e5,bh=160,vl=2e3;function wr(t,e,n){if(e==="iframe"||e==="frame"||e===
 "object"&&t.contentWindow)return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;
 if(n&W.CLASS&&qt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&Cn(t).length)
@@ -498,7 +498,7 @@ fo(t,wr(t,G(t),qo(t)))?t.innerText.replace(/\n+$/,""):"")}function Ml(t,e){let n
 let{field:n,toggle:o}=le(e);return n||o||t instanceof w||t instanceof T}function Sh(t,e){return e==="combobox"||e==="but\
 ton"&&f(t,"aria-haspopup")==="listbox"}function un(t,e){if(e==="textbox"&&qt(t))return V(f(lo(t)??t,"aria-label")??"").split(
 /[;.]/)[0]||no(t,!1)||"Editor";let n=Sh(t,e)?Ot(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||a===t&&e==="button"&&
-f(t,"aria-label")!==null),r;if(o.length===n.length?r=He(t,e):r=o.map(a=>Mt(a,bh)).join(" ")||(e==="combobox"?"":He(t,e)),
+f(t,"aria-label")!==null),r;if(o.length===n.length?r=He(t,e):r=o.map(a=>Nt(a,bh)).join(" ")||(e==="combobox"?"":He(t,e)),
 /[\ue000-\uf8ff]/.test(r)&&(r=V(r.replace(/[\ue000-\uf8ff]/g,""))),!uo(t,e))return r;let i=f(t,"placeholder")??f(t,"aria\
 -placeholder")??f(t,"data-placeholder")??"",s=r===V(i)&&f(t,"aria-label")===null&&et(t).length===0;return r&&!s?r:no(t,le(
 e).toggle)||r||i||ol(t)}function Or(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="audio"?V(f(t,"aria-label")??
@@ -550,7 +550,7 @@ replace(/[.,]$/,""),r=!/^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(n)&&/,|\..*\./.tes
 ",","."):n.replaceAll(",",""));return/^\s*\p{Sc}?[-\u2212]/u.test(t)?-i:i}function mo(t){return t.replace(/[^\p{L}\p{N}]/gu,
 "").toLowerCase()}function Mh(t,e){let[n,o]=t.trim().startsWith("+")?[t,e]:[e,t],r=mo(o).replace(/^0/,""),i=mo(n).length-
 r.length;return/^\s*\+[^\p{L}]*$/u.test(n)&&!o.includes("+")&&r.length>=Ih&&i<=Rh&&mo(n).endsWith(r)}function _h(t,e,n){
-let o=n.endsWith(e)?n.slice(0,n.length-e.length):"";if(!/[,; ]$/.test(o))return!1;let r=ue(t,gs),i=Mt(r.length>gs?r[gs]:
+let o=n.endsWith(e)?n.slice(0,n.length-e.length):"";if(!/[,; ]$/.test(o))return!1;let r=ue(t,gs),i=Nt(r.length>gs?r[gs]:
 document.body,vh);return o.split(/[,; ]+/).every(s=>i.includes(s))}function bs(t,e,n){let o=t instanceof w||t instanceof
 L||qt(t),r=l=>o?l.replace(/\r\n?/g,`
 `):V(l);if(r(e)===r(n))return"same";if(Xt(t)||qt(t))return"different";let i=l=>/\d/.test(l)?b(l.replace(/[^\d.-]/g,"")):
@@ -726,7 +726,7 @@ c,Zs)!==null||oa(c),n=c=>(c.textContent??"").trim().length<=Qs,o=ia(t).find(wg),
 if(o&&n(r)&&!pn(o,yr).length)return[{el:r,isError:e(r)}];if(n(t)&&!pn(t,yr).length&&Og(t))return[{el:t,isError:e(t)}];let i=[
 t,...pn(t,"*").slice(0,Math.ceil(pg/zn.size))],s=c=>c.firstChild instanceof O&&n(c),a=c=>S(c,Zs)||s(c)&&Sg(c);return i.filter(
 a).map(c=>({el:c,isError:!0}))}function Tg(t){return p(t).display==="inline"}function df(t){if(!t.isConnected||!q(t)||S(
-t,bg))return"";let e=Mt(t,Qs+1);return e.length<=Qs&&/\p{L}/u.test(e)?e:""}function mf(t){if(t!==ht()||!S(t,":user-inval\
+t,bg))return"";let e=Nt(t,Qs+1);return e.length<=Qs&&/\p{L}/u.test(e)?e:""}function mf(t){if(t!==ht()||!S(t,":user-inval\
 id"))return"";let e=V(et(t)[0]?.textContent??f(t,"aria-label")??f(t,"name")??""),{validationMessage:n}=t;return e?`${e}:\
  ${n}`:n}function Ag({text:t,since:e,isError:n}){let o=performance.now();if(o-e<lf)return!1;let i=performance.getEntriesByType(
 "resource").some(({responseEnd:s})=>o-s<ug);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function cf(t,e,n){let o=n?mf(t):df(
@@ -792,14 +792,14 @@ stringify(g(s))))break}let c=Ue(r);for(let[l,u]of Ug){if(c&&!(c instanceof h))br
 instant"}),await nt(),i=!0,Ne(t),c=Ue(j(t))}if(i&&Ne(t),n&&(!c||c instanceof h)){let l=zt(r).boxes[0]??g(s);return{x:l.x+
 l.width/2,y:l.y+l.height/2}}return c?c instanceof h?Cf(c,r):{...c,hasWaited:i||o}:{problem:kt(r).controls?"filledByContr\
 ols":"outsideViewport"}}function Cf(t,e){if(B(e,t)&&!S(t,"dialog"))return{problem:"takesNoClicks"};let n=t;for(let i=H(t);i&&
-!B(e,i);i=H(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=dialog]")].findLast(q);o&&!B(e,o)&&!Mt(n,20)&&
-(n=o);let r=kt(n).written?n:t;return{cover:rn(r),text:Mt(n,200).slice(0,80)}}async function pa({id:t,x:e,y:n,test:o}){let r=j(
+!B(e,i);i=H(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=dialog]")].findLast(q);o&&!B(e,o)&&!Nt(n,20)&&
+(n=o);let r=kt(n).written?n:t;return{cover:rn(r),text:Nt(n,200).slice(0,80)}}async function pa({id:t,x:e,y:n,test:o}){let r=j(
 t),i=()=>{let c=an(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&wt(s.x,s.y)!==r&&(Ve(t),r.scrollIntoView({block:"\
 center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"\
 instant"}),await nt().then(nt).then(nt),Ne(t),s=i());let a=o?wt(s.x,s.y):r;return a===r?s:a?Cf(a,r):{problem:"outsideVie\
 wport"}}var Nf=1e3;function vf(t){let{x:e,y:n}=g(t);for(let o of Bn(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
 height].map(Math.round).join()}var Rf=t=>t&&[f(t,"class"),f(t,"style"),t.textContent].join(),ga=t=>S(t,"canvas,:has(> ca\
-nvas)"),ft=null,ba=[];function If(t){let e=Jt(t);if(!e)throw new Error(We);return e}function Mf(t,{x:e,y:n}){return vt(t).
+nvas)"),ft=null,ba=[];function If(t){let e=Jt(t);if(!e)throw new Error(We);return e}function Mf(t,{x:e,y:n}){return Rt(t).
 elementsFromPoint(e,n).some(o=>B(o,t))}function Yg(t,e,n){let o=Yt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
 let r=_r(t,e);return r!==null&&!B(n,r.own)}function Ea(t){t.preventDefault(),t.stopImmediatePropagation()}var gn=null;function _f(t){
 if(!gn||!t.isTrusted)return;let e=gn,n=t.composedPath(),o=n.find(s=>s instanceof h),r=!!o&&S(o,"input[type=file]:enabled")&&
@@ -979,7 +979,7 @@ for(let[r,i]of ka)(!t||r===t)&&ka.delete((i.cancel(),r));if(e===null)return;let 
 cssText=`outline: 3px solid #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),
 n.getPropertyValue(r)]));ka.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=Bb(t);
 e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??
-"").sort().map(r=>({name:r,value:o.getItem(r)}))}});xt(yf);xt(fu);var Gb=300,zb=60,Vb=2,Ub=12,jb=Rt("id href title alt src value name for datetime aria-label"),jr=class t{constructor(){this.
+"").sort().map(r=>({name:r,value:o.getItem(r)}))}});xt(yf);xt(fu);var Gb=300,zb=60,Vb=2,Ub=12,jb=It("id href title alt src value name for datetime aria-label"),jr=class t{constructor(){this.
 inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
 get(e);return n||this.inner.set(e,n=new t),n}},gu=new jr,bu=0,Ca=0;function Eu(t){gu=new jr,bu=t?zb:Gb,Ca++}function wu(t,e,n,o){
 if(bu-- >0)return ao(t,e,n,o);let r=Kr(t);if(r.seen>=Vb&&!r.hasException)return Ht.SEEN;let i=ao(t,e,n,o);return i===Ht.
@@ -989,16 +989,16 @@ t.likenedIn=Ca,t.likeness=o}function Kb(t){let e="";for(let n of we.call(t)){if(
 includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Su=40,Ou=48,Na=110,Yb=1.5,xu=80,qb=.2,Tu=4;function Au(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
 return t.map(({boldShare:o,startsBold:r})=>e&&o>=qb||n&&r?"bold":"")}function Lu(t,e){return Ct(t.fill,e.fill)>0||!Be(t.
 ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function ku(t,e,n){let o=n&&Xb(t)||[Jb(t,e)],r=t.length<(n?Tu:3),
-i=({fill:m})=>o.some(d=>{let P=It(m)==="grey"&&Ct(m,d)<Su;return Be(m,d)||r&&P}),s=t.filter(i),a=new Set(t.filter(m=>!i(
-m)).map(({fill:m})=>It(m)));a.delete("grey");let c=va(s.map(({ink:m})=>m)),l=t.map(({edge:m})=>m).sort((m,d)=>m-d)[t.length-
-1>>1],u=(m,d)=>m==="red"||m!=="grey"&&d||n&&Te(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*Yb+xu;if(!i(m)){let z=It(
+i=({fill:m})=>o.some(d=>{let P=Mt(m)==="grey"&&Ct(m,d)<Su;return Be(m,d)||r&&P}),s=t.filter(i),a=new Set(t.filter(m=>!i(
+m)).map(({fill:m})=>Mt(m)));a.delete("grey");let c=va(s.map(({ink:m})=>m)),l=t.map(({edge:m})=>m).sort((m,d)=>m-d)[t.length-
+1>>1],u=(m,d)=>m==="red"||m!=="grey"&&d||n&&Te(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*Yb+xu;if(!i(m)){let z=Mt(
 m.fill),Q=z==="grey"&&Cu(m)?"dimmed":u(z,a.size>1);return d&&Q===z&&a.size>1?`${z} highlighted`:Q}if(d)return"highlighte\
-d";if(!c||Ct(m.ink,c)<Ou)return"";let P=It(m.ink);return Ct(m.ink,m.fill)<Ct(c,m.fill)&&(P==="grey"||P===It(c))?"dimmed":
+d";if(!c||Ct(m.ink,c)<Ou)return"";let P=Mt(m.ink);return Ct(m.ink,m.fill)<Ct(c,m.fill)&&(P==="grey"||P===Mt(c))?"dimmed":
 u(P,!1)})}function Cu({ink:t,fill:e}){return Ct(t,e)<Na}function va(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),n+=
 Be(o,e)?1:-1;return t.filter(o=>Be(o,e)).length*2>t.length?e:void 0}function Xb(t){if(t.length<Tu)return null;let[e,n]=[
-0,1].map(r=>va(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),o=r=>!Te(It(r));return e&&n&&o(e)&&o(n)&&Ct(e,n)<Su?[e,n]:null}
-function Jb(t,e){let n=va(t.map(({fill:s})=>s));if(n&&It(n)==="grey"&&Ct(n,e)<Na)return n;let o=({fill:s})=>Ct(s,e)+vn(s),
-r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&It(r.fill)==="grey"&&Cu(r)?n:Te(It(r.fill))&&t.some(({fill:s})=>!Be(s,r.fill))?
+0,1].map(r=>va(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),o=r=>!Te(Mt(r));return e&&n&&o(e)&&o(n)&&Ct(e,n)<Su?[e,n]:null}
+function Jb(t,e){let n=va(t.map(({fill:s})=>s));if(n&&Mt(n)==="grey"&&Ct(n,e)<Na)return n;let o=({fill:s})=>Ct(s,e)+vn(s),
+r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&Mt(r.fill)==="grey"&&Cu(r)?n:Te(Mt(r.fill))&&t.some(({fill:s})=>!Be(s,r.fill))?
 e:r.fill}function Nu(t,e,n){if(Be(t.fill,e.fill)&&Ct(t.ink,e.ink)<Ou&&Math.abs(t.edge-e.edge)<xu&&t.boldShare===e.boldShare)
 return"";let r=({fill:i,ink:s,edge:a,boldShare:c})=>2*(Ct(i,n)+vn(i)+vn(s))+Ct(s,i)+a+c*Na;return r(e)>r(t)?"highlighted":
 "dimmed"}var Ke="selected",Ia=600,Yr=60,Qb=130,Zb=6,tE=8,eE="a[href],button,input,[role=button],[role=link]",nE=":disabled,[aria-\
@@ -1069,42 +1069,43 @@ e,o=[n.parentElement,n].find(a=>a&&NE.test(f(a,"class")??"")&&!a.textContent?.tr
 some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||f(n,"alt"))return null;if(t.pseudoElement)
 return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=xE&&Math.max(i,s)<=TE?n:null}function ju(t,e){let n=it(e.backgroundColor);
 if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<Vu||o>AE||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
-i)<(i.endsWith("%")?50:o/2))return"";let s=It(n),a=U(t,"label,[aria-checked],[role=slider]")||Ha(t),c=s==="grey"&&n[0]===
+i)<(i.endsWith("%")?50:o/2))return"";let s=Mt(n),a=U(t,"label,[aria-checked],[role=slider]")||Ha(t),c=s==="grey"&&n[0]===
 255;return a||c?"":`${s} dot`}function Ku(t,e){let n=`${e} ${f(t,"class")} ${f(t,"title")} ${t.innerHTML}`;if(n.length>CE)
 return"";let o=$a.get(n);return o===void 0&&$a.set(n,o=RE(t,e)),o}function RE(t,e){let n=X(t,"*").filter(dt),o=n.find(u=>{
 let{width:m,height:d}=g(u);return Math.min(m,d)>=Vu&&Math.max(m,d)<=LE&&ze(u)}),r=e?or(t):"";if(zu.test(r)&&/^[a-z_]+$/.
 test(t.textContent?.trim()??""))return r;let i=o?V(t.innerText??""):"";if(i&&i.length<=kE&&!r.startsWith(i.replaceAll("_",
 " ")))return i;if(!e)return"";let s=[t,...n].map(u=>Pe(u,"::before")+Pe(u,"::after")),a=V(s.join("").replace(/[\ue000-\uf8ff]/g,
-""));if(a||!o)return a;let c=ln(t);if(c||zu.test(r))return c||r;let l=It(Ji(zi(t)[0]??o));return Te(l)&&G(o)!=="img"?`${l}\
+""));if(a||!o)return a;let c=ln(t);if(c||zu.test(r))return c||r;let l=Mt(Ji(zi(t)[0]??o));return Te(l)&&G(o)!=="img"?`${l}\
  ${r||"icon"}`:""}function Yu(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.kids[0]:t;if(!((t.has|e.has)&(W.CLASS|
 W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Kr(e);return n.colour??=IE(t.el,e.el,t.parent.el)}function IE(t,e,n){
-let o=c=>{let l=c&&it(p(c).backgroundColor);return l?.[3]?It(l):""},r=c=>It(it(p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&
+let o=c=>{let l=c&&it(p(c).backgroundColor);return l?.[3]?Mt(l):""},r=c=>Mt(it(p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&
 i===o(n.lastElementChild);if(Te(i)&&!s)return i;if(e!==t&&o(e)||S(e,"code,a"))return"";let a=r(e);return Te(a)&&a!==r(n)?
 a:""}var qu=v.prototype.getElementsByTagName.call(document,"label"),Wa=new Map;function Xu(){let t=Wa;Wa=new Map;for(let e=0;e<
 qu.length;e++){let n=qu[e],o=n.control??H(n);Wa.set(n,o),t.get(n)===o?t.delete(n):o&&gt(o,!0)}for(let e of t.values())e&&
 gt(e,!0)}var ME=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function Ju(t,e){let n=f(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
 test(n))return x.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>ME.test(
-f(i,"class")??""))?x.CURRENT:0}var Qu=1e3,Zu=300;function td(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=ed(t);return s&&rt(s.el)&&
-vt(r)===rt(s.el)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?e:!(o&$.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.
-trim()&&!r.matches("img")}function ed(t){let e=t.parent;for(;e&&!le(e.role).acting;)e=e.parent;return e}function nd(t,e,n,o,r){
-return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?(r&$.DELEGATED)!==0||Pa(t,e,n):e===""&&o.boxed&&Pa(t,e,n)}
-function od(t){return Bi(t)?"combobox":Fa(t)?"switch":""}function Fa(t){let e=()=>t.querySelector("input")??t.parentElement?.
-querySelector(":scope > input[type=checkbox]"),n=!t.textContent?.trim()&&Vo(t)!==void 0&&!U(t,"label")&&!e();return n?xn.
-add(t):xn.delete(t),n}function rd(t,{part:e,pointed:n,listens:o,member:r}){return e.neverClickable||e.series||t.has&W.ID&&
-(t.kind.tag==="label"||Yn(t.el).length>0)&&!t.controls&&(t.kind.tag!=="label"||!n)||!n&&t.size===1&&/[/.:,]/.test(t.el.textContent??
-"")||!n&&e.role.endsWith("cell")?!1:t.controls?!(t.size>sd(t))||t.kind.tag==="label"?!1:n?t.size<Qu:(o?Da(t.el):r&&e.role===
-"listitem")&&!t.fields&&e.role!=="columnheader"&&t.size<Zu:t.size<(n?Qu:Zu)}function id(t,e){let n=t.size&&!e.trim()?ed(
-t):null;return n?.role!=="treeitem"?!1:(n.face??=t.el,!0)}function sd(t){return t.kids.reduce((e,n)=>e+(n.control?n.size:
-n.controls?sd(n):0),0)}function ad(t,{style:e,pointed:n},o){return t.controls&&!o?!1:Gu(t.el,e,n||o!=="")&&!Ae(t)}var _E=20,cd=`>
-`,yE=`<0	generic	0
+f(i,"class")??""))?x.CURRENT:0}var _E=200,Qu=1e3,Zu=300;function td(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=ed(t);return s&&rt(
+s.el)&&Rt(r)===rt(s.el)||s?.role==="button"&&!Nt(s.el,_E)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
+e:!(o&$.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.trim()&&!r.matches("img")}function ed(t){let e=t.parent;for(;e&&!le(
+e.role).acting;)e=e.parent;return e}function nd(t,e,n,o,r){return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?
+(r&$.DELEGATED)!==0||Pa(t,e,n):e===""&&o.boxed&&Pa(t,e,n)}function od(t){return Bi(t)?"combobox":Fa(t)?"switch":""}function Fa(t){
+let e=()=>t.querySelector("input")??t.parentElement?.querySelector(":scope > input[type=checkbox]"),n=!t.textContent?.trim()&&
+Vo(t)!==void 0&&!U(t,"label")&&!e();return n?xn.add(t):xn.delete(t),n}function rd(t,{part:e,pointed:n,listens:o,member:r}){
+return e.neverClickable||e.series||t.has&W.ID&&(t.kind.tag==="label"||Yn(t.el).length>0)&&!t.controls&&(t.kind.tag!=="la\
+bel"||!n)||!n&&t.size===1&&/[/.:,]/.test(t.el.textContent??"")||!n&&e.role.endsWith("cell")?!1:t.controls?!(t.size>sd(t))||
+t.kind.tag==="label"?!1:n?t.size<Qu:(o?Da(t.el):r&&e.role==="listitem")&&!t.fields&&e.role!=="columnheader"&&t.size<Zu:t.
+size<(n?Qu:Zu)}function id(t,e){let n=t.size&&!e.trim()?ed(t):null;return n?.role!=="treeitem"?!1:(n.face??=t.el,!0)}function sd(t){
+return t.kids.reduce((e,n)=>e+(n.control?n.size:n.controls?sd(n):0),0)}function ad(t,{style:e,pointed:n},o){return t.controls&&
+!o?!1:Gu(t.el,e,n||o!=="")&&!Ae(t)}var yE=20,cd=`>
+`,DE=`<0	generic	0
 >`,Zr=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function Qr(t){let e=E.text;if(!e)return;E.text="";let n=Zr.test(
 e);n&&(e=e.replace(/\s+/g," ")),E.inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&ld(n?Le(e):e)}function ld(t){E.out.push(
 '"'+t),E.inline=!0,E.children++}function wn(t){t&&(E.text+=E.last=t)}function ti(t){t&&!(E.text&&E.last.endsWith(t))&&wn(
 t)}function Ga(t,e,n,o,r){let{length:i}=n.trim();if(i===0&&t.el instanceof k&&t.kind.tag!=="text")return;if(i===0||o&($.
 INVISIBLE|$.ANNOUNCED|$.CANVAS))return Qt(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&mi(n)&&en(t.el))return E.respelt++,
-Qt(" ",o,r);t.hasText=!0;let s=wu(t,r,e,i);if(s===Ht.SEEN)return Qt(n,o,r);if(s===Ht.STRUCK)return DE(n,o,r);t.unseen+=i,
+Qt(" ",o,r);t.hasText=!0;let s=wu(t,r,e,i);if(s===Ht.SEEN)return Qt(n,o,r);if(s===Ht.STRUCK)return PE(n,o,r);t.unseen+=i,
 t.state||=ne(t),s===Ht.UNSEEN?E.unseen+=i:t.kind.rootable&&Ri(t.el),o&$.PRE?Qt(n.replace(/[^\n]/g,""),o,r):i<n.length&&Qt(
-" ",o,r)}function DE(t,e,n){if(E.marks++,e&($.DELETION|$.PRE))return Qt(t,e,n);/^\s/.test(t)&&Qt(" ",e,n),Qr(!1),E.out.at(
+" ",o,r)}function PE(t,e,n){if(E.marks++,e&($.DELETION|$.PRE))return Qt(t,e,n);/^\s/.test(t)&&Qt(" ",e,n),Qr(!1),E.out.at(
 -1)===cd?E.out.pop():E.out.push(`<0	deletion	${x.INLINE}`),Qt(t.trim(),e,n),Qr(!1),E.out.push(cd),/\s$/.test(t)&&Qt(" ",
 e,n)}function Io(t,e){Sn(!0,e),E.out.push(`<0	${t}
 >`),E.inline=!0,E.children++}function Qt(t,e,n){if(!(e&$.INVISIBLE||E.size>33554432)){if(e&$.SORTER&&(t=t.replace(mr,"")),
@@ -1112,20 +1113,20 @@ t.length>33554432&&(t=t.slice(0,33554433)),e&$.CONTROL&&E.said.length<2e3&&(E.sa
 PRE?t:t&&" ");if(E.size+=t.length,!Zr.test(t))return wn(t);if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
 n.whiteSpace))return wn(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
 `))wn(o),Mo(e)}}function Mo(t){if(t&$.CONTROL&&(E.said+=" "),t&$.PRE)return wn(`
-`);Qr(!0),E.inline&&(E.out.push(yE),E.inline=!1,E.children++)}function Sn(t,e){if(!(e&$.PRE))return Qr(!t);E.text&&ld(Le(
+`);Qr(!0),E.inline&&(E.out.push(DE),E.inline=!1,E.children++)}function Sn(t,e){if(!(e&$.PRE))return Qr(!t);E.text&&ld(Le(
 E.text)),E.text=""}function fd(t,e,n){if(!E.text||n&$.PRE||!/\d/.test(E.last.at(-1)??""))return;let o=gl(t,e,E.text.slice(
--_E));o&&(wn(o),n&$.CONTROL&&(E.said+=o),E.respelt++)}var PE=60,HE=40;function ud({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
-"button"||et(t).length))return!1;let r=E.said.trim();return E.said===t.textContent&&!Zr.test(r)&&!In(r)}function $E(t){let e=V(
-t.el.textContent??"");return e.length<=PE&&!co(t)?e:""}function _o(t,e){if(E.out.length=e+1,t.kids===on)return;let n=[...t.
+-yE));o&&(wn(o),n&$.CONTROL&&(E.said+=o),E.respelt++)}var HE=60,$E=40;function ud({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
+"button"||et(t).length))return!1;let r=E.said.trim();return E.said===t.textContent&&!Zr.test(r)&&!In(r)}function WE(t){let e=V(
+t.el.textContent??"");return e.length<=HE&&!co(t)?e:""}function _o(t,e){if(E.out.length=e+1,t.kids===on)return;let n=[...t.
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function dd(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=V(E.said),c=t.controls===1&&!t.fields&&E.lead===" "&&!Ee.has(e)&&!s.querySelector("input");c&&(t.controls=
 0);let l=t.controls?E.lead.trim()||(E.lead?"":a):a;if(Ee.has(e))return t.controls||_o(t,n),{name:un(s,e),extras:o.startsWith(
 "	v")?o:tt("v",l)+o};if(t.controls)return{name:V(f(s,"aria-label")??"")||l,extras:o};let u=r&&!S(s,ye)&&!In(a)&&a||un(s,
 e)||a||Rn(s),m=In(u)?ln(s):"";if(m&&m!==u)return{name:m,extras:o};if(i&&!c&&!le(e).toggle)return{name:u,extras:o};u===`${a}\
  ${a}`&&(u=a);let d=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(u===a||c||a.length<2e3&&d(u).includes(d(a)))&&
-_o(t,n),{name:u,extras:o}}function md(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=HE&&In(V(r.textContent??""))?ln(r):"";
-let i=o&&$E(t)||Rn(r);if(!i&&!t.controls){if(n&$.TABLE&&U(r,"th,[role=columnheader]"))return null;n&($.POINTER|$.CONTROL)||
-(i=nl(r,e.style)),i||=Vi(e.style.cursor)}return ad(t,e,i)?i:null}var WE=200;function hd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,u=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
+_o(t,n),{name:u,extras:o}}function md(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=$E&&In(V(r.textContent??""))?ln(r):"";
+let i=o&&WE(t)||Rn(r);if(!i&&!t.controls){if(n&$.TABLE&&U(r,"th,[role=columnheader]"))return null;n&($.POINTER|$.CONTROL)||
+(i=nl(r,e.style)),i||=Vi(e.style.cursor)}return ad(t,e,i)?i:null}var FE=200;function hd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,u=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
 "area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&gi(i))return-1;if(s==="img"&&f(i,"usemap")!==null&&(t.state=
 ne(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(u|=$.INVISIBLE),m=n.opacity!=="0"||zo(i,n),!m&&
 !(u&$.INVISIBLE)&&pd(i,r)),m&&o.boxed&&!c){let{position:d}=n;t.floats=d==="absolute"||d==="fixed",t.clips=!a&&n.overflow!==
@@ -1134,96 +1135,96 @@ return(a||l&&!rt(i)||s==="label"||s==="dialog"||t.floats||t.clips||m&&e&W.ARIA&&
 ne(t)),a&&(!m||u&$.INVISIBLE)?Kt(i)?r&~$.INVISIBLE:-1:m||s==="html"?u:-1}function pd(t,e){if(e&$.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";S(t,`${n},label *,legend *`)||
 F(t,"querySelector").call(t,n)||(E.unseen+=F(t,"innerText").trim().length)}function gd(t){let{el:e,kind:n}=t;return n.tag===
-"a"||!t.drawn||E.sightChecks>=WE||(E.sightChecks++,n.native&&!q(e))||!Ae(t)||n.native&&et(e).some(q)&&!Ae(t.parent??t)?!1:
-(t.isOutOfSight=!0,t.state=ne(t),!0)}var FE=600,BE=60,GE=10,zE=40,VE=5;function bd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:u}=e,{tag:m}=s,{
-role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&UE(i,d))return;t.role=d,Sn(l,n);let{size:K,controls:z,
+"a"||!t.drawn||E.sightChecks>=FE||(E.sightChecks++,n.native&&!q(e))||!Ae(t)||n.native&&et(e).some(q)&&!Ae(t.parent??t)?!1:
+(t.isOutOfSight=!0,t.state=ne(t),!0)}var BE=600,GE=60,zE=10,VE=40,UE=5;function bd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:u}=e,{tag:m}=s,{
+role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&jE(i,d))return;t.role=d,Sn(l,n);let{size:K,controls:z,
 fields:Q,blocks:St,children:Y,inline:Z,said:pe,lead:On,out:Ut,unseen:jt,respelt:Wo,marks:qe,namers:$d}=E,Xe=Ut.push("")-
 1;E.children=0,E.inline=l,P&&(E.said=E.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&x.FLOATING)&&(o&=
 ~$.CONTROL),m==="pre"&&(o|=$.PRE),a.table&&(o|=$.TABLE),d==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
 listens||Qi(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid],[role=table]")&&(o|=$.CANVAS),o=a.series&&
 (e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let Fo=(s.native||d==="textbox")&&fo(i,d);s.native&&i instanceof
-T?jE(i):!Fo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||Jr(i))&&Va(t,o,c,r),Sn(l,o),t.size=E.size-K,t.controls=E.
+T?KE(i):!Fo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||Jr(i))&&Va(t,o,c,r),Sn(l,o),t.size=E.size-K,t.controls=E.
 controls-z,t.fields=E.fields-Q;let ci=E.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(ci&&!a.field?co(t):
-gd(t))){_o(t,Xe),Ut.pop(),Object.assign(E,{children:Y,inline:Z,said:pe,lead:On,blocks:St});return}let At=YE(t,e,n);At&x.
+gd(t))){_o(t,Xe),Ut.pop(),Object.assign(E,{children:Y,inline:Z,said:pe,lead:On,blocks:St});return}let At=qE(t,e,n);At&x.
 CLICKABLE&&n&$.CONTROL&&id(t,pe)&&(At&=~x.CLICKABLE),l&&E.blocks===St&&(At|=x.INLINE);let bt="",Je=us(i,d,m,u);if(P){At|=
 ls(i,d,u);let Re={isRespelt:E.respelt>Wo,hasMarks:E.marks>qe},Fd=!Fo&&E.namers===$d&&!Re.hasMarks&&ud(t,e);Fo?bt=un(i,d):
 Fd&&(bt=V(E.said))?_o(t,Xe):{name:bt,extras:Je}=dd(t,d,Xe,Je,Re),d!=="link"&&d!=="button"&&uo(i,d)&&(El(bt)&&(At|=x.REQUIRED),
 bt=pr(bt)),n&$.SORTER&&(bt=V(bt.replace(mr,""))||bt),At|=Ju(i,bt),E.controls=z+t.controls,E.lead=On||V(pe)||" ",E.said=n&
-$.CONTROL?`${pe} ${E.said}`:""}else a.titled&&(u||d==="group"||d==="table"||m==="svg")&&(bt=d==="group"&&Ut.length===Xe+
-1?"":Or(i,d));if(At&x.CLICKABLE&&!bt){let Re=md(t,e,n,ci);Re===null?At&=~x.CLICKABLE:bt=Re}if(Ut.length===Xe+1&&!P&&!bt&&
-!(At&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:ci)){let Re=Ku(i,a.cell);Re&&(Io(`img	${x.INLINE}	${Le(Re)}`,
-o),E.unseen=jt)}if(m==="pre"&&(Je+=tt("d",KE(i))),At&x.VIRTUAL&&!a.table&&(Je+=tt("r",Br(t)||xa(t))),t.control=P||(At&x.
-CLICKABLE)!==0,t.control&&!t.size&&bt&&!Fo&&(At|=x.ICON),Ut.length===Xe+1&&!bt&&!t.control&&!a.keptEmpty&&m!=="html"){Ut.
-pop(),E.children=Y,E.inline=Z,l||Mo(n);return}n&$.CONTROL||(t.look=Pu(t,a,At,e.isText)),a.cell&&!t.look&&t.size&&!t.controls&&
-(t.look=Yu(t)),t.look===Ke?At|=x.SELECTED:t.look&&(Je+=tt("s",t.look));let Wd=!d&&!t.look&&!(At&~x.INLINE)&&E.children===
-1&&!E.inline&&m!=="html";E.children=Y+1,E.inline=(At&x.INLINE)!==0,!Wd&&(t.control&&bt||(Je+=tt("u",E.unseen-jt)),E.unseen=
-jt,Ai(t),t.written=!0,t.flags=At,Ut[Xe]=`<${t.id}	${d||"generic"}	${At}	${bt&&Le(bt)}${Je}`,Ut.push(">"),E.inline||E.blocks++,
-t.control&&E.controls++,a.field&&E.fields++,P&&!t.size&&(E.size+=bt.length))}function UE(t,e){let n=g(t);return Math.min(
-n.width,n.height)<(e==="canvas"?zE:VE)}function jE(t){let e=Dn(t);for(let n of t.options){let o=(n.selected?x.SELECTED:0)|
-(n.disabled?x.DISABLED:0);n.hidden||E.out.push(`<0	option	${o}	${Le(e(n))}
->`)}}function KE(t){return`${f(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
-function YE(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:u}}=t,{role:m}=o,d=i&(x.CHROME|
-x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=fs(c)),i&x.MESSAGE&&t.size<FE&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
+$.CONTROL?`${pe} ${E.said}`:""}else a.titled&&(u||d==="group"||d==="table"||m==="svg")&&(bt=(d==="group"||d==="toolbar")&&
+Ut.length===Xe+1?"":Or(i,d));if(At&x.CLICKABLE&&!bt){let Re=md(t,e,n,ci);Re===null?At&=~x.CLICKABLE:bt=Re}if(Ut.length===
+Xe+1&&!P&&!bt&&!(At&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:ci)){let Re=Ku(i,a.cell);Re&&(Io(`img	${x.INLINE}\
+	${Le(Re)}`,o),E.unseen=jt)}if(m==="pre"&&(Je+=tt("d",YE(i))),At&x.VIRTUAL&&!a.table&&(Je+=tt("r",Br(t)||xa(t))),t.control=
+P||(At&x.CLICKABLE)!==0,t.control&&!t.size&&bt&&!Fo&&(At|=x.ICON),Ut.length===Xe+1&&!bt&&!t.control&&!a.keptEmpty&&m!=="\
+html"){Ut.pop(),E.children=Y,E.inline=Z,l||Mo(n);return}n&$.CONTROL||(t.look=Pu(t,a,At,e.isText)),a.cell&&!t.look&&t.size&&
+!t.controls&&(t.look=Yu(t)),t.look===Ke?At|=x.SELECTED:t.look&&(Je+=tt("s",t.look));let Wd=!d&&!t.look&&!(At&~x.INLINE)&&
+E.children===1&&!E.inline&&m!=="html";E.children=Y+1,E.inline=(At&x.INLINE)!==0,!Wd&&(t.control&&bt||(Je+=tt("u",E.unseen-
+jt)),E.unseen=jt,Ai(t),t.written=!0,t.flags=At,Ut[Xe]=`<${t.id}	${d||"generic"}	${At}	${bt&&Le(bt)}${Je}`,Ut.push(">"),E.
+inline||E.blocks++,t.control&&E.controls++,a.field&&E.fields++,P&&!t.size&&(E.size+=bt.length))}function jE(t,e){let n=g(
+t);return Math.min(n.width,n.height)<(e==="canvas"?VE:UE)}function KE(t){let e=Dn(t);for(let n of t.options){let o=(n.selected?
+x.SELECTED:0)|(n.disabled?x.DISABLED:0);n.hidden||E.out.push(`<0	option	${o}	${Le(e(n))}
+>`)}}function YE(t){return`${f(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
+function qE(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:u}}=t,{role:m}=o,d=i&(x.CHROME|
+x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=fs(c)),i&x.MESSAGE&&t.size<BE&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
 l"?d|=x.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?d|=x.HEADER:l==="dialog"&&S(c,":modal")?d|=x.MODAL:(l==="\
 label"||l==="legend")&&xr(c,l)?d|=x.LABEL:l==="html"&&(E.count>=1e6||E.size>33554432)&&(d|=x.PARTIAL),s&&!(d&x.LABEL)&&rd(
 t,e)&&(d|=x.CLICKABLE);let P=n&$.TABLE&&!(i&x.FLOATING);return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?
-o.acting||(d|=x.FLOATING):qE(e)&&g(c).width>BE&&(d=(d|x.FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fi\
+o.acting||(d|=x.FLOATING):XE(e)&&g(c).width>GE&&(d=(d|x.FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fi\
 xed"&&ce(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.dialog)&&!u&&Fi(t)&&(d|=x.CONSENT),o.table?(Wc(t)||Br(t))&&(d|=x.
 VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&Tt(c)?d|=x.SCROLLS|(xa(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&
-!o.acting&&l!=="html"&&Br(t)&&(d|=x.SCROLLS|x.VIRTUAL),Qf(t)&&(d|=x.VIRTUAL),d}function qE({part:t,style:e,hints:n}){return n&
-x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?!0:b(e.zIndex)>=GE&&e.boxShadow!=="none"}var Ed=3e3,XE=1e3,JE=150,wd=200,Un=[];function ei(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+!o.acting&&l!=="html"&&Br(t)&&(d|=x.SCROLLS|x.VIRTUAL),Qf(t)&&(d|=x.VIRTUAL),d}function XE({part:t,style:e,hints:n}){return n&
+x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?!0:b(e.zIndex)>=zE&&e.boxShadow!=="none"}var Ed=3e3,JE=1e3,QE=150,wd=200,Un=[];function ei(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
 Un=[];function s(d,P){if(!Sd(d))return;let K=g(d.el);d.floats&&(P=i);let z=Yt(K,P),Q=z.right>z.left&&z.bottom>z.top;if(t&&
 d.written&&d.control&&r.push([d.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),Q&&d.written&&e.length<Ed&&e.push(d.id),
-Q&&Un.length<Ed&&QE(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
+Q&&Un.length<Ed&&ZE(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
 z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent){let St=d.kids.length>wd&&!t?new Set([...ni(
 d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of St)s(Y,d.clips?z:P)}}s(kt(document.documentElement),
 i);let a=o.some(({el:d})=>S(d,":modal")),c=({entry:d,x:P,y:K})=>a||o.some(({el:z,box:Q})=>P>=Q.left&&P<=Q.right&&K>=Q.top&&
-K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,XE).filter(c).slice(0,JE).filter(({entry:d,x:P,y:K})=>{let z=wt(P,K);return z&&!Gn(
+K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,JE).filter(c).slice(0,QE).filter(({entry:d,x:P,y:K})=>{let z=wt(P,K);return z&&!Gn(
 z,d.el)&&!B(d.el,z)}),u=document.scrollingElement,m=u?.scrollTop?Math.max(1,Math.round(100*u.scrollTop/Math.max(1,u.scrollHeight-
 u.clientHeight))):0;return{inView:e,covered:l.map(({entry:d})=>d.id),boxes:r,scrolled:m}}function Sd(t){return t.written||
-t.kids.length>0||t.floats}function QE(t){t.hasText&&Un.push(t);for(let e of t.kids.length>wd?ni(t):t.kids)e.hasText&&!Sd(
+t.kids.length>0||t.floats}function ZE(t){t.hasText&&Un.push(t);for(let e of t.kids.length>wd?ni(t):t.kids)e.hasText&&!Sd(
 e)&&Un.push(e)}function ni({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(g(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var Ua=1e3,ZE=50,tw=100,ew=10;function Od(){xi()&&ei(!1);for(let t of Un)!t.dirty&&!t.unseen&&t.el.isConnected&&br(t)>0&&
+e)}var Ua=1e3,tw=50,ew=100,nw=10;function Od(){xi()&&ei(!1);for(let t of Un)!t.dirty&&!t.unseen&&t.el.isConnected&&br(t)>0&&
 gt(t.el,!1)}function xd(){if(fn)for(let t of X(document,fn)){let e=J.get(t);e?.drawn&&!e.worded&&gt(t,!1)}}function oi(t,e){
 if(t.deep)return!0;if(dt(t.el)!==t.drawn||t.state&&ne(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&tr(t.el),!0;t.
-unseen&&br(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>Ua&&n.length>ZE){let o=t.height;t.height=t.el.scrollHeight,
-e&&o===t.height&&(n=ni(t,Math.min(ew,Math.ceil(tw*n.length/t.count))),t.watched&&Td(t))}for(let o of n)oi(o,e)&&(t.dirty=
+unseen&&br(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>Ua&&n.length>tw){let o=t.height;t.height=t.el.scrollHeight,
+e&&o===t.height&&(n=ni(t,Math.min(nw,Math.ceil(ew*n.length/t.count))),t.watched&&Td(t))}for(let o of n)oi(o,e)&&(t.dirty=
 !0);return t.dirty}function Td(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?oi(e,!0):Td(e))&&(t.dirty=!0);return t.
-dirty}var nw=1500,Ad=100,ow=800,rw=2e3,iw=20,sw=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(forced-co\
-lors)","(prefers-contrast)"].map(t=>matchMedia(t)),ja=0,Ld="";function aw(){let t=F(document,"baseURI").split("#")[0];return`${innerWidth}\
- ${innerHeight} ${sw.map(({matches:e})=>e)} ${Ti()} ${t}`}function kd(t,e){let n=kt(document.documentElement);kn(document),
-Pt(Dt.takeRecords()),Nc(),pt(),Xu();let o=aw(),r=Oi(),i=t!==ja++||r||o!==Ld||n.count<ow;i?Sl():(gr(),Od(),xd(),oi(n,e)),
-Ld=o,gr();let s=ie()>rw;Eu(s&&i),Uu(),Du(s),ds(F(document,"baseURI")),Ic(),Cd(n,0,i),Li(n.count);let a=E.out.join(`
+dirty}var ow=1500,Ad=100,rw=800,iw=2e3,sw=20,aw=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(forced-co\
+lors)","(prefers-contrast)"].map(t=>matchMedia(t)),ja=0,Ld="";function cw(){let t=F(document,"baseURI").split("#")[0];return`${innerWidth}\
+ ${innerHeight} ${aw.map(({matches:e})=>e)} ${Ti()} ${t}`}function kd(t,e){let n=kt(document.documentElement);kn(document),
+Pt(Dt.takeRecords()),Nc(),pt(),Xu();let o=cw(),r=Oi(),i=t!==ja++||r||o!==Ld||n.count<rw;i?Sl():(gr(),Od(),xd(),oi(n,e)),
+Ld=o,gr();let s=ie()>iw;Eu(s&&i),Uu(),Du(s),ds(F(document,"baseURI")),Ic(),Cd(n,0,i),Li(n.count);let a=E.out.join(`
 `);return E.out=[],a}function Va(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=rt(r);s&&kn(s),t.comparisons&&$u(t);let a=i==="deta\
 ils"&&f(r,"open")===null,c=s||i==="slot"||i==="form"?ut(r):i==="img"?Cn(r):null,l=fn!==""&&S(r,fn);l&&(t.worded=!0,t.state=
 ne(t),Qt(yn(r,"::before"),e,n));let u=!c&&r.firstElementChild===null;u&&!a&&Ga(t,r,r.textContent??"",e,n),E.depth++;for(let m=0,
 d=u?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof O)a||Ga(t,d,d.data,e,n);else if(d instanceof h){if(E.count>=1e6)break;
 P=kt(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===on?t.kids=[P]:t.kids.push(P),Cd(P,e,o)),d=c?c[++m]:P?.kind.
 tag==="form"?F(d,"nextSibling"):d.nextSibling}E.depth--,l&&Qt(yn(r,"::after"),e,n)}function Cd(t,e,n){if(n||=t.deep,!n&&
-!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return cw(t,e);let{size:o,controls:r,fields:i,floaters:s,count:a,watched:c}=E;
+!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return lw(t,e);let{size:o,controls:r,fields:i,floaters:s,count:a,watched:c}=E;
 t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=t.role="",t.face=null,
-t.unseen=0,t.kids=on,t.context=e,t.state="",E.count++,lw(t,e,n),t.size=E.size-o,t.controls=E.controls-r-(t.control?1:0),
+t.unseen=0,t.kids=on,t.context=e,t.state="",E.count++,fw(t,e,n),t.size=E.size-o,t.controls=E.controls-r-(t.control?1:0),
 t.fields=E.fields-i,t.floaters=E.floaters-s,t.count=E.count-a,(!t.drawn||t.state!=="")&&E.watched++,t.watched=E.watched-
-c,t.count>Ua&&(t.height=t.el.scrollHeight)}function cw(t,e){let n=A(t.flags&x.INLINE);Sn(n,e),E.out.push(`=${t.id}`),E.inline=
+c,t.count>Ua&&(t.height=t.el.scrollHeight)}function lw(t,e){let n=A(t.flags&x.INLINE);Sn(n,e),E.out.push(`=${t.id}`),E.inline=
 n,E.children++,E.blocks+=b(!n),E.size+=t.size,E.controls+=t.controls+b(t.control),E.fields+=t.fields,E.floaters+=t.floaters,
-E.count+=t.count,E.watched+=t.watched}function lw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Sc(s.display),c=t.has=qo(
+E.count+=t.count,E.watched+=t.watched}function fw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Sc(s.display),c=t.has=qo(
 o)|(r.custom&&Tn.has(o)?W.ROLE|W.ARIA:0),l=hd(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||!t.drawn||t.state)&&
-E.namers++,l<0)return;if(i==="br")return Mo(e);t.floats&&E.floaters++;let u=l&$.INVISIBLE,m=u?"":fw(wr(o,i,c),o,e);m==="\
+E.namers++,l<0)return;if(i==="br")return Mo(e);t.floats&&E.floaters++;let u=l&$.INVISIBLE,m=u?"":uw(wr(o,i,c),o,e);m==="\
 deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.ROLE)&&!u&&Fa(o)&&(m="switch");let d=le(m),P=m==="link"||m==="\
 button"||s.cursor==="pointer",K=ya(t),z=P&&!(e&$.POINTER),Q=!u&&!d.acting&&!r.page,St=Q&&!K&&!P&&nd(t,m,s,a,e),Y=Q&&(St||
 td(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=le(m=od(o))),l=P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),vo.size>0&&!u&&vo.has(
 o)){if(E.marks++,Io(`progressbar	${x.INLINE|x.BUSY}`,e),!d.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&
 !m&&!Y&&!u&&!o.firstChild){let qe=ju(o,s);if(qe)return E.marks++,Io(`generic	${x.INLINE}		s${qe}`,e)}let Z=a.flows||a.contents&&
-!uw(t)||i==="span"&&o.textContent?.length===1&&s.float!=="none",pe=c&(W.CLASS|W.ID)&&!(e&$.CONTROL)?to(o,c):0,On=!m&&!Y&&
-i!=="label"&&i!=="html"&&!(pe&(x.MESSAGE|x.ASIDE)),Ut=e>=$.LEVEL*(d.acting?Ad+iw:Ad);if(E.depth>=nw)return Sn(!1,e),void E.
+!dw(t)||i==="span"&&o.textContent?.length===1&&s.float!=="none",pe=c&(W.CLASS|W.ID)&&!(e&$.CONTROL)?to(o,c):0,On=!m&&!Y&&
+i!=="label"&&i!=="html"&&!(pe&(x.MESSAGE|x.ASIDE)),Ut=e>=$.LEVEL*(d.acting?Ad+sw:Ad);if(E.depth>=ow)return Sn(!1,e),void E.
 out.push(`<0	generic	${x.PARTIAL}
 >`);r.rootable&&(c||i==="div"||r.custom)&&_c(t);let jt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Sr(o,i)!==null,Wo=Z&&!a.spaced;
 if(Wo&&(c||i==="sup"||i==="small")&&fd(o,s,e),Ut||On&&!jt&&(Z||e&$.PRE)){let qe=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
 `:" ";ti(qe),(i!=="svg"||Jr(o))&&Va(t,l,s,n),ti(qe);return}a.spaced&&m==="listitem"&&ti(" "),bd(t,{part:d,style:s,flows:Z,
-isText:Wo,hints:pe,mayClick:Y,pointed:z,listens:K,member:St,has:c},e,l,n)}function fw(t,e,n){return t!=="img"?t==="separ\
+isText:Wo,hints:pe,mayClick:Y,pointed:z,listens:K,member:St,has:c},e,l,n)}function uw(t,e,n){return t!=="img"?t==="separ\
 ator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&rr(e)&&E.respelt++,n&($.CONTROL|$.SORTER)||Ui(e)&&(n&$.TABLE?U(
-e,"th,[role=columnheader]"):rr(e))?"":t)}function uw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
+e,"th,[role=columnheader]"):rr(e))?"":t)}function dw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
 "grid"}xt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Fe,title:F(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=kd(e===Fe?t:-1,o),s=ht(),a=s===document.body?0:rn(s);return{...r,records:i,serial:ja,focus:a,suspects:E.suspects,
@@ -1237,27 +1238,27 @@ t,e)]:Ka(t,e)){let r=jn(o);if(r){n.push(r);for(let i of Ye(r,e))n.push(i)}}}retu
 t,n):X(t,e),r=Ye(t,n);return r.length?o.concat(r.flatMap(i=>X(i,e))):o}function yo(t,e){let n=new Set(t);if(n.size<2)return[
 ...n];if(!Ye(document,e).length&&n.size<64)return[...n].sort((s,a)=>R.prototype.compareDocumentPosition.call(s,a)&R.DOCUMENT_POSITION_FOLLOWING?
 -1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Vt(a))o.add(a),Vt(a)||r.push(a);let i=[];for(let s;s=
-r.pop();){n.has(s)&&i.push(s);for(let a of ri(s).reverse())o.has(a)&&r.push(a)}return i}function ri(t){let e=jn(t);return Nt(
-t).concat(e?Nt(e):[]).filter(n=>n instanceof h)}function Do(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=dw(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Zt(t){return Do(t,V)}function dw(t,e){try{
+r.pop();){n.has(s)&&i.push(s);for(let a of ri(s).reverse())o.has(a)&&r.push(a)}return i}function ri(t){let e=jn(t);return vt(
+t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Do(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=mw(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Zt(t){return Do(t,V)}function mw(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function Xa(t){
 let e=G(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof w&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function mw(t){if(!t.irregular){let e=t.irregular=new Set,n=re(document,"script,style,noscript,head\
+t.type)?t.value:null}function pw(t){if(!t.irregular){let e=t.irregular=new Set,n=re(document,"script,style,noscript,head\
 ,input",t).filter(o=>Xa(o)!==null);for(let o of n.concat(Ye(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Vt(r))
 e.add(r)}return t.irregular}function me(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof h?mw(e).has(s)?Xa(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=Nt(s),l=s instanceof
+i.pop();){let a=s instanceof h?pw(e).has(s)?Xa(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
 h&&jn(s);l&&c.push(l),r.push([s,c]);for(let u of c)(u instanceof h||u===l)&&!n.has(u)&&i.push(u)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof O?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Po(t){return S(t,"\
 script,style,noscript,head,head *")}function ii(t,e,n){if(!e(me(t,n))||Po(t))return!1;let o=jn(t);return o&&e(me(o,n))?!1:
-!Nt(t).some(r=>r instanceof h&&e(me(r,n)))}function Nd(t){let e=[Xa(t)??""];for(let n of Nt(t))n instanceof O?e[e.length-
+!vt(t).some(r=>r instanceof h&&e(me(r,n)))}function Nd(t){let e=[Xa(t)??""];for(let n of vt(t))n instanceof O?e[e.length-
 1]+=n.data:n instanceof h&&e.push("");return e}function Ja(t,e,n){let o=Ft(Zt(t)),r="text"in t?t.exact?Ft(Zt({text:t.text})):
-o:()=>!0,i=[],s=e instanceof h?[e]:Nt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(me(c,n))){ii(c,o,n)&&i.push(
+o:()=>!0,i=[],s=e instanceof h?[e]:vt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(me(c,n))){ii(c,o,n)&&i.push(
 c);for(let l of ri(c).reverse())s.push(l)}if(i.length<2||!Ye(e,n).length)return i;let a=new Set(i);return si(e,n).filter(
 c=>a.has(c))}function si(t,e){return[...t instanceof h?[t]:[],...re(t,"*",e)]}function Ho(t){let e=Zt({text:t,exact:!0});
 return n=>Nd(n).some(e)&&!Po(n)}function vd(t,e){let n=Ot(t,"aria-labelledby"),o=f(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:et(t)).map(r=>me(r,e))}function Qa(t,e,n){let o=Zt(t);return re(e,`${ye},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>vd(i,n).some(o))}var pw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function oc(t,e){let n=e.
-parsed.get(t);if(!n){try{n=ec((t.match(pw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+ess,select,textarea`,n).filter(i=>vd(i,n).some(o))}var hw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function oc(t,e){let n=e.
+parsed.get(t);if(!n){try{n=ec((t.match(hw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function tc(t){let e=[[]];for(let n=0;n<t.length;n++){let o=Rd(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function Rd(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -1265,9 +1266,9 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=Rd(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&hw(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&gw(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function hw(t,e){let n=()=>tc(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+o.css||="*");return e}function gw(t,e){let n=()=>tc(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
 `${t}() takes text in quotes`);return Yo(r.slice(1,-1))});switch(t){case":visible":return Ie;case":has-text":{let o=Zt({
 text:n()[0]});return(r,i,s)=>o(me(r,s))&&!Po(r)}case":text":case":text-matches":{let[o,r]=n(),i=Zt(t===":text"?{text:o}:
 {regex:o,flags:r});return(s,a,c)=>ii(s,i,c)}case":text-is":return Ho(n()[0]);case":has":{let o=ec(e);return(r,i,s)=>o.some(
@@ -1290,12 +1291,12 @@ break;case"visible":o=i.filter(s=>Ie(s)===r.value);break;case"hasText":case"hasN
 me(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>$o(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set($o(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=yo([...i,...$o(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>Dd(r,s,n)))]}}return o.filter(r=>r instanceof h)}function Dd(t,e,n){let o=(r,i)=>{
-let s=Do(i,a=>a);return re(e,`[${CSS.escape(r)}]`,n).filter(a=>s(f(a,r)??""))};switch(t.kind){case"role":return gw(t,e,n);case"\
+let s=Do(i,a=>a);return re(e,`[${CSS.escape(r)}]`,n).filter(a=>s(f(a,r)??""))};switch(t.kind){case"role":return bw(t,e,n);case"\
 text":return Ja(t.value,e,n);case"ownText":return si(e,n).filter(Ho(t.value));case"chain":return $o(t.value,e,n);case"la\
 bel":return Qa(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return re(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":return t.
 doc===Fe?[j(t.id)]:[];case"css":return ai(oc(t.value,n),e,n);case"xpath":return Pd(t.value,e);default:throw new Error(`"${t.
-kind}" is not a kind of locator`)}}function gw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Do(t.name,V,s=>s.toUpperCase()),
+kind}" is not a kind of locator`)}}function bw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Do(t.name,V,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return re(e,"*",n).filter(s=>ot(s)===o&&i(t.checked,()=>ge(s)??!1)&&i(t.pressed,()=>yt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:yt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
 s.open:yt(s,"aria-expanded"))&&i(t.level,()=>b(/^h([1-6])$/.exec(G(s))?.[1]??f(s,"aria-level")))&&i(t.disabled,()=>te(s))&&
@@ -1303,8 +1304,8 @@ s.open:yt(s,"aria-expanded"))&&i(t.level,()=>b(/^h([1-6])$/.exec(G(s))?.[1]??f(s
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
 i)).filter(r=>r instanceof h)}xt({locate({steps:t,options:e}){pt();let n=rc(t,document,e),o=r=>({id:lt(r),node:rn(r),visible:Ie(r)||Kt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var bw={"pith: needs inspection":!0};function Hd(t){let e=!1,n={call(o,r,i,s){yi(i,s);let a=Mi(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return bw},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:yc};Reflect.
+length,first:n.slice(0,50).map(o)}}});var Ew={"pith: needs inspection":!0};function Hd(t){let e=!1,n={call(o,r,i,s){yi(i,s);let a=Mi(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return Ew},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:yc};Reflect.
 set(globalThis,Symbol.for("pith"),n)}Hd({"act/course.js":Js,"act/field-parts.js":As,"act/fields.js":Ys,"act/leave.js":$s,"act/option-names.js":Fs,"act/pointe\
 r.js":ha,"act/read-back.js":Ss,"act/settle.js":ma,"act/shown-choice.js":ks,"describe/describe.js":ms,"describe/hints.js":Gi,
 "describe/icons.js":ji,"describe/unseen.js":is,"dom/aria.js":ui,"dom/colour.js":Wi,"dom/dom.js":li,"dom/geometry.js":Pi,

@@ -129,7 +129,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
     walk.lead = lead || squash(said) || ' ';
     walk.said = context & In.CONTROL ? `${said} ${walk.said}` : '';
   } else if (part.titled && (has || role === 'group' || role === 'table' || tag === 'svg')) {
-    name = role === 'group' && out.length === slot + 1 ? '' : containerName(el, role);
+    name = (role === 'group' || role === 'toolbar') && out.length === slot + 1 ? '' : containerName(el, role);
   }
   if (flags & Flag.CLICKABLE && !name) {
     const given = nameOfClickable(entry, facts, context, hasOnlyUnseenText);

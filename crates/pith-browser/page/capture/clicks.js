@@ -1,6 +1,6 @@
 // Which elements with no such role are things to click.
 
-import { standsForSelect } from '../describe/hints.js';
+import { shownText, standsForSelect } from '../describe/hints.js';
 import { Has, roleKind } from '../describe/kinds.js';
 import { isDelegatedRow, isEmptyTarget, listensLikeSiblings } from '../describe/operable.js';
 import { isOutOfSight } from '../describe/unseen.js';
@@ -14,6 +14,8 @@ import { In } from './walk.js';
 /** @import { Entry } from '../track/records.js' */
 /** @import { Facts } from './capture-node.js' */
 
+/** In characters: enough to get past the white space before a button's words. */
+const SOME_TEXT = 200;
 /** In characters. With more text, an element with a hand for a pointer is a section and not a card. */
 const LONGEST_CARD = 1000;
 /** In characters. With more text, an element that only has a listener is listening for what is inside it. */
@@ -34,6 +36,8 @@ export function answersClicks(entry, isListening, pointer, context) {
     // What a component draws inside its button is that button.
     const control = controlAround(entry);
     if (control && shadowOf(control.el) && treeOf(el) === shadowOf(control.el)) return false;
+    // So is the icon of a button that has no words.
+    if (control?.role === 'button' && !shownText(control.el, SOME_TEXT)) return false;
     return pointer || (control?.role !== 'button' && !el.textContent?.trim());
   }
   if (isListening || !pointer) return isListening;
