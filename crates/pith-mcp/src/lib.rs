@@ -12,6 +12,7 @@ pub mod fuzzing;
 mod ledger;
 mod log;
 mod mcp;
+mod pdf_reader;
 mod platform;
 mod proxy;
 mod render;

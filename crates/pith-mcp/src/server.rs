@@ -36,6 +36,7 @@ impl Server {
             suggests_locators: settings.replies.codegen,
             private_contexts: settings.http.as_ref().is_some_and(|http| !http.shared_context),
             locator_timeout: settings.locator_timeout,
+            pdf_reader: crate::pdf_reader::program,
             read_storage_state: |path| read_storage_state(path).map_err(|error| error.to_string()),
         };
         Self { settings: Arc::new(settings), browsers: Arc::new(Browsers::new(config)) }

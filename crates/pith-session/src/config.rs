@@ -26,6 +26,8 @@ pub struct Config {
     pub private_contexts: bool,
     /// How long a locator is waited for, if its target does not say.
     pub locator_timeout: Option<Duration>,
+    /// Finds the program that gives the text of a PDF; see [`crate::pdf::PDF_READER_ARGUMENT`].
+    pub pdf_reader: fn() -> Option<PathBuf>,
     /// Reads a file of cookies and local storage, or says what is wrong with it.
     pub read_storage_state: fn(&Path) -> Result<StorageState, String>,
 }

@@ -117,6 +117,8 @@ pub enum ActionError {
     BodyGone,
     /// The browser sent a picture or a document that cannot be decoded.
     BrokenFile,
+    /// The text of a PDF cannot be had.
+    Pdf(crate::pdf::PdfError),
     /// A cookie needs a domain, and no site is open.
     NoSite,
     /// The browser did not keep the cookie.

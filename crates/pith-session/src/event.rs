@@ -8,6 +8,7 @@ use pith_browser::{Error, NetworkError};
 
 use crate::data::Gap;
 use crate::files::{FileError, Saved};
+use crate::pdf::PdfError;
 use crate::{Element, TabSummary};
 
 /// Something that the client did not ask for and should know of. Each is reported once.
@@ -58,6 +59,10 @@ pub enum Event {
     ClosedWhileIdle,
     /// A download ended. `file` is `None` in someone else's browser, which keeps it in its own folder.
     Downloaded { name: String, file: Option<Result<Saved, FileError>> },
+    /// The tab shows a PDF, which was saved.
+    PdfShown(Result<Saved, FileError>),
+    /// The tab shows a PDF whose text cannot be had.
+    PdfUnread(PdfError),
     /// A download failed.
     DownloadFailed(String),
     /// So many downloads are still under way.

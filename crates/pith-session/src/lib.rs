@@ -19,6 +19,7 @@ pub mod files;
 mod follow;
 mod observe;
 mod patience;
+pub mod pdf;
 mod secrets;
 mod session;
 mod tabs;

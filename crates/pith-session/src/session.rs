@@ -222,7 +222,7 @@ impl Session {
         }
         let tab = self.tab().await?;
         let options = CaptureOptions { boxes: self.call.boxes, quick: !self.call.only_looks };
-        let tree = match tab.capture_with(options).await {
+        let mut tree = match tab.capture_with(options).await {
             Err(Error::Dialog) if self.call.only_looks => {
                 let last = tab.last_capture().ok_or(Error::Dialog)?;
                 self.events.push(Event::OldCapture);
@@ -230,6 +230,7 @@ impl Session {
             }
             captured => captured?,
         };
+        Box::pin(self.fill_in_pdf(&tab, &mut tree)).await;
         let tree = Arc::new(tree);
         self.call.last_look = Some(tree.clone());
         Ok(tree)

@@ -13,6 +13,7 @@ use tokio::sync::oneshot;
 use crate::browsers::{FROZEN, unless_frozen};
 use crate::elements::LastField;
 use crate::observe::Cursor;
+use crate::pdf::ShownPdf;
 use crate::{ActionError, Event, Outcome, Session};
 
 /// A tab, and what the client knows of it.
@@ -30,6 +31,8 @@ pub(crate) struct OpenTab {
     pub declined: Option<Key>,
     /// The field that was last given a value, until the keyboard is used or goes elsewhere.
     pub last_field: Option<LastField>,
+    /// The PDF that it last showed.
+    pub pdf: Option<ShownPdf>,
 }
 
 impl OpenTab {
@@ -242,6 +245,7 @@ impl Session {
             chosen: false,
             declined: None,
             last_field: None,
+            pdf: None,
         }
     }
 

@@ -20,6 +20,7 @@ mod look;
 pub mod named;
 mod outline;
 pub mod pager;
+pub mod pdf;
 mod rank;
 mod read;
 pub mod role;

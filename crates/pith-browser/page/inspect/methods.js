@@ -22,6 +22,7 @@ import {
   shownTooltips,
 } from './inspect.js';
 import './parts.js';
+import './pdf.js';
 import './properties.js';
 import { suggestLocator, suggestWith } from './suggest.js';
 import './text-part.js';

@@ -58,6 +58,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Outcome {
+    if let Some(code) = crate::pdf_reader::run_if_asked() {
+        return Ok(code);
+    }
     if let Some(argv) = crate::proxy::asked_for() {
         return block_on(crate::proxy::run(argv));
     }

@@ -100,3 +100,15 @@ impl Listener {
         Some(self.lock)
     }
 }
+
+/// Has the system end this process, with no core file, if it takes more bytes of memory or more time than this.
+pub fn limit_own_process(memory: u64, time: Duration) {
+    for (resource, most) in [(libc::RLIMIT_AS, memory), (libc::RLIMIT_CPU, time.as_secs()), (libc::RLIMIT_CORE, 0)] {
+        let limit = libc::rlimit { rlim_cur: most as libc::rlim_t, rlim_max: most as libc::rlim_t };
+        #[allow(unsafe_code)]
+        // SAFETY: the pointer is to a value that outlives the call. A limit that is already lower stays.
+        unsafe {
+            libc::setrlimit(resource, &raw const limit);
+        }
+    }
+}

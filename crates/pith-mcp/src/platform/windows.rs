@@ -105,3 +105,6 @@ impl Listener {
         None
     }
 }
+
+/// Sets no limits here. Whoever started the process ends it when its time is up.
+pub fn limit_own_process(_memory: u64, _time: Duration) {}

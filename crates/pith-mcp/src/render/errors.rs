@@ -164,6 +164,10 @@ impl Voice<'_> {
             E::NoRequestBody => say("it has no body, or one of files or over 16 KB", ""),
             E::BodyGone => say("the browser no longer has that body", "make the request again"),
             E::BrokenFile => say("the browser sent a broken file", "try again"),
+            E::Pdf(error) => {
+                let (cause, advice) = self.pdf_error(*error);
+                say(cause, advice)
+            }
             E::NoSite => say("no site is open", "give a `domain`"),
             E::CookieRefused => {
                 say("the browser did not keep the cookie", "`expires` must be ahead, and sameSite None needs `secure`")

@@ -161,7 +161,12 @@ impl Voice<'_> {
             Event::TabReplaced => "the last page had crashed or was stuck, so its tab was replaced; its history and what was entered are lost".into(),
             Event::BrowserRestarted => "the browser had ended and was started again; its tabs and what was entered in them are lost".into(),
             Event::ClosedWhileIdle => "the browser was closed while idle, and its tabs with it".into(),
-            Event::Downloaded { file: Some(Ok(file)), .. } => safe!("downloaded {}", self.path(&file.shown)),
+            Event::Downloaded { file: Some(Ok(file)), .. } => advised(safe!("downloaded {}", self.path(&file.shown)), self.download_advice(file)),
+            Event::PdfShown(file) => self.pdf_shown(file),
+            Event::PdfUnread(error) => {
+                let (cause, advice) = self.pdf_error(*error);
+                advised(cause, advice)
+            }
             Event::Downloaded { name, file: Some(Err(error)) } => {
                 safe!("the download {} was not kept: {}", self.quoted(name, 80), self.file_error(error).text())
             }

@@ -13,6 +13,7 @@ mod gaps;
 pub mod json;
 mod listings;
 mod logs;
+mod pdf;
 mod performed;
 mod readings;
 mod reply;

@@ -20,7 +20,13 @@ impl Session {
         if let Some(fold) = self.open_fold(read.target.as_ref()).await? {
             return Ok(fold);
         }
+        if let Some(pdf) = self.named_pdf(read.target.as_ref()).await? {
+            return read_pdf(&pdf, read);
+        }
         let (tree, target) = self.subject(read.target.as_ref()).await?;
+        if let Some(pdf) = self.shown_pdf(&tree) {
+            return read_pdf(&*pdf.map_err(ActionError::Pdf)?, read);
+        }
         let node = target.and_then(|target| tree.root.get(target));
         if let Some(editor) = node.filter(|node| node.is_editor()) {
             return Ok(Data::EditorText(self.tab().await?.editor_text(editor.key).await?));
@@ -120,6 +126,18 @@ impl Session {
         gaps.extend(pages_left(&turner, end, began_late, Purpose::Read));
         Ok((all, gaps, Paging { pages: turner.pages, rows, end }))
     }
+}
+
+/// A PDF is all content, and has no rows.
+fn read_pdf(pdf: &Node, read: &Read) -> Outcome<Data> {
+    if read.extent == Extent::Table {
+        return Err(ActionError::NoTable);
+    }
+    let reading = Reading::of(pdf, false);
+    Ok(match &read.question {
+        Some(question) => Data::Passages { question: question.clone(), passages: reading.passages(question) },
+        None => Data::Content(reading),
+    })
 }
 
 /// The table or list to read as rows, if the subject is to be read so. `lists` are those in it, largest first.

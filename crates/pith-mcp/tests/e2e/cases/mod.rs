@@ -79,6 +79,7 @@ topics! {
     moving
     names
     operable
+    pdfs
     reading
     records
     refs
