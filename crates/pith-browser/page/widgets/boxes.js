@@ -6,16 +6,18 @@ import { done, reach, refused, retype, takesOnly, whyLocked } from './moves.js';
 
 /** @import { Ending, Moves } from './moves.js' */
 
-/** @param {HTMLInputElement[]} boxes @param {string[]} parts @returns {Moves} */
+/** @param {HTMLInputElement[]} boxes @param {string[]} parts @returns {Moves<boolean>} Whether each part was typed. */
 function* fillBoxes(boxes, parts) {
   const places = [...boxes.keys()];
   // Some widgets close a gap, so they are emptied from the end.
   for (const at of places.toReversed()) {
     if (boxes[at].isConnected && boxes[at].value) yield* retype(boxes[at], '');
   }
-  for (const at of places) {
-    if (parts[at] && boxes[at].isConnected && !boxes[at].disabled) yield* retype(boxes[at], parts[at], true);
+  for (const at of places.filter((place) => parts[place])) {
+    if (!boxes[at].isConnected || boxes[at].disabled) return false;
+    yield* retype(boxes[at], parts[at], true);
   }
+  return true;
 }
 
 /** @param {Element} el @param {string} text @returns {Moves<Ending>} */
@@ -30,12 +32,12 @@ export function* fillCode(el, text) {
   const parts = boxes.map((box) => characters.splice(0, roomOf(box)).join(''));
   const before = boxes.map((box) => box.value);
   yield reach(boxes[0]);
-  yield* fillBoxes(boxes, parts);
+  const isTyped = yield* fillBoxes(boxes, parts);
 
   // A whole code is often sent at once, and the boxes are then emptied or taken away. So they are read before that.
   const held = boxes.map((box) => box.value).join('');
   const isHidden = /^[•●*]+$/.test(held) && held.length === room;
-  const isSent = boxes.some((box) => !box.isConnected || box.disabled);
+  const isSent = isTyped && boxes.some((box) => !box.isConnected || box.disabled);
   if (held.toLowerCase() === code.toLowerCase() || isHidden || isSent) {
     if (boxes.some((box) => box.matches(':focus'))) yield 'blur';
     return done();

@@ -43,7 +43,7 @@ pub(super) fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> 
     if inside.is_empty() { appeared().unwrap_or_default() } else { inside }
 }
 
-/// The option with exactly that text, or that has it as one of its parts; unless `exact`, the only one that
+/// The option with exactly that text, or the only one that has it as one of its parts; unless `exact`, the only one that
 /// has it before a remark.
 pub(super) fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Node> {
     if let Choice::Index(index) = choice {
@@ -54,7 +54,9 @@ pub(super) fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Opt
         let part = |option: &&Node| {
             !option.select(&|inner| inner.children.is_empty() && loose(&inner.name) == wanted).is_empty()
         };
-        return options.iter().find(|option| loose(&option.label()) == wanted).or_else(|| options.iter().find(part));
+        let mut having = options.iter().filter(part);
+        let only = || having.next().filter(|_| having.next().is_none());
+        return options.iter().find(|option| loose(&option.label()) == wanted).or_else(only);
     }
     let remark =
         |rest: &str| [" (", " [", " —", " –", " |", " -", ": ", ", "].iter().any(|sign| rest.starts_with(sign));

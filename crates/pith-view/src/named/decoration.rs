@@ -38,7 +38,9 @@ pub(super) fn unmarked(name: &str) -> String {
 /// The name with ever less decoration: a shortcut, symbols at its ends and, `with_counts`, a number at either end.
 pub(super) fn barer_forms(name: &str, with_counts: bool) -> Vec<&str> {
     static SHORTCUT: LazyLock<Regex> = LazyLock::new(|| {
-        let chord = format!(r"(?:(?:{MODIFIER})\s*[-+ ]\s*|[⌘⌥⇧⌃]\s*\+?\s*)+(?:{NAMED_KEY}|\S)");
+        // Some modifiers are ordinary words too, as in `Delete option 1`, so a space after those starts no chord.
+        let first = format!(r"(?:{MODIFIER})\s*[-+]\s*|(?:ctrl|cmd|strg)\s+|[⌘⌥⇧⌃]\s*\+?\s*");
+        let chord = format!(r"(?:{first})(?:{first}|(?:{MODIFIER})\s+)*(?:{NAMED_KEY}|\S)");
         let alone = format!(r"(?:\s|\b){chord}|\s(?:f\d\d?|esc)");
         let in_brackets = format!(r"\s*[(\[](?:{chord}|{NAMED_KEY}|[a-z])[)\]]");
         Regex::new(&format!("(?:{alone}|{in_brackets})$")).expect("a valid pattern")
@@ -101,6 +103,7 @@ mod tests {
             ("search⌘k", "search"),
             ("speichern strg + s", "speichern"),
             ("edit [alt+shift+e]", "edit"),
+            ("palette ctrl shift p", "palette"),
             ("rename f2", "rename"),
             ("保存(s)", "保存"),
             ("+ new order", "new order"),
@@ -118,6 +121,8 @@ mod tests {
         {
             assert_eq!(barer_forms(name, true), [""; 0], "{name}");
         }
+        assert_eq!(barer_forms("delete option 1", true), ["delete option"]);
+        assert_eq!(barer_forms("end shift b", true), [""; 0]);
         assert_eq!(barer_forms("order 35", false), [""; 0]);
     }
 }
