@@ -121,7 +121,7 @@ export async function settle({ limit, longestTimer, idleFor, sinceWrite }) {
 function stillness() {
   noteMutations(observer.takeRecords());
   const owed =
-    pendingAnswer(null, false).owed ?? (isBlank() ? 'start' : countSpinners() || saysItIsWorking() ? 'spinner' : null);
+    pendingAnswer(null).owed ?? (isBlank() ? 'start' : countSpinners() || saysItIsWorking() ? 'spinner' : null);
   return { still: performance.now() - activity.unexplained, owed };
 }
 

@@ -215,7 +215,7 @@ k&&e.ownerSVGElement&&Ci.add(e.ownerSVGElement),gt(e,!0))}),Dm()}function Dm(){l
 CustomEvent))return void(t=vc(e));t instanceof h&&(lc(t,JSON.parse(e.detail)),gt(t,!0))})}function vc(t){return t instanceof
 SubmitEvent?t.submitter:t instanceof FocusEvent?t.relatedTarget:t instanceof InputEvent?t.getTargetRanges()[0]?.startContainer:
 null}function Ni(t){Bo.set(t.host,t),gt(t.host,!0)}function Oe(t){let e=0;return sn(t,n=>e=b(n.detail)||0),Math.min(e,t)}
-var Pm=["socket","events","worker","body","work"];function Qn(t,e){let n={left:0,owed:""};return sn(`pending ${JSON.stringify(
+var Pm=["socket","events","worker","body","work"];function Qn(t,e=!1){let n={left:0,owed:""};return sn(`pending ${JSON.stringify(
 {sinceWrite:t,isBare:e})}`,o=>n=JSON.parse(o.detail)),{isAwaited:n.left>0,owed:Pm.includes(n.owed)?n.owed:null}}var $=Object.freeze({POINTER:1,CONTROL:2,INVISIBLE:4,PRE:8,TABLE:16,DELEGATED:32,ANNOUNCED:64,DELETION:128,SORTER:256,HEARD:512,
 CANVAS:1024,LEVEL:2048}),E=Rc();function Rc(){return{out:[],text:"",last:"",inline:!1,said:"",lead:"",children:0,unseen:0,
 respelt:0,marks:0,namers:0,sightChecks:0,size:0,controls:0,fields:0,floaters:0,count:0,watched:0,blocks:0,depth:0,suspects:[]}}
@@ -769,8 +769,8 @@ let r=performance.now(),i=r-n,s=null;for(let a=r;a-r<t;a=performance.now()){Pt(D
 e),Hg()):0,l=Qn(o===null?null:o+a-r,Of());s=l.owed,c>0&&(i=a+Math.min(c,Tf)),l.isAwaited&&(i=a+Tf);let u=Math.max(i,ct.fresh)+
 la-a;if(u<=0){let m=Af();if(!m)return Oo.blank&&=Vn(),{end:"quiet",owed:s,messages:Dr()};[s,u]=[m,la]}if(gf())return{end:"\
 interrupted",owed:s,messages:Dr()};await kf(Math.min(u,la))}return s=Af()??s,Object.assign(Oo,{spinners:So(),blank:Vn()}),
-{end:"changing",owed:s,messages:Dr()}}function $g(){Pt(Dt.takeRecords());let t=Qn(null,!1).owed??(Vn()?"start":So()||ca()?
-"spinner":null);return{still:performance.now()-ct.unexplained,owed:t}}function hn(){return Pt(Dt.takeRecords()),ct.latest}
+{end:"changing",owed:s,messages:Dr()}}function $g(){Pt(Dt.takeRecords());let t=Qn(null).owed??(Vn()?"start":So()||ca()?"\
+spinner":null);return{still:performance.now()-ct.unexplained,owed:t}}function hn(){return Pt(Dt.takeRecords()),ct.latest}
 function Wg(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||Oe(Lf)>0}xt({isBlank:Vn,isTouched:Wg,stillness:$g});function da(){
 ct.acting=!1,sn("end")}var Fg=100,Bg=4,Gg=30,zg=4,Vg=40;function zt(t){if(t instanceof HTMLAreaElement)return $c(t);let e=J.get(t)?.face;if(e?.
 isConnected)return zt(e);let n=u=>[...h.prototype.getClientRects.call(u)].filter(m=>m.width>1&&m.height>1);if(g(t).right+

@@ -77,10 +77,10 @@ const SOURCES = ['socket', 'events', 'worker', 'body', 'work'];
 /**
  * Whether the page still expects an answer that is worth waiting for, and what it has not had yet.
  * @param {number | null} sinceWrite How many ms ago the action's last write was answered, if it made one.
- * @param {boolean} isBare The page shows next to nothing.
+ * @param {boolean} [isBare] The page shows next to nothing.
  * @returns {{isAwaited: boolean, owed: string | null}}
  */
-export function pendingAnswer(sinceWrite, isBare) {
+export function pendingAnswer(sinceWrite, isBare = false) {
   let answer = { left: 0, owed: '' };
   askHook(
     `pending ${JSON.stringify({ sinceWrite, isBare })}`,
