@@ -239,6 +239,13 @@ impl Tab {
         let mut tries = 0;
         loop {
             let Some(option) = list.find(choice, goal).cloned() else {
+                // On a busy machine, a list may be read between two steps of its opening.
+                if tries == 0 && list.searched.is_none() && !lists_known_options(widget, choice) {
+                    tries += 1;
+                    tokio::time::sleep(BETWEEN_LOOKS).await;
+                    self.look_again(widget, list).await?;
+                    continue;
+                }
                 return Err(no_option(choice, widget.names.clone()));
             };
             tries += 1;

@@ -32,7 +32,7 @@ pub(super) fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> 
     let tiers: [&dyn Fn(&Node) -> bool; 4] = [
         &|node| new(node) && is_option(node),
         &|node| expanded && node.key.id != 0 && node.role == Role::Option,
-        &|node| new(node) && node.is_control() && !node.is_field() && node.key != widget,
+        &|node| new(node) && node.is_control() && !node.is_field() && node.key != widget && !is_wrapper(node),
         &|node| {
             new(node)
                 && matches!(node.role, Role::Listitem | Role::Generic)
@@ -41,6 +41,14 @@ pub(super) fn options<'a>(tree: &'a Tree, widget: Key, known: &HashSet<Key>) -> 
     ];
     let appeared = || tiers.iter().map(|tier| tree.root.select(tier)).find(|found| !found.is_empty());
     if inside.is_empty() { appeared().unwrap_or_default() } else { inside }
+}
+
+/// Whether something that answers clicks is a whole list, which listens for its options.
+fn is_wrapper(node: &Node) -> bool {
+    let is_item = |inner: &Node| {
+        inner.key != node.key && inner.role == Role::Generic && inner.is_control() && !inner.is(Flags::ICON)
+    };
+    node.select(&is_item).len() > 1
 }
 
 /// The option with exactly that text, or the only one that has it as one of its parts; unless `exact`, the only one that
