@@ -54,11 +54,26 @@ function suggestsOptions(el) {
   return isCombobox || /list|both/i.test(attr(el, 'aria-autocomplete') ?? '');
 }
 
+/** What each tick box first stated in ARIA, or `live` once that has changed. @type {WeakMap<Element, unknown>} */
+const statedTicks = new WeakMap();
+
+/**
+ * Whether an element is ticked. Some switches cancel their input's click and keep only its ARIA state true; others
+ * state that once and never again.
+ * @param {Element} el
+ */
+function liveCheckedOf(el) {
+  const stated = el instanceof HTMLInputElement ? ariaState(el, 'aria-checked') : undefined;
+  if (stated === undefined) return checkedOf(el);
+  statedTicks.set(el, (statedTicks.get(el) ?? stated) === stated ? stated : 'live');
+  return statedTicks.get(el) === 'live' ? stated : checkedOf(el);
+}
+
 /** What kind of field a target is, and its id. @param {number} id */
 export function inspectField(id) {
   const el = fieldFor(elementOf(id));
   resetAria();
-  const checked = checkedOf(el) ?? (opensList(el) ? undefined : ariaState(el, 'aria-pressed'));
+  const checked = liveCheckedOf(el) ?? (opensList(el) ? undefined : ariaState(el, 'aria-pressed'));
   let kind = 'other';
   if (isCodeEditor(el)) kind = 'editor';
   else if (el instanceof HTMLSelectElement) kind = 'select';

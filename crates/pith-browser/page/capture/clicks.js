@@ -99,6 +99,9 @@ export function isClickTarget(entry, { part, pointed, listens, member }) {
   const hasOwnText = entry.size > controlText(entry);
   if (!hasOwnText || entry.kind.tag === 'label') return false;
   if (pointed) return entry.size < LONGEST_CARD;
+  // Table libraries listen on every row, whether or not the application does. A row with a tick box is chosen by that.
+  const isLibraryRow = entry.kind.tag === 'tr' && !(entry.has & Has.ONCLICK);
+  if (isLibraryRow && entry.el.querySelector(':scope > :first-child [type=checkbox]')) return false;
   const isRow = listens ? listensLikeSiblings(entry.el) : member && part.role === 'listitem';
   return isRow && !entry.fields && part.role !== 'columnheader' && entry.size < LONGEST_LISTENER;
 }
