@@ -10,6 +10,9 @@ pub use self::columns::{BadColumns, Columns, column_key, read_columns};
 /// decimals, and the third for "Unicode text".
 pub(crate) const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
+/// A report has a title and a few lines such as its date above its header.
+const MOST_TITLE_ROWS: usize = 5;
+
 /// Why a CSV file cannot be read as records.
 #[derive(Debug, PartialEq, Eq)]
 pub enum BadCsv {
@@ -30,11 +33,15 @@ pub fn read_records(text: &str) -> Result<Vec<Value>, BadCsv> {
     let rows = |delimiter: u8| {
         reader(text, delimiter).into_records().flatten().filter(|row| row.iter().any(|cell| !cell.trim().is_empty()))
     };
-    let width = |delimiter: &u8| {
-        rows(*delimiter).next().map_or(0, |header| header.iter().filter(|name| !name.is_empty()).count())
+    let from_header = |delimiter: u8| {
+        let first: Vec<csv::StringRecord> = rows(delimiter).take(MOST_TITLE_ROWS + 1).collect();
+        rows(delimiter).skip(title_rows(&first))
     };
-    let mut rows = rows(DELIMITERS.into_iter().rev().max_by_key(width).unwrap_or(DELIMITERS[0]));
+    let width = |delimiter: &u8| from_header(*delimiter).next().map_or(0, |header| filled_cells(&header));
+    let mut rows = from_header(DELIMITERS.into_iter().rev().max_by_key(width).unwrap_or(DELIMITERS[0]));
     let header = rows.next().unwrap_or_default();
+    // Someone who types a file puts a space after each comma.
+    let is_spaced = header.len() > 1 && header.iter().skip(1).all(|name| name.starts_with(' '));
     let columns: Vec<&str> = header.iter().map(|name| unguarded(name.trim())).collect();
     let mut names = std::collections::HashSet::new();
     if let Some(repeated) = columns.iter().find(|name| !name.is_empty() && !names.insert(**name)) {
@@ -46,7 +53,8 @@ pub fn read_records(text: &str) -> Result<Vec<Value>, BadCsv> {
         }
         let mut record = Map::new();
         for (index, &name) in columns.iter().enumerate() {
-            let cell = unguarded(row.get(index).unwrap_or_default());
+            let cell = row.get(index).unwrap_or_default();
+            let cell = unguarded(if is_spaced { cell.trim_start() } else { cell });
             if !name.is_empty() {
                 record.insert(name.into(), cell.into());
             } else if !cell.is_empty() {
@@ -56,6 +64,19 @@ pub fn read_records(text: &str) -> Result<Vec<Value>, BadCsv> {
         Ok(record.into())
     };
     rows.map(record).collect()
+}
+
+fn filled_cells(row: &csv::StringRecord) -> usize {
+    row.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+/// How many of a file's first rows are a title above its header: they have one cell, and the header has several names.
+fn title_rows(first: &[csv::StringRecord]) -> usize {
+    let Some(at) = first.iter().position(|row| filled_cells(row) > 1) else { return 0 };
+    let has_names = first[at].iter().all(|cell| cell.trim().parse::<f64>().is_err());
+    // A spreadsheet pads a title with empty cells. Else two cells may be one value with a comma, as `Lee, Ann` is.
+    let is_title = first[0].len() > 1 || filled_cells(&first[at]) > 2;
+    if has_names && is_title { at } else { 0 }
 }
 
 /// Objects become rows under a header of all their keys. An array is a row as it is, and anything else a row of one cell.
@@ -119,7 +140,13 @@ mod tests {
 
     #[test]
     fn a_file_that_a_spreadsheet_saved_reads_like_a_clean_one() {
-        for text in ["Name;Sum\nAnn;1,5\n;\n", "sep=;\n\nName ;Sum;;\nAnn;1,5;;\n", "Name\tSum\nAnn\t1,5"] {
+        for text in [
+            "Name;Sum\nAnn;1,5\n;\n",
+            "sep=;\n\nName ;Sum;;\nAnn;1,5;;\n",
+            "Name\tSum\nAnn\t1,5",
+            "Sums of May;\n;\nName;Sum\nAnn;1,5",
+            "Name; Sum\nAnn; 1,5",
+        ] {
             assert_eq!(read_records(text).unwrap(), [json!({"Name": "Ann", "Sum": "1,5"})], "{text:?}");
         }
     }
@@ -127,6 +154,7 @@ mod tests {
     #[test]
     fn a_cell_that_would_be_lost_is_an_error() {
         assert_eq!(read_records("A,B\n1,2\n3,4,5\n"), Err(BadCsv::LongRow(3)));
+        assert_eq!(read_records("Name\nLee, Ann\n"), Err(BadCsv::LongRow(2)));
         assert_eq!(read_records("A,A\n1,2\n"), Err(BadCsv::RepeatedColumn("A".into())));
     }
 }

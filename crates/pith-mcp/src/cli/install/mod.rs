@@ -110,11 +110,13 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     let kept = backup.map(|backup| format!(" The old file is {}.", backup.display())).unwrap_or_default();
     let fleeting = program.iter().any(|part| part == "_npx" || part == "archive-v0");
     let warning = "\nThis copy of pith is in a cache that may be cleared: install it for good, then run this again.";
+    let advice = "\nFor a model that writes scripts, add `-- --tools run`: a task then costs far fewer tokens.";
     print(&format!(
-        "Added pith to {}.{kept} Restart {} to use it.{}",
+        "Added pith to {}.{kept} Restart {} to use it.{}{}",
         path.display(),
         client.name,
-        if fleeting { warning } else { "" }
+        if fleeting { warning } else { "" },
+        if entry.arguments.is_none() { advice } else { "" }
     ))
 }
 
