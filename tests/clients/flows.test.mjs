@@ -165,3 +165,18 @@ test('exported tests do what the flows do, and a new session hears of them', asy
   assert.match((await call('browser_navigate', { url: other })).text, /browser_flow .* other\(person, salary\)/);
   assert.doesNotMatch((await call('browser_navigate', { url: other })).text, /browser_flow/);
 });
+
+test('a link that is called after its record is found by its row, and a reworded question is asked about', async () => {
+  const row = (/** @type {string} */ id) => `<tr><td><a href=/member/${id}>Member ${id}</a><td>${id}@a.test<td><a href=/mail/${id}>Write</a>`;
+  const member = (/** @type {string} */ question) => `<dialog open><h2>${question}</h2><button onclick="fetch(location, {method: 'POST'})">Yes</button></dialog>`;
+  const pages = { '/': `<table><tr><th>Name<th>Mail<th>Action${['ann', 'bob'].map(row).join('')}</table>`, '/member/ann': member('Archive?'), '/member/bob': member('Put away?') };
+  const site = await serve(pages);
+  await call('browser_run', { steps: [{ tool: 'navigate', url: site.url('/') }, { tool: 'click', target: 'Member ann' }, { tool: 'click', target: 'Yes' }] });
+  await call('browser_flow', { action: 'save', name: 'archive', params: { mail: 'ann@a.test' } });
+  const timesAsked = () => site.requests.filter((url) => url === '/member/bob').length;
+  expectReply(await flow({ action: 'run', name: 'archive', params: { mail: 'bob@a.test' } }), true, /"Archive\?".*"Put away\?"/);
+  assert.equal(timesAsked(), 1);
+  expectReply(await attempt('browser_run', { resume: true, target: 'Yes' }), false, /done/);
+  assert.equal(timesAsked(), 2);
+  assert.match(read('pith-flows/archive.toml'), /under = "Put away\?"/);
+});

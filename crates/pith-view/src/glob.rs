@@ -35,6 +35,11 @@ impl Glob {
         &self.pieces
     }
 
+    /// Whether it is one gap, and so matches any text.
+    pub fn is_any(&self) -> bool {
+        self.pieces == ["", ""]
+    }
+
     /// Whether the text is the pieces in order, with anything in the gaps.
     pub fn matches(&self, text: &str) -> bool {
         let text = loose(text);

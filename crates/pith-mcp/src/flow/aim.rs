@@ -74,6 +74,10 @@ impl Aim {
         let mut aim = Self { role: Some(sighting.role), name, ..Self::default() };
         let is_named_by_param = !aim.params().is_empty() && sighting.is_singled_out_by(&[]);
         let keys = if is_named_by_param { Vec::new() } else { key_anchors(sighting, examples, typed_later) };
+        // In a row that a parameter chooses, the link with the record's name has another name in each row.
+        if sighting.names_record && sighting.role == Role::Link && sighted.destination.is_some() && !keys.is_empty() {
+            aim.name = Some("*".into());
+        }
         let Some(chosen) = sighting.single_out(keys) else {
             aim.selector = Self::by_selector(sighted, examples).selector;
             return aim;
@@ -156,6 +160,19 @@ pub fn repair(old: &Aim, sighted: &Sighted, values: &Values) -> Repair {
             sighting.anchors.iter().position(|anchor| anchor.side == side && wanted.matches(&anchor.text))
         };
         aim.row.retain(|text| anchor_of(Side::Row, text).is_some());
+        // A title that was reworded is checked from now on as it reads now.
+        aim.under.retain(|text| anchor_of(Side::Title, text).is_some());
+        if aim.under.len() < old.under.len() {
+            let innermost = sighting.anchors.iter().rfind(|anchor| anchor.side == Side::Title);
+            let titles = sighting.subject.iter().take(old.under.len()).chain(innermost.map(|title| &title.text));
+            let all_values = Examples { keys: used.clone(), ..Examples::known(values.clone()) };
+            let titles =
+                titles.map(|title| all_values.in_sentence(title, true)).filter(|title| !old.under.contains(title));
+            aim.under.extend(titles.take(old.under.len() - aim.under.len()).collect::<Vec<_>>());
+        }
+        if aim.under.len() < old.under.len() {
+            return Repair::ForThisRow;
+        }
         let rows = aim.row.iter().filter_map(|text| anchor_of(Side::Row, text));
         let kept: Vec<usize> = rows.chain(aim.under.iter().filter_map(|text| anchor_of(Side::Title, text))).collect();
         // A row that was renamed, or that now has the value which the name had, is still named.

@@ -1,6 +1,7 @@
 //! Making a flow of recorded actions: targets in words, parameters for examples, names for secrets, and expectations.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use pith_session::{Session, Sighted};
 use pith_view::Role;
@@ -117,6 +118,13 @@ struct Composer<'a> {
     is_about_values: bool,
 }
 
+/// A message's pattern with a gap for what it quotes, which is the name of a record.
+fn without_quotations(pattern: &str) -> String {
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(["“„«「‘]|\B')[^"“”„«»「」‘’']+(["”“»」’]|'\B)"#).expect("a valid pattern"));
+    QUOTED.replace_all(pattern, "${1}*${2}").into_owned()
+}
+
 /// Whether a parameter is called like the field of an entry.
 fn is_called_like(param: &str, entry: &Entry) -> bool {
     let Some(Seen::Sighted(sighted)) = &entry.target else { return false };
@@ -185,6 +193,7 @@ impl Composer<'_> {
             let own = sighting.anchors.iter().enumerate();
             let own = own.filter(|(index, anchor)| anchor.side == Side::Row && !sighting.is_common(*index));
             self.examples.data.extend(own.map(|(_, anchor)| anchor.text.clone()));
+            self.examples.data.extend(sighting.name.clone().filter(|_| sighting.names_record));
             self.examples.segments.extend(sighting.own_segment.clone());
         }
         aim
@@ -239,7 +248,7 @@ impl Composer<'_> {
 
     fn expect(&self, entry: &Entry) -> Expect {
         let sentence = |text: &str| {
-            let pattern = self.examples.in_sentence(text, false);
+            let pattern = without_quotations(&self.examples.in_sentence(text, false));
             // A pattern of gaps alone would let any message pass.
             if pattern.contains(char::is_alphabetic) { pattern } else { self.examples.in_anchor(text) }
         };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pith_browser::Error;
 use pith_browser::locator::Locator;
 use pith_view::description::{Description, Finding};
-use pith_view::glob::{has_route, route};
+use pith_view::glob::{Glob, has_route, route};
 use pith_view::named::{Miss, Phrase, Want, Wording};
 use pith_view::tree::Tree;
 
@@ -103,6 +103,13 @@ impl Session {
                 Finding::UnderOther(key, _) => found.extend(tree.root.get(key).map(Element::of)),
                 Finding::Missing(keys) => near = keys,
             },
+        }
+        if let Some(wanted) =
+            described.leads_to.as_ref().filter(|_| description.name.as_ref().is_some_and(Glob::is_any))
+        {
+            // A link that is called after its record is told from the others of its row by where it leads.
+            let address = |link: &Element| tree.root.get(link.node).map_or("", |node| node.extra().href.as_str());
+            found.retain(|link| has_route(address(link), wanted));
         }
         if found.len() > 1 {
             let first = found.iter().take(MOST_CANDIDATES).map(|element| element.node).collect();

@@ -7,7 +7,8 @@ use pith_view::Role;
 use pith_view::description::{Description, Side, Sighting};
 use pith_view::glob::Glob;
 use pith_view::named::Want;
-use pith_view::tree::Tree;
+use pith_view::text::head;
+use pith_view::tree::{Node, Tree};
 use serde_json::json;
 
 use super::{Element, Target};
@@ -16,6 +17,9 @@ use crate::{Outcome, Session};
 /// In bytes of text. On a larger page a search by Playwright's rules takes longer than the action itself, so no
 /// locator is tried there.
 const LARGEST_PAGE_FOR_LOCATORS: usize = 30_000;
+
+/// In bytes: enough of an editor's text to tell it from the others of a notebook.
+const LONGEST_FIRST_LINE: usize = 20;
 
 /// Whether the elements of an action are taken down, and as what.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +65,7 @@ pub fn plain_locator(description: &Description) -> Option<String> {
     let own = match (&description.name, description.role) {
         (Some(name), Role::Generic) => by_text(name),
         (None, Role::Generic) => by_text(description.row.first()?),
+        (Some(name), role) if name.is_any() => format!("getByRole('{role}').first()"),
         (Some(name), role) if name.pieces() != [""] => {
             let (text, exact) = text_of(name);
             format!("getByRole('{role}', {{ name: {text}, exact: {exact} }})")
@@ -88,6 +93,14 @@ fn by_column(tree: &Tree, description: &Description, element: &Element) -> Optio
     let own = plain_locator(&Description { row: Vec::new(), ..description.clone() })?;
     let cell = format!("locator('td:nth-child({column})').getByText({}, {{ exact: true }})", json!(text.to_string()));
     Some(format!("getByRole('row').filter({{ has: page.{cell} }}).{own}"))
+}
+
+/// The same for a code editor, which has no name that Playwright knows: by the first line that it holds.
+fn by_content(tree: &Tree, element: &Element) -> Option<String> {
+    let editor = tree.root.get(element.node).filter(|node| node.is_editor())?;
+    let start = editor.extra().value.lines().map(str::trim).find(|line| !line.is_empty());
+    let filter = start.map(|line| format!(".filter({{ hasText: {} }})", json!(head(line, LONGEST_FIRST_LINE))));
+    Some(format!("locator('[contenteditable=true]'){}", filter.unwrap_or_default()))
 }
 
 /// The role, the name and the row of an element, with no text left open.
@@ -140,7 +153,10 @@ impl Session {
         if let Some(description) = description.as_ref().filter(|_| self.suggests_locators()) {
             plain_locator = self.if_it_finds(&tree, self::plain_locator(description), &element).await;
             worded_locator = match &plain_locator {
-                None => self.if_it_finds(&tree, by_column(&tree, description, &element), &element).await,
+                None => {
+                    let source = by_column(&tree, description, &element).or_else(|| by_content(&tree, &element));
+                    self.if_it_finds(&tree, source, &element).await
+                }
                 plain => plain.clone(),
             };
         }
@@ -171,8 +187,9 @@ impl Session {
         let locator = Locator::parse(&source?).ok()?;
         let matches = self.current_tab()?.locate(tree.root.key.doc, &locator).await.ok()?;
         let [only] = matches.first[..] else { return None };
-        let is_its_text = element.role == Role::Generic && only.node == element.node;
-        (only.key == element.node || is_its_text).then_some(locator)
+        let is_worked_inside =
+            element.role == Role::Generic || tree.root.get(element.node).is_some_and(Node::is_editor);
+        (only.key == element.node || is_worked_inside && only.node == element.node).then_some(locator)
     }
 
     /// The address that an element's link or form leads to.

@@ -203,6 +203,8 @@ pub struct Sighting {
     pub peers: Vec<String>,
     /// The segment of its address in which it differs from the links of other rows.
     pub own_segment: Option<String>,
+    /// Its name is the first text of its record, and no other record has it.
+    pub names_record: bool,
     /// It is in a row of a table.
     pub is_in_table: bool,
     /// It is in a dialog.
@@ -239,9 +241,12 @@ impl Sighting {
 
         let record = reader.record(&own.path);
         let peers = peers_of(&own.path, record.unwrap_or(node));
+        let first_text = reader.cells(&own.path, true).into_iter().next().map(|(text, _)| text);
+        let names_record = name.is_some() && first_text == name && named.len() == 1;
         Some(Self {
             role: node.role,
             name,
+            names_record,
             anchors,
             subject: own.subject(),
             rivals,

@@ -256,10 +256,13 @@ impl Conversation {
         let saved = &mut replay.flow.steps[replay.row.step];
         let Some(old) = saved.target.as_mut() else { return Ok(Some(target)) };
 
-        // It may be called anything. It must be of the same record, under the same titles, and lead to the same place.
-        let of_values = old.row.iter().filter(|text| !params_in(text).is_empty());
-        let row = of_values.map(|text| template::glob(&template::fill(text, Slot::Pattern, values))).collect();
-        let description = Description { row, after: None, ..filled.description() };
+        // It may be called anything. It must be of the same record, and lead to the same place.
+        let of_values = |texts: &[String]| {
+            let with_params = texts.iter().filter(|text| !params_in(text).is_empty());
+            with_params.map(|text| template::glob(&template::fill(text, Slot::Pattern, values))).collect()
+        };
+        let (row, under) = (of_values(&old.row), of_values(&old.under));
+        let description = Description { row, under, after: None, ..filled.description() };
         let wanted = Described { description, selector: None, leads_to: filled.leads_to.clone() };
         let tree = self.session.look().await?;
         let element = self.session.check_meaning(&tree, sighted.element.clone(), &wanted).await?;

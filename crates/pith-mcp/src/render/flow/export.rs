@@ -16,8 +16,8 @@ use crate::render::code::{click_call, evaluated};
 
 /// In ms: what each step of each row is given, beside the half minute that Playwright gives any test.
 const TIME_PER_STEP: usize = 5000;
-/// In ms: how long an assertion waits. A server may take longer than Playwright's five seconds.
-const TIME_TO_ANSWER: usize = 15_000;
+/// In ms: how long an action or an assertion waits. A server may take longer than Playwright's five seconds.
+const TIME_TO_ANSWER: usize = 30_000;
 /// In ms: how long a banner is given to show.
 const TIME_FOR_OPTIONAL: usize = 3000;
 /// In ms: the pause before keys that have no target. Playwright cannot know when the page is ready for those.
@@ -26,7 +26,11 @@ const PAUSE_BEFORE_KEYS: usize = 500;
 const MOST_WORDS: usize = 8;
 
 /// The functions that a test may need, by how it calls them.
-const HELPERS: [(&str, &str); 5] = [
+const HELPERS: [(&str, &str); 6] = [
+    (
+        "followUps(",
+        "// Waits for the requests that an answer sets off.\nconst followUps = async (page) => {\n  const next = () => page.waitForEvent('requestfinished', { timeout: 500 }).catch(() => null);\n  for (let count = 0; count < 20 && (await next()); count++);\n};",
+    ),
     (
         "secret(",
         "const secret = (name) => {\n  if (!process.env[name]) throw new Error(`Set the variable ${name}`);\n  return process.env[name];\n};",
@@ -45,7 +49,8 @@ pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<Strin
     check_values(flow, rows)?;
     let (is_loop, after_sign_in) = (rows.len() > 1, flow.sign_in_length());
     let time = 30_000 + TIME_PER_STEP * flow.steps.len() * rows.len();
-    let mut body = vec![format!("test.setTimeout({time});")];
+    let mut body =
+        vec![format!("test.setTimeout({time});"), format!("page.context().setDefaultTimeout({TIME_TO_ANSWER});")];
     body.extend(lines_of(&flow.steps, 0..after_sign_in)?);
     let mut each_row = lines_of(&flow.steps, after_sign_in..flow.steps.len())?;
     if is_loop {
@@ -320,6 +325,10 @@ fn assertions(step: &Step, number: usize) -> Vec<String> {
         lines.push(
             r"await expect(page.getByRole('alert').filter({ hasText: /\S/, visible: true })).toHaveCount(0);".into(),
         );
+    }
+    // A page that stays may go on to load what the write has changed, and draw itself anew.
+    if status.is_some_and(|status| status < 300) && expect.address.is_none() {
+        lines.push("await followUps(page);".into());
     }
     lines
 }

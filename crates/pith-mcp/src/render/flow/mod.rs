@@ -39,7 +39,7 @@ impl Voice<'_> {
                 safe!("{} should lead to {}, and leads to {}", element.label, wanted, self.inline(route, LONGEST_TEXT))
             }
         };
-        Explanation::new(cause, "a repair cannot change that; if it is right, edit the flow or save it anew")
+        Explanation::new(cause, "")
     }
 
     fn names(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Safe {

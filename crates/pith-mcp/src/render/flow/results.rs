@@ -1,11 +1,12 @@
 //! What became of the rows of a flow, and how a run that has stopped can go on.
 
 use pith_session::files::{FileError, Saved};
-use pith_session::{ActionError, Session};
+use pith_session::{ActionError, Drift, Session};
 use pith_view::text::counted;
 use pith_view::{Budget, Safe, safe};
 
 use super::LONGEST_TEXT;
+use crate::flow::template::params_in;
 use crate::flow::{Cause, Flow, Mishap, Problem, Shelf, Verb};
 use crate::render::report::{Failure, Show};
 use crate::render::{Report, Voice};
@@ -275,7 +276,11 @@ impl Report {
 
     /// Before the step with this index.
     pub fn stop_flow(&mut self, session: &Session, standing: &Standing, step: usize, error: ActionError) {
-        let is_other_meaning = matches!(error, ActionError::Drifted { .. });
+        let titles = standing.flow.steps.get(step).and_then(|step| step.target.as_ref()).map(|aim| aim.under.concat());
+        let is_other_meaning = match &error {
+            ActionError::Drifted { drift: Drift::Titles(_), .. } => !params_in(&titles.unwrap_or_default()).is_empty(),
+            other => matches!(other, ActionError::Drifted { .. }),
+        };
         let progress = self.stop_at(session, standing, step, !is_other_meaning);
         self.failure = Some(Failure::Action { error, progress });
     }
@@ -303,9 +308,10 @@ impl Report {
             (_, Verb::Script) => {
                 safe!("browser_run {{resume:true, target?}} goes on; to mend the script for good, edit {}", file)
             }
-            _ if may_repair && step.target.is_some() => {
-                "browser_run {resume:true, target} repairs the step and goes on".into()
+            _ if !may_repair => {
+                safe!("a repair keeps the record and the destination; if these are right, edit {}", file)
             }
+            _ if step.target.is_some() => "browser_run {resume:true, target} repairs the step and goes on".into(),
             _ => "browser_run {resume:true} tries the step again".into(),
         };
         let mut place = safe!("{} stopped", voice.inline(standing.name, LONGEST_TEXT));
