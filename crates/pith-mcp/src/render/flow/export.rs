@@ -14,8 +14,9 @@ use crate::flow::template::{self, Filter, Part, Slot, Values, params_in, secret_
 use crate::flow::{Aim, Flow, Problem, Step, Verb};
 use crate::render::code::{click_call, evaluated};
 
-/// In ms: what each step of each row is given, beside the half minute that Playwright gives any test.
+/// In ms: what the test is given for each step of each row. A script may loop over a whole list.
 const TIME_PER_STEP: usize = 5000;
+const TIME_PER_SCRIPT: usize = 300_000;
 /// In ms: how long an action or an assertion waits. A server may take longer than Playwright's five seconds.
 const TIME_TO_ANSWER: usize = 30_000;
 /// In ms: how long a banner is given to show.
@@ -48,7 +49,8 @@ const HELPERS: [(&str, &str); 6] = [
 pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<String, Problem> {
     check_values(flow, rows)?;
     let (is_loop, after_sign_in) = (rows.len() > 1, flow.sign_in_length());
-    let time = 30_000 + TIME_PER_STEP * flow.steps.len() * rows.len();
+    let time_for = |step: &Step| if step.verb == Verb::Script { TIME_PER_SCRIPT } else { TIME_PER_STEP };
+    let time = TIME_TO_ANSWER + flow.steps.iter().map(time_for).sum::<usize>() * rows.len();
     let mut body =
         vec![format!("test.setTimeout({time});"), format!("page.context().setDefaultTimeout({TIME_TO_ANSWER});")];
     body.extend(lines_of(&flow.steps, 0..after_sign_in)?);
