@@ -44,10 +44,12 @@ export async function servePayroll(people) {
     const show = (status, html) => response.writeHead(status, { 'content-type': 'text/html; charset=utf-8' }).end(`<!doctype html><title>Payroll</title>${html}`);
     if (url.pathname === '/in') {
       app.signIns++;
-      return form.get('password') === PASSWORD ? go('/people', { 'set-cookie': 'in=1' }) : go('/');
+      return form.get('password') === PASSWORD ? go(url.searchParams.get('next') ?? '/people', { 'set-cookie': 'in=1' }) : go('/');
     }
     if (!request.headers.cookie?.includes('in=1')) {
-      return show(200, '<h1>Sign in</h1><form method=post action=/in><label>Password <input type=password name=password></label><button>Sign in</button></form>');
+      const next = url.pathname === '/edit' ? `?${new URLSearchParams({ next: request.url ?? '' })}` : '';
+      return show(200, `<h1>Sign in</h1><form method=post action="/in${next}"><label>Password <input type=password name=password></label>
+        <button>Sign in</button></form>`);
     }
     if (request.method !== 'POST') return url.pathname === '/' ? go('/people') : show(200, app.change(page(url)));
     if (!/^\d+$/.test(form.get('salary') ?? '')) return go('/people?refused');

@@ -180,3 +180,15 @@ test('a link that is called after its record is found by its row, and a reworded
   assert.equal(timesAsked(), 2);
   assert.match(read('pith-flows/archive.toml'), /under = "Put away\?"/);
 });
+
+test('a flow that signs in at a record\'s own address opens each row\'s', async () => {
+  await call('browser_close');
+  const steps = raiseSteps(`${app.url}edit?who=Ann+Lee`, 'Ann Lee', '4100');
+  steps.splice(2, 1);
+  await call('browser_run', { steps });
+  await call('browser_flow', { action: 'save', name: 'direct', params: { person: 'Ann Lee', salary: '4100' } });
+  await call('browser_close');
+  write('direct.json', JSON.stringify([{ person: ODD, salary: 1 }, { person: 'Cy Park', salary: 2 }]));
+  expectReply(await batch('direct.json', { name: 'direct' }), false, /all done/);
+  assert.deepEqual(app.stored, ['Ann Lee 4100', `${ODD} 1`, 'Cy Park 2']);
+});

@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use pith_session::Session;
+use pith_view::Role;
 use pith_view::spreadsheet::column_key;
 
 pub use self::aim::{Aim, Repair, repair};
@@ -69,6 +70,24 @@ impl Flow {
     /// How many of its first steps sign in.
     pub fn sign_in_length(&self) -> usize {
         self.steps.iter().take_while(|step| step.sign_in).count()
+    }
+
+    /// Whether signing in leads to the same page for every row. It does not if it begins at a record's own address.
+    pub fn has_one_landing(&self) -> bool {
+        self.steps[..self.sign_in_length()].iter().all(|step| step.params().is_empty())
+    }
+
+    /// The index of the step that follows a link in a record's row, if the flow begins with that and ends with a form
+    /// that leads on.
+    pub fn choice_from_list(&self) -> Option<usize> {
+        let first = self.steps.iter().position(|step| !step.sign_in && step.verb != Verb::Open)?;
+        let link =
+            self.steps[first].target.as_ref().filter(|aim| aim.role == Some(Role::Link) && aim.leads_to.is_some())?;
+        let status = self.steps.last()?.expect.write.as_ref()?.status?;
+        let is_fixed = |step: &Step| step.params().is_empty() && step.url.as_ref().is_none_or(|url| !url.contains('?'));
+        let is_of_record = self.steps[first].verb == Verb::Click && !link.params().is_empty();
+        (first > 0 && is_of_record && (300..400).contains(&status) && self.steps[..first].iter().all(is_fixed))
+            .then_some(first)
     }
 
     /// The number of each step whose address has an example in a form that is no parameter, such as `ann-lee`, and

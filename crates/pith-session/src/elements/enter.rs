@@ -145,7 +145,8 @@ impl Session {
     /// The element with a locator for the field itself, where it only holds or labels that. Playwright wants no less.
     async fn located_at_field(&self, element: &Element, field: &Field) -> Element {
         let key = field.key(element.key.doc);
-        if key == element.key {
+        // An editor's own element is a frame around what takes the text.
+        if key == element.key || field.kind == FieldKind::Editor {
             return element.clone();
         }
         let inner = self.with_locator(Element { key, ..element.clone() }).await;

@@ -39,6 +39,8 @@ pub(in crate::conversation) struct Replay {
     pub(super) row: Row,
     /// Where signing in has led, from which later rows start.
     pub(super) landing: Option<String>,
+    /// The route and the title of the page on which the first row chose its record.
+    pub(super) list: Option<(String, String)>,
     /// Patterns of the alerts that the site showed before anything was done.
     pub(super) standing_alerts: Option<Vec<String>>,
     /// How many tabs the first row began with, and which was current.
@@ -54,6 +56,10 @@ impl Replay {
     pub fn correct(&mut self, target: String) -> bool {
         self.correction = self.has_stopped_at_target.then_some(target);
         self.has_stopped_at_target
+    }
+
+    pub(super) fn has_last_row_passed(&self) -> bool {
+        self.list.is_some() && self.refused_in_a_row == 0 && !self.is_dry
     }
 
     pub(super) fn shelf(&self) -> &Shelf {
@@ -147,6 +153,7 @@ impl Conversation {
             refused_in_a_row: 0,
             row: Row::default(),
             landing: None,
+            list: None,
             standing_alerts: None,
             tabs: None,
             slowest_step: Duration::ZERO,

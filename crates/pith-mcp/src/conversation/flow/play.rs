@@ -115,7 +115,8 @@ impl Conversation {
                     index + 1
                 }
             };
-            if (index + 1..=replay.row.step).contains(&replay.flow.sign_in_length()) {
+            let has_signed_in = (index + 1..=replay.row.step).contains(&replay.flow.sign_in_length());
+            if has_signed_in && replay.flow.has_one_landing() && (index > 0 || replay.landing.is_none()) {
                 replay.landing = Some(Watch::begin(&self.session).address);
             }
             replay.slowest_step = replay.slowest_step.max(began.elapsed());
@@ -166,6 +167,12 @@ impl Conversation {
         let (index, after_sign_in) = (replay.row.step, replay.flow.sign_in_length());
         if index == 0 && replay.row.script.is_none() {
             self.return_to_first_tab(replay).await?;
+            if let Some(first) = self.way_from_list(replay, values).await {
+                return Ok(Some(first));
+            }
+        }
+        if replay.list.is_none() && Some(index) == replay.flow.choice_from_list() {
+            replay.list = Some(self.page_kind().await);
         }
         let aim_of = |step: &Step| step.filled(values).target;
         let steps = &replay.flow.steps;
@@ -199,6 +206,23 @@ impl Conversation {
             }
         };
         Ok(is_past.then_some(next))
+    }
+
+    /// The route and the title of the current page.
+    async fn page_kind(&self) -> (String, String) {
+        let (address, title) = self.session.place().await;
+        (route(&address), title)
+    }
+
+    /// The step that chooses a record, if the last row's form has led back to a list that shows this row's. Loading that
+    /// list once more would take a third of the row's time.
+    async fn way_from_list(&mut self, replay: &mut Replay, values: &Values) -> Option<usize> {
+        let first = replay.flow.choice_from_list().filter(|_| replay.has_last_row_passed())?;
+        if replay.list != Some(self.page_kind().await) {
+            return None;
+        }
+        let link = described(replay.flow.steps[first].filled(values).target.as_ref()?).ok()?;
+        self.session.find_described(&link, Verb::Click.want()).await.ok().map(|_| first)
     }
 
     /// Closes the tabs that the last row opened.

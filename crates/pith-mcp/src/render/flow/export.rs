@@ -26,6 +26,8 @@ const PAUSE_BEFORE_KEYS: usize = 500;
 /// A message is known by so many of its first words.
 const MOST_WORDS: usize = 8;
 
+const EACH_ROW: &str = "for (const row of rows)";
+
 /// The functions that a test may need, by how it calls them.
 const HELPERS: [(&str, &str); 6] = [
     (
@@ -53,18 +55,18 @@ pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<Strin
     let time = TIME_TO_ANSWER + flow.steps.iter().map(time_for).sum::<usize>() * rows.len();
     let mut body =
         vec![format!("test.setTimeout({time});"), format!("page.context().setDefaultTimeout({TIME_TO_ANSWER});")];
-    body.extend(lines_of(&flow.steps, 0..after_sign_in)?);
-    let mut each_row = lines_of(&flow.steps, after_sign_in..flow.steps.len())?;
-    if is_loop {
-        if flow.steps.get(after_sign_in).is_some_and(|first| first.verb != Verb::Open) && after_sign_in > 0 {
-            body.push("const start = page.url();".into());
-            each_row.insert(0, "if (row !== rows[0]) await page.goto(start);".into());
-        }
-        body.push("for (const row of rows) {".into());
-        body.extend(each_row.iter().map(|line| format!("  {line}")));
-        body.push("}".into());
+    let each_row = lines_of(&flow.steps, after_sign_in..flow.steps.len())?;
+    if !is_loop {
+        body.extend([lines_of(&flow.steps, 0..after_sign_in)?, each_row].concat());
+    } else if !flow.has_one_landing() {
+        let sign_in = block("if (row === rows[0])", lines_of(&flow.steps, 1..after_sign_in)?);
+        body.extend(block(EACH_ROW, [lines_of(&flow.steps, 0..1)?, sign_in, each_row].concat()));
+    } else if after_sign_in > 0 && flow.steps.get(after_sign_in).is_some_and(|first| first.verb != Verb::Open) {
+        body.extend(lines_of(&flow.steps, 0..after_sign_in)?);
+        body.push("const start = page.url();".into());
+        body.extend(block(EACH_ROW, [vec!["if (row !== rows[0]) await page.goto(start);".into()], each_row].concat()));
     } else {
-        body.extend(each_row);
+        body.extend([lines_of(&flow.steps, 0..after_sign_in)?, block(EACH_ROW, each_row)].concat());
     }
     let body: Vec<String> = body.iter().map(|line| with_expressions(line)).collect();
     let objects: Vec<String> = rows.iter().map(|row| with_expressions(&object_of(row))).collect();
@@ -81,6 +83,11 @@ pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<Strin
          const expect = usualExpect.configure({{ timeout: {TIME_TO_ANSWER} }});\n\n"
     );
     Ok(format!("{head}{helpers}{data}test({}, async ({{ page }}) => {{\n  {body}\n}});\n", string_literal(name)))
+}
+
+fn block(head: &str, lines: Vec<String>) -> Vec<String> {
+    let inner = lines.into_iter().map(|line| format!("  {line}"));
+    [format!("{head} {{")].into_iter().chain(inner).chain(["}".into()]).collect()
 }
 
 /// Recorded gestures or locators that do not show a parameter would do the example again for any other value.
