@@ -2,15 +2,15 @@
 (function(require){"use strict";
 "use strict";var{Document:H,Element:w,HTMLAnchorElement:M,HTMLFormElement:N,HTMLInputElement:x,HTMLOptGroupElement:B,HTMLOptionElement:_,
 HTMLSelectElement:k,HTMLSlotElement:R,HTMLTextAreaElement:A,Node:P,ShadowRoot:W,SVGElement:F,Text:T,Boolean:C,Number:O,String:S}=globalThis,
-h=window.getComputedStyle.bind(window);var sr=require("describe/unseen.js"),rr=require("act/fields.js"),ge=require("describe/describe.js"),Ct=require("dom/aria.js"),
-J=require("dom/dom.js"),ye=require("dom/seen.js"),ir=require("locate/locate.js"),it=require("locate/query.js"),ar=require("registry.js"),
+h=window.getComputedStyle.bind(window);var rr=require("describe/unseen.js"),ir=require("act/fields.js"),ge=require("describe/describe.js"),Ct=require("dom/aria.js"),
+J=require("dom/dom.js"),ye=require("dom/seen.js"),ar=require("locate/locate.js"),it=require("locate/query.js"),cr=require("registry.js"),
 Z=require("track/records.js");var Ne=require("describe/describe.js"),so=require("describe/icons.js"),I=require("dom/aria.js"),g=require("dom/dom.js"),
 Ut=require("dom/name.js"),Gt=require("locate/query.js");var Qt=require("describe/describe.js"),$=require("dom/aria.js"),b=require("dom/dom.js"),Jt=require("dom/name.js"),Le=require("dom/seen.js"),
 Yn=require("locate/locate-text.js"),It=require("locate/query.js"),Ce="input:not([type=hidden i]),select,textarea,button,\
-summary,[contenteditable]:not([contenteditable=false i])",cr=(0,$.wordSet)(`button checkbox combobox listbox menuitem me\
+summary,[contenteditable]:not([contenteditable=false i])",lr=(0,$.wordSet)(`button checkbox combobox listbox menuitem me\
 nuitemcheckbox menuitemradio radio searchbox slider
-  spinbutton switch tab textbox`),lr=(0,$.wordSet)("combobox listbox searchbox slider spinbutton textbox"),fr="i,svg,img\
-,mat-icon,[class*=icon i],[class*=material-symbols]",ur="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",on=160;
+  spinbutton switch tab textbox`),fr=(0,$.wordSet)("combobox listbox searchbox slider spinbutton textbox"),ur="i,svg,img\
+,mat-icon,[class*=icon i],[class*=material-symbols]",dr="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",on=160;
 function X(t){let e=(0,b.squash)(t??"");return(e.length>on?`${e.slice(0,on)}\u2026`:e)||void 0}function Ae(t,e){if(!(t instanceof
 HTMLElement))return(0,b.squash)((0,Yn.locatorTextOf)(t,e));if(!((0,b.treeOf)(t)instanceof W&&(t instanceof R||(0,b.selectAll)(
 t,"slot").length>0))&&!(0,It.shadowsIn)(t,e).length)return(0,b.trueProperty)(t,"innerText").trim();let o="",r=[t];for(let s;s=
@@ -18,17 +18,17 @@ r.pop();)if(typeof s=="string")o+=s;else if(s instanceof T)o+=s.data.replace(/\s
 s)!=="textarea"&&!(0,$.isCodeTag)((0,b.tagOf)(s))){let{display:i}=h(s);if(i==="none"&&s!==t)continue;let a=/^(inline|contents)/.
 test(i)&&(0,b.tagOf)(s)!=="br"?[]:[i==="table-cell"?" ":`
 `];for(let c of[...a,...(0,b.childrenOf)(s),...a].reverse())r.push(c)}return o.replace(/ +/g," ").replace(/ ?\n\s*/g,`
-`).trim()}function dr(t,e){return(0,Qt.holdsPassword)(t)?"":t instanceof x&&t.type!=="file"?(0,$.checkedOf)(t)!==void 0&&
+`).trim()}function mr(t,e){return(0,Qt.holdsPassword)(t)?"":t instanceof x&&t.type!=="file"?(0,$.checkedOf)(t)!==void 0&&
 (0,b.attr)(t,"value")===null?"":t.value:(0,$.matchesCss)(t,"input,select,textarea")||(0,Qt.isCodeEditor)(t)?(0,Qt.fieldValue)(
-t):Ae(t,e)}function Xn(t,e){return dr(t,e)||(0,b.attr)(t,"aria-label")?.trim()||(0,b.attr)(t,"title")?.trim()||""}function Ot(t){
+t):Ae(t,e)}function Xn(t,e){return mr(t,e)||(0,b.attr)(t,"aria-label")?.trim()||(0,b.attr)(t,"title")?.trim()||""}function Ot(t){
 let e="",n=[t];for(let o;e.length<on*8&&(o=n.pop());)if(o instanceof T)e+=o.data.replace(/\s+/g," ");else if(o instanceof
 w&&!(0,$.isCodeTag)((0,b.tagOf)(o))&&!Ht(o)){let r=h(o).display.startsWith("inline")?[]:[new T(" ")];for(let s of[...r,...(0,b.childrenOf)(
-o),...r].reverse())n.push(s)}return e}function Ht(t){return lr.has((0,$.roleOf)(t))||t instanceof HTMLElement&&(0,b.trueProperty)(
+o),...r].reverse())n.push(s)}return e}function Ht(t){return fr.has((0,$.roleOf)(t))||t instanceof HTMLElement&&(0,b.trueProperty)(
 t,"isContentEditable")}function Zt(t){let e=(0,b.referredBy)(t,"aria-labelledby");return X((e.length?e:(0,Jt.labelsOf)(t)).
 map(Ot).join(" "))??X((0,b.attr)(t,"aria-label"))}function sn(t){let e=(0,$.roleOf)(t);return{id:(0,b.attr)(t,"id")||void 0,
 label:Zt(t),accessibleName:X((0,Jt.nameWithoutValues)(t,e)),role:e||void 0,tagName:(0,b.tagOf)(t),visible:(0,b.isVisible)(
 t),enabled:!(0,$.isDisabled)(t),checked:(0,$.checkedOf)(t)}}function rn(t,e){let n=[t,...(0,It.selectDeep)(t,`${Ce},[rol\
-e]`,e)];return(0,It.inDocumentOrder)(n.filter(o=>(0,$.matchesCss)(o,Ce)||cr.has((0,$.statedRole)(o))),e)}function Me(t){
+e]`,e)];return(0,It.inDocumentOrder)(n.filter(o=>(0,$.matchesCss)(o,Ce)||lr.has((0,$.statedRole)(o))),e)}function Me(t){
 return"form"in t&&t.form instanceof N&&t.form||(0,$.closestOf)(t,"form,[role=form i]")}function an(t,e,n){let o=new Map(
 [t,...(0,It.selectDeep)(t,"form,[role=form i]",n)].filter(r=>(0,$.matchesCss)(r,"form,[role=form i]")).map(r=>[r,[]]));for(let r of e){
 let s=Me(r);s&&!o.get(s)?.push(r)&&o.set(s,[r])}return o}function cn(t){let e=(0,b.selectAll)(t,`legend,h1,h2,h3,h4,${Ce}`)[0],
@@ -44,27 +44,27 @@ controlCount:o.length,forms:[...r].slice(0,e).map(([f,l],u)=>({index:u,...cn(f),
 f=>({index:f,...ln(o[f]),form:s.get(Me(o[f])??t)}))},elements:a.map(f=>o[f])}}function Qn(t){if(!/^(button|menuitem|tab)$/.
 test((0,$.roleOf)(t))||t instanceof x||!(0,b.isVisible)(t))return!1;let e=(0,b.squash)(Ot(t));if(/^[a-z\d]+(_[a-z\d]+)+$/.
 test(e)||(0,$.matchesCss)(t,"[class*=material-icons],[class*=material-symbols]"))return!0;let n=(0,b.selectAll)(t,"span").
-filter(o=>o.getBoundingClientRect().width<=1);for(let o of[...(0,b.selectAll)(t,fr),...n])e=e.replace((0,b.squash)(Ot(o)),
+filter(o=>o.getBoundingClientRect().width<=1);for(let o of[...(0,b.selectAll)(t,ur),...n])e=e.replace((0,b.squash)(Ot(o)),
 "");return!/[\p{L}\p{N}]/u.test(e)}function Jn(t,e){let n=[...(0,b.referredBy)(t,"aria-describedby"),...(0,It.selectDeep)(
-document,ur,e)].filter(r=>!(0,Le.isWithin)(t,r)&&(0,Le.isPlainlySeen)(r)),o=["::after","::before"].filter(r=>h(t,r).opacity!==
+document,dr,e)].filter(r=>!(0,Le.isWithin)(t,r)&&(0,Le.isPlainlySeen)(r)),o=["::after","::before"].filter(r=>h(t,r).opacity!==
 "0").map(r=>(0,Jt.generatedText)(t,r));return[...n.map(r=>Ae(r,e)),...o.filter(r=>/\p{L}/u.test(r))].flatMap(r=>X(r)??[])}var at=require("dom/aria.js"),v=require("dom/dom.js"),Zn=require("dom/name.js"),Bt=require("locate/locate-text.js"),qn=require("locate/locate.js"),
-to=require("locate/query.js"),mr=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
+to=require("locate/query.js"),pr=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
 /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|dx|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d|^[vk]-(.*-)?\d/,
 /(^|[-_:])(u?id|gen|auto|input|field|select|textfield|checkbox|radio|switch|button|menu|dropdown|label|list|tooltip|popover)[-_]?\d+($|[-_])/,
-/\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),be=80,pr="tr,li\
-,article,fieldset,[role=row i],[role=listitem i]";function eo(t,e={}){return Dt(t,(0,to.newQuery)(e))}function Dt(t,e){for(let n of hr(
+/\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),be=80,hr="tr,li\
+,article,fieldset,[role=row i],[role=listitem i]";function eo(t,e={}){return Dt(t,(0,to.newQuery)(e))}function Dt(t,e){for(let n of gr(
 t,e)){let o=(0,qn.searchStep)(n,document,e);if(o.length===1&&o[0]===t)return[n]}return[]}function no(t){let e=(0,v.attr)(
-t,"id")??"";return mr.test(e)?"":e}function qt(t){let e=(0,v.squash)(t??"");if(!e||e.length>be)return[];let n=(0,v.squash)(
-e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return n?[{text:n},{text:e,exact:!0}]:[]}function*hr(t,e){let n=no(t);n&&(yield{kind:"\
+t,"id")??"";return pr.test(e)?"":e}function qt(t){let e=(0,v.squash)(t??"");if(!e||e.length>be)return[];let n=(0,v.squash)(
+e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return n?[{text:n},{text:e,exact:!0}]:[]}function*gr(t,e){let n=no(t);n&&(yield{kind:"\
 id",value:n});let o=(0,v.attr)(t,e.testIdAttribute);o&&(yield{kind:"testId",value:{text:o,exact:!0}});let r=(0,at.roleOf)(
 t);if(r&&!(0,at.isPresentational)(r)&&!(0,at.isHiddenFromAria)(t)&&!(0,v.selectAll)(t,"input,textarea,select").length)for(let a of qt(
 (0,Zn.fullNameOf)(t,r,!1)))yield{kind:"role",role:r,name:a};for(let a of(0,Bt.labelTexts)(t,e).flatMap(qt))yield{kind:"l\
 abel",value:a};for(let a of qt((0,v.attr)(t,"placeholder")))yield{kind:"placeholder",value:a};for(let a of qt((0,v.attr)(
 t,"alt")))yield{kind:"altText",value:a};for(let a of qt((0,v.attr)(t,"title")))yield{kind:"title",value:a};for(let a of qt(
-oo(t,e)))yield{kind:"text",value:a};for(let a of gr(t,e))yield{kind:"css",value:a}}function oo(t,e){return/^(combobox|listbox|textbox)$/.
+oo(t,e)))yield{kind:"text",value:a};for(let a of yr(t,e))yield{kind:"css",value:a}}function oo(t,e){return/^(combobox|listbox|textbox)$/.
 test((0,at.roleOf)(t))||(0,at.matchesCss)(t,"[contenteditable]")?"":(0,v.squash)((0,Bt.locatorTextOf)(t,e))}function te(t){
 return`"${t.replace(/["\\]/g,"\\$&").replace(/[\n\r\f]/g,e=>`\\${e.charCodeAt(0).toString(16)} `)}"`}function fn(t,e){let n=no(
-t),o=(0,v.attr)(t,e.testIdAttribute);return n?`#${CSS.escape(n)}`:o?`[${CSS.escape(e.testIdAttribute)}=${te(o)}]`:""}function*gr(t,e){
+t),o=(0,v.attr)(t,e.testIdAttribute);return n?`#${CSS.escape(n)}`:o?`[${CSS.escape(e.testIdAttribute)}=${te(o)}]`:""}function*yr(t,e){
 let n=CSS.escape((0,v.tagOf)(t)),o=d=>{let E=(0,v.attr)(t,d);return E&&E.length<=be?`[${d}=${te(E)}]`:""},r=(0,at.matchesCss)(
 t,"button,option,[type=radio],[type=checkbox],[type=submit]")&&o("name")+o("value"),s=[o("name"),r,...["href","action","\
 aria-label","role","type"].map(o)],i=((0,v.attr)(t,"class")??"").split(/\s+/).filter(d=>/^[a-z]+([-_]+[a-z]+)*$/.test(d)&&
@@ -73,46 +73,46 @@ map(d=>n+d),c=oo(t,e);c&&c.length<=be&&a.splice(s.filter(C).length,0,`${n}:has-t
 t),l=f;for(;l&&!fn(l,e);)l=(0,v.containerOf)(l);let u=l?`${fn(l,e)} `:"";u&&(yield*a.map(d=>u+d));for(let d=f,E=0;d&&E<3;d=
 (0,v.containerOf)(d),E++){let y=(0,v.selectAll)(d,":scope > label").flatMap(Bt.ownTexts).map(v.squash).find(D=>D&&D.length<=
 be),L=y&&`${CSS.escape((0,v.tagOf)(d))}:has(> label:text-is(${te(y)}))`;L&&(yield*a.map(D=>`${L} ${D}`))}let m=f&&(0,at.closestOf)(
-f,pr);if(m){let d=(0,v.selectAll)(m,":not(textarea,option)").concat(m).flatMap(Bt.ownTexts).map(v.squash).filter(E=>E&&E!==
+f,hr);if(m){let d=(0,v.selectAll)(m,":not(textarea,option)").concat(m).flatMap(Bt.ownTexts).map(v.squash).filter(E=>E&&E!==
 c&&E.length<=be);for(let E of d.slice(0,2))for(let y of[`:has-text(${te(E)})`,`:has(:text-is(${te(E)}))`])yield*a.map(L=>`${CSS.
 escape((0,v.tagOf)(m))}${y} ${L}`)}let p="";for(let d=t;d;d=(0,v.containerOf)(d)){let E=fn(d,e);E&&p&&(yield`${E} > ${p}`),
-p=yr(d)+(p&&` > ${p}`),((0,v.tagOf)(d)==="body"||!(0,v.containerOf)(d))&&(yield p)}}function yr(t){let e=(0,v.tagOf)(t),
+p=br(d)+(p&&` > ${p}`),((0,v.tagOf)(d)==="body"||!(0,v.containerOf)(d))&&(yield p)}}function br(t){let e=(0,v.tagOf)(t),
 n=(0,v.ownChildren)((0,v.trueProperty)(t,"parentNode")??t).filter(o=>o instanceof w&&(0,v.tagOf)(o)===e);return CSS.escape(
 e)+(n.length>1?`:nth-of-type(${n.indexOf(t)+1})`:"")}var un=":not(html,body,main,[role=main i],:has(main,[role=main i],h1,article,[datetime]))",ro="header:not(article *,sect\
 ion *),[role=banner i]",io=`nav,[role=navigation i],[role=menubar i],[role=menu i],[role=tree i],:is(aside,[class*=sideb\
 ar i],[class*=sidenav i],
   [class*=side-nav i],[class*=navbar i],[class*=drawer i],[id*=sidebar i],#menu,#nav,.nav,.menu)${un}`,dn=`${io},${ro},[\
-role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${un}`,br=`footer,[role=contentinfo i],[role\
+role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${un}`,Or=`footer,[role=contentinfo i],[role\
 =listbox i],[contenteditable],
   :is([class*=pagina i],[class*=pager i],[aria-label*=pagina i],[class*=breadcrumb i],[aria-label*=breadcrumb i])${un}`,
-Or=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
+wr=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
 
   [data-turbo-confirm],[data-modal-confirm],[hx-post],[hx-put],[hx-patch],[hx-delete],[hx-confirm],[data-url],[onclick*=\
 "submit("],
   [onclick*="confirm("],[href*="submit("],[aria-pressed],[aria-checked]`,Ft="a,button,summary,[role=link i],[role=button\
  i],[role=menuitem i],[role=treeitem i],[role=tab i],[aria-expanded],[aria-haspopup],[onclick],[routerlink]",ao="summary\
-,[aria-expanded],[aria-haspopup]",wr="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",xr=2e3,
-Sr=60,Tr=12;function ee(t){return t instanceof M?/^(#(?!!?\/)|javascript:|$)/i.test((0,g.attr)(t,"href")?.trim()??"")?"":
-t.href:""}function Er(t){let e=t instanceof M&&/^#./.test((0,g.attr)(t,"href")??"")&&(0,g.trueProperty)(document,"getEle\
+,[aria-expanded],[aria-haspopup]",xr="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",Sr=2e3,
+Tr=60,Er=12;function ee(t){return t instanceof M?/^(#(?!!?\/)|javascript:|$)/i.test((0,g.attr)(t,"href")?.trim()??"")?"":
+t.href:""}function vr(t){let e=t instanceof M&&/^#./.test((0,g.attr)(t,"href")??"")&&(0,g.trueProperty)(document,"getEle\
 mentById").call(document,t.hash.slice(1));return!!e&&(0,g.isVisible)(e)&&!(0,I.matchesCss)(t,"[aria-expanded],[role=tab \
 i]")}function ne(t){let e=(0,g.squash)(Ot(t).replace(/\p{Co}/gu,""));for(let o of(0,g.selectAll)(t,"ul,ol,[role=menu i],\
 [role=group i],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]"))e=(0,g.squash)(e.replace((0,g.squash)(
 Ot(o)),""));let n=()=>(0,Ut.nameWithoutValues)(t,"link").replace(/\p{Co}/gu,"");return X(/\p{L}/u.test(e)?e:n())??X((0,g.attr)(
-t,"data-tooltip-content"))??""}function vr(t){let e=[];for(let n=t,o=(0,g.containerOf)(t);o&&e.length<4&&!(0,I.matchesCss)(
-o,"nav,main,body,[role=navigation i]");n=o,o=(0,g.containerOf)(o)){if(!(0,I.matchesCss)(o,wr))continue;let r=(0,g.ownChildren)(
+t,"data-tooltip-content"))??""}function kr(t){let e=[];for(let n=t,o=(0,g.containerOf)(t);o&&e.length<4&&!(0,I.matchesCss)(
+o,"nav,main,body,[role=navigation i]");n=o,o=(0,g.containerOf)(o)){if(!(0,I.matchesCss)(o,xr))continue;let r=(0,g.ownChildren)(
 o).find(i=>i instanceof w?ne(i):i instanceof T&&i.data.trim());!(n!==t&&((0,I.matchesCss)(o,"tr,table,details")||!(0,I.matchesCss)(
 n,Ft)))||!r||r===n||r instanceof w&&((0,I.matchesCss)(r,"li,tr,thead,tbody")||(0,g.selectAll)(r,"a").length>1)||e.unshift(
-r instanceof w?ne(r):(0,g.squash)(r.textContent??""))}return e}function kr(t){let e=(0,g.containerOf)(t);return h(t).cursor===
+r instanceof w?ne(r):(0,g.squash)(r.textContent??""))}return e}function Cr(t){let e=(0,g.containerOf)(t);return h(t).cursor===
 "pointer"&&!(e&&h(e).cursor==="pointer")&&!(0,I.matchesCss)(t,"label,input,select")&&!(0,g.selectAll)(t,":scope > :is(a,\
 button,summary,input)").length}function co(t){let e=(0,g.referredBy)(t,"aria-controls")[0]??(0,g.trueProperty)(t,"nextEl\
 ementSibling");return[t,e].some(n=>{let o=n&&((0,I.matchesCss)(n,"ul,ol")||!(0,g.isVisible)((0,g.selectAll)(n,Ft)[0]??n))?
 (0,g.selectAll)(n,`${Ft},li:not(:empty,:has(${Ft}))`):[];return o.some(ee)&&o.every(r=>ee(r)||co(r)||mn(r))})}function mn(t){
-return(0,I.matchesCss)(t,Or)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function Cr(t){return!((0,I.matchesCss)(
-t,Ft)||kr(t))||!(0,g.isVisible)(t)||(0,I.isDisabled)(t)||Ht(t)||Er(t)||(0,I.matchesCss)(t,"[aria-expanded=true i],detail\
+return(0,I.matchesCss)(t,wr)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function Lr(t){return!((0,I.matchesCss)(
+t,Ft)||Cr(t))||!(0,g.isVisible)(t)||(0,I.isDisabled)(t)||Ht(t)||vr(t)||(0,I.matchesCss)(t,"[aria-expanded=true i],detail\
 s[open] > summary")||co(t)?!1:(0,I.matchesCss)(t,ao)||/\p{L}/u.test(ne(t))}function lo(t,e){let n=new Set((0,Gt.selectDeep)(
 document,t,e));return o=>{for(let r=o;r;r=(0,g.containerOf)(r))if(n.has(r))return!0;return!1}}function fo(t){let[e,n,o,r]=[
-io,ro,dn,br].map(i=>lo(i,t)),s=[];for(let i of(0,Gt.selectDeep)(document,`${Ft},li,div,span`,t)){if(s.length>=xr)break;let a=ee(
-i),c=o(i);!(a?c||(0,g.isVisible)(i):(e(i)||n(i)&&(0,I.matchesCss)(i,ao))&&Cr(i))||r(i)||s.push({label:ne(i),groups:vr(i),
+io,ro,dn,Or].map(i=>lo(i,t)),s=[];for(let i of(0,Gt.selectDeep)(document,`${Ft},li,div,span`,t)){if(s.length>=Sr)break;let a=ee(
+i),c=o(i);!(a?c||(0,g.isVisible)(i):(e(i)||n(i)&&(0,I.matchesCss)(i,ao))&&Lr(i))||r(i)||s.push({label:ne(i),groups:kr(i),
 url:a,inMenu:c,acts:mn(i),steps:a?[]:Dt(i,t)})}return s}function uo(t){let e=(0,Gt.selectDeep)(document,"input",t).filter(
 y=>y instanceof x).filter(y=>(0,g.isVisible)(y)&&!y.disabled&&!y.readOnly),n=y=>e.filter(L=>L.form===y.form),o=y=>/^(text|email|tel)$/.
 test(y.type),r=y=>/user|login|e-?mail|account|identifier/i.test([y.type,y.name,y.id,y.autocomplete,y.placeholder,Zt(y)].
@@ -136,79 +136,79 @@ document,"documentElement"),n=rn(e,t).filter(i=>(0,g.isVisible)(i)||(0,Ut.labels
 filter(i=>!Me(i)&&(Ht(i)||(0,I.checkedOf)(i)!==void 0));return[...an(e,n,t),[null,r]].filter(([,i])=>i.length).map(([i,a])=>{
 let c=new Map;for(let l of a){let m=(0,I.closestOf)(l,"tbody > tr,[role=row i]")?[(0,g.tagOf)(l),(0,g.attr)(l,"type"),(0,g.attr)(
 l,"name")?.replace(/\d+/g,"")??(Ht(l)?Zt(l):(0,g.attr)(l,"class")??ne(l))].join():l;c.get(m)?.push(l)||c.set(m,[l])}let f=[
-...c.values()].slice(0,Sr).map(([l,...u])=>({...ln(l),shownName:X((0,Ut.nameWithoutValues)(l,(0,I.roleOf)(l))||Zt(l)||(0,Ne.controlName)(
+...c.values()].slice(0,Tr).map(([l,...u])=>({...ln(l),shownName:X((0,Ut.nameWithoutValues)(l,(0,I.roleOf)(l))||Zt(l)||(0,Ne.controlName)(
 l,(0,I.roleOf)(l))||(0,so.iconName)(l)||(0,g.attr)(l,"name")),required:(0,I.matchesCss)(l,"[required],[aria-required=tru\
-e i]"),options:l instanceof k?[...l.options].slice(0,Tr).map(m=>X(m.label)??""):[],optionCount:l instanceof k?l.length:0,
+e i]"),options:l instanceof k?[...l.options].slice(0,Er).map(m=>X(m.label)??""):[],optionCount:l instanceof k?l.length:0,
 repeats:u.length,steps:Dt(l,t)}));return{...i&&cn(i),loose:!i,chrome:a.every(o),fields:f,fieldCount:c.size}})}function go(){
 addEventListener("submit",t=>t.preventDefault(),!0),Reflect.get(window,"navigation")?.addEventListener("navigate",t=>{(t.
 formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}var mt=require("dom/aria.js"),jt=require("dom/dom.js"),yo=require("dom/name.js"),$e=require("dom/seen.js"),bo=require("registry.js"),
-Ie=require("track/records.js"),Lr=100,Ar=(0,mt.wordSet)("button link menuitem"),Mr=/^[\s\d.,+]+$/;function Nr(t){let e=[],
+Ie=require("track/records.js"),Ar=100,Mr=(0,mt.wordSet)("button link menuitem"),Nr=/^[\s\d.,+]+$/;function $r(t){let e=[],
 n=!1,o=(r,s)=>{let i=h(r);if(!(i.display==="none"||i.visibility!=="visible")){/^(inline|contents)$/.test(i.display)||(s=
-r);for(let a of(0,jt.childrenOf)(r)){if(e.length>=Lr)return;if(a instanceof w&&o(a,s),!(a instanceof T))continue;let c=new Range;
+r);for(let a of(0,jt.childrenOf)(r)){if(e.length>=Ar)return;if(a instanceof w&&o(a,s),!(a instanceof T))continue;let c=new Range;
 c.selectNodeContents(a);let f=[...c.getClientRects()];n||=/^\s/.test(a.data),!(!f.length||!a.data.trim())&&(e.push({text:a.
-data,parent:r,block:s,first:f[0],last:f[f.length-1],style:i,followsSpace:n}),n=/\s$/.test(a.data))}}};return o(t,t),e}function $r(t,e,n,o){
+data,parent:r,block:s,first:f[0],last:f[f.length-1],style:i,followsSpace:n}),n=/\s$/.test(a.data))}}};return o(t,t),e}function Ir(t,e,n,o){
 if((E=>(0,mt.closestOf)(t.parent,E)!==(0,mt.closestOf)(e.parent,E))("kbd,td,th,[role$=cell]"))return!0;let s=t.style.fontSize!==
 e.style.fontSize||t.style.color!==e.style.color,i=t.parent!==e.parent,a=parseFloat(t.style.fontSize),c=e.first.top>=t.last.
 bottom-a/2,f=c?0:Math.max(e.first.left-t.last.right,t.last.left-e.first.right);if(f>a)return!0;let l=s||t.block!==e.block||
-f>1&&!e.followsSpace;if(i&&o&&Mr.test(e.text)&&l)return!0;if(!s&&t.style.fontWeight===e.style.fontWeight&&/^\s*\p{Ll}+(\s|$)/u.
+f>1&&!e.followsSpace;if(i&&o&&Nr.test(e.text)&&l)return!0;if(!s&&t.style.fontWeight===e.style.fontWeight&&/^\s*\p{Ll}+(\s|$)/u.
 test(e.text)&&n)return!1;if(c)return t.block!==e.block||i&&s;let p=!(0,$e.isWithin)(t.parent,e.parent)&&!(0,$e.isWithin)(
-e.parent,t.parent),d=e.followsSpace||f>1;return!n&&d&&(t.block!==e.block?p||s:p&&s)}function Ir(t){let e=(0,mt.matchesCss)(
-t,"input")?(0,yo.labelsOf)(t)[0]??(0,jt.parentOf)(t)??t:t,n=Nr(e),o=(0,mt.roleOf)(t),r=n.every(c=>c.first.top<n[0].last.
-bottom-1),s=Ar.has(o)||/^(generic)?$/.test(o)&&r,i=[];for(let[c,f]of n.entries()){let[l,u]=[n[c-1],i.at(-1)];if(!u||$r(l,
+e.parent,t.parent),d=e.followsSpace||f>1;return!n&&d&&(t.block!==e.block?p||s:p&&s)}function Dr(t){let e=(0,mt.matchesCss)(
+t,"input")?(0,yo.labelsOf)(t)[0]??(0,jt.parentOf)(t)??t:t,n=$r(e),o=(0,mt.roleOf)(t),r=n.every(c=>c.first.top<n[0].last.
+bottom-1),s=Mr.has(o)||/^(generic)?$/.test(o)&&r,i=[];for(let[c,f]of n.entries()){let[l,u]=[n[c-1],i.at(-1)];if(!u||Ir(l,
 f,s,c===n.length-1)){i.push({text:f.text,holder:f.parent});continue}for(u.text+=(f.followsSpace||f.block!==l.block?" ":"")+
 f.text;!(0,$e.isWithin)(f.parent,u.holder);)u.holder=(0,jt.parentOf)(u.holder)??e}let a=c=>h(c).pointerEvents!=="none";return i.
 map(({text:c,holder:f})=>({text:(0,jt.squash)(c),id:(0,Ie.idOf)(a(f)?f:t)}))}(0,bo.register)({visibleParts(t){return(0,mt.resetAria)(),
-t.map(e=>Ir((0,Ie.elementOf)(e)))}});var Oo=require("dom/dom.js"),wo=require("registry.js");function Dr(t){return new Promise((e,n)=>{let o=new FileReader;o.
+t.map(e=>Dr((0,Ie.elementOf)(e)))}});var Oo=require("dom/dom.js"),wo=require("registry.js");function _r(t){return new Promise((e,n)=>{let o=new FileReader;o.
 onload=()=>e(S(o.result).split(",")[1]??""),o.onerror=()=>n(o.error),o.readAsDataURL(t)})}(0,wo.register)({showsPdf:()=>(0,Oo.trueProperty)(
 document,"contentType")==="application/pdf",async pdfFile({mostBytes:t}){try{let e=await fetch(location.href,{cache:"for\
 ce-cache"});if(!e.ok||!e.body||e.headers.get("content-type")?.includes("html"))return"unavailable";let n=e.body.getReader(),
 o=[],r=0;for(let s=await n.read();!s.done;s=await n.read()){if(r+=s.value.length,r>t)return await n.cancel(),"tooLarge";
-o.push(s.value)}return{base64:await Dr(new Blob(o))}}catch{return"unavailable"}}});var ko=require("describe/describe.js"),pt=require("dom/aria.js"),ct=require("dom/dom.js"),se=require("dom/seen.js"),Co=require("locate/locate-text.js"),
-pn=require("locate/locate.js"),hn=require("locate/query.js"),Lo=require("registry.js"),gn=require("track/document.js");var xo=require("describe/describe.js"),q=require("dom/aria.js"),K=require("dom/dom.js"),Oe=require("dom/name.js"),_r=(0,q.wordSet)(
+o.push(s.value)}return{base64:await _r(new Blob(o))}}catch{return"unavailable"}}});var ko=require("describe/describe.js"),pt=require("dom/aria.js"),ct=require("dom/dom.js"),se=require("dom/seen.js"),Co=require("locate/locate-text.js"),
+pn=require("locate/locate.js"),hn=require("locate/query.js"),Lo=require("registry.js"),gn=require("track/document.js");var xo=require("describe/describe.js"),q=require("dom/aria.js"),K=require("dom/dom.js"),Oe=require("dom/name.js"),Rr=(0,q.wordSet)(
 `application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
   menuitem menuitemcheckbox menuitemradio option radio radiogroup row rowheader scrollbar searchbox separator slider
-  spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),Rr=900,Pr=500;function De(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
-test(t)&&O.isNaN(O(t))?t:JSON.stringify(t)}function Wr(t,e){let n=i=>(0,K.attr)(t,i)?.toLowerCase()==="true",o=(0,q.checkedOf)(
+  spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),Pr=900,Wr=500;function De(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
+test(t)&&O.isNaN(O(t))?t:JSON.stringify(t)}function Hr(t,e){let n=i=>(0,K.attr)(t,i)?.toLowerCase()==="true",o=(0,q.checkedOf)(
 t),r=/^h([1-6])$/.exec((0,K.tagOf)(t))?.[1]??(0,K.attr)(t,"aria-level");return[o&&(o==="mixed"?"checked=mixed":"checked"),
-_r.has(e)&&(0,q.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,K.attr)(t,"aria-pressed")===
+Rr.has(e)&&(0,q.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,K.attr)(t,"aria-pressed")===
 "mixed"?"pressed=mixed":n("aria-pressed")&&"pressed",(t instanceof _?t.selected:n("aria-selected"))&&"selected"].map(i=>i?
-` [${i}]`:"").join("")}function Hr(t){let e=(0,K.tagOf)(t)==="iframe"?"iframe":(0,q.roleOf)(t);if(!e||e==="generic"||(0,q.isPresentational)(
-e))return null;let n=e==="iframe"?"":(0,Oe.fullNameOf)(t,e,!1),o={role:e,name:n,states:Wr(t,e),properties:[],children:[]},
+` [${i}]`:"").join("")}function Br(t){let e=(0,K.tagOf)(t)==="iframe"?"iframe":(0,q.roleOf)(t);if(!e||e==="generic"||(0,q.isPresentational)(
+e))return null;let n=e==="iframe"?"":(0,Oe.fullNameOf)(t,e,!1),o={role:e,name:n,states:Hr(t,e),properties:[],children:[]},
 r=(0,K.attr)(t,"href"),s=(0,K.attr)(t,"placeholder");return e==="link"&&r!==null&&o.properties.push(`/url: ${De(r)}`),e===
 "textbox"&&s&&s!==n&&o.properties.push(`/placeholder: ${De(s)}`),(t instanceof x&&!["checkbox","radio","file"].includes(
 t.type)||t instanceof A)&&o.children.push((0,xo.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":t.value),o}function So(t,e,n){
-if(t instanceof T&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,q.isCodeTag)((0,K.tagOf)(t))||n>Pr||
-(0,q.isHiddenFromAria)(t))return;let o=Hr(t);o&&e.children.push(o);let r=o??e,s=h(t).display==="inline"&&(0,K.tagOf)(t)!==
+if(t instanceof T&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,q.isCodeTag)((0,K.tagOf)(t))||n>Wr||
+(0,q.isHiddenFromAria)(t))return;let o=Br(t);o&&e.children.push(o);let r=o??e,s=h(t).display==="inline"&&(0,K.tagOf)(t)!==
 "br"?"":" ";r.children.push(s,(0,Oe.generatedText)(t,"::before"));for(let i of(0,K.tagOf)(t)==="iframe"?[]:(0,K.childrenOf)(
 t))So(i,r,n+1);r.children.push((0,Oe.generatedText)(t,"::after"),s)}function To(t){let e=[];for(let o of t.children)typeof o==
 "string"&&typeof e.at(-1)=="string"?e[e.length-1]+=o:e.push(o);let n=e.map(o=>typeof o=="string"?(0,K.squash)(o):o).filter(
 C);return n.length===1&&n[0]===t.name?[]:n}function Eo(t,e,n){if(typeof t=="string")return void n.push(`${e}- text: ${De(
-t)}`);let o=t.name&&t.name.length<=Rr?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,s=/[{}`]|:\s|\s#/.test(
+t)}`);let o=t.name&&t.name.length<=Pr?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,s=/[{}`]|:\s|\s#/.test(
 r)?`'${r.replaceAll("'","''")}'`:r,i=To(t);if(!t.properties.length&&i.length<=1&&typeof i[0]!="object")return void n.push(
 `${e}- ${s}${i.length?`: ${De(i[0])}`:""}`);n.push(`${e}- ${s}:`,...t.properties.map(a=>`${e}  - ${a}`));for(let a of i)
 Eo(a,`${e}  `,n)}function vo(t){let e={role:"",name:"",states:"",properties:[],children:[]};So(t,e,0);let n=[];for(let o of To(
 e))Eo(o,"",n);return n.join(`
 `)}function oe(t){return(0,pt.matchesCss)(t,"input,select,textarea,button,a,[role]")?t:(0,pt.closestOf)(t,"label")?.control??
-t}function Br(t){let e=oe(t);if(e instanceof x||e instanceof A||e instanceof k)return(0,ko.holdsPassword)(e)&&e.value?"\u2022\
-\u2022\u2022":e.value;throw new Error("the element is no input, textarea or select; innerText reads its text")}function Fr(t){
+t}function Fr(t){let e=oe(t);if(e instanceof x||e instanceof A||e instanceof k)return(0,ko.holdsPassword)(e)&&e.value?"\u2022\
+\u2022\u2022":e.value;throw new Error("the element is no input, textarea or select; innerText reads its text")}function Ur(t){
 let e=(0,pt.checkedOf)(oe(t));if(e===void 0)throw new Error("the element is no checkbox or radio button");return e===!0}
-var Ur={innerText:t=>t instanceof HTMLElement?(0,ct.trueProperty)(t,"innerText"):t.textContent,textContent:t=>(0,ct.trueProperty)(
+var Gr={innerText:t=>t instanceof HTMLElement?(0,ct.trueProperty)(t,"innerText"):t.textContent,textContent:t=>(0,ct.trueProperty)(
 t,"textContent"),matchedText:Co.locatorTextOf,innerHtml:t=>(0,ct.trueProperty)(t,"innerHTML"),outerHtml:t=>(0,ct.trueProperty)(
-t,"outerHTML"),title:()=>(0,ct.trueProperty)(document,"title"),inputValue:Br,selectedValues(t){let e=oe(t);return e instanceof
-k?Array.from(e.selectedOptions,({value:n})=>n):null},checked:Fr,enabled:t=>!(0,pt.isDisabled)(oe(t)),editable:t=>!(0,pt.isDisabled)(
+t,"outerHTML"),title:()=>(0,ct.trueProperty)(document,"title"),inputValue:Fr,selectedValues(t){let e=oe(t);return e instanceof
+k?Array.from(e.selectedOptions,({value:n})=>n):null},checked:Ur,enabled:t=>!(0,pt.isDisabled)(oe(t)),editable:t=>!(0,pt.isDisabled)(
 oe(t))&&!(0,pt.matchesCss)(oe(t),"[readonly],[aria-readonly=true i]"),focused:t=>t===(0,se.focusedElement)(),box(t){let{
 x:e,y:n,width:o,height:r}=(0,se.boxOf)(t);return(0,ct.isVisible)(t)?{x:e,y:n,width:o,height:r}:null},ariaSnapshot:vo};(0,Lo.register)(
 {query({steps:t,options:e,want:{property:n,ofAll:o}}){let r=(0,hn.newQuery)(e),s=(0,pn.locateWith)(t,document,r),[i]=s,a=typeof n==
-"string"?Ur[n]:f=>(0,ct.attr)(f,n.attribute),c=a&&(o||s.length===1)?s:[];return{doc:gn.documentNumber,count:s.length,isVisible:C(
+"string"?Gr[n]:f=>(0,ct.attr)(f,n.attribute),c=a&&(o||s.length===1)?s:[];return{doc:gn.documentNumber,count:s.length,isVisible:C(
 i)&&(0,ct.isVisible)(i),isUsable:C(i)&&((0,ct.isVisible)(i)||(0,se.isRestyled)(i))&&!(0,pt.isDisabled)(i),values:c.map(f=>a?.(
 f,r))}},offer({steps:t,options:e,want:{channel:n}}){let o=(0,pn.locateWith)(t,document,(0,hn.newQuery)(e)),r=()=>o.forEach(
 s=>s.dispatchEvent(new Event(`${n}-match`,{composed:!0})));return addEventListener(n,r,{once:!0}),{doc:gn.documentNumber,
 count:o.length}}});var Go=require("act/course.js"),jo=require("act/fields.js"),zo=require("describe/describe.js"),Be=require("dom/seen.js"),
 Vo=require("registry.js"),Yo=require("track/records.js");var Mo=require("act/fields.js"),_e=require("act/settle.js"),ie=require("describe/describe.js"),zt=require("dom/dom.js"),
-We=require("dom/seen.js"),Gr=40,jr=80,zr=200,Ao=new WeakSet;async function re(){await Promise.all([(0,_e.nextFrame)().then(
-_e.nextFrame),new Promise(t=>setTimeout(t,Gr))])}var V=(t,e=1)=>({keys:{chord:t,times:e}}),Re=V("ControlOrMeta+a"),No="S\
+We=require("dom/seen.js"),jr=40,zr=80,Vr=200,Ao=new WeakSet;async function re(){await Promise.all([(0,_e.nextFrame)().then(
+_e.nextFrame),new Promise(t=>setTimeout(t,jr))])}var V=(t,e=1)=>({keys:{chord:t,times:e}}),Re=V("ControlOrMeta+a"),No="S\
 hift+PageDown",Pe=t=>[...new Intl.Segmenter().segment(t)].length;function $o(t){let e=(0,We.focusedElement)();return e!==
-null&&(0,We.isWithin)(e,t)}function Vr(t){return{input:t,hasCaret:$o(t)||C(t.selectionEnd),pastes:!1,async*read(){return t.
+null&&(0,We.isWithin)(e,t)}function Yr(t){return{input:t,hasCaret:$o(t)||C(t.selectionEnd),pastes:!1,async*read(){return t.
 value},shown:()=>t.value,async*select(e,{start:n,end:o}){return t.selectionStart!==null?(t.setSelectionRange(n,o),yield{
 offsets:{start:n,end:o}},!0):(yield Re,yield V("Home"),yield V("ArrowRight",Pe(e.slice(0,n))),yield V("Shift+ArrowRight",
 Pe(e.slice(n,o))),!0)},async*collapse(){(t.selectionStart===null?S(getSelection())!=="":t.selectionStart!==t.selectionEnd)&&
@@ -219,7 +219,7 @@ s);c&&e&&!e.endsWith(`
 `);for(let f of(0,zt.childrenOf)(r))f instanceof w&&o(f),f instanceof T&&(n.push({node:f,start:e.length}),e+=f.data);c&&
 e&&!e.endsWith(`
 `)&&(e+=`
-`)};return o(t),{text:e,nodes:n}}function Yr(t){let e=t;for(let s=(0,zt.parentOf)(t);s instanceof HTMLElement&&s.isContentEditable;s=
+`)};return o(t),{text:e,nodes:n}}function Xr(t){let e=t;for(let s=(0,zt.parentOf)(t);s instanceof HTMLElement&&s.isContentEditable;s=
 (0,zt.parentOf)(s))e=s;let n=()=>(0,zt.treeOf)(t).getSelection?.()??getSelection(),o=n()?.anchorNode,r=s=>s.replace(/\s/g,
 "").toLowerCase();return{input:e,hasCaret:C(o&&t.contains(o)),pastes:!1,async*read(){return yn(t).text},shown:()=>yn(t).
 text,async*select(s,{start:i,end:a}){let{nodes:c,text:f}=yn(t),l=c.findLast(d=>d.start<=i),u=c.findLast(d=>d.start<a);if(f!==
@@ -227,20 +227,20 @@ s||!l||!u)return!1;let m=(d,E)=>Math.min(E-d.start,d.node.length);l.node.parentE
 inline:"nearest",behavior:"instant"}),getSelection()?.setBaseAndExtent(l.node,m(l,i),u.node,m(u,a)),await re();let p=s.slice(
 i,a);return yield{occurrence:{words:p,number:s.slice(0,i).split(p).length}},r(S(n()))===r(p)},async*collapse(){n()?.isCollapsed||
 (yield V("ArrowRight"),await re())}}}var Io=t=>t.split(`
-`).length-1;function Xr(t,e,n,o){let r=t.slice(Math.min(e,n),Math.max(e,n)),s=Io(r);return e>n?s?V("Shift+ArrowUp",s):V(
-"Shift+ArrowLeft",Pe(r)):s>Math.min(o,jr)?V(No,Math.max(Math.floor(s/o),1)):s?V("Shift+ArrowDown",s):V("Shift+ArrowRight",
-Pe(r))}function Kr(t){let e=(0,ie.editorInput)(t)??t,n=$o(t)||Ao.has(t);Ao.add(t);let o=()=>e instanceof A?e.value.slice(
+`).length-1;function Kr(t,e,n,o){let r=t.slice(Math.min(e,n),Math.max(e,n)),s=Io(r);return e>n?s?V("Shift+ArrowUp",s):V(
+"Shift+ArrowLeft",Pe(r)):s>Math.min(o,zr)?V(No,Math.max(Math.floor(s/o),1)):s?V("Shift+ArrowDown",s):V("Shift+ArrowRight",
+Pe(r))}function Qr(t){let e=(0,ie.editorInput)(t)??t,n=$o(t)||Ao.has(t);Ao.add(t);let o=()=>e instanceof A?e.value.slice(
 e.selectionStart,e.selectionEnd):null,r=async()=>(await(0,_e.nextFrame)(),((0,Mo.clipboardEvent)("copy","").text??o()??"").
 replaceAll(`\r
 `,`
-`));async function*s(i,a,c){let f=new Set,l=1/0;for(let u=a;u!==c;){if(f.has(u)||f.size>zr)return!1;f.add(u);let[m,p]=[u,
-Xr(i,u,c,l)];yield p,u=a+(await r()).length,p.keys.chord===No&&(l=Math.max(Io(i.slice(m,u))/p.keys.times,1))}return!0}return{
+`));async function*s(i,a,c){let f=new Set,l=1/0;for(let u=a;u!==c;){if(f.has(u)||f.size>Vr)return!1;f.add(u);let[m,p]=[u,
+Kr(i,u,c,l)];yield p,u=a+(await r()).length,p.keys.chord===No&&(l=Math.max(Io(i.slice(m,u))/p.keys.times,1))}return!0}return{
 input:e,hasCaret:n,pastes:!0,async*read(){yield Re;let i=await r();return yield V("ArrowRight"),i},shown:()=>(0,ie.fieldValue)(
 t),async*select(i,{start:a,end:c}){return yield Re,yield V("ArrowLeft"),(yield*s(i,0,a))?(a>0&&(yield V("ArrowRight")),(yield*s(
 i,a,c))&&(a===c||await r()===i.slice(a,c))):!1},async*hasCaretBetween(i,a){for(let[c,f,l]of[[i,"Home","ArrowRight"],[a,"\
 End","ArrowLeft"]]){if(!c||(yield V(`ControlOrMeta+Shift+${f}`),await r()!==c))return!1;yield V(l)}return!0},async*collapse(){
 let i=Reflect.get(e,"editContext");(i?i.selectionStart!==i.selectionEnd:o()??S(getSelection()))&&(yield V("ArrowRight"))}}}
-function Do(t){return t instanceof x||t instanceof A?Vr(t):(0,ie.isCodeEditor)(t)?Kr(t):Yr(t)}async function*_o(){yield Re,
+function Do(t){return t instanceof x||t instanceof A?Yr(t):(0,ie.isCodeEditor)(t)?Qr(t):Xr(t)}async function*_o(){yield Re,
 await re(),yield V("ArrowRight");let t=getSelection(),e=t?.anchorNode,n=e instanceof HTMLElement&&e.isContentEditable?e.
 lastChild:null;for(;n?.lastChild;)n=n.lastChild;n instanceof T&&t?.collapse(n,n.length),await re()}var Ro=/(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}\u30fc])[\p{L}\p{N}\p{M}_]/u,Ho=t=>t.
 replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");function bn(t,e,n){return Array.from(t.matchAll(new RegExp(e,n)),o=>({start:o.index,
@@ -253,51 +253,51 @@ replaceAll(`\r
 `,`
 `),o=Po(t,n),r=o.length?null:/^(.*\S)\s*>>\s*nth=(-?\d+)$/s.exec(n);if(r){n=r[1],o=Po(t,n);let i=o.at(O(r[2]));if(i)return i}
 if(o.length===1&&!r)return o[0];if(o.length)return{problem:{wordsRepeated:{words:n,count:o.length,places:Wo(t,o)}}};let s=n.
-trim()?bn(t,Bo(n),"gi"):[];return{problem:{wordsMissing:{words:n,places:Wo(t,s)}}}}var Qr=2e3,Uo=t=>t.replace(/[\s\u200b]/g,""),He=t=>t.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();async function*Xo(t,e){
+trim()?bn(t,Bo(n),"gi"):[];return{problem:{wordsMissing:{words:n,places:Wo(t,s)}}}}var Jr=2e3,Uo=t=>t.replace(/[\s\u200b]/g,""),He=t=>t.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();async function*Xo(t,e){
 let n=t.pastes||t.input.isContentEditable&&e.includes(`
 `);e?(!n||!(0,jo.clipboardEvent)("paste",e).handled)&&(yield"type"):yield{keys:{chord:"Backspace",times:1}},yield"settle"}
-function Ko(t,e){return{problem:{refusedText:{holds:(0,zo.holdsPassword)(t)?e.length:e.slice(0,Qr),isAsItWas:!1}}}}async function*Jr(t,e,n){
+function Ko(t,e){return{problem:{refusedText:{holds:(0,zo.holdsPassword)(t)?e.length:e.slice(0,Jr),isAsItWas:!1}}}}async function*Zr(t,e,n){
 yield*e.hasCaret?e.collapse():_o();let o=e.shown();if(yield*Xo(e,n),!t.isConnected)return{done:null};let r=e.shown(),s=e.
 pastes?n.trimEnd().split(`
-`).at(-1)??"":n;return!n.trim()||r!==o&&He(r).includes(He(s))?{done:null}:Ko(t,r)}async function*Zr({id:t,words:e,text:n}){
+`).at(-1)??"":n;return!n.trim()||r!==o&&He(r).includes(He(s))?{done:null}:Ko(t,r)}async function*qr({id:t,words:e,text:n}){
 let o=(0,Yo.elementOf)(t),r=Do(o),s=()=>{let d=(0,Be.focusedElement)();return window!==top&&!document.hasFocus()?!1:d!==
 null&&((0,Be.isWithin)(d,o)||d===r.input)};if(!s()&&(window.focus(),r.input.focus(),s()||(yield"focus"),await re(),!s()))
-return{problem:"losesFocus"};if(e===null)return yield*Jr(o,r,n??"");let i=yield*r.read(),a=Fo(i,e);if("problem"in a)return a;
+return{problem:"losesFocus"};if(e===null)return yield*Zr(o,r,n??"");let i=yield*r.read(),a=Fo(i,e);if("problem"in a)return a;
 if(!(yield*r.select(i,a)))return{problem:"wordsNotSelected"};let c=i.slice(a.start,a.end);if(n===null)return{done:c};if(yield*Xo(
 r,n),!o.isConnected)return{done:c};let f=i.slice(0,a.start)+n.replaceAll(`\r
 `,`
 `),l=i.slice(a.end);if(r.hasCaretBetween&&(yield*r.hasCaretBetween(f,l)))return{done:c};let u=f+l,m=yield*r.read(),p=!r.
 pastes&&m!==i&&He(m)===He(u);return Uo(m)!==Uo(u)&&!p?Ko(o,m):(r.pastes&&l&&m.startsWith(f)&&(yield*r.select(m,{start:f.
-length,end:f.length})),{done:c})}(0,Vo.register)({beginTextPart:t=>(0,Go.beginCourse)(Zr(t))});var Fe=require("describe/unseen.js"),Zo=require("dom/aria.js"),wn=require("dom/colour.js"),et=require("dom/dom.js"),xn=require("dom/geometry.js"),
-wt=require("dom/seen.js"),qo=require("track/records.js"),qr=50,ti=5,ei=[.5,.1,.9],On=.95,ni=/[\s\p{Default_Ignorable_Code_Point}]/gu;
-function ts(t,e){let n=oi(t,Sn(e));return n.length?li(()=>n.some(o=>o.every(si))):null}function Sn(t){return t.replace(ni,
-"").toLowerCase().replaceAll("\u03C2","\u03C3")}function oi(t,e){let n=[],o="",r=[t];for(let i;i=r.pop();)if(i instanceof
+length,end:f.length})),{done:c})}(0,Vo.register)({beginTextPart:t=>(0,Go.beginCourse)(qr(t))});var Fe=require("describe/unseen.js"),Zo=require("dom/aria.js"),wn=require("dom/colour.js"),et=require("dom/dom.js"),xn=require("dom/geometry.js"),
+wt=require("dom/seen.js"),qo=require("track/records.js"),ti=50,ei=5,ni=[.5,.1,.9],On=.95,oi=/[\s\p{Default_Ignorable_Code_Point}]/gu;
+function ts(t,e){let n=si(t,Sn(e));return n.length?fi(()=>n.some(o=>o.every(ri))):null}function Sn(t){return t.replace(oi,
+"").toLowerCase().replaceAll("\u03C2","\u03C3")}function si(t,e){let n=[],o="",r=[t];for(let i;i=r.pop();)if(i instanceof
 T){let a=o.length;o+=Sn(i.data),o.length>a&&n.push({node:i,from:a,to:o.length})}else if(i instanceof w&&!(0,Zo.isCodeTag)(
 (0,et.tagOf)(i))){if(!wt.checkVisibility.call(i)&&h(i).display!=="contents")continue;for(let a of(0,et.childrenOf)(i).reverse())
-r.push(a)}let s=[];for(let i=o.indexOf(e);i>=0&&s.length<qr;i=o.indexOf(e,i+1)){let a=i+e.length,c=n.filter(({from:f,to:l})=>f<
+r.push(a)}let s=[];for(let i=o.indexOf(e);i>=0&&s.length<ti;i=o.indexOf(e,i+1)){let a=i+e.length,c=n.filter(({from:f,to:l})=>f<
 a&&l>i).map(({node:f,from:l})=>({node:f,start:Qo(f,i-l),end:Qo(f,a-l)}));c.some(({node:f})=>(0,et.isTextDrawn)(f))&&s.push(
-c)}return s}function Qo(t,e){let n=0;for(let o of t.data){if(e<=0)break;e-=Sn(o).length,n+=o.length}return n}function si({
+c)}return s}function Qo(t,e){let n=0;for(let o of t.data){if(e<=0)break;e-=Sn(o).length,n+=o.length}return n}function ri({
 node:t,start:e,end:n}){let o=(0,et.parentOf)(t),r=qo.entries.get(o);if((0,Fe.resetSurroundings)(),!r||h(o).visibility!==
 "visible"||(0,Fe.isUnseenText)(r,t))return!1;let s=new Range;s.setStart(t,e),s.setEnd(t,n);let i=Math.min(s.getClientRects().
-length,ti);for(let a=0;a<i;a++)if(ri(o,()=>s.getClientRects()[a]))return!0;return!1}function ri(t,e){let n=ii(t);if(n.some(
+length,ei);for(let a=0;a<i;a++)if(ii(o,()=>s.getClientRects()[a]))return!0;return!1}function ii(t,e){let n=ai(t);if(n.some(
 s=>(0,wt.isTuckedAway)(s,h(s))))return!1;if(Jo(t,e(),n))return!0;let o=document.scrollingElement??document.documentElement,
 r=[...n,o].map(s=>({scroller:s,left:s.scrollLeft,top:s.scrollTop}));try{for(let{scroller:s}of r){let i=e(),a=s===o?new DOMRect(
 0,0,innerWidth,innerHeight):(0,wt.boxOf)(s),c=h(s),f=m=>s===o||/auto|scroll/.test(m),l=f(c.overflowX)?i.x+i.width/2-(a.x+
 a.width/2):0,u=f(c.overflowY)?i.y+i.height/2-(a.y+a.height/2):0;s.scrollBy({left:l,top:u,behavior:"instant"})}return Jo(
-t,e(),n)}finally{for(let{scroller:s,left:i,top:a}of r)s.scrollTo({left:i,top:a,behavior:"instant"})}}function ii(t){let e=[],
+t,e(),n)}finally{for(let{scroller:s,left:i,top:a}of r)s.scrollTo({left:i,top:a,behavior:"instant"})}}function ai(t){let e=[],
 n=null;for(let o=t;o&&o!==document.documentElement;o=(0,et.parentOf)(o)){if(n&&o!==n)continue;n=null;let{position:r,overflow:s,
 display:i}=h(o),a=o===document.body&&h(document.documentElement).overflow==="visible";if((s!=="visible"&&i!=="inline"&&i!==
 "contents"&&!a||r==="absolute"||r==="fixed")&&e.push(o),r==="fixed")break;r==="absolute"&&o instanceof HTMLElement&&(n=o.
 offsetParent)}return e}function Jo(t,e,n){let o=(0,xn.overlap)(e,{left:0,top:0,right:innerWidth,bottom:innerHeight});for(let s of n){
 let{overflowX:i,overflowY:a}=h(s),c=(0,xn.overlap)(o,(0,wt.boxOf)(s));i!=="visible"&&(o={...o,left:c.left,right:c.right}),
 a!=="visible"&&(o={...o,top:c.top,bottom:c.bottom})}if(o.right-o.left<=1||o.bottom-o.top<=1)return!1;let r=(o.top+o.bottom)/
-2;return ei.some(s=>!ai(t,o.left+(o.right-o.left)*s,r))}function ai(t,e,n){for(let o of(0,et.treeOf)(t).elementsFromPoint(
-e,n)){if((0,wt.isWithin)(t,o))return!1;let r=(0,wt.boxOf)(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom&&ci(o))return!0}
-return!1}function ci(t){let e=h(t),n=e.backgroundImage.includes("gradient(")?e.backgroundImage.match(/rgba?\([^)]*\)/g):
+2;return ni.some(s=>!ci(t,o.left+(o.right-o.left)*s,r))}function ci(t,e,n){for(let o of(0,et.treeOf)(t).elementsFromPoint(
+e,n)){if((0,wt.isWithin)(t,o))return!1;let r=(0,wt.boxOf)(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom&&li(o))return!0}
+return!1}function li(t){let e=h(t),n=e.backgroundImage.includes("gradient(")?e.backgroundImage.match(/rgba?\([^)]*\)/g):
 null;if(!(/^(img|video)$/.test((0,et.tagOf)(t))||(0,wn.colourOf)(e.backgroundColor)[3]>=On||n?.every(s=>(0,wn.colourOf)(
 s)[3]>=On))||e.mixBlendMode!=="normal")return!1;let r=1;for(let s=t;s;s=(0,et.parentOf)(s))r*=O(h(s).opacity);return r>=
-On}function li(t){let e=new CSSStyleSheet;e.replaceSync("* { pointer-events: auto !important }");try{document.adoptedStyleSheets.
-push(e)}catch{return t()}try{return t()}finally{document.adoptedStyleSheets.pop()}}var tr=require("act/fields.js"),er=require("dom/aria.js"),nr=require("registry.js"),rt=require("track/records.js");var we=require("act/field-parts.js"),ns=require("describe/describe.js");var Ue=require("dom/aria.js"),ae=require("track/records.js"),xt=t=>({reach:(0,ae.idOf)(t)}),_t=t=>({click:(0,ae.idOf)(t)}),
+On}function fi(t){let e=new CSSStyleSheet;e.replaceSync("* { pointer-events: auto !important }");try{document.adoptedStyleSheets.
+push(e)}catch{return t()}try{return t()}finally{document.adoptedStyleSheets.pop()}}var er=require("act/fields.js"),nr=require("dom/aria.js"),or=require("registry.js"),rt=require("track/records.js");var we=require("act/field-parts.js"),ns=require("describe/describe.js");var Ue=require("dom/aria.js"),ae=require("track/records.js"),xt=t=>({reach:(0,ae.idOf)(t)}),_t=t=>({click:(0,ae.idOf)(t)}),
 Rt=(t,e=!1)=>({focus:{id:(0,ae.idOf)(t),select:e}}),ht=(t,e=1)=>({press:{key:t,times:e}}),U=(...t)=>({done:t}),Q=t=>({fail:{
 wrongFormat:{takes:t}}}),lt=(t,e)=>({fail:{refusedText:{holds:t,takes:null,isAsItWas:e}}});function Pt(t){return(0,Ue.resetAria)(),
 (0,Ue.isDisabled)(t)?{fail:"disabled"}:t.matches("[aria-readonly=true i],input[readonly]")?{fail:"readOnly"}:null}function*Lt(t,e,n=!1){
@@ -307,9 +307,9 @@ t),o=Pt(n[0]);if(o)return o;let r=n.reduce((p,d)=>p+(0,we.roomOf)(d),0),s=e.leng
 s.length!==r)return Q({length:r});let i=[...s],a=n.map(p=>i.splice(0,(0,we.roomOf)(p)).join("")),c=n.map(p=>p.value);yield xt(
 n[0]);let f=yield*es(n,a),l=n.map(p=>p.value).join(""),u=/^[\u2022\u25cf*]+$/.test(l)&&l.length===r,m=f&&n.some(p=>!p.isConnected||
 p.disabled);return l.toLowerCase()===s.toLowerCase()||u||m?(n.some(p=>p.matches(":focus"))&&(yield"blur"),U()):(yield*es(
-n,c),lt((0,ns.holdsPassword)(n[0])?l.length:l,n.every((p,d)=>p.value===c[d])))}var ws=require("act/fields.js"),le=require("act/leave.js"),Te=require("act/shown-choice.js"),Mn=require("describe/hints.js"),
+n,c),lt((0,ns.holdsPassword)(n[0])?l.length:l,n.every((p,d)=>p.value===c[d])))}var xs=require("act/fields.js"),le=require("act/leave.js"),Te=require("act/shown-choice.js"),Mn=require("describe/hints.js"),
 St=require("dom/aria.js"),Tt=require("dom/dom.js"),gt=require("dom/seen.js"),fe=require("dom/widget-box.js");var ss=require("act/field-parts.js"),rs=require("dom/aria.js"),Se=require("dom/dom.js"),is=require("dom/name.js"),Vt="20\
-31-03-09",En=12,fi=7;function ce(t){let e=t.trim().match(ss.ISO_DATE)?.slice(1).filter(C).map(O);if(!e)return null;let[n,
+31-03-09",En=12,ui=7;function ce(t){let e=t.trim().match(ss.ISO_DATE)?.slice(1).filter(C).map(O);if(!e)return null;let[n,
 o,r,s,i,a]=e;return new Date(Date.UTC(n,o-1,r)).getUTCMonth()===o-1&&!(s>23||i>59||a>59)?{year:n,month:o,day:r,hour:s,minute:i,
 second:a}:null}function vn(t){let e=(0,Se.attr)((0,rs.closestOf)(t,"[lang]")??t,"lang");try{return Intl.getCanonicalLocales(
 e||navigator.language)[0]}catch{return navigator.language}}function kn(t){return["long","short"].flatMap(e=>[vn(t),"en"].
@@ -327,17 +327,17 @@ length===4||f.word.length===2&&c[0]!=="year")&&(s?l===s:l.number<=En)&&u.number<
 startsWith("0"))||!s&&n.every(({word:c})=>c.length>1);return i.map(c=>({order:c,after:r.map(f=>f.replace(/^(st|nd|rd|th)/,
 "")),names:s?.names??null,isPadded:a,hasShortYear:n[c.indexOf("year")].word.length===2,isGuess:i.length>1}))}function cs(t){
 let e=new Intl.DateTimeFormat(vn(t)).formatToParts(new Date).map(({type:o})=>o),n=[["day","month","year"],["month","day",
-"year"]];return e.indexOf("month")<e.indexOf("day")&&n.reverse(),[...n,["year","month","day"]]}function ui(t,e){let n=t.
+"year"]];return e.indexOf("month")<e.indexOf("day")&&n.reverse(),[...n,["year","month","day"]]}function di(t,e){let n=t.
 match(/(?<!\p{L})((\p{L})\2*)([-./ ,]{1,3})((\p{L})\5*)([-./ ,]{1,3})((\p{L})\8*)(?!\p{L})/u);if(!n)return[];let o=[n[1],
 n[4],n[7]],r=o.findIndex(u=>/^[m\u043c]/i.test(u)),s=r<0?1:r,i=s!==0&&(o[0].length===4||/^y/i.test(o[0]))?0:2;if(s===i||new Set(
 o.map(u=>u[0].toLowerCase())).size<3)return[];let a=kn(e),c=o[s].length>2?a[o[s].length===3?a.length/2:0]:null,l={order:o.
 map((u,m)=>m===s?"month":m===i?"year":"day"),after:[n[3],n[6],""],names:c,isPadded:o.every(u=>u.length>1)||o[i].length===
 1,isGuess:!1};return(o[i].length===2?[!0,!1]:[!1]).map(u=>({...l,hasShortYear:u}))}function xe(t,e){return{order:t,after:[
-e,e,""],names:null,isPadded:!0,hasShortYear:!1,isGuess:t[0]!=="year"}}function di(t,e){let n=new Intl.DateTimeFormat(vn(
-e),{weekday:"long"}),o=Array.from({length:fi},(s,i)=>n.format(new Date(2031,0,i)).toLowerCase());return(t.toLowerCase().
+e,e,""],names:null,isPadded:!0,hasShortYear:!1,isGuess:t[0]!=="year"}}function mi(t,e){let n=new Intl.DateTimeFormat(vn(
+e),{weekday:"long"}),o=Array.from({length:ui},(s,i)=>n.format(new Date(2031,0,i)).toLowerCase());return(t.toLowerCase().
 match(/\p{L}{4,}/gu)??[]).every(s=>o.some(i=>i.includes(s))||as(s,kn(e)))}function ls(t){let e=[...["placeholder","data-\
 date-format","data-format","title","aria-label"].map(c=>(0,Se.attr)(t,c)??""),...[...(0,is.labelsOf)(t),...(0,Se.referredBy)(
-t,"aria-describedby")].map(c=>c.textContent??"")],n=di(t.value,t)?Tn(t.value,t):[],o=e.flatMap(c=>ui(c,t)),r=[...n.filter(
+t,"aria-describedby")].map(c=>c.textContent??"")],n=mi(t.value,t)?Tn(t.value,t):[],o=e.flatMap(c=>di(c,t)),r=[...n.filter(
 ({isGuess:c})=>!c),...o,...n.filter(({isGuess:c})=>c),...Tn(e[0].replace(/^\D*(?=\d)/,c=>/^e\.?g/i.test(c)?"":c),t)],[s,
 i,a]=cs(t);return r.length?{formats:[...r,xe(a,"-")],isTold:!0}:{formats:[xe(a,"-"),xe(s,"/"),xe(i,"/"),xe(["day","month",
 "year"],".")],isTold:!1}}function Wt(t){return S(t).padStart(2,"0")}function fs({year:t,month:e,day:n,hour:o,minute:r=0,
@@ -346,91 +346,92 @@ m(e),day:m(n)},d=i.map((y,L)=>p[y]+a[L]).join("");if(o===void 0)return d;let E=[
 Wt).join(":");return`${d} ${E}${u?o<12?" AM":" PM":""}`}function ze(t,e,n,o){let r=Cn(t,n);return Tn(t,n).some(({order:s,
 isGuess:i,hasShortYear:a})=>i&&o&&!o.names&&o.order[0]!=="year"&&o.order[0]!==s[0]?!1:s.every((c,f)=>r[f].number===(c===
 "year"&&a?e.year%100:e[c])))}function Ve(t,{hour:e,minute:n}){if(e===void 0)return!0;let[,o,r,s]=t.match(/(\d\d?):(\d\d)(?::\d\d)?\s*([ap]m)?/i)??
-[];return(s?O(o)%12+(/p/i.test(s)?12:0):O(o))===e&&O(r)===n}var j=require("act/leave.js"),Xe=require("act/pointer.js"),us=require("describe/hints.js"),At=require("dom/aria.js"),ds=require("dom/dom.js"),
-G=require("dom/seen.js"),Mt=require("dom/widget-box.js");var mi=20,Ye=3,pi=.6,hi=200,ms="dialog,[role$=dialog i]",ps="[role=listbox i],[role=menu i]";function hs({left:t,top:e,right:n,
-bottom:o}){return[e+Ye,o-Ye].flatMap(r=>[t+Ye,n-Ye].map(s=>({x:s,y:r})))}function gs(){let{clientWidth:t,clientHeight:e}=document.
-documentElement;return hs({left:0,top:0,right:t,bottom:Math.min(e,innerHeight)})}function gi(t){let e=(0,Xe.pointOn)((0,Mt.widgetBoxOf)(
-t));return gs().find(({x:n,y:o})=>{let r=(0,G.elementAt)(n,o);return r!==null&&(0,Mt.floats)(r)&&(0,G.fillsScreen)(r)&&!(0,G.isWithin)(
-t,r)&&e instanceof w&&(e===r||(0,j.layerOf)(e,t)!==null)&&yi(r,t)})}function yi(t,e){let{x:n,y:o,width:r,height:s}=(0,G.boxOf)(
+[];return(s?O(o)%12+(/p/i.test(s)?12:0):O(o))===e&&O(r)===n}var us=require("track/records.js"),j=require("act/leave.js"),Xe=require("act/pointer.js"),ds=require("describe/hints.js"),
+At=require("dom/aria.js"),ms=require("dom/dom.js"),G=require("dom/seen.js"),Mt=require("dom/widget-box.js");var pi=20,Ye=3,hi=.6,gi=200,ps="dialog,[role$=dialog i]",hs="[role=listbox i],[role=menu i]";function gs({left:t,top:e,right:n,
+bottom:o}){return[e+Ye,o-Ye].flatMap(r=>[t+Ye,n-Ye].map(s=>({x:s,y:r})))}function ys(){let{clientWidth:t,clientHeight:e}=document.
+documentElement;return gs({left:0,top:0,right:t,bottom:Math.min(e,innerHeight)})}function yi(t){let e=(0,Xe.pointOn)((0,Mt.widgetBoxOf)(
+t));return ys().find(({x:n,y:o})=>{let r=(0,G.elementAt)(n,o);return r!==null&&(0,Mt.floats)(r)&&(0,G.fillsScreen)(r)&&!(0,G.isWithin)(
+t,r)&&e instanceof w&&(e===r||(0,j.layerOf)(e,t)!==null)&&bi(r,t)})}function bi(t,e){let{x:n,y:o,width:r,height:s}=(0,G.boxOf)(
 (0,Mt.widgetBoxOf)(e)),i=document.elementsFromPoint(n+r/2,o+s/2),a=i.findIndex(c=>(0,G.isWithin)(e,c)||(0,G.isWithin)(c,
-e));return i.includes(t)&&(a<0||i.indexOf(t)<a)}function bi(t){let e=(0,Mt.outwardsFrom)((0,Mt.widgetBoxOf)(t),hi).slice(
-1),n=e.findIndex(i=>(0,At.matchesCss)(i,ms)||(0,Mt.floats)(i)),o=n<0?e:e.slice(0,n),r=o.find(i=>(0,At.matchesCss)(i,"for\
-m"))??(n<0?document.body:o.at(-1)),s={bubbles:!0,cancelable:!0,composed:!0,view:window,pointerType:"mouse",detail:1};for(let i of[
-"pointerdown","mousedown","pointerup","mouseup","click"])r?.dispatchEvent(new PointerEvent(i,s))}function*Ln(t,e){if(e()&&
-(0,G.focusedElement)()!==document.body&&(yield"blur",yield"pause"),!t.isConnected||!e())return;let n=gi(t);n?yield{clickAt:n}:
-bi(t),yield"pause",e()&&!(0,At.closestOf)(t,ms)&&(yield ht("Escape"),yield"pause")}function*ft(t){let e=(0,j.popUpsOf)(t);
-(0,j.hasKeyboard)(t)&&(yield"blur"),(0,j.leaveField)(t),yield"pause",yield*Ln(t,()=>e.some(G.isPlainlySeen))}function*ys(t,e){
-let n=(e??[]).slice(0,mi).flatMap(a=>Ge(a)??[]);yield"pause";let o=()=>e!==null&&(0,At.statesTrue)(t,"aria-expanded"),r=e?.
-length?n:(0,j.popUpsOf)(t),s=()=>r.some(G.isPlainlySeen)||o()&&(0,j.popUpsOf)(t).length>0;yield*Ln(t,s);let i=e&&t.isConnected&&
-s()?(0,Xe.pointOn)(t):null;return i&&!(i instanceof w)&&(yield{clickAt:i}),U()}function Oi(t,e){let n=(0,j.layerOf)(t,e),
-o=(0,j.visitedField)();if(n&&(o&&(0,j.popUpsOf)(o).includes(n)||(0,j.isCalendar)(n)&&!(0,At.closestOf)(t,"[aria-modal=tr\
-ue i],:modal")))return!0;let r=!n&&((0,G.isWithin)(e,t)||!(0,us.shownText)(t,1));return(0,ds.selectAll)(document,ps).some(
-s=>{let i=(0,G.isPlainlySeen)(s)?(0,j.layerOf)(s,e):null;return i!==null&&(i===n||r)&&(0,G.boxOf)(s).height>=(0,G.boxOf)(
-i).height*pi})}function*bs(t){let e=()=>{let i=t.isConnected?(0,Xe.pointOn)(t):null;return i instanceof w?i:null},n=e(),
-o=n&&(0,j.layerOf)(n,t),r=(0,j.layerOf)(t,null);if(o&&document.querySelector(":hover")){let a=(r?.matches(":hover")?hs((0,G.boxOf)(
-r)):gs()).find(({x:c,y:f})=>{let l=(0,G.elementAt)(c,f);return l!==null&&!(0,G.isWithin)(l,o)&&h(l).cursor!=="pointer"});
-a&&(yield{pointAt:a},yield"pause")}let s=e();return s&&!(0,At.closestOf)(t,ps)&&Oi(s,t)&&(yield*Ln(t,()=>e()!==null)),U()}var wi=130,Os=12,An=28,xs=2,Ss=100;function Nt(t){let e=(0,Tt.selectAll)(document,"dialog,[role=dialog i]").filter(n=>!(0,gt.isWithin)(
+e));return i.includes(t)&&(a<0||i.indexOf(t)<a)}function*Oi(t){let e=(0,Mt.outwardsFrom)((0,Mt.widgetBoxOf)(t),gi).slice(
+1),n=e.findIndex(i=>(0,At.matchesCss)(i,ps)||(0,Mt.floats)(i)),o=n<0?e:e.slice(0,n),r=o.find(i=>(0,At.matchesCss)(i,"for\
+m"))??(n<0?document.body:o.at(-1));if(!r)return;yield{notePress:(0,us.idOf)(r)};let s={bubbles:!0,cancelable:!0,composed:!0,
+view:window,pointerType:"mouse",detail:1};for(let i of["pointerdown","mousedown","pointerup","mouseup","click"])r.dispatchEvent(
+new PointerEvent(i,s))}function*Ln(t,e){if(e()&&(0,G.focusedElement)()!==document.body&&(yield"blur",yield"pause"),!t.isConnected||
+!e())return;let n=yi(t);n?yield{clickAt:n}:yield*Oi(t),yield"pause",e()&&!(0,At.closestOf)(t,ps)&&(yield ht("Escape"),yield"\
+pause")}function*ft(t){let e=(0,j.popUpsOf)(t);(0,j.hasKeyboard)(t)&&(yield"blur"),(0,j.leaveField)(t),yield"pause",yield*Ln(
+t,()=>e.some(G.isPlainlySeen))}function*bs(t,e){let n=(e??[]).slice(0,pi).flatMap(a=>Ge(a)??[]);yield"pause";let o=()=>e!==
+null&&(0,At.statesTrue)(t,"aria-expanded"),r=e?.length?n:(0,j.popUpsOf)(t),s=()=>r.some(G.isPlainlySeen)||o()&&(0,j.popUpsOf)(
+t).length>0;yield*Ln(t,s);let i=e&&t.isConnected&&s()?(0,Xe.pointOn)(t):null;return i&&!(i instanceof w)&&(yield{clickAt:i}),
+U()}function wi(t,e){let n=(0,j.layerOf)(t,e),o=(0,j.visitedField)();if(n&&(o&&(0,j.popUpsOf)(o).includes(n)||(0,j.isCalendar)(
+n)&&!(0,At.closestOf)(t,"[aria-modal=true i],:modal")))return!0;let r=!n&&((0,G.isWithin)(e,t)||!(0,ds.shownText)(t,1));
+return(0,ms.selectAll)(document,hs).some(s=>{let i=(0,G.isPlainlySeen)(s)?(0,j.layerOf)(s,e):null;return i!==null&&(i===
+n||r)&&(0,G.boxOf)(s).height>=(0,G.boxOf)(i).height*hi})}function*Os(t){let e=()=>{let i=t.isConnected?(0,Xe.pointOn)(t):
+null;return i instanceof w?i:null},n=e(),o=n&&(0,j.layerOf)(n,t),r=(0,j.layerOf)(t,null);if(o&&document.querySelector(":\
+hover")){let a=(r?.matches(":hover")?gs((0,G.boxOf)(r)):ys()).find(({x:c,y:f})=>{let l=(0,G.elementAt)(c,f);return l!==null&&
+!(0,G.isWithin)(l,o)&&h(l).cursor!=="pointer"});a&&(yield{pointAt:a},yield"pause")}let s=e();return s&&!(0,At.closestOf)(
+t,hs)&&wi(s,t)&&(yield*Ln(t,()=>e()!==null)),U()}var xi=130,ws=12,An=28,Ss=2,Ts=100;function Nt(t){let e=(0,Tt.selectAll)(document,"dialog,[role=dialog i]").filter(n=>!(0,gt.isWithin)(
 t,n)&&(0,gt.isPlainlySeen)(n));return[...(0,le.popUpsOf)(t),...e].find(le.isCalendar)??null}function Nn(t){let e=(0,fe.partsOf)(
 t).filter(s=>/^\d\d?$/.test((0,Te.ownText)(s))&&(0,gt.isPlainlySeen)(s)),n=s=>`${(0,Tt.tagOf)(s)} ${s.closest("th")===null}\
  ${/week/i.test(s.className)&&!/weekend|weekday/i.test(s.className)}`,o=e.length?n(e.findLast(s=>(0,Te.ownText)(s)==="15")??
 e[0]):"",r=[];for(let s of e.filter(i=>n(i)===o)){let i=O((0,Te.ownText)(s));if(i===r.length+1)r.push(s);else{if(r.length>=
 An)break;i===1&&(r=[s])}}return r.length>=An?r:[]}function $n(t){let[e]=Nn(t),n=o=>(0,gt.boxOf)(o).bottom<=(0,gt.boxOf)(
 e).top&&(0,gt.isPlainlySeen)(o);return e?(0,fe.partsOf)(t).filter(n):[]}function Ke(t){let e=Nt(t),n=e&&Nn(e)[An-1];if(!e||
-!n)return null;let o=(0,fe.outwardsFrom)(n,xs).flatMap(s=>["aria-label","title","data-date"].map(i=>(0,Tt.attr)(s,i)??"")),
+!n)return null;let o=(0,fe.outwardsFrom)(n,Ss).flatMap(s=>["aria-label","title","data-date"].map(i=>(0,Tt.attr)(s,i)??"")),
 r=$n(e).map(s=>s instanceof k?s.selectedOptions[0]?.label:s instanceof x?s.value:(0,Te.ownText)(s));return[...o,r.join("\
- ")].map(s=>je(s,t)).find(C)??null}function xi(t){let e=i=>(0,St.matchesCss)(i,"button,a,[role=button i]")||h(i).cursor===
+ ")].map(s=>je(s,t)).find(C)??null}function Si(t){let e=i=>(0,St.matchesCss)(i,"button,a,[role=button i]")||h(i).cursor===
 "pointer",n=$n(t).filter(i=>e(i)&&!(0,St.matchesCss)(i,"input,select")),o=n.filter(i=>!n.includes((0,Tt.parentOf)(i))),r=o.
 filter(i=>/prev|next/i.test(["aria-label","title","class"].map(a=>(0,Tt.attr)(i,a)).join()));return(r.length>=2?r:o.filter(
-i=>!/[\p{L}\p{N}]/u.test((0,Mn.shownText)(i,Ss)))).sort((i,a)=>(0,gt.boxOf)(i).left-(0,gt.boxOf)(a).left)}function*Si(t,e,n){
+i=>!/[\p{L}\p{N}]/u.test((0,Mn.shownText)(i,Ts)))).sort((i,a)=>(0,gt.boxOf)(i).left-(0,gt.boxOf)(a).left)}function*Ti(t,e,n){
 let r=$n(t).filter(s=>s instanceof x||s instanceof k).find(({value:s})=>s===S(e));!r||e===n||r instanceof k&&![...r.options].
-some(({value:s})=>s===S(n))||(r.value=S(n),(0,ws.announceChange)(r),yield"pause")}function*Ti(t,e){let n=()=>{let o=Ke(t);
-return o?(e.year-o.year)*Os+e.month-o.month:NaN};yield*Si(Nt(t),Ke(t)?.year??e.year,e.year);for(let o=0,r=n();r&&o<wi;o++){
-let s=xi(Nt(t));h(t).direction==="rtl"&&s.reverse();let i=s.length>=4&&Math.abs(r)<Os?1:0,a=r<0?s[i]:s.at(-1-i);if((0,St.resetAria)(),
-!a||(0,St.isDisabled)(a)||(yield _t(a),yield"pause",!(Math.abs(n())<Math.abs(r))))return!1;r=n()}return n()===0}function Ei(t){
-let e=n=>(0,St.isDisabled)(n)||/disabled/i.test((0,Tt.attr)(n,"class")??"");return!(0,fe.outwardsFrom)(t,xs).some(e)&&h(
+some(({value:s})=>s===S(n))||(r.value=S(n),(0,xs.announceChange)(r),yield"pause")}function*Ei(t,e){let n=()=>{let o=Ke(t);
+return o?(e.year-o.year)*ws+e.month-o.month:NaN};yield*Ti(Nt(t),Ke(t)?.year??e.year,e.year);for(let o=0,r=n();r&&o<xi;o++){
+let s=Si(Nt(t));h(t).direction==="rtl"&&s.reverse();let i=s.length>=4&&Math.abs(r)<ws?1:0,a=r<0?s[i]:s.at(-1-i);if((0,St.resetAria)(),
+!a||(0,St.isDisabled)(a)||(yield _t(a),yield"pause",!(Math.abs(n())<Math.abs(r))))return!1;r=n()}return n()===0}function vi(t){
+let e=n=>(0,St.isDisabled)(n)||/disabled/i.test((0,Tt.attr)(n,"class")??"");return!(0,fe.outwardsFrom)(t,Ss).some(e)&&h(
 t).pointerEvents!=="none"}function*Qe(t,e){let n=ce(e);if(!n)return Q({example:Vt});let o=()=>t instanceof x?t.value:(0,Mn.shownText)(
-t,Ss),r=o();if(!(t instanceof x)&&(0,St.closestOf)(t,"a[href],[type=submit]"))return{fail:"notATextField"};if(yield xt(t),
-(0,le.beginVisit)(t),Nt(t)||(yield _t(t),yield"pause"),!Nt(t))return{fail:t instanceof x?"readOnly":"notATextField"};let s=(yield*Ti(
-t,n))?Nn(Nt(t))[n.day-1]:null,i=s&&Ei(s);return i&&(yield _t(s),yield"pause"),yield*ft(t),i&&ze(o(),n,t)&&Ve(o(),n)?U(o()):
-o()===r?Q("offeredDate"):lt(o(),!1)}var z=require("act/field-parts.js"),Ts=require("describe/hints.js"),nt=require("dom/aria.js"),yt=require("dom/dom.js"),ut=require("dom/seen.js"),
-$t=require("dom/widget-box.js"),vi=4,ki=8,Es="input:not([type=hidden]),select,textarea,[role=combobox i],[role=slider i]\
-,[role=spinbutton i]";function vs(t){return(0,yt.squash)(t.replace(/^[*\s]+|[:*\s]+$/g,"")).toLowerCase()}function ks(t,e){
-let n=[];for(let o of(0,yt.selectAll)(t,"*")){let r=(0,yt.shadowOf)(o);r&&n.push(...ks(r,e));let s=c=>c instanceof T&&c.
-length<e.length*2+200&&vs(c.data)===e,i=!1;for(let c=o.firstChild;c&&!i;c=c.nextSibling)i=s(c);let a=i&&(0,$t.outwardsFrom)(
-o,1).find(ut.isPlainlySeen);(a&&!(0,nt.closestOf)(o,"a[href],button,option")&&(0,Ts.shownText)(o,200).length<=e.length+ki||
+t,Ts),r=o();if(!(t instanceof x)&&(0,St.closestOf)(t,"a[href],[type=submit]"))return{fail:"notATextField"};if(yield xt(t),
+(0,le.beginVisit)(t),Nt(t)||(yield _t(t),yield"pause"),!Nt(t))return{fail:t instanceof x?"readOnly":"notATextField"};let s=(yield*Ei(
+t,n))?Nn(Nt(t))[n.day-1]:null,i=s&&vi(s);return i&&(yield _t(s),yield"pause"),yield*ft(t),i&&ze(o(),n,t)&&Ve(o(),n)?U(o()):
+o()===r?Q("offeredDate"):lt(o(),!1)}var z=require("act/field-parts.js"),Es=require("describe/hints.js"),nt=require("dom/aria.js"),yt=require("dom/dom.js"),ut=require("dom/seen.js"),
+$t=require("dom/widget-box.js"),ki=4,Ci=8,vs="input:not([type=hidden]),select,textarea,[role=combobox i],[role=slider i]\
+,[role=spinbutton i]";function ks(t){return(0,yt.squash)(t.replace(/^[*\s]+|[:*\s]+$/g,"")).toLowerCase()}function Cs(t,e){
+let n=[];for(let o of(0,yt.selectAll)(t,"*")){let r=(0,yt.shadowOf)(o);r&&n.push(...Cs(r,e));let s=c=>c instanceof T&&c.
+length<e.length*2+200&&ks(c.data)===e,i=!1;for(let c=o.firstChild;c&&!i;c=c.nextSibling)i=s(c);let a=i&&(0,$t.outwardsFrom)(
+o,1).find(ut.isPlainlySeen);(a&&!(0,nt.closestOf)(o,"a[href],button,option")&&(0,Es.shownText)(o,200).length<=e.length+Ci||
 a&&((0,z.togglesIn)(o).length>1||(0,z.segmentsIn)(o).size))&&n.push(o)}return n}function Dn(t){let e=n=>!ut.checkVisibility.
-call(n)||(0,nt.closestOf)(n,"[aria-hidden=true i]")!==null;return(0,$t.partsOf)(t).filter(n=>(0,nt.matchesCss)(n,Es)&&!e(
+call(n)||(0,nt.closestOf)(n,"[aria-hidden=true i]")!==null;return(0,$t.partsOf)(t).filter(n=>(0,nt.matchesCss)(n,vs)&&!e(
 n))}function In(t){let e=Dn(t),n=(0,z.togglesIn)(t),o=new Set(n.filter(s=>(0,nt.matchesCss)(s,"[type=radio]")).map(s=>(0,yt.attr)(
 s,"name")));return n.length>1?o.size<=1&&e.filter(s=>!n.includes(s)).length<=o.size:e.length>0&&e.length<=2&&e.every(z.isSlider)||
-(0,z.segmentsIn)(t).size>0||(0,z.codeBoxesAt)(t).length>0}function Ci(t){let e=(0,nt.closestOf)(t,"label"),n=e instanceof
+(0,z.segmentsIn)(t).size>0||(0,z.codeBoxesAt)(t).length>0}function Li(t){let e=(0,nt.closestOf)(t,"label"),n=e instanceof
 HTMLLabelElement?e.control:null,o=t.getRootNode(),r=e&&!n?o.getElementById((0,yt.attr)(e,"for")??""):null;if(r&&(In(r)||
-(0,nt.matchesCss)(r,Es)||Dn(r).length===1))return r;let a=(0,$t.outwardsFrom)(t,1).flatMap(u=>(0,yt.attr)(u,"id")||[]).flatMap(
+(0,nt.matchesCss)(r,vs)||Dn(r).length===1))return r;let a=(0,$t.outwardsFrom)(t,1).flatMap(u=>(0,yt.attr)(u,"id")||[]).flatMap(
 u=>(0,yt.selectAll)(o,`[aria-labelledby~="${CSS.escape(u)}"]`)).filter(u=>(0,z.opensList)(u)&&(0,ut.isPlainlySeen)(u)&&!(0,ut.isWithin)(
 t,u));if(a.length===1&&!n)return a[0];if(n&&(0,z.opensList)(n)&&!(0,nt.matchesCss)(n,"select")&&(0,ut.isPlainlySeen)((0,$t.widgetBoxOf)(
 n))||n&&(0,nt.matchesCss)(n,"button:not([role])")&&(0,ut.isPlainlySeen)(n))return n;let c=n instanceof k&&!(0,ut.isPlainlySeen)(
 n)&&n.parentElement?.closest("[role=combobox i]");if(c)return c;if(n&&(0,ut.isPlainlySeen)(n)&&!(0,z.isSegment)(n)&&!(0,z.codeBoxesAt)(
 n).length||n&&(0,nt.matchesCss)(n,"[type=radio],[type=checkbox]"))return null;let f=u=>Dn(u).length>0||(0,z.togglesIn)(u).
-length>0,l=(0,$t.outwardsFrom)(t,vi);for(let u of l){if(f(u))return In(u)&&!Li(t,u)?u:null;let m=u.nextElementSibling;if(m&&
-f(m)&&In(m)&&!(m.nextElementSibling&&(0,z.togglesIn)(m.nextElementSibling).length===1))return m}return null}function Li(t,e){
-let n=(0,$t.partsOf)(e),[o]=(0,z.togglesIn)(e);return C(o)&&((0,ut.isWithin)(t,o)||n.indexOf(o)<n.indexOf(t))}function Cs(t){
-(0,nt.resetAria)();let e=new Set(ks(document,vs(t)).flatMap(n=>Ci(n)??[]));return e.size===1?[...e][0]:null}var As=require("act/leave.js"),Rn=require("dom/aria.js");var Ai=25,Mi=12,_n=t=>t.replace(/\D/g,"");function*Ee(t,e){yield*Lt(t,e);for(let n of[e,_n(e)]){if(_n(t.value)===_n(e))break;
-yield*Lt(t,""),yield*Lt(t,n,!0)}yield"pause"}function*Ni(){let t=n=>{let o=n instanceof MouseEvent&&n.detail===0&&n.isTrusted;
+length>0,l=(0,$t.outwardsFrom)(t,ki);for(let u of l){if(f(u))return In(u)&&!Ai(t,u)?u:null;let m=u.nextElementSibling;if(m&&
+f(m)&&In(m)&&!(m.nextElementSibling&&(0,z.togglesIn)(m.nextElementSibling).length===1))return m}return null}function Ai(t,e){
+let n=(0,$t.partsOf)(e),[o]=(0,z.togglesIn)(e);return C(o)&&((0,ut.isWithin)(t,o)||n.indexOf(o)<n.indexOf(t))}function Ls(t){
+(0,nt.resetAria)();let e=new Set(Cs(document,ks(t)).flatMap(n=>Li(n)??[]));return e.size===1?[...e][0]:null}var Ms=require("act/leave.js"),Rn=require("dom/aria.js");var Mi=25,Ni=12,_n=t=>t.replace(/\D/g,"");function*Ee(t,e){yield*Lt(t,e);for(let n of[e,_n(e)]){if(_n(t.value)===_n(e))break;
+yield*Lt(t,""),yield*Lt(t,n,!0)}yield"pause"}function*$i(){let t=n=>{let o=n instanceof MouseEvent&&n.detail===0&&n.isTrusted;
 n.type==="click"&&!o||(n.preventDefault(),n.stopImmediatePropagation())},e=AbortSignal.timeout(2e3);for(let n of["click",
 "submit"])addEventListener(n,t,{capture:!0,signal:e});yield ht("Enter");for(let n of["click","submit"])removeEventListener(
-n,t,!0)}function*Ms(t,e){let n=t,o=Pt(n);if(o)return o;let r=ce(e),{formats:s,isTold:i}=ls(n);!i&&e.includes("T")&&s.unshift(
+n,t,!0)}function*Ns(t,e){let n=t,o=Pt(n);if(o)return o;let r=ce(e),{formats:s,isTold:i}=ls(n);!i&&e.includes("T")&&s.unshift(
 {...s[0]});let a=i?null:s[0];if(!r&&i)return Q({example:Vt});let c={text:n.value,isInvalid:(0,Rn.statesTrue)(n,"aria-inv\
 alid")},f=/\d\s*[ap]m\b|:mm(:ss)? a/i.test(`${n.value} ${n.placeholder}`),l=!1,u="";yield xt(n);let m=(L,D)=>D===a?e:fs(
 L,D,f),p=(L,D)=>{let dt=!c.isInvalid&&(0,Rn.statesTrue)(n,"aria-invalid")&&(!i||D.isGuess);return ze(n.value,L,n,D)&&Ve(
-n.value,L)&&!dt};function*d(L,D){let dt=Nt(n)!==null;return l||=dt,(0,As.standingOf)(n).mustStay||(yield*ft(n)),!p(L,D)&&
-dt&&n.isConnected&&(yield*Ee(n,m(L,D)),Nt(n)&&(yield*Ni()),yield*ft(n)),u||=n.value,p(L,D)}if(!r&&(yield*Ee(n,e),yield*ft(
+n.value,L)&&!dt};function*d(L,D){let dt=Nt(n)!==null;return l||=dt,(0,Ms.standingOf)(n).mustStay||(yield*ft(n)),!p(L,D)&&
+dt&&n.isConnected&&(yield*Ee(n,m(L,D)),Nt(n)&&(yield*$i()),yield*ft(n)),u||=n.value,p(L,D)}if(!r&&(yield*Ee(n,e),yield*ft(
 n),n.value===e))return U();let E=[];for(let L of r?s:[]){let D=r;yield*Ee(n,m(D,L));let dt=Ke(n),Vn=dt?.year===D.year&&dt.
-month===D.month;if(dt&&!Vn&&(L.isGuess||!i))E.push(L);else if(Vn||!Ls(D,L)?yield*d(D,L):yield*y(D,L))return U(n.value)}for(let L of E)
-if(yield*y(r,L))return U(n.value);function*y(L,D){for(let dt of Ls(L,D)?[{...L,day:Ai},L]:[L])if(yield*Ee(n,m(dt,D)),!(yield*d(
+month===D.month;if(dt&&!Vn&&(L.isGuess||!i))E.push(L);else if(Vn||!As(D,L)?yield*d(D,L):yield*y(D,L))return U(n.value)}for(let L of E)
+if(yield*y(r,L))return U(n.value);function*y(L,D){for(let dt of As(L,D)?[{...L,day:Mi},L]:[L])if(yield*Ee(n,m(dt,D)),!(yield*d(
 dt,D)))return!1;return!0}return yield*Ee(n,c.text),yield*ft(n),r?l&&n.value===c.text?yield*Qe(n,e):n.value===c.text?lt(u,
-!0):lt(n.value,!1):Q({example:Vt})}function Ls(t,e){return e.isGuess&&t.day<=Mi&&t.day!==t.month}var Ns=require("act/field-parts.js"),Je=require("act/option-names.js"),$s=require("describe/describe.js"),Is=require("describe/hints.js"),
-ot=require("dom/aria.js"),Ze=require("dom/dom.js");var $i=200;function Pn(t){return(0,ot.resetAria)(),(0,Ns.togglesIn)(t).map(e=>{let n=e.nextSibling instanceof T?e.nextSibling.
-data.trim():"";return{el:e,label:(0,$s.controlName)(e,(0,ot.roleOf)(e))||n||(0,Is.shownText)((0,Ze.parentOf)(e)??e,$i),value:(0,Ze.attr)(
-e,"value"),isOn:((0,ot.checkedOf)(e)??(0,ot.ariaState)(e,"aria-pressed"))===!0}})}function*Ds(t,e){let n=Pn(t),o=n.some(
+!0):lt(n.value,!1):Q({example:Vt})}function As(t,e){return e.isGuess&&t.day<=Ni&&t.day!==t.month}var $s=require("act/field-parts.js"),Je=require("act/option-names.js"),Is=require("describe/describe.js"),Ds=require("describe/hints.js"),
+ot=require("dom/aria.js"),Ze=require("dom/dom.js");var Ii=200;function Pn(t){return(0,ot.resetAria)(),(0,$s.togglesIn)(t).map(e=>{let n=e.nextSibling instanceof T?e.nextSibling.
+data.trim():"";return{el:e,label:(0,Is.controlName)(e,(0,ot.roleOf)(e))||n||(0,Ds.shownText)((0,Ze.parentOf)(e)??e,Ii),value:(0,Ze.attr)(
+e,"value"),isOn:((0,ot.checkedOf)(e)??(0,ot.ariaState)(e,"aria-pressed"))===!0}})}function*_s(t,e){let n=Pn(t),o=n.some(
 ({el:l})=>(0,ot.roleOf)(l)==="radio"),r=o?e:(0,Je.spreadOut)(n,e),s=r.map(l=>(0,Je.placeOf)(n,l));if(s.includes(-1))return{
 missing:{wanted:S(Object.values(r[s.indexOf(-1)])[0]),offered:n.map(({label:u})=>u)}};if(o&&s.length!==1)return{fail:"ta\
 kesOneOption"};let i=(l,u)=>l.isOn!==s.includes(u);if(s.some(l=>!n[l].isOn&&(0,ot.isDisabled)(n[l].el)))return{fail:n.every(
@@ -438,92 +439,92 @@ kesOneOption"};let i=(l,u)=>l.isOn!==s.includes(u);if(s.some(l=>!n[l].isOn&&(0,o
 ...s,...a]){let u=Pn(t)[l];!u||!i(u,l)||(0,ot.isDisabled)(u.el)||(yield _t(u.el),yield"pause")}let c=t.isConnected?Pn(t):
 [],f=c.length===n.length?c.find((l,u)=>l.label===n[u].label&&i(l,u)):null;return f?{fail:{optionNotTaken:{option:f.label,
 wanted:!f.isOn}}}:U(...s.map(l=>n[l].label))}var Wn=require("act/fields.js"),Yt=require("act/leave.js"),qe=require("act/pointer.js"),ue=require("act/shown-choice.js"),
-Hn=require("describe/hints.js"),Et=require("dom/aria.js"),Ws=require("dom/dom.js"),tt=require("dom/seen.js"),bt=require("dom/widget-box.js");var Ii=6,_s=.9,Rs=40,Di=400,Ps="li,[role=option i],[role=treeitem i],[role^=menuitem i],[role=radio i],[type=radio i]",_i=/^(no|nothing)\b.*\b(data|results?|options?|match(es)?|items|records|choices|found)\b/i;
-function Hs(t){(0,Et.resetAria)();let e=(0,bt.widgetBoxOf)(t);e.scrollIntoView({block:"nearest",behavior:"instant"}),(0,Yt.beginVisit)(
+Hn=require("describe/hints.js"),Et=require("dom/aria.js"),Hs=require("dom/dom.js"),tt=require("dom/seen.js"),bt=require("dom/widget-box.js");var Di=6,Rs=.9,Ps=40,_i=400,Ws="li,[role=option i],[role=treeitem i],[role^=menuitem i],[role=radio i],[type=radio i]",Ri=/^(no|nothing)\b.*\b(data|results?|options?|match(es)?|items|records|choices|found)\b/i;
+function Bs(t){(0,Et.resetAria)();let e=(0,bt.widgetBoxOf)(t);e.scrollIntoView({block:"nearest",behavior:"instant"}),(0,Yt.beginVisit)(
 t);let n=(0,qe.pointOn)(t),o=(0,Wn.fieldFor)(t);if(o!==t&&(0,ue.valuesShownBy)(t).some(({tag:s})=>s)&&(0,tt.isPlainlySeen)(
 o))return o;let r=n!==null&&!(n instanceof w)&&(0,tt.isWithin)((0,qe.surfaceOf)(t).part,e);return(0,Et.matchesCss)(t,"in\
-put")&&!r?e:t}function Bs(t){return[...(0,Yt.popUpsOf)(t),...(0,Ws.referredBy)(t,"aria-controls").filter(tt.isPlainlySeen)]}
-function Fs(t){return Bs(t).flatMap(n=>(0,bt.partsOf)((0,Yt.layerOf)(n,t)??n)).find(n=>(0,Et.matchesCss)(n,"input:read-w\
-rite")&&(0,tt.isPlainlySeen)(n))}function Us(t){let e=Bs(t),n=r=>(0,Et.matchesCss)(r,"[aria-busy=true i],[role=progressb\
-ar i]:not([aria-valuenow])")&&(0,tt.isPlainlySeen)(r),o=r=>{let s=(0,Hn.shownText)(r,Rs+1);return s.length<=Rs&&/^(loading|searching)\b/i.
-test(s)};return[(0,bt.widgetBoxOf)(t),...e].some(r=>[r,...(0,bt.partsOf)(r)].some(n))||e.some(o)}function Gs(t,e){let n=(0,bt.widgetBoxOf)(
+put")&&!r?e:t}function Fs(t){return[...(0,Yt.popUpsOf)(t),...(0,Hs.referredBy)(t,"aria-controls").filter(tt.isPlainlySeen)]}
+function Us(t){return Fs(t).flatMap(n=>(0,bt.partsOf)((0,Yt.layerOf)(n,t)??n)).find(n=>(0,Et.matchesCss)(n,"input:read-w\
+rite")&&(0,tt.isPlainlySeen)(n))}function Gs(t){let e=Fs(t),n=r=>(0,Et.matchesCss)(r,"[aria-busy=true i],[role=progressb\
+ar i]:not([aria-valuenow])")&&(0,tt.isPlainlySeen)(r),o=r=>{let s=(0,Hn.shownText)(r,Ps+1);return s.length<=Ps&&/^(loading|searching)\b/i.
+test(s)};return[(0,bt.widgetBoxOf)(t),...e].some(r=>[r,...(0,bt.partsOf)(r)].some(n))||e.some(o)}function js(t,e){let n=(0,bt.widgetBoxOf)(
 t),{top:o,bottom:r}=(0,tt.boxOf)(n),s=(0,ue.valuesShownBy)(t).flatMap(({tag:i})=>i??[]);return e.map(i=>{if(!i)return null;
-let a=(0,Hn.shownText)(i,Di),f=(0,tt.isWithin)(i,n)&&(0,tt.boxOf)(i).top<r-1&&(0,tt.boxOf)(i).bottom>o+1&&(!(0,Et.matchesCss)(
-i,Ps)||s.some(u=>(0,tt.isWithin)(i,u))),l=!a&&!(0,Et.matchesCss)(i,`${Ps},[aria-label],[title],:has(img)`);return f||l||
-e.length===1&&_i.test(a)?null:a})}function js(t,e){let n=(0,bt.outwardsFrom)(t,Ii).find(r=>r.scrollHeight>r.clientHeight*
-(2-_s)&&h(r).overflowY!=="visible");if(!n)return!1;let o=n.scrollTop;return n.scrollTo({top:e&&o>0?0:o+n.clientHeight*_s,
-behavior:"instant"}),n.scrollTop!==o}function Ri(t){let e=(0,bt.partsOf)(t).filter(tt.isPlainlySeen),n=o=>![o,...(0,bt.partsOf)(
+let a=(0,Hn.shownText)(i,_i),f=(0,tt.isWithin)(i,n)&&(0,tt.boxOf)(i).top<r-1&&(0,tt.boxOf)(i).bottom>o+1&&(!(0,Et.matchesCss)(
+i,Ws)||s.some(u=>(0,tt.isWithin)(i,u))),l=!a&&!(0,Et.matchesCss)(i,`${Ws},[aria-label],[title],:has(img)`);return f||l||
+e.length===1&&Ri.test(a)?null:a})}function zs(t,e){let n=(0,bt.outwardsFrom)(t,Di).find(r=>r.scrollHeight>r.clientHeight*
+(2-Rs)&&h(r).overflowY!=="visible");if(!n)return!1;let o=n.scrollTop;return n.scrollTo({top:e&&o>0?0:o+n.clientHeight*Rs,
+behavior:"instant"}),n.scrollTop!==o}function Pi(t){let e=(0,bt.partsOf)(t).filter(tt.isPlainlySeen),n=o=>![o,...(0,bt.partsOf)(
 o)].some(ue.ownText);return e.findLast(o=>(0,Et.matchesCss)(o,"button,[role=button i]"))??e.findLast(o=>n(o)&&h(o).cursor===
-"pointer"&&!o.closest("svg > *"))}function*zs(t,e){let n=()=>(0,ue.valuesShownBy)(t).filter(({tag:a})=>a),o=()=>n().find(
-a=>a.text===e)?.tag,r=o();if(!r)return U();(0,Yt.beginVisit)(t);let s=Ri(r),i=(0,Wn.fieldFor)(t);if(s)yield _t(s),yield"\
+"pointer"&&!o.closest("svg > *"))}function*Vs(t,e){let n=()=>(0,ue.valuesShownBy)(t).filter(({tag:a})=>a),o=()=>n().find(
+a=>a.text===e)?.tag,r=o();if(!r)return U();(0,Yt.beginVisit)(t);let s=Pi(r),i=(0,Wn.fieldFor)(t);if(s)yield _t(s),yield"\
 pause";else if((0,Et.matchesCss)(i,"input:read-write")){yield Rt(i);for(let a=n().length*2;a>0&&o();a--)yield ht("Backsp\
-ace"),yield"pause"}return yield*ft(t),o()?U():U(e)}var me=require("act/field-parts.js"),Vs=require("act/fields.js"),en=require("act/read-back.js"),nn=require("dom/dom.js");var Pi="17:45",tn=["year","month","day","hour","minute","second","period"],Wi=4;function Fn(t){return t instanceof k?t.selectedOptions[0]?.
+ace"),yield"pause"}return yield*ft(t),o()?U():U(e)}var me=require("act/field-parts.js"),Ys=require("act/fields.js"),en=require("act/read-back.js"),nn=require("dom/dom.js");var Wi="17:45",tn=["year","month","day","hour","minute","second","period"],Hi=4;function Fn(t){return t instanceof k?t.selectedOptions[0]?.
 label??"":t instanceof x?t.value:(0,nn.squash)((t.textContent??"").replace(/\p{Cf}/gu,""))}function de(t,e){return/^[ap]\.?m?\.?$/i.
 test(t)?t[0].toUpperCase():S(/^\d+$/.test(t)?O(t):je(`${t} 2031`,e)?.month??"")}function Xt(t){return de(Fn(t),t)||((0,nn.attr)(
 t,"aria-valuenow")??"")}function*Bn(t,e){if(Xt(t)!==de(e,t)){if(t instanceof k){let n=[...t.options].find(({label:o})=>de(
-o,t)===de(e,t));return n&&(n.selected=!0),(0,Vs.announceChange)(t)}if(t instanceof x)return yield*Lt(t,e,!0);yield Rt(t),
-e&&(yield{keys:e});for(let n=0;!e&&Xt(t)&&n<Wi;n++)yield ht("Backspace")}}function Hi(t,e){let n=[...t.keys()];if(!e)return new Map(
+o,t)===de(e,t));return n&&(n.selected=!0),(0,Ys.announceChange)(t)}if(t instanceof x)return yield*Lt(t,e,!0);yield Rt(t),
+e&&(yield{keys:e});for(let n=0;!e&&Xt(t)&&n<Hi;n++)yield ht("Backspace")}}function Bi(t,e){let n=[...t.keys()];if(!e)return new Map(
 n.map(d=>[d,""]));let o=(e.match(/\d+/g)??[]).map(O),r=/^\d{4}-/.test(e)?tn:n.filter(d=>d!=="period");if(/[^\d\s./:-]/.test(
 e.replace(/\dT\d|[ap]m$/gi,""))||o.length>r.length)return null;let s=new Map(o.map((d,E)=>[r[E],d])),i=d=>t.has(d)&&!s.has(
 d);if(tn.slice(0,3).some(i)||s.has("hour")&&i("minute"))return null;s.has("hour")&&/[ap]m$/i.test(e)&&s.set("hour",(s.get(
 "hour")??0)%12+(/pm$/i.test(e)?12:0));let[a=2032,c=1,f=1,l=0,u=0,m=0]=tn.map(d=>s.get(d));if(!ce(`${a}-${Wt(c)}-${Wt(f)}\
 T${[l,u,m].map(Wt).join(":")}`)||[...s.keys()].some(d=>!t.has(d)&&d!=="second"))return null;let p=new Map([...s].filter(
 ([d])=>t.has(d)).map(([d,E])=>[d,Wt(E)]));return s.has("hour")&&t.has("period")&&p.set("hour",Wt(l%12||12)).set("period",
-l<12?"A":"P"),p}function*Bi(t,e){let n=Xt(t),o=de(e,t);if(e&&!o||o&&(0,en.isOutOfBounds)(t,O(o)))return Q((0,en.numbersOf)(
-t));yield*Bn(t,/^\d+$/.test(e)?e:o),yield*ft(t);let r=Fn(t);return Xt(t)===o?U():(yield*Bn(t,n),lt(r,Xt(t)===n))}function*Ys(t,e){
+l<12?"A":"P"),p}function*Fi(t,e){let n=Xt(t),o=de(e,t);if(e&&!o||o&&(0,en.isOutOfBounds)(t,O(o)))return Q((0,en.numbersOf)(
+t));yield*Bn(t,/^\d+$/.test(e)?e:o),yield*ft(t);let r=Fn(t);return Xt(t)===o?U():(yield*Bn(t,n),lt(r,Xt(t)===n))}function*Xs(t,e){
 let n=e.trim(),o=(0,me.segmentsAt)(t),r=(0,me.isSegment)(t)&&!me.ISO_DATE.test(n)&&!n.includes(":"),[s]=r||!o.size?[t]:o.
-values(),i=Pt(s);if(i)return i;if(yield xt(s),r||!o.size)return yield*Bi(t,n);let a=Hi(o,n),c=[o.has("year")?Vt.slice(0,
-o.has("day")?void 0:-3):"",o.has("hour")?Pi:""];if(!a)return Q({example:c.filter(C).join("T")});let f=new Map([...o].map(
+values(),i=Pt(s);if(i)return i;if(yield xt(s),r||!o.size)return yield*Fi(t,n);let a=Bi(o,n),c=[o.has("year")?Vt.slice(0,
+o.has("day")?void 0:-3):"",o.has("hour")?Wi:""];if(!a)return Q({example:c.filter(C).join("T")});let f=new Map([...o].map(
 ([m,p])=>[m,Xt(p)]));function*l(m){let p=tn.flatMap(d=>m.has(d)?{part:o.get(d),value:m.get(d)??""}:[]);for(let{part:d,value:E}of p)
 yield*Bn(d,E);return document.activeElement!==document.body&&(yield"blur"),yield*ft(s),p.every(({part:d,value:E})=>Xt(d)===
-de(E,d))}if(yield*l(a))return U();let u=[...o.values()].map(Fn).join(" ");return lt(u,yield*l(f))}var vt=require("act/field-parts.js"),st=require("act/read-back.js"),kt=require("dom/dom.js"),Kt=require("dom/seen.js"),he=require("dom/widget-box.js");var Xs=200,Fi=25,Ui=30,Gi=200,ji=3,zi=4,Js=1e-9;function ve(t){return t instanceof x?t.value:(0,kt.attr)(t,"aria-valueno\
+de(E,d))}if(yield*l(a))return U();let u=[...o.values()].map(Fn).join(" ");return lt(u,yield*l(f))}var vt=require("act/field-parts.js"),st=require("act/read-back.js"),kt=require("dom/dom.js"),Kt=require("dom/seen.js"),he=require("dom/widget-box.js");var Ks=200,Ui=25,Gi=30,ji=200,zi=3,Vi=4,Zs=1e-9;function ve(t){return t instanceof x?t.value:(0,kt.attr)(t,"aria-valueno\
 w")??""}function Y(t){return(0,kt.squash)((0,kt.attr)(t,"aria-valuetext")??(ve(t)||(t.textContent??"")))}function pe(t){
 return(0,st.numberIn)(ve(t)||Y(t))}function Gn(t){return(0,vt.isSegment)(t)||(0,kt.attr)(t,"aria-orientation")==="vertic\
-al"?["ArrowUp","ArrowDown"]:h(t).direction==="rtl"?["ArrowLeft","ArrowRight"]:["ArrowRight","ArrowLeft"]}function*Zs(t,e,n){
-let o=()=>`${ve(t)} ${Y(t)}`,r=o();return yield ht(e,n),(o()===r||n>1)&&(yield"pause"),o()!==r}function*Vi(t,e){let[n,o]=[
+al"?["ArrowUp","ArrowDown"]:h(t).direction==="rtl"?["ArrowLeft","ArrowRight"]:["ArrowRight","ArrowLeft"]}function*qs(t,e,n){
+let o=()=>`${ve(t)} ${Y(t)}`,r=o();return yield ht(e,n),(o()===r||n>1)&&(yield"pause"),o()!==r}function*Yi(t,e){let[n,o]=[
 "aria-valuemin","aria-valuemax"].map(u=>parseFloat((0,kt.attr)(t,u)??"")),r=(e-n)/(o-n),s=u=>(0,Kt.boxOf)(u).width>=(0,Kt.boxOf)(
-t).height*zi,i=(0,he.outwardsFrom)(t,ji).find(s);if(!i||O.isNaN(r)||Gn(t)[0]!=="ArrowRight"||(0,he.outwardsFrom)(i,2).some(
+t).height*Vi,i=(0,he.outwardsFrom)(t,zi).find(s);if(!i||O.isNaN(r)||Gn(t)[0]!=="ArrowRight"||(0,he.outwardsFrom)(i,2).some(
 u=>(0,Kt.boxOf)(u).height<60&&(0,he.partsOf)(u).filter(vt.isSlider).length>1))return;let{left:a,top:c,width:f,height:l}=(0,Kt.boxOf)(
-i);yield{clickAt:{x:a+Math.min(Math.max(f*r,1),f-1),y:c+l/2}},yield"pause",t.tabIndex>=0&&(yield Rt(t))}function*Ks(t,e){
-let[n,o]=Gn(t),r=()=>e-pe(t);function*s(f,l){let u=pe(t);return yield*Zs(t,f[r()>0?0:1],l),Math.abs(pe(t)-u)/l}if(Math.abs(
-r())<Js)return 0;let i=yield*s([n,o],1),a=()=>Math.round(Math.abs(r())/i);if((!i||a()>Xs)&&(yield*Vi(t,e)),!i)return 0;let c=a()>
-Ui?yield*s(["PageUp","PageDown"],1):0;for(let f=0,l=1/0;f<Fi&&Math.abs(r())<l&&a()>0;f++){l=Math.abs(r());let u=c>i?Math.
-floor(l/c):0;yield*s(u?["PageUp","PageDown"]:[n,o],Math.min(u||a(),Xs))}return i}function*Qs(t,e){let n=[Y(t)];for(let o of Gn(
-t).toReversed()){if(e())break;let r=ve(t)||Y(t);for(n=[Y(t)];!e()&&n.length<Gi&&(yield*Zs(t,o,1))&&(ve(t)||Y(t))!==r;)n.
+i);yield{clickAt:{x:a+Math.min(Math.max(f*r,1),f-1),y:c+l/2}},yield"pause",t.tabIndex>=0&&(yield Rt(t))}function*Qs(t,e){
+let[n,o]=Gn(t),r=()=>e-pe(t);function*s(f,l){let u=pe(t);return yield*qs(t,f[r()>0?0:1],l),Math.abs(pe(t)-u)/l}if(Math.abs(
+r())<Zs)return 0;let i=yield*s([n,o],1),a=()=>Math.round(Math.abs(r())/i);if((!i||a()>Ks)&&(yield*Yi(t,e)),!i)return 0;let c=a()>
+Gi?yield*s(["PageUp","PageDown"],1):0;for(let f=0,l=1/0;f<Ui&&Math.abs(r())<l&&a()>0;f++){l=Math.abs(r());let u=c>i?Math.
+floor(l/c):0;yield*s(u?["PageUp","PageDown"]:[n,o],Math.min(u||a(),Ks))}return i}function*Js(t,e){let n=[Y(t)];for(let o of Gn(
+t).toReversed()){if(e())break;let r=ve(t)||Y(t);for(n=[Y(t)];!e()&&n.length<ji&&(yield*qs(t,o,1))&&(ve(t)||Y(t))!==r;)n.
 push(Y(t))}return[...new Set(n)]}function*Un(t,e){let n={position:pe(t),words:Y(t)},o=(0,st.numberIn)(e),r=u=>u.replace(
 /[\d.,\s\u2212-]|s\b/g,"").toLowerCase(),s=r(n.words)!==""||(0,vt.hasOwnScale)(t),i=!O.isNaN(o)&&!O.isNaN(n.position)&&!(0,vt.hasOwnScale)(
 t)&&((0,st.isPlainNumber)(e)||!s||r(e)===r(n.words));if(i?(0,st.isOutOfBounds)(t,o):!s)return Q((0,st.numbersOf)(t));let a=()=>i?
-Math.abs(pe(t)-o)<Js:Y(t).toLowerCase()===e.toLowerCase()||(0,st.isPlainNumber)(e)&&(0,st.numberIn)(Y(t))===o;yield xt(t),
-(t.tabIndex>=0||(0,kt.attr)(t,"tabindex")!==null)&&(yield Rt(t));let c=i?yield*Ks(t,o):0,f=i?[]:yield*Qs(t,a),l=a();return l||
-(i?yield*Ks(t,n.position):yield*Qs(t,()=>Y(t)===n.words)),yield"blur",yield"pause",l&&(a()||!t.isConnected)?U(Y(t)):l||Y(
+Math.abs(pe(t)-o)<Zs:Y(t).toLowerCase()===e.toLowerCase()||(0,st.isPlainNumber)(e)&&(0,st.numberIn)(Y(t))===o;yield xt(t),
+(t.tabIndex>=0||(0,kt.attr)(t,"tabindex")!==null)&&(yield Rt(t));let c=i?yield*Qs(t,o):0,f=i?[]:yield*Js(t,a),l=a();return l||
+(i?yield*Qs(t,n.position):yield*Js(t,()=>Y(t)===n.words)),yield"blur",yield"pause",l&&(a()||!t.isConnected)?U(Y(t)):l||Y(
 t)!==n.words?lt(Y(t),Y(t)===n.words):i?c?Q((0,st.numbersOf)(t,S(O(c.toPrecision(9))))):{fail:"ignoredKeys"}:Q({oneOf:f})}
-function*qs(t,e){let n=(0,vt.isSlider)(t)||(0,vt.isSegment)(t)?[t]:(0,he.partsOf)(t).filter(a=>(0,vt.isSlider)(a)&&Kt.checkVisibility.
+function*tr(t,e){let n=(0,vt.isSlider)(t)||(0,vt.isSegment)(t)?[t]:(0,he.partsOf)(t).filter(a=>(0,vt.isSlider)(a)&&Kt.checkVisibility.
 call(a)),o=Pt(n[0]??t);if(o)return o;if(n.length<2)return yield*Un(n[0]??t,(0,kt.squash)(e));let r=n.map(Y),s=e.split(/,\s+|\s+(?:-|to)\s+|[\u2013;]|(?<=\d)-(?=\d)/).
 map(kt.squash);if(s.length!==n.length)return Q({example:r.join(", ")});let i=(0,st.numberIn)(s[0])>pe(n[0])?[...n.keys()].
 reverse():[...n.keys()];for(let[a,c]of i.entries()){let f=yield*Un(n[c],s[c]);if(!("done"in f)){for(let l of i.slice(0,a).
-reverse())yield*Un(n[l],r[l]);return f}}return U(n.map(Y).join(", "))}var Yi=8,ke=t=>(e,n)=>t((0,tr.fieldFor)(e),n),Xi={slide:ke(qs),segments:ke(Ys),boxes:ke(os),date:ke(Ms),calendar:ke(Qe),
-group:Ds,removeTag:zs,closePopUp:ys,clearWay:bs},jn=new Map,zn=0;(0,nr.register)({startRoutine({routine:t,id:e,given:n}){
-return jn.set(++zn,Xi[t]((0,rt.elementOf)(e),n)),jn.delete(zn-Yi),zn},nextMove(t){return(0,er.resetAria)(),jn.get(t)?.next().
-value},widgetCaptioned(t){let e=Cs(t);return e&&[(0,rt.idOf)(e),(0,rt.nearestWritten)(e)]},listOpener:t=>(0,rt.idOf)(Hs(
-(0,rt.elementOf)(t))),searchBoxOf(t){let e=Fs((0,rt.elementOf)(t));return e?(0,rt.idOf)(e):0},isListLoading:t=>Us((0,rt.elementOf)(
-t)),optionTexts:({id:t,ids:e})=>Gs((0,rt.elementOf)(t),e.map(Ge)),scrollList:({id:t,fromTop:e})=>js((0,rt.elementOf)(t),
-e)});function Ki(t){let e=[],n=[t];for(let o;o=n.pop();)if(typeof o=="string")e.push(o);else if(o instanceof T)e.push(Qi(o)?"\
+reverse())yield*Un(n[l],r[l]);return f}}return U(n.map(Y).join(", "))}var Xi=8,ke=t=>(e,n)=>t((0,er.fieldFor)(e),n),Ki={slide:ke(tr),segments:ke(Xs),boxes:ke(os),date:ke(Ns),calendar:ke(Qe),
+group:_s,removeTag:Vs,closePopUp:bs,clearWay:Os},jn=new Map,zn=0;(0,or.register)({startRoutine({routine:t,id:e,given:n}){
+return jn.set(++zn,Ki[t]((0,rt.elementOf)(e),n)),jn.delete(zn-Xi),zn},nextMove(t){return(0,nr.resetAria)(),jn.get(t)?.next().
+value},widgetCaptioned(t){let e=Ls(t);return e&&[(0,rt.idOf)(e),(0,rt.nearestWritten)(e)]},listOpener:t=>(0,rt.idOf)(Bs(
+(0,rt.elementOf)(t))),searchBoxOf(t){let e=Us((0,rt.elementOf)(t));return e?(0,rt.idOf)(e):0},isListLoading:t=>Gs((0,rt.elementOf)(
+t)),optionTexts:({id:t,ids:e})=>js((0,rt.elementOf)(t),e.map(Ge)),scrollList:({id:t,fromTop:e})=>zs((0,rt.elementOf)(t),
+e)});function Qi(t){let e=[],n=[t];for(let o;o=n.pop();)if(typeof o=="string")e.push(o);else if(o instanceof T)e.push(Ji(o)?"\
  ":o.data.replace(/\s+/g," "));else{if(!(o instanceof w)||(0,Ct.isCodeTag)((0,J.tagOf)(o)))continue;if(Z.entries.get(o)?.
 written)e.push((0,Z.idOf)(o));else{let r=h(o);if(r.display!=="contents"&&(!(0,ye.isDrawn)(o)||(0,ye.isTuckedAway)(o,r)))
 continue;let s=r.display==="inline"?[]:[" "];for(let i of[...s,...(0,J.childrenOf)(o),...s].reverse())n.push(i)}}return e}
-function Qi(t){let e=Z.entries.get((0,J.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,sr.isUnseenText)(e,t)}function Ji(t,e){
+function Ji(t){let e=Z.entries.get((0,J.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,rr.isUnseenText)(e,t)}function Zi(t,e){
 let n=(0,Ct.checkedOf)(t);if(typeof e=="boolean")return n===void 0?null:{same:n===e,shown:S(n)};let o=t instanceof x||t instanceof
 A||t instanceof k?t.value:void 0;if(n!==void 0||o===void 0&&!Ht(t)&&!(0,ge.isCodeEditor)(t))return null;if((0,ge.holdsPassword)(
 t))return{same:o===e};let r=(0,ge.fieldValue)(t)||(o??(0,J.squash)(Ae(t,(0,it.newQuery)({}))));return{same:r===e||o===e||
-(0,J.attr)(t,"aria-valuenow")===e,shown:r,native:o}}function or(){return[location.href,(0,J.trueProperty)(document,"titl\
-e")]}(0,ar.register)({suggest:({id:t,options:e})=>((0,Ct.resetAria)(),eo((0,Z.elementOf)(t),e)),place:or,probe({steps:t,
-options:e,want:n}){let o=(0,it.newQuery)(e),r=(0,ir.locateWith)(t,document,o),s=r[0];if(!s)return{};let i=n?.text?Xn(s,o).
+(0,J.attr)(t,"aria-valuenow")===e,shown:r,native:o}}function sr(){return[location.href,(0,J.trueProperty)(document,"titl\
+e")]}(0,cr.register)({suggest:({id:t,options:e})=>((0,Ct.resetAria)(),eo((0,Z.elementOf)(t),e)),place:sr,probe({steps:t,
+options:e,want:n}){let o=(0,it.newQuery)(e),r=(0,ar.locateWith)(t,document,o),s=r[0];if(!s)return{};let i=n?.text?Xn(s,o).
 slice(0,n.text):n?.facts?{...sn(s),suggested:Dt(s,o)}:null;return{count:r.length,visible:(0,J.isVisible)(s),usable:((0,J.isVisible)(
-s)||(0,ye.isRestyled)(s))&&!(0,Ct.isDisabled)(s),found:i,place:window===top?or():null}},partsOf:t=>Ki((0,Z.elementOf)(t)),
+s)||(0,ye.isRestyled)(s))&&!(0,Ct.isDisabled)(s),found:i,place:window===top?sr():null}},partsOf:t=>Qi((0,Z.elementOf)(t)),
 controls({id:t,max:e,tooltips:n}){let{report:o,elements:r}=Kn((0,Z.elementOf)(t),e,(0,it.newQuery)({}));return{report:o,
 icons:r.flatMap((s,i)=>n&&Qn(s)?[[i,(0,Z.idOf)(s)]]:[])}},tooltips:t=>Jn((0,Z.elementOf)(t),(0,it.newQuery)({})),titleOf:t=>X(
 (0,J.attr)((0,Ct.closestOf)((0,Z.elementOf)(t),"[title]")??(0,Z.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>ts(
-t?(0,Z.elementOf)(t):document.documentElement,e),compareValue:({id:t,wanted:e})=>Ji((0,rr.fieldFor)((0,Z.elementOf)(t)),
+t?(0,Z.elementOf)(t):document.documentElement,e),compareValue:({id:t,wanted:e})=>Zi((0,ir.fieldFor)((0,Z.elementOf)(t)),
 e),menuEntries:({options:t})=>fo((0,it.newQuery)(t)),signInForm:({options:t})=>uo((0,it.newQuery)(t)),signInLink:({options:t})=>mo(
 (0,it.newQuery)(t)),forms:({options:t})=>ho((0,it.newQuery)(t)),gist:()=>po((0,it.newQuery)({})),holdStill:()=>(go(),null),
 follow(t){let e=(0,it.selectDeep)(document,"a[href]",(0,it.newQuery)({})).find(n=>ee(n)===t);return e instanceof HTMLElement&&

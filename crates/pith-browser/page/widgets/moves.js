@@ -9,7 +9,8 @@ import { elementOf, idOf } from '../track/records.js';
  * As `Move` in tab/routine.rs. `reach` scrolls to an element and fails if it is covered, `keys` types key by key,
  * `insert` types at once, and `pause` waits for the page's answer.
  * @typedef {{reach: number} | {focus: {id: number, select: boolean}} | {press: {key: string, times: number}}
- *   | {keys: string} | {insert: string} | {click: number} | {clickAt: Point} | {pointAt: Point} | 'blur' | 'pause'} Move
+ *   | {keys: string} | {insert: string} | {click: number} | {clickAt: Point} | {pointAt: Point} | {notePress: number}
+ *   | 'blur' | 'pause'} Move
  * @typedef {{x: number, y: number}} Point
  * @typedef {{done: string[]} | {fail: string | object} | {missing: {wanted: string, offered: string[]}}} Ending
  */

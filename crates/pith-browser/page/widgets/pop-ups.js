@@ -1,5 +1,6 @@
 // Closing what our own input has opened: a list, a calendar, a menu or a tooltip.
 
+import { idOf } from '../track/records.js';
 import { hasKeyboard, isCalendar, layerOf, leaveField, popUpsOf, visitedField } from '../act/leave.js';
 import { pointOn } from '../act/pointer.js';
 import { shownText } from '../describe/hints.js';
@@ -56,15 +57,18 @@ function isOver(layer, el) {
  * Tells the page of a press on the empty ground around an element. A real press would need a point that works nothing,
  * and one outside a dialog would close that too.
  * @param {Element} el
+ * @returns {Moves}
  */
-function pressBeside(el) {
+function* pressBeside(el) {
   const around = outwardsFrom(widgetBoxOf(el), DEEPEST).slice(1);
   const layer = around.findIndex((outer) => matchesCss(outer, DIALOG) || floats(outer));
   const inLayer = layer < 0 ? around : around.slice(0, layer);
   const ground = inLayer.find((outer) => matchesCss(outer, 'form')) ?? (layer < 0 ? document.body : inLayer.at(-1));
+  if (!ground) return;
+  yield { notePress: idOf(ground) };
   const init = { bubbles: true, cancelable: true, composed: true, view: window, pointerType: 'mouse', detail: 1 };
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
-    ground?.dispatchEvent(new PointerEvent(type, init));
+    ground.dispatchEvent(new PointerEvent(type, init));
   }
 }
 
@@ -82,7 +86,7 @@ function* close(el, isOpen) {
   if (!el.isConnected || !isOpen()) return;
   const backdrop = backdropOver(el);
   if (backdrop) yield { clickAt: backdrop };
-  else pressBeside(el);
+  else yield* pressBeside(el);
   yield 'pause';
   // In a dialog, Escape may close that too, with all that was entered.
   if (isOpen() && !closestOf(el, DIALOG)) {

@@ -13,6 +13,8 @@ pub enum Gesture {
     Click(Option<Locator>),
     /// A plain click at a point of the screen.
     ClickAt(Point),
+    /// An element was sent the events of a press, with no real input.
+    PressEvents(Option<Locator>),
     /// An element was given the keyboard, with all its text selected or not.
     Focus {
         /// The element.

@@ -45,18 +45,29 @@ pub enum Routine {
 #[serde(rename_all = "camelCase")]
 enum Move {
     Reach(u32),
-    Focus { id: u32, select: bool },
-    Press { key: String, times: usize },
+    Focus {
+        id: u32,
+        select: bool,
+    },
+    Press {
+        key: String,
+        times: usize,
+    },
     Keys(String),
     Insert(String),
     Click(u32),
     ClickAt(Point),
     PointAt(Point),
+    /// The page script is about to tell this element of a press, which only a record of gestures needs to know.
+    NotePress(u32),
     Blur,
     Pause,
     Done(Vec<String>),
     Fail(Unusable),
-    Missing { wanted: String, offered: Vec<String> },
+    Missing {
+        wanted: String,
+        offered: Vec<String>,
+    },
 }
 
 impl Tab {
@@ -78,6 +89,9 @@ impl Tab {
                     self.note_gesture(Gesture::ClickAt(at));
                 }
                 Move::PointAt(point) => self.point_at(key.doc, point).await?,
+                Move::NotePress(id) => {
+                    self.note_gesture(Gesture::PressEvents(self.locator_for_record(Key { id, ..key }).await))
+                }
                 Move::Blur => self.blur(key.doc).await?,
                 Move::Pause => self.pause().await?,
                 Move::Done(texts) => return Ok(texts),

@@ -10,10 +10,14 @@ use pith_browser::locator::Locator;
 use pith_browser::tab::{Carried, Click, Comparison, EditedPart, Expected, Gesture, Scrolled, Selecting, TextPart};
 use pith_session::action::{Direction, Keyboard, Mouse};
 use pith_session::{Data, Done, Element, Event, PageStatus, Performed, Session};
+use pith_view::Role;
 use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::performed::media_features;
+
+/// How long a scripted list takes to open or to close, with its animation.
+const WIDGET_ANSWERS_MS: u32 = 400;
 
 /// The lines for one action. `before` is how the page stood before it.
 pub(super) fn lines(session: &Session, before: &PageStatus, done: &Done) -> Vec<String> {
@@ -155,8 +159,10 @@ impl Script<'_> {
             }
             P::EditedPart { element, part, edited, is_password } => self.edit_part(element, part, edited, *is_password),
             P::Scrolled { element, screens, sideways, .. } => self.scroll(element.as_ref(), *screens, *sideways),
-            P::Filled { gestures, .. } | P::Chose { gestures, is_native: false, .. } if !gestures.is_empty() => {
-                self.gestures(gestures);
+            P::Filled { element, gestures, .. } | P::Chose { element, gestures, is_native: false, .. }
+                if !gestures.is_empty() =>
+            {
+                self.gestures(element, gestures);
             }
             P::Filled { element, text, slowly, is_password, .. } => {
                 let text = self.typed(text, *is_password);
@@ -324,10 +330,30 @@ impl Script<'_> {
         }
     }
 
-    fn gestures(&mut self, gestures: &[Gesture]) {
-        for gesture in gestures {
+    fn gestures(&mut self, widget: &Element, gestures: &[Gesture]) {
+        // A drop-down or a radio button is drawn over its input, and Playwright takes that for a cover.
+        let opener = gestures.first().filter(|_| matches!(widget.role, Role::Combobox | Role::Radiogroup));
+        for (index, gesture) in gestures.iter().enumerate() {
+            // Playwright cannot know that a list has yet to open or to close, unless it clicks something in or under it.
+            let is_click = |gesture: &Gesture| matches!(gesture, Gesture::Click(_));
+            let is_key = matches!(gesture, Gesture::Keys(_) | Gesture::Focus { .. });
+            let follows = |last: &Gesture| is_click(last) != is_click(gesture) && !is_key;
+            if Some(gesture) == opener || gestures[..index].last().is_some_and(follows) {
+                self.call(format!("page.waitForTimeout({WIDGET_ANSWERS_MS})"));
+            }
             match gesture {
+                Gesture::Click(element) if Some(gesture) == opener => {
+                    self.on_locator(element.as_ref(), |it| format!("{it}.click({{ force: true }})"));
+                }
                 Gesture::Click(element) => self.on_locator(element.as_ref(), |it| format!("{it}.click()")),
+                Gesture::PressEvents(element) => {
+                    let types = "['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']";
+                    let event =
+                        "new PointerEvent(type, { bubbles: true, composed: true, pointerType: 'mouse', detail: 1 })";
+                    self.on_locator(element.as_ref(), |it| {
+                        format!("{it}.evaluate((el) => {types}.forEach((type) => el.dispatchEvent({event})))")
+                    });
+                }
                 Gesture::ClickAt(at) => self.call(format!("page.mouse.click({}, {})", at.x, at.y)),
                 Gesture::Focus { element, selected } => {
                     let method = if *selected { "selectText" } else { "focus" };
