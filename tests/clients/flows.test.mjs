@@ -190,5 +190,11 @@ test('a flow that signs in at a record\'s own address opens each row\'s', async 
   await call('browser_close');
   write('direct.json', JSON.stringify([{ person: ODD, salary: 1 }, { person: 'Cy Park', salary: 2 }]));
   expectReply(await batch('direct.json', { name: 'direct' }), false, /all done/);
-  assert.deepEqual(app.stored, ['Ann Lee 4100', `${ODD} 1`, 'Cy Park 2']);
+  assert.deepEqual(app.stored.splice(0), ['Ann Lee 4100', `${ODD} 1`, 'Cy Park 2']);
+
+  // The record's address need not be the first that is opened.
+  write('pith-flows/direct.toml', read('pith-flows/direct.toml').replace('[[step]]', `$&\ndo = "open"\nurl = "${app.url}"\nsign_in = true\n\n$&`));
+  await call('browser_flow', { action: 'export', name: 'direct', rows: 'direct.json' });
+  await playwrightTest('direct.spec.ts', { cwd, browser: programs.browser, env: { PASSWORD } });
+  assert.deepEqual(app.stored, [`${ODD} 1`, 'Cy Park 2']);
 });

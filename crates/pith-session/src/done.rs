@@ -84,7 +84,7 @@ pub enum Performed {
     /// Pressed a key or a chord, on an element or wherever the keyboard was.
     Pressed { element: Option<Element>, chord: String },
     /// Typed, or held a key, wherever the keyboard was.
-    Keyboard(Keyboard),
+    Keyboard { keyboard: Keyboard, is_password: bool },
     /// Used the mouse by coordinates.
     Mouse(Mouse),
     /// Gave files to a file input, or else to the open chooser.

@@ -12,7 +12,7 @@ const MOST_LEARNT: usize = 32;
 /// In bytes. A shorter value is found in too many addresses to be hidden even there.
 const SHORTEST_LEARNT: usize = 4;
 /// What stands for a value that the user has not named.
-const PASSWORD: &str = "password";
+pub(crate) const PASSWORD: &str = "password";
 
 /// Whether a key or a chord, such as `a`, `Shift+KeyA` or `Control+v`, may change the text of a field.
 pub fn edits_text(chord: &str) -> bool {
@@ -104,8 +104,9 @@ impl Session {
                     let typed = is_password.then(|| (PASSWORD.to_owned(), text.clone()));
                     texts.extend(self.secret(text).cloned().or(typed));
                 }
-                Performed::Keyboard(Keyboard::Type { text, .. } | Keyboard::Insert(text)) => {
-                    texts.extend(self.secret(text).cloned());
+                Performed::Keyboard { keyboard: Keyboard::Type { text, .. } | Keyboard::Insert(text), is_password } => {
+                    let typed = is_password.then(|| (PASSWORD.to_owned(), text.clone()));
+                    texts.extend(self.secret(text).cloned().or(typed));
                     has_pressed = true;
                 }
                 Performed::Pressed { chord, .. } => has_pressed |= edits_text(chord),

@@ -240,14 +240,22 @@ pub fn narrowed<'a>(tree: &Tree, mut found: Vec<&'a Node>) -> Vec<&'a Node> {
         prefer(&mut found, |node| inside.contains(&node.key));
     }
     let all = found.clone();
-    prefer(&mut found, |node| {
-        all.len() > MOST_UNWRAPPED || !all.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
-    });
-    let first = found[0];
-    if found.iter().all(|node| crate::identity::is_plain_link(node) && node.extra().href == first.extra().href) {
+    prefer(&mut found, |node| !is_wrapper(node, &all));
+    if found.iter().all(|node| leads_alike(node, found[0])) {
         found.truncate(1);
     }
     found
+}
+
+/// Whether one of some matches has another of them inside it.
+pub(crate) fn is_wrapper(node: &Node, matches: &[&Node]) -> bool {
+    matches.len() <= MOST_UNWRAPPED
+        && matches.iter().any(|inner| inner.key != node.key && node.get(inner.key).is_some())
+}
+
+/// Whether a link does no more than lead where another does.
+pub(crate) fn leads_alike(link: &Node, other: &Node) -> bool {
+    crate::identity::is_plain_link(link) && link.extra().href == other.extra().href
 }
 
 /// Keeps the nodes that pass, unless none does.

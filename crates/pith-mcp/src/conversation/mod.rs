@@ -18,7 +18,7 @@ use self::script::{FailedScript, RunningScript};
 use self::steps::Run;
 use crate::flow::Recording;
 use crate::mcp::{Progress, ToolCall, ToolResult, Worker};
-use crate::render::{self, Form, Notice, Reader, Report, Voice, transcript};
+use crate::render::{self, Form, Notice, Reader, Report, Voice, playwright_lines, transcript};
 use crate::settings::Settings;
 use crate::tools::{self, Step, Task, Work};
 
@@ -149,7 +149,7 @@ impl Conversation {
         let (done, error) = split(self.session.execute(action).await);
         if let Some(watch) = watch {
             let is_done = error.as_ref().is_none_or(|error| was_delivered(action, &done, error));
-            self.recording.take_down(action, &done, is_done, watch, &mut self.session);
+            self.recording.take_down(action, &done, is_done, watch, &mut self.session, playwright_lines);
         }
         (done, error)
     }
@@ -228,7 +228,7 @@ fn was_delivered(action: &Action, partial: &Done, error: &ActionError) -> bool {
         // These click only on the way: to turn a page, or to open a chooser.
         (Action::Read(_) | Action::Find { .. }, _) => false,
         (Action::On { operation: Operation::Upload { .. }, .. }, P::Clicked { .. }) => false,
-        (_, P::Clicked { .. } | P::Pressed { .. } | P::Keyboard(_) | P::Mouse(_) | P::TypedKeys { .. }) => true,
+        (_, P::Clicked { .. } | P::Pressed { .. } | P::Keyboard { .. } | P::Mouse(_) | P::TypedKeys { .. }) => true,
         (_, P::Dragged { .. } | P::Dropped { .. } | P::Uploaded { .. } | P::AnsweredDialog { .. }) => true,
         (_, P::Evaluated { .. } | P::Called { .. } | P::DraggedBy { .. } | P::EditedPart { .. }) => true,
         _ => false,

@@ -122,7 +122,7 @@ impl Conversation {
         }
         let (before, done, error) = self.act(action, number, report).await;
         if error.is_none() && step.style.file.is_some() {
-            self.recording.note_file(action, &step.style);
+            self.recording.note_file(action, step.style.file.clone(), step.style.append);
         }
         let was_delivered = error.as_ref().is_some_and(|error| was_delivered(action, &done, error));
         let error = match error {

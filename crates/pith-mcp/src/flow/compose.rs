@@ -11,14 +11,15 @@ use pith_view::spreadsheet::column_key;
 use regex::Regex;
 
 use super::examples::Examples;
+use super::marks::{mark_commits, mark_sign_in};
 use super::recording::{Entry, Seen, Selection};
 use super::template::{self, Slot, Values, params_in, secret_token, token};
 use super::{Aim, Expect, Flow, Problem, Step, Verb, Write, source};
 
 /// The name of the secret that a typed password becomes.
 const PASSWORD: &str = "PASSWORD";
-/// Signing in takes so many fields at most: an organisation, a user and a password. A longer form is the task itself.
-const MOST_SIGN_IN_FIELDS: usize = 3;
+/// What the session calls a password that it hides.
+const HIDDEN_PASSWORD: &str = "password";
 /// A dialog is known by so many of its texts: its title and its question.
 const MOST_SUBJECT_TEXTS: usize = 2;
 
@@ -36,6 +37,7 @@ pub fn compose(selection: &Selection, examples: Values, session: &Session, worki
     let mut steps = Vec::new();
     for index in 0..entries.len() {
         let mut step = composer.step(index, &passwords, session, working);
+        step.keep_secrets(|name| passwords.is_secret(name, session));
         step.change_texts(|text, _| passwords.hide(text, session));
         // What a script waited for may spell a value in a way that is no parameter, such as in a pattern.
         let waits_for_value = entries[index].step.verb == Verb::Wait && composer.has_value_left(&step);
@@ -45,8 +47,9 @@ pub fn compose(selection: &Selection, examples: Values, session: &Session, worki
     let mut flow = Flow { params: composer.examples.values.into_iter().map(hidden).collect(), steps };
     place_numbers(&mut flow);
     check_params(&flow)?;
-    mark_sign_in(&mut flow);
-    mark_commit(&mut flow);
+    let typed: Vec<bool> = entries.iter().map(|entry| entry.is_password).collect();
+    mark_sign_in(&mut flow.steps, &typed);
+    mark_commits(&mut flow.steps);
     Ok(flow)
 }
 
@@ -91,15 +94,27 @@ impl Passwords {
         session.secret_name(text).or(template::value_of(&self.0, text)).map(secret_token)
     }
 
+    fn is_secret(&self, name: &str, session: &Session) -> bool {
+        let is_typed = self.0.iter().any(|(_, own)| own == name || name == HIDDEN_PASSWORD);
+        is_typed || session.secret_name(name).is_some()
+    }
+
     /// A script with secrets in place of the literals that are passwords, or the names of secrets.
     fn in_code(&self, code: &str, session: &Session) -> String {
+        static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\[nrt]").expect("a valid pattern"));
+        let token_for = |written: &str| {
+            let read = serde_json::from_str::<String>(&format!("\"{}\"", written.replace(r"\'", "'"))).ok();
+            self.token_of(read.as_deref().unwrap_or(written), session)
+        };
         let mut code = code.to_owned();
         for literal in source::literals(&code.clone()).into_iter().rev() {
             let written = &code[literal.content.clone()];
-            let read = serde_json::from_str::<String>(&format!("\"{}\"", written.replace(r"\'", "'"))).ok();
-            if let Some(token) = self.token_of(read.as_deref().unwrap_or(written), session) {
-                code.replace_range(literal.content, &token);
-            }
+            // A password may be typed together with the keys that lead to its field and send it.
+            let piece = |piece: &str| token_for(piece).unwrap_or_else(|| piece.to_owned());
+            let keys = KEY.find_iter(written).map(|key| key.as_str()).chain([""]);
+            let in_pieces = || KEY.split(written).zip(keys).map(|(text, key)| piece(text) + key).collect();
+            let hidden: String = token_for(written).unwrap_or_else(in_pieces);
+            code.replace_range(literal.content, &hidden);
         }
         code
     }
@@ -107,7 +122,7 @@ impl Passwords {
     /// A text without the secrets that are left in it.
     fn hide(&self, text: &str, session: &Session) -> String {
         let name = self.0.first().map_or(PASSWORD, |(_, name)| name);
-        session.secrets().hide(text).replace(&secret_token("password"), &secret_token(name))
+        session.secrets().hide(text).replace(&secret_token(HIDDEN_PASSWORD), &secret_token(name))
     }
 }
 
@@ -146,17 +161,17 @@ impl Composer<'_> {
         let secret = step.text.as_ref().filter(|text| entry.is_password || session.secret_name(text).is_some());
         let secret = secret.and_then(|text| passwords.token_of(text, session));
         let own = self.examples_for(entry);
+        let is_search = matches!(step.verb, Verb::Find | Verb::Read | Verb::Wait);
         for (text, slot) in step.own_texts_mut() {
             *text = match slot {
+                Slot::Regex => own.in_regex(text),
+                Slot::Text if is_search && entry.step.text.as_ref() == Some(&*text) => own.in_sought(text),
                 Slot::Address => own.in_address(text),
                 Slot::Code => own.in_code(&passwords.in_code(text, session)),
                 Slot::Text | Slot::Pattern => own.in_text(text),
             };
         }
         step.text = secret.or(step.text);
-        if step.regex {
-            step.text = entry.step.text.as_deref().map(template::plain);
-        }
         step.target = entry.target.as_ref().map(|seen| self.aim(seen, index));
         step.onto = entry.onto.as_ref().map(|seen| self.aim(seen, index));
         if let Some(aim) = step.target.as_mut().filter(|aim| aim.selector.is_none()) {
@@ -266,6 +281,7 @@ impl Composer<'_> {
                 .map(|address| self.examples.route_of(address)),
             dialog: entry.dialog.as_deref().map(|text| self.examples.in_sentence(text, true)),
             new_tab: entry.has_opened_tab,
+            bare_text: entry.has_bare_text,
             ..Expect::default()
         };
         for message in entry.messages.iter().filter(|message| message.is_error || entry.write.is_some()) {
@@ -313,34 +329,4 @@ fn check_params(flow: &Flow) -> Result<(), Problem> {
     let Some((name, value)) = flow.params.iter().find(|(name, _)| !used.contains(name)) else { return Ok(()) };
     let twin = flow.params.iter().find(|(other, same)| other != name && same == value).map(|(other, _)| other.clone());
     Err(Problem::Unused { name: name.clone(), twin })
-}
-
-/// The first steps sign in if they type one secret among a few fields, send it, and have no parameter.
-fn mark_sign_in(flow: &mut Flow) {
-    let types_secret =
-        |step: &Step| step.verb.enters() && step.text.as_ref().is_some_and(|text| text.starts_with("<secret>"));
-    let Some(typed) = flow.steps.iter().position(types_secret) else { return };
-    let is_sent = |step: &Step| !step.verb.enters() || step.submit;
-    let is_answered = |step: &Step| is_sent(step) && (step.expect.write.is_some() || step.expect.address.is_some());
-    let Some(last) = flow.steps[typed..].iter().position(is_answered).map(|later| typed + later) else { return };
-    let (own, rest) = flow.steps.split_at_mut(last + 1);
-    let fields = own.iter().filter(|step| step.verb.enters() && step.verb != Verb::Tick).count();
-    let has_values = own
-        .iter()
-        .any(|step| step.verb != Verb::Open && !step.params().is_empty() || step.verb.reads() && step.commits);
-    if fields <= MOST_SIGN_IN_FIELDS && !has_values && !rest.is_empty() {
-        own.iter_mut().for_each(|step| step.sign_in = true);
-    }
-}
-
-/// A flow that was seen neither to write nor to read stores in some other way, with its last press.
-fn mark_commit(flow: &mut Flow) {
-    if flow.steps.iter().any(|step| step.may_store() || step.verb.reads() && !step.sign_in) {
-        return;
-    }
-    let is_press =
-        |step: &&mut Step| matches!(step.verb, Verb::Click | Verb::Press | Verb::Answer | Verb::Drag) || step.submit;
-    if let Some(last) = flow.steps.iter_mut().rfind(is_press).filter(|last| !last.sign_in) {
-        last.commits = true;
-    }
 }

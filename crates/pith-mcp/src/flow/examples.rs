@@ -54,8 +54,8 @@ fn stands_alone(text: &str, part: &Range<usize>) -> bool {
         && !continues(own.chars().next_back(), Box::new(text[part.end..].chars()))
 }
 
-/// A text in pieces, by the values that stand in it. A longer value comes before one that is a part of it.
-fn split<'a>(text: &'a str, values: &[&str], any_case: bool) -> Vec<Piece<'a>> {
+/// Where values stand in a text, in order, each with its index. A longer value comes before one that is a part of it.
+fn places(text: &str, values: &[&str], any_case: bool) -> Vec<(Range<usize>, usize)> {
     let mut order: Vec<usize> = (0..values.len()).filter(|&index| !values[index].trim().is_empty()).collect();
     order.sort_by_key(|&index| Reverse(values[index].len()));
     let mut found: Vec<(Range<usize>, usize)> = Vec::new();
@@ -71,6 +71,15 @@ fn split<'a>(text: &'a str, values: &[&str], any_case: bool) -> Vec<Piece<'a>> {
         }
     }
     found.sort_by_key(|(part, _)| part.start);
+    found
+}
+
+/// A text in pieces, by the values that stand in it.
+fn split<'a>(text: &'a str, values: &[&str], any_case: bool) -> Vec<Piece<'a>> {
+    split_at(text, places(text, values, any_case))
+}
+
+fn split_at(text: &str, found: Vec<(Range<usize>, usize)>) -> Vec<Piece<'_>> {
     let (mut pieces, mut end) = (Vec::new(), 0);
     for (part, index) in found {
         pieces.extend([Piece::Between(&text[end..part.start]), Piece::Value(index)]);
@@ -123,6 +132,30 @@ impl Examples {
     /// A text that is typed or chosen.
     pub fn in_text(&self, text: &str) -> String {
         self.join(&split(text, &self.texts(), false), plain)
+    }
+
+    /// A text that is looked for in any letter case.
+    pub fn in_sought(&self, text: &str) -> String {
+        self.join(&split(text, &self.texts(), true), plain)
+    }
+
+    /// A regular expression, in which a value may have its signs escaped, and `\s+` for its spaces.
+    pub fn in_regex(&self, source: &str) -> String {
+        static CLASS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\[A-Za-z]").expect("a valid pattern"));
+        // The letter of `\b` is no part of the word beside it. Every byte keeps its place.
+        let bare = CLASS.replace_all(source, r"\ ");
+        let written = |c: char| match regex::escape(&c.to_string()) {
+            _ if c.is_whitespace() => r"(?:\\? [+*?]?)+".to_owned(),
+            own if c.is_alphanumeric() => own,
+            own => format!(r"\\?{own}"),
+        };
+        let spelling = |value: &str| {
+            let pattern =
+                RegexBuilder::new(&value.chars().map(written).collect::<String>()).case_insensitive(true).build();
+            pattern.ok().and_then(|pattern| pattern.find(&bare)).map_or("", |found| found.as_str())
+        };
+        let spellings: Vec<&str> = self.texts().into_iter().map(spelling).collect();
+        self.join(&split_at(source, places(&bare, &spellings, true)), plain)
     }
 
     /// An address. The name of its site is a parameter only if an example is the start of the address.
@@ -292,6 +325,12 @@ mod tests {
         assert_eq!(examples().in_text("2"), "{{count}}");
         assert_eq!(examples().in_anchor("Ann O'Lee (Sales)"), "{{who}} (*");
         assert_eq!(examples().in_sentence("Order 77 of Ann O'Lee * saved", false), r"Order * of * \* saved");
+    }
+
+    #[test]
+    fn a_search_has_its_value_in_any_spelling() {
+        assert_eq!(examples().in_sought("ann o'lee owes"), "{{who}} owes");
+        assert_eq!(examples().in_regex(r"/\bann\s+O\'Lee\b.*\d{2}/i"), r"/\b{{who}}\b.*\d{2}/i");
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use pith_session::Session;
 use serde::{Deserialize, Serialize};
 use sha1::{Digest, Sha1};
 
@@ -75,6 +76,7 @@ fn keys_of(flow: &Flow, rows: &Rows) -> Vec<String> {
 impl Journal {
     /// Opens the journal for the rows of the file `source`. To `restart` is to pass over what it says.
     pub fn open(
+        session: &Session,
         shelf: &Shelf,
         name: &str,
         source: &Path,
@@ -84,10 +86,10 @@ impl Journal {
     ) -> Result<Self, Problem> {
         let working = shelf.working.canonicalize().unwrap_or(shelf.working.clone());
         let source = source.strip_prefix(&working).unwrap_or(source).to_string_lossy().replace('\\', "/");
-        let folder = shelf.folder().join(FOLDER);
-        let path = folder.join(format!("{name}-{}.jsonl", digest(&source)));
+        let folder = session.allowed_path(&shelf.folder().join(FOLDER).to_string_lossy())?;
+        let path = session.allowed_path(&folder.join(format!("{name}-{}.jsonl", digest(&source))).to_string_lossy())?;
         let unwritable = |error: io::Error| Problem::unwritable(&path, &error);
-        fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(".gitignore"), "*\n")).map_err(unwritable)?;
+        fs::create_dir_all(&folder).and_then(|()| have_git_ignore(&folder)).map_err(unwritable)?;
         let mut file = File::options().read(true).append(true).create(true).open(&path).map_err(unwritable)?;
         match file.try_lock() {
             Ok(()) => {}
@@ -134,6 +136,15 @@ impl Journal {
 
     fn append(&mut self, line: &str) -> Result<(), Problem> {
         self.file.write_all(line.as_bytes()).map_err(|error| Problem::unwritable(&self.path, &error))
+    }
+}
+
+/// A `.gitignore` that is there already stays as it is.
+fn have_git_ignore(folder: &Path) -> io::Result<()> {
+    match File::create_new(folder.join(".gitignore")) {
+        Ok(mut file) => file.write_all(b"*\n"),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        Err(error) => Err(error),
     }
 }
 

@@ -8,6 +8,7 @@ mod compose;
 mod examples;
 mod file;
 mod journal;
+mod marks;
 mod problem;
 mod recording;
 mod rows;
@@ -18,6 +19,7 @@ pub mod template;
 mod traffic;
 mod verdict;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -72,9 +74,22 @@ impl Flow {
         self.steps.iter().take_while(|step| step.sign_in).count()
     }
 
+    /// The steps that are passed over when the session is signed in. Those up to a record's own address are not.
+    pub fn sign_in_steps(&self) -> Range<usize> {
+        let own = &self.steps[..self.sign_in_length()];
+        let opens_record = |step: &Step| step.url.as_ref().is_some_and(|url| !template::params_in(url).is_empty());
+        own.iter().rposition(opens_record).map_or(0, |opening| opening + 1)..own.len()
+    }
+
     /// Whether signing in leads to the same page for every row. It does not if it begins at a record's own address.
     pub fn has_one_landing(&self) -> bool {
-        self.steps[..self.sign_in_length()].iter().all(|step| step.params().is_empty())
+        self.sign_in_steps().start == 0
+    }
+
+    /// Whether a dry run stops before the step with this index. Of the writes that sign in, it makes only the last.
+    pub fn ends_dry_run(&self, index: usize) -> bool {
+        let writes = |step: &Step| step.sign_in && !step.optional && (step.commits || step.expect.write.is_some());
+        self.steps[index].may_store() || writes(&self.steps[index]) && self.steps[index + 1..].iter().any(writes)
     }
 
     /// The index of the step that follows a link in a record's row, if the flow begins with that and ends with a form

@@ -64,7 +64,9 @@ pub enum Problem {
         file: String,
         fault: RowsFault,
     },
-    /// The file for the results is that of the rows.
+    /// A dry run of this flow would do all of it.
+    NoStoringStep(PathBuf),
+    /// The file for the results, or for the test, is that of the rows.
     ResultsOverRows,
     /// Another run has the journal of these rows.
     Busy,
@@ -74,6 +76,8 @@ pub enum Problem {
         line: usize,
     },
 
+    /// The value of this parameter in the row with this number leads a file out of its folder.
+    LeavesFolder(String, usize),
     /// The script of this step uses what Playwright lacks.
     NeedsPith(usize),
     /// The gestures of this step were made for the recorded value alone.

@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
 use pith_browser::tab::PageMessage;
-use pith_session::{Action, Event, Session, Sighted};
+use pith_session::{Action, Element, Event, Session, Sighted};
 use pith_view::spreadsheet::column_key;
 use regex::Regex;
 
 use super::{Problem, Sent, Step, Verb, Watch, source};
-use crate::render::Style;
 
 /// So many actions are kept, each in a few kilobytes. A longer task is a loop, which a script holds in a few lines.
 pub const MOST_RECORDED: usize = 1000;
@@ -57,6 +56,7 @@ pub struct Entry {
     pub(super) write: Option<Sent>,
     pub(super) dialog: Option<String>,
     pub(super) has_opened_tab: bool,
+    pub(super) has_bare_text: bool,
     pub(super) messages: Vec<PageMessage>,
     /// The number of the script that did it.
     script: Option<usize>,
@@ -78,6 +78,10 @@ impl Entry {
 
     fn bytes(&self) -> usize {
         [&self.step.text, &self.step.code, &self.step.url].into_iter().flatten().map(String::len).sum()
+    }
+
+    fn enters_into(&self, field: &Element) -> bool {
+        self.step.verb.enters() && matches!(&self.target, Some(Seen::Sighted(own)) if own.element.node == field.node)
     }
 
     fn is_input(&self) -> bool {
@@ -182,9 +186,16 @@ impl Recording {
         self.runs.retain(|run| oldest.is_some_and(|oldest| run.number >= oldest));
     }
 
-    /// Adds the page's messages to the last action.
+    /// Adds the page's messages to the last action, and notes a field that was left without one of its options.
     pub fn hear(&mut self, events: &[Event]) {
         let is_off = self.is_off || self.has_gap;
+        for event in events.iter().filter(|_| !is_off) {
+            if let Event::NoOptionPicked(field) = event
+                && let Some(entry) = self.entries.iter_mut().rfind(|entry| entry.enters_into(field))
+            {
+                entry.has_bare_text = true;
+            }
+        }
         let Some(last) = self.last_mut().filter(|_| !is_off) else { return };
         for event in events {
             if let Event::Message(message) = event
@@ -208,10 +219,10 @@ impl Recording {
     }
 
     /// Has the last action, which read something, save that as it was asked to.
-    pub fn note_file(&mut self, action: &Action, style: &Style) {
+    pub fn note_file(&mut self, action: &Action, file: Option<String>, append: bool) {
         let is_kept = !self.is_off && matches!(action, Action::Read(_) | Action::Find { .. } | Action::Evaluate { .. });
         if let Some(last) = self.last_mut().filter(|last| is_kept && last.step.verb.reads()) {
-            (last.step.file, last.step.append) = (style.file.clone(), style.append);
+            (last.step.file, last.step.append) = (file, append);
         }
     }
 
@@ -241,13 +252,25 @@ impl Recording {
         }
     }
 
+    /// The passwords that were typed.
+    pub fn passwords(&self) -> Vec<String> {
+        self.entries.iter().filter(|entry| entry.is_password).filter_map(|entry| entry.step.text.clone()).collect()
+    }
+
+    /// Whether this script has been seen to run to its end, so that the passwords in it are known.
+    pub fn has_run(&self, code: &str) -> bool {
+        let is_complete =
+            |entry: &Entry| self.runs.iter().any(|run| Some(run.number) == entry.script && run.is_complete);
+        let is_it = |entry: &&Entry| entry.step.code.as_deref().map(str::trim) == Some(code.trim());
+        self.entries.iter().filter(is_it).any(is_complete)
+    }
+
     /// The entries for a flow, without those of these numbers. `whole` says whether scripts are kept whole; if it does
     /// not, those are that loop, compute what they enter, or only read.
     pub fn select(&self, whole: Option<bool>, skip: &[usize]) -> Result<Selection, Problem> {
-        let mut selection = Selection { entries: Vec::new(), passwords: Vec::new(), has_split_script: false };
+        let mut selection = Selection { entries: Vec::new(), passwords: self.passwords(), has_split_script: false };
         let mut kept_whole = None;
         for entry in &self.entries {
-            selection.passwords.extend(entry.step.text.clone().filter(|_| entry.is_password));
             if entry.step.verb != Verb::Script || entry.script.is_none() {
                 selection.entries.extend((entry.script.is_none() || entry.script != kept_whole).then(|| entry.clone()));
                 continue;

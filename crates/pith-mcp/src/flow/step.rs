@@ -10,7 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::template::{self, Slot, Values};
 use super::{Aim, Sent};
-use crate::render::{Form, Style};
 
 /// What a step does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -181,6 +180,8 @@ pub struct Expect {
     /// The words of the browser's dialog that it opened.
     pub dialog: Option<String>,
     pub new_tab: bool,
+    /// Its field suggests options, and kept the text without one of them.
+    pub bare_text: bool,
     /// The page's messages.
     #[serde(deserialize_with = "one_or_more")]
     pub says: Vec<String>,
@@ -241,17 +242,13 @@ impl Step {
 
     /// Its own texts in which parameters may stand, without those of its targets and of what follows it.
     pub(super) fn own_texts_mut(&mut self) -> Vec<(&mut String, Slot)> {
-        let texts = self
-            .text
-            .iter_mut()
-            .chain(&mut self.words)
-            .chain(&mut self.options)
-            .chain(&mut self.files)
-            .chain(&mut self.file);
+        let slot = if self.regex { Slot::Regex } else { Slot::Text };
+        let texts = self.words.iter_mut().chain(&mut self.options).chain(&mut self.files).chain(&mut self.file);
         let code = self.code.iter_mut().chain(&mut self.playwright).map(|code| (code, Slot::Code));
         self.url
             .iter_mut()
             .map(|url| (url, Slot::Address))
+            .chain(self.text.iter_mut().map(|text| (text, slot)))
             .chain(texts.map(|text| (text, Slot::Text)))
             .chain(code)
             .collect()
@@ -288,17 +285,47 @@ impl Step {
         step
     }
 
+    /// Makes plain text of what only looks like a secret, since its name does not pass the test.
+    pub fn keep_secrets(&mut self, is_secret: impl Fn(&str) -> bool) {
+        // A script's source is its author's, who may name a secret that only a later run has.
+        let source = self.code.take_if(|_| self.verb == Verb::Script);
+        self.change_texts(|text, _| template::with_secrets(text, &is_secret));
+        self.code = source.or(self.code.take());
+    }
+
+    /// A parameter whose value would lead one of its files out of the folder that it names.
+    pub fn climbing_param(&self, values: &Values) -> Option<String> {
+        let climbs = |path: String| path.split(['/', '\\']).filter(|part| *part == "..").count();
+        let harmless: Values = values.iter().map(|(name, _)| (name.clone(), "x".to_owned())).collect();
+        let file = self.files.iter().chain(&self.file).find(|file| {
+            climbs(template::fill(file, Slot::Text, values)) > climbs(template::fill(file, Slot::Text, &harmless))
+        })?;
+        let has_dot = |name: &String| template::value_of(values, name).is_some_and(|value| value.contains('.'));
+        let params = template::params_in(file);
+        params.iter().find(|name| has_dot(name)).or(params.first()).cloned()
+    }
+
+    /// Whether it presses something, as the step does that sends a form.
+    pub fn presses(&self) -> bool {
+        matches!(self.verb, Verb::Click | Verb::Press | Verb::Answer | Verb::Drag) || self.submit
+    }
+
+    /// Whether it gives the application something that this might store. Signing in does not count.
+    pub fn is_input(&self) -> bool {
+        let gives = self.verb.enters() || matches!(self.verb, Verb::Upload | Verb::Drop | Verb::DragBy);
+        !self.sign_in && !self.optional && (gives || self.presses())
+    }
+
     /// Whether it may store something, so that it must not be done twice. Signing in does not count.
     pub fn may_store(&self) -> bool {
         !self.sign_in && (self.commits || self.expect.write.is_some())
     }
 
-    /// The action of a filled step, and how its result is given. `None` for a script, and where a replay must first
-    /// see how the tabs or the page stand.
-    pub fn action(&self, target: Option<Target>, onto: Option<Target>) -> Option<(Action, Style)> {
+    /// The action of a filled step, of which a reading has this extent. `None` for a script, and where a replay must
+    /// first see how the tabs or the page stand.
+    pub fn action(&self, target: Option<Target>, onto: Option<Target>, extent: Extent) -> Option<Action> {
         let text = self.text.clone().unwrap_or_default();
         let key = self.key.clone().unwrap_or_default();
-        let mut style = Style { append: self.append, ..Style::new(Form::Plain, self.file.clone()) };
         let (screens, sideways, pages) = (self.screens, self.sideways, self.pages.unwrap_or(1));
         let on = |operation| Some(Action::On { target: target.clone()?, operation });
         let edit = |part| on(Operation::EditPart { part, submit: self.submit });
@@ -336,23 +363,15 @@ impl Step {
             }
             Verb::NewTab => Action::Tabs(Tabs::New { url: self.url.clone(), context: None }),
             Verb::CloseTab => Action::Tabs(Tabs::Close(None)),
-            Verb::Read => {
-                let extent = match style.file {
-                    Some(_) if style.saves_rows() => Extent::Table,
-                    Some(_) => Extent::Whole,
-                    None => Extent::Drawn,
-                };
-                Action::Read(Read { target, question: self.text.clone(), links: self.links, extent, pages })
-            }
+            Verb::Read => Action::Read(Read { target, question: self.text.clone(), links: self.links, extent, pages }),
             Verb::Find => {
-                style.form = Form::Matches { sought: text.clone(), most: self.most };
                 let sought = if self.regex { Sought::Regex(text) } else { Sought::Text(text) };
                 Action::Find { sought, rows: self.most.unwrap_or(1), pages }
             }
             Verb::Evaluate => Action::Evaluate { source: self.code.clone()?, target },
             Verb::Wait | Verb::SwitchTab | Verb::Script => return None,
         };
-        Some((action, style))
+        Some(action)
     }
 
     pub fn click(&self) -> Click {

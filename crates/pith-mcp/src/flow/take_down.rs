@@ -12,7 +12,9 @@ use pith_view::description::is_password;
 
 use super::recording::{Entry, Recording, Seen, Unkept};
 use super::{Step, Verb, Watch};
-use crate::render::playwright_lines;
+
+/// Gives the lines of a Playwright test for what was performed.
+type Coder = fn(&Session, Vec<Performed>) -> Vec<String>;
 
 impl Recording {
     /// Before an action. Gives how the tab stands, unless the action is not to be recorded.
@@ -30,7 +32,15 @@ impl Recording {
     }
 
     /// After it. Of an action that failed, only what reached the page is kept.
-    pub fn take_down(&mut self, action: &Action, done: &Done, is_done: bool, watch: Watch, session: &mut Session) {
+    pub fn take_down(
+        &mut self,
+        action: &Action,
+        done: &Done,
+        is_done: bool,
+        watch: Watch,
+        session: &mut Session,
+        coder: Coder,
+    ) {
         let sighted = session.set_sight(Sight::Off);
         let mut entries = match action {
             Action::FillForm(fields) => {
@@ -38,14 +48,17 @@ impl Recording {
                 let entry = |index: usize| {
                     let field = &fields[index];
                     let step = Step { text: Some(field.value.clone()), ..Step::new(Verb::Fill) };
-                    worked(step, &sighted[index], performed_for(index, &sighted, &done.performed), session)
+                    worked(step, &sighted[index], performed_for(index, &sighted, &done.performed), session, coder)
                 };
                 (0..filled.min(fields.len())).map(entry).collect()
             }
             _ if !is_done => Vec::new(),
+            Action::Keyboard(Keyboard::Type { .. } | Keyboard::Insert(_)) => {
+                done.performed.iter().filter_map(typed).collect()
+            }
             Action::On { target, operation } => {
                 self.forget_wait_for(target);
-                Vec::from_iter(on_element(operation, &sighted, &done.performed, session))
+                Vec::from_iter(on_element(operation, &sighted, &done.performed, session, coder))
             }
             Action::Query { target, property: Property::Nothing, matches: Quantity::AtMostOne } => {
                 return self.note_wait(target, done, &watch);
@@ -125,11 +138,6 @@ impl Recording {
             Action::Reload => Step::new(Verb::Reload),
             Action::Press(key) if edits_text(key) && is_in_password(session) => return self.key_of_password(key),
             Action::Press(key) => with_key(Verb::Press, key),
-            Action::Keyboard(Keyboard::Type { text, .. } | Keyboard::Insert(text)) => {
-                let mut entry = Entry::of(with_text(Verb::Keys, text));
-                entry.is_password = is_in_password(session);
-                return Some(entry);
-            }
             Action::Keyboard(Keyboard::Down(key)) => with_key(Verb::Hold, key),
             Action::Keyboard(Keyboard::Up(key)) => with_key(Verb::Release, key),
             Action::Scroll { screens, sideways } => {
@@ -229,6 +237,22 @@ fn unkept(why: Unkept) -> Entry {
     entry
 }
 
+/// The entry for a piece of a text that was typed with no target.
+fn typed(performed: &Performed) -> Option<Entry> {
+    let Performed::Keyboard { keyboard, is_password } = performed else { return None };
+    let press = |key: &str| Step { key: Some(key.to_owned()), ..Step::new(Verb::Press) };
+    let mut entry = Entry::of(match keyboard {
+        Keyboard::Type { text, .. } if text == "\n" || text == "\r" => press("Enter"),
+        Keyboard::Type { text, .. } if text == "\t" => press("Tab"),
+        Keyboard::Type { text, .. } | Keyboard::Insert(text) => {
+            Step { text: Some(text.clone()), ..Step::new(Verb::Keys) }
+        }
+        Keyboard::Down(_) | Keyboard::Up(_) => return None,
+    });
+    entry.is_password = *is_password;
+    Some(entry)
+}
+
 fn is_in_password(session: &Session) -> bool {
     let tree: Option<Arc<_>> = session.last_look();
     tree.is_some_and(|tree| tree.focus.and_then(|focus| tree.root.get(focus)).is_some_and(is_password))
@@ -282,7 +306,13 @@ fn performed_for<'a>(index: usize, sighted: &[Sighted], performed: &'a [Performe
     performed.get(start_of(index)..start_of(index + 1)).unwrap_or_default()
 }
 
-fn on_element(operation: &Operation, sighted: &[Sighted], performed: &[Performed], session: &Session) -> Option<Entry> {
+fn on_element(
+    operation: &Operation,
+    sighted: &[Sighted],
+    performed: &[Performed],
+    session: &Session,
+    coder: Coder,
+) -> Option<Entry> {
     let with_text = |verb, text: &str| Step { text: Some(text.to_owned()), ..Step::new(verb) };
     let step = match operation {
         Operation::Click(click) => Step {
@@ -317,7 +347,7 @@ fn on_element(operation: &Operation, sighted: &[Sighted], performed: &[Performed
         Operation::Press(key) => Step { key: Some(key.clone()), ..Step::new(Verb::Press) },
         Operation::Upload { paths } => Step { files: paths.clone(), ..Step::new(Verb::Upload) },
     };
-    let mut entry = worked(step, sighted.first()?, performed, session);
+    let mut entry = worked(step, sighted.first()?, performed, session, coder);
     if let (Operation::DragTo(_), [_, .., goal]) = (operation, sighted) {
         entry.onto = Some(Seen::Sighted(Box::new(goal.clone())));
     }
@@ -342,7 +372,7 @@ fn options_of(choices: &[Choice], performed: &[Performed]) -> Vec<String> {
 }
 
 /// The entry for a step on an element. Its verb becomes the one that says what the element turned out to take.
-fn worked(step: Step, sighted: &Sighted, performed: &[Performed], session: &Session) -> Entry {
+fn worked(step: Step, sighted: &Sighted, performed: &[Performed], session: &Session, coder: Coder) -> Entry {
     use Performed as P;
     let own: Vec<Performed> =
         performed.iter().filter(|each| !matches!(each, P::DeclinedConsent(_) | P::Overwrote { .. })).cloned().collect();
@@ -373,7 +403,7 @@ fn worked(step: Step, sighted: &Sighted, performed: &[Performed], session: &Sess
     entry.is_password = own.iter().any(types_password);
     let is_secret = entry.is_password || entry.step.text.as_ref().is_some_and(|text| session.reveal(text) != *text);
     if usual.is_none() && !is_secret && sighted.element.locator.is_some() {
-        entry.step.playwright = playwright_lines(session, own.clone());
+        entry.step.playwright = coder(session, own.clone());
     }
     entry.aim_at(sighted, usual.unwrap_or(&sighted.element));
     entry.locator.take_if(|_| !entry.step.playwright.is_empty());

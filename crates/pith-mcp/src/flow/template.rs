@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pith_view::glob::Glob;
-use regex::Regex;
+use regex::{Captures, Regex};
 
 /// Names with their values, in order.
 pub type Values = Vec<(String, String)>;
 
-/// A parameter, the same with `!` as plain text, or a secret.
+/// A parameter or a secret. With a `!` before its name, either is plain text.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let parameter = r"\{\{(?<plain>!*)(?<name>[\p{L}_](?:[\w -]*\w)?)(?:\|(?<filter>url|css|raw))?\}\}";
-    Regex::new(&format!(r"{parameter}|<secret>(?<secret>[\w .-]+)</secret>")).expect("a valid pattern")
+    Regex::new(&format!(r"{parameter}|<secret>(?<plain_secret>!*)(?<secret>[\w .-]+)</secret>"))
+        .expect("a valid pattern")
 });
 /// All but the characters that mean nothing in any part of an address.
 const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -25,6 +26,8 @@ pub enum Slot {
     Address,
     /// A text to look for, in which `*` stands for anything.
     Pattern,
+    /// A regular expression.
+    Regex,
     /// JavaScript, inside one of its literals.
     Code,
 }
@@ -71,6 +74,10 @@ pub fn is_name(name: &str) -> bool {
     parts(&token(name, None)) == [Part::Param(name.to_owned(), None)]
 }
 
+fn is_marked_plain(found: &Captures) -> bool {
+    found.name("plain").or(found.name("plain_secret")).is_some_and(|marks| !marks.is_empty())
+}
+
 pub fn parts(template: &str) -> Vec<Part> {
     let (mut parts, mut text, mut end) = (Vec::new(), String::new(), 0);
     for found in TOKEN.captures_iter(template) {
@@ -78,11 +85,11 @@ pub fn parts(template: &str) -> Vec<Part> {
         text += &template[end..whole.start()];
         end = whole.end();
         let part = match (found.name("secret"), found.name("filter").map(|filter| filter.as_str())) {
-            (Some(name), _) => Part::Secret(name.as_str().into()),
-            _ if !found["plain"].is_empty() => {
+            _ if is_marked_plain(&found) => {
                 text += &whole.as_str().replacen('!', "", 1);
                 continue;
             }
+            (Some(name), _) => Part::Secret(name.as_str().into()),
             (_, None) => Part::Param(found["name"].into(), None),
             (_, Some("url")) => Part::Param(found["name"].into(), Some(Filter::Url)),
             (_, Some("css")) => Part::Param(found["name"].into(), Some(Filter::Css)),
@@ -102,9 +109,26 @@ pub fn params_in(template: &str) -> Vec<String> {
     parts(template).into_iter().filter_map(name).collect()
 }
 
-/// The template that gives this text: what looks like a parameter gets a `!`.
+/// The template that gives this text: what looks like a parameter gets a `!`. A secret in it stays one.
 pub fn plain(text: &str) -> String {
-    TOKEN.replace_all(text, |found: &regex::Captures| found[0].replacen("{{", "{{!", 1)).into_owned()
+    let marked = |found: &Captures| found[0].replacen("{{", "{{!", 1).replacen("<secret>!", "<secret>!!", 1);
+    TOKEN.replace_all(text, marked).into_owned()
+}
+
+/// A template in which only the names that pass a test are secrets. A page or a cell may spell any other.
+pub fn with_secrets(template: &str, is_secret: impl Fn(&str) -> bool) -> String {
+    let marked = |found: &Captures| match found.name("secret") {
+        Some(name) if !is_marked_plain(found) && !is_secret(name.as_str()) => {
+            secret_token(&format!("!{}", name.as_str()))
+        }
+        _ => found[0].to_owned(),
+    };
+    TOKEN.replace_all(template, marked).into_owned()
+}
+
+/// The template that gives this text, and has neither parameters nor secrets.
+pub fn verbatim(text: &str) -> String {
+    with_secrets(&plain(text), |_| false)
 }
 
 /// A text in a pattern, where it must not pass for a gap.
@@ -158,6 +182,7 @@ pub fn fill(template: &str, slot: Slot, values: &Values) -> String {
         };
         text += &match slot {
             Slot::Pattern => in_pattern(&value),
+            Slot::Regex => regex::escape(&value).replace('/', r"\/"),
             Slot::Code => in_code(&value),
             Slot::Text | Slot::Address => value,
         };
@@ -195,9 +220,9 @@ mod tests {
     }
 
     #[test]
-    fn text_that_looks_like_a_parameter_stays_as_it_is() {
-        for text in ["{{Infobox}}", "{{!x}} {{{y}}}", "{{ not one }}"] {
-            assert_eq!(fill(&plain(text), Slot::Text, &Values::new()), text);
+    fn text_that_looks_like_a_parameter_or_a_secret_stays_as_it_is() {
+        for text in ["{{Infobox}}", "{{!x}} {{{y}}}", "{{ not one }}", "<secret>A</secret> <secret>!B</secret>"] {
+            assert_eq!(parts(&verbatim(text)), [Part::Text(text.into())]);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use pith_browser::state::{Dialog, DialogKind};
 use pith_browser::tab::PageMessage;
-use pith_session::{ActionError, Event};
+use pith_session::{ActionError, Element, Event};
 use pith_view::Safe;
 use pith_view::glob::{has_route, route};
 use pith_view::text::loose;
@@ -12,6 +12,8 @@ use super::{Expect, Sent, Step, Verb, Write};
 
 /// The server is too busy to take a request, and has done nothing with it.
 const UNAVAILABLE: u16 = 503;
+/// In bytes. Two messages may share a shorter word, such as "the", and have nothing to do with each other.
+const SHORTEST_TELLING_WORD: usize = 4;
 
 /// What has followed a step.
 pub struct Observed<'a> {
@@ -24,6 +26,8 @@ pub struct Observed<'a> {
     pub dialog: Option<&'a Dialog>,
     /// Patterns of the alerts that are no answer to this step: a neighbour's, or those that the site always shows.
     pub known_alerts: &'a [String],
+    /// The page marks one of its fields as invalid.
+    pub has_invalid_field: bool,
 }
 
 /// Why a row did not pass.
@@ -46,6 +50,8 @@ pub enum Cause {
     /// No dialog opened with these words.
     NoDialog(String),
     NoTab,
+    /// This field holds only the text, where the recording picked one of its options.
+    NoOption(Box<Element>),
     /// The action itself failed.
     Failed(Box<ActionError>),
     /// A script ended with these words.
@@ -104,6 +110,20 @@ impl Observed<'_> {
     pub fn has_refusal(&self, expect: &Expect) -> bool {
         let has_other_status = self.write_for(expect).is_some_and(|index| !has_status(&self.writes[index], expect));
         has_other_status || self.dialog.is_some() || self.news(expect).iter().any(|message| message.is_error)
+    }
+
+    /// Whether a new alert means that a step stored nothing, though its write was answered as ever. It may as well say
+    /// "Saved, but the mail failed". So a field must be blamed, or all that showed success in the recording be missing.
+    fn shows_nothing_stored(&self, step: &Step) -> bool {
+        let says = &step.expect.says;
+        if self.messages().any(|message| fits_any(says, &message.text)) {
+            return false;
+        }
+        let said = self.messages().map(|message| message.text.to_lowercase()).collect::<Vec<_>>().join(" ");
+        let recorded = says.join(" ").to_lowercase();
+        let mut words = recorded.split(|c: char| !c.is_alphanumeric());
+        let echoes_success = words.any(|word| word.len() >= SHORTEST_TELLING_WORD && said.contains(word));
+        self.has_invalid_field || if says.is_empty() { self.lack(step).is_some() } else { !echoes_success }
     }
 
     /// What the step expects and has not come, if anything.
@@ -190,7 +210,8 @@ pub fn judge(step: &Step, observed: &Observed) -> Option<Mishap> {
     if has_alert || own.is_some() && says_other {
         // A page that reports success by an alert too may only have worded it in another way.
         let is_plain_no = has_alert && expect.alerts.is_empty() && expect.dialog.is_none() && step.verb != Verb::Script;
-        return mishap(Cause::Said, false, has_written && !is_plain_no);
+        let is_unstored = own.is_none() && !step.commits || observed.shows_nothing_stored(step);
+        return mishap(Cause::Said, false, has_written && !(is_plain_no && is_unstored));
     }
     if other_dialog.is_some() {
         return mishap(Cause::Said, false, own.is_some());

@@ -68,6 +68,16 @@ pub fn playwright_lines(session: &Session, performed: Vec<Performed>) -> Vec<Str
     lines(session, &session.page_status(), &Done { performed, ..Done::default() })
 }
 
+/// Whether some lines click at a point of the screen.
+pub(super) fn clicks_at_point(lines: &[String]) -> bool {
+    lines.iter().any(|line| line.starts_with("await page.mouse.click("))
+}
+
+/// Whether some lines that edit a text find their place in it by its words, and not by counting characters.
+pub(super) fn selects_by_words(lines: &[String]) -> bool {
+    lines.iter().any(|line| line.contains("window.find("))
+}
+
 /// The tab that is current now that one has closed.
 fn tab_after_closing(done: &Done) -> Option<usize> {
     if let (Some(Performed::ClosedTab(_)), Some(Data::Tabs(tabs))) = (done.performed.last(), &done.data) {
@@ -189,9 +199,9 @@ impl Script<'_> {
             P::Ticked { element, ticked, .. } => self.on(element, format!("setChecked({ticked})")),
             P::Pressed { element: Some(element), chord } => self.on(element, format!("press({})", json!(chord))),
             P::Pressed { element: None, chord } => self.call(format!("page.keyboard.press({})", json!(chord))),
-            P::Keyboard(keyboard) => self.call(match keyboard {
-                Keyboard::Type { text, .. } => format!("page.keyboard.type({})", self.text(text)),
-                Keyboard::Insert(text) => format!("page.keyboard.insertText({})", self.text(text)),
+            P::Keyboard { keyboard, is_password } => self.call(match keyboard {
+                Keyboard::Type { text, .. } => format!("page.keyboard.type({})", self.typed(text, *is_password)),
+                Keyboard::Insert(text) => format!("page.keyboard.insertText({})", self.typed(text, *is_password)),
                 Keyboard::Down(key) => format!("page.keyboard.down({})", json!(key)),
                 Keyboard::Up(key) => format!("page.keyboard.up({})", json!(key)),
             }),

@@ -112,7 +112,7 @@ impl Voice<'_> {
         lines[named[named.len() - 1]].words.push(safe!(", and {}{}{}", counted(others.len(), noun), when, tool));
     }
 
-    fn event(self, event: &Event) -> Safe {
+    pub(super) fn event(self, event: &Event) -> Safe {
         match event {
             Event::RequestFailed { method, url, is_page, failure } => {
                 let failure = match failure {

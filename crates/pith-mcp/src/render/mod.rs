@@ -25,7 +25,7 @@ mod voice;
 
 pub use code::playwright_lines;
 pub use events::Notice;
-pub use flow::{Outcome, RowResult, Standing, playwright_test, string_literal};
+pub use flow::{Outcome, RowResult, Standing, is_exported_test, playwright_test, string_literal};
 pub use report::{Report, StepPlace};
 pub use script::{NO_TARGET_TO_CORRECT, NOTHING_TO_RESUME};
 pub use style::{Form, RequestPart, Style};

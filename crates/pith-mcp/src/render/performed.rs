@@ -39,7 +39,7 @@ impl Voice<'_> {
         use Said::{Aside, Confirmation, Input, Nothing, Result};
         match performed {
             P::Navigated(_) | P::Traversed(_) | P::Paused(_) | P::AwaitedText { .. } | P::Evaluated { .. } => Nothing,
-            P::Reloaded | P::Keyboard(_) | P::Called { .. } => Nothing,
+            P::Reloaded | P::Keyboard { .. } | P::Called { .. } => Nothing,
             P::OpenedSection(opener) => Confirmation(safe!("opened {}", opener.label)),
             P::DeclinedConsent(button) => Aside(safe!("declined cookies with {}", button.label)),
 

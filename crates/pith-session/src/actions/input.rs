@@ -6,11 +6,21 @@ use pith_browser::Error;
 use pith_browser::driver::{Button, Input, Point};
 use pith_browser::keys::Key;
 use pith_browser::tab::Tab;
+use pith_view::description::is_password;
 use pith_view::named::Want;
 
 use crate::action::{Keyboard, Mouse};
 use crate::data::Evaluated;
+use crate::secrets::PASSWORD;
 use crate::{ActionError, Data, Outcome, Performed, Session, Target};
+
+/// Where a page's password fields are, as seen from the keyboard.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PasswordFields {
+    None,
+    Elsewhere,
+    Focused,
+}
 
 impl Session {
     pub(crate) async fn press(&mut self, chord: &str) -> Outcome {
@@ -21,10 +31,56 @@ impl Session {
     }
 
     pub(crate) async fn use_keyboard(&mut self, keyboard: &Keyboard) -> Outcome {
-        let key = |name: &String| Key::named(name).ok_or_else(|| Error::NoSuchKey(name.clone()));
         self.return_to_last_field().await?;
+        match keyboard {
+            Keyboard::Type { text, delay_ms } => self.type_in_pieces(text, *delay_ms).await,
+            Keyboard::Insert(_) => {
+                let is_password = self.password_fields().await == PasswordFields::Focused;
+                self.send_keys(keyboard.clone(), is_password).await
+            }
+            Keyboard::Down(_) | Keyboard::Up(_) => self.send_keys(keyboard.clone(), false).await,
+        }
+    }
+
+    /// Types a text so that a password in it is a piece of its own. A tab may lead into its field, and a line break sends
+    /// it, after which the page no longer shows where it went.
+    async fn type_in_pieces(&mut self, text: &str, delay_ms: u32) -> Outcome {
+        let text = text.replace("\r\n", "\n");
+        let mut rest = text.as_str();
+        while !rest.is_empty() {
+            let fields = self.password_fields().await;
+            let partings: &[char] = match fields {
+                PasswordFields::None => &[],
+                PasswordFields::Elsewhere => &['\t'],
+                PasswordFields::Focused => &['\t', '\n', '\r'],
+            };
+            let is_password = fields == PasswordFields::Focused && !rest.starts_with(partings);
+            let (piece, later) = rest.split_at(rest.find(partings).map_or(rest.len(), |end| end.max(1)));
+            self.send_keys(Keyboard::Type { text: piece.to_owned(), delay_ms }, is_password).await?;
+            rest = later;
+        }
+        Ok(())
+    }
+
+    async fn password_fields(&mut self) -> PasswordFields {
+        // What keeps the page from being seen is reported by the input that follows.
+        let Ok(tree) = self.look().await else { return PasswordFields::None };
+        match &tree.root.select(&is_password)[..] {
+            [] => PasswordFields::None,
+            fields if fields.iter().any(|field| Some(field.key) == tree.focus) => PasswordFields::Focused,
+            _ => PasswordFields::Elsewhere,
+        }
+    }
+
+    async fn send_keys(&mut self, keyboard: Keyboard, is_password: bool) -> Outcome {
+        let key = |name: &String| Key::named(name).ok_or_else(|| Error::NoSuchKey(name.clone()));
+        if let Keyboard::Type { text, .. } | Keyboard::Insert(text) = &keyboard
+            && is_password
+        {
+            self.learn_secret(PASSWORD, &self.reveal(text));
+        }
         let tab = self.begin_input().await?;
-        let sent = match keyboard {
+        let sent = match &keyboard {
             Keyboard::Type { text, delay_ms } => {
                 tab.type_keys(&self.reveal(text), Duration::from_millis((*delay_ms).into())).await
             }
@@ -32,7 +88,7 @@ impl Session {
             Keyboard::Down(name) => tab.input(&[Input::KeyDown(key(name)?)]).await,
             Keyboard::Up(name) => tab.input(&[Input::KeyUp(key(name)?)]).await,
         };
-        self.complete(&tab, sent, Performed::Keyboard(keyboard.clone())).await
+        self.complete(&tab, sent, Performed::Keyboard { keyboard, is_password }).await
     }
 
     pub(crate) async fn use_mouse(&mut self, mouse: Mouse) -> Outcome {

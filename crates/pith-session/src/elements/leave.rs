@@ -6,11 +6,12 @@
 use pith_browser::tab::{Choice, Offer, Standing};
 use pith_browser::{Error, Held};
 use pith_view::Role;
+use pith_view::named::Want;
 use pith_view::tree::Key;
 
 use super::confirm::Value;
 use super::{Element, Entered};
-use crate::{ActionError, Event, Outcome, Performed, Session};
+use crate::{ActionError, Event, Outcome, Performed, Session, Target};
 
 /// The field that was last given a value.
 #[derive(Clone)]
@@ -115,6 +116,13 @@ impl Session {
         self.settle_suggestion(&typing, offer).await?;
         self.forget_last_field();
         Ok(true)
+    }
+
+    /// Finds a control, and leaves the last field as a click on it would. The next outcome has the events of that.
+    pub async fn approach(&mut self, control: &Target) -> Outcome {
+        self.leave_plain_field().await?;
+        let element = self.resolve(control, Want::Control).await?;
+        self.leave_for(&element).await.map(drop)
     }
 
     /// After a call's last action.

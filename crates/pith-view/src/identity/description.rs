@@ -7,11 +7,12 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt;
 
+use super::ages;
 use super::record::is_record_role;
 use super::surroundings::{Cell, RecordReader, Standing, standings};
-use super::{ages, is_plain_link};
 use crate::Role;
 use crate::glob::{Glob, route, segments};
+use crate::named::{is_wrapper, leads_alike};
 use crate::text::loose;
 use crate::tree::{Detail, FieldKind, Flags, Key, Node, Tree};
 
@@ -23,8 +24,6 @@ const MOST_PARTS_OF_NAME: usize = 2;
 const MOST_RIVALS: usize = 500;
 /// So many other elements show which part of a name or an address is a record's own.
 const MOST_PEERS: usize = 20;
-/// Among more matches than this, wrappers are not sought, which takes time by the square.
-const MOST_UNWRAPPED: usize = 20;
 
 /// What an element must be.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -93,10 +92,8 @@ impl Description {
                 _ => Finding::Missing(self.likest(&named, &mut reader)),
             };
         }
-        if fitting.len() <= MOST_UNWRAPPED {
-            let all = fitting.clone();
-            fitting.retain(|outer| !all.iter().any(|inner| wraps(outer, inner)));
-        }
+        let nodes: Vec<&Node> = fitting.iter().map(|standing| standing.node()).collect();
+        fitting.retain(|standing| !is_wrapper(standing.node(), &nodes));
         // Links to one address are one link, unless they are in two rows of which one was meant.
         let first = fitting[0];
         let mut record = |standing: &Standing| reader.record(&standing.path).map(|record| record.key);
@@ -160,10 +157,6 @@ fn wraps(outer: &Standing, inner: &Standing) -> bool {
     inner.path[..inner.path.len() - 1].iter().any(|node| node.key == outer.node().key)
 }
 
-fn leads_alike(link: &Node, other: &Node) -> bool {
-    is_plain_link(link) && link.extra().href == other.extra().href
-}
-
 /// Where a text stands that tells an element from others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
@@ -211,8 +204,6 @@ pub struct Sighting {
     pub is_in_dialog: bool,
     /// It is in a banner that asks for consent.
     pub is_in_consent: bool,
-    /// It takes a password.
-    pub is_password: bool,
 }
 
 impl Sighting {
@@ -255,7 +246,6 @@ impl Sighting {
             is_in_table: record.is_some_and(|record| record.role == Role::Row),
             is_in_dialog: own.dialog().is_some(),
             is_in_consent: own.path.iter().any(|outer| outer.is(Flags::CONSENT)),
-            is_password: is_password(node),
         })
     }
 

@@ -59,7 +59,13 @@ impl Replay {
     }
 
     pub(super) fn has_last_row_passed(&self) -> bool {
-        self.list.is_some() && self.refused_in_a_row == 0 && !self.is_dry
+        let last = self.results.iter().rfind(|result| !result.is_earlier && result.outcome != Outcome::Skipped);
+        self.list.is_some() && last.is_some_and(|last| last.outcome == Outcome::Done)
+    }
+
+    /// The values of the row under way.
+    pub(super) fn values(&self) -> Values {
+        self.rows.values(self.results.len())
     }
 
     pub(super) fn shelf(&self) -> &Shelf {
@@ -76,12 +82,12 @@ impl Replay {
 
     /// What the next row is called: its first value.
     fn label(&self) -> String {
-        let values = self.rows.values(self.results.len());
+        let values = self.values();
         self.flow.params.first().and_then(|(name, _)| value_of(&values, name)).unwrap_or_default().to_owned()
     }
 
     fn result(&self, outcome: Outcome, text: Safe) -> RowResult {
-        RowResult { label: self.label(), outcome, is_earlier: false, is_held: false, text }
+        RowResult { label: self.label(), outcome, is_earlier: false, is_held: false, text, remarks: Safe::default() }
     }
 
     /// The result of the next row, if it is not to be run.
@@ -122,17 +128,16 @@ impl Conversation {
             return Err(Problem::NothingToSkip { number, count: rows.count() });
         }
         let shelf = self.shelf();
-        let source = call.rows.as_deref().map(|file| self.session.allowed_path(file)).transpose()?;
-        if let Some(file) = &call.filename
-            && Some(self.session.allowed_path(file)?) == source
-        {
-            return Err(Problem::ResultsOverRows);
+        let source = self.rows_file(call, call.filename.as_deref())?;
+        if call.dry_run && flow.steps.iter().any(Step::is_input) && !flow.steps.iter().any(Step::may_store) {
+            return Err(Problem::NoStoringStep(Shelf::shown(&name)));
         }
         // A run that was stopped has the journal.
         self.stopped = None;
         let mut journal = None;
         if let Some(source) = source.filter(|_| flow.steps.iter().any(Step::may_store)) {
-            let opened = journal.insert(Journal::open(&shelf, &name, &source, &flow, &rows, call.restart)?);
+            let opened =
+                journal.insert(Journal::open(&self.session, &shelf, &name, &source, &flow, &rows, call.restart)?);
             if call.restart && !call.dry_run {
                 opened.clear()?;
             }
@@ -206,10 +211,13 @@ impl Conversation {
     ) -> Result<(), Halt> {
         while replay.results.len() < replay.rows.count() {
             if let Some(result) = replay.result_without_running() {
+                if result.outcome == Outcome::Done {
+                    replay.refused_in_a_row = 0;
+                }
                 replay.results.push(result);
                 continue;
             }
-            let values = replay.rows.values(replay.results.len());
+            let values = replay.values();
             let step_progress = progress.filter(|_| !replay.is_batch);
             let mishap = match self.play_row(replay, &values, step_progress, report).await {
                 Ok(()) => None,
@@ -217,7 +225,7 @@ impl Conversation {
                 Err(halt) => return Err(halt),
             };
             // Trying a wrong password for every row would lock the account.
-            let is_in_sign_in = replay.row.step < replay.flow.sign_in_length();
+            let is_in_sign_in = replay.flow.sign_in_steps().contains(&replay.row.step);
             self.end_row(replay, mishap.as_deref(), report)?;
             if let Some(progress) = progress.filter(|_| replay.is_batch) {
                 progress(&Voice::new(Reader::BrowserTools, &self.session).row_progress(&replay.standing()));
@@ -252,7 +260,11 @@ impl Conversation {
         let text = self.session.secrets().hide_in(&text);
         let noted = replay.note(state, &text);
         let is_held = state != State::Open && replay.journal.is_some();
-        let result = RowResult { is_held, ..replay.result(outcome, text) };
+        let remarks = self.session.secrets().hide_in(&voice.remarks(&row.remarks));
+        if outcome == Outcome::Ready && row.step < replay.flow.sign_in_length() {
+            report.note_dry_sign_in(row.step);
+        }
+        let result = RowResult { is_held, remarks, ..replay.result(outcome, text) };
         replay.results.push(result);
         if outcome == Outcome::Done && replay.flow != replay.saved {
             let mended = replay.shelf.mend(&self.session, &replay.name, &replay.saved, &replay.flow);

@@ -79,6 +79,13 @@ impl Conversation {
         Ok((name, flow, rows))
     }
 
+    /// Where the rows of a call are, unless that is the file that it is to write.
+    fn rows_file(&self, call: &FlowCall, written: Option<&str>) -> Result<Option<PathBuf>, Problem> {
+        let source = call.rows.as_deref().map(|file| self.session.allowed_path(file)).transpose()?;
+        let written = written.map(|file| self.session.allowed_path(file)).transpose()?;
+        if source.is_some() && source == written { Err(Problem::ResultsOverRows) } else { Ok(source) }
+    }
+
     fn check_secrets(&self, flow: &Flow, rows: &Rows) -> Result<(), Problem> {
         let is_missing = |name: &String| !rows.has(name) && self.session.secret_name(name).is_none();
         flow.secrets().into_iter().find(is_missing).map_or(Ok(()), |name| Err(Problem::MissingSecret(name)))
@@ -102,16 +109,24 @@ impl Conversation {
             }
         }
         self.recording.catch_up(&self.session);
-        let selection = match &call.filename {
-            Some(file) => {
-                let entries = vec![Entry::of_script(read_text(&self.session.readable_path(file)?)?)];
-                Selection { entries, passwords: Vec::new(), has_split_script: false }
+        let script = match &call.filename {
+            Some(file) => Some(read_text(&self.session.readable_path(file)?)?),
+            None => None,
+        };
+        let is_unseen = script.as_ref().is_some_and(|script| !self.recording.has_run(script));
+        let selection = match script {
+            Some(script) => {
+                let entries = vec![Entry::of_script(script)];
+                Selection { entries, passwords: self.recording.passwords(), has_split_script: false }
             }
             None => self.recording.select(call.whole, &call.skip)?,
         };
         let flow = flow::compose(&selection, examples, &self.session, &shelf.working)?;
         shelf.store(&self.session, &name, &flow, call.overwrite)?;
         report.add_saved_flow(&self.session, &name, &flow, selection.has_split_script);
+        if is_unseen {
+            report.note_unseen_script();
+        }
         if call.filename.is_none() {
             report.note_unrecorded(&self.recording);
             self.recording.mark_saved((!call.skip.is_empty()).then_some(selection.entries));
@@ -122,18 +137,42 @@ impl Conversation {
 
     fn export_flow(&mut self, call: &FlowCall, report: &mut Report) -> Result<(), Problem> {
         let (name, flow, rows) = self.flow_with_rows(call)?;
-        let hidden = |values: Values| -> Values {
-            let value = |name: &str| {
-                self.session.secrets().hide(template::value_of(&values, name).unwrap_or_default()).into_owned()
-            };
-            flow.params.iter().map(|(name, _)| (name.clone(), value(name))).collect()
-        };
-        let rows: Vec<Values> = (0..rows.count()).map(|index| hidden(rows.values(index))).collect();
-        let test = render::playwright_test(&name, &flow, &rows)?;
         let file = call.filename.clone().unwrap_or_else(|| format!("{name}.spec.ts"));
-        flow::write_file(&self.session.allowed_path(&self.shelf().file(&file))?, test.as_bytes())?;
-        report.add_exported(&self.session, &file, &flow);
+        self.rows_file(call, Some(&self.shelf().file(&file)))?;
+        let mut templates = Vec::new();
+        for index in 0..rows.count() {
+            let values = rows.values(index);
+            if let Some(param) = flow.steps.iter().find_map(|step| step.climbing_param(&values)) {
+                return Err(Problem::LeavesFolder(param, index + 1));
+            }
+            templates.push(self.as_templates(&flow, &values));
+        }
+        let test = render::playwright_test(&name, &flow, &templates)?;
+        let path = self.session.allowed_path(&self.shelf().file(&file))?;
+        let mut kept = None;
+        if path.exists() && !call.overwrite {
+            let old = read_text(&path).ok().filter(|old| render::is_exported_test(old));
+            let old = old.ok_or_else(|| Problem::Exists(file.as_str().into()))?;
+            // An earlier export may have been edited since.
+            if old != test {
+                let copy = kept.insert(format!("{file}.bak"));
+                flow::write_file(&self.session.allowed_path(&self.shelf().file(&*copy))?, old.as_bytes())?;
+            }
+        }
+        flow::write_file(&path, test.as_bytes())?;
+        report.add_exported(&self.session, &file, &flow, kept.as_deref());
         Ok(())
+    }
+
+    /// A row's values as templates. The value of a secret becomes its name, and what only spells a name stays text.
+    fn as_templates(&self, flow: &Flow, values: &Values) -> Values {
+        let written = |(name, example): &(String, String)| {
+            let value = template::value_of(values, name).unwrap_or_default();
+            let is_secret = |secret: &str| value == example && self.session.secret_name(secret).is_some();
+            let text = template::with_secrets(&template::plain(value), is_secret);
+            (name.clone(), self.session.secrets().hide(&text).into_owned())
+        };
+        flow.params.iter().map(written).collect()
     }
 
     /// On the first arrival at a site that has flows, has the reply say so.

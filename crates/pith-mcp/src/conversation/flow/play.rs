@@ -3,19 +3,20 @@
 use std::time::{Duration, Instant};
 
 use pith_browser::state::DialogKind;
-use pith_session::action::Tabs;
-use pith_session::{Action, ActionError, Described, Sight, Target};
+use pith_session::action::{Extent, Tabs};
+use pith_session::{Action, ActionError, Described, Event, Sight, Target};
 use pith_view::Safe;
 use pith_view::description::Description;
 use pith_view::glob::{has_route, route};
 
 use super::Replay;
+use super::watch::is_about_value;
 use crate::conversation::steps::StepFailure;
 use crate::conversation::{Conversation, Stopped, TIME_FOR_AN_ACTION};
 use crate::flow::template::{self, Slot, Values, in_pattern, params_in, value_of};
 use crate::flow::{Aim, Cause, Mishap, Problem, Repair, Sent, State, Step, Verb, Watch, repair};
 use crate::mcp::Progress;
-use crate::render::{Report, Style};
+use crate::render::{Form, Report, Style};
 use crate::tools::{self, ScriptSource, Task};
 
 /// A step that may store something is begun only with so much of the call left. Its answer must come in this call.
@@ -35,6 +36,8 @@ pub(super) struct Row {
     /// Writes that came before the step that expects them.
     pub early_writes: Vec<Sent>,
     pub read: Vec<Safe>,
+    /// What its fields have made of its values.
+    pub remarks: Vec<Event>,
     /// The script of the next step, if it was paused or has failed, and how the tab stood before it.
     script: Option<(Stopped, Watch)>,
 }
@@ -88,6 +91,15 @@ fn target_of(aim: Option<&Aim>) -> Result<Option<Target>, ActionError> {
     aim.map(|aim| Ok(Target::Described(Box::new(described(aim)?)))).transpose()
 }
 
+/// How the result of a step is given.
+fn style_of(step: &Step) -> Style {
+    let form = match step.verb {
+        Verb::Find => Form::Matches { sought: step.text.clone().unwrap_or_default(), most: step.most },
+        _ => Form::Plain,
+    };
+    Style { append: step.append, ..Style::new(form, step.file.clone()) }
+}
+
 impl Conversation {
     /// Ends early, with the step that it has come to, in a dry run.
     pub(super) async fn play_row(
@@ -109,7 +121,9 @@ impl Conversation {
             let (index, began) = (replay.row.step, Instant::now());
             replay.row.step = match self.way_past(replay, &step, values).await? {
                 Some(next) => next,
-                None if replay.is_dry && step.may_store() => return self.look_for(replay, &step, values).await,
+                None if replay.is_dry && replay.flow.ends_dry_run(index) => {
+                    return self.look_for(replay, &step, values).await;
+                }
                 None => {
                     self.play_step(replay, step, values, report).await?;
                     index + 1
@@ -121,7 +135,7 @@ impl Conversation {
             }
             replay.slowest_step = replay.slowest_step.max(began.elapsed());
         }
-        self.finish_entries().await
+        self.finish_entries(replay).await
     }
 
     /// The parameter whose value cannot be used: it would choose no record, or would not stay text.
@@ -135,10 +149,11 @@ impl Conversation {
                 || is_in(&step.url) && matches!(value, "." | "..")
                 || is_in(&step.code) && step.verb == Verb::Script && value.contains(">>")
         };
-        replay.flow.steps.iter().find_map(|step| step.params().into_iter().find(|name| is_unfit(name, step)))
+        let unfit_in = |step: &Step| step.params().into_iter().find(|name| is_unfit(name, step));
+        replay.flow.steps.iter().find_map(|step| unfit_in(step).or_else(|| step.climbing_param(values)))
     }
 
-    async fn check_time(&mut self, replay: &Replay, step: &Step) -> Result<(), Halt> {
+    async fn check_time(&mut self, replay: &mut Replay, step: &Step) -> Result<(), Halt> {
         if self.is_unhurried() {
             self.session.renew_call();
         }
@@ -147,13 +162,24 @@ impl Conversation {
         if self.session.time_left() >= usual.clamp(least, LONGEST_RESERVE) {
             return Ok(());
         }
-        self.finish_entries().await?;
+        self.finish_entries(replay).await?;
         Err(Halt::OutOfTime)
     }
 
     /// The fields that were entered must have held, and their writes must have their answers.
-    async fn finish_entries(&mut self) -> Result<(), Halt> {
-        self.session.finish_earlier().await.map(drop).map_err(|failed| failed.error.into())
+    async fn finish_entries(&mut self, replay: &mut Replay) -> Result<(), Halt> {
+        let done = self.session.finish_earlier().await.map_err(|failed| failed.error)?;
+        self.note_fields(replay, done.events).map_or(Ok(()), |mishap| Err(mishap.into()))
+    }
+
+    /// The same before a step that may store, whose target must be there.
+    async fn finish_before(&mut self, replay: &mut Replay, step: &Step, target: Option<&Target>) -> Result<(), Halt> {
+        match target {
+            Some(target) if step.verb == Verb::Click => self.session.approach(target).await?,
+            Some(target) => drop(self.session.sight(target, step.verb.want(), Sight::Off).await?),
+            None => {}
+        }
+        self.finish_entries(replay).await
     }
 
     /// Does an action that is no step of the flow.
@@ -176,7 +202,8 @@ impl Conversation {
         }
         let aim_of = |step: &Step| step.filled(values).target;
         let steps = &replay.flow.steps;
-        let asks_to_sign_in = steps[..after_sign_in].iter().position(|step| step.target.is_some() && !step.optional);
+        let asks_to_sign_in =
+            replay.flow.sign_in_steps().find(|own| steps[*own].target.is_some() && !steps[*own].optional);
         if let Some(landing) = replay.landing.clone().filter(|_| index == 0) {
             if steps.get(after_sign_in).is_some_and(|next| next.verb == Verb::Open) {
                 return Ok(Some(after_sign_in));
@@ -196,7 +223,10 @@ impl Conversation {
             false if Some(index) == asks_to_sign_in => after_sign_in,
             false => return Ok(None),
         };
-        let following = steps.get(next).and_then(aim_of);
+        // Signing in may have led elsewhere, so that the recording opened the same address again.
+        let opens_again =
+            |later: &Step| later.verb == Verb::Open && steps[..index].iter().any(|own| own.url == later.url);
+        let following = steps[next..].iter().find(|later| !opens_again(later)).and_then(aim_of);
         let is_past = match self.first_to_come(step.target.as_ref(), following.as_ref()).await {
             Some(is_own) => !is_own,
             None if step.optional => true,
@@ -256,10 +286,8 @@ impl Conversation {
 
     /// The end of a dry run: the target of the first step that may store must be there.
     async fn look_for(&mut self, replay: &mut Replay, step: &Step, values: &Values) -> Result<(), Halt> {
-        if let Some(target) = self.target_for(replay, step, values).await? {
-            self.session.sight(&target, step.verb.want(), Sight::Off).await?;
-        }
-        self.finish_entries().await
+        let target = self.target_for(replay, step, values).await?;
+        self.finish_before(replay, step, target.as_ref()).await
     }
 
     /// The target of a step: the flow's, or the one that the client has given in its place.
@@ -277,6 +305,7 @@ impl Conversation {
         let Some(sighted) = self.session.sight(&target, step.verb.want(), sight).await? else {
             return Ok(Some(target));
         };
+        let secrets = replay.flow.secrets();
         let saved = &mut replay.flow.steps[replay.row.step];
         let Some(old) = saved.target.as_mut() else { return Ok(Some(target)) };
 
@@ -298,6 +327,9 @@ impl Conversation {
                     saved.playwright = saved.playwright.iter().map(renamed).collect();
                 }
                 *old = *new;
+                saved.keep_secrets(|name| {
+                    secrets.iter().any(|own| own == name) || self.session.secret_name(name).is_some()
+                });
             }
             Repair::ForThisRow => {}
             Repair::OtherRecord => {
@@ -325,10 +357,7 @@ impl Conversation {
         }
         if step.may_store() && !replay.row.is_marked {
             // The journal must not call a row sent whose button is not even there.
-            if let Some(target) = &target {
-                self.session.sight(target, step.verb.want(), Sight::Off).await?;
-            }
-            self.finish_entries().await?;
+            self.finish_before(replay, &step, target.as_ref()).await?;
             replay.note(State::Sending, "")?;
             replay.row.is_marked = true;
         }
@@ -340,6 +369,10 @@ impl Conversation {
             Verb::Script => self.play_script(replay, &step, resumed, &mut own).await.map_err(StepEnd::Halted),
             _ => self.play_action(replay.row.step, &step, target, &mut own).await,
         };
+        let of_fields =
+            self.notices.extract_if(notices.min(self.notices.len()).., |notice| is_about_value(&notice.event));
+        let of_fields = of_fields.map(|notice| notice.event).collect();
+        let unpicked = self.note_fields(replay, of_fields);
         if step.verb == Verb::Open && replay.standing_alerts.is_none() {
             let shown = self.session.current_tab().map(|tab| tab.captured_messages()).unwrap_or_default();
             replay.standing_alerts = Some(shown.iter().map(|message| in_pattern(&message.text)).collect());
@@ -358,6 +391,9 @@ impl Conversation {
             }
             (None, Some(error)) => return Err(Mishap::harmless(Cause::Failed(Box::new(error))).into()),
             (None, None) => replay.row.has_stored |= step.may_store(),
+        }
+        if let Some(mishap) = unpicked {
+            return Err(mishap.into());
         }
         if step.verb.reads() {
             replay.row.read.extend(report.take_reading(&mut self.session, own));
@@ -441,15 +477,21 @@ impl Conversation {
         own: &mut Report,
     ) -> Result<(), StepEnd> {
         let onto = target_of(step.onto.as_ref())?;
-        let (action, style) = match (step.action(target, onto), &step.target) {
-            (Some((navigation @ Action::Navigate { .. }, _)), _) if index == 0 => {
+        let style = style_of(step);
+        let extent = match style.file {
+            Some(_) if style.saves_rows() => Extent::Table,
+            Some(_) => Extent::Whole,
+            None => Extent::Drawn,
+        };
+        let action = match (step.action(target, onto, extent), &step.target) {
+            (Some(navigation @ Action::Navigate { .. }), _) if index == 0 => {
                 return Ok(self.open_anew(navigation).await?);
             }
             (Some(planned), _) => planned,
             (None, Some(aim)) => return Ok(self.wait_for(aim, step.gone).await?),
             (None, None) => {
                 let index = Watch::begin(&self.session).index.saturating_add_signed(step.by.unwrap_or(0));
-                (Action::Tabs(Tabs::Select(index)), Style::default())
+                Action::Tabs(Tabs::Select(index))
             }
         };
         let planned = tools::Step { tool: "browser_flow", task: Task::Act(Box::new(action)), style };

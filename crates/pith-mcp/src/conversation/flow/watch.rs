@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pith_browser::tab::{Property, Settled};
-use pith_session::{Action, ActionError, Event};
+use pith_session::{Action, ActionError, Element, Event};
 use pith_view::Role;
 use pith_view::named::Want;
-use pith_view::tree::{Node, Tree};
+use pith_view::tree::{Flags, Node, Tree};
 
 use super::Replay;
 use super::play::described;
@@ -22,6 +22,11 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const MOST_NOTICES: usize = 50;
 /// So many of a page's new texts may say why it refused.
 const MOST_NEW_TEXTS: usize = 4;
+
+/// Whether an event says that a field holds a row's value in another way than was asked.
+pub(super) fn is_about_value(event: &Event) -> bool {
+    matches!(event, Event::Reformatted { .. } | Event::NoOptionPicked(_))
+}
 
 impl Conversation {
     /// Whether something that has not come since `began` may yet come.
@@ -96,6 +101,7 @@ impl Conversation {
         let (steps, index) = (&replay.flow.steps, replay.row.step);
         let neighbours = steps.iter().take(index + 2).skip(index.saturating_sub(1));
         let known = neighbours.flat_map(|step| &step.expect.alerts).chain(replay.standing_alerts.iter().flatten());
+        let is_invalid = |node: &Node| node.is(Flags::INVALID);
         test(&Observed {
             writes: &[replay.row.early_writes.clone(), watch.writes()].concat(),
             earlier: replay.row.early_writes.len(),
@@ -103,6 +109,7 @@ impl Conversation {
             address: &Watch::begin(&self.session).address,
             dialog: self.session.page_status().dialog.as_ref(),
             known_alerts: &known.cloned().collect::<Vec<_>>(),
+            has_invalid_field: self.session.last_look().is_some_and(|tree| !tree.root.select(&is_invalid).is_empty()),
         })
     }
 
@@ -134,6 +141,10 @@ impl Conversation {
             // What goes wrong with the page here shows in what it lacks.
             let _ = self.settle_again().await;
         }
+        if self.observe(replay, watch, notices, |observed| observed.has_refusal(&step.expect)) {
+            // The verdict asks which fields the page blames. One that cannot be seen blames none.
+            let _ = self.session.look().await;
+        }
         let mut mishap = self.judge_step(replay, step, watch, notices);
         replay.row.early_writes = self.observe(replay, watch, notices, |observed| {
             let own = observed.write_for(&step.expect);
@@ -155,6 +166,33 @@ impl Conversation {
             mishap.said = self.new_texts(page_before.as_deref()).await;
         }
         mishap
+    }
+
+    /// Keeps for the row's result what some events say of its fields. Gives a mishap if one of those was left without the
+    /// option that it needs.
+    pub(super) fn note_fields(&self, replay: &mut Replay, events: Vec<Event>) -> Option<Mishap> {
+        let mut mishap = None;
+        for event in events.into_iter().filter(is_about_value) {
+            match event {
+                Event::NoOptionPicked(field) if !self.may_stay_bare(replay, &field) => {
+                    mishap = Some(Mishap::harmless(Cause::NoOption(Box::new(field))));
+                }
+                event => replay.row.remarks.push(event),
+            }
+        }
+        mishap
+    }
+
+    /// Whether a field had no option picked in the recording either. What a whole script expects is not known.
+    fn may_stay_bare(&self, replay: &Replay, field: &Element) -> bool {
+        let (tree, values) = (self.session.last_look(), replay.values());
+        let node = tree.as_ref().and_then(|tree| tree.root.get(field.node));
+        let is_its_own = |step: &Step| match (step.filled(&values).target, node) {
+            (Some(aim), Some(node)) if aim.selector.is_none() => aim.description().is_named_so(node),
+            _ => true,
+        };
+        let mut begun = replay.flow.steps.iter().take(replay.row.step + 1);
+        begun.any(|step| step.verb == Verb::Script || step.expect.bare_text && is_its_own(step))
     }
 
     /// Takes the page's messages out of the notices from this index on, and all else that the flow has accounted for.

@@ -6,13 +6,14 @@
 use std::fmt::Write as _;
 
 use pith_session::plain_locator;
+use pith_view::Role;
 use pith_view::glob::{ANY_SEGMENT, segments};
 use serde_json::json;
 
 use crate::flow::source::{self, Kind};
 use crate::flow::template::{self, Filter, Part, Slot, Values, params_in, secret_token, token};
 use crate::flow::{Aim, Flow, Problem, Step, Verb};
-use crate::render::code::{click_call, evaluated};
+use crate::render::code::{click_call, clicks_at_point, evaluated, selects_by_words};
 
 /// In ms: what the test is given for each step of each row. A script may loop over a whole list.
 const TIME_PER_STEP: usize = 5000;
@@ -26,6 +27,7 @@ const PAUSE_BEFORE_KEYS: usize = 500;
 /// A message is known by so many of its first words.
 const MOST_WORDS: usize = 8;
 
+const FIRST_LINE: &str = "import { expect as usualExpect, test } from '@playwright/test';";
 const EACH_ROW: &str = "for (const row of rows)";
 
 /// The functions that a test may need, by how it calls them.
@@ -38,7 +40,10 @@ const HELPERS: [(&str, &str); 6] = [
         "secret(",
         "const secret = (name) => {\n  if (!process.env[name]) throw new Error(`Set the variable ${name}`);\n  return process.env[name];\n};",
     ),
-    ("isTicked(", "const isTicked = (value) => !/^(false|off|no|0|unchecked|)$/i.test(value.trim());"),
+    (
+        "isTicked(",
+        "const isTicked = (value, isRadio) => {\n  if (/^(false|off|no|0|unchecked|)$/i.test(value.trim())) return false;\n  if (isRadio || /^(true|on|yes|1|checked)$/i.test(value.trim())) return true;\n  throw new Error(`${value} is neither true nor false`);\n};",
+    ),
     ("inCss(", "const inCss = (text) => text.replace(/[\\\\\"']/g, '\\\\$&').replace(/\\n/g, '\\\\a ');"),
     ("inRegExp(", "const inRegExp = (text) => text.replace(/[\\\\^$.*+?()[\\]{}|]/g, '\\\\$&');"),
     (
@@ -47,7 +52,11 @@ const HELPERS: [(&str, &str); 6] = [
     ),
 ];
 
-/// The test that does a flow once for each of these rows.
+pub fn is_exported_test(text: &str) -> bool {
+    text.starts_with(FIRST_LINE)
+}
+
+/// The test that does a flow once for each of these rows, whose values are templates.
 pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<String, Problem> {
     check_values(flow, rows)?;
     let (is_loop, after_sign_in) = (rows.len() > 1, flow.sign_in_length());
@@ -59,8 +68,10 @@ pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<Strin
     if !is_loop {
         body.extend([lines_of(&flow.steps, 0..after_sign_in)?, each_row].concat());
     } else if !flow.has_one_landing() {
-        let sign_in = block("if (row === rows[0])", lines_of(&flow.steps, 1..after_sign_in)?);
-        body.extend(block(EACH_ROW, [lines_of(&flow.steps, 0..1)?, sign_in, each_row].concat()));
+        let own = flow.sign_in_steps();
+        let opening = lines_of(&flow.steps, 0..own.start)?;
+        let sign_in = block("if (row === rows[0])", lines_of(&flow.steps, own)?);
+        body.extend(block(EACH_ROW, [opening, sign_in, each_row].concat()));
     } else if after_sign_in > 0 && flow.steps.get(after_sign_in).is_some_and(|first| first.verb != Verb::Open) {
         body.extend(lines_of(&flow.steps, 0..after_sign_in)?);
         body.push("const start = page.url();".into());
@@ -78,10 +89,7 @@ pub fn playwright_test(name: &str, flow: &Flow, rows: &[Values]) -> Result<Strin
     let body = body.join("\n  ");
     let is_used = |(call, _): &&(&str, &str)| body.contains(call) || data.contains(call);
     let helpers: String = HELPERS.iter().filter(is_used).map(|(_, source)| format!("{source}\n\n")).collect();
-    let head = format!(
-        "import {{ expect as usualExpect, test }} from '@playwright/test';\n\n\
-         const expect = usualExpect.configure({{ timeout: {TIME_TO_ANSWER} }});\n\n"
-    );
+    let head = format!("{FIRST_LINE}\n\nconst expect = usualExpect.configure({{ timeout: {TIME_TO_ANSWER} }});\n\n");
     Ok(format!("{head}{helpers}{data}test({}, async ({{ page }}) => {{\n  {body}\n}});\n", string_literal(name)))
 }
 
@@ -92,9 +100,14 @@ fn block(head: &str, lines: Vec<String>) -> Vec<String> {
 
 /// Recorded gestures or locators that do not show a parameter would do the example again for any other value.
 fn check_values(flow: &Flow, rows: &[Values]) -> Result<(), Problem> {
-    let differs =
-        |name: &String| rows.iter().any(|row| template::value_of(row, name) != template::value_of(&flow.params, name));
+    let differs = |name: &String| {
+        let value = |row| template::value_of(row, name).map(|value| template::fill(value, Slot::Text, &Values::new()));
+        rows.iter().any(|row| value(row).as_deref() != template::value_of(&flow.params, name))
+    };
     for (number, step) in (1..).zip(&flow.steps) {
+        if moves_with(&flow.steps[..number]).iter().any(differs) {
+            return Err(Problem::FixedGestures(number));
+        }
         let in_target = step.target.as_ref().map(Aim::params).unwrap_or_default();
         let (code, needed) = match step.target.as_ref().and_then(|aim| aim.playwright.as_ref()) {
             _ if !step.playwright.is_empty() => {
@@ -115,6 +128,24 @@ fn check_values(flow: &Flow, rows: &[Values]) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// If the last of these steps has a point or a place in a text in its lines, the parameters that may move that.
+fn moves_with(steps: &[Step]) -> Vec<String> {
+    let Some((step, earlier)) = steps.split_last().filter(|(step, _)| !step.playwright.is_empty()) else {
+        return Vec::new();
+    };
+    let counts_characters = step.words.is_some() && !selects_by_words(&step.playwright);
+    let own = match &step.words {
+        _ if clicks_at_point(&step.playwright) => step.params(),
+        Some(words) if counts_characters => params_in(words),
+        _ => return Vec::new(),
+    };
+    let of_record = steps.iter().flat_map(|step| {
+        step.target.iter().flat_map(Aim::params).chain(step.url.iter().flat_map(|url| params_in(url)))
+    });
+    let entered_there = earlier.iter().filter(|other| other.target == step.target).flat_map(Step::params);
+    own.into_iter().chain(of_record).chain(entered_there).collect()
 }
 
 /// A string in single quotes, which may be a template.
@@ -138,7 +169,7 @@ fn is_identifier(name: &str) -> bool {
 fn object_of(row: &Values) -> String {
     let field = |(name, value): &(String, String)| {
         let key = if is_identifier(name) { name.clone() } else { string_literal(name) };
-        format!("{key}: {}", string_literal(&template::plain(value)))
+        format!("{key}: {}", string_literal(value))
     };
     format!("{{ {} }}", row.iter().map(field).collect::<Vec<_>>().join(", "))
 }
@@ -350,7 +381,7 @@ fn actions(step: &Step, number: usize) -> Result<Vec<String>, Problem> {
     let it = target.as_deref().unwrap_or("page.locator('body')");
     let literal = |text: &Option<String>| string_literal(text.as_deref().unwrap_or_default());
     let (text, key) = (literal(&step.text), literal(&step.key));
-    let url = step.url.as_ref().map(|url| string_literal(&rewritten(url, Some(Filter::Url), template::plain)));
+    let url = step.url.as_ref().map(|url| string_literal(&rewritten(url, Some(Filter::Url), template::verbatim)));
     let code = step.code.as_deref().unwrap_or_default();
     let visible_text = format!("page.getByText({text}).filter({{ visible: true }}).first()");
     let mut calls = match step.verb {
@@ -382,6 +413,9 @@ fn actions(step: &Step, number: usize) -> Result<Vec<String>, Problem> {
         Verb::Tick => vec![match step.text.as_deref() {
             Some("true") => format!("{it}.check()"),
             Some("false") => format!("{it}.uncheck()"),
+            _ if step.target.as_ref().is_some_and(|aim| aim.role == Some(Role::Radio)) => {
+                format!("{it}.setChecked(isTicked({text}, true))")
+            }
             _ => format!("{it}.setChecked(isTicked({text}))"),
         }],
         Verb::Press if target.is_some() => vec![format!("{it}.press({key})")],
@@ -433,22 +467,47 @@ fn actions(step: &Step, number: usize) -> Result<Vec<String>, Problem> {
 /// What a flow gives as its result, a test prints.
 fn reading(step: &Step, it: &str, text: &str) -> String {
     match step.verb {
-        Verb::Find if step.regex => format!(
-            "console.log(await page.getByText(new RegExp({text}.replace(/^\\/|\\/\\w*$/g, ''), 'i')).allInnerTexts());"
-        ),
+        Verb::Find if step.regex => {
+            let written = |part| match part {
+                Part::Text(text) => string_literal(&template::verbatim(&text)),
+                value => format!("inRegExp({})", expression_of(&value)),
+            };
+            let parts: Vec<String> =
+                template::parts(step.text.as_deref().unwrap_or_default()).into_iter().map(written).collect();
+            let source = format!("[{}].join('').replace(/^\\/|\\/\\w*$/g, '')", parts.join(", "));
+            format!("console.log(await page.getByText(new RegExp({source}, 'i')).allInnerTexts());")
+        }
         Verb::Find => format!("console.log(await page.getByText({text}).allInnerTexts());"),
         _ => format!("console.log(await {it}.innerText());"),
     }
 }
 
-/// A function runs in the page, which has no `row`. So the values go there as its argument.
+/// A function runs in the page, which has neither the row, the environment nor the helpers. So they go there with it.
 fn evaluation(subject: &str, code: &str) -> String {
-    if template::parts(code).iter().all(|part| matches!(part, Part::Text(_))) {
+    let (mut data, mut secrets) = (Vec::new(), Vec::new());
+    for part in template::parts(code) {
+        match &part {
+            Part::Text(_) => {}
+            Part::Param(..) => data = vec!["row".to_owned()],
+            Part::Secret(name) => secrets.push(format!("{}: {}", string_literal(name), expression_of(&part))),
+        }
+    }
+    if data.is_empty() && secrets.is_empty() {
         return format!("await {subject}.evaluate({});", evaluated(code));
     }
-    let element = if subject == "page" { "" } else { "element" };
-    let first = if element.is_empty() { String::new() } else { format!("{element}, ") };
-    format!("await {subject}.evaluate(({first}row) => ({})({element}), row);", evaluated(code))
+    // The expressions come first, since a function of several lines is then put into a string.
+    let function = template::verbatim(&evaluated(&with_expressions(code)));
+    let is_needed = |(call, _): &&(&str, &str)| ["inCss(", "inRegExp("].contains(call) && function.contains(call);
+    let mut helpers: String = HELPERS.iter().filter(is_needed).map(|(_, source)| format!("{source} ")).collect();
+    if !secrets.is_empty() {
+        secrets.sort();
+        secrets.dedup();
+        helpers += "const secret = (name) => secrets[name]; ";
+        data.push(format!("secrets: {{ {} }}", secrets.join(", ")));
+    }
+    let (first, element) = if subject == "page" { ("", "") } else { ("element, ", "element") };
+    let in_page = format!("({first}{{ row, secrets }}) => {{ {helpers}return ({function})({element}); }}");
+    format!("await {subject}.evaluate({in_page}, {{ {} }});", data.join(", "))
 }
 
 fn script(code: &str, number: usize) -> Result<Vec<String>, Problem> {
@@ -470,6 +529,25 @@ fn script(code: &str, number: usize) -> Result<Vec<String>, Problem> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_point_or_an_offset_suits_only_the_record_that_it_was_recorded_on() {
+        let row = |id: &str| vec![("id".to_owned(), id.to_owned())];
+        let open = Step { url: Some("http://a.test/{{id}}".into()), ..Step::new(Verb::Open) };
+        for (verb, words, line) in [
+            (Verb::Fill, None, "await page.mouse.click(40, 90);"),
+            (
+                Verb::SelectText,
+                Some("old"),
+                "await page.evaluate(() => document.activeElement.setSelectionRange(4, 7));",
+            ),
+        ] {
+            let step = Step { words: words.map(String::from), playwright: vec![line.into()], ..Step::new(verb) };
+            let flow = Flow { params: row("7"), steps: vec![open.clone(), step] };
+            assert!(check_values(&flow, &[row("7")]).is_ok());
+            assert!(matches!(check_values(&flow, &[row("7"), row("8")]), Err(Problem::FixedGestures(2))));
+        }
+    }
 
     #[test]
     fn parameters_and_secrets_become_expressions() {

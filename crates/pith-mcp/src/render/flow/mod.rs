@@ -8,7 +8,7 @@ use pith_session::{Described, Drift, Element, Session};
 use pith_view::text::counted;
 use pith_view::{Safe, safe};
 
-pub use self::export::{playwright_test, string_literal};
+pub use self::export::{is_exported_test, playwright_test, string_literal};
 pub use self::results::{Outcome, RowResult, Standing};
 use super::errors::Explanation;
 use super::{Report, Voice};
@@ -76,6 +76,7 @@ impl Voice<'_> {
             (step.submit, "and Enter"),
             (step.gone, "to go"),
             (step.optional, "(if there)"),
+            (step.commits && step.verb != Verb::Script, "(taken to store)"),
         ];
         parts.extend(marks.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.into()));
         let effects = step.expect.write.clone().map(String::from).into_iter().chain(step.expect.address.clone());
@@ -93,8 +94,13 @@ impl Report {
         let voice = self.voice(session);
         let mut lines = vec![safe!("saved {} as {}", voice.signature(name, flow), voice.path(&Shelf::shown(name)))];
         lines.extend((1_usize..).zip(&flow.steps).map(|(number, step)| safe!("{} {}", number, voice.step(step))));
-        if flow.sign_in_length() > 0 {
-            lines.push(safe!("steps 1-{} sign in, and are passed over when that is not needed", flow.sign_in_length()));
+        let own = flow.sign_in_steps();
+        if !own.is_empty() {
+            lines.push(safe!(
+                "steps {}-{} sign in, and are passed over when that is not needed",
+                own.start + 1,
+                own.end
+            ));
         }
         if flow.steps.len() > 1 {
             lines.push("to leave out detours, save again with skip:[numbers] and overwrite:true".into());
@@ -125,6 +131,11 @@ impl Report {
             self.asides
                 .push("a script was saved as its actions, without its result; whole:true keeps it as it is".into());
         }
+    }
+
+    pub fn note_unseen_script(&mut self) {
+        let cause = "this script was not seen to run, so a password in it is saved as it is written";
+        self.asides.push(safe!("{}; run it, then save it again with overwrite:true", cause));
     }
 
     /// Says what a session has done that is not in the flow.
@@ -171,8 +182,11 @@ impl Report {
         }
     }
 
-    pub fn add_exported(&mut self, session: &Session, file: &str, flow: &Flow) {
+    /// `kept` is the copy of the test that the file held before.
+    pub fn add_exported(&mut self, session: &Session, file: &str, flow: &Flow, kept: Option<&str>) {
         let voice = self.voice(session);
+        self.asides
+            .extend(kept.map(|copy| safe!("the test that it replaces is kept as {}", voice.path(copy.as_ref()))));
         let mut words = safe!("saved {}; npx playwright test runs it", voice.path(file.as_ref()));
         if !flow.secrets().is_empty() {
             words.push(safe!(", with {} in the environment", voice.names(flow.secrets())));

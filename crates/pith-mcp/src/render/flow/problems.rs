@@ -102,7 +102,11 @@ impl Voice<'_> {
             P::Rows { file, fault } => {
                 safe!("nothing was done: {} {}", self.path(file.as_ref()), self.rows_fault(fault))
             }
-            P::ResultsOverRows => "`filename` is for the results, and would replace the rows; give another".into(),
+            P::ResultsOverRows => "`filename` is the file to write, and would replace the rows; give another".into(),
+            P::NoStoringStep(file) => safe!(
+                "nothing was done: no step is known to store, so a dry run would do them all; if one stores, give it commits = true in {}, and otherwise run without dryRun",
+                self.path(file)
+            ),
             P::Busy => "nothing was done: another run is doing these rows; wait for its end".into(),
             P::BrokenJournal { file, line } => safe!(
                 "nothing was done: {}, line {}, is damaged or from a newer pith; restart:true sends every row again",
@@ -110,6 +114,9 @@ impl Voice<'_> {
                 line
             ),
 
+            P::LeavesFolder(param, number) => {
+                safe!("the value of {} in row {} leads out of its folder; correct it", name(param), number)
+            }
             P::NeedsPith(number) => safe!(
                 "the script of step {} uses pith.…, which Playwright lacks; save the flow with whole:false to export its actions",
                 number

@@ -1,7 +1,7 @@
 //! What became of the rows of a flow, and how a run that has stopped can go on.
 
 use pith_session::files::{FileError, Saved};
-use pith_session::{ActionError, Drift, Session};
+use pith_session::{ActionError, Drift, Event, Session};
 use pith_view::text::counted;
 use pith_view::{Budget, Safe, safe};
 
@@ -37,6 +37,8 @@ pub struct RowResult {
     pub is_held: bool,
     /// What was read for it, or why it did not pass.
     pub text: Safe,
+    /// What its fields have made of its values.
+    pub remarks: Safe,
 }
 
 /// How a run stands.
@@ -74,15 +76,20 @@ impl RowResult {
         safe!("{}{}", word, if self.is_earlier { " in an earlier run" } else { "" })
     }
 
+    /// Why it did not pass, and its remarks.
     fn reason(&self) -> Safe {
-        if self.text.is_empty() { "the run ended while it was being sent".into() } else { self.text.clone() }
+        let cause = match &self.text {
+            _ if self.has_passed() => Safe::default(),
+            text if text.is_empty() => "the run ended while it was being sent".into(),
+            text => text.clone(),
+        };
+        Safe::join([cause, self.remarks.clone()].into_iter().filter(|part| !part.is_empty()), "; ")
     }
 
     /// Its columns in a file of results.
     pub fn fields(&self) -> [(&'static str, String); 3] {
-        let reason = if self.has_passed() { Safe::default() } else { self.reason() };
         let read = if self.outcome == Outcome::Done { self.text.to_string() } else { String::new() };
-        [("result", self.word().into()), ("reason", reason.into_string()), ("read", read)]
+        [("result", self.word().into()), ("reason", self.reason().into_string()), ("read", read)]
     }
 }
 
@@ -110,12 +117,15 @@ impl Voice<'_> {
             Cause::NotSent(write) => Some(safe!("no {} {} was sent", name(&write.method), name(&write.route))),
             Cause::Elsewhere { route, wanted } => Some(safe!("it led to {}, not to {}", name(route), name(wanted))),
             Cause::NoDialog(words) => Some(safe!("no dialog asked {}", self.quoted(words, LONGEST_TEXT))),
+            Cause::NoOption(field) => {
+                Some(safe!("no option of {} matched, where the recording picked one", field.label).unmarked())
+            }
             Cause::NoTab => Some("no new tab opened".into()),
             Cause::Failed(error) => Some(self.explain(error).text().unmarked()),
             Cause::Threw(words) => Some(words.clone()),
             Cause::UnfitValue(param) => {
                 return safe!(
-                    "the value of {} is empty, names a secret, or would not stay text where it is put",
+                    "the value of {} is empty, names a secret, leaves its folder, or would not stay text where it is put",
                     name(param)
                 );
             }
@@ -123,6 +133,10 @@ impl Voice<'_> {
         let said = (!mishap.said.is_empty())
             .then(|| safe!("the page said {}", self.quoted(&mishap.said.join(" | "), LONGEST_REASON)));
         safe!("at step {}, {}", step + 1, Safe::join(cause.into_iter().chain(said), "; "))
+    }
+
+    pub fn remarks(self, events: &[Event]) -> Safe {
+        Safe::join(events.iter().map(|event| self.event(event).unmarked()), "; ")
     }
 
     pub fn dry_stop(self, step: usize) -> Safe {
@@ -136,7 +150,7 @@ impl Voice<'_> {
     /// The result of the last row that is over.
     pub fn row_progress(self, standing: &Standing) -> Safe {
         let Some(last) = standing.results.last() else { return Safe::default() };
-        let reason = if last.has_passed() { Safe::default() } else { safe!(": {}", last.reason()) };
+        let reason = if last.reason().is_empty() { Safe::default() } else { safe!(": {}", last.reason()) };
         let label = self.quoted(&last.label, LONGEST_TEXT / 2);
         safe!("row {} of {} ({}) {}{}", standing.results.len(), standing.total, label, last.words(), reason)
     }
@@ -188,6 +202,17 @@ impl Report {
         }
     }
 
+    /// A dry run has stopped before the step with this index, which is one of those that sign in.
+    pub fn note_dry_sign_in(&mut self, step: usize) {
+        let aside = safe!(
+            "the dry run stopped at step {}, which writes before signing in is over, and tried no later step; sign in first",
+            step + 1
+        );
+        if !self.asides.contains(&aside) {
+            self.asides.push(aside);
+        }
+    }
+
     pub fn note_repair(&mut self, session: &Session, name: &str, problem: Option<Problem>) {
         let voice = self.voice(session);
         self.asides.push(match problem {
@@ -196,12 +221,13 @@ impl Report {
         });
     }
 
-    /// The rows that did not pass, and then what the others have read since the last reply.
+    /// The rows that did not pass or have remarks, and then what the others have read since the last reply.
     fn add_rows(&mut self, session: &Session, standing: &Standing) {
         let voice = self.voice(session);
         let numbered = || (1_usize..).zip(standing.results);
-        let failed = numbered().filter(|(_, result)| !result.has_passed());
-        let mut lines: Vec<Safe> = failed
+        let is_new = |number: usize, result: &RowResult| number > standing.told && !result.remarks.is_empty();
+        let notable = numbered().filter(|(number, result)| !result.has_passed() || is_new(*number, result));
+        let mut lines: Vec<Safe> = notable
             .map(|(number, result)| {
                 safe!("{} {}: {}", voice.row(number, &result.label), result.words(), result.reason())
             })
@@ -235,13 +261,18 @@ impl Report {
             [only] if !standing.is_batch => {
                 let words = safe!("{}: {}", voice.inline(standing.name, LONGEST_TEXT), only.words());
                 (self.show, self.has_switched, self.has_read) = (Show::Change, true, only.outcome == Outcome::Done);
-                if only.outcome != Outcome::Done {
+                if only.outcome == Outcome::Ready {
+                    Safe::join(
+                        [safe!("{}: {}", words, only.text), only.reason()].into_iter().filter(|part| !part.is_empty()),
+                        "; ",
+                    )
+                } else if only.outcome != Outcome::Done {
                     safe!("{}: {}", words, only.reason())
                 } else {
                     if !only.text.is_empty() {
                         self.give(only.text.clone());
                     }
-                    words
+                    if only.remarks.is_empty() { words } else { safe!("{}; {}", words, only.remarks) }
                 }
             }
             _ => {
