@@ -26,6 +26,7 @@ install_programs() {
   npm ls --depth 0 >/dev/null 2>&1 || npm ci --silent
   npm ls --prefix tests/editing --depth 0 >/dev/null 2>&1 || npm ci --prefix tests/editing --silent
   npm ls --prefix tests/widgets --depth 0 >/dev/null 2>&1 || npm ci --prefix tests/widgets --silent
+  npm ls --prefix tests/vite --depth 0 >/dev/null 2>&1 || npm ci --prefix tests/vite --silent
 }
 
 # install_python REQUIREMENTS: puts them in an environment under target/, whose Python is then $PYTHON.

@@ -7,7 +7,8 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::Result;
+use crate::debugging::Rule;
+use crate::error::{Error, Result};
 use crate::keys::Key;
 use crate::options::{Cookie, Media, Viewport};
 use crate::state::{ContextState, PageState, Request, Watched};
@@ -91,10 +92,20 @@ pub trait Page: Send + Sync {
     async fn pdf(&self) -> Result<String>;
     /// Changes the screen's size.
     async fn set_viewport(&self, viewport: Viewport) -> Result<()>;
+    /// Gives the screen the size of its window again.
+    async fn clear_viewport(&self) -> Result<()>;
     /// Changes the emulated media.
     async fn set_media(&self, media: &Media) -> Result<()>;
     /// The body of a response.
     async fn response_body(&self, request: &Request) -> Result<Vec<u8>>;
+    /// The text of a script, by the session and the id that a stack gives for it.
+    async fn script_source(&self, _session: &str, _script: &str) -> Result<String> {
+        Err(Error::Unsupported("reading a script"))
+    }
+    /// For each element, the rules that match it and those around it: nearest first, and then strongest first.
+    async fn matching_rules(&self, _frame: &str, _elements: &[u32]) -> Result<Vec<Vec<Rule>>> {
+        Err(Error::Unsupported("listing CSS rules"))
+    }
     /// Closes it, without asking the page.
     async fn close(&self);
 }

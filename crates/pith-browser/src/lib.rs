@@ -6,6 +6,7 @@ mod bidi;
 mod cdp;
 mod connection;
 mod console_format;
+pub mod debugging;
 pub mod driver;
 mod error;
 pub mod find;

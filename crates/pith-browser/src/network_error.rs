@@ -32,6 +32,8 @@ pub enum NetworkErrorKind {
     UnsafePort,
     /// The page or the browser gave it up, or it had nothing to show.
     Aborted,
+    /// The browser kept the answer from the page. The code is the reason, and the value that it is about.
+    Cors,
     /// We gave it up after this long.
     NoAnswer(Duration),
     /// Anything else.

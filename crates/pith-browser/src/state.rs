@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use pith_view::text::head;
 use tokio::sync::watch;
 
+use crate::debugging::{Frame, HotUpdates, Origin, hot};
 use crate::driver::Page;
 use crate::network_error::NetworkError;
 use crate::route::Route;
@@ -28,6 +29,8 @@ const LONGEST_PAGE_ADDRESS: usize = 64 << 10;
 const MOST_ORIGINS: usize = 200;
 /// In bytes. Console messages and addresses are cut here, since a page can log a whole response.
 const LONGEST_TEXT: usize = 2000;
+/// The latest messages that are kept of a WebSocket.
+const MOST_SOCKET_MESSAGES: usize = 20;
 /// In bytes. A prompt's default is sent back as its answer, so it is kept longer than any reply shows it.
 const LONGEST_DIALOG_TEXT: usize = 20_000;
 
@@ -266,6 +269,12 @@ pub struct PageState {
     pub requests: VecDeque<Request>,
     /// How many it has made.
     pub requests_made: usize,
+    /// The addresses that we had its document fetch, which are left out of its logs.
+    pub own_requests: BTreeSet<String>,
+    /// The protocol's id for the socket to its development server.
+    pub server_socket: String,
+    /// What that server has changed.
+    pub hot: HotUpdates,
 }
 
 /// How severe a console message is, worst first.
@@ -295,6 +304,14 @@ pub struct Message {
     pub document: u64,
     /// The value of [`PageState::messages_logged`] when it last came.
     pub serial: u64,
+    /// The same when it first came, which tells it from every other.
+    pub first: u64,
+    /// The calls that led to it when it last came, innermost first.
+    pub stack: Vec<Frame>,
+    /// Where those were written, once that has been looked up.
+    pub origin: Option<Origin>,
+    /// It is the browser's own word of a request that failed.
+    pub is_about_request: bool,
 }
 
 /// What a request is for.
@@ -305,6 +322,7 @@ pub enum Resource {
     Xhr,
     Fetch,
     EventSource,
+    WebSocket,
     Script,
     Stylesheet,
     /// Anything that no code of ours tells apart, by the protocol's name for it: `image`, `font` and so on.
@@ -320,7 +338,15 @@ impl Default for Resource {
 impl Resource {
     /// The kind with this name, in lower case.
     pub(crate) fn named(name: &str) -> Self {
-        let known = [Self::Document, Self::Xhr, Self::Fetch, Self::EventSource, Self::Script, Self::Stylesheet];
+        let known = [
+            Self::Document,
+            Self::Xhr,
+            Self::Fetch,
+            Self::EventSource,
+            Self::WebSocket,
+            Self::Script,
+            Self::Stylesheet,
+        ];
         known.into_iter().find(|each| each.as_str() == name).unwrap_or_else(|| Self::Other(name.into()))
     }
 
@@ -331,6 +357,7 @@ impl Resource {
             Self::Xhr => "xhr",
             Self::Fetch => "fetch",
             Self::EventSource => "eventsource",
+            Self::WebSocket => "websocket",
             Self::Script => "script",
             Self::Stylesheet => "stylesheet",
             Self::Other(name) => name,
@@ -375,9 +402,48 @@ pub struct Request {
     pub routine: bool,
     /// It began while no action was being waited for.
     pub unprompted: bool,
+    /// When its last byte came, or its socket closed.
+    pub finished: Option<Instant>,
+    /// How many bytes came over the network for it.
+    pub bytes: Option<u64>,
+    /// The start of its answer, if it failed and that has been read.
+    pub answer: Option<String>,
+    /// What has passed over it, if it is a WebSocket whose messages the browser reports.
+    pub socket: Option<Socket>,
+}
+
+/// The messages of a WebSocket.
+#[derive(Clone, Debug, Default)]
+pub struct Socket {
+    /// How many the page has sent.
+    pub sent: usize,
+    /// How many it has received.
+    pub received: usize,
+    /// The latest, oldest first: whether each was sent, and its text unless it is binary.
+    pub latest: VecDeque<(bool, Option<String>)>,
+}
+
+impl Socket {
+    pub(crate) fn add(&mut self, is_sent: bool, text: Option<&str>) {
+        *if is_sent { &mut self.sent } else { &mut self.received } += 1;
+        if self.latest.len() >= MOST_SOCKET_MESSAGES {
+            self.latest.pop_front();
+        }
+        self.latest.push_back((is_sent, text.map(|text| head(text, LONGEST_TEXT).to_owned())));
+    }
 }
 
 impl Request {
+    /// How long it took until its last byte, or else until its answer began.
+    pub fn took(&self) -> Option<Duration> {
+        Some(self.finished.or(self.ended)?.saturating_duration_since(self.began?))
+    }
+
+    /// How long the page has had to wait for it, so far. A fetch whose body is a stream is not waited for to end.
+    pub fn waited(&self) -> Option<Duration> {
+        Some(self.ended.unwrap_or_else(Instant::now).saturating_duration_since(self.began?))
+    }
+
     /// Whether it counts as ended with its headers. A fetch whose body nothing reads never finishes; the hook in the
     /// page knows whether the body is being read.
     pub(crate) fn streams(&self, mime_type: &str) -> bool {
@@ -402,6 +468,8 @@ impl PageState {
         self.moved(url);
         self.documents += 1;
         (self.stage, self.chooser) = (Stage::Committed, None);
+        self.own_requests.clear();
+        self.hot.disconnect();
         let now = Instant::now();
         for request in self.requests.iter_mut().rev().take_while(|request| !request.main) {
             request.ended.get_or_insert(now);
@@ -424,6 +492,9 @@ impl PageState {
     pub fn log(&mut self, level: Level, text: &str, source: String, uncaught: bool) {
         self.messages_logged += 1;
         let serial = self.messages_logged;
+        if self.own_requests.iter().any(|own| source == *own || text.contains(own)) {
+            return;
+        }
         let (text, document) = (head(text, LONGEST_TEXT), self.documents);
         let same =
             |message: &&mut Message| message.level == level && message.document == document && message.text == text;
@@ -434,12 +505,39 @@ impl PageState {
         if self.console.len() >= MOST_MESSAGES {
             self.console_dropped += self.console.pop_front().map_or(0, |message| message.count);
         }
-        self.console.push_back(Message { level, text: text.into(), source, uncaught, count: 1, document, serial });
+        self.console.push_back(Message {
+            level,
+            text: text.into(),
+            source,
+            uncaught,
+            count: 1,
+            document,
+            serial,
+            first: serial,
+            stack: Vec::new(),
+            origin: None,
+            is_about_request: false,
+        });
+    }
+
+    /// Says more of the line that was just added to the console.
+    pub(crate) fn trace_last(&mut self, stack: Vec<Frame>, is_about_request: bool) {
+        let serial = self.messages_logged;
+        if let Some(message) = self.console.iter_mut().rev().take(MESSAGES_COMPARED).find(|it| it.serial == serial) {
+            message.is_about_request = is_about_request;
+            if message.stack != stack {
+                (message.stack, message.origin) = (stack, None);
+            }
+        }
     }
 
     /// Adds a request that has begun.
     pub fn requested(&mut self, mut request: Request) {
+        if !request.main && self.own_requests.contains(&request.url) {
+            return;
+        }
         request.url = head(&request.url, LONGEST_TEXT).to_owned();
+        hot::request_begins(self, &request);
         let routine = crate::polling::is_routine(self, &request);
         self.requests_made += 1;
         if self.requests.len() >= MOST_REQUESTS {

@@ -25,6 +25,7 @@ const TOOLS = {
   find: ['find', 'text'],
   read: ['read', 'target'],
   snapshot: ['snapshot', 'target'],
+  inspect: ['inspect', 'target'],
   screenshot: ['take_screenshot', 'target'],
   console: ['console_messages'],
   requests: ['network_requests', 'filter'],

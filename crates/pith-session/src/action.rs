@@ -69,6 +69,8 @@ pub enum Action {
     Highlight { target: Target, style: String },
     /// Remove an element's outline, or all.
     RemoveHighlight(Option<Target>),
+    /// Find what is wrong with the page, or how one element is laid out; at each of `widths`, if any are given.
+    Inspect { target: Option<Target>, widths: Vec<u32> },
     /// Take a picture.
     Screenshot(Screenshot),
     /// Save the page as a PDF.
@@ -83,6 +85,8 @@ pub enum Action {
     CloseBrowser,
     /// Read the console.
     Console,
+    /// Read what has come in the console since it was last read.
+    NewConsole,
     /// List the requests.
     Requests,
     /// Read one request, and with `response_body` its answer. A binary answer is saved.
@@ -310,6 +314,22 @@ pub struct Screenshot {
     pub device_pixels: bool,
     /// Where it goes.
     pub destination: PictureDestination,
+    /// The refs of its controls are drawn on it.
+    #[serde(default)]
+    pub draws_refs: bool,
+    /// It is compared with this one.
+    #[serde(default)]
+    pub compared_with: Option<EarlierPicture>,
+}
+
+/// A picture that was taken before.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EarlierPicture {
+    /// The tab's last.
+    Last,
+    /// The one in this file.
+    File(String),
 }
 
 /// A format of pictures.
@@ -453,7 +473,7 @@ impl Action {
             | Self::Highlight { target, .. }
             | Self::SuggestLocator(target) => Some(target),
             Self::Assert(Assertion::ListShows { target, .. } | Assertion::Holds { target, .. }) => Some(target),
-            Self::Evaluate { target, .. } | Self::Look { target, .. } => target.as_mut(),
+            Self::Evaluate { target, .. } | Self::Look { target, .. } | Self::Inspect { target, .. } => target.as_mut(),
             Self::Read(read) => read.target.as_mut(),
             Self::Screenshot(screenshot) => screenshot.target.as_mut(),
             Self::Call(call) => call.elements.as_mut().map(|(target, _)| target),

@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use crate::TabSummary;
 use crate::files::{FileError, Saved};
+use crate::inspection::{Annotations, ElementAtWidth, Inspection};
 
 /// The result of an action that reads.
 #[allow(missing_docs, reason = "the fields are what their variants describe")]
@@ -49,7 +50,11 @@ pub enum Data {
     /// The most stable locator for an element.
     Locator(Locator),
     /// A picture, and its file or why it has none.
-    Picture { picture: Picture, bytes: usize, file: Result<Saved, FileError> },
+    Picture { picture: Picture, bytes: usize, file: Result<Saved, FileError>, annotations: Annotations },
+    /// What is wrong with the page.
+    Inspection(Box<Inspection>),
+    /// How an element of this page is laid out.
+    Element { tree: Arc<Tree>, at_widths: Vec<ElementAtWidth> },
     /// The open tabs.
     Tabs(Vec<TabSummary>),
     /// A tab's console.
@@ -232,4 +237,6 @@ pub struct Log<T> {
     pub document: u64,
     /// How many older entries are no longer kept.
     pub dropped: usize,
+    /// How many entries are left out because they have been read.
+    pub already_read: usize,
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use pith_browser::debugging::TraceSummary;
 use pith_browser::driver::Point;
 use pith_browser::locator::Locator;
 use pith_browser::options::Media;
@@ -146,7 +147,7 @@ pub enum Performed {
     /// Started a trace.
     StartedTrace,
     /// Ended the trace and saved it.
-    SavedTrace(Saved),
+    SavedTrace { file: Saved, summary: TraceSummary },
     /// Saved the page as a PDF.
     SavedPdf(Saved),
 }

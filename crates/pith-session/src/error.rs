@@ -131,6 +131,10 @@ pub enum ActionError {
     TooManyRoutes(usize),
     /// No trace is running.
     NoTrace,
+    /// The tab has had no screenshot to compare with.
+    NoEarlierPicture,
+    /// The file to compare with is no picture.
+    NotAPicture,
 }
 
 /// One of several elements that a locator matches.

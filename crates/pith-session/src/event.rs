@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use pith_browser::debugging::Origin;
 use pith_browser::state::{Dialog, Notice};
 use pith_browser::tab::{PageMessage, Settled};
 use pith_browser::{Error, NetworkError};
 
 use crate::data::Gap;
 use crate::files::{FileError, Saved};
+use crate::inspection::HotUpdate;
 use crate::pdf::PdfError;
 use crate::{Element, TabSummary};
 
@@ -16,9 +18,18 @@ use crate::{Element, TabSummary};
 #[allow(missing_docs, reason = "the fields are what their variants describe")]
 pub enum Event {
     /// A request was answered with an error, or not at all. `is_page` if it was for the page itself.
-    RequestFailed { method: String, url: String, is_page: bool, failure: Result<(u16, String), NetworkError> },
+    RequestFailed {
+        method: String,
+        url: String,
+        is_page: bool,
+        failure: Result<(u16, String), NetworkError>,
+        number: usize,
+        answer: String,
+    },
     /// A script threw, and nothing caught it.
-    ScriptError(String),
+    ScriptError { message: String, origin: Option<Origin> },
+    /// A development server has changed the page.
+    HotUpdate(HotUpdate),
     /// The page answered an action with an alert, a toast or a field's error.
     Message(PageMessage),
     /// The default list refused so many requests.

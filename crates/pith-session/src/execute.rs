@@ -19,6 +19,7 @@ impl Session {
         let deadline = self.call.deadline.into();
         let outcome = tokio::time::timeout_at(deadline, Box::pin(self.dispatch(action))).await;
         let _ = tokio::time::timeout_at(deadline, Box::pin(self.learn_from_keys())).await;
+        let _ = tokio::time::timeout_at(deadline, Box::pin(self.find_causes(|message| message.uncaught))).await;
         self.hand_out(outcome)
     }
 
@@ -71,6 +72,7 @@ impl Session {
     }
 
     async fn dispatch(&mut self, action: &Action) -> Outcome<Option<Data>> {
+        Box::pin(self.follow_hot_update(action)).await;
         if action.may_commit() {
             self.prepare_to_commit().await?;
         }
@@ -116,7 +118,11 @@ impl Session {
             Action::Outline { target, controls } => return self.outline(target, *controls).await.map(Some),
             Action::SuggestLocator(target) => return self.suggest_locator(target).await.map(Some),
             Action::Screenshot(screenshot) => return self.screenshot(screenshot).await.map(Some),
-            Action::Console => return self.console().await.map(Some),
+            Action::Inspect { target, widths } => {
+                return Box::pin(self.inspect(target.as_ref(), widths)).await.map(Some);
+            }
+            Action::Console => return self.console(false).await.map(Some),
+            Action::NewConsole => return self.console(true).await.map(Some),
             Action::Requests => return self.requests().await.map(Some),
             Action::Request { number, response_body, filename } => {
                 return self.request(*number, *response_body, filename.as_deref()).await.map(Some);
@@ -175,6 +181,7 @@ impl Session {
             self.note_writes(tab, since, document);
         }
         self.events.extend(tab.take_messages().into_iter().map(Event::Message));
+        Box::pin(self.find_causes(|message| message.uncaught)).await;
         // Another tab may become current, and only the current one's logs are read.
         self.read_logs();
         self.follow_popups(tab).await;

@@ -37,7 +37,7 @@ impl Cursor {
         }
         for message in state.console.iter().filter(|message| message.serial > self.messages_logged) {
             if message.uncaught {
-                events.push(Event::ScriptError(message.text.clone()));
+                events.push(Event::ScriptError { message: message.text.clone(), origin: message.origin.clone() });
             }
         }
         if state.trackers_blocked > self.trackers_blocked {
@@ -84,6 +84,8 @@ fn failure_of(request: &Request) -> Option<Event> {
         url: request.url.clone(),
         is_page: request.main,
         failure,
+        number: request.number,
+        answer: request.answer.clone().unwrap_or_default(),
     })
 }
 

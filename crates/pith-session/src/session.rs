@@ -74,6 +74,8 @@ pub(crate) struct Call {
     pub first_look: Option<Arc<Tree>>,
     /// Captures carry boxes.
     pub boxes: bool,
+    /// Its first action has begun.
+    pub has_begun: bool,
     /// See [`crate::Action::only_looks`].
     pub only_looks: bool,
     /// The number of the document that the last input went to.
@@ -124,6 +126,7 @@ impl Call {
             last_look: None,
             first_look: None,
             boxes: config.boxes,
+            has_begun: false,
             only_looks: false,
             document_at_input: 0,
             settled: Settled::Quiet,

@@ -11,6 +11,7 @@ use pith_view::tree::{Key, Tree};
 use tokio::sync::oneshot;
 
 use crate::browsers::{FROZEN, unless_frozen};
+use crate::development::Told;
 use crate::elements::LastField;
 use crate::observe::Cursor;
 use crate::pdf::ShownPdf;
@@ -23,6 +24,7 @@ pub(crate) struct OpenTab {
     pub seen: Option<Arc<Tree>>,
     /// How far its logs have been turned into events.
     pub cursor: Cursor,
+    pub told: Told,
     pub viewport: Viewport,
     pub media: Media,
     /// The client has chosen it, so it may be navigated even if it is someone else's.
@@ -240,6 +242,7 @@ impl Session {
             tab: Arc::new(Tab::new(page, options.clone(), self.secrets.clone())),
             seen: None,
             cursor: Cursor::default(),
+            told: Told::default(),
             viewport: pages.viewport.unwrap_or_default(),
             media: pages.media.clone(),
             chosen: false,

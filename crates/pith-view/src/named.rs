@@ -270,6 +270,11 @@ pub fn describe_record(tree: &Tree, control: Key) -> Option<Safe> {
     crate::identity::record_name(&tree.root.path_to(control)?)
 }
 
+/// The mark for an element's ref.
+pub fn reference(key: Key) -> Safe {
+    Safe::vouched(crate::handles::Mark::Ref(key).to_string())
+}
+
 /// An element in a few words: `button "Save"`.
 pub fn describe(node: &Node) -> Safe {
     let container = !node.is_control() && node.size() > LARGEST_NAMED_BY_TEXT;

@@ -139,6 +139,14 @@ impl Viewer {
         self.handles.entries.get(&self.number_in(handle)?)?.told.as_ref().map(|told| told.page)
     }
 
+    /// The element that a ref was given for, whatever has become of it.
+    pub fn element_of(&self, handle: &str) -> Option<Key> {
+        match self.meaning(handle) {
+            Ok((_, Meaning::Element(key))) => Some(key),
+            _ => None,
+        }
+    }
+
     /// The element that a ref means, if it is still what the reader was told.
     pub fn resolve<'a>(&mut self, tree: &'a Tree, handle: &str) -> Result<&'a Node, Stale> {
         let (number, meaning) = self.meaning(handle)?;

@@ -30,6 +30,7 @@ import {
 } from '../track/records.js';
 import { writeNode } from './capture-node.js';
 import { answersClicks, drawnRole, isDrawnAsSwitch, isHeardMember } from './clicks.js';
+import { writeErrorOverlay } from './overlay.js';
 import { seenContext } from './presence.js';
 import { noteSuspect } from './suspects.js';
 import { LARGE, sweep, sweepScreen, sweepStyledWords } from './sweep.js';
@@ -205,6 +206,7 @@ function writeElement(entry, context, afresh) {
   if (has & (Has.ROLE | Has.ARIA | Has.HANDLE) || !kind.phrasing || !entry.drawn || entry.state) walk.namers++;
   if (inner < 0) return;
   if (tag === 'br') return addBreak(context);
+  if ((kind.custom || tag === 'iframe') && writeErrorOverlay(entry, context)) return;
   if (entry.floats) walk.floaters++;
   const invisible = inner & In.INVISIBLE;
   let role = invisible ? '' : roleInContext(viewRole(el, tag, has), el, context);

@@ -141,14 +141,14 @@ function showsPaint(style, opacity) {
 }
 
 /** Whether a stroke or a shadow draws the letters. @param {CSSStyleDeclaration} style @param {Colour | null} background */
-function hasOutline(style, background) {
+export function hasOutline(style, background) {
   const colours = [...(style.textShadow.match(/[a-z]+\([^)]*\)/g) ?? [])];
   if (parseFloat(style.webkitTextStrokeWidth) > 0) colours.push(style.webkitTextStrokeColor);
   return colours.some((colour) => standsOut(colourOf(colour), 1, background));
 }
 
 /** Whether the letters are filled with a background, as gradient text is. @param {Element} el @returns {boolean} */
-function isCutFromBackground(el) {
+export function isCutFromBackground(el) {
   for (let at = /** @type {Element | null} */ (el); at; at = parentOf(at)) {
     const style = getComputedStyle(at);
     if (!style.backgroundClip.includes('text')) continue;

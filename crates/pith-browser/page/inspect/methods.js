@@ -23,6 +23,7 @@ import {
 } from './inspect.js';
 import './parts.js';
 import './pdf.js';
+import './audit/methods.js';
 import './properties.js';
 import { suggestLocator, suggestWith } from './suggest.js';
 import './text-part.js';

@@ -168,21 +168,21 @@ function isCovered(el, x, y) {
   return false;
 }
 
-/** @param {Element} el @returns {boolean} */
-function isOpaque(el) {
+/** @param {Element} el @param {number} least The opacity that counts. @returns {boolean} */
+export function isOpaque(el, least = OPAQUE) {
   const style = getComputedStyle(el);
   const gradientColours = style.backgroundImage.includes('gradient(')
     ? style.backgroundImage.match(/rgba?\([^)]*\)/g)
     : null;
   const isFilled =
     /^(img|video)$/.test(tagOf(el)) ||
-    colourOf(style.backgroundColor)[3] >= OPAQUE ||
-    gradientColours?.every((colour) => colourOf(colour)[3] >= OPAQUE);
+    colourOf(style.backgroundColor)[3] >= least ||
+    gradientColours?.every((colour) => colourOf(colour)[3] >= least);
   if (!isFilled || style.mixBlendMode !== 'normal') return false;
   let opacity = 1;
   for (let at = /** @type {Element | null} */ (el); at; at = parentOf(at))
     opacity *= Number(getComputedStyle(at).opacity);
-  return opacity >= OPAQUE;
+  return opacity >= least;
 }
 
 /** Runs a test while elements that let the pointer through are hit too. @param {() => boolean} test @returns {boolean} */

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::connection::text;
 use crate::console_format;
+use crate::debugging::stack;
 use crate::state::{Level, PageState};
 
 pub fn logged(state: &mut PageState, entry: &Value) {
@@ -26,6 +27,7 @@ pub fn logged(state: &mut PageState, entry: &Value) {
     });
     let uncaught = entry["type"] == "javascript" && is_exception(text(&entry["text"]));
     state.log(level, shown.as_deref().unwrap_or(text(&entry["text"])), source, uncaught);
+    state.trace_last(stack::frames_of(&entry["stackTrace"], ""), false);
 }
 
 /// Firefox reports its own complaints, such as a policy's refusals, in the same way as exceptions. An exception starts

@@ -151,6 +151,9 @@ fn answered(request: &mut Request, method: &str, params: &Value) {
         request.status = Some((status as u16, text(&response["statusText"]).into()));
         request.response_headers = kept(&response["headers"]);
     }
+    if method == "network.responseCompleted" {
+        (request.finished, request.bytes) = (Some(Instant::now()), response["bytesReceived"].as_u64());
+    }
     if let Some(said) = params["errorText"].as_str() {
         request.failure.get_or_insert_with(|| failure(said));
     }

@@ -240,6 +240,10 @@ impl Page for BidiPage {
         self.command("setViewport", metrics(viewport)).await.map(drop)
     }
 
+    async fn clear_viewport(&self) -> Result<()> {
+        self.command("setViewport", json!({"viewport": null, "devicePixelRatio": null})).await.map(drop)
+    }
+
     async fn set_media(&self, _: &Media) -> Result<()> {
         Err(Error::Unsupported("changing the emulated media"))
     }

@@ -5,10 +5,11 @@ use std::time::Instant;
 use pith_view::text::head;
 use serde_json::Value;
 
-use super::intercept;
 use super::page::CdpPage;
+use super::{intercept, traffic};
 use crate::connection::{Session, text};
 use crate::console_format;
+use crate::debugging::stack;
 use crate::driver::{Context, Page};
 use crate::network_error::{NetworkError, NetworkErrorKind};
 use crate::state::{Dialog, End, Level, PageState, Request, Resource, Stage};
@@ -55,8 +56,12 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         "Input.dragIntercepted" => page.dragged.update(|dragged| *dragged = Some(params["data"].clone())),
         "Fetch.requestPaused" => intercept::judge(session, &page.options, Some(page), params),
         "Fetch.authRequired" => intercept::sign_in(session, page, params),
-        "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
-            state.update(|state| logged(state, params))
+        "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => state.update(|state| {
+            logged(state, params);
+            traced(state, session, params);
+        }),
+        "CSS.styleSheetAdded" => {
+            page.sheets.lock().insert(text(&params["header"]["styleSheetId"]).into(), params["header"].clone());
         }
         "Network.requestWillBeSent" if text(&params["request"]["url"]).starts_with("http") => {
             state.update(|state| requested(state, session, main, params));
@@ -66,6 +71,7 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         }
         _ => {}
     }
+    traffic::hear(page, method, params);
 }
 
 /// Whether the browser would offer an address to another program.
@@ -162,10 +168,32 @@ fn logged(state: &mut PageState, params: &Value) {
     }
 }
 
+/// Notes the calls that led to a message. An error that is logged was made elsewhere, and that place says more.
+fn traced(state: &mut PageState, session: &Session, params: &Value) {
+    let event = params.get("exceptionDetails").or(params.get("entry")).unwrap_or(params);
+    let values = params["args"].as_array().into_iter().flatten().chain([&event["exception"]]);
+    let error = values.filter(|value| value["subtype"] == "error").map(|error| text(&error["description"])).next();
+    let (reported, made) =
+        (stack::frames_of(&event["stackTrace"], &session.id), stack::frames_in(error.unwrap_or_default()));
+    let is_same_start = reported.first().zip(made.first()).is_some_and(|(a, b)| (&a.url, a.line) == (&b.url, b.line));
+    let mut frames = if made.is_empty() || is_same_start { reported } else { made };
+    if frames.is_empty() && params.get("exceptionDetails").is_some() {
+        // A script that cannot be parsed has a place and no stack.
+        frames = stack::frames_of(&serde_json::json!({"callFrames": [event]}), &session.id);
+    }
+    let is_about_request =
+        event["source"] == "network" || event["category"] == "cors" || event["networkRequestId"].is_string();
+    state.trace_last(frames, is_about_request);
+}
+
 /// What an exception says, without its stack.
 pub fn thrown(details: &Value) -> String {
     let said = details.get("exception").map_or_else(|| text(&details["text"]).to_owned(), shown);
-    said.split("\n    at ").next().unwrap_or_default().to_owned()
+    without_stack(&said).to_owned()
+}
+
+fn without_stack(said: &str) -> &str {
+    said.split("\n    at ").next().unwrap_or_default()
 }
 
 /// A remote value as a console shows it.
@@ -187,6 +215,7 @@ fn shown(value: &Value) -> String {
     }
     match (value.get("value"), value["description"].as_str()) {
         (Some(Value::String(text)), _) => text.clone(),
+        (_, Some(description)) if value["subtype"] == "error" => without_stack(description).into(),
         (_, Some(description)) => description.into(),
         (Some(other), _) => other.to_string(),
         (None, None) => text(&value["type"]).into(),

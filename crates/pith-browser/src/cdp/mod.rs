@@ -8,6 +8,8 @@ mod input;
 mod intercept;
 mod page;
 mod setup;
+mod sources;
+mod traffic;
 mod worlds;
 
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! A tab.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
@@ -15,11 +16,15 @@ use super::input::Hands;
 use super::worlds::Worlds;
 use super::{intercept, setup};
 use crate::connection::{Session, present, text};
+use crate::debugging::Rule;
 use crate::driver::{Context, Input, Page, Point, Shot};
 use crate::error::{Error, Result};
 use crate::options::{Media, Options, Remote, Viewport};
-use crate::state::{End, PageState, Request, Watched};
+use crate::state::{End, PageState, Request, Resource, Watched};
 use crate::{script, stand_in};
+
+/// A short body has come within this long of its headers.
+const BODY_FOLLOWS: std::time::Duration = std::time::Duration::from_millis(60);
 
 pub struct CdpPage {
     pub session: Session,
@@ -41,11 +46,17 @@ pub struct CdpPage {
     pub may_have_prompt: AtomicBool,
     /// The last request for a password.
     pub challenged: Mutex<String>,
+    /// The headers of its stylesheets by their ids, as of the last time that rules were asked for.
+    pub sheets: Mutex<HashMap<String, Value>>,
 }
 
 /// The bytes of a text that may be in base64.
 pub fn bytes_of(data: &Value, encoded: &Value) -> Vec<u8> {
     if *encoded == true { BASE64_STANDARD.decode(text(data)).unwrap_or_default() } else { text(data).into() }
+}
+
+fn has_finished(state: &PageState, number: usize) -> bool {
+    state.requests.iter().any(|request| request.number == number && request.finished.is_some())
 }
 
 impl CdpPage {
@@ -73,6 +84,7 @@ impl CdpPage {
             dragged: Watched::default(),
             may_have_prompt: AtomicBool::new(false),
             challenged: Mutex::default(),
+            sheets: Mutex::default(),
         })
     }
 
@@ -276,15 +288,36 @@ impl Page for CdpPage {
         self.session.send("Emulation.setDeviceMetricsOverride", setup::metrics(viewport)).await.map(drop)
     }
 
+    async fn clear_viewport(&self) -> Result<()> {
+        self.session.send("Emulation.clearDeviceMetricsOverride", json!({})).await.map(drop)
+    }
+
     async fn set_media(&self, media: &Media) -> Result<()> {
         self.sessions().iter().for_each(|session| session.tell("Emulation.setEmulatedMedia", setup::media(media)));
         self.session.send("Emulation.setEmulatedMedia", setup::media(media)).await.map(drop)
     }
 
     async fn response_body(&self, request: &Request) -> Result<Vec<u8>> {
-        let answer =
-            self.session.of(&request.holder).send("Network.getResponseBody", json!({"requestId": request.id})).await?;
+        let (session, id) = (self.session.of(&request.holder), json!({"requestId": request.id}));
+        let time_left = BODY_FOLLOWS.saturating_sub(request.ended.map(|at| at.elapsed()).unwrap_or_default());
+        // A fetch whose body nothing reads never finishes, and then only what has come so far can be had.
+        if request.kind == Resource::Fetch
+            && request.finished.is_none()
+            && !self.state.holds_within(time_left, |state| has_finished(state, request.number)).await
+            && let Ok(streamed) = session.send("Network.streamResourceContent", id.clone()).await
+        {
+            return Ok(bytes_of(&streamed["bufferedData"], &true.into()));
+        }
+        let answer = session.send("Network.getResponseBody", id).await?;
         Ok(bytes_of(&answer["body"], &answer["base64Encoded"]))
+    }
+
+    async fn script_source(&self, session: &str, script: &str) -> Result<String> {
+        self.source_of(session, script).await
+    }
+
+    async fn matching_rules(&self, frame: &str, elements: &[u32]) -> Result<Vec<Vec<Rule>>> {
+        self.rules_matching(frame, elements).await
     }
 
     async fn close(&self) {

@@ -1,10 +1,14 @@
 //! Working a tab, whatever its protocol: looking, going places, acting and waiting.
 
+mod annotate;
+mod audit;
 mod capture;
+mod causes;
 mod choose;
 mod drag;
 mod fill;
 mod gestures;
+mod hot;
 mod inspect;
 mod leave;
 mod list;
@@ -36,6 +40,10 @@ use pith_view::tree::{Key, Node};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use annotate::{Difference, Region};
+pub use audit::{
+    Audit, Blame, Contrast, Finding, FindingKind, Hidden, Layout, LoadTimes, Loading, Mention, Trial, WhyHidden,
+};
 pub use capture::CaptureOptions;
 pub use choose::Choice;
 pub use drag::{Carried, Goal};
@@ -96,6 +104,7 @@ struct Memory {
     /// What was done with the pointer and the keyboard, while that is being recorded.
     gestures: Option<Vec<Gesture>>,
     messages: messages::Messages,
+    maps: causes::Maps,
 }
 
 #[derive(Clone)]

@@ -33,6 +33,8 @@ pub struct Picture {
     pub format: &'static str,
     /// Its bytes, in base64.
     pub base64: String,
+    /// Its x, y, width and height in the document, in CSS pixels.
+    pub area: [f64; 4],
     /// Its pixels to a CSS pixel.
     pub scale: f64,
     /// The subject is taller than this many CSS pixels, where the picture stops.
@@ -90,7 +92,7 @@ impl Tab {
             let base64 = self.within(self.patience() * TIME_LIMIT_FACTOR, self.page.screenshot(&shot)).await?;
             if !for_model || base64.len() <= MOST_BYTES {
                 let cut_at = (height > tallest).then_some(tallest as u32);
-                return Ok(Picture { format: shot.format, base64, scale: shot.scale * page.scale, cut_at });
+                return Ok(Picture { format: shot.format, base64, area, scale: shot.scale * page.scale, cut_at });
             }
             shot = if shot.format == "png" {
                 Shot { format: "jpeg", ..shot }

@@ -181,7 +181,7 @@ pub fn judge(step: &Step, observed: &Observed) -> Option<Mishap> {
         return mishap(answered(sent), !is_refused, !is_refused);
     }
     for event in observed.events {
-        let Event::RequestFailed { method, url, is_page, failure } = event else { continue };
+        let Event::RequestFailed { method, url, is_page, failure, .. } = event else { continue };
         let status = failure.as_ref().ok().map(|(status, _)| *status);
         let is_own_write = match step.verb {
             Verb::Script => method != "GET",

@@ -251,7 +251,7 @@ impl Script<'_> {
             P::SetOffline(offline) => self.call(format!("page.context().setOffline({offline})")),
             // These prepare or observe the browser, which a test does in its own way.
             P::Highlighted(_) | P::RemovedHighlight | P::ClosedBrowser { .. } | P::StartedTrace => {}
-            P::SavedTrace(_) | P::SavedPdf(_) | P::SavedState { .. } | P::RestoredState { .. } => {}
+            P::SavedTrace { .. } | P::SavedPdf(_) | P::SavedState { .. } | P::RestoredState { .. } => {}
             P::SetCookie(_) | P::RemovedCookies(_) | P::SetKey | P::RemovedKey { .. } | P::ClearedStorage => {}
             P::AddedRoute | P::RemovedRoutes(_) => {}
         }

@@ -180,6 +180,10 @@ impl Voice<'_> {
             E::TooManyRoutes(most) => {
                 say(safe!("{} routes is the limit", most), self.advice("remove some with browser_unroute"))
             }
+            E::NoEarlierPicture => {
+                say("this tab has had no screenshot yet", "take one without `compare`, or name a file")
+            }
+            E::NotAPicture => say("the file to compare with is no picture", "name one that a screenshot saved"),
             E::NoTrace => say("no trace is running", self.advice("start one with browser_start_tracing")),
         }
     }
@@ -259,6 +263,7 @@ impl Voice<'_> {
     pub(super) fn network_error(self, error: &NetworkError) -> Safe {
         match error.kind {
             NetworkErrorKind::NoAnswer(waited) => safe!("no answer in {} ms", waited.as_millis()),
+            NetworkErrorKind::Cors => self.cors(&error.code),
             _ => self.inline(&error.code, 80),
         }
     }
@@ -283,7 +288,7 @@ impl Voice<'_> {
             Kind::Proxy => ("the proxy server does not answer", "check --proxy-server"),
             Kind::UnsafePort => ("browsers refuse that port", "use another"),
             Kind::Aborted => ("it sent nothing to show, and the page stays as it was", ""),
-            Kind::NoAnswer(_) | Kind::Other => ("check the address, or try again later", ""),
+            Kind::NoAnswer(_) | Kind::Cors | Kind::Other => ("check the address, or try again later", ""),
         };
         say(safe!("cannot load {} ({}): {}", self.inline(url, 150), self.network_error(error), meaning), advice)
     }

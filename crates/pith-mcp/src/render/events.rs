@@ -36,6 +36,8 @@ struct Line {
     words: Safe,
     steps: Vec<usize>,
     family: Option<Family>,
+    /// The number of the latest request that it is about.
+    request: Option<usize>,
 }
 
 impl Line {
@@ -71,14 +73,24 @@ impl Voice<'_> {
                 // What the reply says of the page has it.
                 Event::Message(message) if !message.is_gone => continue,
                 Event::RequestFailed { is_page: false, .. } => Some(Family::FailedRequests),
-                Event::ScriptError(_) => Some(Family::ScriptErrors),
+                Event::ScriptError { .. } => Some(Family::ScriptErrors),
                 _ => None,
             };
             let words = self.event(event);
+            let request = match event {
+                Event::RequestFailed { is_page: false, number, .. } if self.has_refs() => Some(*number),
+                _ => None,
+            };
             match lines.iter_mut().find(|line| line.words == words) {
-                Some(line) => line.steps.extend(step.filter(|step| !line.steps.contains(step))),
-                None => lines.push(Line { words, steps: Vec::from_iter(*step), family }),
+                Some(line) => {
+                    line.steps.extend(step.filter(|step| !line.steps.contains(step)));
+                    line.request = request;
+                }
+                None => lines.push(Line { words, steps: Vec::from_iter(*step), family, request }),
             }
+        }
+        for line in &mut lines {
+            line.words.push(line.request.map(|number| safe!(" (request {})", number)).unwrap_or_default());
         }
         self.count_the_rest(&mut lines, Family::FailedRequests);
         self.count_the_rest(&mut lines, Family::ScriptErrors);
@@ -114,7 +126,7 @@ impl Voice<'_> {
 
     pub(super) fn event(self, event: &Event) -> Safe {
         match event {
-            Event::RequestFailed { method, url, is_page, failure } => {
+            Event::RequestFailed { method, url, is_page, failure, answer, .. } => {
                 let failure = match failure {
                     Ok((status, words)) => self.inline(&format!("HTTP {status} {words}"), 50),
                     Err(error) => self.network_error(error),
@@ -122,11 +134,12 @@ impl Voice<'_> {
                 if *is_page {
                     safe!("{} for this page; check the address, or go back", failure)
                 } else {
-                    safe!("{} for {}", failure, self.request_name(method, url))
+                    safe!("{} for {}{}", failure, self.request_name(method, url), self.answer(answer))
                 }
             }
             Event::Message(message) => safe!("the page said {}", self.quoted(&message.text, LONGEST_MESSAGE)),
-            Event::ScriptError(message) => safe!("script error: {}", self.inline(message, 140)),
+            Event::ScriptError { message, origin } => safe!("script error: {}", self.script_error(message, origin.as_ref())),
+            Event::HotUpdate(update) => self.hot_update(update),
             Event::TrackersBlocked(count) => advised(
                 safe!("blocked {}", counted(*count, "tracker request")),
                 self.by_tools("browser_navigate with trackers:true allows them", "--no-block-trackers allows them"),
@@ -252,7 +265,14 @@ mod tests {
         let failure = Ok((422, String::new()));
         Notice {
             step: Some(step),
-            event: Event::RequestFailed { method: "POST".into(), url: path.into(), is_page: false, failure },
+            event: Event::RequestFailed {
+                method: "POST".into(),
+                url: path.into(),
+                is_page: false,
+                failure,
+                number: step + 10,
+                answer: String::new(),
+            },
         }
     }
 
@@ -260,15 +280,14 @@ mod tests {
     fn equal_failures_are_one_line_that_names_each_step() {
         assert_eq!(
             lines(&[refused(3, "/a"), refused(3, "/a"), refused(7, "/a?b")]),
-            ["steps 3, 7: HTTP 422 for POST /a"]
+            ["steps 3, 7: HTTP 422 for POST /a (request 17)"]
         );
     }
 
     #[test]
     fn failures_past_the_limit_are_counted_with_their_steps() {
         let notices: Vec<Notice> = (1..=10).map(|step| refused(step, &format!("/{step}"))).collect();
-        let last =
-            "step 7: HTTP 422 for POST /7, and 3 more failed requests in steps 8, 9, 10 (browser_network_requests)";
+        let last = "step 7: HTTP 422 for POST /7 (request 17), and 3 more failed requests in steps 8, 9, 10 (browser_network_requests)";
         assert_eq!(lines(&notices).last().unwrap(), last);
     }
 }

@@ -4,12 +4,14 @@
 //! locator tools answer in JSON instead, which [`json`] writes.
 
 mod advice;
+mod causes;
 mod code;
 mod element_errors;
 mod errors;
 mod events;
 mod flow;
 mod gaps;
+mod inspection;
 pub mod json;
 mod listings;
 mod logs;

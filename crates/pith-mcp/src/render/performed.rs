@@ -132,9 +132,10 @@ impl Voice<'_> {
             P::RemovedRoutes(count) => Result(safe!("removed {}", counted(*count, "route"))),
             P::SetOffline(offline) => Result(if *offline { "offline" } else { "online" }.into()),
             P::StartedTrace => Result("tracing; browser_stop_tracing saves it".into()),
-            P::SavedTrace(file) => Result(safe!(
-                "{}; open it in the Performance panel of Chrome DevTools, or in Perfetto",
-                self.saved(file)
+            P::SavedTrace { file, summary } => Result(safe!(
+                "{}; open it in the Performance panel of Chrome DevTools, or in Perfetto\n{}",
+                self.saved(file),
+                self.trace_summary(summary)
             )),
             P::SavedPdf(file) => Result(self.saved(file)),
         }

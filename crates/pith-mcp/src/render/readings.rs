@@ -55,7 +55,15 @@ impl Report {
             Data::Evaluated(Evaluated::OpenedDialog) => self.give("no result yet: it opened a dialog"),
             Data::Waited(time) => self.confirm(safe!("waited {:.1} s", time.as_secs_f64())),
             Data::Locator(locator) => self.give(Safe::block(&locator.to_typescript())),
-            Data::Picture { picture, file, .. } => self.add_picture(session, style, picture, &file),
+            Data::Picture { picture, file, annotations, .. } => {
+                self.add_picture(session, style, picture, &file);
+                let words = voice.annotations(&annotations);
+                self.outputs.extend(annotations.tree.map(|tree| Output::Findings(words, tree)));
+            }
+            Data::Inspection(found) => self.outputs.push(Output::Findings(voice.inspection(&found), found.tree)),
+            Data::Element { tree, at_widths } => {
+                self.outputs.push(Output::Findings(voice.element_at_widths(&at_widths, &tree.url), tree));
+            }
             Data::Tabs(tabs) => self.give(voice.tabs(&tabs)),
             Data::Cookies(cookies) => self.give(voice.cookies(&cookies)),
             Data::StorageEntries(entries) => self.give(voice.storage_entries(&entries)),

@@ -11,6 +11,7 @@ use pith_view::tree::Tree;
 use pith_view::{Budget, Change, Look, Room, Safe, safe};
 
 use super::Notice;
+use super::inspection::INSPECTION_TOKENS;
 use super::report::{Output, Report, Show};
 use crate::mcp::ToolResult;
 use crate::settings::Images;
@@ -139,6 +140,9 @@ impl Report {
         match output {
             Output::Text(text, tree) => session.viewer.fit(tree.as_deref(), &secrets.hide_in(&text), budget),
             Output::Brief(text, tokens) => session.viewer.fit(None, &secrets.hide_in(&text), unless_asked(tokens)),
+            Output::Findings(text, tree) => {
+                session.viewer.fit(Some(&tree), &secrets.hide_in(&text), unless_asked(INSPECTION_TOKENS))
+            }
             Output::Fold(handle, tree) => match session.viewer.open(tree.as_deref(), &handle, budget) {
                 Ok(text) => text,
                 Err(stale) => self.voice(session).stale(&stale).text(),

@@ -35,6 +35,8 @@ pub(super) enum Output {
     Text(Safe, Option<Arc<Tree>>),
     /// Text that is held to so many tokens unless more are asked for.
     Brief(Safe, usize),
+    /// What an inspection found, whose marks are about this tree. It is held to its own size in the same way.
+    Findings(Safe, Arc<Tree>),
     View(Arc<Tree>, Look),
     Fold(String, Option<Arc<Tree>>),
     /// Matches, and how many to show.
@@ -182,7 +184,7 @@ impl Report {
                 Said::Confirmation(words) => self.lines.push(words),
                 Said::Result(words) => self.give(words),
             }
-            if matches!(performed, Performed::Navigated(_) | Performed::Traversed(_)) {
+            if matches!(performed, Performed::Navigated(_) | Performed::Traversed(_) | Performed::Reloaded) {
                 self.show = Show::Arrival;
             }
         }

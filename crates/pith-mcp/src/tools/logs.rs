@@ -14,6 +14,9 @@ pub struct ConsoleMessages {
     level: Option<Level>,
     #[serde(default)]
     all: bool,
+    /// Only since the last read
+    #[serde(default)]
+    new: bool,
     filename: Option<String>,
 }
 
@@ -21,7 +24,8 @@ impl Tool for ConsoleMessages {
     const ABOUT: About = about("browser_console_messages", Group::Default, Effect::Reads, "Console messages.");
 
     fn plan(self) -> Planned {
-        Plan::styled(Action::Console, Style::new(Form::Console { level: self.level, all: self.all }, self.filename))
+        let action = if self.new { Action::NewConsole } else { Action::Console };
+        Plan::styled(action, Style::new(Form::Console { level: self.level, all: self.all }, self.filename))
     }
 }
 

@@ -9,6 +9,7 @@ mod evaluate;
 mod find;
 mod flow;
 mod form;
+mod inspect;
 mod keyboard;
 mod locator;
 mod logs;
@@ -32,6 +33,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 pub use flow::{FlowAction, FlowCall};
+pub use inspect::checked_widths;
 pub use registry::{instructions, is_known, listed, prepare};
 use request::{Plan, Planned};
 pub use request::{Refusal, Request, ScriptSource, Step, Task, Work};

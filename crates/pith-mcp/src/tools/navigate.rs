@@ -17,9 +17,13 @@ pub struct Navigate {
 }
 
 impl Tool for Navigate {
-    const ABOUT: About = about("browser_navigate", Group::Minimal, Effect::Steers, "Open a URL and view the page.");
+    const ABOUT: About =
+        about("browser_navigate", Group::Minimal, Effect::Steers, "Open a URL (or \"reload\") and view the page.");
 
     fn plan(self) -> Planned {
+        if self.url.trim().eq_ignore_ascii_case("reload") {
+            return Plan::act(Action::Reload);
+        }
         // Whether files may be opened is for the session to say.
         address(&self.url, true)?;
         Plan::act(Action::Navigate { url: self.url, trackers: self.trackers })

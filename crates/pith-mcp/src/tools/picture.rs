@@ -1,6 +1,6 @@
 //! Screenshots and PDFs.
 
-use pith_session::action::{ImageFormat, PictureDestination, Screenshot};
+use pith_session::action::{EarlierPicture, ImageFormat, PictureDestination, Screenshot};
 use pith_session::{Action, Target};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -34,6 +34,11 @@ pub struct TakeScreenshot {
     format: Option<Format>,
     scale: Option<Scale>,
     filename: Option<String>,
+    /// Draw refs
+    #[serde(default)]
+    refs: bool,
+    /// "last" or a file: name what changed
+    compare: Option<String>,
 }
 
 impl Tool for TakeScreenshot {
@@ -52,6 +57,12 @@ impl Tool for TakeScreenshot {
             format,
             device_pixels: self.scale == Some(Scale::Device),
             destination: self.filename.map_or(PictureDestination::Model, PictureDestination::File),
+            draws_refs: self.refs,
+            compared_with: self.compare.and_then(|earlier| match earlier.as_str() {
+                "" | "false" => None,
+                "last" | "true" => Some(EarlierPicture::Last),
+                _ => Some(EarlierPicture::File(earlier)),
+            }),
         };
         Plan::styled(Action::Screenshot(screenshot), style)
     }

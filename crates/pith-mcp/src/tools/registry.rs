@@ -30,6 +30,7 @@ const TOOLS: &[Entry] = &[
     entry::<dialogs::HandleDialog>(),
     entry::<wait::WaitFor>(),
     entry::<evaluate::Evaluate>(),
+    entry::<inspect::Inspect>(),
     entry::<picture::TakeScreenshot>(),
     entry::<navigate::Back>(),
     entry::<navigate::Forward>(),

@@ -30,6 +30,31 @@ fn each_client_gets_an_entry_in_its_own_file() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_skill_goes_where_a_client_has_skills() {
+    let terminal = Terminal::new();
+    let install = |arguments: &[&str]| {
+        let mut command = terminal.command(&["install"]);
+        crate::terminal::ran(command.args(arguments).env_clear().env("HOME", terminal.path("home"))).out
+    };
+    assert!(!install(&["claude-desktop"]).contains("skill") && !install(&["claude", "--no-skill"]).contains("skill"));
+    for (arguments, folder) in [
+        (&["claude"][..], "home/.claude"),
+        (&["claude", "--project"], ".claude"),
+        (&["cursor"], "home/.cursor"),
+        (&["vscode"], ".github"),
+        (&["codex"], "home/.agents"),
+        (&["gemini"], "home/.gemini"),
+    ] {
+        install(arguments);
+        assert!(terminal.read(&format!("{folder}/skills/pith/SKILL.md")).contains("pith inspect"), "{folder}");
+    }
+    terminal.write(".claude/skills/pith/SKILL.md", "My own notes");
+    install(&["claude", "--project"]);
+    assert_eq!(terminal.read(".claude/skills/pith/SKILL.md.bak"), "My own notes");
+}
+
 #[test]
 fn a_config_keeps_its_form_and_its_backups() {
     let terminal = Terminal::new();

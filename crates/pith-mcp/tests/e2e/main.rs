@@ -7,6 +7,7 @@ mod explore;
 #[cfg(target_os = "linux")]
 mod faults;
 mod hub;
+mod inspect;
 mod install;
 mod limits;
 mod listing;

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 
 use pith_browser::Error;
+use pith_browser::debugging::Trace;
 use pith_view::named::Want;
 use pith_view::tree::Key;
 
@@ -47,6 +48,7 @@ impl Session {
         }
         // A trace has the address of every request. Chromium writes one event to a line.
         let (secrets, mut hides_secrets) = (self.secrets.clone(), false);
+        let mut events = Trace::default();
         let saved = self.save_with(Destination::Output("trace.json"), Readers::Owner, |file| {
             trace.rewind()?;
             let mut file = BufWriter::new(file);
@@ -55,11 +57,14 @@ impl Session {
                 let line = String::from_utf8_lossy(&line);
                 let hidden = if secrets.hide(&line) == line { line.to_string() } else { secrets.hide_in_json(&line) };
                 hides_secrets |= hidden != line;
+                events.add(&hidden);
                 writeln!(file, "{hidden}")?;
             }
             file.flush()
         })?;
-        self.call.performed.push(Performed::SavedTrace(Saved { hides_secrets, ..saved }));
+        self.call
+            .performed
+            .push(Performed::SavedTrace { file: Saved { hides_secrets, ..saved }, summary: events.summary() });
         Ok(())
     }
 }

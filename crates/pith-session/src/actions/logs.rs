@@ -8,7 +8,7 @@ use crate::files::{Destination, Readers};
 use crate::{ActionError, Data, Outcome, Session};
 
 /// A long message has been cut, perhaps in a secret, and that shows only before it is put into a line.
-fn hidden_message(message: &Message, secrets: &Secrets) -> Message {
+pub(super) fn hidden_message(message: &Message, secrets: &Secrets) -> Message {
     Message {
         text: secrets.hide_in_cut(&message.text),
         source: secrets.hide_in_cut(&message.source),
@@ -17,22 +17,35 @@ fn hidden_message(message: &Message, secrets: &Secrets) -> Message {
 }
 
 /// The same for an address and headers.
-fn hidden_request(request: &Request, secrets: &Secrets) -> Request {
+pub(super) fn hidden_request(request: &Request, secrets: &Secrets) -> Request {
     let mut request = Request { url: secrets.hide_in_cut(&request.url), ..request.clone() };
     for (_, value) in request.headers.iter_mut().chain(&mut request.response_headers) {
         *value = secrets.hide_in_cut(value);
+    }
+    let messages = request.socket.iter_mut().flat_map(|socket| &mut socket.latest);
+    for text in messages.filter_map(|(_, text)| text.as_mut()) {
+        *text = secrets.hide_in_cut(text);
     }
     request
 }
 
 impl Session {
-    pub(crate) async fn console(&mut self) -> Outcome<Data> {
+    pub(crate) async fn console(&mut self, only_new: bool) -> Outcome<Data> {
         let tab = self.tab().await?;
-        let cursor = &mut self.tabs[self.current].cursor;
+        self.find_causes(|_| true).await;
+        let open = &mut self.tabs[self.current];
         Ok(Data::Console(tab.state().read(|state| {
-            cursor.skip_console(state);
+            open.cursor.skip_console(state);
+            let counts = state.console.iter().map(|message| (message.first, message.count)).collect();
+            let read = std::mem::replace(&mut open.told.console, counts);
+            let unread = |message: &Message| {
+                let count = message.count - read.get(&message.first).copied().filter(|_| only_new).unwrap_or(0);
+                (count > 0).then(|| Message { count, ..hidden_message(message, &self.secrets) })
+            };
+            let entries: Vec<Message> = state.console.iter().filter_map(unread).collect();
             Log {
-                entries: state.console.iter().map(|message| hidden_message(message, &self.secrets)).collect(),
+                already_read: state.console.len() - entries.len(),
+                entries,
                 document: state.documents,
                 dropped: state.console_dropped,
             }
@@ -44,6 +57,7 @@ impl Session {
             entries: state.requests.iter().map(|request| hidden_request(request, &self.secrets)).collect(),
             document: state.documents,
             dropped: state.requests_made - state.requests.len(),
+            already_read: 0,
         })))
     }
 

@@ -1,9 +1,11 @@
 //! The actions that work no single element, a file for each family. [`crate::elements`] has the others.
 
+mod annotate;
 mod assert;
 mod devtools;
 mod find;
 mod input;
+mod inspect;
 mod logs;
 mod look;
 mod navigate;

@@ -42,6 +42,7 @@ impl Session {
         self.call.unanswered = None;
         self.settle(tab).await?;
         self.call.writes.clear();
+        self.skip_hot_updates();
         Ok(())
     }
 

@@ -16,6 +16,7 @@ impl Session {
         if let PictureDestination::File(name) = destination {
             self.allowed_path(name)?;
         }
+        let earlier = screenshot.compared_with.as_ref().map(|earlier| self.earlier_picture(earlier)).transpose()?;
         let subject = match &screenshot.target {
             Some(target) => Subject::Element(self.resolve(target, Want::Any).await?.key),
             None if screenshot.full_page => Subject::WholePage,
@@ -29,12 +30,13 @@ impl Session {
         let tab = self.tab().await?;
         let taking =
             tab.screenshot(subject, format, screenshot.device_pixels, *destination == PictureDestination::Model);
-        let picture = match destination {
+        let mut picture = match destination {
             PictureDestination::DataFolder { timeout_ms, .. } => {
                 tab.within(self.locator_patience(*timeout_ms).limit, taking).await?
             }
             _ => taking.await?,
         };
+        let annotations = self.annotate(&tab, screenshot, earlier, &mut picture).await?;
         let bytes = decoded(&picture.base64)?;
         let file = match destination {
             // The model gets the picture even if no copy can be kept.
@@ -44,7 +46,7 @@ impl Session {
             PictureDestination::File(name) => Ok(self.save_bytes(Destination::Named(name), Readers::Usual, &bytes)?),
             PictureDestination::DataFolder { name, .. } => Ok(self.save_in_data_folder(name, format, &bytes)?),
         };
-        Ok(Data::Picture { picture, bytes: bytes.len(), file })
+        Ok(Data::Picture { picture, bytes: bytes.len(), file, annotations })
     }
 
     fn save_in_data_folder(&self, name: &str, format: &str, bytes: &[u8]) -> Result<Saved, FileError> {

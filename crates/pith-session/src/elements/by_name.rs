@@ -77,6 +77,9 @@ impl<'a> NameSearch<'a> {
         let tree = session.look().await?;
         let handle = self.line.as_ref().and_then(|line| line.handle.as_deref()).unwrap_or(self.text);
         if session.viewer.is_handle(handle) {
+            if let Some(element) = session.without_node(&tree, handle).await {
+                return Ok(Some(element));
+            }
             return by_ref(session, &tree, handle).map(Some);
         }
         let named = self.named(&tree);

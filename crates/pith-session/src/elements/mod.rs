@@ -11,6 +11,7 @@ mod operate;
 mod resolve;
 mod sight;
 mod text_part;
+mod unlisted;
 
 use pith_browser::locator::Locator;
 use pith_browser::tab::Located;

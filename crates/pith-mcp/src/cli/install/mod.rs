@@ -1,6 +1,7 @@
 //! `pith install CLIENT`: adding pith to an MCP client's config.
 
 mod edit;
+mod skill;
 
 use std::fs;
 use std::io::{self, Write};
@@ -13,6 +14,9 @@ use self::edit::{Entry, Format};
 use super::{Failure, Outcome, print};
 use crate::settings::{FileError, TextFile};
 
+/// Finds a folder of the user's.
+type Folder = fn() -> Option<PathBuf>;
+
 /// An MCP client, and where it keeps its servers.
 struct Client {
     name: &'static str,
@@ -21,6 +25,8 @@ struct Client {
     user: fn() -> Option<PathBuf>,
     /// Its file in a project.
     project: Option<&'static str>,
+    /// Its folders of skills, if it has skills: for all projects, and in a project.
+    skills: Option<(Folder, &'static str)>,
 }
 
 const SERVERS: Format = Format::Json("mcpServers");
@@ -31,26 +37,45 @@ const CLIENTS: [Client; 6] = [
         format: SERVERS,
         user: || Some(folder_in("CLAUDE_CONFIG_DIR").or_else(dirs::home_dir)?.join(".claude.json")),
         project: Some(".mcp.json"),
+        skills: Some((
+            || Some(folder_in("CLAUDE_CONFIG_DIR").or_else(|| at_home(".claude"))?.join("skills")),
+            ".claude/skills",
+        )),
     },
     Client {
         name: "claude-desktop",
         format: SERVERS,
         user: || Some(dirs::config_dir()?.join("Claude").join("claude_desktop_config.json")),
         project: None,
+        skills: None,
     },
-    Client { name: "cursor", format: SERVERS, user: || at_home(".cursor/mcp.json"), project: Some(".cursor/mcp.json") },
-    Client { name: "vscode", format: Format::Json("servers"), user: || None, project: Some(".vscode/mcp.json") },
+    Client {
+        name: "cursor",
+        format: SERVERS,
+        user: || at_home(".cursor/mcp.json"),
+        project: Some(".cursor/mcp.json"),
+        skills: Some((|| at_home(".cursor/skills"), ".cursor/skills")),
+    },
+    Client {
+        name: "vscode",
+        format: Format::Json("servers"),
+        user: || None,
+        project: Some(".vscode/mcp.json"),
+        skills: Some((|| None, ".github/skills")),
+    },
     Client {
         name: "codex",
         format: Format::Toml,
         user: || Some(folder_in("CODEX_HOME").or_else(|| at_home(".codex"))?.join("config.toml")),
         project: Some(".codex/config.toml"),
+        skills: Some((|| at_home(".agents/skills"), ".agents/skills")),
     },
     Client {
         name: "gemini",
         format: SERVERS,
         user: || at_home(".gemini/settings.json"),
         project: Some(".gemini/settings.json"),
+        skills: Some((|| at_home(".gemini/skills"), ".gemini/skills")),
     },
 ];
 
@@ -68,6 +93,7 @@ pub fn command() -> Command {
         .about("Add pith to an MCP client's config, keeping all else and a backup")
         .arg(Arg::new("client").value_name("CLIENT").required(true).value_parser(CLIENTS.map(|client| client.name)))
         .arg(switch("project").help("Use this folder's config, not the user's (vscode always does)"))
+        .arg(switch("no-skill").help("Do not add the skill that teaches pith"))
         .arg(switch("print").help("Only show the entry"))
         .arg(
             Arg::new("flags")
@@ -101,8 +127,13 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     }
     let old = if path.exists() { TextFile::read(&path).map_err(by_hand)? } else { TextFile::default() };
     let new = client.format.add(&path, &old.text, &entry).map_err(by_hand)?;
+    let add_skill = || {
+        let (user, project) = client.skills.filter(|_| !matches.get_flag("no-skill"))?;
+        let folder = user().filter(|_| !matches.get_flag("project")).unwrap_or(project.into());
+        Some(format!("\n{}", skill::place(&folder)))
+    };
     if new == old.text {
-        return print(&format!("pith is already in {}.", path.display()));
+        return print(&format!("pith is already in {}.{}", path.display(), add_skill().unwrap_or_default()));
     }
     let backup = replace(&path, &old.encode(&new));
     let backup = backup
@@ -112,9 +143,10 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     let warning = "\nThis copy of pith is in a cache that may be cleared: install it for good, then run this again.";
     let advice = "\nFor a model that writes scripts, add `-- --tools run`: a task then costs far fewer tokens.";
     print(&format!(
-        "Added pith to {}.{kept} Restart {} to use it.{}{}",
+        "Added pith to {}.{kept} Restart {} to use it.{}{}{}",
         path.display(),
         client.name,
+        add_skill().unwrap_or_default(),
         if fleeting { warning } else { "" },
         if entry.arguments.is_none() { advice } else { "" }
     ))

@@ -124,6 +124,10 @@ fn anchor(arguments: &mut Map<String, Value>, folder: &Path) {
                 ("filename" | "paths" | "rows", Value::String(path)) if !path.is_empty() => {
                     *path = folder.join(&*path).to_string_lossy().into_owned();
                 }
+                // Any other word is no file's name, but says which picture is meant.
+                ("compare", Value::String(path)) if path.contains('.') => {
+                    *path = folder.join(&*path).to_string_lossy().into_owned();
+                }
                 ("steps", Value::Object(step)) => anchor(step, folder),
                 _ => {}
             }

@@ -37,8 +37,8 @@ impl Conversation {
 
     /// The current tab's requests after the one with this number.
     pub(super) fn exchanges(&self, after: usize) -> Vec<Value> {
-        let later =
-            |state: &PageState| state.requests.iter().filter(|request| request.number > after).map(exchange).collect();
+        let is_wanted = |request: &&Request| request.number > after && request.socket.is_none();
+        let later = |state: &PageState| state.requests.iter().filter(is_wanted).map(exchange).collect();
         self.session.current_tab().map(|tab| tab.state().read(later)).unwrap_or_default()
     }
 

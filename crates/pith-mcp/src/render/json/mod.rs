@@ -81,7 +81,7 @@ impl Report {
                 fields
             }
             Some(Data::Outline(outline)) => snapshot::fields(locator, &form.snapshot, outline, notes),
-            Some(Data::Picture { picture, bytes, file: Ok(file) }) => {
+            Some(Data::Picture { picture, bytes, file: Ok(file), .. }) => {
                 notes.extend(picture.cut_at.map(|height| safe!("the picture stops at {} px", height)));
                 let name = file.shown.file_name().unwrap_or_default().to_string_lossy();
                 json!({

@@ -122,6 +122,8 @@ impl Tool for Screenshot {
             format: ImageFormat::Png,
             device_pixels: false,
             destination: PictureDestination::DataFolder { name, timeout_ms: self.timeout_ms },
+            draws_refs: false,
+            compared_with: None,
         };
         in_json(Action::Screenshot(screenshot), json!({"fullPage": self.full_page}))
     }

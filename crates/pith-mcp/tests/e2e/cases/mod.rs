@@ -74,6 +74,7 @@ topics! {
     frames
     grids
     input
+    inspect
     limits
     looks
     moving
