@@ -14,6 +14,8 @@ const MOST_IN_SPLASH = 60;
 
 /** In characters. A page with no more text than this has only its frame: a name and a menu. */
 const MOST_IN_FRAME = 150;
+/** Such a frame has no more elements than this. */
+const MOST_IN_BARE_PAGE = 300;
 /** A few words that trail off, which is how a page says in any language that it is working. */
 const TRAILS_OFF = /^\p{L}[\p{L}\p{M}'’-]*( [\p{L}\p{M}'’-]+){0,3} ?(…|\.\.\.)$/u;
 /** Where such words are a name that was cut, a command that asks for more, or a placeholder. */
@@ -76,12 +78,19 @@ function trailsOff(el) {
   return isOnScreen(el) && !parentOf(el)?.querySelector('input,select');
 }
 
-/** Whether the action has brought up a small part that says "Saving…" or the like. @returns {boolean} */
-export function saysItIsWorking() {
-  return [...reworded].some((el) => {
+/**
+ * Whether the action has brought up a small part that says "Saving…" or the like.
+ * @param {boolean} anywhere Whether such words count wherever they are, on a page that shows little else.
+ * @returns {boolean}
+ */
+export function saysItIsWorking(anywhere) {
+  /** @param {Element} el @param {number} most */
+  const says = (el, most) => {
     const inner = Element.prototype.getElementsByTagName.call(el, '*');
-    return el.isConnected && !inner[MOST_IN_SPLASH] && [el, ...inner].some(trailsOff);
-  });
+    return el.isConnected && !inner[most] && [el, ...inner].some(trailsOff);
+  };
+  if (anywhere && document.body && isBare() && says(document.body, MOST_IN_BARE_PAGE)) return true;
+  return [...reworded].some((el) => says(el, MOST_IN_SPLASH));
 }
 
 /** Whether the last capture had next to nothing to show. @returns {boolean} */

@@ -25,6 +25,8 @@ const REVEALING = /^(opacity|transform|translate|scale|visibility|(max)?(height|
 
 /** What the page showed when it was last waited for. It is not waited out twice. */
 const leftShowing = { spinners: 0, blank: false };
+/** The last action was the page's own loading. */
+let isLoading = false;
 
 /**
  * Starts to watch for an action's effects.
@@ -36,9 +38,10 @@ export function beginAction(loading) {
   if (!loading) {
     askHook('begin');
     watchMessages();
-    watchWords();
     leftShowing.spinners &&= countSpinners();
   }
+  watchWords();
+  isLoading = loading;
   activity.acting = true;
   activity.began = activity.fresh = performance.now();
   activity.changes[1] = new WeakMap();
@@ -73,7 +76,7 @@ function animationsLeft() {
 /** What the page shows in place of its answer, if that is new. @returns {'start' | 'spinner' | null} */
 function signOfWork() {
   if (window === top && !leftShowing.blank && isBlank()) return 'start';
-  return countSpinners() > leftShowing.spinners || saysItIsWorking() ? 'spinner' : null;
+  return countSpinners() > leftShowing.spinners || saysItIsWorking(isLoading) ? 'spinner' : null;
 }
 
 /**
@@ -121,7 +124,7 @@ export async function settle({ limit, longestTimer, idleFor, sinceWrite }) {
 function stillness() {
   noteMutations(observer.takeRecords());
   const owed =
-    pendingAnswer(null).owed ?? (isBlank() ? 'start' : countSpinners() || saysItIsWorking() ? 'spinner' : null);
+    pendingAnswer(null).owed ?? (isBlank() ? 'start' : countSpinners() || saysItIsWorking(true) ? 'spinner' : null);
   return { still: performance.now() - activity.unexplained, owed };
 }
 
