@@ -2,13 +2,13 @@
 (function(hookChannel){"use strict";
 var Xd=Object.defineProperty;var rt=(t,e)=>{for(var n in e)Xd(t,n,{get:e[n],enumerable:!0})};var{Document:v,Element:h,HTMLAnchorElement:_,HTMLFormElement:y,HTMLInputElement:w,HTMLOptGroupElement:I,HTMLOptionElement:M,
 HTMLSelectElement:T,HTMLSlotElement:D,HTMLTextAreaElement:L,Node:R,ShadowRoot:C,SVGElement:k,Text:O,Boolean:A,Number:E,String:N}=globalThis,
-p=window.getComputedStyle.bind(window);var di={};rt(di,{NAMED:()=>Pe,ariaCache:()=>Et,ariaState:()=>Mt,checkedOf:()=>ce,closestOf:()=>U,isCodeTag:()=>He,isDisabled:()=>te,
-isHiddenFromAria:()=>en,isPresentational:()=>tn,isStyledAway:()=>qo,matchesCss:()=>S,nativeRole:()=>Yo,resetAria:()=>pt,
-roleOf:()=>it,statedRole:()=>be,statesTrue:()=>Lt,wordSet:()=>It});var fi={};rt(fi,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>Vo,containerOf:()=>Vt,countElements:()=>se,isTextDrawn:()=>Uo,
+p=window.getComputedStyle.bind(window);var mi={};rt(mi,{NAMED:()=>Pe,ariaCache:()=>Et,ariaState:()=>Mt,checkedOf:()=>ce,closestOf:()=>U,isCodeTag:()=>He,isDisabled:()=>te,
+isHiddenFromAria:()=>en,isPresentational:()=>tn,isStyledAway:()=>Jo,matchesCss:()=>S,nativeRole:()=>Xo,resetAria:()=>pt,
+roleOf:()=>it,statedRole:()=>be,statesTrue:()=>Lt,wordSet:()=>It});var ui={};rt(ui,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>jo,containerOf:()=>Vt,countElements:()=>se,isTextDrawn:()=>Ko,
 isVisible:()=>_e,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>Ot,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>et,
-sheetsOf:()=>Kn,squash:()=>V,tagOf:()=>G,treeOf:()=>Rt,trueProperty:()=>F});var Vo=new WeakMap;function F(t,e){return t instanceof y||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
+sheetsOf:()=>qn,squash:()=>V,tagOf:()=>G,treeOf:()=>Rt,trueProperty:()=>F});var jo=new WeakMap;function F(t,e){return t instanceof y||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
 function G(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:Jd}=h.prototype;function f(t,e){return Jd.
-call(t,e)}function et(t){let e=t.shadowRoot;return e&&e instanceof C?e:Vo.get(t)??null}function Rt(t){return R.prototype.
+call(t,e)}function et(t){let e=t.shadowRoot;return e&&e instanceof C?e:jo.get(t)??null}function Rt(t){return R.prototype.
 getRootNode.call(t)}var Qd=Object.getOwnPropertyDescriptor(R.prototype,"parentElement")?.get;function Vt(t){let e=Qd.call(
 t);if(e)return e;let n=F(t,"parentNode");return n instanceof C?n.host:null}function H(t){let e=F(t,"parentNode");if(!(e instanceof
 h))return e instanceof C?e.host:null;let n=et(e);return n?n.mode==="open"?F(t,"assignedSlot")??e:[...n.querySelectorAll(
@@ -19,19 +19,19 @@ var mc={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribed
 ledByElements"};function Ot(t,e){let n=f(t,e);if(n===""&&e in mc)return[...Reflect.get(t,mc[e])??[]];let o=n&&Rt(t);if(!o||
 o instanceof h)return[];let r=F(o,"getElementById");return[...new Set(n.trim().split(/\s+/))].flatMap(i=>r.call(o,i)??[])}
 function V(t){return(/[\u200b\u00ad]|[^\S ]| {2}/.test(t)?t.replace(/[\u200b\u00ad]/g,"").replace(/\s+/g," "):t).trim()}
-function Uo(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function _e(t){
-let e=p(t);if(e.display==="contents")return vt(t).some(o=>o instanceof h?_e(o):o instanceof O&&Uo(o));if(e.visibility!==
+function Ko(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function _e(t){
+let e=p(t);if(e.display==="contents")return vt(t).some(o=>o instanceof h?_e(o):o instanceof O&&Ko(o));if(e.visibility!==
 "visible"||!h.prototype.checkVisibility.call(t))return!1;let n=h.prototype.getBoundingClientRect.call(t);return n.width>
-0&&n.height>0}function Ft(t){let e=new Map;return n=>{let o=e.get(n);return o===void 0&&e.set(n,o=t(n)),o}}function Kn(t){
+0&&n.height>0}function Ft(t){let e=new Map;return n=>{let o=e.get(n);return o===void 0&&e.set(n,o=t(n)),o}}function qn(t){
 let e=Array.from(F(t,"styleSheets"));try{return[...e,...t.adoptedStyleSheets]}catch{return e}}function se(){return v.prototype.
 getElementsByTagName.call(document,"*").length}function ye(t,e,n){return e.animationName!=="none"&&Zd(t)?!0:(e.transitionProperty.includes("all")||n.test(e.transitionProperty))&&
-/[1-9]/.test(e.transitionDuration)&&pc(e)}function jo(t,e){if(!pc(e))return!1;let n=f(t,"style")??"";return ye(t,e,/opacity/)||
+/[1-9]/.test(e.transitionDuration)&&pc(e)}function Yo(t,e){if(!pc(e))return!1;let n=f(t,"style")??"";return ye(t,e,/opacity/)||
 n.includes("opacity")&&/transform: ?translate/.test(n)}function pc(t){return t.pointerEvents!=="none"&&(t.position==="st\
 atic"||t.position==="relative")}function Zd(t){return h.prototype.getAnimations.call(t).some(({playState:n,timeline:o})=>n!==
 "finished"||o!==document.timeline)}var tm=.01;function Ze(t,e){let n=h.prototype.getAnimations.call(t,{subtree:!0}).filter(
 o=>o instanceof CSSTransition&&o.playState==="running").map(o=>({transition:o,time:o.currentTime}));for(let{transition:o}of n)
 o.currentTime=E(o.effect?.getComputedTiming().endTime)-tm;try{return e()}finally{for(let{transition:o,time:r}of n)o.currentTime=
-r}}var em=12,nm=48,om=1.4,rm=3,im=.5,sm=.15,am=4,Tn=new WeakSet;function Ko(t){let e=t.getBoundingClientRect(),n=e.width/e.
+r}}var em=12,nm=48,om=1.4,rm=3,im=.5,sm=.15,am=4,Tn=new WeakSet;function qo(t){let e=t.getBoundingClientRect(),n=e.width/e.
 height;if(e.height<em||e.height>nm||n<om||n>rm)return;let o=[t,...X(t,"*")];if(o.length>am||o.some(s=>!(s instanceof HTMLElement)||
 "src"in s))return;let r=Ze(t,()=>o.flatMap(cm)).find(({width:s,height:a})=>Math.abs(s-a)<=a/3&&a>=e.height*im&&s<e.width*
 (2/3));if(!r)return;let i=r.left+r.width/2-(e.left+e.width/2);return Math.abs(i)<e.height*sm?Tn.has(t)?!1:void 0:i>0!=(p(
@@ -60,12 +60,12 @@ l],[aria-labelledby]",Ec=`:is(article,aside,main,nav,section):not([role]),
 tfoot:["table"]},Et=wc();function wc(){return{labels:new Map,excluded:new Map,cellRoles:new Map,presented:new Map,labelledBy:new Map,
 treeLevels:new Map,withFields:new Map,mapPairs:new Map}}function pt(){Et=wc()}function S(t,e){return h.prototype.matches.
 call(t,e)}function U(t,e){for(let n=t;;){let o=h.prototype.closest.call(n,e);if(o)return o;let r=Rt(n);if(!(r instanceof
-C))return null;n=r.host}}function it(t){let e=be(t);return!e||tn(e)&&ui(t)?Yo(t,G(t)):e}function tn(t){return t==="none"||
-t==="presentation"}function ui(t){return S(t,`${fm},${Pe},${um}`)}function be(t){let e=ae(t,"role");return e?bc.has(e)?e:
-e.toLowerCase().split(/\s+/).find(o=>bc.has(o))??"":""}function Yo(t,e){switch(e){case"div":case"span":return"";case"a":case"\
+C))return null;n=r.host}}function it(t){let e=be(t);return!e||tn(e)&&di(t)?Xo(t,G(t)):e}function tn(t){return t==="none"||
+t==="presentation"}function di(t){return S(t,`${fm},${Pe},${um}`)}function be(t){let e=ae(t,"role");return e?bc.has(e)?e:
+e.toLowerCase().split(/\s+/).find(o=>bc.has(o))??"":""}function Xo(t,e){switch(e){case"div":case"span":return"";case"a":case"\
 area":return f(t,"href")===null?"":"link";case"p":return"paragraph";case"li":return De(t,e,"listitem");case"td":case"th":
 return pm(t,e);case"tr":return De(t,e,"row");case"tbody":case"thead":case"tfoot":return De(t,e,"rowgroup");case"ul":case"\
-ol":case"menu":return"list";case"input":return gm(t);case"img":return f(t,"alt")===""&&!f(t,"title")&&!ui(t)?"presentati\
+ol":case"menu":return"list";case"input":return gm(t);case"img":return f(t,"alt")===""&&!f(t,"title")&&!di(t)?"presentati\
 on":"img";case"svg":return"img";case"h1":case"h2":case"h3":case"h4":case"h5":case"h6":return"heading";case"article":case"\
 blockquote":case"button":case"caption":case"code":case"dialog":case"figure":case"main":case"mark":case"math":case"meter":case"\
 option":case"search":case"strong":case"table":case"time":return e;case"select":return t instanceof T&&(t.multiple||t.size>
@@ -76,7 +76,7 @@ aside":return"complementary";case"header":return U(t,Ec)?"":"banner";case"footer
 ection":return S(t,Pe)?"region":"";case"form":return S(t,Pe)?"form":"";case"hr":return"separator";case"datalist":return"\
 listbox";case"output":return"status";case"progress":return"progressbar";case"html":return"document";default:return""}}function De(t,e,n){
 let o=Vt(t);return o&&dm[e]?.includes(G(o))&&mm(o)||n}function mm(t){let e=Et.presented.get(t);if(e===void 0){let n=be(t);
-e=tn(n)&&!ui(t)?n:De(t,G(t),""),Et.presented.set(t,e)}return e}function pm(t,e){if(e==="th")return De(t,e,hm(t));let n=Vt(
+e=tn(n)&&!di(t)?n:De(t,G(t),""),Et.presented.set(t,e)}return e}function pm(t,e){if(e==="th")return De(t,e,hm(t));let n=Vt(
 t)??t,o=Et.cellRoles.get(n);if(o===void 0){let r=U(t,"table");o=De(t,e,r&&be(r).endsWith("grid")?"gridcell":"cell"),Et.cellRoles.
 set(n,o)}return o}function hm(t){let e=f(t,"scope");if(e==="col"||e==="colgroup")return"columnheader";if(e==="row"||e===
 "rowgroup")return"rowheader";let n=[t.previousElementSibling,t.nextElementSibling];return!n[0]&&!n[1]?t.closest("table")?.
@@ -87,38 +87,38 @@ ton":case"submit":case"reset":case"image":case"file":return"button";case"number"
 lider";case"hidden":return"";default:return"textbox"}}function te(t){if(S(t,":disabled:not(fieldset)")||Lt(t,"aria-disab\
 led"))return!0;let e=U(t,"[aria-disabled=true i],[aria-disabled=false i]");return!e||!Lt(e,"aria-disabled")?!1:lm.has(it(
 t))}function ce(t){if(t instanceof w&&(t.type==="checkbox"||t.type==="radio"))return t.indeterminate?"mixed":t.checked;if(Tn.
-has(t))return Ko(t);let e=be(t),n=Mt(t,"aria-checked");if(/checkbox$|radio$|^switch$/.test(e)||n!==void 0&&(e==="option"||
+has(t))return qo(t);let e=be(t),n=Mt(t,"aria-checked");if(/checkbox$|radio$|^switch$/.test(e)||n!==void 0&&(e==="option"||
 e==="treeitem"))return n==="mixed"&&/radio$|^switch$/.test(e)?!1:n??!1}function Mt(t,e){let n=ae(t,e)?.toLowerCase();if(!(!n||
 n==="undefined"))return n==="mixed"&&(e==="aria-checked"||e==="aria-pressed")?"mixed":n!=="false"}function Lt(t,e){return ae(
-t,e)?.toLowerCase()==="true"}function He(t){return t==="script"||t==="style"||t==="noscript"||t==="template"}function qo(t,e){
+t,e)?.toLowerCase()==="true"}function He(t){return t==="script"||t==="style"||t==="noscript"||t==="template"}function Jo(t,e){
 let n=G(t);return He(n)||e.display==="none"?!0:n==="slot"||n==="option"&&t.closest("select")?!1:e.display==="contents"?!vt(
-t).some(o=>o instanceof h?!en(o):o instanceof O&&Uo(o)):e.visibility!=="visible"||!h.prototype.checkVisibility.call(t)}function en(t){
-if(qo(t,p(t)))return!0;let e=Et.excluded,n=[],o=!1;for(let r=t;r&&!o;r=Vt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.
-push(r),o=Lt(r,"aria-hidden")||p(r).display==="none"}for(let r of n)e.set(r,o);return o}var wi={};rt(wi,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>on,drawingOf:()=>Ln,elementAt:()=>wt,fillsScreen:()=>fe,
-focusedElement:()=>ht,isDrawn:()=>dt,isPlainlySeen:()=>q,isRestyled:()=>Kt,isSlidAway:()=>bi,isTuckedAway:()=>le,isWithin:()=>B,
-wrapsRestyled:()=>Ei});var gi={};rt(gi,{fieldsLabelledBy:()=>Yn,fullNameOf:()=>Ee,generatedText:()=>$e,labelsOf:()=>nt,nameOf:()=>We,nameWithoutValues:()=>Om,
-unescapeCss:()=>Jo});var bm=/^[^,]*(icon|material symbols|google symbols|awesome|glyph)/i;function mi(t){return bm.test(t.fontFamily)}function nn(t){
-if(t.firstElementChild||(f(t,"class")??f(t,"style")??G(t).match(/-/))===null)return"";let e=t.textContent?.trim()??"";return pi(
-e)&&mi(p(t))?e:""}function pi(t){return/^\s*[a-z][a-z\d_-]{1,40}\s*$/.test(t)}var Sc=It(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem`),Xo=It(`caption code definition deletion emphasi\
+t).some(o=>o instanceof h?!en(o):o instanceof O&&Ko(o)):e.visibility!=="visible"||!h.prototype.checkVisibility.call(t)}function en(t){
+if(Jo(t,p(t)))return!0;let e=Et.excluded,n=[],o=!1;for(let r=t;r&&!o;r=Vt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.
+push(r),o=Lt(r,"aria-hidden")||p(r).display==="none"}for(let r of n)e.set(r,o);return o}var Si={};rt(Si,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>on,drawingOf:()=>Ln,elementAt:()=>wt,fillsScreen:()=>fe,
+focusedElement:()=>ht,isDrawn:()=>dt,isPlainlySeen:()=>q,isRestyled:()=>Kt,isSlidAway:()=>Ei,isTuckedAway:()=>le,isWithin:()=>B,
+wrapsRestyled:()=>wi});var bi={};rt(bi,{fieldsLabelledBy:()=>Xn,fullNameOf:()=>Ee,generatedText:()=>$e,labelsOf:()=>nt,nameOf:()=>We,nameWithoutValues:()=>Om,
+unescapeCss:()=>Zo});var bm=/^[^,]*(icon|material symbols|google symbols|awesome|glyph)/i;function pi(t){return bm.test(t.fontFamily)}function nn(t){
+if(t.firstElementChild||(f(t,"class")??f(t,"style")??G(t).match(/-/))===null)return"";let e=t.textContent?.trim()??"";return hi(
+e)&&pi(p(t))?e:""}function hi(t){return/^\s*[a-z][a-z\d_-]{1,40}\s*$/.test(t)}var Sc=It(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem`),Qo=It(`caption code definition deletion emphasi\
 s generic insertion mark paragraph presentation strong
   subscript superscript term time`),Em=It("contentinfo list listitem none region rowgroup table"),wm=new Map([["fieldset",
 "legend"],["figure","figcaption"],["table","caption"]]),Sm=`input:not([type=checkbox],[type=radio]),select,textarea,[ari\
 a-haspopup=listbox],[role=combobox],
   [role=slider],[role=spinbutton]`,Oc=200;function We(t,e){let n=(t instanceof I||t instanceof M)&&f(t,"label");if(n&&f(
 t,"aria-label")===null)return V(n);let o=Sc.has(e)&&t.firstChild;if(o instanceof O&&!o.nextSibling&&ae(t,"aria-label")===
-null&&f(t,"aria-labelledby")===null){let r=V(o.data);if(r&&!et(t)&&!nt(t).length)return nn(t)?f(t,"title")??"":r}return Xo.
-has(e)?"":V(qn(t,e,{target:t,seen:new Set,hidden:!1,iconless:!0,via:"",depth:0}))}function Ee(t,e,n){return Xo.has(e)?"":
-V(qn(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function Om(t,e){return Xo.has(e)?"":V(qn(t,e,{target:t,seen:new Set,
+null&&f(t,"aria-labelledby")===null){let r=V(o.data);if(r&&!et(t)&&!nt(t).length)return nn(t)?f(t,"title")??"":r}return Qo.
+has(e)?"":V(Jn(t,e,{target:t,seen:new Set,hidden:!1,iconless:!0,via:"",depth:0}))}function Ee(t,e,n){return Qo.has(e)?"":
+V(Jn(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function Om(t,e){return Qo.has(e)?"":V(Jn(t,e,{target:t,seen:new Set,
 hidden:en(t),valueless:!0,via:"",depth:0}))}function nt(t){if(!("labels"in t)&&!G(t).includes("-"))return[];let e=Rt(t),
 n=Et.labels.get(e);if(!n){Et.labels.set(e,n=new Map);for(let o of X(e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.
-set(r,[o])}}return n.get(t)??[]}function Yn(t){if(f(t,"id")===null)return[];let e=Rt(t),n=Et.labelledBy.get(e);if(!n){Et.
+set(r,[o])}}return n.get(t)??[]}function Xn(t){if(f(t,"id")===null)return[];let e=Rt(t),n=Et.labelledBy.get(e);if(!n){Et.
 labelledBy.set(e,n=new Map);for(let o of X(e,`[aria-labelledby]:is(${Sm})`))for(let r of Ot(o,"aria-labelledby"))!r.contains(
-o)&&!o.contains(r)&&!n.get(r)?.push(o)&&n.set(r,[o])}return n.get(t)??[]}function qn(t,e,n){let o=n.via==="labelledby"?[]:
-Ot(t,"aria-labelledby"),r=hi(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?xm(t,e,n):null;
+o)&&!o.contains(r)&&!n.get(r)?.push(o)&&n.set(r,[o])}return n.get(t)??[]}function Jn(t,e,n){let o=n.via==="labelledby"?[]:
+Ot(t,"aria-labelledby"),r=gi(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?xm(t,e,n):null;
 if(s!==null)return n.valueless?"":s;let a=ae(t,"aria-label");if(a?.trim())return a;let c=tn(e)?null:Tm(t,n);if(c!==null)
-return c;let l=i&&(!e||Xo.has(e)||Em.has(e));if(n.via||l||Sc.has(e)||G(t)==="summary"&&!tn(e)){let u=Am(t,n);if(i?u:u.trim())
-return u}return tn(e)?"":f(t,"title")??""}function hi(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>Oc?"":qn(r,it(r),{...n,
+return c;let l=i&&(!e||Qo.has(e)||Em.has(e));if(n.via||l||Sc.has(e)||G(t)==="summary"&&!tn(e)){let u=Am(t,n);if(i?u:u.trim())
+return u}return tn(e)?"":f(t,"title")??""}function gi(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>Oc?"":Jn(r,it(r),{...n,
 via:e,hidden:n.hidden||en(r),depth:n.depth+1})).join(" ")}function xm(t,e,n){let o=t instanceof w||t instanceof L?t:null;
 if(o?.type==="password")return"";switch(e){case"textbox":case"searchbox":return o?o.value:F(t,"textContent");case"combob\
 ox":case"listbox":return o?o.value:(t instanceof T?[...t.selectedOptions.length?t.selectedOptions:t.querySelectorAll("op\
@@ -126,23 +126,23 @@ tion:first-of-type")]:X(t,"[role=option i][aria-selected=true i]")).map(i=>xc(i,
 ar":case"scrollbar":case"slider":case"spinbutton":return f(t,"aria-valuetext")??f(t,"aria-valuenow")??f(t,"value")??"";case"\
 menu":return"";default:return null}}function Tm(t,e){let n=G(t),o=(...l)=>l.map(u=>f(t,u)).find(u=>u?.trim()),r=t instanceof
 w?t.type:"";if(r==="button"||r==="submit"||r==="reset")return o("value")??(r==="button"?o("title")??"":r==="submit"?"Sub\
-mit":"Reset");let i=nt(t);if(i.length&&e.via!=="labelledby")return hi(i,"label",e);if(r==="file")return"Choose File";if(r===
+mit":"Reset");let i=nt(t);if(i.length&&e.via!=="labelledby")return gi(i,"label",e);if(r==="file")return"Choose File";if(r===
 "image")return o("alt","title")??"Submit";if(r||n==="textarea"||n==="select")return o("title","placeholder")??"";if(n===
 "img"||n==="area")return o("alt","title")??"";if(n==="output")return o("title")??"";let s=t instanceof k,a=s?"title":wm.
-get(n);if(!a)return null;let c=vt(t).find(l=>l instanceof h&&G(l)===a);return c instanceof h?hi([c],"label",e):s?n==="a"&&
+get(n);if(!a)return null;let c=vt(t).find(l=>l instanceof h&&G(l)===a);return c instanceof h?gi([c],"label",e):s?n==="a"&&
 o("xlink:title")||null:n==="table"?o("summary")??null:o("title")??""}function Am(t,e){if(e.iconless&&nn(t))return"";let n=$e(
 t,"::before",e.iconless);for(let o of ut(t).concat(Ot(t,"aria-owns")))o instanceof h?n+=xc(o,e):o instanceof O&&(n+=o.data);
 return n+$e(t,"::after",e.iconless)}function xc(t,e){let n=p(t),o=G(t),i=e.seen.has(t)||e.depth>Oc||He(o)||!e.hidden&&(Lt(
-t,"aria-hidden")||qo(t,n))?"":qn(t,it(t),{...e,depth:e.depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function $e(t,e,n){
-let o=p(t,e),r=o.content;if(r==="none"||r==="normal"||o.display==="none"||o.visibility==="hidden"||n&&mi(o)&&!r.includes(
+t,"aria-hidden")||Jo(t,n))?"":Jn(t,it(t),{...e,depth:e.depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function $e(t,e,n){
+let o=p(t,e),r=o.content;if(r==="none"||r==="normal"||o.display==="none"||o.visibility==="hidden"||n&&pi(o)&&!r.includes(
 "/"))return"";let i="";for(let[s,a,c]of r.matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs))
-s==="/"?i="":c?i+=f(t,c)??"":a&&(i+=Jo(a));return o.display==="inline"?i:` ${i} `}function Jo(t){return t.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis,
+s==="/"?i="":c?i+=f(t,c)??"":a&&(i+=Zo(a));return o.display==="inline"?i:` ${i} `}function Zo(t){return t.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis,
 (e,n,o)=>o??N.fromCodePoint(Math.min(parseInt(n,16),1114111)))}var Lm={visibilityProperty:!0,opacityProperty:!0},Tc=500,km=3,Cm=8,Ac=.9,Nm=80,Lc=4,at=h.prototype.checkVisibility;function dt(t){
 return at.call(t,Lm)}function g(t){return h.prototype.getBoundingClientRect.call(t)}function le(t,e){let n=g(t),{position:o}=e,
 r=e.overflowX!=="visible",i=e.overflowY!=="visible";return r&&n.width<=1||i&&n.height<=1?!Rm(t,o):o!=="absolute"&&o!=="f\
 ixed"?!1:vm(e.clip)||/^inset\((50|100)%\)/.test(e.clipPath)?!0:o==="fixed"?(n.right<=0||n.bottom<=0||n.left>=innerWidth||
 n.top>=innerHeight)&&n.width>0&&n.height>0:parseFloat(e.left)<-Tc&&n.right+scrollX<=0||parseFloat(e.top)<-Tc&&n.bottom+scrollY<=
-0}function bi(t){let e=g(t);if(!e.width||!e.height)return!1;for(let n=H(t);n&&n!==document.body;n=H(n)){let{overflowX:o,
+0}function Ei(t){let e=g(t);if(!e.width||!e.height)return!1;for(let n=H(t);n&&n!==document.body;n=H(n)){let{overflowX:o,
 overflowY:r}=p(n),i=g(n);if(/hidden|clip/.test(o)&&(e.right<=i.left+1||e.left>=i.right-1)||/hidden|clip/.test(r)&&(e.bottom<=
 i.top+1||e.top>=i.bottom-1))return!0;if(/auto|scroll/.test(o+r))return!1}return e.right+scrollX<=0||e.left+scrollX>=document.
 documentElement.scrollWidth}function vm(t){if(!t.startsWith("rect("))return!1;let[e,n,o,r]=t.slice(5).split(",").map(parseFloat);
@@ -153,13 +153,13 @@ width>1&&e.height>1&&!le(t,p(t))&&!on(t)}function on(t){let e=t instanceof w?t.p
 1||e.textContent?.trim()?null:le(e,p(e))?e:null}function Ln(t){return H(on(t)??t)}function Kt(t){let e=t instanceof w;if(!e&&
 !(t instanceof T)||Lt(t,"aria-hidden"))return!1;let n=e?t.type:"",o=n==="checkbox"||n==="radio";if((o||n==="file")&&nt(t).
 some(q))return!0;let r=Ln(t);if(!r||!dt(r)||!at.call(t,{visibilityProperty:!0})||!e&&le(t,p(t)))return!1;if(o||n==="rang\
-e"){if(q(r)&&g(r).height<Nm)return!0;if(o)return!1}let i=g(t);return i.width>Lc&&i.height>Lc&&i.right>0&&!on(t)}function Ei(t){
+e"){if(q(r)&&g(r).height<Nm)return!0;if(o)return!1}let i=g(t);return i.width>Lc&&i.height>Lc&&i.right>0&&!on(t)}function wi(t){
 let e=F(t,"firstElementChild");return e!==null&&on(e)===t&&!Lt(t,"aria-hidden")&&Kt(e)}function ht(){let t=F(document,"a\
 ctiveElement");for(let e;t&&(e=et(t)?.activeElement);)t=e;return t}function wt(t,e){let n=v.prototype.elementFromPoint.call(
 document,t,e);for(let o;n&&(o=et(n)?.elementFromPoint(t,e))&&o!==n&&B(o,n);)n=o;return n}function B(t,e){for(let n=t;n;n=
-H(n))if(n===e)return!0;return!1}var ki={};rt(ki,{Entry:()=>er,GONE:()=>Be,NO_KIDS:()=>rn,countRules:()=>Ai,elementOf:()=>j,entries:()=>J,entryOf:()=>kt,
-idOf:()=>lt,markRestyled:()=>Jn,mutationListeners:()=>Fe,nearestWritten:()=>sn,noteMutations:()=>Pt,numberEntry:()=>Qn,observeTree:()=>Cn,
-observer:()=>Dt,takeRestyled:()=>xi,takeScrolled:()=>Ti,tidyEntries:()=>Li,touch:()=>gt,touchNext:()=>or});var we=It("textbox searchbox combobox spinbutton slider"),Im=new Set([...we,...It(`link button tab menuitem option treei\
+H(n))if(n===e)return!0;return!1}var Ci={};rt(Ci,{Entry:()=>or,GONE:()=>Be,NO_KIDS:()=>rn,countRules:()=>Li,elementOf:()=>j,entries:()=>J,entryOf:()=>kt,
+idOf:()=>lt,markRestyled:()=>Zn,mutationListeners:()=>Fe,nearestWritten:()=>sn,noteMutations:()=>Pt,numberEntry:()=>to,observeTree:()=>Cn,
+observer:()=>Dt,takeRestyled:()=>Ti,takeScrolled:()=>Ai,tidyEntries:()=>ki,touch:()=>gt,touchNext:()=>ir});var we=It("textbox searchbox combobox spinbutton slider"),Im=new Set([...we,...It(`link button tab menuitem option treei\
 tem checkbox radio switch
   menuitemcheckbox menuitemradio`)]),Mm=It(`alertdialog application banner complementary contentinfo dialog feed form gr\
 id group list listbox log
@@ -174,68 +174,68 @@ startsWith("inline-")})),ue=Ft(t=>({role:t,acting:Im.has(t),field:we.has(t),togg
 test(t),drops:/^(listbox|menu|group|dialog)$/.test(t),keptEmpty:/^(cell|gridcell|columnheader|rowheader|iframe|progressbar|meter|canvas|video|audio|table|grid|treegrid)$/.
 test(t),neverClickable:/^(main|dialog|alertdialog|navigation|banner|form|listbox|menu|tablist|tabpanel|toolbar|tree|treegrid|iframe)$/.
 test(t)})),W=Object.freeze({ANY:1,CLASS:2,ID:4,ROLE:8,ARIA:16,ONCLICK:32,EDITABLE:64,STYLE:128,STATE:256,HANDLE:512,INERT:1024}),
-Si=/^data-(?:is-)?(?:state|status|variant|selected|active|current|checked|read|unread|on)$/,ym=new Map([["class",W.CLASS],
+Oi=/^data-(?:is-)?(?:state|status|variant|selected|active|current|checked|read|unread|on)$/,ym=new Map([["class",W.CLASS],
 ["id",W.ID],["role",W.ROLE],["onclick",W.ONCLICK],["ondblclick",W.ONCLICK],["onmousedown",W.ONCLICK],["onpointerdown",W.
 ONCLICK],["contenteditable",W.EDITABLE],["style",W.STYLE],["fill",W.STYLE],["title",W.HANDLE],["tabindex",W.HANDLE],["dr\
 aggable",W.HANDLE],["data-action",W.HANDLE],["data-tooltip",W.HANDLE],["inert",W.INERT]]),Dm=Ft(t=>t.startsWith("aria-")?
-W.ARIA:ym.get(t)??(Si.test(t)?W.STATE:0)),Se=h.prototype.getAttributeNames,Pm=h.prototype.hasAttributes;function Qo(t){if(!Pm.
-call(t))return 0;let e=Se.call(t),n=W.ANY;for(let o=0;o<e.length;o++)n|=Dm(e[o]);return n}var Zo=new WeakMap,Hm=4096;function Oe(t,e){let n=Zo.get(t);if(n||Zo.set(t,n=new Set),!n.has(e)&&(n.add(e),n.size%Hm===0))
-for(let o of n)o.isConnected||n.delete(o)}function Nc(t){let e=Zo.get(t);return e&&Zo.delete(t),e}var $m=/\d:\d\d:\d\d/,ct={acting:!0,began:performance.now(),latest:0,fresh:performance.now(),unexplained:performance.now(),
+W.ARIA:ym.get(t)??(Oi.test(t)?W.STATE:0)),Se=h.prototype.getAttributeNames,Pm=h.prototype.hasAttributes;function tr(t){if(!Pm.
+call(t))return 0;let e=Se.call(t),n=W.ANY;for(let o=0;o<e.length;o++)n|=Dm(e[o]);return n}var er=new WeakMap,Hm=4096;function Oe(t,e){let n=er.get(t);if(n||er.set(t,n=new Set),!n.has(e)&&(n.add(e),n.size%Hm===0))
+for(let o of n)o.isConnected||n.delete(o)}function Nc(t){let e=er.get(t);return e&&er.delete(t),e}var $m=/\d:\d\d:\d\d/,ct={acting:!0,began:performance.now(),latest:0,fresh:performance.now(),unexplained:performance.now(),
 changes:[new WeakMap,new WeakMap]};function Wm(t){let e=ct.changes[0].get(t);return e!==void 0&&e.times>=3&&ct.began-e.at<
 1500}function Fm(t){return t.firstChild instanceof O&&t.firstChild===t.lastChild?t.firstChild.data:""}function vc(t){let e=performance.
 now();ct.latest=e;let[n,o]=ct.changes,r=ct.acting?o:n,i=r.get(t)??{times:0,at:-1/0,since:e};if(e-i.at>8){let a=e-i.at>1500?
 e:i.since;r.set(t,{times:i.times+1,at:e,since:a})}!((n.get(t)?.since??e)<ct.began)&&!$m.test(t instanceof O?t.data:Fm(t))&&
-(ct.unexplained=e),ct.acting&&!Wm(t)&&i.times<25&&(ct.fresh=e)}var Mc=200,er=class{constructor(e,n){this.el=e,this.kind=n,this.id=0,this.parent=null,this.kids=rn,this.written=!1,this.
+(ct.unexplained=e),ct.acting&&!Wm(t)&&i.times<25&&(ct.fresh=e)}var Mc=200,or=class{constructor(e,n){this.el=e,this.kind=n,this.id=0,this.parent=null,this.kids=rn,this.written=!1,this.
 dirty=!0,this.deep=!1,this.drawn=!1,this.state="",this.context=0,this.flags=0,this.control=!1,this.clips=!1,this.floats=
 !1,this.hasText=!1,this.unseen=0,this.worded=!1,this.surroundings=null,this.surroundedIn=0,this.likeness=null,this.likenedIn=
 0,this.has=0,this.role="",this.face=null,this.look="",this.comparisons=null,this.isOutOfSight=!1,this.size=0,this.controls=
 0,this.fields=0,this.floaters=0,this.count=0,this.watched=0,this.height=-1}},rn=[],J=new WeakMap,Rc=new WeakSet,Dt=new MutationObserver(
-Pt),_c=0,nr=!1;function Jn(){nr=!0}function xi(){let t=nr;return nr=!1,t}var Oi=!1;function Ti(){let t=Oi;return Oi=!1,t}
-function kt(t){let e=J.get(t);return e||J.set(t,e=new er(t,kc(G(t)))),e}function Cn(t){if(!Rc.has(t)){Rc.add(t),Dt.observe(
+Pt),_c=0,rr=!1;function Zn(){rr=!0}function Ti(){let t=rr;return rr=!1,t}var xi=!1;function Ai(){let t=xi;return xi=!1,t}
+function kt(t){let e=J.get(t);return e||J.set(t,e=new or(t,kc(G(t)))),e}function Cn(t){if(!Rc.has(t)){Rc.add(t),Dt.observe(
 t,{subtree:!0,childList:!0,attributes:!0,characterData:!0});for(let e of["slotchange","animationend","animationcancel","\
 transitionend"])EventTarget.prototype.addEventListener.call(t,e,Bm,!0);EventTarget.prototype.addEventListener.call(t,"lo\
-ad",Gm,!0),EventTarget.prototype.addEventListener.call(t,"scroll",()=>Oi=!0,!0)}}function Bm({target:t}){t instanceof h&&
-gt(t,!0)}function Gm({target:t}){t instanceof R&&tr(t)&&yc(t)}function tr(t){return t instanceof HTMLStyleElement||t instanceof
-HTMLLinkElement&&/stylesheet/i.test(t.rel)}function yc(t){let e=Rt(t);e instanceof C?gt(e,!0):nr=!0}var Fe=[];function Pt(t){
+ad",Gm,!0),EventTarget.prototype.addEventListener.call(t,"scroll",()=>xi=!0,!0)}}function Bm({target:t}){t instanceof h&&
+gt(t,!0)}function Gm({target:t}){t instanceof R&&nr(t)&&yc(t)}function nr(t){return t instanceof HTMLStyleElement||t instanceof
+HTMLLinkElement&&/stylesheet/i.test(t.rel)}function yc(t){let e=Rt(t);e instanceof C?gt(e,!0):rr=!0}var Fe=[];function Pt(t){
 for(let e of Fe)e(t);for(let{target:e,type:n,attributeName:o,addedNodes:r,removedNodes:i}of t){let s=n==="characterData"?
-e.parentNode:e;(tr(s)||tr(r[0])||tr(i[0]))&&yc(e),(n==="childList"||o==="for"||o==="id")&&zm(e),gt(e,n==="attributes"),o&&
-o!=="style"&&or(e),vc(e)}}function or(t){let e=J.get(F(t,"nextElementSibling")??document);e&&e.count<Mc&&!e.deep&&gt(e.el,
-!0)}function zm(t){let e=Rt(t);if(!(e instanceof C))return;let n=J.get(e.host);n&&n.count<Mc&&!n.deep&&gt(e,!0)}function Ai(){
-let t=Kn(document),e=t.length;try{for(let n of t)n.href||(e+=n.cssRules.length)}catch{}return e}function gt(t,e){let n=t instanceof
+e.parentNode:e;(nr(s)||nr(r[0])||nr(i[0]))&&yc(e),(n==="childList"||o==="for"||o==="id")&&zm(e),gt(e,n==="attributes"),o&&
+o!=="style"&&ir(e),vc(e)}}function ir(t){let e=J.get(F(t,"nextElementSibling")??document);e&&e.count<Mc&&!e.deep&&gt(e.el,
+!0)}function zm(t){let e=Rt(t);if(!(e instanceof C))return;let n=J.get(e.host);n&&n.count<Mc&&!n.deep&&gt(e,!0)}function Li(){
+let t=qn(document),e=t.length;try{for(let n of t)n.href||(e+=n.cssRules.length)}catch{}return e}function gt(t,e){let n=t instanceof
 C?t.host:t,o=J.get(n);for(o&&e&&(o.deep=!0);n;n=H(n)){let r=J.get(n);r&&(r.dirty=!0);for(let s of Nc(n)??[])gt(s,!0);let i=n instanceof
-HTMLLabelElement&&n.control;i&&!B(t,i)&&!J.get(i)?.deep&&J.has(i)&&gt(i,!0)}}var kn=new Map,Ic=1e4;function Qn(t){t.id||=
-++_c,kn.set(t.id,t)}function Li(t){if(!(kn.size<Math.max(Ic,t*2))){for(let[e,{el:n}]of kn)n.isConnected||kn.delete(e);Ic=
-kn.size*2+1e4}}var Xn=new Map;function lt(t){let e=kt(t);return e.id||=++_c,Xn.size>=2e3&&Xn.delete(Xn.keys().next().value),
-Xn.set(e.id,new WeakRef(t)),e.id}var Be="pith: gone";function j(t){let e=Xn.get(t)?.deref()??kn.get(t)?.el;if(!e?.isConnected)
+HTMLLabelElement&&n.control;i&&!B(t,i)&&!J.get(i)?.deep&&J.has(i)&&gt(i,!0)}}var kn=new Map,Ic=1e4;function to(t){t.id||=
+++_c,kn.set(t.id,t)}function ki(t){if(!(kn.size<Math.max(Ic,t*2))){for(let[e,{el:n}]of kn)n.isConnected||kn.delete(e);Ic=
+kn.size*2+1e4}}var Qn=new Map;function lt(t){let e=kt(t);return e.id||=++_c,Qn.size>=2e3&&Qn.delete(Qn.keys().next().value),
+Qn.set(e.id,new WeakRef(t)),e.id}var Be="pith: gone";function j(t){let e=Qn.get(t)?.deref()??kn.get(t)?.el;if(!e?.isConnected)
 throw new Error(Be);return lt(e),e}function sn(t){let e=0;for(let n=t;n;n=H(n)){let o=J.get(n);if(o?.written&&(e||=o.id),
-o?.written&&o.control&&!o.controls)return o.id}return e}var rr=new WeakSet,Ci=new WeakSet;function an(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(
+o?.written&&o.control&&!o.controls)return o.id}return e}var sr=new WeakSet,Ni=new WeakSet;function an(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(
 new CustomEvent(hookChannel,{detail:t})),window.removeEventListener(`${hookChannel}!`,e)}function Dc(){an("nodes",t=>{if(t instanceof
-CustomEvent)return Jn();let e=Pc(t);if(e instanceof C)return Ni(e);e instanceof h&&(t instanceof FocusEvent||rr.add(e),e instanceof
-k&&e.ownerSVGElement&&Ci.add(e.ownerSVGElement),gt(e,!0))}),Vm()}function Vm(){let t;an("internals",e=>{if(!(e instanceof
+CustomEvent)return Zn();let e=Pc(t);if(e instanceof C)return vi(e);e instanceof h&&(t instanceof FocusEvent||sr.add(e),e instanceof
+k&&e.ownerSVGElement&&Ni.add(e.ownerSVGElement),gt(e,!0))}),Vm()}function Vm(){let t;an("internals",e=>{if(!(e instanceof
 CustomEvent))return void(t=Pc(e));t instanceof h&&(gc(t,JSON.parse(e.detail)),gt(t,!0))})}function Pc(t){return t instanceof
 SubmitEvent?t.submitter:t instanceof FocusEvent?t.relatedTarget:t instanceof InputEvent?t.getTargetRanges()[0]?.startContainer:
-null}function Ni(t){Vo.set(t.host,t),gt(t.host,!0)}function xe(t){let e=0;return an(t,n=>e=E(n.detail)||0),Math.min(e,t)}
-var Um=["socket","events","worker","body","work"];function Zn(t,e=!1){let n={left:0,owed:""};return an(`pending ${JSON.stringify(
+null}function vi(t){jo.set(t.host,t),gt(t.host,!0)}function xe(t){let e=0;return an(t,n=>e=E(n.detail)||0),Math.min(e,t)}
+var Um=["socket","events","worker","body","work"];function eo(t,e=!1){let n={left:0,owed:""};return an(`pending ${JSON.stringify(
 {sinceWrite:t,isBare:e})}`,o=>n=JSON.parse(o.detail)),{isAwaited:n.left>0,owed:Um.includes(n.owed)?n.owed:null}}var $=Object.freeze({POINTER:1,CONTROL:2,INVISIBLE:4,PRE:8,TABLE:16,DELEGATED:32,ANNOUNCED:64,DELETION:128,SORTER:256,HEARD:512,
 CANVAS:1024,LEVEL:2048}),b=Hc();function Hc(){return{out:[],text:"",last:"",inline:!1,said:"",lead:"",children:0,unseen:0,
 respelt:0,marks:0,namers:0,sightChecks:0,size:0,controls:0,fields:0,floaters:0,count:0,watched:0,blocks:0,depth:0,suspects:[]}}
-function $c(){b=Hc()}var Wc=50,jm=8;function Fc({el:t,kind:{tag:e,custom:n}}){b.suspects.length>=Wc||vi.has(t)||et(t)||(n?to.get(e)===!1:!Km(
-t))||(n&&!to.has(e)&&to.set(e,!1),Ri(t))}function Ri(t){b.suspects.length>=Wc||vi.has(t)||et(t)||(vi.add(t),b.suspects.push(
+function $c(){b=Hc()}var Wc=50,jm=8;function Fc({el:t,kind:{tag:e,custom:n}}){b.suspects.length>=Wc||Ri.has(t)||et(t)||(n?no.get(e)===!1:!Km(
+t))||(n&&!no.has(e)&&no.set(e,!1),Ii(t))}function Ii(t){b.suspects.length>=Wc||Ri.has(t)||et(t)||(Ri.add(t),b.suspects.push(
 lt(t)))}function Km(t){let e=t.firstElementChild;return e?!at.call(e)&&!He(G(e))&&p(e).display==="":t.firstChild instanceof
 O&&(t.firstChild.nextSibling||t.firstChild.data.trim())?!1:g(t).height>=jm&&N(t.computedStyleMap?.().get("height"))==="a\
-uto"&&p(t).position==="static"&&f(t,"style")===null}var vi=new WeakSet,to=new Map;function Bc(t){let e=G(t.host);to.get(
-e)||Jn(),to.set(e,!0),Ni(t)}var _i={};rt(_i,{methodNamed:()=>Mi,register:()=>xt});var Ii=new Map;function xt(t){for(let[e,n]of Object.entries(t)){if(Ii.has(e))throw new Error(`Two page methods are named\
- ${e}`);Ii.set(e,n)}}function Mi(t){return Ii.get(t)}var Di={};rt(Di,{checkDocument:()=>yi,documentNumber:()=>Ge});var Ge=0;function yi(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Be)}var ks={};rt(ks,{ISO_DATE:()=>zl,codeBoxesAt:()=>jl,hasOwnScale:()=>Kl,isSegment:()=>$n,isSlider:()=>Ts,opensList:()=>$t,
-roomOf:()=>Eo,routineOf:()=>Ls,segmentsAt:()=>Ul,segmentsIn:()=>kr,togglesIn:()=>wo});var hs={};rt(hs,{CODE_EDITORS:()=>wr,ariaStates:()=>ds,containerName:()=>xr,controlName:()=>Fl,controlStates:()=>us,datetimeOf:()=>Or,
-editorInput:()=>mo,extra:()=>tt,extrasOf:()=>ms,field:()=>ne,fieldValue:()=>ee,holdsPassword:()=>Xt,isCodeEditor:()=>qt,
-isLeafField:()=>po,markedName:()=>dn,noteBase:()=>ps,onlyLabels:()=>Tr,optionNamer:()=>Pn,stateOf:()=>oe,takesLabel:()=>ho,
-viewRole:()=>Sr});var Pi={};rt(Pi,{cornerOf:()=>cn,overlap:()=>Yt});function Yt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
+uto"&&p(t).position==="static"&&f(t,"style")===null}var Ri=new WeakSet,no=new Map;function Bc(t){let e=G(t.host);no.get(
+e)||Zn(),no.set(e,!0),vi(t)}var yi={};rt(yi,{methodNamed:()=>_i,register:()=>xt});var Mi=new Map;function xt(t){for(let[e,n]of Object.entries(t)){if(Mi.has(e))throw new Error(`Two page methods are named\
+ ${e}`);Mi.set(e,n)}}function _i(t){return Mi.get(t)}var Pi={};rt(Pi,{checkDocument:()=>Di,documentNumber:()=>Ge});var Ge=0;function Di(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Be)}var ks={};rt(ks,{ISO_DATE:()=>zl,codeBoxesAt:()=>jl,hasOwnScale:()=>Kl,isSegment:()=>Wn,isSlider:()=>Ts,opensList:()=>$t,
+roomOf:()=>So,routineOf:()=>Ls,segmentsAt:()=>Ul,segmentsIn:()=>Nr,togglesIn:()=>Oo});var hs={};rt(hs,{CODE_EDITORS:()=>Or,ariaStates:()=>ds,containerName:()=>Ar,controlName:()=>Fl,controlStates:()=>us,datetimeOf:()=>Tr,
+editorInput:()=>ho,extra:()=>tt,extrasOf:()=>ms,field:()=>ne,fieldValue:()=>ee,holdsPassword:()=>Xt,isCodeEditor:()=>qt,
+isLeafField:()=>go,markedName:()=>dn,noteBase:()=>ps,onlyLabels:()=>Lr,optionNamer:()=>Hn,stateOf:()=>oe,takesLabel:()=>bo,
+viewRole:()=>xr});var Hi={};rt(Hi,{cornerOf:()=>cn,overlap:()=>Yt});function Yt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
 min(t.bottom,e.bottom)}}function cn(t){let e=g(t),n=p(t),o=t.offsetWidth?e.width/t.offsetWidth:1;return{x:e.x+(t.clientLeft+
 parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Vc(t){let e=Rt(t),n=Et.mapPairs.get(e);if(n)return n;Et.mapPairs.set(e,n=new Map);let o=new Map(X(e,"map").reverse().
 flatMap(r=>[[f(r,"id"),r],[f(r,"name"),r]]));for(let r of X(e,"img[usemap]")){let i=o.get(f(r,"usemap")?.match(/#(.+)/s)?.[1]??
 "#");i&&!n.has(i)&&dt(r)&&n.set(i,r).set(r,i)}return n}function Nn(t){let e=f(t,"usemap")!==null&&Vc(t).get(t);return e?
-X(e,"area"):[]}function Hi(t){let e=U(t,"map"),n=e&&Vc(e).get(e);return n instanceof HTMLImageElement?n:null}var Gc=41;function Uc(t){
-let e=Hi(t);if(!e)return{part:t,boxes:[]};let n={left:0,top:0,right:e.width,bottom:e.height},o=Nn(e),[r,i]=[zc(t,n),o.slice(
+X(e,"area"):[]}function $i(t){let e=U(t,"map"),n=e&&Vc(e).get(e);return n instanceof HTMLImageElement?n:null}var Gc=41;function Uc(t){
+let e=$i(t);if(!e)return{part:t,boxes:[]};let n={left:0,top:0,right:e.width,bottom:e.height},o=Nn(e),[r,i]=[zc(t,n),o.slice(
 0,o.indexOf(t)).map(m=>zc(m,n).path)],s=new OffscreenCanvas(1,1).getContext("2d"),a=(m,d)=>s.isPointInPath(r.path,m,d,"e\
 venodd")&&!i.some(P=>s.isPointInPath(P,m,d,"evenodd")),c=Ym(Yt(r.bounds,n)).find(({x:m,y:d})=>a(m-1,d-1)&&a(m+1,d+1)&&a(
 m-1,d+1)&&a(m+1,d-1)),l=cn(e),u=g(t).width?l:g(e);return{part:e,boxes:c?[new DOMRect(u.x+c.x*l.scale-1,u.y+c.y*l.scale-1,
@@ -245,19 +245,19 @@ test(t)?[0,0,n.right,n.bottom]:e.split(/[\s,;]+/).filter(A).map(m=>parseFloat(m)
 t))for(let m=1;m<r.length;m+=2)o.lineTo(r[m-1],r[m]);else/^circ(le)?$/i.test(t)?(a>0&&o.arc(i,s,a,0,2*Math.PI),r=[i-a,s-
 a,i+a,s+a]):o.rect(i,s,a-i,c-s);let[l,u]=[0,1].map(m=>r.filter((d,P)=>P%2===m).sort((d,P)=>d-P));return{path:o,bounds:{left:l[0],
 top:u[0],right:l[l.length-1],bottom:u[u.length-1]}}}function Tt(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function vn(t){
-return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(p(t).overflowX)}function $i(t){let e=[t];for(let a=0;a<
+return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(p(t).overflowX)}function Wi(t){let e=[t];for(let a=0;a<
 12;a++){let c=e.reduce((u,m)=>u+m.size,0),l=e.length<=3&&e.find(u=>u.size>c*.6&&u.kids.length);if(!l)break;e=l.kids.filter(
 u=>u.size)}if(e.length<3||e.length>500)return 0;let n=E(f(e[0].el,"aria-setsize"));if(n>e.length)return n;let o=e.map(a=>g(
 a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHeight:i,clientHeight:s}=t.el;return r>=s*.6&&
 i>r*1.8+200?Math.round(i/r*e.length):0}function jc(t){let{el:e}=t,[n,o]=[E(f(e,"aria-rowcount")),E(f(e,"aria-colcount"))],
 r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>f(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
-"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Kc(t,4)}function Kc(t,e){return t.clips&&Tt(t.el)&&$i(t)?
+"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Kc(t,4)}function Kc(t,e){return t.clips&&Tt(t.el)&&Wi(t)?
 !0:e>0&&t.kids.length<10&&t.kids.some(n=>Kc(n,e-1))}var qm=8,Xm=500;function Yc(t){let e=t.parentElement;if(!e||e.childElementCount>Xm)return 0;let n=Et.treeLevels.get(e);return n||
 Et.treeLevels.set(e,n=Jm(e)),n.get(t)??0}function Jm(t){let e=new Map;if(t.closest("[role=treeitem],[role=group]")||t.querySelector(
 "[role=group]"))return e;let n=[];for(let o of t.children){if(f(o,"role")!=="treeitem")continue;let r=Qm(o);for(;n.length>
 0&&r<n[n.length-1]+qm;)n.pop();e.set(o,n.length+1),Mt(o,"aria-expanded")===!0&&n.push(r)}return e}function Qm(t){let e=document.
 createTreeWalker(t,NodeFilter.SHOW_TEXT);for(;e.nextNode()&&!e.currentNode.nodeValue?.trim(););let n=new Range;n.selectNodeContents(
-e.currentNode);let{left:o,right:r}=n.getBoundingClientRect();return p(t).direction==="rtl"?-r:o}var Wi={};rt(Wi,{chromaOf:()=>Rn,colourName:()=>_t,colourOf:()=>st,distanceBetween:()=>Ct,isSignal:()=>Ae,looksSame:()=>ze,
+e.currentNode);let{left:o,right:r}=n.getBoundingClientRect();return p(t).direction==="rtl"?-r:o}var Fi={};rt(Fi,{chromaOf:()=>Rn,colourName:()=>_t,colourOf:()=>st,distanceBetween:()=>Ct,isSignal:()=>Ae,looksSame:()=>ze,
 paintedOver:()=>ln,standsOut:()=>Te});var qc=12,st=Ft(t=>{if(!t.startsWith("rgb"))return Zm(t);let[e,n,o,r=1]=(t.match(/[\d.]+/g)??[]).map(E);return[e,n,o,r]});
 function Zm(t){let e=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:!0});e.fillStyle="transparent",e.fillStyle=
 t,e.fillRect(0,0,1,1);let n=e.getImageData(0,0,1,1).data;return[n[0],n[1],n[2],n[3]/255]}function ln(t,e){let n=t[3];if(n===
@@ -266,7 +266,7 @@ t,e.fillRect(0,0,1,1);let n=e.getImageData(0,0,1,1).data;return[n[0],n[1],n[2],n
 return Ct(t,e)<=qc}function Rn([t,e,n]){return Math.max(t,e,n)-Math.min(t,e,n)}var tp=[[15,"red"],[42,"orange"],[68,"yel\
 low"],[172,"green"],[255,"blue"],[325,"purple"],[360,"red"]],ep=14,np=45,op=236;function _t(t){let[e,n,o]=t,[r,i]=[Math.
 max(e,n,o),Rn(t)];if(i<(r>=op?ep:np))return"grey";let s=(e-n)/i+4;return r===e?s=((n-o)/i+6)%6:r===n&&(s=(o-e)/i+2),tp.find(
-([a])=>s*60<a)?.[1]??"red"}function Ae(t){return t==="red"||t==="orange"||t==="yellow"||t==="green"}var Gi={};rt(Gi,{asksConsent:()=>Fi,hintsOf:()=>eo,shownText:()=>Nt,standsForSelect:()=>Bi});var rp=N.raw`cookie \bgdpr\b tracking.technolog ciastecz ev\u00e4ste \u00e7erez kakor informasjonskapsl s\u00fctik
+([a])=>s*60<a)?.[1]??"red"}function Ae(t){return t==="red"||t==="orange"||t==="yellow"||t==="green"}var zi={};rt(zi,{asksConsent:()=>Bi,hintsOf:()=>oo,shownText:()=>Nt,standsForSelect:()=>Gi});var rp=N.raw`cookie \bgdpr\b tracking.technolog ciastecz ev\u00e4ste \u00e7erez kakor informasjonskapsl s\u00fctik
   kola\u010di\u0107 pi\u0161kot slapuk s\u012bkdat k\u00fcpsis \u0431\u0438\u0441\u043a\u0432\u0438\u0442\u043a \u043a\u0443\u043a\u0438 \u30af\u30c3\u30ad\u30fc \ucfe0\ud0a4 \u0e04\u0e38\u0e01\u0e01\u0e35\u0e49 \u0915\u0941\u0915\u0940 \u05e2\u05d5\u05d2\u05d9\u05d5\u05ea \u062a\u0639\u0631\u064a\u0641.\u0627\u0644\u0627\u0631\u062a\u0628\u0627\u0637`,
 ip=N.raw`accept agree allow reject declin got.it \bok(ay)?\b understand akzept zustimm ablehn acept accett
   aceit refus akkoord akcept zgadzam zgod odrzu p\u0159ij souhlas prija s\u00fahlas elfogad godk\u00e4nn godta tillad hyv\u00e4ksy kabul
@@ -280,20 +280,20 @@ x.CHROME],[/^((site|global|app)[-_]*header|top[-_]?bar|navbar.*|navbox|#header)$
 x.CHROME],[/(^|[-_])(comments?|share|sharing|social|related|promo|newsletter|advert\w*|ads?|sponsor\w*|recommend\w*|subscribe|trending|popular|disqus|outbrain|taboola|editsection)([-_]|$)/,
 x.ASIDE],[/(article|post|entry|story|blog)[-_]*(body|content|text)|^(markdown|prose|rich-?text)/,x.BODY],[/^(alert|flash|toast|snackbar|errors?|errorlist|errornote|messagelist|invalid-feedback)$|(error|flash|success|toast|alert)[-_]*(message|msg|text)|(field|form|input)[-_]+error$/,
 x.MESSAGE],[/cookie|consent|gdpr/,x.CONSENT],[/dropdown|drop-down|popover|popup|popper|autocomplete|suggest|tooltip|^menu$/,
-x.FLOATING]],sp=new RegExp(tl.map(([t])=>t.source).join("|")),ir=new Map;function eo(t,e){let n=e&W.CLASS?f(t,"class"):null,
+x.FLOATING]],sp=new RegExp(tl.map(([t])=>t.source).join("|")),ar=new Map;function oo(t,e){let n=e&W.CLASS?f(t,"class"):null,
 o=e&W.ID&&!/^(sup|li|a)$/.test(G(t))?f(t,"id"):null;return(n?Zc(n):0)|(o?Zc(o==="header"?"#header":o):0)}function Zc(t){
-let e=ir.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase().
-split(/\s+/))if(!(!sp.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of tl)o.test(n)&&(e|=r);return ir.
-size>5e3&&ir.clear(),ir.set(t,e),e}function Fi(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=Nt(t.el,4e3);return Jc.
+let e=ar.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase().
+split(/\s+/))if(!(!sp.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of tl)o.test(n)&&(e|=r);return ar.
+size>5e3&&ar.clear(),ar.set(t,e),e}function Bi(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=Nt(t.el,4e3);return Jc.
 test(e)&&Qc.test(e)}function Nt(t,e){let n="";for(let o=[t];o.length&&n.length<e;){let r=o.pop();if(r instanceof O&&(n+=
 r.data),!(r instanceof h))continue;let{display:i}=p(r);if(!(i==="none"||He(G(r)))){i!=="inline"&&(n+=" ");for(let s of ut(
-r).reverse())o.push(s)}}return V(n)}function Bi(t){let e=t.previousElementSibling??t.parentElement?.previousElementSibling;
-return e instanceof T&&!q(e)&&!t.querySelector("[role=combobox i]:not(input)")}var ji={};rt(ji,{handleName:()=>Vi,iconName:()=>In,isArrow:()=>Ui,isGlyph:()=>Mn,isLibraryIcon:()=>ar,pictureName:()=>sr,
+r).reverse())o.push(s)}}return V(n)}function Gi(t){let e=t.previousElementSibling??t.parentElement?.previousElementSibling;
+return e instanceof T&&!q(e)&&!t.querySelector("[role=combobox i]:not(input)")}var Ki={};rt(Ki,{handleName:()=>Ui,iconName:()=>In,isArrow:()=>ji,isGlyph:()=>Mn,isLibraryIcon:()=>lr,pictureName:()=>cr,
 tooltipIn:()=>fn});var el=12,ap=3,cp=[{name:"cross",inked:[[0,0,.25,.25],[.75,0,1,.25],[.4,.4,.6,.6],[0,.75,.25,1],[.75,.75,1,1]],blank:[[.42,
 0,.58,.15],[0,.42,.15,.58],[.85,.42,1,.58],[.42,.85,.58,1]]},{name:"check",inked:[[.75,0,1,.25],[0,.35,.2,.8],[.2,.75,.5,
-1]],blank:[[0,0,.45,.22],[.72,.65,1,1],[0,.86,.14,1]]}];function zi(t){return X(t,"path,line,polyline,polygon,circle,rec\
+1]],blank:[[0,0,.45,.22],[.72,.65,1,1],[0,.86,.14,1]]}];function Vi(t){return X(t,"path,line,polyline,polygon,circle,rec\
 t").filter(e=>{let{fill:n,stroke:o}=p(e);return e instanceof SVGGeometryElement&&(n!=="none"||o!=="none")})}function nl(t){
-let e=zi(t);if(e.length===0||e.length>ap)return"";let n=e.map(u=>u.getBBox()),[o,r]=[Math.min(...n.map(u=>u.x)),Math.min(
+let e=Vi(t);if(e.length===0||e.length>ap)return"";let n=e.map(u=>u.getBBox()),[o,r]=[Math.min(...n.map(u=>u.x)),Math.min(
 ...n.map(u=>u.y))],i=Math.max(...n.map(u=>u.x+u.width))-o,s=Math.max(...n.map(u=>u.y+u.height))-r,a=e.map(u=>{let m=p(u).
 stroke!=="none";return d=>m?u.isPointInStroke(d):u.isPointInFill(d)}),c=Array.from({length:el},(u,m)=>(m+.5)/el),l=([u,m,
 d,P])=>c.some(K=>K>=u&&K<=d&&c.some(z=>z>=m&&z<=P&&a.some(Q=>Q(new DOMPoint(o+K*i,r+z*s)))));return cp.find(({inked:u,blank:m})=>u.
@@ -308,91 +308,91 @@ ar light dark brands fw lg md sm xs xl small medium large only button btn wrappe
     holder inline spin svg img icon ui mat material symbols outlined outline round rounded circle primary secondary defa\
 ult
     root base with has is action toolbar font custom size`.replace(/\s+/g,"|")})(?:-|$))+$`);function rl(t){let e=n=>G(n)===
-"title"||at.call(n);return[t,...X(t,"*").slice(0,lp).filter(e)]}function In(t){return fn(t)||Ep(t)||sr(t)}function fn(t){
+"title"||at.call(n);return[t,...X(t,"*").slice(0,lp).filter(e)]}function In(t){return fn(t)||Ep(t)||cr(t)}function fn(t){
 for(let e of rl(t)){let n=pp.map(o=>f(e,o)?.trim()).find(A)??(G(e)==="title"?e.textContent:"");if(n)return V(n)}return""}
-function Ep(t){let e=Ot(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>V(n.textContent??"")).find(A)??""}function sr(t){
+function Ep(t){let e=Ot(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>V(n.textContent??"")).find(A)??""}function cr(t){
 if(t instanceof k&&t.ownerSVGElement)return wp(t);let e=i=>`${f(i,"class")??""} ${G(i)==="use"?f(i,"href")??f(i,"xlink:h\
 ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!bp.test(a)),o=[i=>f(i,"data-icon")??f(i,"icon")??f(i,"da\
 ta-testid")?.match(/^(\w+)Icon$/)?.[1],nn,i=>n(i,hp),i=>ol(`${e(i)} ${f(i,"id")} ${f(i,"data-testid")}`).match(gp)?.[1],
 i=>n(i,/(?:^|[\s_-])([a-z]{4,})[ -]icon\b/g),i=>G(t)==="a"?null:f(i,"src")?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1],
 i=>G(i)==="svg"?nl(i):null],r=rl(t);for(let i of o){let s=r.map(i).find(A);if(s)return`${ol(s.replace(/^.*:/,""))} icon`}
-return""}function ol(t){return t.replace(/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()}function Vi(t){return t.
-endsWith("-resize")?"resize handle":t==="grab"||t==="move"?"drag handle":""}function ar(t){return G(t)!=="img"&&/^[a-z]+(-[a-z]+)*$/.
-test(f(t,"aria-label")??"")}function Ui(t){let e=f(t,"aria-label")??f(t,"alt")??"";return/^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.
+return""}function ol(t){return t.replace(/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()}function Ui(t){return t.
+endsWith("-resize")?"resize handle":t==="grab"||t==="move"?"drag handle":""}function lr(t){return G(t)!=="img"&&/^[a-z]+(-[a-z]+)*$/.
+test(f(t,"aria-label")??"")}function ji(t){let e=f(t,"aria-label")??f(t,"alt")??"";return/^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.
 test(e)}function wp(t){let e=g(t),n=c=>{let{x:l,y:u,width:m,height:d}=g(c),[P,K]=[l+m/2,u+d/2];return P>e.left&&P<e.right&&
 K>e.top&&K<e.bottom},o=t.parentElement,r=o&&o.childElementCount<=fp?X(o,"text").filter(n):[],i=r.length===1?V(r[0].textContent??
 ""):"";i&&Oe(r[0],t);let{dataset:s}=t,a=s.name??f(t,"id")??Object.values(s).find(A)??"";return i||(a.length<=mp?a:"")}function Mn(t){
-return t.length<=up&&dp.test(t)}var lr=4,Sp=4,Op=16,xp=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,il=/active|highlight/i,
+return t.length<=up&&dp.test(t)}var ur=4,Sp=4,Op=16,xp=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,il=/active|highlight/i,
 Tp=/(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/,Ap=/[:[(]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/,
 Lp=/(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g,kp=Ft(t=>t.split(/\s+/).filter(e=>e&&
-!xp.test(e)));function no(t){let e=[t],n=r=>F(r,"textContent")?.trim(),o=F(t,"firstElementChild")?n(t):"";for(;e.length<
-lr;){let r=F(e[e.length-1],"firstElementChild");for(let i=0;r&&o&&!n(r)&&i<Sp;i++)r=F(r,"nextElementSibling");if(!r||o&&
-n(r)!==o)break;e.push(r)}return e}function cr(t){let e=kp(f(t,"class")??"");if(!e.some(r=>il.test(r)))return e;let n=be(
+!xp.test(e)));function ro(t){let e=[t],n=r=>F(r,"textContent")?.trim(),o=F(t,"firstElementChild")?n(t):"";for(;e.length<
+ur;){let r=F(e[e.length-1],"firstElementChild");for(let i=0;r&&o&&!n(r)&&i<Sp;i++)r=F(r,"nextElementSibling");if(!r||o&&
+n(r)!==o)break;e.push(r)}return e}function fr(t){let e=kp(f(t,"class")??"");if(!e.some(r=>il.test(r)))return e;let n=be(
 t);return n==="option"||n==="menuitem"&&S(t,":hover,:focus")?e.filter(r=>!il.test(r)):e}function _n(t){let e="";for(let n of t){
-for(let o of Se.call(n))o==="class"?e+=cr(n).join(" "):o==="style"?e+=f(n,o)?.match(Lp)?.join("")??"":(o==="fill"||Si.test(
+for(let o of Se.call(n))o==="class"?e+=fr(n).join(" "):o==="style"?e+=f(n,o)?.match(Lp)?.join("")??"":(o==="fill"||Oi.test(
 o)&&!/open|closed/.test(f(n,o)??""))&&(e+=` ${o}=${f(n,o)}`);e+=">"}return e}function sl(t){let e=document.createTreeWalker(
 t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<Op&&e.nextNode();o++){let r=e.currentNode;n+=`${r.localName} ${f(r,"class")}\
- ${f(r,"style")?.includes("font-weight")}>`}return n}function fr(t){return/activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.
+ ${f(r,"style")?.includes("font-weight")}>`}return n}function dr(t){return/activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.
 test(t)}var Cp=Ft(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();return Tp.test(e)&&!Ap.test(e)});function al(t){
-return cr(t).some(Cp)||/^(active|on|checked|selected)$/.test(f(t,"data-state")??"")?!0:["data-selected","data-checked","\
+return fr(t).some(Cp)||/^(active|on|checked|selected)$/.test(f(t,"data-state")??"")?!0:["data-selected","data-checked","\
 data-current"].some(e=>/^(true)?$/i.test(f(t,e)??"false"))}function de(t,e){if(e?.localName!==t.localName)return!1;let[n,
-o]=[cr(t),cr(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Np=5,vp=3,Rp=160,ur=80,Ip=24,Mp=36,_p=300,Ve="input:not([type=hidden]),select,textarea",cl=`${Ve},button,a[href],[ro\
-le=button],[role=switch],[role=checkbox],[role=combobox],[contenteditable]`;function oo(t,e){return e&&dr(t,"nextSibling",
-!0)||yp(t)||dr(t,"previousSibling",e)}function ll(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||e.maskImage!==
+o]=[fr(t),fr(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Np=5,vp=3,Rp=160,mr=80,Ip=24,Mp=36,_p=300,Ve="input:not([type=hidden]),select,textarea",cl=`${Ve},button,a[href],[ro\
+le=button],[role=switch],[role=checkbox],[role=combobox],[contenteditable]`;function io(t,e){return e&&pr(t,"nextSibling",
+!0)||yp(t)||pr(t,"previousSibling",e)}function ll(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||e.maskImage!==
 "none"||!(t instanceof HTMLElement)||t.querySelector("svg,img,i")||S(t,"img,i"))return"";let o=st(e.backgroundColor)[3]>
 0||parseFloat(e.borderTopWidth)>0,r=[t.previousElementSibling,t.nextElementSibling].some(i=>i&&ul(i));return!o||r||g(t).
-height>Mp?"":dr(t,"nextSibling",!0)||dr(t,"previousSibling",!0)}function fl(t){let[e]=nt(t),n=e?.querySelector("svg,i,im\
+height>Mp?"":pr(t,"nextSibling",!0)||pr(t,"previousSibling",!0)}function fl(t){let[e]=nt(t),n=e?.querySelector("svg,i,im\
 g")?.parentElement;if(n&&!n.contains(t))return In(n);let o=H(t)?.closest("fieldset,section[aria-labelledby],[role=group]\
 ,[role=region]");return!o||o.getElementsByTagName("*").length>_p||X(o,`${Ve},[contenteditable=true]`).some(i=>i!==t&&dt(
 i))?"":We(o,"group")}function yp(t){let e=t;for(let n=0;e&&n<Np;n++,e=H(e)){if(e instanceof HTMLTableCellElement)return Dp(
 e,t);let o=F(e,"previousElementSibling");if(o&&S(o,"select,textarea,input")&&!q(o)){Oe(nt(o)[0]??o,t);let i=V(nt(o)[0]?.
 textContent??f(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
 1&&G(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&!r.control?.matches("[type=checkbox],[type=radio]")&&(!r.
-control||!q(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,Rp);if(dt(o)&&ro(o,Ve))return""}return""}function Dp(t,e){
+control||!q(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,Rp);if(dt(o)&&so(o,Ve))return""}return""}function Dp(t,e){
 let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)==="th")return"";if(n&&o&&G(o)==="th"&&o.colSpan===
-1)return Oe(o.closest("thead")??n,e),Nt(o,ur);let r=t.previousElementSibling;return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&
-!ro(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,ur))}function dr(t,e,n){let o=t;for(let r=0;o&&r<vp&&
-!S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&ul(i);)i=F(i,e);if(!i)continue;if(i instanceof h&&ro(i,cl))return"";
-let s=i instanceof h&&n?dl(i):i,a=s instanceof h?Nt(s,ur+1):V(s.nodeValue??"");return a.length>ur||!/\p{L}/u.test(a)||!Pp(
+1)return Oe(o.closest("thead")??n,e),Nt(o,mr);let r=t.previousElementSibling;return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&
+!so(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,mr))}function pr(t,e,n){let o=t;for(let r=0;o&&r<vp&&
+!S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&ul(i);)i=F(i,e);if(!i)continue;if(i instanceof h&&so(i,cl))return"";
+let s=i instanceof h&&n?dl(i):i,a=s instanceof h?Nt(s,mr+1):V(s.nodeValue??"");return a.length>mr||!/\p{L}/u.test(a)||!Pp(
 i,o,n)||f(t,"placeholder")&&!Hp(i,a)?"":(Oe(i,t),a)}return""}function ul(t){return t instanceof h?!dt(t)||!/[^\s*:]/.test(
-F(t,"textContent")??"")&&!ro(t,cl):!(t instanceof O)||!/[^\s*:]/.test(t.data)}function dl(t){let e=F(t,"firstElementChil\
+F(t,"textContent")??"")&&!so(t,cl):!(t instanceof O)||!/[^\s*:]/.test(t.data)}function dl(t){let e=F(t,"firstElementChil\
 d"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).display!=="inline"?
 dl(e):t}function Pp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),g(e)];if(r.height<
 2||t instanceof h&&!q(t))return!1;if(r.top<i.bottom&&r.bottom>i.top)return!0;let s=t instanceof h&&S(t,"h1,h2,h3");return r.
 bottom<=i.top&&i.top-r.bottom<=Ip&&r.left<i.right&&!n&&!s&&r.right>i.left}function Hp(t,e){if(/[:\uff1a*]$/.test(e)||t instanceof
 h&&/label/i.test(f(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,"nextElementSibling")].
-some(r=>r&&de(n,r)&&ro(r,Ve)):!1}function ro(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==null;if(e!==Ve)return n();
-let{withFields:o}=Et;return o.has(t)||o.set(t,n()),o.get(t)===!0}var Xi={};rt(Xi,{canvasColour:()=>io,hasOtherBackdrop:()=>Yi,liesOnCanvas:()=>so,showsShape:()=>Le});var ml=[255,255,255,1],$p=[18,18,18,1],Wp=/^(img|svg|video|canvas|iframe|object|embed)$/,Fp=12,pl=200;function io(){let t=F(
+some(r=>r&&de(n,r)&&so(r,Ve)):!1}function so(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==null;if(e!==Ve)return n();
+let{withFields:o}=Et;return o.has(t)||o.set(t,n()),o.get(t)===!0}var Ji={};rt(Ji,{canvasColour:()=>ao,hasOtherBackdrop:()=>qi,liesOnCanvas:()=>co,showsShape:()=>Le});var ml=[255,255,255,1],$p=[18,18,18,1],Wp=/^(img|svg|video|canvas|iframe|object|embed)$/,Fp=12,pl=200;function ao(){let t=F(
 document,"querySelector").call(document,"meta[name=color-scheme]")?.getAttribute("content"),e=p(document.documentElement).
 colorScheme.replace("normal",t??"");if(e.includes("dark")&&(!e.includes("light")||matchMedia("(prefers-color-scheme: dar\
 k)").matches))return $p;if(window===top)return ml;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=
 o.parentElement){let r=p(o);if(r.backgroundImage!=="none"||/absolute|fixed/.test(r.position))return null;n.unshift(st(r.
-backgroundColor))}return n.reduce((o,r)=>ln(r,o),ml)}function Yi(t,e,n){let o=r=>hl(r,n);for(let r=t;r;r=H(r)){let i=p(r);
+backgroundColor))}return n.reduce((o,r)=>ln(r,o),ml)}function qi(t,e,n){let o=r=>hl(r,n);for(let r=t;r;r=H(r)){let i=p(r);
 if(i.backgroundImage!=="none"||i.boxShadow.includes("inset")||i.borderImageSource!=="none"||i.mixBlendMode!=="normal"||i.
 filter!=="none"||i.backdropFilter!=="none"||bl(r,n))return!0;if(st(i.backgroundColor)[3]===1&&!/^(body|html)$/.test(G(r)))
-return i.overflow==="visible"&&!El(g(r),e);if(Ki(wl(r),e,o))return!0}return Ki(qi(t),e,o)}function so(t,e){let n=o=>G(o)===
-"canvas"&&!fe(o);for(let o=t;o;o=H(o))if(p(o).position==="absolute"&&Ki(wl(o),e,n))return!0;return!1}function Le(t){let e=p(
-t);return hl(t,null)||parseFloat(e.borderWidth)>0||["::before","::after"].some(n=>p(t,n).content!=="none")?!0:qi(t).some(
+return i.overflow==="visible"&&!El(g(r),e);if(Yi(wl(r),e,o))return!0}return Yi(Xi(t),e,o)}function co(t,e){let n=o=>G(o)===
+"canvas"&&!fe(o);for(let o=t;o;o=H(o))if(p(o).position==="absolute"&&Yi(wl(o),e,n))return!0;return!1}function Le(t){let e=p(
+t);return hl(t,null)||parseFloat(e.borderWidth)>0||["::before","::after"].some(n=>p(t,n).content!=="none")?!0:Xi(t).some(
 Le)}function hl(t,e){return Wp.test(G(t))||gl(p(t),e)||bl(t,e)}function gl(t,e){return t.backgroundImage!=="none"||Te(st(
 t.backgroundColor),1,e)}function bl(t,e){return["::before","::after"].some(n=>{let o=p(t,n);return o.content==="none"?!1:
-gl(o,e)||o.content.includes("url(")||parseFloat(o.borderWidth)>0})}function Ki(t,e,n){let o=0;for(let r;r=t.pop();){let i=g(
+gl(o,e)||o.content.includes("url(")||parseFloat(o.borderWidth)>0})}function Yi(t,e,n){let o=0;for(let r;r=t.pop();){let i=g(
 r),s=El(i,e)||fe(r)&&/fixed|sticky/.test(p(r).position);if(s&&(dt(r)&&n(r)||++o>pl))return!0;(s||i.height===0&&p(r).display!==
-"none")&&t.push(...qi(r))}return!1}function El(t,e){let[n,o]=[e.x+e.width/2,e.y+e.height/2];return n>=t.left&&n<=t.right&&
-o>=t.top&&o<=t.bottom}function qi(t){return ut(t).filter(e=>e instanceof h).slice(0,pl)}function wl(t){let e=new Set,n=(o,r)=>{
+"none")&&t.push(...Xi(r))}return!1}function El(t,e){let[n,o]=[e.x+e.width/2,e.y+e.height/2];return n>=t.left&&n<=t.right&&
+o>=t.top&&o<=t.bottom}function Xi(t){return ut(t).filter(e=>e instanceof h).slice(0,pl)}function wl(t){let e=new Set,n=(o,r)=>{
 for(let i=0;o&&i<Fp;i++,o=F(o,r))e.add(o)};return n(t,"previousElementSibling"),n(t,"nextElementSibling"),n(F(t,"parentN\
-ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var Bp=[255,255,255,1],Qi=600,Gp=8,Ji=200;function ao(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=H(n))e.unshift(st(p(n).
-backgroundColor));return e.reduce((n,o)=>mr(o,1,n),(e[0]?.[3]===1?null:io())??Bp)}function mr(t,e,n){return ln([t[0],t[1],
+ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var Bp=[255,255,255,1],Zi=600,Gp=8,Qi=200;function lo(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=H(n))e.unshift(st(p(n).
+backgroundColor));return e.reduce((n,o)=>hr(o,1,n),(e[0]?.[3]===1?null:ao())??Bp)}function hr(t,e,n){return ln([t[0],t[1],
 t[2],t[3]*e],n)??n}function yn(t,e){let[n]=t,o=G(n)==="tr"&&t.length===1?n.firstElementChild:null,[r,i,s]=[e,1,0];for(let l of o?
-[n,o]:t){let u=p(l);i*=E(u.opacity);let m=l===n&&l instanceof SVGGeometryElement;r=mr(st(m?u.fill:u.backgroundColor),i,r),
-s=Math.max(s,zp(l,u,e))}let{colour:a,...c}=Vp(n);return{fill:r,ink:mr(a??Zi(t[t.length-1]),i,r),edge:s,...c}}function zp(t,e,n){
-let o=e.boxShadow!=="none"||e.textDecorationLine==="underline"?Ji:0;e.outlineStyle==="solid"&&st(e.outlineColor)[3]>0&&(o+=
-Ji);for(let s of["bottom","left"]){let a=parseFloat(e.getPropertyValue(`border-${s}-width`));if(!a)continue;let c=mr(st(
+[n,o]:t){let u=p(l);i*=E(u.opacity);let m=l===n&&l instanceof SVGGeometryElement;r=hr(st(m?u.fill:u.backgroundColor),i,r),
+s=Math.max(s,zp(l,u,e))}let{colour:a,...c}=Vp(n);return{fill:r,ink:hr(a??ts(t[t.length-1]),i,r),edge:s,...c}}function zp(t,e,n){
+let o=e.boxShadow!=="none"||e.textDecorationLine==="underline"?Qi:0;e.outlineStyle==="solid"&&st(e.outlineColor)[3]>0&&(o+=
+Qi);for(let s of["bottom","left"]){let a=parseFloat(e.getPropertyValue(`border-${s}-width`));if(!a)continue;let c=hr(st(
 e.getPropertyValue(`border-${s}-color`)),1,n);o+=a*Ct(c,n)}let r=p(t,"::after");return r.content!=="none"&&st(r.backgroundColor)[3]>
-0&&parseFloat(r.width)>0&&r.opacity==="1"&&!r.transform.startsWith("matrix(0,")?o+Ji:o}function Vp(t){let e=document.createTreeWalker(
+0&&parseFloat(r.width)>0&&r.opacity==="1"&&!r.transform.startsWith("matrix(0,")?o+Qi:o}function Vp(t){let e=document.createTreeWalker(
 t,NodeFilter.SHOW_TEXT),n=null,[o,r,i]=[0,0,!1];for(let s=0;s<Gp&&e.nextNode();){let{length:a}=e.currentNode.nodeValue?.
 trim()??"",c=F(e.currentNode,"parentElement");if(!a||!c||!dt(c))continue;let l=p(c);s++>0&&c!==t&&c.localName!=="td"&&st(
-l.backgroundColor)[3]>0||(n??=st(c instanceof k?l.fill:l.color),o+=a,!(E(l.fontWeight)<Qi)&&(r+=a,i||=s===1))}return{colour:n,
-boldShare:o&&r/o,startsBold:i}}function Zi(t){let e=p(t);return t instanceof k?st(e.fill==="none"||st(e.stroke)[3]>0?e.stroke:
+l.backgroundColor)[3]>0||(n??=st(c instanceof k?l.fill:l.color),o+=a,!(E(l.fontWeight)<Zi)&&(r+=a,i||=s===1))}return{colour:n,
+boldShare:o&&r/o,startsBold:i}}function ts(t){let e=p(t);return t instanceof k?st(e.fill==="none"||st(e.stroke)[3]>0?e.stroke:
 e.fill):st(e.color)}var Up=3e3,jp=60,Kp=200;function Ol(t){let{length:e}=t.getElementsByTagName("*");if(e===0||e>Up)return"";let n=Sl(t,p(t)),
 o=[],r=[],[i,s]=["",!1];function a(){let m=r.map(qp).join("").trim();m&&(s||=i!==""||r.some(({text:d,marks:P,href:K})=>(P||
 K)&&d.trim()),o.push(i+m),i=""),r=[]}function c(m,d){let P=d.marks.filter(z=>!n.includes(z)).join(" "),K=r.at(-1);K?.marks===
@@ -404,69 +404,69 @@ isHeading||St.startsWith("#"),Z=K==="a"&&f(m,"href")?.slice(0,Kp)||d.href,ge=d.m
 m,P).filter(jt=>!(jt==="**"&&Y)&&!(jt==="<u>"&&Z)),Ut=d.lists+E(K==="ul"||K==="ol");l(m,{marks:[...new Set([...xn,...ge])],
 href:Z,isHeading:Y,lists:Ut,depth:d.depth+1}),Q&&a(),St&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
 a(),s?o.join(`
-`):""}function Sl(t,e){let n=[];return G(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),E(e.fontWeight)>=Qi&&
+`):""}function Sl(t,e){let n=[];return G(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),E(e.fontWeight)>=Zi&&
 n.push("**"),e.textDecorationLine.includes("line-through")&&n.push("~~"),e.textDecorationLine.includes("underline")&&n.push(
 "<u>"),n}function Yp(t,e,n){if(/^h[1-6]$/.test(e))return`${"#".repeat(E(e[1]))} `;if(e==="blockquote")return"> ";if(e!==
 "li")return"";let o=t.parentElement,r="	".repeat(Math.max(0,n-1));return!(o instanceof HTMLOListElement)||f(t,"data-list")===
 "bullet"?`${r}- `:`${r}${o.start+Array.prototype.indexOf.call(o.children,t)}. `}function qp({text:t,marks:e,href:n}){let o=t.
 trim();if(!o)return t;let r=o;for(let i of e.split(" "))r=`${i}${r}${i.replace("<","</")}`;return t.replace(o,()=>n?`[${r}\
-](${n})`:r)}var Xp=.85,Jp=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,Qp=/[\u25bc\u25bd\u25be\u2193\u2b07]/,pr=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function xl(t,e,n){
+](${n})`:r)}var Xp=.85,Jp=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,Qp=/[\u25bc\u25bd\u25be\u2193\u2b07]/,gr=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function xl(t,e,n){
 let o=t.textContent?.trim()??"";if(!/^[-\u2212]?\d+\s?\p{Sc}?$/u.test(o)||!t.parentElement)return"";let r=t.localName==="su\
 p"||e.verticalAlign==="super",i=parseFloat(p(t.previousElementSibling??t.parentElement).fontSize),s=t.localName!=="sub"&&
 parseFloat(e.fontSize)<=i*Xp;if(!r&&!s&&!/top/.test(e.verticalAlign))return"";let a=o+(t.nextSibling?.textContent??""),c=/(\p{Sc}|\b[A-Z]{3})\s?[\d.,' ]+$/u.
 test(n)||/^\d+\s*(\p{Sc}|[A-Z]{3}\b|kr|z\u0142)/u.test(a);return/^\d\d(?!\d)/.test(o)&&(c||!r)?/\.\d{3}$/.test(n)?",":".":r?
-"^":" "}function ts(t){let e="[aria-sort],[onclick],[tabindex],a[href],button,[role=button]";return S(t,e)||/sort/i.test(
+"^":" "}function es(t){let e="[aria-sort],[onclick],[tabindex],a[href],button,[role=button]";return S(t,e)||/sort/i.test(
 f(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function Tl(t){let e=o=>{let[r,i]=[Jp,Qp].map(s=>s.
-test(o.textContent??""));return r===i?"":r?"asc":"desc"},n=e(t);return!n||!ts(t)||[...t.parentElement?.children??[]].some(
-o=>o!==t&&e(o)===n)?"":n}function Al(t){return/^[*\uff0a]\s*[^*\uff0a\s]|[^*\uff0a\s]\s*[*\uff0a][\s:\uff1a]*$/.test(t)}function hr(t){
-return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var un="",Zp=100,Ll=new WeakMap;function kl(){let t=Kn(document).flatMap(th);un=t.length?`:is(${t.slice(0,Zp).join()})`:
+test(o.textContent??""));return r===i?"":r?"asc":"desc"},n=e(t);return!n||!es(t)||[...t.parentElement?.children??[]].some(
+o=>o!==t&&e(o)===n)?"":n}function Al(t){return/^[*\uff0a]\s*[^*\uff0a\s]|[^*\uff0a\s]\s*[*\uff0a][\s:\uff1a]*$/.test(t)}function br(t){
+return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var un="",Zp=100,Ll=new WeakMap;function kl(){let t=qn(document).flatMap(th);un=t.length?`:is(${t.slice(0,Zp).join()})`:
 ""}function th(t){let e;try{e=t.cssRules}catch{return[]}let[n,o]=[e.length,e[e.length-1]],r=Ll.get(t);return(!r||r.count!==
 n||r.last!==o)&&Ll.set(t,r={count:n,last:o,selectors:Cl(t)}),r.selectors}function Cl(t){return Array.from(t.cssRules).flatMap(
 e=>{if(!(e instanceof CSSStyleRule))return e instanceof CSSGroupingRule?Cl(e):[];let{content:n}=e.style;return/"[^"]*\p{L}{2}|attr\(/u.
 test(n)&&!n.includes("url(")?[e.selectorText.replace(/::?(before|after)/g,"")]:[]})}function Dn(t,e){let n=p(t,e).opacity===
-"0"?"":$e(t,e,!0);return/\p{L}{2}/u.test(n)?` ${n} `:""}var as={};rt(as,{Verdict:()=>Ht,hasOutline:()=>Dl,isCutFromBackground:()=>Pl,isOutOfSight:()=>ke,isUnseenControl:()=>uo,
-isUnseenText:()=>_l,judgeText:()=>fo,resetSurroundings:()=>br,unseenLength:()=>Er});var eh=4e3,nh=500,oh=100,rh=20,co={start:"left",end:"right"},es={start:"top",end:"bottom"};function Rl(){let t=[document.
+"0"?"":$e(t,e,!0);return/\p{L}{2}/u.test(n)?` ${n} `:""}var as={};rt(as,{Verdict:()=>Ht,hasOutline:()=>Dl,isCutFromBackground:()=>Pl,isOutOfSight:()=>ke,isUnseenControl:()=>po,
+isUnseenText:()=>_l,judgeText:()=>mo,resetSurroundings:()=>wr,surroundingsOf:()=>Pn,unseenLength:()=>Sr});var eh=4e3,nh=500,oh=100,rh=20,fo={start:"left",end:"right"},ns={start:"top",end:"bottom"};function Rl(){let t=[document.
 documentElement,F(document,"body")??document.documentElement].map(o=>p(o)),e=t.some(o=>/hidden|clip/.test(o.overflowX))?
 0:eh,n=t.some(ih);return{left:n?-e:-scrollX,right:n?innerWidth-scrollX:innerWidth+e,top:-scrollY,bottom:1/0,holder:null,
 outer:null}}function ih(t){return t.direction==="rtl"||t.writingMode.endsWith("-rl")}function Il(t,e,n,o){let r=Nl(e.overflowX,
 ()=>t.scrollWidth-t.clientWidth),i=Nl(e.overflowY,()=>t.scrollHeight-t.clientHeight);return{left:n.left-r,right:n.right+
 r,top:n.top-i,bottom:n.bottom+i,holder:t,outer:o}}function Nl(t,e){return t==="visible"?1/0:t==="hidden"||t==="clip"?0:e()}
-function gr(t,e,n){return lo(e,n,co)?vl(t,e,n,co):lo(e,n,es)&&vl(t,e,n,es)}function lo(t,e,{start:n,end:o}){return t[o]<=
-e[n]||t[n]>=e[o]}function vl(t,e,n,o){let r=o===co?ah(t):0,i=null;for(let c=t;c&&c!==n.holder;c=H(c)){let l=p(c);if(l.display===
-"contents")continue;let u=g(c),m=lo(sh(c,u),n,o),d=ch(l,o)+(m?lh(l,u,o):0);d!==0&&ye(c,l,/transform|translate|left|right|top|margin/)||
+function Er(t,e,n){return uo(e,n,fo)?vl(t,e,n,fo):uo(e,n,ns)&&vl(t,e,n,ns)}function uo(t,e,{start:n,end:o}){return t[o]<=
+e[n]||t[n]>=e[o]}function vl(t,e,n,o){let r=o===fo?ah(t):0,i=null;for(let c=t;c&&c!==n.holder;c=H(c)){let l=p(c);if(l.display===
+"contents")continue;let u=g(c),m=uo(sh(c,u),n,o),d=ch(l,o)+(m?lh(l,u,o):0);d!==0&&ye(c,l,/transform|translate|left|right|top|margin/)||
 (r+=d,m&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,nh))return!1;let a={left:e.left-r,right:e.right-r,top:e.
-top-r,bottom:e.bottom-r};return lo(a,n,o)?!1:!i||!fh(i,n,o)}function sh(t,e){if(p(t).overflow!=="visible")return e;let[n,
+top-r,bottom:e.bottom-r};return uo(a,n,o)?!1:!i||!fh(i,n,o)}function sh(t,e){if(p(t).overflow!=="visible")return e;let[n,
 o]=[t.scrollWidth-t.clientWidth,t.scrollHeight-t.clientHeight];return{left:e.left-n,right:e.right+n,top:e.top-o,bottom:e.
 bottom+o}}function ah(t){let e=p(t),n=Bt(e.textIndent,g(t).width);return e.direction==="rtl"?-n:n}function ch(t,e){if(e===
-es)return Bt(t.marginTop,0);let[n,o]=[Bt(t.marginLeft,0),Bt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function lh(t,e,n){
-let o=t.position==="static"?0:Bt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Bt(t.translate.split(" ")[n===co?0:
-1]??"",e[n.end]-e[n.start]);return o+(n===co?r.m41:r.m42)+i}function Bt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
+ns)return Bt(t.marginTop,0);let[n,o]=[Bt(t.marginLeft,0),Bt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function lh(t,e,n){
+let o=t.position==="static"?0:Bt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Bt(t.translate.split(" ")[n===fo?0:
+1]??"",e[n.end]-e[n.start]);return o+(n===fo?r.m41:r.m42)+i}function Bt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
 n*e/100:n}function fh(t,e,n){let o=g(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=F(t,r);for(let s=0;i&&
 s<rh;s++,i=F(i,r)){if(i.localName!==t.localName)continue;let a=g(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
-o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=oh&&p(i).position===p(t).position||e.holder&&!lo(a,e,n)&&uh(t,i))return!0}}return!1}
-function uh(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var Ml=4.5,dh=20,mh=20,Ht=Object.freeze({SEEN:0,STRUCK:1,UNSEEN:2,NOT_LAID_OUT:3}),ns=new Range,os=0,rs=null;function br(){
-os++,rs=null}function fo(t,e,n,o){let{el:r}=t;ns.selectNodeContents(n);let i=ns.getBoundingClientRect();if(i.height<Ml||
-i.width*i.height<o*dh){let a=[...ns.getClientRects()];if(a.every(ph)&&!yl(r)&&!is(r))return a.length?Ht.UNSEEN:Ht.NOT_LAID_OUT}
-let s=ss(t,e);return s.displaced||gr(r,i,s.area)&&!is(r)||!hh(r,e,i,s)?Ht.UNSEEN:s.struck?Ht.STRUCK:Ht.SEEN}function _l(t,e){
-return e.data.trim()!==""&&fo(t,p(t.el),e,e.length)>=Ht.UNSEEN}function Er(t){let e=0;for(let n of ut(t.el))n instanceof
-O&&_l(t,n)&&(e+=n.data.trim().length);return e}function uo(t){return ke(t)||t.kind.tag==="a"&&!Le(t.el)}function ke(t){let{
-el:e}=t,{displaced:n,opacity:o,area:r}=ss(t,p(e)),i=g(e),s=(i.width<1||i.height<1)&&e instanceof HTMLElement&&e.offsetWidth*
-e.offsetHeight>0;return n||o===0||s&&!yl(e)||gr(e,i,r)&&!is(e)}function ph(t){return t.height<Ml||t.width<1}function yl(t){
+o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=oh&&p(i).position===p(t).position||e.holder&&!uo(a,e,n)&&uh(t,i))return!0}}return!1}
+function uh(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var Ml=4.5,dh=20,mh=20,Ht=Object.freeze({SEEN:0,STRUCK:1,UNSEEN:2,NOT_LAID_OUT:3}),os=new Range,rs=0,is=null;function wr(){
+rs++,is=null}function mo(t,e,n,o){let{el:r}=t;os.selectNodeContents(n);let i=os.getBoundingClientRect();if(i.height<Ml||
+i.width*i.height<o*dh){let a=[...os.getClientRects()];if(a.every(ph)&&!yl(r)&&!ss(r))return a.length?Ht.UNSEEN:Ht.NOT_LAID_OUT}
+let s=Pn(t,e);return s.displaced||Er(r,i,s.area)&&!ss(r)||!hh(r,e,i,s)?Ht.UNSEEN:s.struck?Ht.STRUCK:Ht.SEEN}function _l(t,e){
+return e.data.trim()!==""&&mo(t,p(t.el),e,e.length)>=Ht.UNSEEN}function Sr(t){let e=0;for(let n of ut(t.el))n instanceof
+O&&_l(t,n)&&(e+=n.data.trim().length);return e}function po(t){return ke(t)||t.kind.tag==="a"&&!Le(t.el)}function ke(t){let{
+el:e}=t,{displaced:n,opacity:o,area:r}=Pn(t,p(e)),i=g(e),s=(i.width<1||i.height<1)&&e instanceof HTMLElement&&e.offsetWidth*
+e.offsetHeight>0;return n||o===0||s&&!yl(e)||Er(e,i,r)&&!ss(e)}function ph(t){return t.height<Ml||t.width<1}function yl(t){
 for(let e=t;e;e=H(e)){let n=p(e);if((n.transform!=="none"||n.scale!=="none")&&ye(e,n,/transform|scale/))return!0}return!1}
-function is(t){return at.call(t)&&!at.call(t,{contentVisibilityAuto:!0})}function hh(t,e,n,{background:o,opacity:r}){if(t instanceof
-k)return gh(e,r)||so(t,n);let i=st(e.webkitTextFillColor);return Te(i,r,o)?!0:Te([0,0,0,1],r,null)?Dl(e,o)||Pl(t)?!0:o&&
-Te(i,r,null)?Yi(t,n,o):ye(t,e,/(^| )color/)||so(t,n):so(t,n)}function gh(t,e){let n=(o,r)=>o.startsWith("url")||Te(st(o),
+function ss(t){return at.call(t)&&!at.call(t,{contentVisibilityAuto:!0})}function hh(t,e,n,{background:o,opacity:r}){if(t instanceof
+k)return gh(e,r)||co(t,n);let i=st(e.webkitTextFillColor);return Te(i,r,o)?!0:Te([0,0,0,1],r,null)?Dl(e,o)||Pl(t)?!0:o&&
+Te(i,r,null)?qi(t,n,o):ye(t,e,/(^| )color/)||co(t,n):co(t,n)}function gh(t,e){let n=(o,r)=>o.startsWith("url")||Te(st(o),
 e*E(r),null);return n(t.fill,t.fillOpacity)||n(t.stroke,t.strokeOpacity)}function Dl(t,e){let n=[...t.textShadow.match(/[a-z]+\([^)]*\)/g)??
 []];return parseFloat(t.webkitTextStrokeWidth)>0&&n.push(t.webkitTextStrokeColor),n.some(o=>Te(st(o),1,e))}function Pl(t){
 for(let e=t;e;e=H(e)){let n=p(e);if(n.backgroundClip.includes("text")&&(n.backgroundImage!=="none"||st(n.backgroundColor)[3]>
-0))return!0}return!1}function ss(t,e){if(t.surroundings&&t.surroundedIn===os)return t.surroundings;rs??={background:io(),
-opacity:1,area:Rl(),displaced:!1,struck:!1};let n=t.parent?ss(t.parent):rs,{el:o}=t;e??=p(o);let{area:r,displaced:i,opacity:s}=n;
-if(t.floats&&(r=Eh(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&bh(e)){let u=g(o);i||=gr(o,u,r),r=Il(o,e,u,r)}s*=
+0))return!0}return!1}function Pn(t,e){if(t.surroundings&&t.surroundedIn===rs)return t.surroundings;is??={background:ao(),
+opacity:1,area:Rl(),displaced:!1,struck:!1};let n=t.parent?Pn(t.parent):is,{el:o}=t;e??=p(o);let{area:r,displaced:i,opacity:s}=n;
+if(t.floats&&(r=Eh(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&bh(e)){let u=g(o);i||=Er(o,u,r),r=Il(o,e,u,r)}s*=
 wh(o,e);let a=ln(st(e.backgroundColor),n.background),c=n.struck&&!t.floats||e.textDecorationLine.includes("line-through"),
-l=c===n.struck&&a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=os,t.surroundings=l?n:
+l=c===n.struck&&a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=rs,t.surroundings=l?n:
 {background:a,opacity:s,area:r,displaced:i,struck:c}}function bh(t){return t.overflow!=="visible"&&p(document.documentElement).
 overflow!=="visible"}function Eh(t,e,n){let o=e.position==="absolute"&&t instanceof HTMLElement?t.offsetParent:null;for(;n.
-holder&&n.outer&&!B(o,n.holder);)n=n.outer;return n}function wh(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n==="1"||jo(
+holder&&n.outer&&!B(o,n.holder);)n=n.outer;return n}function wh(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n==="1"||Yo(
 t,e)||Sh(t,e)?1:E(n);if(o!=="none"&&!ye(t,e,/filter/))for(let[,s,a]of o.matchAll(/(opacity|blur)\(([^)]+)\)/g))s==="opac\
 ity"?i*=parseFloat(a):parseFloat(a)>=mh&&(i=0);return r!=="none"&&Oh(r,g(t))&&!ye(t,e,/clip-path/)?0:i}function Sh(t,e){
 return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function Oh(t,{width:e,
@@ -474,34 +474,34 @@ height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,
 m=e-Bt(u,e)-Bt(c,e),d=n-Bt(a,n)-Bt(l,n);return m<=1||d<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
 split(" ").some(c=>/^\d/.test(c)&&Bt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
 ", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Bt(a,e)))<=1||s(i.map(([,a])=>Bt(a,n)))<=
-1}var xh=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),wr=".mona\
-co-editor,.CodeMirror,.cm-editor,.ace_editor",Th=2e5,Ah=160,Hl=2e3;function Sr(t,e,n){if(e==="iframe"||e==="frame"||e===
+1}var xh=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Or=".mona\
+co-editor,.CodeMirror,.cm-editor,.ace_editor",Th=2e5,Ah=160,Hl=2e3;function xr(t,e,n){if(e==="iframe"||e==="frame"||e===
 "object"&&t.contentWindow)return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;
 if(n&W.CLASS&&qt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&Nn(t).length)
-return"group";let o=Lh(n&W.ROLE?it(t):Yo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
-nu"||o==="listbox")&&Mt(t,"aria-expanded")!==void 0&&f(t,"tabindex")!==null?"combobox":o==="textbox"&&!po(t,o)&&f(t,"tab\
+return"group";let o=Lh(n&W.ROLE?it(t):Xo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
+nu"||o==="listbox")&&Mt(t,"aria-expanded")!==void 0&&f(t,"tabindex")!==null?"combobox":o==="textbox"&&!go(t,o)&&f(t,"tab\
 index")===null?"":o:o}function Lh(t){return xh.has(t)?"":t}function qt(t){let e=f(t,"class");return e!==null&&/editor|CodeMirror/.
-test(e)&&S(t,wr)&&mo(t)!==null}function mo(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector(
-"textarea,[contenteditable]")}function po(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof w||t instanceof T||
+test(e)&&S(t,Or)&&ho(t)!==null}function ho(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector(
+"textarea,[contenteditable]")}function go(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof w||t instanceof T||
 t instanceof L?!0:e!=="textbox"?!1:t.isContentEditable||qt(t)}function Xt(t){return t instanceof w&&(t.type==="password"||
 /-password$/.test(t.autocomplete)||ls.has(t)||cs.size>0&&t.type==="text"&&cs.has(Wl(t)))}function Wl(t){return t.name||Fl(
-t,"textbox")||t.id}function kh(t){if(ls.has(t))return;ls.add(t);let e=Wl(t);e&&cs.add(e)}var cs=new Set,ls=new WeakSet;function Or(t,e){
-return e==="time"||e.includes("-")?f(t,"datetime"):null}function Pn(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
+t,"textbox")||t.id}function kh(t){if(ls.has(t))return;ls.add(t);let e=Wl(t);e&&cs.add(e)}var cs=new Set,ls=new WeakSet;function Tr(t,e){
+return e==="time"||e.includes("-")?f(t,"datetime"):null}function Hn(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
 label:n}of t.options)e.set(n,(e.get(n)??0)+1);return({label:n,parentElement:o})=>V((e.get(n)??0)>1&&o instanceof I?`${n}\
- (${o.label})`:n)}function ee(t){return t instanceof T?Array.from(t.selectedOptions,Pn(t)).join(", "):t instanceof w?Xt(
+ (${o.label})`:n)}function ee(t){return t instanceof T?Array.from(t.selectedOptions,Hn(t)).join(", "):t instanceof w?Xt(
 t)?(kh(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
 test(t.type)?"":t.value:t instanceof L?t.value:t instanceof HTMLProgressElement||t instanceof HTMLMeterElement?`${t.value}\
  of ${t.max}`:qt(t)?Array.from(t.querySelectorAll(".view-line,.CodeMirror-line,.cm-line,.ace_line"),o=>({line:o,top:g(o).
 top})).sort((o,r)=>o.top-r.top).map(({line:o})=>o.textContent).join(`
 `).replaceAll("\xA0"," ").replaceAll("\u200B",""):ae(t,"aria-valuetext")??ae(t,"aria-valuenow")??(t instanceof HTMLElement&&
-po(t,Sr(t,G(t),Qo(t)))?t.innerText.replace(/\n+$/,""):"")}function Fl(t,e){let n=dn(t,e);return ho(t,e)?hr(n):n}function ho(t,e){
+go(t,xr(t,G(t),tr(t)))?t.innerText.replace(/\n+$/,""):"")}function Fl(t,e){let n=dn(t,e);return bo(t,e)?br(n):n}function bo(t,e){
 let{field:n,toggle:o}=ue(e);return n||o||t instanceof w||t instanceof T}function Ch(t,e){return e==="combobox"||e==="but\
-ton"&&f(t,"aria-haspopup")==="listbox"}function dn(t,e){if(e==="textbox"&&qt(t))return V(f(mo(t)??t,"aria-label")??"").split(
-/[;.]/)[0]||oo(t,!1)||"Editor";let n=Ch(t,e)?Ot(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||a===t&&e==="button"&&
+ton"&&f(t,"aria-haspopup")==="listbox"}function dn(t,e){if(e==="textbox"&&qt(t))return V(f(ho(t)??t,"aria-label")??"").split(
+/[;.]/)[0]||io(t,!1)||"Editor";let n=Ch(t,e)?Ot(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||a===t&&e==="button"&&
 f(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,Ah)).join(" ")||(e==="combobox"?"":We(t,e)),
-/[\ue000-\uf8ff]/.test(r)&&(r=V(r.replace(/[\ue000-\uf8ff]/g,""))),!ho(t,e))return r;let i=f(t,"placeholder")??f(t,"aria\
--placeholder")??f(t,"data-placeholder")??"",s=r===V(i)&&f(t,"aria-label")===null&&nt(t).length===0;return r&&!s?r:oo(t,ue(
-e).toggle)||r||i||fl(t)}function xr(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="audio"?V(f(t,"aria-label")??
+/[\ue000-\uf8ff]/.test(r)&&(r=V(r.replace(/[\ue000-\uf8ff]/g,""))),!bo(t,e))return r;let i=f(t,"placeholder")??f(t,"aria\
+-placeholder")??f(t,"data-placeholder")??"",s=r===V(i)&&f(t,"aria-label")===null&&nt(t).length===0;return r&&!s?r:io(t,ue(
+e).toggle)||r||i||fl(t)}function Ar(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="audio"?V(f(t,"aria-label")??
 f(t,"title")??""):!e.endsWith("dialog")&&f(t,"aria-labelledby")!==null&&Ot(t,"aria-labelledby").some(o=>B(o,t))||t instanceof
 HTMLTableElement&&t.caption&&f(t,"aria-label")===null?"":We(t,e)}function us(t,e,n){if(e==="link"&&!(n&W.ARIA)&&G(t)==="\
 a")return 0;let o=0,r=t instanceof w||t instanceof T||t instanceof L;if((e==="link"?Lt(t,"aria-disabled"):te(t))&&(o|=x.
@@ -521,7 +521,7 @@ l",f(t,"aria-level")??Yc(t));case"option":case"article":return o&W.ARIA?tt("i",f
 tt("i",f(t,"aria-posinset"))+tt("l",parseInt(f(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?
 vh(t):"";case"table":case"grid":case"treegrid":return tt("r",f(t,"aria-rowcount"))+tt("c",f(t,"aria-colcount"));case"col\
 umnheader":return $l(t,e);case"cell":case"gridcell":case"rowheader":return o?$l(t,e):"";case"progressbar":case"meter":return tt(
-"v",ee(t));default:return we.has(e)||n==="input"||n==="select"?Mh(t,e):o?tt("t",Or(t,n)):""}}var Rh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
+"v",ee(t));default:return we.has(e)||n==="input"||n==="select"?Mh(t,e):o?tt("t",Tr(t,n)):""}}var Rh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
 fs="";function ps(t){fs=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Ih(t){let e=f(t,"href");if(!(t instanceof _||t instanceof
 HTMLAreaElement))return e;let n=fs!==""&&e!==null?Rh.exec(e):null;return n?((n[1]?"":fs)+e).slice(0,Hl):t.href.slice(0,Hl)}
 function $l(t,e){let n=tt("r",f(t,"rowspan")??f(t,"aria-rowspan"))+tt("c",f(t,"colspan")??f(t,"aria-colspan")),o=tt("i",
@@ -530,154 +530,154 @@ f(t,"aria-colindex"))+n;if(e!=="columnheader")return o;let r=f(t,"class")??"",s=
 test(r)&&"filtered"].filter(A).join(", "))}function Mh(t,e){let n="";t instanceof w&&/^(password|file|date|time|month|week|datetime-local|color)$/.
 test(t.type)?n=t.type:t instanceof T&&t.multiple?n="multiple":e==="textbox"&&qt(t)&&(n="editor"),S(t,":user-invalid")&&(n+=
 ` (${t.validationMessage})`);let o=e==="textbox"&&n===""&&t instanceof HTMLElement&&t.isContentEditable;return tt("v",ee(
-t))+tt("f",o?Ol(t):"")+tt("p",f(t,"placeholder"))+tt("d",n.trim())}function Tr(t,e){if(e==="legend")return A(t.parentElement&&
-xr(t.parentElement,"group")===V(t.textContent??""));if(Yn(t).some(q))return!0;let n=t.control;return A(n&&f(n,"aria-labe\
+t))+tt("f",o?Ol(t):"")+tt("p",f(t,"placeholder"))+tt("d",n.trim())}function Lr(t,e){if(e==="legend")return A(t.parentElement&&
+Ar(t.parentElement,"group")===V(t.textContent??""));if(Xn(t).some(q))return!0;let n=t.control;return A(n&&f(n,"aria-labe\
 l")===null&&f(n,"aria-labelledby")===null&&(q(n)||Kt(n)))}function oe(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
 worded:s}=t,a=".";if(t.isOutOfSight&&(a+=ke(t)),o&&(a+=`${S(e,":defined")} ${et(e)!==null}`),s&&(a+=Dn(e,"::before")+Dn(
-e,"::after")),(r||i)&&(a+=`${le(e,p(e))} ${r&&Tt(e)}`),n==="label")return a+Tr(e,n);if(n==="img"&&(a+=Nn(e).map(c=>c.outerHTML).
+e,"::after")),(r||i)&&(a+=`${le(e,p(e))} ${r&&Tt(e)}`),n==="label")return a+Lr(e,n);if(n==="img"&&(a+=Nn(e).map(c=>c.outerHTML).
 join("")),n==="input"||n==="select"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${S(e,":user-invalid")&&c.
 validationMessage}${!dt(e)&&Kt(e)}`,a+=n==="select"||c.type==="file"?ee(e):c.value}return n==="dialog"?a+S(e,":modal"):f(
-e,"aria-labelledby")===null?a:a+We(e,it(e))}var bs={};rt(bs,{floats:()=>Lr,isPainted:()=>Ar,outwardsFrom:()=>me,partsOf:()=>yt,widgetBoxOf:()=>pe});var _h=6,yh=200,gs=2e3,Dh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=ut(t).slice(0,gs).reverse();
+e,"aria-labelledby")===null?a:a+We(e,it(e))}var bs={};rt(bs,{floats:()=>Cr,isPainted:()=>kr,outwardsFrom:()=>me,partsOf:()=>yt,widgetBoxOf:()=>pe});var _h=6,yh=200,gs=2e3,Dh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=ut(t).slice(0,gs).reverse();
 for(let r=o.pop();r&&n.length<gs;r=o.pop())!(r instanceof h)||e?.(r)||(n.push(r),o.push(...ut(r).slice(0,gs).reverse()));
-return n}function me(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function Ar(t){
+return n}function me(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function kr(t){
 let{backgroundColor:e,borderBottomWidth:n,boxShadow:o}=p(t);return(!/^rgba\(.*, 0\)$|\/ 0\)$/.test(e)||parseFloat(n)>0||
-o!=="none")&&q(t)}function Lr(t){return/^(absolute|fixed)$/.test(p(t).position)}function pe(t){let e=t;for(let n of me(t,
-_h).slice(1)){if(Ar(e)||S(n,"form,fieldset,tr")||g(n).height>yh)break;let o=r=>S(r,`${Dh},label,[role=combobox i]`)&&!Lt(
-r,"aria-hidden")&&at.call(r);if(yt(n,r=>r===e).some(o))break;e=n}return e}var xs={};rt(xs,{isOutOfBounds:()=>Bl,isPlainNumber:()=>bo,numberIn:()=>Ce,numbersOf:()=>Hn,refusalOf:()=>Ss,takesInstead:()=>Os,
-verdictOn:()=>ws});var Ph=2e3,Es=3,Hh=3,$h=6;function bo(t){return/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(t.trim())}function Ce(t){if(bo(
+o!=="none")&&q(t)}function Cr(t){return/^(absolute|fixed)$/.test(p(t).position)}function pe(t){let e=t;for(let n of me(t,
+_h).slice(1)){if(kr(e)||S(n,"form,fieldset,tr")||g(n).height>yh)break;let o=r=>S(r,`${Dh},label,[role=combobox i]`)&&!Lt(
+r,"aria-hidden")&&at.call(r);if(yt(n,r=>r===e).some(o))break;e=n}return e}var xs={};rt(xs,{isOutOfBounds:()=>Bl,isPlainNumber:()=>wo,numberIn:()=>Ce,numbersOf:()=>$n,refusalOf:()=>Ss,takesInstead:()=>Os,
+verdictOn:()=>ws});var Ph=2e3,Es=3,Hh=3,$h=6;function wo(t){return/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(t.trim())}function Ce(t){if(wo(
 t))return E(t);let e=t.replace(/(\d)[\s'\u2019](?=\d{3}\b)/g,"$1").match(/\d[\d.,]*/g)??[];if(e.length!==1)return NaN;let n=e[0].
 replace(/[.,]$/,""),r=!/^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(n)&&/,|\..*\./.test(n),i=E(r?n.replaceAll(".","").replace(
-",","."):n.replaceAll(",",""));return/^\s*\p{Sc}?[-\u2212]/u.test(t)?-i:i}function go(t){return t.replace(/[^\p{L}\p{N}]/gu,
-"").toLowerCase()}function Wh(t,e){let[n,o]=t.trim().startsWith("+")?[t,e]:[e,t],r=go(o).replace(/^0/,""),i=go(n).length-
-r.length;return/^\s*\+[^\p{L}]*$/u.test(n)&&!o.includes("+")&&r.length>=$h&&i<=Hh&&go(n).endsWith(r)}function Fh(t,e,n){
+",","."):n.replaceAll(",",""));return/^\s*\p{Sc}?[-\u2212]/u.test(t)?-i:i}function Eo(t){return t.replace(/[^\p{L}\p{N}]/gu,
+"").toLowerCase()}function Wh(t,e){let[n,o]=t.trim().startsWith("+")?[t,e]:[e,t],r=Eo(o).replace(/^0/,""),i=Eo(n).length-
+r.length;return/^\s*\+[^\p{L}]*$/u.test(n)&&!o.includes("+")&&r.length>=$h&&i<=Hh&&Eo(n).endsWith(r)}function Fh(t,e,n){
 let o=n.endsWith(e)?n.slice(0,n.length-e.length):"";if(!/[,; ]$/.test(o))return!1;let r=me(t,Es),i=Nt(r.length>Es?r[Es]:
 document.body,Ph);return o.split(/[,; ]+/).every(s=>i.includes(s))}function ws(t,e,n){let o=t instanceof w||t instanceof
 L||qt(t),r=l=>o?l.replace(/\r\n?/g,`
 `):V(l);if(r(e)===r(n))return"same";if(Xt(t)||qt(t))return"different";let i=l=>/\d/.test(l)?E(l.replace(/[^\d.-]/g,"")):
 NaN,s=/^-?[\d.]+$/.test(n)&&[e,e.replace(/\./g,"").replace(",",".")].some(l=>i(l)===i(n)),a=t instanceof w&&t.type.startsWith(
 "datetime")&&e.startsWith(n.slice(0,10));return s||a||/^(range|number)$/.test(f(t,"type")??"")&&Ce(n)===i(e)||!/^(-\d[\d.]*|\d*\.\d+)$/.
-test(n)&&go(e)===go(n)||Wh(e,n)||t instanceof w&&Fh(t,e,n)?"formatted":"different"}function Hn(t,e=f(t,"step")){let n=f(
+test(n)&&Eo(e)===Eo(n)||Wh(e,n)||t instanceof w&&Fh(t,e,n)?"formatted":"different"}function $n(t,e=f(t,"step")){let n=f(
 t,"type")==="range",o=(r,i)=>{let s=f(t,r)||f(t,`aria-value${r}`)||(n?i:null);return s!==null&&Math.abs(E(s))<E.MAX_SAFE_INTEGER?
 s:null};return{number:{min:o("min","0"),max:o("max","100"),step:E(e)>0?e:null}}}function Bl(t,e){return e<parseFloat(f(t,
 "aria-valuemin")??"")||e>parseFloat(f(t,"aria-valuemax")??"")}function Ss(t,e){return!(t instanceof w)||!e.trim()?null:t.
-type==="number"?/^[^\d]*$|\d.*[a-df-z]/i.test(e)?Hn(t):null:f(t,"role")!=="spinbutton"||ee(t)!==""&&E.isNaN(Ce(t.value))?
-null:!/\d/.test(e)||bo(e)&&Bl(t,E(e))?Hn(t,null):null}function Os(t,e){let n=E(f(t,"maxlength"));if(n>0&&e.length>n)return{
+type==="number"?/^[^\d]*$|\d.*[a-df-z]/i.test(e)?$n(t):null:f(t,"role")!=="spinbutton"||ee(t)!==""&&E.isNaN(Ce(t.value))?
+null:!/\d/.test(e)||wo(e)&&Bl(t,E(e))?$n(t,null):null}function Os(t,e){let n=E(f(t,"maxlength"));if(n>0&&e.length>n)return{
 atMost:n};let o=f(t,"type")==="number"||f(t,"role")==="spinbutton"||/numeric|decimal/.test(f(t,"inputmode")??""),r=f(t,"\
-placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Hn(t):null}var Gl=4,Bh=100,Gh=3,zh=5,Vh=7,zl=/^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/,As="input:is(:not([type]),\
+placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?$n(t):null}var Gl=4,Bh=100,Gh=3,zh=5,Vh=7,zl=/^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/,As="input:is(:not([type]),\
 [type=text i],[type=tel i],[type=number i],[type=password i],[type=search i])",Uh=[["period",/period|meridiem|am\/pm/i],
 ["year",/year|yyyy|jahr|jjjj|ann\u00e9e|aaaa|a\u00f1o/i],["month",/month|monat|mois|\bmes\b/i],["hour",/hour|\bhh\b/i],["minute",
 /minute/i],["second",/second/i],["day",/(\b|_)day\b|\bdd\b|\btag\b|\bjour\b|d\u00eda/i]];function Ts(t){return t instanceof w?
-t.type==="range":it(t)==="slider"}function $n(t){return!(t instanceof w)&&it(t)==="spinbutton"}function wo(t){let e=r=>(ce(
+t.type==="range":it(t)==="slider"}function Wn(t){return!(t instanceof w)&&it(t)==="spinbutton"}function Oo(t){let e=r=>(ce(
 r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(it(r))&&!Lt(r,"aria-hidden")&&[r,...nt(r)].
 some(i=>at.call(i)),n=yt(t).filter(e),o=n.filter(r=>it(r)==="radio");return o.length?o:n}function Vl(t,e){for(let o of["\
 data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?f(t,o)??"":Ee(t,it(t),!0)).split(",")[0],i=Uh.
 find(([,s])=>s.test(r))?.[0];if(i&&!e.includes(i))return i}if(/^[ap]\.?m\.?$/i.test(t.textContent?.trim()??""))return"pe\
 riod";let n=/^mm$/i.test(f(t,"placeholder")??"")?12:E(f(t,"aria-valuemax")??f(t,"max"));return n>=1e3?"year":n>=28&&n<=31?
 "day":n===59?e.includes("minute")?"second":"minute":n===12&&!e.includes("month")?"month":[11,12,23,24].includes(n)?"hour":
-void 0}function kr(t){let e=yt(t).filter(o=>$n(o)?g(o).width>0:S(o,`${As},select`)&&q(o)),n=new Map;for(let o of e.length<=
-Vh?e:[]){let r=Vl(o,[...n.keys()]);r&&n.set(r,o)}return(n.size<2||n.size<e.length)&&n.clear(),n}function Ul(t){let e=$n(
-t)||S(t,"input")&&(!q(t)||Vl(t,[])!==void 0);return me(t,e?Gl:0).map(kr).find(o=>o.size)??new Map}function Eo(t){return!(t instanceof
+void 0}function Nr(t){let e=yt(t).filter(o=>Wn(o)?g(o).width>0:S(o,`${As},select`)&&q(o)),n=new Map;for(let o of e.length<=
+Vh?e:[]){let r=Vl(o,[...n.keys()]);r&&n.set(r,o)}return(n.size<2||n.size<e.length)&&n.clear(),n}function Ul(t){let e=Wn(
+t)||S(t,"input")&&(!q(t)||Vl(t,[])!==void 0);return me(t,e?Gl:0).map(Nr).find(o=>o.size)??new Map}function So(t){return!(t instanceof
 w)||!S(t,As)?0:t.maxLength>0&&t.maxLength<=zh?t.maxLength:(t.size===1||t.autocomplete==="one-time-code"||/\b(otp|pin|digit|character)|code\b/i.
-test(f(t,"aria-label")??""))&&g(t).width<=Bh?1:0}function jl(t){if(t instanceof w&&!Eo(t))return[];for(let e of me(t,t instanceof
+test(f(t,"aria-label")??""))&&g(t).width<=Bh?1:0}function jl(t){if(t instanceof w&&!So(t))return[];for(let e of me(t,t instanceof
 w?Gl:0)){let n=yt(e).filter(s=>s instanceof w).filter(q);if(n.length<2)continue;let o=s=>Math.abs(g(s).top-g(n[0]).top)<
-g(s).height&&(Eo(s)===1||Eo(s)>1&&(s===n[0]||!nt(s).some(q))),r=n[0]===t||!(t instanceof w),i=U(n[0],"td")!==U(n[1],"td");
+g(s).height&&(So(s)===1||So(s)>1&&(s===n[0]||!nt(s).some(q))),r=n[0]===t||!(t instanceof w),i=U(n[0],"td")!==U(n[1],"td");
 return r&&!i&&n.length>=Gh&&n.every(o)?n:[]}return[]}function Kl(t){let e=f(t,"aria-valuetext")??"",n=t instanceof w?t.value:
 f(t,"aria-valuenow")??"",o=r=>r.replace(/\D/g,"");return!E.isNaN(Ce(e))&&Ce(e)!==Ce(n)&&o(e)!==o(n)}function $t(t){let e=f(
 t,"aria-haspopup")?.toLowerCase();return e==="listbox"||it(t)==="combobox"&&e!=="dialog"&&e!=="grid"}function Ls(t,e){let n=e.
-trim(),o=zl.test(n),r=t instanceof w;if(Ts(t)){let a=f(t,"aria-valuetext")!==null&&(!bo(n)||Kl(t));return!r||a?"slide":null}
-if(S(t,"select,textarea")||r&&!S(t,As))return null;let i=t.isContentEditable;return $n(t)&&!o?i?"segments":"slide":(o||!r||
-Lt(t,"aria-hidden"))&&Ul(t).size?"segments":i||$t(t)?null:jl(t).length&&(!r||n.length>Eo(t))?"boxes":r?!o||Xt(t)||/number|search/.
-test(t.type)?null:t.readOnly?"calendar":"date":yt(t).some(Ts)?"slide":o&&it(t)!=="listbox"&&!wo(t).length&&!/menu|true/.
-test(f(t,"aria-haspopup")??"")?"calendar":null}var Js={};rt(Js,{announceChange:()=>Ks,clipboardEvent:()=>Oo,fieldFor:()=>Bn,focusField:()=>Us,inspectField:()=>Vs,openerOf:()=>Xs,
-readBack:()=>js,selectOptions:()=>qs,setPicker:()=>Ys});var Fs={};rt(Fs,{approach:()=>Rr,beginVisit:()=>_s,hasKeyboard:()=>Fn,isCalendar:()=>Ms,isOnlySearchField:()=>Ir,isPartOfWidget:()=>Ps,
-layerOf:()=>Is,leaveField:()=>Hs,placeForPointer:()=>ys,popUpsOf:()=>vr,reaction:()=>Ws,returnToField:()=>$s,standingOf:()=>Ds,
+trim(),o=zl.test(n),r=t instanceof w;if(Ts(t)){let a=f(t,"aria-valuetext")!==null&&(!wo(n)||Kl(t));return!r||a?"slide":null}
+if(S(t,"select,textarea")||r&&!S(t,As))return null;let i=t.isContentEditable;return Wn(t)&&!o?i?"segments":"slide":(o||!r||
+Lt(t,"aria-hidden"))&&Ul(t).size?"segments":i||$t(t)?null:jl(t).length&&(!r||n.length>So(t))?"boxes":r?!o||Xt(t)||/number|search/.
+test(t.type)?null:t.readOnly?"calendar":"date":yt(t).some(Ts)?"slide":o&&it(t)!=="listbox"&&!Oo(t).length&&!/menu|true/.
+test(f(t,"aria-haspopup")??"")?"calendar":null}var Js={};rt(Js,{announceChange:()=>Ks,clipboardEvent:()=>To,fieldFor:()=>Gn,focusField:()=>Us,inspectField:()=>Vs,openerOf:()=>Xs,
+readBack:()=>js,selectOptions:()=>qs,setPicker:()=>Ys});var Fs={};rt(Fs,{approach:()=>Mr,beginVisit:()=>_s,hasKeyboard:()=>Bn,isCalendar:()=>Ms,isOnlySearchField:()=>_r,isPartOfWidget:()=>Ps,
+layerOf:()=>Is,leaveField:()=>Hs,placeForPointer:()=>ys,popUpsOf:()=>Ir,reaction:()=>Ws,returnToField:()=>$s,standingOf:()=>Ds,
 visitedField:()=>og});var jh=150,Kh=12,Yl=600,Yh=200,qh=1e3,Ne=new Map;function Xh(t){return[t.previousElementSibling,t.nextElementSibling].some(
 n=>n instanceof h&&G(n)===G(t))}function mn(t){let e=U(t,"tr,[role=row]");if(e)return e;let n=t,o=H(t);for(let r=0;o&&o!==
 document.body&&r<Kh;r++,o=H(o)){let i=S(o,"li,article,[role=listitem],[role=article]");if((J.get(o)?.count??0)>jh)return i&&
 n===t?o:n;if(Tt(o))break;(i||Xh(o))&&(n=o)}return n}function pn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<Yl;r++){let i=o.
 pop();if(i instanceof O&&n.push(V(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(f(i,"aria-label")??
 "",f(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...ut(i).slice(0,Yl).reverse())}
-return n.filter(A)}function Cr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var ql=t=>Ee(t,it(t),!0);function Ue(t){
+return n.filter(A)}function vr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var ql=t=>Ee(t,it(t),!0);function Ue(t){
 let e=j(t);pt();let n=mn(e),o=[];for(let i=H(e);i;i=H(i))o.push(i);Ne.delete(t),Ne.size>=Yh&&Ne.delete(Ne.keys().next().
 value);let r=lt(new Image);Ne.set(t,{el:e,record:n,texts:pn(n,e),name:ql(e),ancestors:o,newestId:r})}function Xl(t){return Ne.
-has(t)}function Nr(t){let e=Ne.get(t);if(!e)return!0;let n=e.record.isConnected?e.record:mn(e.el);return e.el.isConnected&&
-Cr(e.texts,pn(n,e.el))}function Jh(t){let e=Ne.get(t);if(!e?.el.isConnected||Nr(t))return"same";let n=new Set(pn(mn(e.el),
+has(t)}function Rr(t){let e=Ne.get(t);if(!e)return!0;let n=e.record.isConnected?e.record:mn(e.el);return e.el.isConnected&&
+vr(e.texts,pn(n,e.el))}function Jh(t){let e=Ne.get(t);if(!e?.el.isConnected||Rr(t))return"same";let n=new Set(pn(mn(e.el),
 e.el)),o=e.texts.filter(i=>n.has(i));return U(e.el,"tr,li,article,[role=row],[role=listitem]")!==null&&o.length*2<=e.texts.
-length?"other":"changed"}xt({recordState:Jh});function ve(t){if(!Nr(t))throw new Error(Be)}function Jt(t){let e=Ne.get(t);
+length?"other":"changed"}xt({recordState:Jh});function ve(t){if(!Rr(t))throw new Error(Be)}function Jt(t){let e=Ne.get(t);
 if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.find(u=>u.isConnected);if(!n)return null;pt();let o=u=>(J.
 get(u)?.id||1/0)>e.newestId,r=CSS.escape(G(e.el)),i=et(n),a=[...X(n,r),...i?X(i,r):[]].slice(0,qh).filter(u=>o(u)&&at.call(
-H(u)??u)&&ql(u)===e.name&&Cr(e.texts,pn(mn(u),u))),c=u=>{let m=0;for(let d=H(u);d;d=H(d))m++;return m},l=a.filter(u=>c(u)===
-e.ancestors.length);return l.length===1?l[0]:null}var Ns={};rt(Ns,{ownText:()=>Zl,shownChoice:()=>Cs,valuesShownBy:()=>Wn});var Jl=3,Qh=.85;function Zl(t){let e=ut(t).map(o=>o instanceof O?o.data:""),n=V(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
+H(u)??u)&&ql(u)===e.name&&vr(e.texts,pn(mn(u),u))),c=u=>{let m=0;for(let d=H(u);d;d=H(d))m++;return m},l=a.filter(u=>c(u)===
+e.ancestors.length);return l.length===1?l[0]:null}var Ns={};rt(Ns,{ownText:()=>Zl,shownChoice:()=>Cs,valuesShownBy:()=>Fn});var Jl=3,Qh=.85;function Zl(t){let e=ut(t).map(o=>o instanceof O?o.data:""),n=V(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
 n:""}function Zh(t){let e=p(t);return e.display==="contents"?!1:S(t,"label,legend,select,svg,style,[role=menu i],[aria-l\
 ive]")||S(t,"[role=listbox i]")&&t.querySelector("[role=option i]:not([aria-selected=true i])")!==null||!dt(t)||e.display!==
-"inline"&&le(t,e)}function Wn(t){if(!$t(t)&&!S(t,"input")&&!yt(t).some($t))return[];let e=pe(t),{top:n,bottom:o,width:r}=g(
-e),i=c=>g(c).top<o&&g(c).bottom>n,s=c=>c!==e&&B(c,e)&&!B(t,c)&&Ar(c)&&g(c).width<r*Qh&&!S(c,"button,kbd"),a=[];for(let c of[
+"inline"&&le(t,e)}function Fn(t){if(!$t(t)&&!S(t,"input")&&!yt(t).some($t))return[];let e=pe(t),{top:n,bottom:o,width:r}=g(
+e),i=c=>g(c).top<o&&g(c).bottom>n,s=c=>c!==e&&B(c,e)&&!B(t,c)&&kr(c)&&g(c).width<r*Qh&&!S(c,"button,kbd"),a=[];for(let c of[
 e,...yt(e,Zh)]){let l=Zl(c),u=me(c,Jl).find(d=>g(d).height>0)??c;if(!l||!i(u)||c!==e&&S(c,"button"))continue;let m=me(c,
 Jl).findLast(s);(!m||a.at(-1)?.tag!==m)&&a.push({text:l,tag:m})}return a}function Ql(t){return/^\(?\+ ?\d|^(and )?\d+ (\p{L}+ )?(more|selected|others?)\b/iu.
-test(t)}function Cs(t,e){let n=Wn(t),o=e instanceof w&&q(e)?e.value:"",r=n.map(({text:a})=>a),i=n.filter(({text:a,tag:c})=>c&&
+test(t)}function Cs(t,e){let n=Fn(t),o=e instanceof w&&q(e)?e.value:"",r=n.map(({text:a})=>a),i=n.filter(({text:a,tag:c})=>c&&
 !Ql(a)).map(({text:a})=>a),s=r.length>0&&(!o||i.length>0);return{texts:o&&!s?[o]:r,tags:i,isBesideInput:s,hasCount:r.some(
-Ql)}}var So=28,vs=24,ef=450,tg=1e3,eg=28,ng=7,nf="input:not([type=hidden]),select,textarea",tf="[role=option i],[role=menuite\
-m i],li,a[href]",Gt=null,of=new WeakSet;function og(){return Gt?.el.isConnected?Gt.el:null}function Fn(t){return B(ht(),
-t)}function Is(t,e){let n=null;for(let o=t;o&&!B(e,o);o=H(o))Lr(o)&&g(o).height>1&&!fe(o)&&(n=o);return n}function rf(t){
-let{left:e,right:n,top:o,bottom:r}=g(pe(t)),i=[e+vs,(e+n)/2,n-vs];return[r+So,o-So].flatMap(s=>i.flatMap(a=>wt(a,s)??[]))}
+Ql)}}var xo=28,vs=24,ef=450,tg=1e3,eg=28,ng=7,nf="input:not([type=hidden]),select,textarea",tf="[role=option i],[role=menuite\
+m i],li,a[href]",Gt=null,of=new WeakSet;function og(){return Gt?.el.isConnected?Gt.el:null}function Bn(t){return B(ht(),
+t)}function Is(t,e){let n=null;for(let o=t;o&&!B(e,o);o=H(o))Cr(o)&&g(o).height>1&&!fe(o)&&(n=o);return n}function rf(t){
+let{left:e,right:n,top:o,bottom:r}=g(pe(t)),i=[e+vs,(e+n)/2,n-vs];return[r+xo,o-xo].flatMap(s=>i.flatMap(a=>wt(a,s)??[]))}
 function sf(t){let e=g(pe(t)),n=o=>{let{top:r,bottom:i,height:s}=g(o);return(Math.min(Math.abs(r-e.bottom),Math.abs(i-e.
-top))<So||s<ef)&&g(o).width<innerWidth-So};return[...new Set(rf(t).flatMap(o=>Is(o,t)??[]))].filter(n)}function vr(t){let e=Gt&&
+top))<xo||s<ef)&&g(o).width<innerWidth-xo};return[...new Set(rf(t).flatMap(o=>Is(o,t)??[]))].filter(n)}function Ir(t){let e=Gt&&
 (B(Gt.el,t)||B(t,Gt.el))?Gt.layersBefore:null,n=o=>[o,...yt(o)].some(s=>S(s,"[role=alertdialog i],dialog:modal"))||g(o).
-height<So;return e?sf(t).filter(o=>!e.includes(o)&&!n(o)):[]}function Ms(t){let e=yt(t).filter(o=>!o.firstElementChild&&
+height<xo;return e?sf(t).filter(o=>!e.includes(o)&&!n(o)):[]}function Ms(t){let e=yt(t).filter(o=>!o.firstElementChild&&
 /^\s*\d\d?\s*$/.test(o.textContent??"")),n=new Set(e.map(o=>Math.round(g(o).left+g(o).width/2)));return e.length>=eg&&n.
-size>=ng}function Rs(t){return[...nt(t),...Ot(t,"aria-labelledby")].some(q)||oo(t,!1)!==""}function Rr(t){if(pt(),Rs(t))
-return;let e=U(t,"form,dialog,[role$=dialog]")??Is(t,null),n=e!==null&&X(e,"button,[type=submit]").length>0,o=Fn(t)&&!Xl(
-lt(t))&&f(t,"autofocus")===null,r=e!==null&&Lr(e)&&!S(e,"form,dialog,[role$=dialog]");(o&&!n||r&&g(e).height<ef)&&of.add(
-t)}function _s(t){if(Gt?.el===t&&Fn(t))return;let e=o=>!Ms(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=sf(t).filter(
-o=>!Fn(t)||e(o));Gt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function ys(t,e){let n=X(document,":hover").
+size>=ng}function Rs(t){return[...nt(t),...Ot(t,"aria-labelledby")].some(q)||io(t,!1)!==""}function Mr(t){if(pt(),Rs(t))
+return;let e=U(t,"form,dialog,[role$=dialog]")??Is(t,null),n=e!==null&&X(e,"button,[type=submit]").length>0,o=Bn(t)&&!Xl(
+lt(t))&&f(t,"autofocus")===null,r=e!==null&&Cr(e)&&!S(e,"form,dialog,[role$=dialog]");(o&&!n||r&&g(e).height<ef)&&of.add(
+t)}function _s(t){if(Gt?.el===t&&Bn(t))return;let e=o=>!Ms(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=sf(t).filter(
+o=>!Bn(t)||e(o));Gt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function ys(t,e){let n=X(document,":hover").
 at(-1),o=pe(t);if(!n||B(n,o)&&n!==document.body||!e&&S(n,nf))return null;let{left:r,top:i,width:s,height:a}=g(o),c={x:r+
-Math.min(s/2,vs),y:i+a/2};return B(wt(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function rg(t){let e=vr(t);if(e.some(Ms))
+Math.min(s/2,vs),y:i+a/2};return B(wt(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function rg(t){let e=Ir(t);if(e.some(Ms))
 return!1;if(Lt(t,"aria-expanded"))return!0;let n=r=>S(r,tf)||p(r).cursor==="pointer",o=r=>(J.get(r)?.id||1/0)>(Gt?.newestId??
 1/0);return e.some(r=>it(r)!=="tooltip")?!0:rf(t).some(r=>{let i=U(r,tf)??r,s=S(i,"li:only-child:not([role])")&&p(i).cursor!==
-"pointer",a=B(t,i)?null:[i,...yt(i)].find(c=>n(c)&&o(c));return A(a)&&!s})}function Ir(t){let e=U(t,"search,[role=search\
+"pointer",a=B(t,i)?null:[i,...yt(i)].find(c=>n(c)&&o(c));return A(a)&&!s})}function _r(t){let e=U(t,"search,[role=search\
 ]");return e!==null&&X(e,"input:read-write,select").length<=1}function Ds(t){pt();let e=U(t,"[role=combobox i]"),n=Rs(t)||
-e!==null&&Rs(e),o=rg(t),r=Ir(t)||it(t)==="searchbox"&&!$t(t)&&!e,i=U(t,"form,dialog,[role$=dialog]"),s=i!==null&&X(i,nf).
-filter(q).length>1,a=/search|suche|recherche|buscar/i.test([f(t,"name"),...nt(t).map(c=>c.textContent)].join());return{hasKeyboard:Fn(
-t),mustStay:of.has(t)||r&&(o||!n),showsSuggestions:o,isFormField:!a&&(n||s||Wn(t).length>0)}}function Ps(t,e){return[pe(
-e),...vr(e),...Ot(e,"aria-controls"),...Ot(e,"aria-owns")].some(o=>B(t,o))||U(t,"[role=listbox i],[role=option i]")!==null}
-function Hs(t){let e=getSelection();Gt&&t.isContentEditable&&e?.rangeCount&&(Gt.caret=e.getRangeAt(0).cloneRange());let n=vr(
-t);return Fn(t)&&ht().blur(),n.some(q)}function $s(t){let e=ht();if(!(t instanceof HTMLElement)||e&&!B(t,e)||e===t)return;
+e!==null&&Rs(e),o=rg(t),r=_r(t)||it(t)==="searchbox"&&!$t(t)&&!e,i=U(t,"form,dialog,[role$=dialog]"),s=i!==null&&X(i,nf).
+filter(q).length>1,a=/search|suche|recherche|buscar/i.test([f(t,"name"),...nt(t).map(c=>c.textContent)].join());return{hasKeyboard:Bn(
+t),mustStay:of.has(t)||r&&(o||!n),showsSuggestions:o,isFormField:!a&&(n||s||Fn(t).length>0)}}function Ps(t,e){return[pe(
+e),...Ir(e),...Ot(e,"aria-controls"),...Ot(e,"aria-owns")].some(o=>B(t,o))||U(t,"[role=listbox i],[role=option i]")!==null}
+function Hs(t){let e=getSelection();Gt&&t.isContentEditable&&e?.rangeCount&&(Gt.caret=e.getRangeAt(0).cloneRange());let n=Ir(
+t);return Bn(t)&&ht().blur(),n.some(q)}function $s(t){let e=ht();if(!(t instanceof HTMLElement)||e&&!B(t,e)||e===t)return;
 let n=yt(t).findLast(o=>S(o,"input,[role=spinbutton i],[role=slider i]")&&q(o));(t.tabIndex<0&&!t.isContentEditable&&n instanceof
 HTMLElement?n:t).focus({preventScroll:!0}),Gt?.el===t&&Gt.caret&&(getSelection()?.removeAllRanges(),getSelection()?.addRange(
-Gt.caret))}function Ws(){return xe(tg)>0||Zn(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?"drawn":
-"nothing")}var Gs={};rt(Gs,{placeOf:()=>Mr,spreadOut:()=>Bs});var ig=3;function Mr(t,e){let n=c=>t.findIndex(({label:l})=>l===V(c)),o=c=>t.findIndex(({value:l})=>l===c);if("index"in e)
+Gt.caret))}function Ws(){return xe(tg)>0||eo(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?"drawn":
+"nothing")}var Gs={};rt(Gs,{placeOf:()=>yr,spreadOut:()=>Bs});var ig=3;function yr(t,e){let n=c=>t.findIndex(({label:l})=>l===V(c)),o=c=>t.findIndex(({value:l})=>l===c);if("index"in e)
 return e.index<t.length?e.index:-1;if("value"in e)return o(e.value);if("label"in e)return n(e.label);let r=V(e.text).toLowerCase(),
 i=t.map(({label:c})=>c.toLowerCase()).map(c=>c.startsWith(r)?c.slice(r.length):null),s=i.flatMap((c,l)=>r&&/^( [([\u2014\u2013|-]|[:,] )/.
 test(c??"")?l:[]);return[n(e.text),o(e.text),i.indexOf(""),s.length===1?s[0]:-1].find(c=>c>=0)??-1}function Bs(t,e){let[
-n]=e;if(e.length!==1||!("text"in n)||Mr(t,n)>=0)return e;let o=new Set(t.map(({label:s})=>s.toLowerCase())),r=n.text.split(
+n]=e;if(e.length!==1||!("text"in n)||yr(t,n)>=0)return e;let o=new Set(t.map(({label:s})=>s.toLowerCase())),r=n.text.split(
 ","),i=[];for(;r.length;){let s=Math.min(r.length,ig+1);for(;s>1&&!o.has(V(r.slice(0,s).join(",")).toLowerCase());)s--;i.
-push({text:r.splice(0,s).join(",").trim()})}return i.filter(({text:s})=>s)}var sg=2e3,ag=5e3,af="[aria-expanded=false i]";function Bn(t){let e=U(t,wr);if(e)return e;if(S(t,"input,textarea,select")||
+push({text:r.splice(0,s).join(",").trim()})}return i.filter(({text:s})=>s)}var sg=2e3,ag=5e3,af="[aria-expanded=false i]";function Gn(t){let e=U(t,Or);if(e)return e;if(S(t,"input,textarea,select")||
 t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,et(t)??[]].flat().flatMap(
 r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>at.call(r)&&f(r,"ari\
-a-hidden")!=="true");return o.length===1&&wo(t).length<2&&!kr(t).size?Bn(o[0]):t}function cg(t){return!(t instanceof w)||
-f(t,"list")!==null||Xt(t)||Ir(t)||t.inputMode==="none"?!1:$t(t)||$t(U(t,"[role=combobox i]")??t)||/list|both/i.test(f(t,
+a-hidden")!=="true");return o.length===1&&Oo(t).length<2&&!Nr(t).size?Gn(o[0]):t}function cg(t){return!(t instanceof w)||
+f(t,"list")!==null||Xt(t)||_r(t)||t.inputMode==="none"?!1:$t(t)||$t(U(t,"[role=combobox i]")??t)||/list|both/i.test(f(t,
 "aria-autocomplete")??"")}var zs=new WeakMap;function lg(t){let e=t instanceof w?Mt(t,"aria-checked"):void 0;return e===
-void 0?ce(t):(zs.set(t,(zs.get(t)??e)===e?e:"live"),zs.get(t)==="live"?e:ce(t))}function Vs(t){let e=Bn(j(t));pt();let n=lg(
+void 0?ce(t):(zs.set(t,(zs.get(t)??e)===e?e:"live"),zs.get(t)==="live"?e:ce(t))}function Vs(t){let e=Gn(j(t));pt();let n=lg(
 e)??($t(e)?void 0:Mt(e,"aria-pressed")),o="other";qt(e)?o="editor":e instanceof T?o="select":n!==void 0?o="toggle":e instanceof
 L?o="text":e instanceof w?/^(date|time|month|week|datetime-local|color|range)$/.test(e.type)?o="picker":e.type==="file"?
-o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?o="rich":it(e)==="slider"||$n(e)?o=
-"slider":!$t(e)&&it(e)!=="listbox"&&f(e,"aria-expanded")===null&&wo(e).length>1&&(o="group");let r=o==="text"&&cg(e),i=(e instanceof
+o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?o="rich":it(e)==="slider"||Wn(e)?o=
+"slider":!$t(e)&&it(e)!=="listbox"&&f(e,"aria-expanded")===null&&Oo(e).length>1&&(o="group");let r=o==="text"&&cg(e),i=(e instanceof
 w||e instanceof L)&&e.readOnly;return{id:lt(e),kind:o,readonly:i,suggests:r,onlyChooses:$t(e)&&(o==="other"||i||f(e,"inp\
-utmode")==="none"||f(e,"aria-readonly")==="true"),hasTags:r&&Wn(e).some(({tag:s})=>s),isRestyled:e instanceof w&&!q(e),hasChoice:e instanceof
+utmode")==="none"||f(e,"aria-readonly")==="true"),hasTags:r&&Fn(e).some(({tag:s})=>s),isRestyled:e instanceof w&&!q(e),hasChoice:e instanceof
 T&&e.selectedIndex>0,disabled:te(e),checked:n==="mixed"?null:n===!0,secret:Xt(e),value:ee(e)}}function Us({id:t,select:e}){
-let n=j(t),o=qt(n)&&mo(n)||n,r=ht()===o;o.focus();let i=ht();return o===n&&(n instanceof w||n instanceof L)?e?n.select():
+let n=j(t),o=qt(n)&&ho(n)||n,r=ht()===o;o.focus();let i=ht();return o===n&&(n instanceof w||n instanceof L)?e?n.select():
 !r&&n.selectionStart!==null&&n.setSelectionRange(n.value.length,n.value.length):e&&o.isContentEditable&&getSelection()?.
 selectAllChildren(o),i!==null&&(B(i,n)||n.isContentEditable&&B(n,i))}function js({id:t,text:e,copy:n}){let o=j(t),r=o instanceof
-w||o instanceof L,i=(n?Oo("copy","").text:null)??(r?o.value:ee(o));return{verdict:ws(o,i,e),value:Xt(o)?i.length:i.slice(
-0,sg)}}function Oo(t,e){let n=new ClipboardEvent(t,{clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,composed:!0}),
+w||o instanceof L,i=(n?To("copy","").text:null)??(r?o.value:ee(o));return{verdict:ws(o,i,e),value:Xt(o)?i.length:i.slice(
+0,sg)}}function To(t,e){let n=new ClipboardEvent(t,{clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,composed:!0}),
 o=n.clipboardData;return e&&o.setData("text/plain",e),ht()?.dispatchEvent(n),{handled:n.defaultPrevented,text:n.defaultPrevented?
 o.getData("text/plain"):null}}function Ks(t){t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),t.dispatchEvent(
 new Event("change",{bubbles:!0}))}var fg=new Map([["date","2031-03-09"],["time","17:45"],["month","2031-03"],["week","20\
 31-W10"],["datetime-local","2031-03-09T17:45"],["color","#3366ff"]]);function Ys({id:t,text:e}){let n=j(t),o=n.value,r=n.
 type==="range"?N(Ce(e)):e.trim();n.focus(),n.value=r;let i=n.type==="range"?E(n.value)===E(r):n.type!=="color"&&n.value!==
-"";if(n.value.toLowerCase()===r.toLowerCase()||i)return Ks(n),null;n.value=o;let s=fg.get(n.type);return s?{example:s}:Hn(
-n,n.step||"1")}function qs({id:t,choices:e}){let n=j(t),o=[...n.options],r=Pn(n),i=o.map(l=>({label:r(l),value:l.value})),
-s=n.multiple?Bs(i,e):e,a=s.map(l=>Mr(i,l));if(a.includes(-1)){let l=i.slice(0,ag).map(({label:u})=>u);return{missing:s[a.
+"";if(n.value.toLowerCase()===r.toLowerCase()||i)return Ks(n),null;n.value=o;let s=fg.get(n.type);return s?{example:s}:$n(
+n,n.step||"1")}function qs({id:t,choices:e}){let n=j(t),o=[...n.options],r=Hn(n),i=o.map(l=>({label:r(l),value:l.value})),
+s=n.multiple?Bs(i,e):e,a=s.map(l=>yr(i,l));if(a.includes(-1)){let l=i.slice(0,ag).map(({label:u})=>u);return{missing:s[a.
 indexOf(-1)],options:l}}let c=a.map(l=>o[l]);if(c.some(l=>l.matches(":disabled")))return{problem:"optionDisabled"};if(c.
 length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=c.includes(l);return Ks(n),{chosen:c.
 map(r)}}function Xs(t){pt();let e=r=>V(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll("input:no\
@@ -685,48 +685,48 @@ t([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r
 length===1?H(n[0]):null;r&&!o;r=H(r)){let i=f(r,"id")&&CSS.escape(f(r,"id")??""),s=i?[...document.querySelectorAll(`[ari\
 a-controls~="${i}"],[data-bs-target="#${i}"],[data-target="#${i}"],[href="#${i}"]`)]:[],a=r.previousElementSibling,c=a&&
 (S(a,af)?a:a.querySelector(af));o=[r instanceof HTMLDetailsElement&&!r.open?r.querySelector("summary"):null,...q(r)?[]:[
-...s,c]].find(u=>u&&q(u))}return o?lt(o):0}var cf=null;xt({routineFor({id:t,text:e}){pt();let n=Bn(j(t)),o=Ls(n,e);return o&&Rr(cf=n),o},approachField({id:t,text:e}){
-return Rr(j(t)),Ss(j(t),e)},placeForPointer(t){let e=j(t);return _s(e),ys(e,e===cf||$t(e))},takesInstead:({id:t,text:e})=>Os(
-j(t),e),shownChoice:t=>Cs(j(t),Bn(j(t))),fieldStanding:t=>Ds(j(t)),isPartOfWidget:({id:t,part:e})=>Ps(j(e),j(t)),leaveField:t=>Hs(
+...s,c]].find(u=>u&&q(u))}return o?lt(o):0}var cf=null;xt({routineFor({id:t,text:e}){pt();let n=Gn(j(t)),o=Ls(n,e);return o&&Mr(cf=n),o},approachField({id:t,text:e}){
+return Mr(j(t)),Ss(j(t),e)},placeForPointer(t){let e=j(t);return _s(e),ys(e,e===cf||$t(e))},takesInstead:({id:t,text:e})=>Os(
+j(t),e),shownChoice:t=>Cs(j(t),Gn(j(t))),fieldStanding:t=>Ds(j(t)),isPartOfWidget:({id:t,part:e})=>Ps(j(e),j(t)),leaveField:t=>Hs(
 j(t)),returnToField:t=>$s(j(t)),reaction:Ws});var ug="a[href],button,[role^=menuitem i]",dg="[aria-expanded=false i],[aria-haspopup]:not([aria-haspopup=false i],[aria\
 -expanded=true i])",mg=3;function pg(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function hg(t){let e=f(t,"id"),
 n=e?[...document.querySelectorAll(`[aria-controls~="${CSS.escape(e)}"]`)]:[];t instanceof HTMLDetailsElement&&!t.open&&n.
 push(...t.querySelectorAll(":scope > summary"));let o=t.previousElementSibling;for(let r=0;o&&r<mg;r++,o=o.previousElementSibling)
 if(S(o,dg))return[...n,o];return n}function gg(t){pt();let e=o=>V(o.textContent??"").toLowerCase()===t,n=new Set;for(let o of[
 ...document.querySelectorAll(ug)].filter(e))for(let r=H(o);r&&(!q(r)||S(r,"details"));r=H(r)){let i=hg(r).find(pg);if(i){
-n.add(i);break}}return n.size===1?lt([...n][0]):0}xt({menuOpenerOf:gg});var ta={};rt(ta,{beginCourse:()=>Zs,nextStep:()=>_r});var Qs=null;function Zs(t){return Qs=t,_r()}async function _r(){let t=await Qs?.next();return t?.done&&(Qs=null),t?.value??
+n.add(i);break}}return n.size===1?lt([...n][0]):0}xt({menuOpenerOf:gg});var ta={};rt(ta,{beginCourse:()=>Zs,nextStep:()=>Dr});var Qs=null;function Zs(t){return Qs=t,Dr()}async function Dr(){let t=await Qs?.next();return t?.done&&(Qs=null),t?.value??
 null}function lf(t){if(!(t instanceof HTMLButtonElement||t instanceof w)||!t.form||S(t,"[type=button i],[type=reset i]"))return"";
-let e=f(t,"formaction")??f(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var bg=.2,Eg=.25;function Gn(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var xo=(t,e)=>G(t)===G(e)&&t.classList[0]===
-e.classList[0];function yr(t,e){let n=[t,...Gn(t)],o=[e,...Gn(e)].find(i=>n.slice(1).includes(H(i))),r=o&&n.find(i=>H(i)===
-H(o));return r&&o&&r!==o&&xo(r,o)?{own:r,other:o}:null}function ff(t,e){let n=yr(t,e);if(!n)return null;let[o,r]=[g(n.own),
+let e=f(t,"formaction")??f(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var bg=.2,Eg=.25;function zn(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var Ao=(t,e)=>G(t)===G(e)&&t.classList[0]===
+e.classList[0];function Pr(t,e){let n=[t,...zn(t)],o=[e,...zn(e)].find(i=>n.slice(1).includes(H(i))),r=o&&n.find(i=>H(i)===
+H(o));return r&&o&&r!==o&&Ao(r,o)?{own:r,other:o}:null}function ff(t,e){let n=Pr(t,e);if(!n)return null;let[o,r]=[g(n.own),
 g(n.other)],i=m=>m!==null&&Math.abs(g(m).top-r.top)<1,s=i(n.other.previousElementSibling)||i(n.other.nextElementSibling),
-a=(m,d)=>g(m).height>=d.height*Eg,c=(m,d)=>m!==d&&[...H(m)?.children??[]].some(P=>P!==m&&xo(P,m));if(!a(e,r)||s&&(!a(t,o)||
+a=(m,d)=>g(m).height>=d.height*Eg,c=(m,d)=>m!==d&&[...H(m)?.children??[]].some(P=>P!==m&&Ao(P,m));if(!a(e,r)||s&&(!a(t,o)||
 c(t,n.own)||n.other===e&&n.own!==t))return null;let l=A(n.own.compareDocumentPosition(n.other)&R.DOCUMENT_POSITION_FOLLOWING),
 u=s&&p(n.other).direction==="rtl";return{item:n.other,isAcross:s,sign:l===u?-1:1}}function uf({item:t,isAcross:e,sign:n},o){
 let{x:r,y:i,width:s,height:a}=g(t),c=.5+n*bg,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},u=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
-return s>0&&u?l:o}function df(t,e){let n=yr(t,e);if(!n||e===n.other)return null;let o=Gn(t).filter(i=>i!==n.own&&B(i,n.own)),
-r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>xo(c,i)&&!B(e,c)),a=U(e,"h1,h2,h3,h4,h5,h\
-6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var Sa={};rt(Sa,{aim:()=>$r,pointOn:()=>je,surfaceOf:()=>zt,throughFrame:()=>wa});var ea={};rt(ea,{reaches:()=>hn});function hn(t,e){if(B(t,e)||B(e,t)&&et(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Hi(e);if(e instanceof
+return s>0&&u?l:o}function df(t,e){let n=Pr(t,e);if(!n||e===n.other)return null;let o=zn(t).filter(i=>i!==n.own&&B(i,n.own)),
+r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>Ao(c,i)&&!B(e,c)),a=U(e,"h1,h2,h3,h4,h5,h\
+6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var Sa={};rt(Sa,{aim:()=>Fr,pointOn:()=>je,surfaceOf:()=>zt,throughFrame:()=>wa});var ea={};rt(ea,{reaches:()=>hn});function hn(t,e){if(B(t,e)||B(e,t)&&et(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===$i(e);if(e instanceof
 k&&p(e).pointerEvents==="none"){let r=e.closest("g");return r!==null&&t instanceof SVGGeometryElement&&B(t,r)}if(!S(e,"i\
 nput,select,textarea"))return!1;if(nt(e).some(r=>B(t,r)))return!0;if(S(e,"[role=combobox i]")&&B(t,pe(e)))return!U(t,"a[\
 href],button,[role=button i],svg");let n=Ln(e),o=n&&g(n).height<=Math.max(g(e).height*2,60)?n:null;return o!==null&&B(t,
 o)&&!U(t,"a[href],button,input,select,textarea")}var Ea={};rt(Ea,{beginAction:()=>ha,endAction:()=>ba,lastChange:()=>bn,nextFrame:()=>ot,settle:()=>ga});var na=600,bf=350,wg=150,Sg=40,Og=2e4,Ef=200,xg=1e3,Tg=6,mf=160,oa="[role=alert i],[aria-live=assertive i]",Ag="[role=st\
-atus i],[aria-live=polite i]",Dr="input:not([type=hidden]),select,textarea",ra="a[href],button,[role=button]",pf="nav,he\
+atus i],[aria-live=polite i]",Hr="input:not([type=hidden]),select,textarea",ra="a[href],button,[role=button]",pf="nav,he\
 ader,dialog,li,[role$=dialog],[role=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]",Lg="progress,[r\
-ole=progressbar],[aria-busy=true i]",re=[],zn=new Map,ia=new Set,ca=0,sa=0;function wf(){sa||=setTimeout(xf,Sg)}function hf(t){
+ole=progressbar],[aria-busy=true i]",re=[],Vn=new Map,ia=new Set,ca=0,sa=0;function wf(){sa||=setTimeout(xf,Sg)}function hf(t){
 if(!(!t.length||performance.now()>ca)){for(let{type:e,target:n,addedNodes:o}of t)for(let r of e==="childList"?o:[n]){let i=r instanceof
-h?r:H(r);i&&zn.size<Ef&&zn.set(i,zn.get(i)||e!=="attributes")}wf()}}function kg(t){performance.now()>ca||!(t.target instanceof
+h?r:H(r);i&&Vn.size<Ef&&Vn.set(i,Vn.get(i)||e!=="attributes")}wf()}}function kg(t){performance.now()>ca||!(t.target instanceof
 h)||(ia.add(t.target),wf())}function la(t){let e=[t];for(let n=H(t);n&&n!==document.body&&e.length<=Tg;n=H(n))e.push(n);
 return e}function gn(t,e){return Array.from(h.prototype.querySelectorAll.call(t,e))}function Cg(t){return S(t,`${oa},${Ag}`)||
-(eo(t,W.CLASS|W.ID)&x.MESSAGE)!==0}function aa(t){let{color:e}=p(t),[n,o,r]=(e.match(/[\d.]+/g)??[]).map(E);return e.startsWith(
+(oo(t,W.CLASS|W.ID)&x.MESSAGE)!==0}function aa(t){let{color:e}=p(t),[n,o,r]=(e.match(/[\d.]+/g)??[]).map(E);return e.startsWith(
 "oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function Ng(t){return U(t,`${ra},label,td`)||!aa(t)?!1:
-la(t).some(e=>gn(e,Dr).length>0)}function vg(t){let e=g(t);if(!(e.top<mf||innerHeight-e.bottom<mf)||e.height>innerHeight/
-3||U(t,`${ra},nav,header`))return!1;let o=la(t).find(i=>p(i).position==="fixed");if(!o||S(o,pf)||gn(o,Dr).length>0)return!1;
+la(t).some(e=>gn(e,Hr).length>0)}function vg(t){let e=g(t);if(!(e.top<mf||innerHeight-e.bottom<mf)||e.height>innerHeight/
+3||U(t,`${ra},nav,header`))return!1;let o=la(t).find(i=>p(i).position==="fixed");if(!o||S(o,pf)||gn(o,Hr).length>0)return!1;
 let r=o===t||!S(t,"li")?o:t;return gn(r,pf).length===0&&gn(r,ra).length<=2}function Rg(t){if(f(t,"aria-invalid")?.toLowerCase()===
 "true")return[...Ot(t,"aria-errormessage"),...Ot(t,"aria-describedby").filter(aa)].map(l=>({el:l,isError:!0}));let e=c=>U(
 c,oa)!==null||aa(c),n=c=>(c.textContent??"").trim().length<=na,o=la(t).find(Cg),r=o&&(S(o,"[role=alert i]")||Ig(t))?o:t;
-if(o&&n(r)&&!gn(o,Dr).length)return[{el:r,isError:e(r)}];if(n(t)&&!gn(t,Dr).length&&vg(t))return[{el:t,isError:e(t)}];let i=[
-t,...gn(t,"*").slice(0,Math.ceil(xg/zn.size))],s=c=>c.firstChild instanceof O&&n(c),a=c=>S(c,oa)||s(c)&&Ng(c);return i.filter(
+if(o&&n(r)&&!gn(o,Hr).length)return[{el:r,isError:e(r)}];if(n(t)&&!gn(t,Hr).length&&vg(t))return[{el:t,isError:e(t)}];let i=[
+t,...gn(t,"*").slice(0,Math.ceil(xg/Vn.size))],s=c=>c.firstChild instanceof O&&n(c),a=c=>S(c,oa)||s(c)&&Ng(c);return i.filter(
 a).map(c=>({el:c,isError:!0}))}function Ig(t){return p(t).display==="inline"}function Sf(t){if(!t.isConnected||!q(t)||S(
 t,Lg))return"";let e=Nt(t,na+1);return e.length<=na&&/\p{L}/u.test(e)?e:""}function Of(t){if(t!==ht()||!S(t,":user-inval\
 id"))return"";let e=V(nt(t)[0]?.textContent??f(t,"aria-label")??f(t,"name")??""),{validationMessage:n}=t;return e?`${e}:\
@@ -734,11 +734,11 @@ id"))return"";let e=V(nt(t)[0]?.textContent??f(t,"aria-label")??f(t,"name")??"")
 "resource").some(({responseEnd:s})=>o-s<wg);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function gf(t,e,n){let o=n?Of(t):Sf(
 t),r=i=>B(t,i.el)||B(i.el,t);!o||re.some(i=>!i.isGone&&r(i))||re.length<Ef&&re.push({el:t,text:o,isError:e,isNative:n,since:performance.
 now(),isGone:!1,isTold:!1})}function xf(){clearTimeout(sa),sa=0;let t=re.filter(({el:e,text:n,isGone:o,isNative:r})=>!o&&
-(r?Of(e):Sf(e))!==n);for(let e of t)e.isGone=!0;re=re.filter(e=>!t.includes(e)||Mg(e));for(let[e,n]of zn){if(!e.isConnected)
+(r?Of(e):Sf(e))!==n);for(let e of t)e.isGone=!0;re=re.filter(e=>!t.includes(e)||Mg(e));for(let[e,n]of Vn){if(!e.isConnected)
 continue;let o=r=>A(J.get(r)?.drawn&&J.get(r)?.size);if(!(!n&&o(e)))for(let r of Rg(e))(n||!o(r.el))&&gf(r.el,r.isError,
-!1)}for(let e of ia)gf(e,!0,!0);zn=new Map,ia=new Set}function Tf(){Fe.includes(hf)||(Fe.push(hf),addEventListener("inva\
+!1)}for(let e of ia)gf(e,!0,!0);Vn=new Map,ia=new Set}function Tf(){Fe.includes(hf)||(Fe.push(hf),addEventListener("inva\
 lid",kg,!0)),re=re.filter(({isTold:t})=>!t),ca=performance.now()+Og}function Af(){return re.some(({since:t,isTold:e})=>!e&&
-performance.now()-t>=bf)}function Pr(){xf();for(let t of re)t.isTold=!0;return re.map(({text:t,isError:e,isGone:n})=>({text:t,
+performance.now()-t>=bf)}function $r(){xf();for(let t of re)t.isTold=!0;return re.map(({text:t,isError:e,isGone:n})=>({text:t,
 isError:e,isGone:n}))}var _g=2500,fa=50,Cf=60,yg=150,Dg=300,Pg=/^\p{L}[\p{L}\p{M}'\u2019-]*( [\p{L}\p{M}'\u2019-]+){0,3} ?(\u2026|\.\.\.)$/u,Hg=`a[href\
 ],button:enabled,label,td,li,[contenteditable],[class*=placeholder i],
   [role=button],[role^=menu],[role=option],[role=combobox],[role=gridcell],[role=tab],[role=treeitem]`,$g="a[href],butto\
@@ -747,33 +747,33 @@ role=button],[role=option],[role=menuitem]",Wg="[aria-busy=true i],[role=progres
 determinate";function ua(t){let{top:e,bottom:n,left:o,right:r}=g(t);return n>0&&r>0&&e<innerHeight&&o<innerWidth&&q(t)}function Fg({
 effect:t,playState:e}){if(e!=="running"||!(t instanceof KeyframeEffect))return null;let{iterations:n,duration:o}=t.getComputedTiming();
 return n!==1/0||E(o)>_g?null:t.getKeyframes().some(({transform:i,rotate:s})=>/3[56]\ddeg|1turn/.test(`${i}${s}`))?t.target:
-null}function To(){let t=document.getAnimations().slice(0,fa).flatMap(n=>Fg(n)??[]),e=Array.from(document.querySelectorAll(
-Wg)).slice(0,fa);return new Set([...t,...e].filter(ua)).size}var Hr=new Set;function kf(t){for(let{type:e,target:n,addedNodes:o}of t)
-for(let r of e==="characterData"?[n]:o){let i=r instanceof h?r:H(r);i&&Hr.size<fa&&Hr.add(i)}}function Nf(){Fe.includes(
-kf)||Fe.push(kf),Hr.clear()}function Bg(t){let e=t.firstChild instanceof O?t.firstChild.data:f(t,"alt")??f(t,"aria-label")??
+null}function Lo(){let t=document.getAnimations().slice(0,fa).flatMap(n=>Fg(n)??[]),e=Array.from(document.querySelectorAll(
+Wg)).slice(0,fa);return new Set([...t,...e].filter(ua)).size}var Wr=new Set;function kf(t){for(let{type:e,target:n,addedNodes:o}of t)
+for(let r of e==="characterData"?[n]:o){let i=r instanceof h?r:H(r);i&&Wr.size<fa&&Wr.add(i)}}function Nf(){Fe.includes(
+kf)||Fe.push(kf),Wr.clear()}function Bg(t){let e=t.firstChild instanceof O?t.firstChild.data:f(t,"alt")??f(t,"aria-label")??
 "";return!Pg.test(e.trim())||U(t,Hg)||S(t,"input,textarea")?!1:ua(t)&&!H(t)?.querySelector("input,select")}function da(t){
 let e=(n,o)=>{let r=h.prototype.getElementsByTagName.call(n,"*");return n.isConnected&&!r[o]&&[n,...r].some(Bg)};return t&&
-document.body&&ma()&&e(document.body,Dg)?!0:[...Hr].some(n=>e(n,Cf))}function ma(){return(J.get(document.documentElement)?.
-size??J.get(document.body)?.size??0)<=yg}function Vn(){if(!document.scripts.length||!document.body)return!1;let t=[document.
+document.body&&ma()&&e(document.body,Dg)?!0:[...Wr].some(n=>e(n,Cf))}function ma(){return(J.get(document.documentElement)?.
+size??J.get(document.body)?.size??0)<=yg}function Un(){if(!document.scripts.length||!document.body)return!1;let t=[document.
 body],e=0;for(let n=t.pop();n;n=t.pop()){if(n instanceof O&&/[^.\u2026\s]\.?\s*$/.test(n.data.slice(-200)))return!1;if(!(!(n instanceof
 h)||!at.call(n,{visibilityProperty:!0})&&p(n).display!=="contents")){if(S(n,`${$g},frameset`)||++e>Cf)return!1;for(let r of ut(
 n))t.push(r)}}return!0}function vf(t,e){let n=g(t),r=[.05,.5,.95].flatMap(i=>[.05,.5,.95].map(s=>[i,s])).map(([i,s])=>wt(
 n.left+n.width*i,n.top+n.height*s));return[t,...r].every(i=>{if(!i||B(e,i))return!0;let s=i;for(let c=H(i);c&&!B(e,c);c=
 H(c))s=c;let a=Array.from(h.prototype.querySelectorAll.call(s,Lf));return!S(s,Lf)&&!a.some(ua)})}var pa=30,Gg=50,zg=600,Vg=100,Mf=1500,Rf=25,Ug=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i,
-Ao={spinners:0,blank:!1},_f=!1;function ha(t){return Cn(document),Pt(Dt.takeRecords()),t||(an("begin"),Tf(),Ao.spinners&&=
-To()),Nf(),_f=t,ct.acting=!0,ct.began=ct.fresh=performance.now(),ct.changes[1]=new WeakMap,t?se():0}function yf(t){return new Promise(
+ko={spinners:0,blank:!1},_f=!1;function ha(t){return Cn(document),Pt(Dt.takeRecords()),t||(an("begin"),Tf(),ko.spinners&&=
+Lo()),Nf(),_f=t,ct.acting=!0,ct.began=ct.fresh=performance.now(),ct.changes[1]=new WeakMap,t?se():0}function yf(t){return new Promise(
 e=>setTimeout(e,t))}function ot(){return Promise.race([new Promise(requestAnimationFrame),yf(Gg)])}function jg(){let t=0;
 for(let e of document.getAnimations().slice(0,Vg)){let{effect:n}=e;if(e.playState!=="running"||!(n instanceof KeyframeEffect)||
 n.pseudoElement)continue;let o=E(n.getComputedTiming().endTime)-E(e.currentTime);n.getKeyframes().some(i=>Object.keys(i).
 some(s=>Ug.test(s)))&&o<=zg&&n.target?.textContent?.trim()&&(t=Math.max(t,o))}return t}function If(){return window===top&&
-!Ao.blank&&Vn()?"start":To()>Ao.spinners||da(_f)?"spinner":null}async function ga({limit:t,longestTimer:e,idleFor:n,sinceWrite:o}){
+!ko.blank&&Un()?"start":Lo()>ko.spinners||da(_f)?"spinner":null}async function ga({limit:t,longestTimer:e,idleFor:n,sinceWrite:o}){
 let r=performance.now(),i=r-n,s=null;for(let a=r;a-r<t;a=performance.now()){Pt(Dt.takeRecords());let c=a-r<Mf?Math.max(xe(
-e),jg()):0,l=Zn(o===null?null:o+a-r,ma());s=l.owed,c>0&&(i=a+Math.min(c,Rf)),l.isAwaited&&(i=a+Rf);let u=Math.max(i,ct.fresh)+
-pa-a;if(u<=0){let m=If();if(!m)return Ao.blank&&=Vn(),{end:"quiet",owed:s,messages:Pr()};[s,u]=[m,pa]}if(Af())return{end:"\
-interrupted",owed:s,messages:Pr()};await yf(Math.min(u,pa))}return s=If()??s,Object.assign(Ao,{spinners:To(),blank:Vn()}),
-{end:"changing",owed:s,messages:Pr()}}function Kg(){Pt(Dt.takeRecords());let t=Zn(null).owed??(Vn()?"start":To()||da(!0)?
+e),jg()):0,l=eo(o===null?null:o+a-r,ma());s=l.owed,c>0&&(i=a+Math.min(c,Rf)),l.isAwaited&&(i=a+Rf);let u=Math.max(i,ct.fresh)+
+pa-a;if(u<=0){let m=If();if(!m)return ko.blank&&=Un(),{end:"quiet",owed:s,messages:$r()};[s,u]=[m,pa]}if(Af())return{end:"\
+interrupted",owed:s,messages:$r()};await yf(Math.min(u,pa))}return s=If()??s,Object.assign(ko,{spinners:Lo(),blank:Un()}),
+{end:"changing",owed:s,messages:$r()}}function Kg(){Pt(Dt.takeRecords());let t=eo(null).owed??(Un()?"start":Lo()||da(!0)?
 "spinner":null);return{still:performance.now()-ct.unexplained,owed:t}}function bn(){return Pt(Dt.takeRecords()),ct.latest}
-function Yg(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||xe(Mf)>0}xt({isBlank:Vn,isTouched:Yg,stillness:Kg});function ba(){
+function Yg(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||xe(Mf)>0}xt({isBlank:Un,isTouched:Yg,stillness:Kg});function ba(){
 ct.acting=!1,an("end")}var qg=100,Xg=4,Jg=30,Qg=4,Zg=40;function zt(t){if(t instanceof HTMLAreaElement)return Uc(t);let e=J.get(t)?.face;if(e?.
 isConnected)return zt(e);let n=u=>[...h.prototype.getClientRects.call(u)].filter(m=>m.width>1&&m.height>1);if(g(t).right+
 scrollX<-qg&&S(t,"input")&&H(t))return zt(nt(t).find(q)??H(t)??t);let i=(g(t).width<=Xg||g(t).right<=0||on(t)!==null)&&Kt(
@@ -785,7 +785,7 @@ return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(u=>u
 ],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(o?.written&&o.control&&!we.has(it(n))&&o.size<kt(e).size)return!0}
 return!1}function je(t){let e=null,n=null;for(let o of zt(t).boxes.slice(0,Qg)){let{left:r,top:i,right:s,bottom:a}=Yt(o,
 {left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of eb){let u={x:r+(s-r)*c,y:i+(a-i)*l},
-m=wt(u.x,u.y);if(!m||!hn(m,t)){e??=m;continue}if(!nb(m,t))return u;kt(t).control||(n??=u)}}return n??e}async function $r({
+m=wt(u.x,u.y);if(!m||!hn(m,t)){e??=m;continue}if(!nb(m,t))return u;kt(t).control||(n??=u)}}return n??e}async function Fr({
 id:t,enabled:e,force:n,isNoted:o}){let r=j(t);o?ve(t):Ue(t);let i=!1;if(pt(),e&&!n&&te(r))return{problem:"disabled"};let{
 part:s,boxes:a}=zt(r);if(!a.length||!at.call(s,{visibilityProperty:!0})&&p(s).display!=="contents")return{problem:"notVi\
 sible"};for(let l=0;l<Zg&&document.getAnimations().length;l++){let u=JSON.stringify(g(s));if(!document.getAnimations().some(
@@ -799,19 +799,19 @@ ols":"outsideViewport"}}function Df(t,e){if(B(e,t)&&!S(t,"dialog"))return{proble
 t),i=()=>{let c=cn(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&wt(s.x,s.y)!==r&&(Ue(t),r.scrollIntoView({block:"\
 center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"\
 instant"}),await ot().then(ot).then(ot),ve(t),s=i());let a=o?wt(s.x,s.y):r;return a===r?s:a?Df(a,r):{problem:"outsideVie\
-wport"}}var Pf=1e3;function Hf(t){let{x:e,y:n}=g(t);for(let o of Gn(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
+wport"}}var Pf=1e3;function Hf(t){let{x:e,y:n}=g(t);for(let o of zn(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
 height].map(Math.round).join()}var $f=t=>t&&[f(t,"class"),f(t,"style"),t.textContent].join(),Oa=t=>S(t,"canvas,:has(> ca\
 nvas)"),ft=null,xa=[];function Wf(t){let e=Jt(t);if(!e)throw new Error(Be);return e}function Ff(t,{x:e,y:n}){return Rt(t).
 elementsFromPoint(e,n).some(o=>B(o,t))}function ob(t,e,n){let o=Yt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
-let r=yr(t,e);return r!==null&&!B(n,r.own)}function Ta(t){t.preventDefault(),t.stopImmediatePropagation()}var En=null;function Bf(t){
+let r=Pr(t,e);return r!==null&&!B(n,r.own)}function Ta(t){t.preventDefault(),t.stopImmediatePropagation()}var En=null;function Bf(t){
 if(!En||!t.isTrusted)return;let e=En,n=t.composedPath(),o=n.find(s=>s instanceof h),r=!!o&&S(o,"input[type=file]:enabled")&&
 e.hasFiles;if(e.isEditable=r||!!o&&S(o,":read-write"),t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||
 r)return;if(!e.isEditable)return t.preventDefault();if(!e.hasFiles)return;let i=s=>{s!==t||!t.cancelBubble&&t.currentTarget!==
 window||(e.isTaken=t.defaultPrevented,t.preventDefault())};for(let s of n)s.addEventListener("drop",i,{once:!0})}var Gf={
 chooseGoal({id:t,dragged:e}){let n=j(t),o=e&&df(j(e),n)||n;return Ue(lt(o)),{id:lt(o),isDormant:p(o).pointerEvents==="no\
-ne"||!q(o)}},watchGoal(t){let e=j(t),n=H(e);xa=n?ut(n).filter(o=>o!==e):[]},watchDrag({id:t,goal:e}){let n=j(t),o=Gn(n).
+ne"||!q(o)}},watchGoal(t){let e=j(t),n=H(e);xa=n?ut(n).filter(o=>o!==e):[]},watchDrag({id:t,goal:e}){let n=j(t),o=zn(n).
 map(c=>({area:c,top:c.scrollTop,left:c.scrollLeft})),r=Jt(e),i={ancestors:o,place:Hf(n),goalLooks:$f(r),elements:se()},s=r&&
-ff(n,r),a=r!==null&&(s!==null||xo(n,r));return ft={id:t,goal:e,el:n,...i,sorting:s,isLikeGoal:a,pressed:0,hasArrived:!1},
+ff(n,r),a=r!==null&&(s!==null||Ao(n,r));return ft={id:t,goal:e,el:n,...i,sorting:s,isLikeGoal:a,pressed:0,hasArrived:!1},
 U(n,"[draggable=true]")!==null},holdLeft(){return ft&&(ft.pressed=bn()),xe(Pf)},async hasDragBegun(){return await ot(),!ft||
 bn()!==ft.pressed||Oa(ft.el)},headingFor(t){if(ft?.goal===t&&ft.sorting){let{x:i,y:s,width:a,height:c}=g(ft.el),l={x:i+a/
 2,y:s+c/2},u=(m,d)=>m<d/2?d:0;return ft.sorting.isAcross?{...l,y:u(l.y,innerHeight)}:{...l,x:u(l.x,innerWidth)}}let{x:e,
@@ -830,41 +830,41 @@ area,r=!!o?.isConnected&&H(e)!==o;return n&&r?ob(e,n,o)?"elsewhere":"changed":Hf
 ged":t.hasArrived&&n&&!B(e,n)?"returned":Oa(e)||n!==null&&Oa(n)||se()>t.elements?"changed":"unchanged"},watchOffer(t){En=
 {...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","drop"])window.addEventListener(e,Bf,!0)},async isOfferAccepted(){
 return En?.over?.defaultPrevented||En?.isEditable?!0:(await ot(),!1)},endOffer(){let t=En?.isTaken??!1;En=null;for(let e of[
-"dragover","drop"])window.removeEventListener(e,Bf,!0);return t}};var rb=5e3,Fr=["pointerover","pointermove","mousemove"],zf=["change","blur"],Co=["pointerdown","mousedown","pointerup","\
-mouseup"],Lo=["click","dblclick","auxclick","contextmenu"],ib=":is(button,a[href],input,[role=button],[role=link],[role=\
+"dragover","drop"])window.removeEventListener(e,Bf,!0);return t}};var rb=5e3,Gr=["pointerover","pointermove","mousemove"],zf=["change","blur"],vo=["pointerdown","mousedown","pointerup","\
+mouseup"],Co=["click","dblclick","auxclick","contextmenu"],ib=":is(button,a[href],input,[role=button],[role=link],[role=\
 checkbox],[role=switch]):not([aria-haspopup],[aria-expanded],[role=option],[role=combobox],input:read-write)",mt=null;function Aa(t,e){
-let n=wt(e.clientX,e.clientY);return n!==null&&hn(n,t)}function sb(t){t.checksRecord&&!Nr(t.id)&&(t.outcome="gone",t.swallows=
-[...Co,...Lo]),t.checksRecord=!1}function ab(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.
+let n=wt(e.clientX,e.clientY);return n!==null&&hn(n,t)}function sb(t){t.checksRecord&&!Rr(t.id)&&(t.outcome="gone",t.swallows=
+[...vo,...Co]),t.checksRecord=!1}function ab(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.
 NONE||t.hasLeftField||t.releases||!(r instanceof h)||!Aa(n,o.event)||S(n,":disabled"))return;t.hasLeftField=!0;let i=mn(
 n);B(r,i)||(t.textsOnLeaving=pn(i,n))}function cb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&S(e,ib),
-a=Jt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!Cr(r,pn(mn(e),e)))return"gone";if(pt(),s&&te(a))return"missed";if(S(a,
+a=Jt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!vr(r,pn(mn(e),e)))return"gone";if(pt(),s&&te(a))return"missed";if(S(a,
 ":disabled"))return"disabled";if(B(i.composedPath()[0],a)||Aa(a,i))return n?.target.isConnected?"hit":"moved";let{part:l,
 boxes:u}=zt(a),m=u.length>0&&at.call(l,{visibilityProperty:!0}),{clientX:d,clientY:P}=i,K=u.some(z=>d>=z.left&&d<=z.right&&
 P>=z.top&&P<=z.bottom);return m&&!K?"moved":s?"missed":"hit"}function Vf(t){if(!mt||!t.isTrusted||performance.now()>mt.until)
-return;if(zf.includes(t.type))return ab(mt,t);if(sb(mt),Fr.includes(t.type)||!(t instanceof MouseEvent))return;mt.outcome===
-"none"&&(mt.outcome=Aa(mt.el,t)?"hit":"missed",mt.outcome==="missed"&&(mt.swallows=[...Co,...Lo])),(t.type==="pointerdow\
+return;if(zf.includes(t.type))return ab(mt,t);if(sb(mt),Gr.includes(t.type)||!(t instanceof MouseEvent))return;mt.outcome===
+"none"&&(mt.outcome=Aa(mt.el,t)?"hit":"missed",mt.outcome==="missed"&&(mt.swallows=[...vo,...Co])),(t.type==="pointerdow\
 n"||t.type==="mousedown")&&mt.outcome==="hit"&&!mt.releases&&(mt.down={event:t,target:mt.down?.target??t.composedPath()[0]}),
 t.type==="pointerup"&&t.button===0&&++mt.releases===1&&mt.outcome==="hit"&&(mt.outcome=cb(mt,t),mt.outcome==="moved"?mt.
-swallows=[...Co,...Lo]:mt.outcome!=="hit"&&(mt.swallows=Lo)),mt.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
-var Uf=[...Fr,...zf,...Co,...Lo];function La({id:t,checksRecord:e}){mt={id:t,el:j(t),until:performance.now()+rb,checksRecord:e,
+swallows=[...vo,...Co]:mt.outcome!=="hit"&&(mt.swallows=Co)),mt.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
+var Uf=[...Gr,...zf,...vo,...Co];function La({id:t,checksRecord:e}){mt={id:t,el:j(t),until:performance.now()+rb,checksRecord:e,
 outcome:"none",swallows:[],down:null,hasLeftField:!1,textsOnLeaving:[],releases:0};for(let n of Uf)window.addEventListener(
-n,Vf,!0)}function jf(){let t=mt;mt=null;for(let e of Uf)window.removeEventListener(e,Vf,!0);return t}function ko(t,e,n,o){
+n,Vf,!0)}function jf(){let t=mt;mt=null;for(let e of Uf)window.removeEventListener(e,Vf,!0);return t}function No(t,e,n,o){
 let[r]=zt(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
 r.x+r.width/2:0,clientY:r?r.y+r.height/2:0,altKey:o?.altKey,ctrlKey:o?.ctrlKey,metaKey:o?.metaKey,shiftKey:o?.shiftKey,pointerId:o instanceof
 PointerEvent?o.pointerId:1,pointerType:"mouse",isPrimary:!0};return t.dispatchEvent(e.startsWith("pointer")?new PointerEvent(
 e,i):new MouseEvent(e,i))}function Kf(){let t=jf();if(!t)return"hit";let{id:e,outcome:n,down:o,releases:r}=t;if(n==="hit"&&
 o&&!r&&o.event.button===0&&S(t.el,":disabled"))return t.hasLeftField?"missed":"disabled";if(n!=="moved"||!o)return n;let i=o.
-target.isConnected?o.target:Jt(e);if(!i)return"gone";for(let s of["pointerup","mouseup","click"])ko(i,s,1,o.event);if(r>
-1)for(let s of[...Co,"click","dblclick"])ko(i,s,2,o.event);return"hit"}function Yf(t){jf();let e=j(t);ko(e,"pointerdown",
-1),ko(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup","mouseup","click"])ko(e,n,1)}var Wr=!1;
-function qf(t){Wr||=t.isTrusted}function Xf(){Wr=!1;for(let t of Fr)window.addEventListener(t,qf,!0)}async function Jf(){
-Wr||await ot().then(ot);for(let t of Fr)window.removeEventListener(t,qf,!0);return Wr}var lb=12,fb=3,ub=.6,ka=5,Zf=2e3,db=.5,mb=1.5,Qf=.7,pb=150,hb=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
-tu=new WeakMap;function Br(t){let e=[t];for(;e.length<lb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
+target.isConnected?o.target:Jt(e);if(!i)return"gone";for(let s of["pointerup","mouseup","click"])No(i,s,1,o.event);if(r>
+1)for(let s of[...vo,"click","dblclick"])No(i,s,2,o.event);return"hit"}function Yf(t){jf();let e=j(t);No(e,"pointerdown",
+1),No(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup","mouseup","click"])No(e,n,1)}var Br=!1;
+function qf(t){Br||=t.isTrusted}function Xf(){Br=!1;for(let t of Gr)window.addEventListener(t,qf,!0)}async function Jf(){
+Br||await ot().then(ot);for(let t of Gr)window.removeEventListener(t,qf,!0);return Br}var lb=12,fb=3,ub=.6,ka=5,Zf=2e3,db=.5,mb=1.5,Qf=.7,pb=150,hb=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
+tu=new WeakMap;function zr(t){let e=[t];for(;e.length<lb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
 fb||r.some(eu))break;let i=r.find(s=>s.size>o*ub&&s.kids.length);if(!i)break;e.push(i)}return e}function eu({el:t}){return[
-"data-index","aria-posinset","aria-rowindex"].some(e=>f(t,e)!==null)}function Ca(t){let e=Br(t);return nu(e)?0:$i(t)||ou(
-e,t.el.scrollHeight,t.el.clientHeight)}function nu(t){return t.slice(1).some(e=>tu.get(e))}function Gr(t){let{el:e,kids:n}=t;
+"data-index","aria-posinset","aria-rowindex"].some(e=>f(t,e)!==null)}function Ca(t){let e=zr(t);return nu(e)?0:Wi(t)||ou(
+e,t.el.scrollHeight,t.el.clientHeight)}function nu(t){return t.slice(1).some(e=>tu.get(e))}function Vr(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>Zf||t.hasText||n.length<ka&&!n.some(s=>s.count>ka||s.floats))return 0;let o=e.clientHeight;
-if(o<innerHeight*mb)return 0;let r=Br(t),i=nu(r)?0:ou(r,o,innerHeight);return i&&(gb(t,o)||bb(r))&&(i=0),tu.set(t,i),i}function gb(t,e){
+if(o<innerHeight*mb)return 0;let r=zr(t),i=nu(r)?0:ou(r,o,innerHeight);return i&&(gb(t,o)||bb(r))&&(i=0),tu.set(t,i),i}function gb(t,e){
 for(let n=t.parent;n;n=n.parent)if(n.clips&&Tt(n.el))return n.el.scrollHeight<=e+pb;return!1}function bb(t){return h.prototype.
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation]")!==null}function ou(t,e,n){let{kids:o}=t[t.length-1];if(o.length>
 Zf)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<ka&&!r.every(eu)||!Eb(t,r[0],n))return 0;let i=r[r.length>>
@@ -873,8 +873,8 @@ bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a
 t[0].el),m=Math.min(n,Math.min(u,innerHeight)-Math.max(l,0));return a<m*Qf?0:Math.round(e/a*r.length)}function Eb(t,e,n){
 for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>hb.test(f(r,"sty\
 le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)wb(i)&&(o+=g(i.el).height);return o>=n}function wb(t){let{
-el:e,kids:n}=t;return zr(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(f(o,"style")??""))}function zr({el:t,size:e,controls:n,
-control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(zr)}var Sb=.7,ru=2,Re=null;function Na(t){Re=t&&{...t,rows:[],stated:0}}function su(t){return Re?.list!==t?!1:(Ob(Re),!0)}function Ob(t){
+el:e,kids:n}=t;return Ur(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(f(o,"style")??""))}function Ur({el:t,size:e,controls:n,
+control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Ur)}var Sb=.7,ru=2,Re=null;function Na(t){Re=t&&{...t,rows:[],stated:0}}function su(t){return Re?.list!==t?!1:(Ob(Re),!0)}function Ob(t){
 let e=xb(t);t.rows=Ab(e,t.origin()),t.stated=Math.max(0,E(e[0]&&f(e[0].el,"aria-setsize"))||0)}function au(){if(!Re)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=Re;if(B(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=g(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)g(s.el).height>
@@ -887,46 +887,46 @@ querySelectorAll("[aria-label],[alt],[title],input,textarea")){let u=[f(l,"aria-
 get(l,"value")];c.labels.push(...u.filter(m=>typeof m=="string"))}}return[...o.values()].filter(r=>r.index>0).sort((r,i)=>r.
 index-i.index)}function xb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!iu(c,e);Tb(c)?(r+=
 c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Sb?o:(t.holder?.el.isConnected||(t.holder=e.
-size?Br(e).pop():void 0),t.holder?.kids.filter(s=>!iu(s,e))??[])}function Tb({el:t,kind:{tag:e}}){let n=f(t,"role");return n?
+size?zr(e).pop():void 0),t.holder?.kids.filter(s=>!iu(s,e))??[])}function Tb({el:t,kind:{tag:e}}){let n=f(t,"role");return n?
 /^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.test(e)}function iu({el:t,size:e},n){if(!e||e*2>n.
 size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function Ab(t,e){
-let n=t.map(s=>({row:s,box:Lb(s),blank:zr(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
+let n=t.map(s=>({row:s,box:Lb(s),blank:Ur(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
 a.box.top)||s.box.left-a.box.left),o=n.filter(({blank:s})=>!s).map(({box:s})=>s.height),r=o.sort((s,a)=>s-a)[o.length>>1],
 i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>ru||a<1/ru))continue;let c=i.at(-1),l=f(s.row.el,"role")!==
 "row"&&s.row.kind.tag!=="tr";c&&l&&Math.abs(c[0].box.top-s.box.top)<1?c.push(s):i.push([s])}return i.flatMap(s=>{let a=Math.
 max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:u},m)=>({id:kb(c),top:l.top-e+m*a,height:a,
 isBlank:u}))})}function Lb({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function kb(t){let e=t;for(;e&&
-!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var Vr=20,Cb=200,Nb=4e3,vb=12e3,Rb=8e3,lu=.8,Ib=3e3,Mb=1e3,_b=3,yb=12,Db=60,Sn=()=>document.scrollingElement??document.documentElement;
-function vo(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==Sn()?t.scrollHeight-
-t.clientHeight:0}function jr(t){return t===Sn()?0:g(t).top}function fu(t){let e=t===Sn();(e?document:t).dispatchEvent(new Event(
+!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var jr=20,Cb=200,Nb=4e3,vb=12e3,Rb=8e3,lu=.8,Ib=3e3,Mb=1e3,_b=3,yb=12,Db=60,Sn=()=>document.scrollingElement??document.documentElement;
+function Io(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==Sn()?t.scrollHeight-
+t.clientHeight:0}function Yr(t){return t===Sn()?0:g(t).top}function fu(t){let e=t===Sn();(e?document:t).dispatchEvent(new Event(
 "scroll",{bubbles:e}))}function Ke(t,e){let n=Sn(),o=t===document.documentElement;if(!o&&e(t))return t;if(o&&(e===Tt?n.scrollHeight>
-n.clientHeight+Vr:n.scrollWidth>n.clientWidth+Vr))return n;let r=[];for(let s=[kt(t)];s.length;){let a=s.pop();a.clips&&
+n.clientHeight+jr:n.scrollWidth>n.clientWidth+jr))return n;let r=[];for(let s=[kt(t)];s.length;){let a=s.pop();a.clips&&
 e(a.el)?r.push(a.el):a.kids.length<Cb&&s.push(...a.kids)}let i=s=>s.clientWidth*s.clientHeight;if(r.length)return r.reduce(
 (s,a)=>i(a)>i(s)?a:s);for(let s=H(t);s&&s!==document.documentElement;s=H(s))if(e(s))return s;return n}async function uu({
 id:t,top:e,left:n}){let o=t?j(t):document.documentElement,[r,i]=[Ke(o,Tt),Ke(o,vn)];if(du(),e!==null||n!==null){let s=`${r.
-scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo({top:e-vo(r),behavior:"instant"}),n!==null&&i.scrollTo(
-{left:n,behavior:"instant"});for(let l of new Set([r,i]))fu(l);s!==`${r.scrollTop} ${i.scrollLeft}`&&await Ur(a);let c=()=>hu(
-o,r)>=r.clientHeight*lu||r.scrollTop+r.clientHeight>=r.scrollHeight-2;for(;Ro.length&&!c()&&performance.now()-a<Ib;)await Ur(
-performance.now())}return{top:r.scrollTop+vo(r),height:r.clientHeight,bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,
-width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var Ro=[];function du(){for(let t of Ro)t.currentTime=0}async function mu(t){
-let e=async()=>{let c=performance.now();Ro.splice(0).map(l=>l.cancel()).length&&await Ur(c)};await e();let n=t?j(t):null;
+scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo({top:e-Io(r),behavior:"instant"}),n!==null&&i.scrollTo(
+{left:n,behavior:"instant"});for(let l of new Set([r,i]))fu(l);s!==`${r.scrollTop} ${i.scrollLeft}`&&await Kr(a);let c=()=>hu(
+o,r)>=r.clientHeight*lu||r.scrollTop+r.clientHeight>=r.scrollHeight-2;for(;Mo.length&&!c()&&performance.now()-a<Ib;)await Kr(
+performance.now())}return{top:r.scrollTop+Io(r),height:r.clientHeight,bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,
+width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var Mo=[];function du(){for(let t of Mo)t.currentTime=0}async function mu(t){
+let e=async()=>{let c=performance.now();Mo.splice(0).map(l=>l.cancel()).length&&await Kr(c)};await e();let n=t?j(t):null;
 if(!n?.querySelector("[aria-rowindex]"))return;let[o,r]=[Ke(n,Tt),Ke(n,vn)];if(!B(o,n))return;let i={minHeight:`${Math.min(
-Nb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(vb,r.scrollWidth+Vr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll(
-"[aria-colindex]"),c=>f(c,"aria-colindex"))).size,a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Ro=[...new Set(
-[n,o])].map(c=>c.animate([i,i],Rb)),await ot().then(ot),await Ur(a),(hu(n,o)<o.clientHeight*lu||s()<E(f(n,"aria-colcount")))&&
+Nb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(vb,r.scrollWidth+jr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll(
+"[aria-colindex]"),c=>f(c,"aria-colindex"))).size,a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Mo=[...new Set(
+[n,o])].map(c=>c.animate([i,i],Rb)),await ot().then(ot),await Kr(a),(hu(n,o)<o.clientHeight*lu||s()<E(f(n,"aria-colcount")))&&
 await e()}function pu({id:t,row:e}){let n=j(t),o=Ke(n,Tt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=u=>e-
 E(f(u,"aria-rowindex")),s=r.reduce((u,m)=>Math.abs(i(m))<Math.abs(i(u))?m:u,r[0]);if(!s)return null;let a=g(s),c=a.top+i(
-s)*a.height-jr(o)-o.clientHeight/2;return(c<0?o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.
-abs(c)<o.clientHeight/3?null:c}function hu(t,e){let n=jr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].
+s)*a.height-Yr(o)-o.clientHeight/2;return(c<0?o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.
+abs(c)<o.clientHeight/3?null:c}function hu(t,e){let n=Yr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].
 slice(0,Mb).filter(i=>i.firstElementChild).map(g).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):
-i,n)-n}async function Ur(t){for(let e=0;e<(Ro.length?Db:yb);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await ot(),Pt(Dt.
+i,n)-n}async function Kr(t){for(let e=0;e<(Mo.length?Db:yb);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await ot(),Pt(Dt.
 takeRecords()),ct.latest===n&&(n>=t||e>=_b))return}}var wn=null;function Pb(t){if(wn&&gt(wn,!1),wn=t?j(t):null,!wn)return Na(
-null);gt(wn,!1);let e=Ke(wn,Tt),n=()=>jr(e)-e.scrollTop-vo(e);Na({list:kt(wn),scroller:e,origin:n})}var No=null;async function Hb(t){
+null);gt(wn,!1);let e=Ke(wn,Tt),n=()=>Yr(e)-e.scrollTop-Io(e);Na({list:kt(wn),scroller:e,origin:n})}var Ro=null;async function Hb(t){
 let e=j(t),n=H(e);for(;n&&n!==document.documentElement&&!Tt(n);)n=H(n);if((!n||n===document.documentElement)&&(n=Sn()),n.
-scrollHeight<=n.clientHeight+Vr)return!1;No={scroller:n,top:n.scrollTop};let o=g(e).bottom-jr(n)-n.clientHeight/2;for(let r of[
+scrollHeight<=n.clientHeight+jr)return!1;Ro={scroller:n,top:n.scrollTop};let o=g(e).bottom-Yr(n)-n.clientHeight/2;for(let r of[
 n.scrollTop+o,n.scrollHeight]){let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==
-i?await ot().then(ot):i===No.top&&fu(n),n.scrollHeight!==s)break}return!0}function $b(){No?.scroller.scrollTo({top:No.top,
-behavior:"instant"}),No=null}xt({followRows:Pb,drawnRows(){return du(),au()},skimRows:cu,showEnd:Hb,leaveEnd:$b});var Wb=300,Wt=null;function gu(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
+i?await ot().then(ot):i===Ro.top&&fu(n),n.scrollHeight!==s)break}return!0}function $b(){Ro?.scroller.scrollTo({top:Ro.top,
+behavior:"instant"}),Ro=null}xt({followRows:Pb,drawnRows(){return du(),au()},skimRows:cu,showEnd:Hb,leaveEnd:$b});var Wb=300,Wt=null;function gu(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
 at:{clientX:t.clientX,clientY:t.clientY}})}function va(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
 bubbles:!0,cancelable:!0,composed:!0}))}var bu=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function Fb(t){let e=U(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof w?e.type==="submit"&&e.form:e,o=document.
@@ -949,7 +949,7 @@ left:0,top:0,right:innerWidth,bottom:innerHeight};return t===Sn()||t===document.
 let{left:o,top:r,right:i,bottom:s}=Kb(t),a=l=>{if(!l||!B(l,t))return!1;for(let u=l;u&&u!==t&&!n;u=H(u))if(Tt(u)||vn(u)||
 S(u,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,u])=>({x:o+(i-o)*l,y:r+(s-r)*u})).find(({x:l,y:u})=>i>
 o&&s>r&&a(wt(l,u)))}function Yb(t){for(let e=t.el;e;e=H(e))if(kt(e).flags&x.VIRTUAL)return!0;return!1}var Ra=class{constructor(e,n){
-this.sideways=n,this.area=Ke(e,n?vn:Tt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+vo(this.area)}get screen(){
+this.sideways=n,this.area=Ke(e,n?vn:Tt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Io(this.area)}get screen(){
 return(this.sideways?this.area.clientWidth:this.area.clientHeight)*Bb}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
 left":"top"]:e,behavior:"instant"}),Math.abs(this.at-n)>=1}async*turn(e,n){let o=[],r=i=>o.push(i);window.addEventListener(
@@ -967,13 +967,13 @@ length<1||!i&&s){let Y=yield*qb(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:
 Math.abs(a):Math.abs(a)||r.length,u=Math.min(Math.abs(e)*r.screen,l*(1+Ub)+2*r.screen),m=Math.sign(e),d=()=>xu(r.area,[...Su,
 ...Ou],!1),P=d();P&&(yield*r.turn(P,m*Math.min(u,r.screen)));let K=m*Math.max(u-Math.abs(r.at-a),0);if(Yb(kt(r.area)))return r.
 move(K),c(!1);let z=yield*r.walk(K),Q=m>0?r.at>=r.length-1:r.at<=0,St=Math.abs(K)>=1&&r.at!==a&&Q&&d();return St&&(yield*r.
-turn(St,m)),c(z)}var Ia=new Map,Xb=t=>t==="local"?localStorage:sessionStorage;xt({ping:()=>!0,begin:ha,settle:ga,end:ba,aim:$r,throughFrame:wa,
-guard:La,async aimAndGuard(t){let e=await $r(t);return"x"in e&&La({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
+turn(St,m)),c(z)}var Ia=new Map,Xb=t=>t==="local"?localStorage:sessionStorage;xt({ping:()=>!0,begin:ha,settle:ga,end:ba,aim:Fr,throughFrame:wa,
+guard:La,async aimAndGuard(t){let e=await Fr(t);return"x"in e&&La({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
 let e=je(j(t));return!(e instanceof h)||vf(e,j(t))},landed:Kf,clickByScript:Yf,listenForMove:Xf,heardMove:Jf,noteRecord:Ue,
 checkRecord:ve,successor(t){let e=Jt(t);return e&&!S(e,"[type=radio],[role=radio]")?lt(e):0},inspectField:Vs,focusField:Us,
-readBack:js,setPicker:Ys,selectOptions:qs,isOneOfMany:t=>U(j(t),"[aria-multiselectable=true i]")!==null,openerOf:Xs,nextStep:_r,
-beginScroll:t=>Zs(Tu(t)),formDestination:t=>lf(j(t)),scrollArea:uu,distanceToRow:pu,stretchGrid:mu,paste:t=>Oo("paste",t).
-handled,blur:()=>ht()?.blur(),editorText:t=>Oo("copy","").text??ee(j(t)),passwords:()=>[ht(),...document.querySelectorAll(
+readBack:js,setPicker:Ys,selectOptions:qs,isOneOfMany:t=>U(j(t),"[aria-multiselectable=true i]")!==null,openerOf:Xs,nextStep:Dr,
+beginScroll:t=>Zs(Tu(t)),formDestination:t=>lf(j(t)),scrollArea:uu,distanceToRow:pu,stretchGrid:mu,paste:t=>To("paste",t).
+handled,blur:()=>ht()?.blur(),editorText:t=>To("copy","").text??ee(j(t)),passwords:()=>[ht(),...document.querySelectorAll(
 "input")].filter(t=>t instanceof w).filter(Xt).slice(0,20).map(t=>t.value.slice(0,500)),focusedField(){let t=ht();return t&&
 S(t,"input:read-write,textarea:read-write")?lt(t):0},box(t){let{part:e}=zt(j(t));e.scrollIntoView({block:"nearest",inline:"\
 nearest",behavior:"instant"});let{x:n,y:o,width:r,height:i}=g(e);return{x:n,y:o,width:r,height:i}},highlight({id:t,style:e}){
@@ -981,11 +981,11 @@ for(let[r,i]of Ia)(!t||r===t)&&Ia.delete((i.cancel(),r));if(e===null)return;let 
 cssText=`outline: 3px solid #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),
 n.getPropertyValue(r)]));Ia.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=Xb(t);
 e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??
-"").sort().map(r=>({name:r,value:o.getItem(r)}))}});xt(Gf);xt(Eu);var Jb=300,Qb=60,Zb=2,tE=12,eE=It("id href title alt src value name for datetime aria-label"),Kr=class t{constructor(){this.
+"").sort().map(r=>({name:r,value:o.getItem(r)}))}});xt(Gf);xt(Eu);var Jb=300,Qb=60,Zb=2,tE=12,eE=It("id href title alt src value name for datetime aria-label"),qr=class t{constructor(){this.
 inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
-get(e);return n||this.inner.set(e,n=new t),n}},Au=new Kr,Lu=0,Ma=0;function ku(t){Au=new Kr,Lu=t?Qb:Jb,Ma++}function Cu(t,e,n,o){
-if(Lu-- >0)return fo(t,e,n,o);let r=Yr(t);if(r.seen>=Zb&&!r.hasException)return Ht.SEEN;let i=fo(t,e,n,o);return i===Ht.
-SEEN?r.seen++:r.hasException=!0,i}function Yr(t){if(t.likeness&&t.likenedIn===Ma)return t.likeness;let e=t.parent?Yr(t.parent):
+get(e);return n||this.inner.set(e,n=new t),n}},Au=new qr,Lu=0,Ma=0;function ku(t){Au=new qr,Lu=t?Qb:Jb,Ma++}function Cu(t,e,n,o){
+if(Lu-- >0)return mo(t,e,n,o);let r=jn(t);if(r.seen>=Zb&&!r.hasException)return Ht.SEEN;let i=mo(t,e,n,o);return i===Ht.
+SEEN?r.seen++:r.hasException=!0,i}function jn(t){if(t.likeness&&t.likenedIn===Ma)return t.likeness;let e=t.parent?jn(t.parent):
 Au,n=t.has?t.kind.tag+nE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<tE&&(o=o.within(`#${f(t.el,"id")}`)),
 t.likenedIn=Ma,t.likeness=o}function nE(t){let e="";for(let n of Se.call(t)){if(eE.has(n))continue;let o=f(t,n)??"",r=n.
 includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Nu=40,vu=48,_a=110,oE=1.5,Ru=80,rE=.2,Iu=4;function Mu(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
@@ -1003,56 +1003,56 @@ function sE(t,e){let n=ya(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&Ct(n,e)<_a
 r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&_t(r.fill)==="grey"&&Du(r)?n:Ae(_t(r.fill))&&t.some(({fill:s})=>!ze(s,r.fill))?
 e:r.fill}function Pu(t,e,n){if(ze(t.fill,e.fill)&&Ct(t.ink,e.ink)<vu&&Math.abs(t.edge-e.edge)<Ru&&t.boldShare===e.boldShare)
 return"";let r=({fill:i,ink:s,edge:a,boldShare:c})=>2*(Ct(i,n)+Rn(i)+Rn(s))+Ct(s,i)+a+c*_a;return r(e)>r(t)?"highlighted":
-"dimmed"}var Ye="selected",Pa=600,qr=60,aE=130,cE=6,lE=8,fE="a[href],button,input,[role=button],[role=link]",uE=":disabled,[aria-\
+"dimmed"}var Ye="selected",Pa=600,Xr=60,aE=130,cE=6,lE=8,fE="a[href],button,input,[role=button],[role=link]",uE=":disabled,[aria-\
 disabled=true]",dE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false])",Hu=new WeakMap,
 $u=new WeakMap;function Ha(t,e){let n=new Map;for(let o of mE(t,e))gE(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
-function mE(t,e){let n=e==="entry"||F(t,"childElementCount")>qr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
+function mE(t,e){let n=e==="entry"||F(t,"childElementCount")>Xr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
 xtElementSibling")){let i=G(r);if(i!=="td"&&(J.get(r)?.size??0)>Pa)continue;if(i==="td"&&(r.textContent?.trim().length??
-0)>lE)return[];let s=e==="entry"||n&&i==="tr"?[r]:no(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
+0)>lE)return[];let s=e==="entry"||n&&i==="tr"?[r]:ro(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
 f(r,"role")==="row"?a+=r.querySelector("[role=columnheader]")?"header":"row":n||(a+=`${f(r,"role")} ${F(r,"textContent")?.
 trim()===""}`);let c=n?_n(s).replace(/[-_]\d+\b/g,""):_n(s),l={el:r,layers:s,markup:c};e==="block"&&(a+=`${r.childElementCount}\
  ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(u=>S(u,fE))),e==="button"&&s.some(pE)&&(a+="submit"),o.
 get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>hE(i,r,e)))}function pE(t){return f(t,"type")===
 "submit"}function hE({el:t,layers:e},n,o){return!dt(t)||e.some(r=>S(r,uE))?!1:o!=="block"||n.filter(r=>de(t,r.el)).length*
 2>n.length}function gE(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="choice"||n==="row")&&t.length<=
-qr,i=t.map(({el:Y,markup:Z})=>Z+(r?sl(Y):"")),s=t.every(({markup:Y})=>Y===t[0].markup);if(s&&o){let Y=Da(t[0])?Ye:$u.get(
+Xr,i=t.map(({el:Y,markup:Z})=>Z+(r?sl(Y):"")),s=t.every(({markup:Y})=>Y===t[0].markup);if(s&&o){let Y=Da(t[0])?Ye:$u.get(
 e)?.get(t[0].markup);if(Y&&!Wu(t))return t.map(()=>Y)}if(i.every(Y=>Y===i[0]))return[];if(n!=="choice"&&n!=="row"&&!Bu(t)&&
-!t.some(Da))return[];let a=ao(e),c=Ze(e,()=>EE(t,i,a));if(!c)return[];let l=Wu(t),u=t.map(Y=>!l&&Da(Y)),m=c.filter((Y,Z)=>!u[Z]),
+!t.some(Da))return[];let a=lo(e),c=Ze(e,()=>EE(t,i,a));if(!c)return[];let l=Wu(t),u=t.map(Y=>!l&&Da(Y)),m=c.filter((Y,Z)=>!u[Z]),
 d=c.map((Y,Z)=>u[Z]&&(!m.length||_u(Y,m[0])));if(t.length<3&&(n==="button"||n==="block"))return d.map(Y=>Y?Ye:"");let K=!o||
 n==="choice"&&t.length>1&&bE(t[0].el,t[1].el),z=s?t.map(()=>""):yu(c,a,K);(l||d.includes(!0))&&(z=z.map(Y=>Y.replace("hi\
 ghlighted","").trim())),z=Fu(z,t,n),!s&&o&&$u.set(e,new Map(t.map(({markup:Y},Z)=>[Y,z[Z]])));let Q=Mu(c),St=r?Q:Fu(Q,t,
 n);return t.map((Y,Z)=>d[Z]?Ye:`${St[Z]} ${z[Z]}`.trim())}function bE(t,e){return g(t).bottom<=g(e).top+1}function Da({layers:t,
-markup:e}){return fr(e)&&t.some(al)}function Bu(t){let e=new Set(t.map(({markup:n})=>n)).size;return e<t.length&&e<=cE}function Wu(t){
-return t.slice(0,qr).some(({layers:e})=>e.some(n=>S(n,dE)))}function Fu(t,e,n){let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),
+markup:e}){return dr(e)&&t.some(al)}function Bu(t){let e=new Set(t.map(({markup:n})=>n)).size;return e<t.length&&e<=cE}function Wu(t){
+return t.slice(0,Xr).some(({layers:e})=>e.some(n=>S(n,dE)))}function Fu(t,e,n){let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),
 r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||Bu(e);return t.map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function EE(t,e,n){
 let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>aE)return null;let r=new Map,i=new Map,s=t.map(({el:a,layers:c,markup:l},u)=>{
-let m=r.get(o[u]);if(!m){if(S(a,":hover,:focus-within"))return null;r.set(o[u],m=yn(c,n)),i.set(l,m)}return t.length<=qr&&
+let m=r.get(o[u]);if(!m){if(S(a,":hover,:focus-within"))return null;r.set(o[u],m=yn(c,n)),i.set(l,m)}return t.length<=Xr&&
 Hu.set(a,{markup:l,appearance:m}),m});return t.map(({el:a,layers:c,markup:l},u)=>{let m=s[u]??r.get(o[u]);if(m)return m;
 let d=yn(c,n),P=Hu.get(a),K=P?.markup===l?P.appearance:i.get(l);return K?{...K,boldShare:d.boldShare,startsBold:d.startsBold}:
-d})}var Jr=W.CLASS|W.STYLE|W.STATE,wE=x.SELECTED|x.PRESSED|x.CURRENT|x.CHECKED|x.MIXED|x.DISABLED|x.HEADER,SE=":checked:not(\
-option),[aria-checked=true],[aria-selected=true],[aria-current]:not([aria-current=false])",Io=!1;function zu(t){Io=t,window.
+d})}var Qr=W.CLASS|W.STYLE|W.STATE,wE=x.SELECTED|x.PRESSED|x.CURRENT|x.CHECKED|x.MIXED|x.DISABLED|x.HEADER,SE=":checked:not(\
+option),[aria-checked=true],[aria-selected=true],[aria-current]:not([aria-current=false])",_o=!1;function zu(t){_o=t,window.
 addEventListener("pointerdown",AE,!0)}function Vu(t,e,n,o){if(n&wE||e.field||e.toggle||t.size>Pa)return"";if(!t.control)
-return t.size&&(t.has&Jr||OE(t))?xE(t,e,n):"";if(n&x.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="button"||e.role===
-"link"?"button":"choice",i=o&&Io&&e.role==="link"&&!Uu(t)?null:TE(t);return(i?Xr(i,r):"")||(Ku?LE(t.el):"")}function OE({
-role:t,kids:e}){return t!=="row"||Io?!1:e.some(n=>n.has&Jr||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function Uu(t){
-let e=t;for(let n=1;e&&n<lr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&fr(f(e.el,"class")??""))return!0;return!1}function xE(t,{
-role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(Io&&!i&&!Uu(t))return"";
-let s="";return e==="row"||e==="listitem"||e==="article"?s=Xr(t,Io?"entry":"row"):n?s=t.size<=2&&Xr(t,"row")===Ye?Ye:"":
+return t.size&&(t.has&Qr||OE(t))?xE(t,e,n):"";if(n&x.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="button"||e.role===
+"link"?"button":"choice",i=o&&_o&&e.role==="link"&&!Uu(t)?null:TE(t);return(i?Jr(i,r):"")||(Ku?LE(t.el):"")}function OE({
+role:t,kids:e}){return t!=="row"||_o?!1:e.some(n=>n.has&Qr||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function Uu(t){
+let e=t;for(let n=1;e&&n<ur;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&dr(f(e.el,"class")??""))return!0;return!1}function xE(t,{
+role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(_o&&!i&&!Uu(t))return"";
+let s="";return e==="row"||e==="listitem"||e==="article"?s=Jr(t,_o?"entry":"row"):n?s=t.size<=2&&Jr(t,"row")===Ye?Ye:"":
 !e&&!(o&(x.LABEL|x.FLOATING))&&!t.fields&&t.has&W.CLASS&&(de(r,F(r,"nextElementSibling"))||de(r,F(r,"previousElementSibl\
-ing")))&&(s=Xr(t,"block")),!s||F(r,"querySelector").call(r,SE)||no(r).some(a=>J.get(a)?.look)?"":s}function TE(t){let e=t.
-kind.tag==="a",[n,o]=[t,t.has|(t.kids[0]?.has??0)];for(let r=1;r<lr&&n.parent&&!n.parent.kind.page;r++){let{parent:i}=n;
-if(e&&i.hasText&&Gu(n.el)||!((o|i.has|(i.parent?.has??0))&Jr))return null;if(i.hasText||i.kids.length>1||F(n.el,"nextEle\
-mentSibling"))break;n=i,o|=i.has}return o&Jr&&!(e&&Gu(n.el))?n:null}function Gu(t){let e=n=>n instanceof O&&/[\p{L},.]/u.
-test(n.data);return e(F(t,"previousSibling"))||e(F(t,"nextSibling"))}function Xr({el:t,parent:e},n){if(!e||F(t,"parentNo\
+ing")))&&(s=Jr(t,"block")),!s||F(r,"querySelector").call(r,SE)||ro(r).some(a=>J.get(a)?.look)?"":s}function TE(t){let e=t.
+kind.tag==="a",[n,o]=[t,t.has|(t.kids[0]?.has??0)];for(let r=1;r<ur&&n.parent&&!n.parent.kind.page;r++){let{parent:i}=n;
+if(e&&i.hasText&&Gu(n.el)||!((o|i.has|(i.parent?.has??0))&Qr))return null;if(i.hasText||i.kids.length>1||F(n.el,"nextEle\
+mentSibling"))break;n=i,o|=i.has}return o&Qr&&!(e&&Gu(n.el))?n:null}function Gu(t){let e=n=>n instanceof O&&/[\p{L},.]/u.
+test(n.data);return e(F(t,"previousSibling"))||e(F(t,"nextSibling"))}function Jr({el:t,parent:e},n){if(!e||F(t,"parentNo\
 de")!==e.el)return"";e.comparisons??=new Map;let o=e.comparisons.get(n);return o||e.comparisons.set(n,o=Ha(e.el,n)),o.get(
 t)??""}function ju({el:t,comparisons:e}){for(let[n,o]of e??[]){let r=Ha(t,n);e?.set(n,r);for(let i of[...o.keys(),...r.keys()]){
 let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var $a=new WeakMap,Ku=!1;function AE(t){let e=i=>i instanceof h&&J.
 get(i)?.control,n=t.composedPath().find(e);if(!n||$a.has(n)||J.get(n)?.look||S(n,"input,select,textarea,[aria-expanded]"))
-return;let o=no(n),r=Ze(n,()=>yn(o,ao(H(n)??n)));$a.set(n,{layers:o,text:n.textContent,appearance:r,tones:new Map([[_n(o),
+return;let o=ro(n),r=Ze(n,()=>yn(o,lo(H(n)??n)));$a.set(n,{layers:o,text:n.textContent,appearance:r,tones:new Map([[_n(o),
 ""]])}),Ku=!0}function LE(t){let e=$a.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
-a-pressed],[aria-selected],[aria-checked]"))return"";let n=_n(e.layers),o=e.tones.get(n);if(o===void 0){let r=ao(H(t)??t),
-i=Ze(t,()=>yn(e.layers,r));e.tones.set(n,o=Pu(e.appearance,i,r))}return o}var kE=4,Yu=3,CE=6,NE=64,vE=1e3;function Wa({el:t,has:e}){return(e&W.ONCLICK)!==0||rr.has(t)}function Fa(t){return t.localName===
-"div"&&f(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&de(t,e)&&(rr.has(e)||
+a-pressed],[aria-selected],[aria-checked]"))return"";let n=_n(e.layers),o=e.tones.get(n);if(o===void 0){let r=lo(H(t)??t),
+i=Ze(t,()=>yn(e.layers,r));e.tones.set(n,o=Pu(e.appearance,i,r))}return o}var kE=4,Yu=3,CE=6,NE=64,vE=1e3;function Wa({el:t,has:e}){return(e&W.ONCLICK)!==0||sr.has(t)}function Fa(t){return t.localName===
+"div"&&f(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&de(t,e)&&(sr.has(e)||
 f(e,"onclick")!==null))}function Ba(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Wa(i);c++)i=c<kE?i.parent:null;let s=(t.
 has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!RE(o))return!1;if(s)return!0;if(!i||Fa(i.el)||
 p(i.el).cursor==="pointer")return!1;let a=Se.call(o).some(c=>c.startsWith("data-")&&!c.startsWith("data-v-"));return i===
@@ -1062,11 +1062,11 @@ e&W.ONCLICK?!1:fe(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(f(t,"id")
 if(U(t,"label")?.control)return!1;let{width:o,height:r}=g(t);return e.pointerEvents==="none"&&!F(t,"firstElementChild")?
 !1:n?o>1&&r>1||Le(t):Math.min(o,r)<CE||o*r>innerWidth*innerHeight/4?!1:t instanceof k?!0:Le(t)&&!Ga(t)&&!t.querySelector(
 "input,canvas,video")}function Ga(t){return[t.previousElementSibling,t.nextElementSibling].some(e=>e?.localName==="input")}
-function Qr(t){return Ci.has(t)||t.querySelector("text,a,foreignObject,[tabindex],[onclick]")?!0:t.childElementCount===0||
+function Zr(t){return Ni.has(t)||t.querySelector("text,a,foreignObject,[tabindex],[onclick]")?!0:t.childElementCount===0||
 g(t).width<=NE?!1:t.getElementsByTagName("*").length<=vE||t.querySelector("[role=button]")!==null}var IE=8,ME=160,Qu=5,_E=16,yE=48,DE=40,PE=3e3,HE=/spin|load|skeleton|shimmer|busy/i,Ju=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
-Mo=new Set,za=new Map;function Zu(){za.clear(),Mo.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
+yo=new Set,za=new Map;function Zu(){za.clear(),yo.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
 document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=$E(
-t,t.target);n&&!U(n,"[role=progressbar],progress")&&Mo.add(n)}}function $E(t,e){let n=e instanceof k&&e.ownerSVGElement||
+t,t.target);n&&!U(n,"[role=progressbar],progress")&&yo.add(n)}}function $E(t,e){let n=e instanceof k&&e.ownerSVGElement||
 e,o=[n.parentElement,n].find(a=>a&&HE.test(f(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
 some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||f(n,"alt"))return null;if(t.pseudoElement)
 return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=IE&&Math.max(i,s)<=ME?n:null}function td(t,e){let n=st(e.backgroundColor);
@@ -1074,12 +1074,12 @@ if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<Qu||o>_E||Math.abs(o-r)>1)ret
 i)<(i.endsWith("%")?50:o/2))return"";let s=_t(n),a=U(t,"label,[aria-checked],[role=slider]")||Ga(t),c=s==="grey"&&n[0]===
 255;return a||c?"":`${s} dot`}function ed(t,e){let n=`${e} ${f(t,"class")} ${f(t,"title")} ${t.innerHTML}`;if(n.length>PE)
 return"";let o=za.get(n);return o===void 0&&za.set(n,o=WE(t,e)),o}function WE(t,e){let n=X(t,"*").filter(dt),o=n.find(u=>{
-let{width:m,height:d}=g(u);return Math.min(m,d)>=Qu&&Math.max(m,d)<=yE&&Le(u)}),r=e?sr(t):"";if(Ju.test(r)&&/^[a-z_]+$/.
+let{width:m,height:d}=g(u);return Math.min(m,d)>=Qu&&Math.max(m,d)<=yE&&Le(u)}),r=e?cr(t):"";if(Ju.test(r)&&/^[a-z_]+$/.
 test(t.textContent?.trim()??""))return r;let i=o?V(t.innerText??""):"";if(i&&i.length<=DE&&!r.startsWith(i.replaceAll("_",
 " ")))return i;if(!e)return"";let s=[t,...n].map(u=>$e(u,"::before")+$e(u,"::after")),a=V(s.join("").replace(/[\ue000-\uf8ff]/g,
-""));if(a||!o)return a;let c=fn(t);if(c||Ju.test(r))return c||r;let l=_t(Zi(zi(t)[0]??o));return Ae(l)&&G(o)!=="img"?`${l}\
+""));if(a||!o)return a;let c=fn(t);if(c||Ju.test(r))return c||r;let l=_t(ts(Vi(t)[0]??o));return Ae(l)&&G(o)!=="img"?`${l}\
  ${r||"icon"}`:""}function nd(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.kids[0]:t;if(!((t.has|e.has)&(W.CLASS|
-W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Yr(e);return n.colour??=FE(t.el,e.el,t.parent.el)}function FE(t,e,n){
+W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=jn(e);return n.colour??=FE(t.el,e.el,t.parent.el)}function FE(t,e,n){
 let o=c=>{let l=c&&st(p(c).backgroundColor);return l?.[3]?_t(l):""},r=c=>_t(st(p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&
 i===o(n.lastElementChild);if(Ae(i)&&!s)return i;if(e!==t&&o(e)||S(e,"code,a"))return"";let a=r(e);return Ae(a)&&a!==r(n)?
 a:""}var od=v.prototype.getElementsByTagName.call(document,"label"),Va=new Map;function rd(){let t=Va;Va=new Map;for(let e=0;e<
@@ -1090,10 +1090,10 @@ f(i,"class")??""))?x.CURRENT:0}var GE=200,sd=1e3,ad=300;function cd(t,e,n,o){let
 s.el)&&Rt(r)===et(s.el)||s?.role==="button"&&!Nt(s.el,GE)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
 e:!(o&$.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.trim()&&!r.matches("img")}function ld(t){let e=t.parent;for(;e&&!ue(
 e.role).acting;)e=e.parent;return e}function fd(t,e,n,o,r){return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?
-(r&$.DELEGATED)!==0||Ba(t,e,n):e===""&&o.boxed&&Ba(t,e,n)}function ud(t){return Bi(t)?"combobox":Ua(t)?"switch":""}function Ua(t){
+(r&$.DELEGATED)!==0||Ba(t,e,n):e===""&&o.boxed&&Ba(t,e,n)}function ud(t){return Gi(t)?"combobox":Ua(t)?"switch":""}function Ua(t){
 let e=()=>t.querySelector("input")??t.parentElement?.querySelector(":scope > input[type=checkbox]"),n=!t.textContent?.trim()&&
-Ko(t)!==void 0&&!U(t,"label")&&!e();return n?Tn.add(t):Tn.delete(t),n}function dd(t,{part:e,pointed:n,listens:o,member:r}){
-return e.neverClickable||e.series||t.has&W.ID&&(t.kind.tag==="label"||Yn(t.el).length>0)&&!t.controls&&(t.kind.tag!=="la\
+qo(t)!==void 0&&!U(t,"label")&&!e();return n?Tn.add(t):Tn.delete(t),n}function dd(t,{part:e,pointed:n,listens:o,member:r}){
+return e.neverClickable||e.series||t.has&W.ID&&(t.kind.tag==="label"||Xn(t.el).length>0)&&!t.controls&&(t.kind.tag!=="la\
 bel"||!n)||!n&&t.size===1&&/[/.:,]/.test(t.el.textContent??"")||!n&&e.role.endsWith("cell")?!1:t.controls?!(t.size>pd(t))||
 t.kind.tag==="label"?!1:n?t.size<sd:t.kind.tag==="tr"&&!(t.has&W.ONCLICK)&&t.el.querySelector(":scope > :first-child [ty\
 pe=checkbox]")?!1:(o?Fa(t.el):r&&e.role==="listitem")&&!t.fields&&e.role!=="columnheader"&&t.size<ad:t.size<(n?sd:ad)}function md(t,e){
@@ -1101,39 +1101,39 @@ let n=t.size&&!e.trim()?ld(t):null;return n?.role!=="treeitem"?!1:(n.face??=t.el
 (e,n)=>e+(n.control?n.size:n.controls?pd(n):0),0)}function hd(t,{style:e,pointed:n},o){return t.controls&&!o?!1:Xu(t.el,
 e,n||o!=="")&&!ke(t)}var zE=20,gd=`>
 `,VE=`<0	generic	0
->`,ti=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function Zr(t){let e=b.text;if(!e)return;b.text="";let n=ti.test(
+>`,ei=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function ti(t){let e=b.text;if(!e)return;b.text="";let n=ei.test(
 e);n&&(e=e.replace(/\s+/g," ")),b.inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&bd(n?ne(e):e)}function bd(t){b.out.push(
-'"'+t),b.inline=!0,b.children++}function On(t){t&&(b.text+=b.last=t)}function ei(t){t&&!(b.text&&b.last.endsWith(t))&&On(
+'"'+t),b.inline=!0,b.children++}function On(t){t&&(b.text+=b.last=t)}function ni(t){t&&!(b.text&&b.last.endsWith(t))&&On(
 t)}function Ka(t,e,n,o,r){let{length:i}=n.trim();if(i===0&&t.el instanceof k&&t.kind.tag!=="text")return;if(i===0||o&($.
-INVISIBLE|$.ANNOUNCED|$.CANVAS))return Qt(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&pi(n)&&nn(t.el))return b.respelt++,
+INVISIBLE|$.ANNOUNCED|$.CANVAS))return Qt(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&hi(n)&&nn(t.el))return b.respelt++,
 Qt(" ",o,r);t.hasText=!0;let s=Cu(t,r,e,i);if(s===Ht.SEEN)return Qt(n,o,r);if(s===Ht.STRUCK)return UE(n,o,r);t.unseen+=i,
-t.state||=oe(t),s===Ht.UNSEEN?b.unseen+=i:t.kind.rootable&&Ri(t.el),o&$.PRE?Qt(n.replace(/[^\n]/g,""),o,r):i<n.length&&Qt(
-" ",o,r)}function UE(t,e,n){if(b.marks++,e&($.DELETION|$.PRE))return Qt(t,e,n);/^\s/.test(t)&&Qt(" ",e,n),Zr(!1),b.out.at(
--1)===gd?b.out.pop():b.out.push(`<0	deletion	${x.INLINE}`),Qt(t.trim(),e,n),Zr(!1),b.out.push(gd),/\s$/.test(t)&&Qt(" ",
-e,n)}function yo(t,e){Ie(!0,e),b.out.push(`<0	${t}
->`),b.inline=!0,b.children++}function Qt(t,e,n){if(!(e&$.INVISIBLE||b.size>33554432)){if(e&$.SORTER&&(t=t.replace(pr,"")),
+t.state||=oe(t),s===Ht.UNSEEN?b.unseen+=i:t.kind.rootable&&Ii(t.el),o&$.PRE?Qt(n.replace(/[^\n]/g,""),o,r):i<n.length&&Qt(
+" ",o,r)}function UE(t,e,n){if(b.marks++,e&($.DELETION|$.PRE))return Qt(t,e,n);/^\s/.test(t)&&Qt(" ",e,n),ti(!1),b.out.at(
+-1)===gd?b.out.pop():b.out.push(`<0	deletion	${x.INLINE}`),Qt(t.trim(),e,n),ti(!1),b.out.push(gd),/\s$/.test(t)&&Qt(" ",
+e,n)}function Po(t,e){Ie(!0,e),b.out.push(`<0	${t}
+>`),b.inline=!0,b.children++}function Qt(t,e,n){if(!(e&$.INVISIBLE||b.size>33554432)){if(e&$.SORTER&&(t=t.replace(gr,"")),
 t.length>33554432&&(t=t.slice(0,33554433)),e&$.CONTROL&&b.said.length<2e3&&(b.said+=t),t.trimStart()==="")return On(e&$.
-PRE?t:t&&" ");if(b.size+=t.length,!ti.test(t))return On(t);if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
+PRE?t:t&&" ");if(b.size+=t.length,!ei.test(t))return On(t);if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
 n.whiteSpace))return On(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
-`))On(o),Do(e)}}function Do(t){if(t&$.CONTROL&&(b.said+=" "),t&$.PRE)return On(`
-`);Zr(!0),b.inline&&(b.out.push(VE),b.inline=!1,b.children++)}function Ie(t,e){if(!(e&$.PRE))return Zr(!t);b.text&&bd(ne(
+`))On(o),Ho(e)}}function Ho(t){if(t&$.CONTROL&&(b.said+=" "),t&$.PRE)return On(`
+`);ti(!0),b.inline&&(b.out.push(VE),b.inline=!1,b.children++)}function Ie(t,e){if(!(e&$.PRE))return ti(!t);b.text&&bd(ne(
 b.text)),b.text=""}function Ed(t,e,n){if(!b.text||n&$.PRE||!/\d/.test(b.last.at(-1)??""))return;let o=xl(t,e,b.text.slice(
 -zE));o&&(On(o),n&$.CONTROL&&(b.said+=o),b.respelt++)}var jE=60,KE=40;function wd({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
-"button"||nt(t).length))return!1;let r=b.said.trim();return b.said===t.textContent&&!ti.test(r)&&!Mn(r)}function YE(t){let e=V(
-t.el.textContent??"");return e.length<=jE&&!uo(t)?e:""}function Po(t,e){if(b.out.length=e+1,t.kids===rn)return;let n=[...t.
+"button"||nt(t).length))return!1;let r=b.said.trim();return b.said===t.textContent&&!ei.test(r)&&!Mn(r)}function YE(t){let e=V(
+t.el.textContent??"");return e.length<=jE&&!po(t)?e:""}function $o(t,e){if(b.out.length=e+1,t.kids===rn)return;let n=[...t.
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function Sd(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=V(b.said),c=t.controls===1&&!t.fields&&b.lead===" "&&!we.has(e)&&!s.querySelector("input");c&&(t.controls=
-0);let l=t.controls?b.lead.trim()||(b.lead?"":a):a;if(we.has(e))return t.controls||Po(t,n),{name:dn(s,e),extras:o.startsWith(
+0);let l=t.controls?b.lead.trim()||(b.lead?"":a):a;if(we.has(e))return t.controls||$o(t,n),{name:dn(s,e),extras:o.startsWith(
 "	v")?o:tt("v",l)+o};if(t.controls)return{name:V(f(s,"aria-label")??"")||l,extras:o};let u=r&&!S(s,Pe)&&!Mn(a)&&a||dn(s,
 e)||a||In(s),m=Mn(u)?fn(s):"";if(m&&m!==u)return{name:m,extras:o};if(i&&!c&&!ue(e).toggle)return{name:u,extras:o};u===`${a}\
  ${a}`&&(u=a);let d=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(u===a||c||a.length<2e3&&d(u).includes(d(a)))&&
-Po(t,n),{name:u,extras:o}}function Od(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=KE&&Mn(V(r.textContent??""))?fn(r):"";
+$o(t,n),{name:u,extras:o}}function Od(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=KE&&Mn(V(r.textContent??""))?fn(r):"";
 let i=o&&YE(t)||In(r);if(!i&&!t.controls){if(n&$.TABLE&&U(r,"th,[role=columnheader]"))return null;n&($.POINTER|$.CONTROL)||
-(i=ll(r,e.style)),i||=Vi(e.style.cursor)}return hd(t,e,i)?i:null}var qE=200;function Td(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,u=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
-"area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&bi(i))return-1;if(s==="img"&&f(i,"usemap")!==null&&(t.state=
-oe(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(u|=$.INVISIBLE),m=n.opacity!=="0"||jo(i,n),!m&&
+(i=ll(r,e.style)),i||=Ui(e.style.cursor)}return hd(t,e,i)?i:null}var qE=200;function Td(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,u=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
+"area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&Ei(i))return-1;if(s==="img"&&f(i,"usemap")!==null&&(t.state=
+oe(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(u|=$.INVISIBLE),m=n.opacity!=="0"||Yo(i,n),!m&&
 !(u&$.INVISIBLE)&&xd(i,r)),m&&o.boxed&&!c){let{position:d}=n;t.floats=d==="absolute"||d==="fixed",t.clips=!a&&n.overflow!==
-"visible",(t.floats||t.clips)&&le(i,n)&&(be(i)==="alert"?u|=$.ANNOUNCED:m=a?i===ht():Ei(i),!m&&!(u&$.INVISIBLE)&&xd(i,r))}
+"visible",(t.floats||t.clips)&&le(i,n)&&(be(i)==="alert"?u|=$.ANNOUNCED:m=a?i===ht():wi(i),!m&&!(u&$.INVISIBLE)&&xd(i,r))}
 return(a||l&&!et(i)||s==="label"||s==="dialog"||t.floats||t.clips||m&&e&W.ARIA&&f(i,"aria-labelledby")!==null)&&(t.state=
 oe(t)),a&&(!m||u&$.INVISIBLE)?Kt(i)?r&~$.INVISIBLE:-1:m||s==="html"?u:-1}function xd(t,e){if(e&$.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";S(t,`${n},label *,legend *`)||
@@ -1141,135 +1141,136 @@ F(t,"querySelector").call(t,n)||(b.unseen+=F(t,"innerText").trim().length)}funct
 "a"||!t.drawn||b.sightChecks>=qE||(b.sightChecks++,n.native&&!q(e))||!ke(t)||n.native&&nt(e).some(q)&&!ke(t.parent??t)?!1:
 (t.isOutOfSight=!0,t.state=oe(t),!0)}var XE=600,JE=60,QE=10,ZE=40,tw=5;function Ld(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:u}=e,{tag:m}=s,{
 role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&ew(i,d))return;t.role=d,Ie(l,n);let{size:K,controls:z,
-fields:Q,blocks:St,children:Y,inline:Z,said:ge,lead:xn,out:Ut,unseen:jt,respelt:Go,marks:Xe,namers:Kd}=b,Je=Ut.push("")-
+fields:Q,blocks:St,children:Y,inline:Z,said:ge,lead:xn,out:Ut,unseen:jt,respelt:Vo,marks:Xe,namers:Kd}=b,Je=Ut.push("")-
 1;b.children=0,b.inline=l,P&&(b.said=b.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&x.FLOATING)&&(o&=
 ~$.CONTROL),m==="pre"&&(o|=$.PRE),a.table&&(o|=$.TABLE),d==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
-listens||ts(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid],[role=table]")&&(o|=$.CANVAS),o=a.series&&
-(e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let zo=(s.native||d==="textbox")&&po(i,d);s.native&&i instanceof
-T?nw(i):!zo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||Qr(i))&&qa(t,o,c,r),Ie(l,o),t.size=b.size-K,t.controls=b.
-controls-z,t.fields=b.fields-Q;let li=b.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(li&&!a.field?uo(t):
-Ad(t))){Po(t,Je),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:xn,blocks:St});return}let At=rw(t,e,n);At&x.
+listens||es(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid],[role=table]")&&(o|=$.CANVAS),o=a.series&&
+(e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let Uo=(s.native||d==="textbox")&&go(i,d);s.native&&i instanceof
+T?nw(i):!Uo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||Zr(i))&&qa(t,o,c,r),Ie(l,o),t.size=b.size-K,t.controls=b.
+controls-z,t.fields=b.fields-Q;let fi=b.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(fi&&!a.field?po(t):
+Ad(t))){$o(t,Je),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:xn,blocks:St});return}let At=rw(t,e,n);At&x.
 CLICKABLE&&n&$.CONTROL&&md(t,ge)&&(At&=~x.CLICKABLE),l&&b.blocks===St&&(At|=x.INLINE);let bt="",Qe=ms(i,d,m,u);if(P){At|=
-us(i,d,u);let Me={isRespelt:b.respelt>Go,hasMarks:b.marks>Xe},qd=!zo&&b.namers===Kd&&!Me.hasMarks&&wd(t,e);zo?bt=dn(i,d):
-qd&&(bt=V(b.said))?Po(t,Je):{name:bt,extras:Qe}=Sd(t,d,Je,Qe,Me),d!=="link"&&d!=="button"&&ho(i,d)&&(Al(bt)&&(At|=x.REQUIRED),
-bt=hr(bt)),n&$.SORTER&&(bt=V(bt.replace(pr,""))||bt),At|=id(i,bt),b.controls=z+t.controls,b.lead=xn||V(ge)||" ",b.said=n&
+us(i,d,u);let Me={isRespelt:b.respelt>Vo,hasMarks:b.marks>Xe},qd=!Uo&&b.namers===Kd&&!Me.hasMarks&&wd(t,e);Uo?bt=dn(i,d):
+qd&&(bt=V(b.said))?$o(t,Je):{name:bt,extras:Qe}=Sd(t,d,Je,Qe,Me),d!=="link"&&d!=="button"&&bo(i,d)&&(Al(bt)&&(At|=x.REQUIRED),
+bt=br(bt)),n&$.SORTER&&(bt=V(bt.replace(gr,""))||bt),At|=id(i,bt),b.controls=z+t.controls,b.lead=xn||V(ge)||" ",b.said=n&
 $.CONTROL?`${ge} ${b.said}`:""}else a.titled&&(u||d==="group"||d==="table"||m==="svg")&&(bt=(d==="group"||d==="toolbar")&&
-Ut.length===Je+1?"":xr(i,d));if(At&x.CLICKABLE&&!bt){let Me=Od(t,e,n,li);Me===null?At&=~x.CLICKABLE:bt=Me}if(Ut.length===
-Je+1&&!P&&!bt&&!(At&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:li)){let Me=ed(i,a.cell);Me&&(yo(`img	${x.INLINE}\
-	${ne(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Qe+=tt("d",ow(i))),At&x.VIRTUAL&&!a.table&&(Qe+=tt("r",Gr(t)||Ca(t))),t.control=
-P||(At&x.CLICKABLE)!==0,t.control&&!t.size&&bt&&!zo&&(At|=x.ICON),Ut.length===Je+1&&!bt&&!t.control&&!a.keptEmpty&&m!=="\
-html"){Ut.pop(),b.children=Y,b.inline=Z,l||Do(n);return}n&$.CONTROL||(t.look=Vu(t,a,At,e.isText)),a.cell&&!t.look&&t.size&&
+Ut.length===Je+1?"":Ar(i,d));if(At&x.CLICKABLE&&!bt){let Me=Od(t,e,n,fi);Me===null?At&=~x.CLICKABLE:bt=Me}if(Ut.length===
+Je+1&&!P&&!bt&&!(At&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:fi)){let Me=ed(i,a.cell);Me&&(Po(`img	${x.INLINE}\
+	${ne(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Qe+=tt("d",ow(i))),At&x.VIRTUAL&&!a.table&&(Qe+=tt("r",Vr(t)||Ca(t))),t.control=
+P||(At&x.CLICKABLE)!==0,t.control&&!t.size&&bt&&!Uo&&(At|=x.ICON),Ut.length===Je+1&&!bt&&!t.control&&!a.keptEmpty&&m!=="\
+html"){Ut.pop(),b.children=Y,b.inline=Z,l||Ho(n);return}n&$.CONTROL||(t.look=Vu(t,a,At,e.isText)),a.cell&&!t.look&&t.size&&
 !t.controls&&(t.look=nd(t)),t.look===Ye?At|=x.SELECTED:t.look&&(Qe+=tt("s",t.look));let Yd=!d&&!t.look&&!(At&~x.INLINE)&&
 b.children===1&&!b.inline&&m!=="html";b.children=Y+1,b.inline=(At&x.INLINE)!==0,!Yd&&(t.control&&bt||(Qe+=tt("u",b.unseen-
-jt)),b.unseen=jt,Qn(t),t.written=!0,t.flags=At,Ut[Je]=`<${t.id}	${d||"generic"}	${At}	${bt&&ne(bt)}${Qe}`,Ut.push(">"),b.
+jt)),b.unseen=jt,to(t),t.written=!0,t.flags=At,Ut[Je]=`<${t.id}	${d||"generic"}	${At}	${bt&&ne(bt)}${Qe}`,Ut.push(">"),b.
 inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=bt.length))}function ew(t,e){let n=g(
-t);return Math.min(n.width,n.height)<(e==="canvas"?ZE:tw)}function nw(t){let e=Pn(t);for(let n of t.options){let o=(n.selected?
+t);return Math.min(n.width,n.height)<(e==="canvas"?ZE:tw)}function nw(t){let e=Hn(t);for(let n of t.options){let o=(n.selected?
 x.SELECTED:0)|(n.disabled?x.DISABLED:0);n.hidden||b.out.push(`<0	option	${o}	${ne(e(n))}
 >`)}}function ow(t){return`${f(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
 function rw(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:u}}=t,{role:m}=o,d=i&(x.CHROME|
 x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=ds(c)),i&x.MESSAGE&&t.size<XE&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
 l"?d|=x.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?d|=x.HEADER:l==="dialog"&&S(c,":modal")?d|=x.MODAL:(l==="\
-label"||l==="legend")&&Tr(c,l)?d|=x.LABEL:l==="html"&&(b.count>=1e6||b.size>33554432)&&(d|=x.PARTIAL),s&&!(d&x.LABEL)&&dd(
+label"||l==="legend")&&Lr(c,l)?d|=x.LABEL:l==="html"&&(b.count>=1e6||b.size>33554432)&&(d|=x.PARTIAL),s&&!(d&x.LABEL)&&dd(
 t,e)&&(d|=x.CLICKABLE);let P=n&$.TABLE&&!(i&x.FLOATING);return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?
 o.acting||(d|=x.FLOATING):iw(e)&&g(c).width>JE&&(d=(d|x.FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fi\
-xed"&&fe(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.dialog)&&!u&&Fi(t)&&(d|=x.CONSENT),o.table?(jc(t)||Gr(t))&&(d|=x.
+xed"&&fe(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.dialog)&&!u&&Bi(t)&&(d|=x.CONSENT),o.table?(jc(t)||Vr(t))&&(d|=x.
 VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&Tt(c)?d|=x.SCROLLS|(Ca(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&
-!o.acting&&l!=="html"&&Gr(t)&&(d|=x.SCROLLS|x.VIRTUAL),su(t)&&(d|=x.VIRTUAL),d}function iw({part:t,style:e,hints:n}){return n&
+!o.acting&&l!=="html"&&Vr(t)&&(d|=x.SCROLLS|x.VIRTUAL),su(t)&&(d|=x.VIRTUAL),d}function iw({part:t,style:e,hints:n}){return n&
 x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?!0:E(e.zIndex)>=QE&&e.boxShadow!=="none"}var Ja={};rt(Ja,{errorOverlayText:()=>Xa});var sw=/(error|client|refresh)-overlay$/,aw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,cw=/[\u2500-\u257f]+/g,lw=/\.\w+[: ]\(?\d+:\d+/;
 function Xa(t,e){if(!sw.test(e==="iframe"?f(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
 body:et(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(
 `
 `)??[]),i=r.findIndex(l=>aw.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>lw.test(l));
 return r.slice(0,a?s:s+1).join(`
-`).replace(cw," ").trim()}function kd(t,e){let n=V(Xa(t.el,t.kind.tag));return n?(Ie(!1,e),Qn(t),t.state="overlay",t.written=!0,t.flags=x.MODAL|x.
+`).replace(cw," ").trim()}function kd(t,e){let n=V(Xa(t.el,t.kind.tag));return n?(Ie(!1,e),to(t),t.state="overlay",t.written=!0,t.flags=x.MODAL|x.
 FLOATING,b.out.push(`<${t.id}	alertdialog	${t.flags}	dev server error, without any stack`,`"${ne(n)}`,">"),b.size+=n.length,
-b.inline=!1,b.children++,b.blocks++,!0):!1}var Cd=3e3,fw=1e3,uw=150,Nd=200,Un=[];function ni(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
-Un=[];function s(d,P){if(!vd(d))return;let K=g(d.el);d.floats&&(P=i);let z=Yt(K,P),Q=z.right>z.left&&z.bottom>z.top;if(t&&
+b.inline=!1,b.children++,b.blocks++,!0):!1}var Cd=3e3,fw=1e3,uw=150,Nd=200,Kn=[];function oi(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+Kn=[];function s(d,P){if(!vd(d))return;let K=g(d.el);d.floats&&(P=i);let z=Yt(K,P),Q=z.right>z.left&&z.bottom>z.top;if(t&&
 d.written&&d.control&&r.push([d.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),Q&&d.written&&e.length<Cd&&e.push(d.id),
-Q&&Un.length<Cd&&dw(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
-z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent){let St=d.kids.length>Nd&&!t?new Set([...oi(
+Q&&Kn.length<Cd&&dw(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
+z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent){let St=d.kids.length>Nd&&!t?new Set([...ri(
 d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of St)s(Y,d.clips?z:P)}}s(kt(document.documentElement),
 i);let a=o.some(({el:d})=>S(d,":modal")),c=({entry:d,x:P,y:K})=>a||o.some(({el:z,box:Q})=>P>=Q.left&&P<=Q.right&&K>=Q.top&&
 K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,fw).filter(c).slice(0,uw).filter(({entry:d,x:P,y:K})=>{let z=wt(P,K);return z&&!hn(
 z,d.el)&&!B(d.el,z)}),u=document.scrollingElement,m=u?.scrollTop?Math.max(1,Math.round(100*u.scrollTop/Math.max(1,u.scrollHeight-
 u.clientHeight))):0;return{inView:e,covered:l.map(({entry:d})=>d.id),boxes:r,scrolled:m}}function vd(t){return t.written||
-t.kids.length>0||t.floats}function dw(t){t.hasText&&Un.push(t);for(let e of t.kids.length>Nd?oi(t):t.kids)e.hasText&&!vd(
-e)&&Un.push(e)}function oi({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
+t.kids.length>0||t.floats}function dw(t){t.hasText&&Kn.push(t);for(let e of t.kids.length>Nd?ri(t):t.kids)e.hasText&&!vd(
+e)&&Kn.push(e)}function ri({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(g(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var Qa=1e3,mw=50,pw=100,hw=10;function Rd(){Ti()&&ni(!1);for(let t of Un)!t.dirty&&!t.unseen&&t.el.isConnected&&Er(t)>0&&
-gt(t.el,!1)}function Id(){if(un)for(let t of X(document,un)){let e=J.get(t);e?.drawn&&!e.worded&&gt(t,!1)}}function ri(t,e){
-if(t.deep)return!0;if(dt(t.el)!==t.drawn||t.state&&oe(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&or(t.el),!0;t.
-unseen&&Er(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>Qa&&n.length>mw){let o=t.height;t.height=t.el.scrollHeight,
-e&&o===t.height&&(n=oi(t,Math.min(hw,Math.ceil(pw*n.length/t.count))),t.watched&&Md(t))}for(let o of n)ri(o,e)&&(t.dirty=
-!0);return t.dirty}function Md(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?ri(e,!0):Md(e))&&(t.dirty=!0);return t.
-dirty}var gw=1500,_d=100,bw=800,Ew=2e3,ww=20,Sw=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(forced-co\
-lors)","(prefers-contrast)"].map(t=>matchMedia(t)),Za=0,yd="";function Ow(){let t=F(document,"baseURI").split("#")[0];return`${innerWidth}\
- ${innerHeight} ${Sw.map(({matches:e})=>e)} ${Ai()} ${t}`}function Dd(t,e){let n=kt(document.documentElement);Cn(document),
-Pt(Dt.takeRecords()),Dc(),pt(),rd();let o=Ow(),r=xi(),i=t!==Za++||r||o!==yd||n.count<bw;i?kl():(br(),Rd(),Id(),ri(n,e)),
-yd=o,br();let s=se()>Ew;ku(s&&i),Zu(),zu(s),ps(F(document,"baseURI")),$c(),Pd(n,0,i),Li(n.count);let a=b.out.join(`
+e)}var Qa=1e3,mw=50,pw=100,hw=10;function Rd(){Ai()&&oi(!1);for(let t of Kn)!t.dirty&&!t.unseen&&t.el.isConnected&&Sr(t)>0&&
+gt(t.el,!1)}function Id(){if(un)for(let t of X(document,un)){let e=J.get(t);e?.drawn&&!e.worded&&gt(t,!1)}}function ii(t,e){
+if(t.deep)return!0;if(dt(t.el)!==t.drawn||t.state&&oe(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&ir(t.el),!0;t.
+unseen&&Sr(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>Qa&&n.length>mw){let o=t.height;t.height=t.el.scrollHeight,
+e&&o===t.height&&(n=ri(t,Math.min(hw,Math.ceil(pw*n.length/t.count))),t.watched&&Md(t))}for(let o of n)ii(o,e)&&(t.dirty=
+!0);return t.dirty}function Md(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?ii(e,!0):Md(e))&&(t.dirty=!0);return t.
+dirty}var gw=1100,bw=50,_d=100,Ew=800,ww=2e3,Sw=20,Ow=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
+ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),Za=0,yd="";function xw(){let t=F(document,"baseURI").split("#")[0];
+return`${innerWidth} ${innerHeight} ${Ow.map(({matches:e})=>e)} ${Li()} ${t}`}function Dd(t,e){let n=kt(document.documentElement);
+Cn(document),Pt(Dt.takeRecords()),Dc(),pt(),rd();let o=xw(),r=Ti(),i=t!==Za++||r||o!==yd||n.count<Ew;i?kl():(wr(),Rd(),Id(),
+ii(n,e)),yd=o,wr();let s=se()>ww;ku(s&&i),Zu(),zu(s),ps(F(document,"baseURI")),$c(),Pd(n,0,i),ki(n.count);let a=b.out.join(
+`
 `);return b.out=[],a}function qa(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=et(r);s&&Cn(s),t.comparisons&&ju(t);let a=i==="deta\
 ils"&&f(r,"open")===null,c=s||i==="slot"||i==="form"?ut(r):i==="img"?Nn(r):null,l=un!==""&&S(r,un);l&&(t.worded=!0,t.state=
-oe(t),Qt(Dn(r,"::before"),e,n));let u=!c&&r.firstElementChild===null;u&&!a&&Ka(t,r,r.textContent??"",e,n),b.depth++;for(let m=0,
-d=u?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof O)a||Ka(t,d,d.data,e,n);else if(d instanceof h){if(b.count>=1e6)break;
-P=kt(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===rn?t.kids=[P]:t.kids.push(P),Pd(P,e,o)),d=c?c[++m]:P?.kind.
-tag==="form"?F(d,"nextSibling"):d.nextSibling}b.depth--,l&&Qt(Dn(r,"::after"),e,n)}function Pd(t,e,n){if(n||=t.deep,!n&&
-!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return xw(t,e);let{size:o,controls:r,fields:i,floaters:s,count:a,watched:c}=b;
-t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=t.role="",t.face=null,
-t.unseen=0,t.kids=rn,t.context=e,t.state="",b.count++,Tw(t,e,n),t.size=b.size-o,t.controls=b.controls-r-(t.control?1:0),
-t.fields=b.fields-i,t.floaters=b.floaters-s,t.count=b.count-a,(!t.drawn||t.state!=="")&&b.watched++,t.watched=b.watched-
-c,t.count>Qa&&(t.height=t.el.scrollHeight)}function xw(t,e){let n=A(t.flags&x.INLINE);Ie(n,e),b.out.push(`=${t.id}`),b.inline=
-n,b.children++,b.blocks+=E(!n),b.size+=t.size,b.controls+=t.controls+E(t.control),b.fields+=t.fields,b.floaters+=t.floaters,
-b.count+=t.count,b.watched+=t.watched}function Tw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Cc(s.display),c=t.has=Qo(
-o)|(r.custom&&An.has(o)?W.ROLE|W.ARIA:0),l=Td(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||!t.drawn||t.state)&&
-b.namers++,l<0)return;if(i==="br")return Do(e);if((r.custom||i==="iframe")&&kd(t,e))return;t.floats&&b.floaters++;let u=l&
-$.INVISIBLE,m=u?"":Aw(Sr(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.ROLE)&&!u&&Ua(o)&&(m=
-"switch");let d=ue(m),P=m==="link"||m==="button"||s.cursor==="pointer",K=Wa(t),z=P&&!(e&$.POINTER),Q=!u&&!d.acting&&!r.page,
-St=Q&&!K&&!P&&fd(t,m,s,a,e),Y=Q&&(St||cd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=ue(m=ud(o))),l=P?l|$.POINTER:l&~$.POINTER,
-K&&(l|=$.HEARD),Mo.size>0&&!u&&Mo.has(o)){if(b.marks++,yo(`progressbar	${x.INLINE|x.BUSY}`,e),!d.acting&&!o.textContent?.
-trim())return}else if(c&(W.CLASS|W.STYLE)&&!m&&!Y&&!u&&!o.firstChild){let Xe=td(o,s);if(Xe)return b.marks++,yo(`generic	${x.
-INLINE}		s${Xe}`,e)}let Z=a.flows||a.contents&&!Lw(t)||i==="span"&&o.textContent?.length===1&&s.float!=="none",ge=c&(W.CLASS|
-W.ID)&&!(e&$.CONTROL)?eo(o,c):0,xn=!m&&!Y&&i!=="label"&&i!=="html"&&!(ge&(x.MESSAGE|x.ASIDE)),Ut=e>=$.LEVEL*(d.acting?_d+
-ww:_d);if(b.depth>=gw)return Ie(!1,e),void b.out.push(`<0	generic	${x.PARTIAL}
->`);r.rootable&&(c||i==="div"||r.custom)&&Fc(t);let jt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Or(o,i)!==null,Go=Z&&!a.spaced;
-if(Go&&(c||i==="sup"||i==="small")&&Ed(o,s,e),Ut||xn&&!jt&&(Z||e&$.PRE)){let Xe=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
-`:" ";ei(Xe),(i!=="svg"||Qr(o))&&qa(t,l,s,n),ei(Xe);return}a.spaced&&m==="listitem"&&ei(" "),Ld(t,{part:d,style:s,flows:Z,
-isText:Go,hints:ge,mayClick:Y,pointed:z,listens:K,member:St,has:c},e,l,n)}function Aw(t,e,n){return t!=="img"?t==="separ\
-ator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&ar(e)&&b.respelt++,n&($.CONTROL|$.SORTER)||Ui(e)&&(n&$.TABLE?U(
-e,"th,[role=columnheader]"):ar(e))?"":t)}function Lw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
+oe(t),Qt(Dn(r,"::before"),e,n));let u=!c&&r.firstElementChild===null;u&&!a&&Ka(t,r,r.textContent??"",e,n),++b.depth%bw===
+0&&(Pn(t,n),jn(t));for(let m=0,d=u?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof O)a||Ka(t,d,d.data,e,n);else if(d instanceof
+h){if(b.count>=1e6)break;P=kt(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===rn?t.kids=[P]:t.kids.push(P),Pd(
+P,e,o)),d=c?c[++m]:P?.kind.tag==="form"?F(d,"nextSibling"):d.nextSibling}b.depth--,l&&Qt(Dn(r,"::after"),e,n)}function Pd(t,e,n){
+if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return Tw(t,e);let{size:o,controls:r,fields:i,floaters:s,
+count:a,watched:c}=b;t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=
+t.role="",t.face=null,t.unseen=0,t.kids=rn,t.context=e,t.state="",b.count++,Aw(t,e,n),t.size=b.size-o,t.controls=b.controls-
+r-(t.control?1:0),t.fields=b.fields-i,t.floaters=b.floaters-s,t.count=b.count-a,(!t.drawn||t.state!=="")&&b.watched++,t.
+watched=b.watched-c,t.count>Qa&&(t.height=t.el.scrollHeight)}function Tw(t,e){let n=A(t.flags&x.INLINE);Ie(n,e),b.out.push(
+`=${t.id}`),b.inline=n,b.children++,b.blocks+=E(!n),b.size+=t.size,b.controls+=t.controls+E(t.control),b.fields+=t.fields,
+b.floaters+=t.floaters,b.count+=t.count,b.watched+=t.watched}function Aw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Cc(
+s.display),c=t.has=tr(o)|(r.custom&&An.has(o)?W.ROLE|W.ARIA:0),l=Td(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||
+!t.drawn||t.state)&&b.namers++,l<0)return;if(i==="br")return Ho(e);if((r.custom||i==="iframe")&&kd(t,e))return;t.floats&&
+b.floaters++;let u=l&$.INVISIBLE,m=u?"":Lw(xr(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
+ROLE)&&!u&&Ua(o)&&(m="switch");let d=ue(m),P=m==="link"||m==="button"||s.cursor==="pointer",K=Wa(t),z=P&&!(e&$.POINTER),
+Q=!u&&!d.acting&&!r.page,St=Q&&!K&&!P&&fd(t,m,s,a,e),Y=Q&&(St||cd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=ue(m=ud(o))),l=
+P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),yo.size>0&&!u&&yo.has(o)){if(b.marks++,Po(`progressbar	${x.INLINE|x.BUSY}`,e),
+!d.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!m&&!Y&&!u&&!o.firstChild){let Xe=td(o,s);if(Xe)return b.
+marks++,Po(`generic	${x.INLINE}		s${Xe}`,e)}let Z=a.flows||a.contents&&!kw(t)||i==="span"&&o.textContent?.length===1&&s.
+float!=="none",ge=c&(W.CLASS|W.ID)&&!(e&$.CONTROL)?oo(o,c):0,xn=!m&&!Y&&i!=="label"&&i!=="html"&&!(ge&(x.MESSAGE|x.ASIDE)),
+Ut=e>=$.LEVEL*(d.acting?_d+Sw:_d);if(b.depth>=gw)return Ie(!1,e),void b.out.push(`<0	generic	${x.PARTIAL}
+>`);r.rootable&&(c||i==="div"||r.custom)&&Fc(t);let jt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Tr(o,i)!==null,Vo=Z&&!a.spaced;
+if(Vo&&(c||i==="sup"||i==="small")&&Ed(o,s,e),Ut||xn&&!jt&&(Z||e&$.PRE)){let Xe=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
+`:" ";ni(Xe),(i!=="svg"||Zr(o))&&qa(t,l,s,n),ni(Xe);return}a.spaced&&m==="listitem"&&ni(" "),Ld(t,{part:d,style:s,flows:Z,
+isText:Vo,hints:ge,mayClick:Y,pointed:z,listens:K,member:St,has:c},e,l,n)}function Lw(t,e,n){return t!=="img"?t==="separ\
+ator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&lr(e)&&b.respelt++,n&($.CONTROL|$.SORTER)||ji(e)&&(n&$.TABLE?U(
+e,"th,[role=columnheader]"):lr(e))?"":t)}function kw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
 "grid"}xt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:F(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=Dd(e===Ge?t:-1,o),s=ht(),a=s===document.body?0:sn(s);return{...r,records:i,serial:Za,focus:a,suspects:b.suspects,
-...ni(n)}},countElements:se,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
-width:innerWidth,height:innerHeight,fullWidth:t.scrollWidth,fullHeight:t.scrollHeight,scale:devicePixelRatio}}});var dc={};rt(dc,{locateAll:()=>uc,locateWith:()=>Gd,searchStep:()=>Vd});var sc={};rt(sc,{byLabel:()=>ic,byText:()=>rc,isSmallestWith:()=>si,isUnread:()=>Wo,labelTexts:()=>$d,locatorTextOf:()=>he,
-ownTextTest:()=>Fo,ownTexts:()=>Hd,patternTest:()=>$o,scopeAndBelow:()=>ai,textTest:()=>Zt});var nc={};rt(nc,{elementsBelow:()=>ii,inDocumentOrder:()=>Ho,newQuery:()=>ec,openShadowOf:()=>jn,selectDeep:()=>ie,shadowsIn:()=>qe});function ec(t){return pt(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
-shadows:new Map,parsed:new Map}}function jn(t){let e=t.shadowRoot;return e&&e instanceof C?e:null}function tc(t,e){if(t instanceof
+...oi(n)}},countElements:se,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
+width:innerWidth,height:innerHeight,fullWidth:t.scrollWidth,fullHeight:t.scrollHeight,scale:devicePixelRatio}}});var dc={};rt(dc,{locateAll:()=>uc,locateWith:()=>Gd,searchStep:()=>Vd});var sc={};rt(sc,{byLabel:()=>ic,byText:()=>rc,isSmallestWith:()=>ai,isUnread:()=>Bo,labelTexts:()=>$d,locatorTextOf:()=>he,
+ownTextTest:()=>Go,ownTexts:()=>Hd,patternTest:()=>Fo,scopeAndBelow:()=>ci,textTest:()=>Zt});var nc={};rt(nc,{elementsBelow:()=>si,inDocumentOrder:()=>Wo,newQuery:()=>ec,openShadowOf:()=>Yn,selectDeep:()=>ie,shadowsIn:()=>qe});function ec(t){return pt(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
+shadows:new Map,parsed:new Map}}function Yn(t){let e=t.shadowRoot;return e&&e instanceof C?e:null}function tc(t,e){if(t instanceof
 h)return X(t,"*");let n=e.descendants.get(t);return n||e.descendants.set(t,n=X(t,"*")),n}function qe(t,e){if(t!==document&&
 !qe(document,e).length)return[];let n=e.shadows.get(t);if(!n){e.shadows.set(t,n=[]);for(let o of t instanceof h?[t,...tc(
-t,e)]:tc(t,e)){let r=jn(o);if(r){n.push(r);for(let i of qe(r,e))n.push(i)}}}return n}function ie(t,e,n){let o=e==="*"?tc(
-t,n):X(t,e),r=qe(t,n);return r.length?o.concat(r.flatMap(i=>X(i,e))):o}function Ho(t,e){let n=new Set(t);if(n.size<2)return[
+t,e)]:tc(t,e)){let r=Yn(o);if(r){n.push(r);for(let i of qe(r,e))n.push(i)}}}return n}function ie(t,e,n){let o=e==="*"?tc(
+t,n):X(t,e),r=qe(t,n);return r.length?o.concat(r.flatMap(i=>X(i,e))):o}function Wo(t,e){let n=new Set(t);if(n.size<2)return[
 ...n];if(!qe(document,e).length&&n.size<64)return[...n].sort((s,a)=>R.prototype.compareDocumentPosition.call(s,a)&R.DOCUMENT_POSITION_FOLLOWING?
 -1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Vt(a))o.add(a),Vt(a)||r.push(a);let i=[];for(let s;s=
-r.pop();){n.has(s)&&i.push(s);for(let a of ii(s).reverse())o.has(a)&&r.push(a)}return i}function ii(t){let e=jn(t);return vt(
-t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function $o(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=kw(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Zt(t){return $o(t,V)}function kw(t,e){try{
+r.pop();){n.has(s)&&i.push(s);for(let a of si(s).reverse())o.has(a)&&r.push(a)}return i}function si(t){let e=Yn(t);return vt(
+t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Fo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=Cw(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function Zt(t){return Fo(t,V)}function Cw(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function oc(t){
 let e=G(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof w&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function Cw(t){if(!t.irregular){let e=t.irregular=new Set,n=ie(document,"script,style,noscript,head\
+t.type)?t.value:null}function Nw(t){if(!t.irregular){let e=t.irregular=new Set,n=ie(document,"script,style,noscript,head\
 ,input",t).filter(o=>oc(o)!==null);for(let o of n.concat(qe(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Vt(r))
 e.add(r)}return t.irregular}function he(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof h?Cw(e).has(s)?oc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
-h&&jn(s);l&&c.push(l),r.push([s,c]);for(let u of c)(u instanceof h||u===l)&&!n.has(u)&&i.push(u)}for(let[s,a]of r.reverse()){
-let c="";for(let l of a)c+=l instanceof O?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Wo(t){return S(t,"\
-script,style,noscript,head,head *")}function si(t,e,n){if(!e(he(t,n))||Wo(t))return!1;let o=jn(t);return o&&e(he(o,n))?!1:
+i.pop();){let a=s instanceof h?Nw(e).has(s)?oc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
+h&&Yn(s);l&&c.push(l),r.push([s,c]);for(let u of c)(u instanceof h||u===l)&&!n.has(u)&&i.push(u)}for(let[s,a]of r.reverse()){
+let c="";for(let l of a)c+=l instanceof O?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Bo(t){return S(t,"\
+script,style,noscript,head,head *")}function ai(t,e,n){if(!e(he(t,n))||Bo(t))return!1;let o=Yn(t);return o&&e(he(o,n))?!1:
 !vt(t).some(r=>r instanceof h&&e(he(r,n)))}function Hd(t){let e=[oc(t)??""];for(let n of vt(t))n instanceof O?e[e.length-
 1]+=n.data:n instanceof h&&e.push("");return e}function rc(t,e,n){let o=Ft(Zt(t)),r="text"in t?t.exact?Ft(Zt({text:t.text})):
-o:()=>!0,i=[],s=e instanceof h?[e]:vt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(he(c,n))){si(c,o,n)&&i.push(
-c);for(let l of ii(c).reverse())s.push(l)}if(i.length<2||!qe(e,n).length)return i;let a=new Set(i);return ai(e,n).filter(
-c=>a.has(c))}function ai(t,e){return[...t instanceof h?[t]:[],...ie(t,"*",e)]}function Fo(t){let e=Zt({text:t,exact:!0});
-return n=>Hd(n).some(e)&&!Wo(n)}function $d(t,e){let n=Ot(t,"aria-labelledby"),o=f(t,"aria-label");return!n.length&&o?.trim()?
+o:()=>!0,i=[],s=e instanceof h?[e]:vt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(he(c,n))){ai(c,o,n)&&i.push(
+c);for(let l of si(c).reverse())s.push(l)}if(i.length<2||!qe(e,n).length)return i;let a=new Set(i);return ci(e,n).filter(
+c=>a.has(c))}function ci(t,e){return[...t instanceof h?[t]:[],...ie(t,"*",e)]}function Go(t){let e=Zt({text:t,exact:!0});
+return n=>Hd(n).some(e)&&!Bo(n)}function $d(t,e){let n=Ot(t,"aria-labelledby"),o=f(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:nt(t)).map(r=>he(r,e))}function ic(t,e,n){let o=Zt(t);return ie(e,`${Pe},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>$d(i,n).some(o))}var Nw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function fc(t,e){let n=e.
-parsed.get(t);if(!n){try{n=cc((t.match(Nw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+ess,select,textarea`,n).filter(i=>$d(i,n).some(o))}var vw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function fc(t,e){let n=e.
+parsed.get(t);if(!n){try{n=cc((t.match(vw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function ac(t){let e=[[]];for(let n=0;n<t.length;n++){let o=Wd(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function Wd(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -1277,37 +1278,37 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=Wd(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&vw(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&Rw(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function vw(t,e){let n=()=>ac(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
-`${t}() takes text in quotes`);return Jo(r.slice(1,-1))});switch(t){case":visible":return _e;case":has-text":{let o=Zt({
-text:n()[0]});return(r,i,s)=>o(he(r,s))&&!Wo(r)}case":text":case":text-matches":{let[o,r]=n(),i=Zt(t===":text"?{text:o}:
-{regex:o,flags:r});return(s,a,c)=>si(s,i,c)}case":text-is":return Fo(n()[0]);case":has":{let o=cc(e);return(r,i,s)=>o.some(
-a=>ci([a],r,s).length>0)}case":is":case":where":case":not":{let o=cc(e);return(r,i,s)=>o.some(a=>lc(a,i,s)(r))===(t!==":\
+o.css||="*");return e}function Rw(t,e){let n=()=>ac(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+`${t}() takes text in quotes`);return Zo(r.slice(1,-1))});switch(t){case":visible":return _e;case":has-text":{let o=Zt({
+text:n()[0]});return(r,i,s)=>o(he(r,s))&&!Bo(r)}case":text":case":text-matches":{let[o,r]=n(),i=Zt(t===":text"?{text:o}:
+{regex:o,flags:r});return(s,a,c)=>ai(s,i,c)}case":text-is":return Go(n()[0]);case":has":{let o=cc(e);return(r,i,s)=>o.some(
+a=>li([a],r,s).length>0)}case":is":case":where":case":not":{let o=cc(e);return(r,i,s)=>o.some(a=>lc(a,i,s)(r))===(t!==":\
 not")}case":nth-match":{let o=ac(e),r=E(o.pop()?.join(""));if(!o.length||!(r>=1))throw new Error(":nth-match() takes a s\
-elector and a position from 1");let i=o.map(Fd),s=new Map;return(a,c,l)=>(s.has(c)||s.set(c,ci(i,c,l)[r-1]),s.get(c)===a)}case"\
+elector and a position from 1");let i=o.map(Fd),s=new Map;return(a,c,l)=>(s.has(c)||s.set(c,li(i,c,l)[r-1]),s.get(c)===a)}case"\
 :above":case":below":case":left-of":case":right-of":case":near":throw new Error(`matching by layout, as ${t}() does, is \
-not supported`);default:return null}}function ci(t,e,n){let o=t.flatMap(r=>{let i=r[r.length-1],s=Bd(e);if(i.isScope)return s&&
+not supported`);default:return null}}function li(t,e,n){let o=t.flatMap(r=>{let i=r[r.length-1],s=Bd(e);if(i.isScope)return s&&
 lc(r,e,n)(s)?[s]:[];let a=s&&r.some((l,u)=>l.isScope&&/[+~]/.test(r[u+1].combinator)),c=ie(a&&Vt(s)||e,i.css,n);return r.
-length===1&&!i.tests.length?c:c.filter(lc(r,e,n))});return t.length>1?Ho(o,n):o}function Bd(t){return t instanceof h?t:F(
+length===1&&!i.tests.length?c:c.filter(lc(r,e,n))});return t.length>1?Wo(o,n):o}function Bd(t){return t instanceof h?t:F(
 t,"documentElement")}function lc(t,e,n){let o=Bd(e),r=t.some(a=>a.isScope)?null:e,i=[],s=(a,c)=>{let{combinator:l,css:u,
 isScope:m,tests:d}=t[c];if(a===r||m&&a!==o||!S(a,u)||!d.every(Z=>Z(a,e,n)))return!1;if(c===0)return!0;let P=l===" "||l===
 ">",K=Z=>Z===r?null:P?Vt(Z):F(Z,"previousElementSibling"),z=K(a);if(l===">"||l==="+")return!!z&&s(z,c-1);let Q=i[c]??=new Map,
 St=[],Y=!1;for(;z&&!Y;z=K(z)){if(Q.has(z)){Y=!!Q.get(z);break}St.push(z),Y=s(z,c-1)}for(let Z of St)Q.set(Z,Y);return Y};
-return a=>s(a,t.length-1)}function uc(t,e=document,n={}){return Gd(t,e,ec(n))}function Gd(t,e,n){return zd(t,n),Bo(t,e,n)}function zd(t,e){for(let n of t)
+return a=>s(a,t.length-1)}function uc(t,e=document,n={}){return Gd(t,e,ec(n))}function Gd(t,e,n){return zd(t,n),zo(t,e,n)}function zd(t,e){for(let n of t)
 if(n.kind==="css")fc(n.value,e);else if(n.kind==="xpath")Ud(n.value,new v);else if(n.kind==="role")Zt(n.name??{text:""});else{
-if(n.kind==="element")continue;Array.isArray(n.value)?zd(n.value,e):typeof n.value=="object"&&Zt(n.value)}}function Bo(t,e,n){
+if(n.kind==="element")continue;Array.isArray(n.value)?zd(n.value,e):typeof n.value=="object"&&Zt(n.value)}}function zo(t,e,n){
 let o=[e];for(let r of t){let i=o.filter(s=>s instanceof h);switch(r.kind){case"nth":o=i.slice(r.value,r.value+1||void 0);
 break;case"visible":o=i.filter(s=>_e(s)===r.value);break;case"hasText":case"hasNotText":{let s=Zt(r.value);o=i.filter(a=>s(
-he(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>Bo(r.value,s,n).length>0==(r.kind==="has"));
-break;case"and":{let s=new Set(Bo(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=Ho([...i,...Bo(r.value,e,n)],n);
+he(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>zo(r.value,s,n).length>0==(r.kind==="has"));
+break;case"and":{let s=new Set(zo(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=Wo([...i,...zo(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>Vd(r,s,n)))]}}return o.filter(r=>r instanceof h)}function Vd(t,e,n){let o=(r,i)=>{
-let s=$o(i,a=>a);return ie(e,`[${CSS.escape(r)}]`,n).filter(a=>s(f(a,r)??""))};switch(t.kind){case"role":return Rw(t,e,n);case"\
-text":return rc(t.value,e,n);case"ownText":return ai(e,n).filter(Fo(t.value));case"chain":return Bo(t.value,e,n);case"la\
+let s=Fo(i,a=>a);return ie(e,`[${CSS.escape(r)}]`,n).filter(a=>s(f(a,r)??""))};switch(t.kind){case"role":return Iw(t,e,n);case"\
+text":return rc(t.value,e,n);case"ownText":return ci(e,n).filter(Go(t.value));case"chain":return zo(t.value,e,n);case"la\
 bel":return ic(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return ie(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":return t.
-doc===Ge?[j(t.id)]:[];case"css":return ci(fc(t.value,n),e,n);case"xpath":return Ud(t.value,e);default:throw new Error(`"${t.
-kind}" is not a kind of locator`)}}function Rw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&$o(t.name,V,s=>s.toUpperCase()),
+doc===Ge?[j(t.id)]:[];case"css":return li(fc(t.value,n),e,n);case"xpath":return Ud(t.value,e);default:throw new Error(`"${t.
+kind}" is not a kind of locator`)}}function Iw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Fo(t.name,V,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return ie(e,"*",n).filter(s=>it(s)===o&&i(t.checked,()=>ce(s)??!1)&&i(t.pressed,()=>Mt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:Mt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
 s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??f(s,"aria-level")))&&i(t.disabled,()=>te(s))&&
@@ -1315,12 +1316,12 @@ s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??f(s
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
 i)).filter(r=>r instanceof h)}xt({locate({steps:t,options:e}){pt();let n=uc(t,document,e),o=r=>({id:lt(r),node:sn(r),visible:_e(r)||Kt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var Iw={"pith: needs inspection":!0};function jd(t){let e=!1,n={call(o,r,i,s){yi(i,s);let a=Mi(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return Iw},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:Bc};Reflect.
+length,first:n.slice(0,50).map(o)}}});var Mw={"pith: needs inspection":!0};function jd(t){let e=!1,n={call(o,r,i,s){Di(i,s);let a=_i(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return Mw},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:Bc};Reflect.
 set(globalThis,Symbol.for("pith"),n)}jd({"act/course.js":ta,"act/field-parts.js":ks,"act/fields.js":Js,"act/leave.js":Fs,"act/option-names.js":Gs,"act/pointe\
-r.js":Sa,"act/read-back.js":xs,"act/settle.js":Ea,"act/shown-choice.js":Ns,"describe/backdrop.js":Xi,"describe/describe.\
-js":hs,"describe/error-overlay.js":Ja,"describe/hints.js":Gi,"describe/icons.js":ji,"describe/unseen.js":as,"dom/aria.js":di,
-"dom/colour.js":Wi,"dom/dom.js":fi,"dom/geometry.js":Pi,"dom/name.js":gi,"dom/reach.js":ea,"dom/seen.js":wi,"dom/widget-\
-box.js":bs,"locate/locate-text.js":sc,"locate/locate.js":dc,"locate/query.js":nc,"registry.js":_i,"track/document.js":Di,
-"track/records.js":ki});
+r.js":Sa,"act/read-back.js":xs,"act/settle.js":Ea,"act/shown-choice.js":Ns,"describe/backdrop.js":Ji,"describe/describe.\
+js":hs,"describe/error-overlay.js":Ja,"describe/hints.js":zi,"describe/icons.js":Ki,"describe/unseen.js":as,"dom/aria.js":mi,
+"dom/colour.js":Fi,"dom/dom.js":ui,"dom/geometry.js":Hi,"dom/name.js":bi,"dom/reach.js":ea,"dom/seen.js":Si,"dom/widget-\
+box.js":bs,"locate/locate-text.js":sc,"locate/locate.js":dc,"locate/query.js":nc,"registry.js":yi,"track/document.js":Pi,
+"track/records.js":Ci});
 })

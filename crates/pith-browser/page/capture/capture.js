@@ -6,12 +6,12 @@ import { Flag } from '../describe/flags.js';
 import { hintsOf } from '../describe/hints.js';
 import { isArrow, isLibraryIcon } from '../describe/icons.js';
 import { attributesOf, displayKind, Has, roleKind } from '../describe/kinds.js';
-import { resetLikeness } from '../describe/likeness.js';
+import { likenessOf, resetLikeness } from '../describe/likeness.js';
 import { compareAgain, prepareLooks } from '../describe/looks.js';
 import { hasParts, listens } from '../describe/operable.js';
 import { dotOf, findSigns, spinners } from '../describe/signs.js';
 import { findStyledWords, styledWords, wordedByStyle } from '../describe/styled-words.js';
-import { resetSurroundings } from '../describe/unseen.js';
+import { resetSurroundings, surroundingsOf } from '../describe/unseen.js';
 import { closestOf, matchesCss, resetAria } from '../dom/aria.js';
 import { attr, childrenOf, countElements, shadowOf, tagOf, trueProperty } from '../dom/dom.js';
 import { areasOf } from '../dom/image-map.js';
@@ -39,7 +39,10 @@ import { In, MOST_ELEMENTS, startWalk, walk } from './walk.js';
 
 /** @import { Entry } from '../track/records.js' */
 
-const DEEPEST_ELEMENT = 1500;
+/** The walk is recursive, and Chromium's stack holds about 1,240 of its levels. */
+const DEEPEST_ELEMENT = 1100;
+/** What is worked out from an element's ancestors is recursive too, so it is kept at every so many levels. */
+const LEVELS_AT_A_TIME = 50;
 /** Below this many nodes, containers are flattened. */
 const DEEPEST_NODE = 100;
 /** A document with fewer elements is always walked afresh. */
@@ -127,7 +130,10 @@ export function walkChildren(entry, context, style, afresh) {
   // Reading text through its element spares the browser an object for each text node.
   const leaf = !listed && el.firstElementChild === null;
   if (leaf && !shut) addSeenText(entry, el, el.textContent ?? '', context, style);
-  walk.depth++;
+  if (++walk.depth % LEVELS_AT_A_TIME === 0) {
+    surroundingsOf(entry, style);
+    likenessOf(entry);
+  }
   for (
     let at = 0, child = /** @type {Node | null | undefined} */ (leaf ? null : listed ? listed[0] : el.firstChild);
     child;

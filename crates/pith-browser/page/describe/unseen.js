@@ -158,7 +158,7 @@ export function isCutFromBackground(el) {
 }
 
 /** @param {Entry} entry @param {CSSStyleDeclaration} [style] @returns {Surroundings} */
-function surroundingsOf(entry, style) {
+export function surroundingsOf(entry, style) {
   if (entry.surroundings && entry.surroundedIn === round) return entry.surroundings;
   ofPage ??= { background: canvasColour(), opacity: 1, area: pageArea(), displaced: false, struck: false };
   const outer = entry.parent ? surroundingsOf(entry.parent) : ofPage;
