@@ -6,7 +6,7 @@ import { attr } from '../dom/dom.js';
 import { fullNameOf, labelsOf } from '../dom/name.js';
 import { boxOf, checkVisibility, isPlainlySeen } from '../dom/seen.js';
 import { outwardsFrom, partsOf } from '../dom/widget-box.js';
-import { isPlainNumber, numberIn } from './read-back.js';
+import { numberIn } from './read-back.js';
 
 /** The parts of one widget are wrapped in no more elements than this. */
 const DEEPEST_PART = 4;
@@ -155,8 +155,8 @@ export function routineOf(el, given) {
   const isDate = ISO_DATE.test(text);
   const isInput = el instanceof HTMLInputElement;
   if (isSlider(el)) {
-    const isWorded = attr(el, 'aria-valuetext') !== null && (!isPlainNumber(text) || hasOwnScale(el));
-    return !isInput || isWorded ? 'slide' : null;
+    // A script that words an input's value may pass it on only when a key or the pointer is let go.
+    return !isInput || attr(el, 'aria-valuetext') !== null ? 'slide' : null;
   }
   if (matchesCss(el, 'select,textarea') || (isInput && !matchesCss(el, TYPED_INPUT))) return null;
   const isEditable = /** @type {HTMLElement} */ (el).isContentEditable;

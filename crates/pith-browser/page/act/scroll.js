@@ -1,9 +1,10 @@
 // Scrolling an area, and bringing out the rows of a list that draws only what is in view.
 
+import { closestOf } from '../dom/aria.js';
 import { attr, parentOf } from '../dom/dom.js';
 import { drawnRows, follow, skimRows } from '../dom/drawn-rows.js';
 import { scrollsAcross, scrollsDown } from '../dom/scrolling.js';
-import { boxOf, isWithin } from '../dom/seen.js';
+import { boxOf, elementAt, isWithin } from '../dom/seen.js';
 import { register } from '../registry.js';
 import { activity } from '../track/activity.js';
 import { elementOf, entryOf, noteMutations, observer, touch } from '../track/records.js';
@@ -55,6 +56,15 @@ function announceScroll(scroller) {
   (isPage ? document : scroller).dispatchEvent(new Event('scroll', { bubbles: isPage }));
 }
 
+/** A grid that is drawn on a canvas is scrolled by a box that lies over that. @param {Element} el @returns {Element | null} */
+function surfaceOver(el) {
+  const canvas = closestOf(el, 'canvas');
+  if (!canvas) return null;
+  canvas.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const { left, top, width, height } = boxOf(canvas);
+  return elementAt(left + width / 2, top + height / 2);
+}
+
 /**
  * The element that scrolls this one's content: one inside it, itself, one around it, or the page.
  * @param {Element} el
@@ -81,7 +91,9 @@ export function scrollerOf(el, scrolls) {
   }
   const area = (/** @type {Element} */ scroller) => scroller.clientWidth * scroller.clientHeight;
   if (inner.length) return inner.reduce((a, b) => (area(b) > area(a) ? b : a));
-  for (let at = parentOf(el); at && at !== document.documentElement; at = parentOf(at)) if (scrolls(at)) return at;
+  for (let at = surfaceOver(el) ?? parentOf(el); at && at !== document.documentElement; at = parentOf(at)) {
+    if (scrolls(at)) return at;
+  }
   return page;
 }
 
