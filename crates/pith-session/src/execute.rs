@@ -71,6 +71,7 @@ impl Session {
         }
     }
 
+    /// The larger futures below this are boxed. A debug build would else overflow a thread's usual 2 MB of stack.
     async fn dispatch(&mut self, action: &Action) -> Outcome<Option<Data>> {
         Box::pin(self.follow_hot_update(action)).await;
         if action.may_commit() {
@@ -133,8 +134,8 @@ impl Session {
 
     /// What must hold before anything that may send a form or leave the page.
     pub(crate) async fn prepare_to_commit(&mut self) -> Outcome {
-        self.confirm_entered().await?;
-        self.await_writes().await
+        Box::pin(self.confirm_entered()).await?;
+        Box::pin(self.await_writes()).await
     }
 
     /// Starts to watch the current tab for what the next input sets off.
@@ -168,7 +169,7 @@ impl Session {
         self.call.form.is_page_untouched = false;
         let began = tab.state().read(|state| (state.acting, state.documents));
         let delivered_at = Instant::now();
-        self.call.settled = match tab.settle().await {
+        self.call.settled = match Box::pin(tab.settle()).await {
             Ok(settled) => settled,
             Err(error @ (Error::Stuck | Error::Loading)) => {
                 self.call.unanswered = Some(error);
@@ -184,8 +185,8 @@ impl Session {
         Box::pin(self.find_causes(|message| message.uncaught)).await;
         // Another tab may become current, and only the current one's logs are read.
         self.read_logs();
-        self.follow_popups(tab).await;
-        self.decline_consent().await;
+        Box::pin(self.follow_popups(tab)).await;
+        Box::pin(self.decline_consent()).await;
         Ok(())
     }
 

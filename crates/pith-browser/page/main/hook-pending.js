@@ -254,7 +254,9 @@ function watchPending(observe) {
     if ((!askedAt && !line.followsWrite) || !isOpen(line)) return { left: 0, owed: null };
     if (answeredAt > askedAt) {
       const gaps = source === 'worker' ? [AFTER_WORKER, AFTER_WORKER] : [BETWEEN_PARTS, BETWEEN_MANY_PARTS];
-      const left = answeredAt + gaps[Number(line.messages > 2)] - now();
+      // A server may greet at once, and take its time over the first screen.
+      const gap = loading && !isAside ? SILENCE : gaps[Number(line.messages > 2)];
+      const left = answeredAt + gap - now();
       const isFeed = isAside && now() - askedAt > SILENCE;
       return { left: isFeed ? 0 : left, owed: left > 0 && !isAside ? source : null };
     }

@@ -200,7 +200,7 @@ impl Tab {
         let began = Instant::now();
         loop {
             let round = Instant::now();
-            let settled = self.wait_until_settled().await?;
+            let settled = Box::pin(self.wait_until_settled()).await?;
             if settled == Settled::Quiet {
                 return Ok(settled);
             }
@@ -355,6 +355,6 @@ impl Tab {
 
     /// Waits for the page to answer one step of a longer action, and goes on watching.
     pub async fn pause(&self) -> Result<()> {
-        self.wait_until_settled().await.map(drop)
+        Box::pin(self.wait_until_settled()).await.map(drop)
     }
 }

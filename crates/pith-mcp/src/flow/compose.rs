@@ -35,12 +35,12 @@ pub fn compose(selection: &Selection, examples: Values, session: &Session, worki
         is_about_values: false,
     };
     let mut steps = Vec::new();
-    for index in 0..entries.len() {
+    for (index, entry) in entries.iter().enumerate() {
         let mut step = composer.step(index, &passwords, session, working);
         step.keep_secrets(|name| passwords.is_secret(name, session));
         step.change_texts(|text, _| passwords.hide(text, session));
         // What a script waited for may spell a value in a way that is no parameter, such as in a pattern.
-        let waits_for_value = entries[index].step.verb == Verb::Wait && composer.has_value_left(&step);
+        let waits_for_value = entry.step.verb == Verb::Wait && composer.has_value_left(&step);
         steps.push(Step { optional: step.optional || waits_for_value, ..step });
     }
     let hidden = |(name, value): (String, String)| (name, passwords.hide(&value, session));

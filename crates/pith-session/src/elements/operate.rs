@@ -74,14 +74,14 @@ impl Session {
             }
             _ => {}
         }
-        self.work(target, Work::Operation(operation)).await
+        Box::pin(self.work(target, Work::Operation(operation))).await
     }
 
     pub(crate) async fn fill_form(&mut self, fields: &[FormField]) -> Outcome {
         let mut reuses_look = false;
         for (index, field) in fields.iter().enumerate() {
             self.call.form = FormProgress { has_more: index + 1 < fields.len(), is_page_untouched: true, reuses_look };
-            let entered = self.work(&field.target, Work::FormField(field)).await;
+            let entered = Box::pin(self.work(&field.target, Work::FormField(field))).await;
             reuses_look = std::mem::take(&mut self.call.form).is_page_untouched;
             if let Err(cause) = entered {
                 return Err(ActionError::InField {
@@ -110,8 +110,8 @@ impl Session {
             }
             let steps_before = self.call.performed.len();
             let outcome = match work {
-                Work::Operation(operation) => self.perform(&element, operation).await,
-                Work::FormField(field) => self.enter_form_field(&element, field).await,
+                Work::Operation(operation) => Box::pin(self.perform(&element, operation)).await,
+                Work::FormField(field) => Box::pin(self.enter_form_field(&element, field)).await,
             };
             let may_wait = !patience.is_over() && self.call.performed.len() == steps_before;
             match outcome {
@@ -192,21 +192,21 @@ impl Session {
             Operation::Scroll { screens, sideways } => self.scroll(Some(element), *screens, *sideways).await,
             Operation::Enter { value, slowly, submit } => {
                 let was = self.text_in(element);
-                self.enter(element, value, Manner { slowly: *slowly, is_choice: false }).await?;
+                Box::pin(self.enter(element, value, Manner { slowly: *slowly, is_choice: false })).await?;
                 self.note_replaced(was);
-                if *submit { self.submit(element).await } else { Ok(()) }
+                if *submit { Box::pin(self.submit(element)).await } else { Ok(()) }
             }
             Operation::EditPart { part, submit } => {
                 self.return_to_last_field().await?;
                 self.edit_part(element, part).await?;
-                if *submit { self.submit(element).await } else { Ok(()) }
+                if *submit { Box::pin(self.submit(element)).await } else { Ok(()) }
             }
             Operation::Fill(value) => self.enter_text(element, value).await,
             Operation::TypeKeys { text, delay_ms } => {
                 self.type_keys(element, text, Duration::from_millis((*delay_ms).into())).await
             }
-            Operation::Choose(choices) => self.choose(element, choices, None).await,
-            Operation::Tick(wanted) => self.tick(element, *wanted).await,
+            Operation::Choose(choices) => Box::pin(self.choose(element, choices, None)).await,
+            Operation::Tick(wanted) => Box::pin(self.tick(element, *wanted)).await,
             Operation::Upload { paths } => self.upload(Some(element), paths).await,
         }
     }

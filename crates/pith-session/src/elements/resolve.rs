@@ -20,7 +20,7 @@ pub(crate) enum Readiness {
 }
 
 enum Search<'a> {
-    Name(NameSearch<'a>),
+    Name(Box<NameSearch<'a>>),
     Locator(LocatorSearch<'a>),
     Description(DescriptionSearch<'a>),
 }
@@ -33,7 +33,7 @@ impl Session {
 
     pub(crate) async fn resolve_when(&mut self, target: &Target, want: Want, readiness: Readiness) -> Outcome<Element> {
         let (mut search, patience) = match target {
-            Target::Text(text) => (Search::Name(NameSearch::new(text, want)?), self.action_patience()),
+            Target::Text(text) => (Search::Name(Box::new(NameSearch::new(text, want)?)), self.action_patience()),
             Target::Locator { .. } => {
                 let search = LocatorSearch::new(self, target)?;
                 let patience = search.patience;
@@ -46,9 +46,9 @@ impl Session {
         loop {
             // A look that finds nothing gives `None` while there is time, and after that the error.
             let found = match &mut search {
-                Search::Name(search) => search.look(self, patience.is_over()).await?,
-                Search::Locator(search) => search.look(self, readiness).await?,
-                Search::Description(search) => search.look(self, patience).await?,
+                Search::Name(search) => Box::pin(search.look(self, patience.is_over())).await?,
+                Search::Locator(search) => Box::pin(search.look(self, readiness)).await?,
+                Search::Description(search) => Box::pin(search.look(self, patience)).await?,
             };
             match found {
                 Some(mut element) => {

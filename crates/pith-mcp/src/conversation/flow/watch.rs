@@ -134,7 +134,8 @@ impl Conversation {
                 (is_unanswered, observed.lack(step).is_some() && !observed.has_refusal(&step.expect))
             });
             let is_held = self.session.page_status().dialog.is_some() || self.session.time_left().is_zero();
-            if is_held || !is_unanswered && !(is_lacking && self.is_worth_waiting(began)) {
+            let waits = is_unanswered || is_lacking && self.is_worth_waiting(began);
+            if is_held || !waits {
                 break;
             }
             tokio::time::sleep(BETWEEN_LOOKS).await;
