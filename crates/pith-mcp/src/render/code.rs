@@ -342,8 +342,8 @@ impl Script<'_> {
 
     fn gestures(&mut self, widget: &Element, gestures: &[Gesture]) {
         // A drop-down or a radio button is drawn over its input, and Playwright takes that for a cover.
-        let opener =
-            gestures.first().filter(|_| matches!(widget.role, Role::Combobox | Role::Radiogroup | Role::Radio));
+        let is_drawn_over = widget.role == Role::Combobox || matches!(gestures, [Gesture::Click(_)]);
+        let opener = gestures.first().filter(|_| is_drawn_over);
         for (index, gesture) in gestures.iter().enumerate() {
             // Playwright cannot know that a list has yet to open or to close, unless it clicks something in or under it.
             let is_click = |gesture: &Gesture| matches!(gesture, Gesture::Click(_));
