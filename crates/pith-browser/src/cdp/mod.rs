@@ -33,7 +33,7 @@ const FLAGS: &str = "--no-first-run --no-default-browser-check \
     --disable-background-timer-throttling --disable-backgrounding-occluded-windows --disable-renderer-backgrounding \
     --disable-ipc-flooding-protection --disable-hang-monitor --disable-popup-blocking --disable-prompt-on-repost \
     --disable-back-forward-cache --disable-smooth-scrolling --disable-dev-shm-usage --allow-pre-commit-input \
-    --password-store=basic --use-mock-keychain --force-color-profile=srgb";
+    --password-store=basic --use-mock-keychain --force-color-profile=srgb --disable-blink-features=AutomationControlled";
 
 /// A headless browser has no mouse unless told so, and pages would hide what needs hovering.
 const HEADLESS_FLAGS: &str = "--headless --disable-gpu --hide-scrollbars --mute-audio \
