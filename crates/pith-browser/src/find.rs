@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::options::{Engine, Launch};
-use crate::platform;
+use crate::snap::Snap;
+use crate::{System, platform};
 
 /// Channels, most wanted first, with their names on `PATH`.
 const CHANNELS: &[(&str, &[&str])] = &[
@@ -16,6 +17,7 @@ const CHANNELS: &[(&str, &[&str])] = &[
     ("chrome-canary", &["google-chrome-canary"]),
     ("msedge-beta", &["microsoft-edge-beta"]),
     ("msedge-dev", &["microsoft-edge-dev"]),
+    ("msedge-canary", &["microsoft-edge-canary"]),
     ("firefox", &["firefox", "firefox-esr"]),
 ];
 
@@ -35,8 +37,9 @@ pub(crate) fn program(launch: &Launch) -> Result<PathBuf> {
         (Engine::Firefox, _) => (of_channel("firefox"), "Firefox", "your package manager (Debian: firefox-esr)"),
         (_, Some(channel)) => (of_channel(channel), channel.as_str(), "its installer, leave out --browser"),
         (_, None) => {
-            let mut channels = CHANNELS.iter().filter(|(channel, _)| *channel != "firefox");
-            (channels.find_map(|(channel, _)| of_channel(channel)), "Chrome, Edge or Chromium", platform::INSTALL_HINT)
+            let channels = CHANNELS.iter().filter(|(channel, _)| *channel != "firefox");
+            let found = best(channels.flat_map(|(channel, _)| copies(channel)));
+            (found, "Chrome, Edge or Chromium", platform::install_hint(System::HERE))
         }
     };
     let advice = format!("no {wanted} was found; install it with {how}, or name its program with --executable-path");
@@ -44,10 +47,28 @@ pub(crate) fn program(launch: &Launch) -> Result<PathBuf> {
 }
 
 fn of_channel(channel: &str) -> Option<PathBuf> {
+    best(copies(channel))
+}
+
+/// The programs of a channel, each looked for only when it is asked for.
+fn copies(channel: &str) -> impl Iterator<Item = PathBuf> {
     let names = CHANNELS.iter().find(|(name, _)| *name == channel).map_or(&[][..], |(_, names)| names);
-    let on_path = names.iter().find_map(|name| which::which(name).ok());
-    let usual = || platform::usual_places(channel).into_iter().find(|path| path.is_file());
-    on_path.or_else(usual).or_else(|| (channel == "chromium").then(in_playwright_cache).flatten())
+    let on_path = names.iter().filter_map(|name| which::which(name).ok());
+    let usual = platform::usual_places(System::HERE, channel, |name| std::env::var(name).ok());
+    let downloaded = (channel == "chromium").then_some(()).into_iter().filter_map(|()| in_playwright_cache());
+    on_path.chain(usual.into_iter().map(PathBuf::from).filter(|path| path.is_file())).chain(downloaded)
+}
+
+/// The first program, but a snap only if there is no other: it cannot read every file that is to be uploaded.
+fn best(programs: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+    let mut snap = None;
+    for program in programs {
+        if Snap::of(&program).is_none() {
+            return Some(program);
+        }
+        snap.get_or_insert(program);
+    }
+    snap
 }
 
 /// The newest Chromium that Playwright has downloaded.

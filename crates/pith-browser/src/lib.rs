@@ -23,9 +23,11 @@ mod process;
 mod profile;
 pub mod route;
 mod script;
+mod snap;
 mod stand_in;
 pub mod state;
 pub mod storage;
+mod system;
 pub mod tab;
 mod webdriver;
 
@@ -33,3 +35,6 @@ pub use error::{Error, Held, Result, Takes, Unusable};
 pub use network_error::{NetworkError, NetworkErrorKind};
 #[doc(hidden)]
 pub use platform::Family;
+pub use platform::can_write_in;
+pub use profile::serves_all_projects;
+pub use system::System;

@@ -90,6 +90,9 @@ impl Process {
         let advice = match said.to_lowercase() {
             said if said.contains("sandbox") => "where its sandbox cannot run, as in many containers, add --no-sandbox",
             said if said.contains("display") => "there is no display for a window, so leave out --headed",
+            said if said.contains("singleton") && said.contains("permission denied") => {
+                "it may not write to its profile (a snap cannot use hidden folders); name another with --user-data-dir"
+            }
             said if said.contains("in use") || said.contains("singleton") => "its profile is in use; try --isolated",
             _ => "run `pith doctor`",
         };

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::options::Profile;
 use crate::platform;
+use crate::snap::Snap;
 
 /// A browser's helpers may still write to its folder as they end, so removing it is tried again after growing waits.
 const REMOVAL_ATTEMPTS: u32 = 5;
@@ -19,6 +20,8 @@ const RELEASE_CHECKS: u32 = 20;
 const RELEASE_INTERVAL: Duration = Duration::from_millis(100);
 const PREFIX: &str = "pith-browser-";
 const LOCK: &str = "pith.lock";
+/// An empty file in a default profile that was made for one project.
+const OF_ONE_PROJECT: &str = "pith.project";
 
 /// A temporary folder that is removed when this is dropped or, after a crash, by the next start.
 pub struct Scratch {
@@ -29,7 +32,10 @@ pub struct Scratch {
 impl Scratch {
     /// Makes one, and removes those that earlier runs left.
     pub fn new() -> Result<Self> {
-        let parent = std::env::temp_dir();
+        Self::within(std::env::temp_dir())
+    }
+
+    fn within(parent: PathBuf) -> Result<Self> {
         let make = || {
             let path = parent.join(format!("{PREFIX}{:012x}", uuid::Uuid::new_v4().as_u128() >> 80));
             platform::create_private_folder(&path)?;
@@ -106,8 +112,24 @@ impl Held {
     }
 }
 
+/// Whether a default profile is from a release that went by the folder it was started in, whatever the client's project.
+/// People are signed in there, so it goes on serving them all.
+pub fn serves_all_projects(profile: &Path) -> bool {
+    profile.exists() && !profile.join(OF_ONE_PROJECT).exists()
+}
+
+/// The folders that a program is to work in, in places that it can reach.
+pub async fn prepare(program: &Path, profile: &Profile) -> Result<(Scratch, Held)> {
+    let (scratch, profile) = match Snap::of(program) {
+        Some(snap) => (Scratch::within(snap.folder())?, snap.profile(profile)),
+        None => (Scratch::new()?, profile.clone()),
+    };
+    let held = hold(&profile, &scratch).await?;
+    Ok((scratch, held))
+}
+
 /// Takes the profile that the options name.
-pub async fn hold(profile: &Profile, scratch: &Scratch) -> Result<Held> {
+async fn hold(profile: &Profile, scratch: &Scratch) -> Result<Held> {
     let temporary = |notice| Held { path: scratch.folder("profile"), lasting: false, notice, _lock: None };
     let (Profile::Named(path) | Profile::Default(path)) = profile else { return Ok(temporary(None)) };
     let unusable = |error| {
@@ -116,7 +138,11 @@ pub async fn hold(profile: &Profile, scratch: &Scratch) -> Result<Held> {
             path.display()
         ))
     };
+    let is_new = !path.exists();
     let lock = platform::create_private_folder(path).and_then(|()| File::create(path.join(LOCK))).map_err(unusable)?;
+    if is_new && matches!(profile, Profile::Default(_)) {
+        File::create(path.join(OF_ONE_PROJECT)).map_err(unusable)?;
+    }
     if lock.try_lock().is_ok() {
         // The browser of a server that was killed takes a moment to follow it.
         for _ in 0..RELEASE_CHECKS {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::conversation::Conversation;
 use crate::mcp::{Service, Worker};
-use crate::settings::{Settings, read_storage_state};
+use crate::settings::{Caller, Settings, read_storage_state};
 use crate::tools;
 
 /// Serves the tools that its settings choose.
@@ -35,6 +35,7 @@ impl Server {
             boxes: settings.replies.boxes,
             suggests_locators: settings.replies.codegen,
             private_contexts: settings.http.as_ref().is_some_and(|http| !http.shared_context),
+            profile_follows_project: settings.http.is_none() && settings.caller == Caller::Client,
             locator_timeout: settings.locator_timeout,
             pdf_reader: crate::pdf_reader::program,
             read_storage_state: |path| read_storage_state(path).map_err(|error| error.to_string()),

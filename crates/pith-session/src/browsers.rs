@@ -1,5 +1,6 @@
 //! The browsers that a server's sessions share: started for the first that needs one, and closed after the last.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -79,11 +80,11 @@ impl Browsers {
     }
 
     /// A context for a session, in a browser that is started if need be.
-    pub(crate) async fn lease(self: &Arc<Self>) -> pith_browser::Result<Lease> {
+    pub(crate) async fn lease(self: &Arc<Self>, project: Option<&Path>) -> pith_browser::Result<Lease> {
         // A grid gives each client a browser of its own, and is not kept waiting for the others. Until that is
         // listed, a failure or a cancellation drops it, which gives it back.
         if self.has_grid() {
-            let browser = self.start().await?;
+            let browser = self.start(project).await?;
             let context = self.prepare(&*browser, false).await?;
             self.running.lock().await.push(Running { browser: browser.clone(), common: None, users: 1 });
             return Ok(Lease { browser, context, private: false });
@@ -91,7 +92,7 @@ impl Browsers {
         let mut browsers = self.running.clone().lock_owned().await;
         browsers.retain(|running| running.browser.is_alive());
         if browsers.is_empty() {
-            browsers.push(Running { browser: self.start().await?, common: None, users: 0 });
+            browsers.push(Running { browser: self.start(project).await?, common: None, users: 0 });
         }
         let (shared, private) = (self.clone(), self.config.private_contexts);
         // Restoring storage works in a tab of its own, which a cancelled call must not leave behind.
@@ -121,10 +122,10 @@ impl Browsers {
         matches!(self.config.browser.launch.remote, Some(Remote::WebDriver(_)))
     }
 
-    async fn start(&self) -> pith_browser::Result<Arc<dyn Browser>> {
+    async fn start(&self, project: Option<&Path>) -> pith_browser::Result<Arc<dyn Browser>> {
         // The tokenizer is made ready while the browser starts.
         std::thread::spawn(|| pith_view::tokens::count("warm"));
-        launch::start(self.config.browser.clone()).await
+        launch::start(self.config.browser_for(project)).await
     }
 
     async fn prepare(&self, browser: &dyn Browser, private: bool) -> pith_browser::Result<Arc<dyn Context>> {

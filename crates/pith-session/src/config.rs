@@ -24,6 +24,8 @@ pub struct Config {
     pub suggests_locators: bool,
     /// Each session has cookies and tabs that no other sees.
     pub private_contexts: bool,
+    /// The lasting profile is that of the client's project. Otherwise clients of several projects share the browser.
+    pub profile_follows_project: bool,
     /// How long a locator is waited for, if its target does not say.
     pub locator_timeout: Option<Duration>,
     /// Finds the program that gives the text of a PDF; see [`crate::pdf::PDF_READER_ARGUMENT`].
@@ -35,10 +37,10 @@ pub struct Config {
 /// Where files are read and written.
 #[derive(Clone, Debug)]
 pub struct Folders {
-    /// The working folder, which relative file names start from.
+    /// The folder that pith was started in. [`crate::files::Workspace`] says where file names start.
     pub working: PathBuf,
-    /// For files that we name: downloads, and screenshots without a name.
-    pub output: PathBuf,
+    /// The folder that the user chose for files that we name: downloads, and screenshots without a name.
+    pub output: Option<PathBuf>,
     /// Older files of ours in the output folder are removed to stay under this many bytes.
     pub output_max_size: Option<u64>,
     /// For logs, the ledger and the locator tools' screenshots.
@@ -55,7 +57,7 @@ impl Default for Folders {
     fn default() -> Self {
         let working = std::env::current_dir().unwrap_or_else(|_| std::env::temp_dir());
         Self {
-            output: working.join(".pith"),
+            output: None,
             working,
             output_max_size: None,
             data: dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("pith"),

@@ -3,14 +3,19 @@
 
 mod append;
 mod copy;
+mod paths;
+mod workspace;
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use pith_browser::System;
 use pith_view::table::Mismatch;
 use pith_view::text::clip;
 
+pub use self::paths::real;
+pub use self::workspace::Workspace;
 use crate::{Event, Session};
 
 /// In bytes. Past this, nothing more that we name is put in the output folder: a page may send downloads without end.
@@ -86,22 +91,6 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// The path with links followed as far as it exists, and `..` worked out after that.
-fn real(path: &Path) -> PathBuf {
-    let mut real = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => {
-                real.pop();
-            }
-            Component::CurDir => {}
-            part => real.push(part),
-        }
-        real = real.canonicalize().unwrap_or(real);
-    }
-    real
-}
-
 /// Writes a file whole or not at all.
 pub fn write_whole(
     path: &Path,
@@ -124,7 +113,7 @@ pub fn write_whole(
 pub(crate) fn unused_in(folder: &Path, name: &str) -> PathBuf {
     let is_harmless = |c: char| c.is_alphanumeric() || matches!(c, '.' | '-' | '_');
     let harmless: String = name.chars().map(|c| if is_harmless(c) { c } else { '_' }).collect();
-    let harmless = harmless.trim_start_matches('.');
+    let harmless = paths::ordinary_name(System::HERE, harmless.trim_start_matches('.'));
     let dot = harmless.rfind('.').filter(|dot| harmless.len() - dot <= LONGEST_ENDING);
     let (stem, ending) = harmless.split_at(dot.unwrap_or(harmless.len()));
     let stem = if stem.is_empty() { "file".into() } else { clip(stem, LONGEST_STEM).replace('…', "") };
@@ -138,16 +127,20 @@ pub(crate) fn unused_in(folder: &Path, name: &str) -> PathBuf {
 }
 
 impl Session {
+    /// The client's folders.
+    pub fn workspace(&self) -> Workspace<'_> {
+        Workspace::new(&self.config().folders, &self.call.roots)
+    }
+
     /// Where a name leads, if that is inside the working folder, the output folder or one of the client's roots.
     pub fn allowed_path(&self, name: &str) -> Result<PathBuf, FileError> {
         if name.trim().is_empty() || name.contains('\0') {
             return Err(FileError::BadName);
         }
-        let folders = &self.config().folders;
-        let path = real(&folders.working.join(name));
-        let mut allowed = [&folders.working, &folders.output].into_iter().chain(&self.call.roots);
-        if !folders.unrestricted && !allowed.any(|folder| path.starts_with(real(folder))) {
-            return Err(FileError::Outside { name: name.to_owned(), working: folders.working.clone() });
+        let workspace = self.workspace();
+        let path = real(&workspace.base_of(name).join(name));
+        if !workspace.allows(&path) {
+            return Err(FileError::Outside { name: name.to_owned(), working: workspace.base_of("") });
         }
         Ok(path)
     }
@@ -176,7 +169,7 @@ impl Session {
 
     /// Adds a line, without its secrets, to a log in the output folder.
     pub fn append_to_log(&self, name: &str, line: &str) -> Result<(), FileError> {
-        let output = &self.config().folders.output;
+        let output = self.workspace().output();
         let path = output.join(name);
         fs::create_dir_all(output)
             .and_then(|()| fs::OpenOptions::new().create(true).append(true).open(&path))
@@ -207,9 +200,7 @@ impl Session {
             Destination::Named(name) => self.allowed_path(name)?,
             Destination::Output(name) => self.unused_in_output(name)?,
         };
-        let folders = &self.config().folders;
-        let relative = path.strip_prefix(real(&folders.working)).ok().filter(|_| !folders.absolute_paths);
-        let shown = relative.unwrap_or(&path).to_owned();
+        let shown = self.workspace().shown(&path).to_owned();
         if let Err(error) = write_whole(&path, readers, fill) {
             return Err(FileError::Unwritable { path: shown, cause: error.to_string() });
         }
@@ -221,13 +212,13 @@ impl Session {
     }
 
     fn output_size(&self) -> u64 {
-        let files = self.config().folders.output.read_dir().into_iter().flatten().flatten();
+        let files = self.workspace().output().read_dir().into_iter().flatten().flatten();
         files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
     }
 
     fn unused_in_output(&self, name: &str) -> Result<PathBuf, FileError> {
         let folders = &self.config().folders;
-        let output = real(&folders.output);
+        let output = self.workspace().output();
         if folders.output_max_size.is_none() && self.output_size() > FULLEST_OUTPUT {
             return Err(FileError::OutputFull(output));
         }

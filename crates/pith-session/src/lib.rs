@@ -22,6 +22,7 @@ pub mod inspection;
 mod observe;
 mod patience;
 pub mod pdf;
+mod profiles;
 mod secrets;
 mod session;
 mod tabs;

@@ -185,7 +185,8 @@ impl Session {
 
     /// Lets go of what the call held, and of the refs of pages that were left.
     pub fn end_call(&mut self) {
-        self.begin_call(Vec::new(), None);
+        let roots = std::mem::take(&mut self.call.roots);
+        self.begin_call(roots, None);
         let documents: Vec<u32> = self.tabs.iter().flat_map(|open| open.tab.documents()).collect();
         self.viewer.forget_old(&documents);
     }
@@ -199,11 +200,6 @@ impl Session {
     pub fn abandon_entries(&mut self) {
         self.call.entered.clear();
         self.call.writes.clear();
-    }
-
-    /// The folders that the client has named for this call.
-    pub fn roots(&self) -> &[PathBuf] {
-        &self.call.roots
     }
 
     /// How long the call may still work.

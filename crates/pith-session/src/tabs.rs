@@ -76,7 +76,7 @@ impl Session {
             return Err(Error::Ended.into());
         }
         if self.lease.is_none() {
-            self.lease = Some(self.browsers.lease().await?);
+            self.lease = Some(self.browsers.lease(self.workspace().project()).await?);
             self.follow_tabs();
         }
         let page = self.tabs.get(self.current).map(|open| open.tab.page().main_frame());

@@ -27,8 +27,7 @@ use crate::error::{Error, Result};
 use crate::link::{self, Link};
 use crate::options::Options;
 use crate::process::Process;
-use crate::profile::{self, Scratch};
-use crate::{find, platform};
+use crate::{System, find, platform, profile};
 
 /// The file in its profile where Firefox says which port it listens on.
 const PORT_FILE: &str = "WebDriverBiDiServer.json";
@@ -36,13 +35,16 @@ const PORT_FILE: &str = "WebDriverBiDiServer.json";
 /// Starts Firefox. It would outlive its socket, so it is started under a guard.
 pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
     let launch = &options.launch;
-    let mut command = Command::new(find::program(launch)?);
-    let scratch = Scratch::new()?;
-    let profile = profile::hold(&launch.profile, &scratch).await?;
+    let program = find::program(launch)?;
+    let (scratch, profile) = profile::prepare(&program, &launch.profile).await?;
+    let mut command = Command::new(program);
     prefs::write(&profile.path, &options)?;
     let _ = std::fs::remove_file(profile.path.join(PORT_FILE));
     command.args(["--no-remote", "--remote-debugging-port", "0", "--profile"]).arg(&profile.path);
-    command.args(platform::FIREFOX_FLAGS).args((!launch.headed).then_some("--headless")).args(&launch.args);
+    command
+        .args(platform::firefox_flags(System::HERE))
+        .args((!launch.headed).then_some("--headless"))
+        .args(&launch.args);
     // Without the second, a release build ignores the preference that turns its remote settings off.
     command.envs([("MOZ_CRASHREPORTER_DISABLE", "1"), ("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1")]);
     command.env("TMPDIR", scratch.folder("t")).envs(launch.env.iter().cloned());

@@ -9,6 +9,8 @@ mod intercept;
 mod page;
 mod setup;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod traffic;
 mod worlds;
 
@@ -23,7 +25,7 @@ use crate::link::Link;
 use crate::options::{Launch, Options};
 use crate::process::Process;
 use crate::profile::{self, Scratch};
-use crate::{find, link, platform};
+use crate::{System, find, link, platform};
 
 /// No first-run pages, no traffic of the browser's own, and no slowing of pages that are not in front.
 const FLAGS: &str = "--no-first-run --no-default-browser-check \
@@ -39,29 +41,37 @@ const FLAGS: &str = "--no-first-run --no-default-browser-check \
 const HEADLESS_FLAGS: &str = "--headless --disable-gpu --hide-scrollbars --mute-audio \
     --blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
 
-/// Most of these start a process or a request that no agent needs.
+/// Most of these start a process or a request that no agent needs. With the last, Edge demands a sign-in.
 const DISABLED_FEATURES: &str = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,\
     SpareRendererForSitePerProcess,Translate,OptimizationHints,MediaRouter,DialMediaRouteProvider,GlobalMediaControls,\
     LensOverlay,PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AutofillServerCommunication,Prerender2,\
-    PasswordLeakDetection,NetworkTimeServiceQuerying";
+    PasswordLeakDetection,NetworkTimeServiceQuerying,msForceBrowserSignIn";
 
 /// The flags that hold wherever the browser runs.
 pub fn flags(launch: &Launch) -> Vec<String> {
+    flags_on(&System::ALL, launch)
+}
+
+/// The flags for a browser that runs on one of these systems.
+fn flags_on(systems: &[System], launch: &Launch) -> Vec<String> {
     let ours = FLAGS.split_whitespace().chain(HEADLESS_FLAGS.split_whitespace().filter(|_| !launch.headed));
+    let ours = ours.chain(systems.iter().flat_map(|&system| platform::chromium_flags(system)).copied());
     let ours = ours.chain((launch.sandbox == Some(false)).then_some("--no-sandbox")).map(str::to_owned);
     // Chromium reads only the last list of features, so the user's are added to ours.
     let (features, others): (Vec<_>, Vec<_>) =
         launch.args.iter().cloned().partition(|arg| arg.starts_with("--disable-features="));
-    let features: String = features.iter().map(|arg| arg.replacen("--disable-features=", ",", 1)).collect();
+    let of_systems = systems.iter().flat_map(|&system| platform::disabled_features(system));
+    let features = features.iter().map(|arg| arg.replacen("--disable-features=", ",", 1));
+    let features: String = of_systems.map(|feature| format!(",{feature}")).chain(features).collect();
     ours.chain([format!("--disable-features={DISABLED_FEATURES}{features}")]).chain(others).collect()
 }
 
 /// Starts Chromium on a pipe, which makes it end when we do.
 pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
     let launch = &options.launch;
-    let mut command = Command::new(find::program(launch)?);
-    let scratch = Scratch::new()?;
-    let profile = profile::hold(&launch.profile, &scratch).await?;
+    let program = find::program(launch)?;
+    let (scratch, profile) = profile::prepare(&program, &launch.profile).await?;
+    let mut command = Command::new(program);
     command
         .args(["--remote-debugging-pipe", "--no-startup-window"])
         .arg(format!("--user-data-dir={}", profile.path.display()));
@@ -70,7 +80,7 @@ pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
         command.arg(format!("--proxy-server={}", proxy.server));
         command.args(proxy.bypass.iter().map(|hosts| format!("--proxy-bypass-list={}", hosts.replace(',', ";"))));
     }
-    command.args(flags(launch));
+    command.args(flags_on(&[System::HERE], launch));
     // Its own temporary files go with ours, if the path leaves room for a socket's name.
     command.envs(Some(scratch.folder("t")).filter(|path| path.as_os_str().len() < 50).map(|path| ("TMPDIR", path)));
     command.envs(launch.env.iter().cloned());

@@ -3,11 +3,13 @@
 #[cfg_attr(unix, path = "family_unix.rs")]
 #[cfg_attr(windows, path = "family_windows.rs")]
 mod family;
+mod rules;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 pub use family::Family;
+pub use rules::*;
 pub use system::*;
 
 /// The key held for shortcuts such as select-all.
@@ -15,17 +17,3 @@ pub const SHORTCUT_KEY: &str = if cfg!(target_os = "macos") { "Meta" } else { "C
 
 /// Editing shortcuts reach a page as named commands, since its menu bar would otherwise take them.
 pub const NEEDS_EDIT_COMMANDS: bool = cfg!(target_os = "macos");
-
-/// Keeps Firefox in the process that we start, and on macOS lets its window have the focus.
-pub const FIREFOX_FLAGS: &[&str] = match () {
-    () if cfg!(target_os = "macos") => &["--foreground"],
-    () if cfg!(windows) => &["--wait-for-browser"],
-    () => &[],
-};
-
-/// How to get a browser here.
-pub const INSTALL_HINT: &str = match () {
-    () if cfg!(target_os = "macos") => "`brew install --cask google-chrome`",
-    () if cfg!(windows) => "`winget install Google.Chrome`",
-    () => "`sudo apt install chromium` (or your distribution's package)",
-};

@@ -3,7 +3,7 @@
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tokio::process::Command;
 
@@ -56,23 +56,10 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     std::os::unix::fs::DirBuilderExt::mode(std::fs::DirBuilder::new().recursive(true), 0o700).create(path)
 }
 
-/// Where browsers of a channel are installed, besides `PATH`.
-pub fn usual_places(channel: &str) -> Vec<PathBuf> {
-    let (linux, app, program) = match channel {
-        "chrome" => ("/opt/google/chrome/chrome", "Google Chrome", "Google Chrome"),
-        "chrome-beta" => ("/opt/google/chrome-beta/chrome", "Google Chrome Beta", "Google Chrome Beta"),
-        "chrome-dev" => ("/opt/google/chrome-unstable/chrome", "Google Chrome Dev", "Google Chrome Dev"),
-        "chrome-canary" => ("/opt/google/chrome-canary/chrome", "Google Chrome Canary", "Google Chrome Canary"),
-        "msedge" => ("/opt/microsoft/msedge/msedge", "Microsoft Edge", "Microsoft Edge"),
-        "msedge-beta" => ("/opt/microsoft/msedge-beta/msedge", "Microsoft Edge Beta", "Microsoft Edge Beta"),
-        "msedge-dev" => ("/opt/microsoft/msedge-dev/msedge", "Microsoft Edge Dev", "Microsoft Edge Dev"),
-        "chromium" => ("/usr/lib/chromium/chromium", "Chromium", "Chromium"),
-        "firefox" => ("/usr/lib/firefox/firefox", "Firefox", "firefox"),
-        _ => return Vec::new(),
-    };
-    let inside = format!("Applications/{app}.app/Contents/MacOS/{program}");
-    [Some(linux.into()), Some(Path::new("/").join(&inside)), dirs::home_dir().map(|home| home.join(&inside))]
-        .into_iter()
-        .flatten()
-        .collect()
+/// Whether we may add files to a folder, without trying. Root may always, but keeps out of one that nobody else may change.
+pub fn can_write_in(folder: &Path) -> bool {
+    let Ok(name) = std::ffi::CString::new(folder.as_os_str().as_encoded_bytes()) else { return false };
+    // SAFETY: the name ends with a zero, and outlives the call.
+    let is_allowed = unsafe { libc::access(name.as_ptr(), libc::W_OK | libc::X_OK) } == 0;
+    is_allowed && !(is_root() && folder.metadata().is_ok_and(|found| found.permissions().readonly()))
 }

@@ -1,9 +1,11 @@
 //! Windows.
 #![allow(unsafe_code)]
 
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, RawHandle};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tokio::process::Command;
 
@@ -14,6 +16,9 @@ unsafe extern "system" {
 
 const HANDLE_FLAG_INHERIT: u32 = 1;
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+const FILE_ADD_FILE: u32 = 2;
+/// Lets a folder be opened.
+const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
 
 /// Chromium's sandbox works for every user here.
 pub fn is_root() -> bool {
@@ -41,11 +46,9 @@ pub fn kill_family(pid: u32) {
     let _ = std::process::Command::new("taskkill").args(["/F", "/T", "/PID", &pid.to_string()]).output();
 }
 
-/// Whether a running browser has the profile. Chromium's `lockfile` goes when it ends; Firefox's lock stays, and cannot
-/// be opened while it runs.
+/// Whether a running browser has the profile.
 pub fn is_held_by_browser(profile: &Path) -> bool {
-    let firefox = profile.join("parent.lock");
-    profile.join("lockfile").exists() || firefox.exists() && std::fs::File::open(firefox).is_err()
+    super::has_open_lock(|lock| File::options().write(true).open(profile.join(lock)).map(drop))
 }
 
 /// Creates a folder and those above it. Under the user's own folders it inherits private access.
@@ -53,20 +56,7 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path)
 }
 
-/// Where browsers of a channel are installed, besides `PATH`.
-pub fn usual_places(channel: &str) -> Vec<PathBuf> {
-    let inside = match channel {
-        "chrome" => r"Google\Chrome\Application\chrome.exe",
-        "chrome-beta" => r"Google\Chrome Beta\Application\chrome.exe",
-        "chrome-dev" => r"Google\Chrome Dev\Application\chrome.exe",
-        "chrome-canary" => r"Google\Chrome SxS\Application\chrome.exe",
-        "msedge" => r"Microsoft\Edge\Application\msedge.exe",
-        "msedge-beta" => r"Microsoft\Edge Beta\Application\msedge.exe",
-        "msedge-dev" => r"Microsoft\Edge Dev\Application\msedge.exe",
-        "chromium" => r"Chromium\Application\chrome.exe",
-        "firefox" => r"Mozilla Firefox\firefox.exe",
-        _ => return Vec::new(),
-    };
-    let roots = ["LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"].into_iter().filter_map(std::env::var_os);
-    roots.map(|root| Path::new(&root).join(inside)).collect()
+/// Whether we may add files to a folder, without trying.
+pub fn can_write_in(folder: &Path) -> bool {
+    File::options().access_mode(FILE_ADD_FILE).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(folder).is_ok()
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Command;
+use pith_session::files::Workspace;
 
 use super::{Outcome, look, print};
 use crate::settings::Flags;
@@ -32,7 +33,7 @@ pub async fn run(flags: &Flags) -> Outcome {
         Err(error) => return report(Err(error.to_string())).map(|_| ExitCode::FAILURE),
     };
     report(writable("data", &settings.folders.data))?;
-    report(writable("output", &settings.folders.output))?;
+    report(writable("output", &Workspace::new(&settings.folders, &[]).output()))?;
     let began = Instant::now();
     report(match look::view(PAGE, settings).await? {
         view if view.is_error => Err(view.text),

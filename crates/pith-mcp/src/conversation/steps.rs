@@ -114,7 +114,7 @@ impl Conversation {
         report: &mut Report,
     ) -> Result<(), StepFailure> {
         let Task::Act(action) = &step.task else {
-            report.add_settings();
+            report.add_settings(&self.session);
             return Ok(());
         };
         if let Some(name) = &step.style.file {

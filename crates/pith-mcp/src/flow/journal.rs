@@ -84,8 +84,7 @@ impl Journal {
         rows: &Rows,
         restart: bool,
     ) -> Result<Self, Problem> {
-        let working = shelf.working.canonicalize().unwrap_or(shelf.working.clone());
-        let source = source.strip_prefix(&working).unwrap_or(source).to_string_lossy().replace('\\', "/");
+        let source = source.strip_prefix(&shelf.working).unwrap_or(source).to_string_lossy().replace('\\', "/");
         let folder = session.allowed_path(&shelf.folder().join(FOLDER).to_string_lossy())?;
         let path = session.allowed_path(&folder.join(format!("{name}-{}.jsonl", digest(&source))).to_string_lossy())?;
         let unwritable = |error: io::Error| Problem::unwritable(&path, &error);

@@ -144,6 +144,10 @@ pub struct Shelf {
 }
 
 impl Shelf {
+    pub fn of(session: &Session) -> Self {
+        Self { working: session.workspace().base_of(FOLDER) }
+    }
+
     pub fn folder(&self) -> PathBuf {
         self.working.join(FOLDER)
     }

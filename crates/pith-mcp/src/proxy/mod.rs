@@ -11,8 +11,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use self::flags::Plan;
-pub use self::flags::{asked_for, flag};
+pub use self::flags::{Plan, asked_for, flag};
 use self::relay::{Relay, Send};
 use self::upstream::{Gone, Upstream};
 use crate::filter::Filter;

@@ -145,8 +145,8 @@ impl Report {
     }
 
     /// Gives the settings in force as the result.
-    pub fn add_settings(&mut self) {
-        self.give(Safe::block(&self.settings.to_json().to_string()));
+    pub fn add_settings(&mut self, session: &Session) {
+        self.give(Safe::block(&self.settings.to_json_for(session).to_string()));
     }
 
     pub(super) fn give(&mut self, text: impl Into<Safe>) {

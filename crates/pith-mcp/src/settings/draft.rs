@@ -47,7 +47,6 @@ pub struct Draft {
 impl Draft {
     pub fn new(working: &Path) -> Self {
         let mut draft = Self::default();
-        draft.settings.folders.output = working.join(".pith");
         draft.settings.folders.working = working.into();
         draft
     }
@@ -167,18 +166,8 @@ impl Draft {
             Some(folder) => Profile::Named(folder),
             None if self.isolated || apart || browser.pages.storage_state.is_some() => Profile::Temporary,
             // For a browser that someone else started, a lasting profile means its own context.
-            None => {
-                let engine = if launch.engine == Engine::Firefox { "firefox" } else { "chromium" };
-                let name = format!("{}-{:016x}", launch.channel.as_deref().unwrap_or(engine), hash(&folders.working));
-                Profile::Default(folders.data.join("profiles").join(name))
-            }
+            None => Profile::Default(folders.profile_for(launch, &folders.working)),
         };
         Ok(())
     }
-}
-
-/// FNV-1a. The standard hasher may change between releases, which would lose people's profiles.
-fn hash(path: &Path) -> u64 {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

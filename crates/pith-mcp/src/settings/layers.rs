@@ -49,6 +49,11 @@ pub fn arguments(beside_positionals: bool) -> impl Iterator<Item = Arg> {
     })
 }
 
+/// Whether the values of a flag, given with its dashes, are paths.
+pub fn takes_path(flag: &str) -> bool {
+    table::all().any(|setting| flag.strip_prefix("--") == Some(setting.flag) && setting.value.starts_with("PATH"))
+}
+
 /// The flags that `pith --proxy` takes for itself.
 pub fn proxy_arguments() -> impl Iterator<Item = Arg> {
     arguments(false).filter(|flag| table::all().any(|setting| setting.in_proxy && flag.get_id() == setting.flag))
@@ -77,6 +82,11 @@ impl Flags {
     /// The settings of this process.
     pub fn resolve(&self) -> Result<Settings, SettingsError> {
         self.resolve_in(&Settings::default().folders.working, environment())
+    }
+
+    /// The settings of a process that a client starts, which does not get the variables of this one.
+    pub fn resolve_without_variables(&self) -> Result<Settings, SettingsError> {
+        self.resolve_in(&Settings::default().folders.working, BTreeMap::new())
     }
 
     /// The settings of `pith --proxy`. Other variables, and the config file, are the upstream server's to read.

@@ -22,7 +22,7 @@ mod tests;
 pub use files::{
     FileError, JSON_WITH_COMMENTS, MAX_FILE, TextFile, decode, line_at, parse_json, parse_tree, read_text,
 };
-pub use layers::{Flags, SettingsError, arguments, proxy_arguments};
+pub use layers::{Flags, SettingsError, arguments, proxy_arguments, takes_path};
 pub use resolved::*;
 pub use storage::read_storage_state;
 

@@ -7,6 +7,14 @@ use serde_json::{Value, json};
 use super::Settings;
 
 impl Settings {
+    /// [`Settings::to_json`], with the output folder and the profile of one client.
+    pub fn to_json_for(&self, session: &pith_session::Session) -> Value {
+        let mut own = self.clone();
+        own.folders.output = Some(session.workspace().output());
+        own.browser.launch.profile = session.profile();
+        own.to_json()
+    }
+
     /// The settings in force, under the config file's keys. Whatever could be a credential is given by name only.
     pub fn to_json(&self) -> Value {
         let (replies, folders, blocking) = (&self.replies, &self.folders, &self.browser.blocking);
@@ -38,7 +46,7 @@ impl Settings {
                 "settle": timeouts.settle.as_millis(),
                 "idle": self.idle_timeout.map(|idle| idle.as_millis()),
             },
-            "outputDir": folders.output.to_string_lossy(),
+            "outputDir": folders.output.as_ref().map(|folder| folder.to_string_lossy()),
             "outputMaxSize": folders.output_max_size,
             "dataDir": folders.data.to_string_lossy(),
             "filePaths": if folders.absolute_paths { "absolute" } else { "relative" },

@@ -67,7 +67,7 @@ fn a_config_reads_alike_however_it_was_saved_and_its_paths_start_beside_it() {
     for bytes in savings(text) {
         let folder = Folder::with(&[("etc/c.json", &bytes)]);
         let settings = folder.resolve(&[], &[("CONFIG", "etc/c.json")]).unwrap();
-        assert_eq!(settings.folders.output, folder.0.path().join("etc/out"));
+        assert_eq!(settings.folders.output, Some(folder.0.path().join("etc/out")));
         assert_eq!((size(&settings), settings.browser.pages.locale.as_deref()), ((800, 600), Some("é")));
     }
 }

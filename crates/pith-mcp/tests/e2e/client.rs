@@ -22,6 +22,8 @@ pub struct Client {
     /// The parameters of progress notifications.
     pub progress: Vec<Value>,
     calls: u64,
+    /// The address of its root.
+    root: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -56,6 +58,12 @@ impl Client {
     }
 
     pub fn start(command: &mut Command) -> Self {
+        Self::with_root(command, None)
+    }
+
+    pub fn with_root(command: &mut Command, root: Option<&std::path::Path>) -> Self {
+        let root = root.map(|root| url::Url::from_file_path(root).unwrap().to_string());
+        let capabilities = if root.is_some() { json!({"roots": {}}) } else { json!({}) };
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (output, errors, (sender, messages)) =
             (server.stdout.take().unwrap(), server.stderr.take().unwrap(), channel());
@@ -67,8 +75,8 @@ impl Client {
             let mut lines = BufReader::new(output).lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap());
             lines.try_for_each(|message| sender.send(message))
         });
-        let mut client = Self { server, messages, early: HashMap::new(), progress: Vec::new(), calls: 0 };
-        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        let mut client = Self { server, messages, early: HashMap::new(), progress: Vec::new(), calls: 0, root };
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"}});
         client.request("initialize", hello);
         client.write(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}).to_string());
         client
@@ -93,6 +101,9 @@ impl Client {
             let mut message = self.messages.recv_timeout(PATIENCE).expect("the server hangs or has ended");
             if message["method"] == "notifications/progress" {
                 self.progress.push(message["params"].take());
+            } else if message["method"] == "roots/list" {
+                let roots = json!({"roots": [{"uri": self.root}]});
+                self.write(&json!({"jsonrpc": "2.0", "id": message["id"], "result": roots}).to_string());
             } else if message["method"].is_null() {
                 self.early.insert(message["id"].as_u64().unwrap_or(0), message);
             }

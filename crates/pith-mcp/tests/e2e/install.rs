@@ -98,3 +98,55 @@ fn a_broken_config_is_left_untouched() {
     assert!(ran.code == Some(1) && ran.err.contains(".mcp.json, line 3"), "{ran:?}");
     assert!(terminal.read(".mcp.json") == broken && !terminal.path(".mcp.json.bak").exists());
 }
+
+#[test]
+fn flags_that_pith_would_not_start_with_are_not_written() {
+    let terminal = Terminal::new();
+    for (flags, words) in [
+        ("--no-such-flag", "--no-such-flag"),
+        ("--headles", "'--headless'"),
+        ("--budget lots", "--budget: expected a whole number"),
+        ("--secrets missing.env", "missing.env"),
+        ("--isolated --user-data-dir p", "either"),
+        ("--port 8931", "stdio"),
+        ("--help", "--help"),
+        ("doctor", "doctor"),
+        ("--proxy --budget lots", "--budget"),
+    ] {
+        let ran = terminal.run(&[vec!["install", "vscode", "--"], flags.split(' ').collect()].concat());
+        assert!(ran.code == Some(2) && ran.err.contains(words), "{flags}: {ran:?}");
+        assert!(!terminal.path(".vscode").exists() && !terminal.path(".github").exists());
+    }
+}
+
+#[test]
+fn relative_paths_are_written_as_absolute_ones() {
+    let terminal = Terminal::new();
+    terminal.write("a.js", "");
+    terminal.write("b.js", "");
+    let here = format!("{}{}", pith_session::files::real(&terminal.path("")).display(), std::path::MAIN_SEPARATOR);
+    for (given, written) in [
+        ("--output-dir ./out --caps pdf", "--output-dir @out --caps pdf"),
+        ("--data-dir=d --init-script a.js b.js", "--data-dir=@d --init-script @a.js @b.js"),
+        ("--executable-path brave --user-data-dir ~/p", "--executable-path brave --user-data-dir ~/p"),
+        ("--secrets ${workspaceFolder}/.env", "--secrets ${workspaceFolder}/.env"),
+        ("--proxy --theirs --config c.json -- npx x", "--proxy --theirs --config @c.json -- npx x"),
+    ] {
+        let printed = terminal.ok(&[vec!["install", "vscode", "--print", "--"], given.split(' ').collect()].concat());
+        let written: Vec<_> = written.split(' ').map(|word| word.replace('@', &here)).collect();
+        assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["servers"]["pith"]["args"], json!(written));
+    }
+}
+
+#[test]
+fn an_entry_for_playwright_is_mentioned_and_kept() {
+    let terminal = Terminal::new();
+    let install = |client| terminal.ok(&["install", client, "--project"]);
+    assert!(!install("cursor").contains("Playwright"));
+    terminal.write(".mcp.json", r#"{"mcpServers": {"web": {"args": ["@playwright/mcp@latest"]}, "db": {}}}"#);
+    terminal.write(".codex/config.toml", "[mcp_servers.web]\nargs = ['@playwright/mcp']\n[mcp_servers.db]\n");
+    for client in ["claude", "claude", "codex"] {
+        crate::client::shows(&install(client), "also has Playwright MCP (\"web\")");
+    }
+    assert!(terminal.read(".mcp.json").contains("@playwright/mcp@latest"));
+}

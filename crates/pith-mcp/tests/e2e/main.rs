@@ -6,6 +6,7 @@ mod client;
 mod explore;
 #[cfg(target_os = "linux")]
 mod faults;
+mod folders;
 mod hub;
 mod inspect;
 mod install;
@@ -16,6 +17,8 @@ mod profiles;
 mod released;
 mod shell;
 mod site;
+#[cfg(target_os = "linux")]
+mod snap;
 mod terminal;
 mod walk;
 mod webdriver;

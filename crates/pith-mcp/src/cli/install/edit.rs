@@ -5,7 +5,7 @@ use std::path::Path;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
-use crate::settings::{FileError, JSON_WITH_COMMENTS, line_at};
+use crate::settings::{FileError, JSON_WITH_COMMENTS, line_at, parse_json};
 
 /// The server's name in a config.
 const NAME: &str = "pith";
@@ -32,6 +32,29 @@ impl Format {
             Self::Json(key) => add_json(path, text, key, entry),
             Self::Toml => add_toml(path, text, entry),
         }
+    }
+
+    /// The names of the entries that start Playwright MCP. Claude Code keeps those of one project under its `folder`.
+    pub fn playwright_entries(self, text: &str, folder: &Path) -> Vec<String> {
+        let entries: Vec<(String, String)> = match self {
+            Self::Json(key) => {
+                let config = parse_json(Path::new(""), text).unwrap_or_default();
+                let project = &config["projects"][folder.to_string_lossy().replace('\\', "/")];
+                let servers = [&config[key], &project[key]].into_iter().filter_map(|servers| servers.as_object());
+                servers.flatten().map(|(name, entry)| (name.clone(), entry.to_string())).collect()
+            }
+            Self::Toml => {
+                let config: DocumentMut = text.parse().unwrap_or_default();
+                let servers = config.get("mcp_servers").and_then(Item::as_table_like);
+                let servers = servers.into_iter().flat_map(TableLike::iter);
+                servers.map(|(name, entry)| (name.to_owned(), entry.to_string())).collect()
+            }
+        };
+        let is_playwright = |(name, entry): &(String, String)| {
+            let programs = ["playwright/mcp", "playwright-mcp", "mcp/playwright"];
+            name != NAME && (name == "playwright" || programs.iter().any(|program| entry.contains(program)))
+        };
+        entries.into_iter().filter(is_playwright).map(|(name, _)| name).collect()
     }
 }
 

@@ -1,6 +1,8 @@
 //! `pith install CLIENT`: adding pith to an MCP client's config.
 
+mod desktop;
 mod edit;
+mod flags;
 mod skill;
 
 use std::fs;
@@ -8,7 +10,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use pith_session::files::{Readers, write_whole};
+use pith_session::files::{Readers, real, write_whole};
 
 use self::edit::{Entry, Format};
 use super::{Failure, Outcome, print};
@@ -42,13 +44,7 @@ const CLIENTS: [Client; 6] = [
             ".claude/skills",
         )),
     },
-    Client {
-        name: "claude-desktop",
-        format: SERVERS,
-        user: || Some(dirs::config_dir()?.join("Claude").join("claude_desktop_config.json")),
-        project: None,
-        skills: None,
-    },
+    Client { name: "claude-desktop", format: SERVERS, user: desktop::config, project: None, skills: None },
     Client {
         name: "cursor",
         format: SERVERS,
@@ -110,7 +106,11 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     let client = named.ok_or_else(|| Failure::Usage("name a client".into()))?;
     // Desktop clients do not have the shell's PATH.
     let program = std::env::current_exe().map_err(|error| Failure::System(format!("cannot find myself: {error}")))?;
-    let arguments = matches.get_many::<String>("flags").map(|flags| flags.cloned().collect());
+    let working = std::env::current_dir().unwrap_or_default();
+    let given = matches.get_many::<String>("flags").map(|flags| flags.cloned().collect::<Vec<_>>());
+    let arguments = given.map(|given| flags::prepare(&given, &working)).transpose().map_err(|why| {
+        Failure::Usage(format!("{why}\nNothing was written. The flags after -- are those in pith --help"))
+    })?;
     let entry = Entry { command: program.to_string_lossy().into_owned(), arguments };
     let user = (client.user)().filter(|_| !matches.get_flag("project"));
     let path = user.or(client.project.map(Into::into));
@@ -132,8 +132,9 @@ pub fn run(matches: &ArgMatches) -> Outcome {
         let folder = user().filter(|_| !matches.get_flag("project")).unwrap_or(project.into());
         Some(format!("\n{}", skill::place(&folder)))
     };
+    let rivals = mention(&client.format.playwright_entries(&old.text, &working));
     if new == old.text {
-        return print(&format!("pith is already in {}.{}", path.display(), add_skill().unwrap_or_default()));
+        return print(&format!("pith is already in {}.{}{rivals}", path.display(), add_skill().unwrap_or_default()));
     }
     let backup = replace(&path, &old.encode(&new));
     let backup = backup
@@ -143,7 +144,7 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     let warning = "\nThis copy of pith is in a cache that may be cleared: install it for good, then run this again.";
     let advice = "\nFor a model that writes scripts, add `-- --tools run`: a task then costs far fewer tokens.";
     print(&format!(
-        "Added pith to {}.{kept} Restart {} to use it.{}{}{}",
+        "Added pith to {}.{kept} Restart {} to use it.{}{rivals}{}{}",
         path.display(),
         client.name,
         add_skill().unwrap_or_default(),
@@ -152,9 +153,21 @@ pub fn run(matches: &ArgMatches) -> Outcome {
     ))
 }
 
+/// A line about the entries for Playwright MCP, whose tools have the names of ours.
+fn mention(entries: &[String]) -> String {
+    if entries.is_empty() {
+        return String::new();
+    }
+    format!(
+        "\nThis config also has Playwright MCP ({}), which is left as it is. Its tools have the same names as pith's, \
+         so remove or disable it to be sure that the model uses pith.",
+        entries.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+    )
+}
+
 /// Replaces a file in one step, through any link and with its permissions, and returns its backup.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
-    let path = if path.is_symlink() { path.canonicalize() } else { std::path::absolute(path) }?;
+    let path = if path.is_symlink() { path.canonicalize().map(|path| real(&path)) } else { std::path::absolute(path) }?;
     let old = fs::metadata(&path).ok();
     let suffixes = [".bak".into()].into_iter().chain((2..).map(|number| format!(".bak{number}")));
     let mut names = suffixes.map(|suffix: String| PathBuf::from(format!("{}{suffix}", path.display())));

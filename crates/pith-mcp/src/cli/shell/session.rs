@@ -88,6 +88,7 @@ pub(super) fn for_a_shell(mut settings: Settings, name: &str) -> Settings {
     settings.tools.0 = Group::all();
     settings.replies.images = Images::Omit;
     settings.folders.absolute_paths = true;
+    settings.folders.output = Some(pith_session::files::Workspace::new(&settings.folders, &[]).output());
     if let Profile::Default(folder) = &mut settings.browser.launch.profile {
         folder.as_mut_os_string().push(format!("-{name}"));
     }

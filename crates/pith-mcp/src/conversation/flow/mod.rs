@@ -15,7 +15,7 @@ use crate::flow::template::{self, Values};
 use crate::flow::{self, Entry, Flow, Problem, Rows, Selection, Shelf, Verb, Watch};
 use crate::mcp::Progress;
 use crate::render::{self, Reader, Report, Voice};
-use crate::settings::{Caller, Group, read_text};
+use crate::settings::{Group, read_text};
 use crate::tools::{self, FlowAction, FlowCall, Work};
 
 /// So many flows are read to see whether they are for a site, on the first arrival there.
@@ -25,9 +25,7 @@ const MOST_SITES: usize = 1000;
 
 impl Conversation {
     fn shelf(&self) -> Shelf {
-        // A shell's commands come from any folder, and name it as their root.
-        let own = self.session.roots().first().filter(|_| self.settings.caller != Caller::Client);
-        Shelf { working: own.unwrap_or(&self.settings.folders.working).clone() }
+        Shelf::of(&self.session)
     }
 
     pub(super) async fn use_flow(&mut self, call: &FlowCall, progress: Option<&Progress>, report: &mut Report) {

@@ -43,7 +43,7 @@ impl Conversation {
         report: &mut Report,
     ) -> Result<Option<Value>, Fault> {
         let (step, budget) = self.prepare_tool(name, arguments, report)?;
-        let Task::Act(action) = &step.task else { return Ok(Some(self.settings.to_json())) };
+        let Task::Act(action) = &step.task else { return Ok(Some(self.settings.to_json_for(&self.session))) };
         answer.is_dialog_answered = matches!(**action, Action::AnswerDialog { .. });
         answer.fields.insert("isNewTab".into(), matches!(**action, Action::Tabs(Tabs::New { .. })).into());
         // What a script reads costs no reply, so it is not cut. A view is ranked to fit its budget.
