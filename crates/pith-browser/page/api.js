@@ -7,6 +7,7 @@ import { elementOf } from './track/records.js';
 import './act/field-methods.js';
 import './act/menus.js';
 import './act/methods.js';
+import './act/walls.js';
 import './capture/methods.js';
 import './locate/methods.js';
 

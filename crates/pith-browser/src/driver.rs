@@ -88,6 +88,10 @@ pub trait Page: Send + Sync {
     async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()>;
     /// A picture, in base64.
     async fn screenshot(&self, shot: &Shot) -> Result<String>;
+    /// Starts to send a picture whenever the screen changes, until the result is dropped. `None` if the protocol cannot.
+    fn screencast(&self) -> Option<Frames> {
+        None
+    }
     /// A PDF, in base64.
     async fn pdf(&self) -> Result<String>;
     /// Changes the screen's size.
@@ -147,6 +151,20 @@ pub enum Input {
     /// Enters text at once, as an input method does.
     Text(String),
 }
+
+/// The screen at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScreenFrame {
+    /// A JPEG, in base64.
+    pub jpeg: Arc<str>,
+    /// How wide it is in the pixels that input is given in.
+    pub width: f64,
+    /// How high.
+    pub height: f64,
+}
+
+/// The latest frame of a screencast.
+pub type Frames = tokio::sync::watch::Receiver<Option<ScreenFrame>>;
 
 /// What to take a picture of.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,7 @@ mod flow;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 mod ledger;
+mod live;
 mod log;
 mod mcp;
 mod pdf_reader;

@@ -7,6 +7,7 @@ use pith_view::Secret;
 use serde_json::Value;
 
 use crate::conversation::Conversation;
+use crate::live::watch::Watchable;
 use crate::mcp::{Service, Worker};
 use crate::settings::{Caller, Settings, read_storage_state};
 use crate::tools;
@@ -15,6 +16,7 @@ use crate::tools;
 pub struct Server {
     settings: Arc<Settings>,
     browsers: Arc<Browsers>,
+    watchable: Option<Arc<Watchable>>,
 }
 
 impl Server {
@@ -38,9 +40,15 @@ impl Server {
             profile_follows_project: settings.http.is_none() && settings.caller == Caller::Client,
             locator_timeout: settings.locator_timeout,
             pdf_reader: crate::pdf_reader::program,
+            open_view: crate::live::open,
             read_storage_state: |path| read_storage_state(path).map_err(|error| error.to_string()),
         };
-        Self { settings: Arc::new(settings), browsers: Arc::new(Browsers::new(config)) }
+        Self { settings: Arc::new(settings), browsers: Arc::new(Browsers::new(config)), watchable: None }
+    }
+
+    /// The same server, whose clients `pith watch` finds by this name.
+    pub fn watchable_as(self, name: String) -> Self {
+        Self { watchable: Some(Watchable::new(name)), ..self }
     }
 
     /// A session of its own, for work that needs no tools.
@@ -50,7 +58,7 @@ impl Server {
 
     /// A new client's state.
     pub fn conversation(&self) -> Conversation {
-        Conversation::new(self.session(), self.settings.clone())
+        Conversation::new(self.session(), self.settings.clone(), self.watchable.clone())
     }
 
     /// Closes every browser.

@@ -22,6 +22,7 @@ const TOOLS = {
   upload: ['file_upload', 'target', 'paths'],
   dialog: ['handle_dialog', 'accept', 'promptText'],
   wait: ['wait_for', 'text'],
+  handover: ['handover', 'reason'],
   find: ['find', 'text'],
   read: ['read', 'target'],
   snapshot: ['snapshot', 'target'],

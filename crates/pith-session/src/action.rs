@@ -39,6 +39,8 @@ pub enum Action {
     AnswerDialog { accept: bool, text: Option<String> },
     /// Wait for text to come and to go, for up to `seconds`; with no text, for that long.
     Wait { text: Option<String>, text_gone: Option<String>, seconds: Option<f64> },
+    /// Let a person work the current tab in a live view. A wait then lasts until they are done.
+    Handover { reason: String },
     /// Run a function or an expression in the page's own world.
     Evaluate { source: String, target: Option<Target> },
     /// Call a function in the page's own world with an argument, and wait for the page only if that changed it.
@@ -465,6 +467,16 @@ impl Action {
         matches!(self, Self::Look { .. } | Self::Find { .. } | Self::Read(_))
     }
 
+    /// Whether it works the page or the tabs in a way that a person cannot go on beside.
+    pub(crate) fn takes_over(&self) -> bool {
+        match self {
+            // Scripts mostly read, and a person cannot give a file through a live view.
+            Self::Evaluate { .. } | Self::Call(_) | Self::Upload { .. } | Self::Handover { .. } => false,
+            Self::On { .. } | Self::FillForm(_) | Self::AnswerDialog { .. } => true,
+            _ => self.may_commit(),
+        }
+    }
+
     /// The element that it is about, if it is about one.
     pub fn target_mut(&mut self) -> Option<&mut Target> {
         match self {
@@ -489,7 +501,7 @@ impl Action {
             Self::On { operation, .. } => operation.may_commit(),
             Self::Navigate { .. } | Self::Load { .. } | Self::History(_) | Self::Reload | Self::CloseBrowser => true,
             Self::Press(_) | Self::Mouse(_) | Self::Upload { .. } | Self::Evaluate { .. } => true,
-            Self::Keyboard(_) | Self::Call(_) => true,
+            Self::Keyboard(_) | Self::Call(_) | Self::Handover { .. } => true,
             Self::Tabs(tabs) => *tabs != Tabs::List,
             _ => false,
         }

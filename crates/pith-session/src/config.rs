@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use pith_browser::options::{Options, StorageState};
 
+use crate::live::{Live, Purpose};
+
 /// What every session of a server is set to do.
 pub struct Config {
     /// The browser and its pages.
@@ -30,6 +32,8 @@ pub struct Config {
     pub locator_timeout: Option<Duration>,
     /// Finds the program that gives the text of a PDF; see [`crate::pdf::PDF_READER_ARGUMENT`].
     pub pdf_reader: fn() -> Option<PathBuf>,
+    /// Starts to serve a live view, and gives its address.
+    pub open_view: fn(Arc<Live>, Purpose) -> std::io::Result<String>,
     /// Reads a file of cookies and local storage, or says what is wrong with it.
     pub read_storage_state: fn(&Path) -> Result<StorageState, String>,
 }

@@ -37,6 +37,8 @@ pub enum Data {
     Evaluated(Evaluated),
     /// How long a wait took.
     Waited(Duration),
+    /// The same for one that ended while a person still has the tab.
+    WaitedForPerson(Duration),
     /// The HTTP status of the page that was loaded, if it came over HTTP.
     Loaded { status: Option<(u16, String)> },
     /// How many elements a locator matches, and whether the first reached the state.

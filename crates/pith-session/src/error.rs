@@ -104,6 +104,8 @@ pub enum ActionError {
     BadPattern(BadPattern),
     /// The text did not come, or did not go, in this time.
     TextNotAwaited { text: String, present: bool, waited: Duration },
+    /// The live view could not be opened, for this reason of the system's.
+    NoLiveView(String),
     /// An assertion did not come true in time.
     Unmet(Box<Unmet>),
     /// Rows were asked for, and the page has no table.

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use pith_browser::debugging::Origin;
 use pith_browser::state::{Dialog, Notice};
-use pith_browser::tab::{PageMessage, Settled};
+use pith_browser::tab::{PageMessage, Settled, Wall};
 use pith_browser::{Error, NetworkError};
 
 use crate::data::Gap;
 use crate::files::{FileError, Saved};
 use crate::inspection::HotUpdate;
+use crate::live::Ending;
 use crate::pdf::PdfError;
 use crate::{Element, TabSummary};
 
@@ -84,6 +85,14 @@ pub enum Event {
     WaitCut(Duration),
     /// A timeout was cut to what is left of the call.
     TimeoutCut(Duration),
+    /// The page asks for a person.
+    Wall(Wall),
+    /// A person can work the tab in the live view at this address.
+    HandedOver { address: String },
+    /// A wait has ended before the person has: with `has_texts`, because its texts are as wanted.
+    PersonNotDone { address: String, has_texts: bool },
+    /// The handover is over.
+    HandoverEnded(Ending),
     /// The engine's own.
     Engine(Notice),
 }

@@ -59,6 +59,7 @@ impl Session {
         &mut self,
         outcome: Result<Outcome<Option<Data>>, tokio::time::error::Elapsed>,
     ) -> Result<Done, Box<Failed>> {
+        self.sync_live();
         let done = Done {
             performed: std::mem::take(&mut self.call.performed),
             data: None,
@@ -73,6 +74,7 @@ impl Session {
 
     /// The larger futures below this are boxed. A debug build would else overflow a thread's usual 2 MB of stack.
     async fn dispatch(&mut self, action: &Action) -> Outcome<Option<Data>> {
+        Box::pin(self.follow_handover(action)).await?;
         Box::pin(self.follow_hot_update(action)).await;
         if action.may_commit() {
             self.prepare_to_commit().await?;
@@ -95,6 +97,7 @@ impl Session {
             Action::SavePdf { filename } => self.save_pdf(filename.as_deref()).await?,
             Action::Resize { width, height } => self.resize(*width, *height).await?,
             Action::EmulateMedia(changes) => self.emulate_media(changes).await?,
+            Action::Handover { reason } => self.hand_over(reason).await?,
             Action::CloseBrowser => self.close_browser().await,
             Action::StartTrace => self.start_trace().await?,
             Action::StopTrace => self.stop_trace().await?,
@@ -196,6 +199,7 @@ impl Session {
         let deadline = (self.call.deadline + LAST_LOOK).into();
         let concluded = tokio::time::timeout_at(deadline, async {
             self.follow_closing().await;
+            self.sync_live();
             self.collect_downloads(shows_page).await;
             if shows_page { self.final_look().await } else { None }
         });

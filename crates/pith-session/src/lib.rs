@@ -19,6 +19,7 @@ mod execute;
 pub mod files;
 mod follow;
 pub mod inspection;
+pub mod live;
 mod observe;
 mod patience;
 pub mod pdf;
@@ -26,6 +27,7 @@ mod profiles;
 mod secrets;
 mod session;
 mod tabs;
+mod walls;
 mod writes;
 
 pub use action::Action;

@@ -68,7 +68,7 @@ impl Session {
     }
 
     /// The same for a value that the page saw grow key by key. It takes the place of what it was a key ago.
-    fn learn_keyed(&mut self, name: &str, value: &str) {
+    pub(crate) fn learn_keyed(&mut self, name: &str, value: &str) {
         let value = value.trim();
         if value.len() >= SHORTEST_LEARNT {
             let a_key_ago = value.strip_suffix(|_| true).unwrap_or(value).trim_end();

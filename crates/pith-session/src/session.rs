@@ -10,8 +10,10 @@ use pith_browser::tab::{CaptureOptions, Settled};
 use pith_view::tree::Tree;
 use pith_view::{Secret, Secrets, Viewer};
 
+use crate::actions::handover::Handover;
 use crate::browsers::Lease;
 use crate::elements::{Entered, Sight, Sighted};
+use crate::live::{self, Live};
 use crate::tabs::OpenTab;
 use crate::writes::Write;
 use crate::{Browsers, Config, Event, Outcome, PageStatus, Performed};
@@ -58,6 +60,8 @@ pub struct Session {
     pub(crate) events: Vec<Event>,
     /// The files that we named in the output folder, oldest first.
     pub(crate) written: Vec<PathBuf>,
+    pub(crate) live: live::Owned,
+    pub(crate) handover: Option<Handover>,
     pub(crate) call: Call,
 }
 
@@ -90,6 +94,8 @@ pub(crate) struct Call {
     pub entered: Vec<Entered>,
     /// It has typed a field's text.
     pub has_typed: bool,
+    /// See [`Session::awaits_person`].
+    pub awaits_person: bool,
     pub form: FormProgress,
     /// The writes that its actions started, until they are answered.
     pub writes: Vec<Write>,
@@ -134,6 +140,7 @@ impl Call {
             unanswered: None,
             entered: Vec::new(),
             has_typed: false,
+            awaits_person: false,
             form: FormProgress::default(),
             writes: Vec::new(),
             performed: Vec::new(),
@@ -169,6 +176,8 @@ impl Session {
             isolated: Vec::new(),
             events: Vec::new(),
             written: Vec::new(),
+            live: live::Owned(Arc::new(Live::new(browsers.config.browser.clone()))),
+            handover: None,
             call: Call::new(&browsers.config, Vec::new(), None),
             browsers,
         }

@@ -15,6 +15,7 @@ use crate::development::Told;
 use crate::elements::LastField;
 use crate::observe::Cursor;
 use crate::pdf::ShownPdf;
+use crate::walls::Examined;
 use crate::{ActionError, Event, Outcome, Session};
 
 /// A tab, and what the client knows of it.
@@ -35,6 +36,7 @@ pub(crate) struct OpenTab {
     pub last_field: Option<LastField>,
     /// The PDF that it last showed.
     pub pdf: Option<ShownPdf>,
+    pub examined: Examined,
 }
 
 impl OpenTab {
@@ -249,6 +251,7 @@ impl Session {
             declined: None,
             last_field: None,
             pdf: None,
+            examined: Examined::default(),
         }
     }
 
@@ -282,6 +285,7 @@ impl Session {
     /// Gives the browser back, and says whether there was one.
     pub async fn leave(&mut self) -> bool {
         (self.tabs, self.current) = (Vec::new(), 0);
+        self.live().follow(Vec::new(), None);
         if let Some(work) = self.unfinished.take() {
             work.abort();
         }

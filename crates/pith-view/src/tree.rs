@@ -290,6 +290,11 @@ impl Node {
         self.sums.hash == other.sums.hash
     }
 
+    /// A number that is equal for nodes that are [`Node::same`].
+    pub fn fingerprint(&self) -> u64 {
+        self.sums.hash
+    }
+
     /// The optional parts, all unset if it has none.
     pub fn extra(&self) -> &Extra {
         self.extra.as_deref().unwrap_or(&NO_EXTRA)
@@ -412,6 +417,21 @@ impl Node {
             return vec![self.key];
         }
         self.children.iter().filter(|_| self.holds(Holds::FRAME)).flat_map(|child| child.frames()).collect()
+    }
+
+    /// The fields below it that take typed text, and the frames, in reading order.
+    pub fn text_fields_and_frames(&self) -> Vec<Key> {
+        fn descend(node: &Node, found: &mut Vec<Key>) {
+            if matches!(node.role, Role::Textbox | Role::Spinbutton | Role::Iframe) {
+                found.push(node.key);
+            }
+            if node.holds(Holds::FIELD | Holds::FRAME) {
+                node.children.iter().for_each(|child| descend(child, found));
+            }
+        }
+        let mut found = Vec::new();
+        descend(self, &mut found);
+        found
     }
 
     /// A copy in which each frame holds its document. One that has none is marked as partial.

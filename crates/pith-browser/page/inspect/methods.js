@@ -21,6 +21,7 @@ import {
   renderedText,
   shownTooltips,
 } from './inspect.js';
+import './live.js';
 import './parts.js';
 import './pdf.js';
 import './audit/methods.js';

@@ -51,6 +51,7 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         }
         "Page.frameRequestedNavigation" if is_for_application(text(&params["url"])) => page.suspect_prompt(),
         "Network.requestWillBeSent" if is_for_application(text(&params["request"]["url"])) => page.suspect_prompt(),
+        "Page.screencastFrame" => page.hear_frame(params),
         "Page.windowOpen" => state.update(|state| state.popups += 1),
         "Inspector.targetCrashed" if top => state.update(|state| state.end = Some(End::Crashed)),
         "Input.dragIntercepted" => page.dragged.update(|dragged| *dragged = Some(params["data"].clone())),

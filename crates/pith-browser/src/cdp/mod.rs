@@ -7,6 +7,7 @@ mod events;
 mod input;
 mod intercept;
 mod page;
+mod screencast;
 mod setup;
 mod sources;
 #[cfg(test)]

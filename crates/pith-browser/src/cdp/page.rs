@@ -17,7 +17,7 @@ use super::worlds::Worlds;
 use super::{intercept, setup};
 use crate::connection::{Session, present, text};
 use crate::debugging::Rule;
-use crate::driver::{Context, Input, Page, Point, Shot};
+use crate::driver::{Context, Frames, Input, Page, Point, ScreenFrame, Shot};
 use crate::error::{Error, Result};
 use crate::options::{Media, Options, Remote, Viewport};
 use crate::state::{End, PageState, Request, Resource, Watched};
@@ -48,6 +48,8 @@ pub struct CdpPage {
     pub challenged: Mutex<String>,
     /// The headers of its stylesheets by their ids, as of the last time that rules were asked for.
     pub sheets: Mutex<HashMap<String, Value>>,
+    /// The latest frame of its screencast, for those who watch.
+    pub frames: tokio::sync::watch::Sender<Option<ScreenFrame>>,
 }
 
 /// The bytes of a text that may be in base64.
@@ -85,6 +87,7 @@ impl CdpPage {
             may_have_prompt: AtomicBool::new(false),
             challenged: Mutex::default(),
             sheets: Mutex::default(),
+            frames: Default::default(),
         })
     }
 
@@ -278,6 +281,10 @@ impl Page for CdpPage {
         let params =
             json!({"format": shot.format, "quality": quality, "clip": clip, "captureBeyondViewport": shot.beyond});
         Ok(text(&self.session.send("Page.captureScreenshot", present(params)).await?["data"]).to_owned())
+    }
+
+    fn screencast(&self) -> Option<Frames> {
+        Some(self.start_screencast())
     }
 
     async fn pdf(&self) -> Result<String> {

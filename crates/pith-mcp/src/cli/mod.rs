@@ -10,6 +10,7 @@ mod reference;
 mod serve;
 mod shell;
 mod stats;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -81,6 +82,7 @@ fn run() -> Outcome {
     }
     match subcommand {
         Some(("stats", matches)) => stats::run(&outer, matches, &flags.and(matches).resolve()?),
+        Some(("watch", matches)) => block_on(watch::run(&outer, matches))?,
         _ if outer.contains_id("session") => {
             Err(Failure::Usage("--session goes with a tool's command, such as open".into()))
         }
@@ -114,6 +116,7 @@ fn own_commands() -> Command {
             install::command(),
             doctor::command().defer(with_settings),
             stats::command().defer(with_settings),
+            watch::command(),
             filter::command(),
             Command::new("tools").about("Print the reference of every tool and its command"),
             Command::new("completions").about("Print a completion script for a shell").arg(shell),

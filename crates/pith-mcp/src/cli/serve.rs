@@ -16,7 +16,7 @@ use crate::{log, platform};
 pub async fn serve(settings: Settings) -> Outcome {
     let stop = platform::stop_requested();
     log::keep_in(&settings.folders.data);
-    let server = Arc::new(Server::new(settings.clone()));
+    let server = Arc::new(Server::new(settings.clone()).watchable_as(format!("mcp-{}", std::process::id())));
     let service = Arc::new(Ledger::new(server.clone(), &settings.folders.data, None));
     if let Some(options) = &settings.http {
         let listener = Listener::bind(options).await.map_err(|error| Failure::System(error.to_string()))?;

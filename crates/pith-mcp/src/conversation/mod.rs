@@ -2,6 +2,7 @@
 
 mod flow;
 mod json;
+mod person;
 mod script;
 mod steps;
 
@@ -17,6 +18,7 @@ use self::flow::Replay;
 use self::script::{FailedScript, RunningScript};
 use self::steps::Run;
 use crate::flow::Recording;
+use crate::live::watch::Watchable;
 use crate::mcp::{Progress, ToolCall, ToolResult, Worker};
 use crate::render::{self, Form, Notice, Reader, Report, Voice, playwright_lines, transcript};
 use crate::settings::Settings;
@@ -50,12 +52,23 @@ pub struct Conversation {
     recording: Recording,
     /// The sites whose flows it knows of.
     sites_told: HashSet<String>,
+    /// Where `pith watch` finds it, once it has a browser.
+    watchable: Option<Arc<Watchable>>,
 }
 
 impl Conversation {
-    pub fn new(session: Session, settings: Arc<Settings>) -> Self {
+    pub fn new(session: Session, settings: Arc<Settings>, watchable: Option<Arc<Watchable>>) -> Self {
         let (recording, sites_told) = Default::default();
-        Self { session, settings, notices: Vec::new(), last_input: None, stopped: None, recording, sites_told }
+        Self {
+            session,
+            settings,
+            notices: Vec::new(),
+            last_input: None,
+            stopped: None,
+            recording,
+            sites_told,
+            watchable,
+        }
     }
 
     async fn answer(&mut self, call: ToolCall) -> ToolResult {
@@ -93,6 +106,9 @@ impl Conversation {
     }
 
     async fn resume(&mut self, target: Option<String>, progress: Option<&Progress>, report: &mut Report) {
+        if !self.await_person(report).await {
+            return;
+        }
         match (self.stopped.take(), target) {
             (None, _) => report.refuse(render::NOTHING_TO_RESUME.into()),
             (Some(Stopped::FailedScript(script)), target) => {
@@ -147,6 +163,7 @@ impl Conversation {
     async fn execute_recorded(&mut self, action: &Action) -> (Done, Option<ActionError>) {
         let watch = self.recording.prepare(action, &mut self.session);
         let (done, error) = split(self.session.execute(action).await);
+        self.offer_for_watching();
         if let Some(watch) = watch {
             let is_done = error.as_ref().is_none_or(|error| was_delivered(action, &done, error));
             self.recording.take_down(action, &done, is_done, watch, &mut self.session, playwright_lines);
@@ -154,11 +171,18 @@ impl Conversation {
         (done, error)
     }
 
+    fn offer_for_watching(&mut self) {
+        if let Some(watchable) = self.watchable.take_if(|_| self.session.has_browser()) {
+            watchable.add(self.session.live());
+        }
+    }
+
     /// Ends a call whose run goes on in the next. That one knows nothing of this one's fields and writes.
     async fn pause(&mut self, steps_done: usize, report: &mut Report) {
         let before = self.session.page_status();
         let finished = self.session.finish_earlier().await;
         match self.add_late_effects(finished, &before, report) {
+            Ok(()) if self.session.awaits_person() => report.pause_for_person(),
             Ok(()) => report.pause(steps_done),
             Err(error) => report.fail_at_pause(error, steps_done),
         }
@@ -208,6 +232,7 @@ impl Conversation {
 
     async fn reply(&mut self, report: Report) -> ToolResult {
         let page = self.session.conclude(report.shows_page()).await;
+        self.session.notice_wall().await;
         let notices = self.take_notices();
         report.into_reply(&mut self.session, &notices, page)
     }
@@ -261,6 +286,7 @@ impl Worker for Conversation {
         {
             crate::log::line(&Voice::new(Reader::Person, &self.session).plainly(&error.into()));
         }
+        self.offer_for_watching();
         self.session.end_call();
         if text_held > self.session.text_held() + LARGE_PAGE {
             crate::platform::give_back_memory();

@@ -74,7 +74,7 @@ impl Conversation {
         let (first, total) = (run.next, run.steps.len());
         while let Some(step) = run.steps.get(run.next) {
             let place = StepPlace { number: run.next + 1, tool: step.tool };
-            if self.is_time_to_pause() {
+            if self.is_time_to_pause() || self.session.awaits_person() {
                 self.pause(run.next, report).await;
                 self.stopped = Some(Stopped::Steps(Run { has_failed: false, ..run }));
                 return;

@@ -25,6 +25,8 @@ pub enum Unkept {
     Position,
     /// Nothing would find its element again.
     NoTarget,
+    /// The tab was handed to a person.
+    Person,
     /// A function worked many elements at once, or data was dropped.
     Other,
 }

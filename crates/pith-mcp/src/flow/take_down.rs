@@ -144,6 +144,10 @@ impl Recording {
                 Step { screens: *screens, sideways: *sideways, ..Step::new(Verb::Scroll) }
             }
             Action::Mouse(_) => return Some(unkept(Unkept::Position)),
+            Action::Handover { .. } => {
+                self.spoil_script();
+                return Some(unkept(Unkept::Person));
+            }
             Action::Upload { paths } => Step { files: paths.clone(), ..Step::new(Verb::Upload) },
             Action::AnswerDialog { accept, text } => {
                 Step { accept: Some(*accept), text: text.clone(), ..Step::new(Verb::Answer) }

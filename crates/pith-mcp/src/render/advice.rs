@@ -10,7 +10,7 @@ const PREFIX: &str = "browser_";
 const MINIMAL: [&str; 5] = ["navigate", "run", "snapshot", "find", "read"];
 
 /// The default tools that advice names, each as a script uses it. A capability's tools are listed beside any set.
-const IN_A_SCRIPT: [(&str, &str); 19] = [
+const IN_A_SCRIPT: [(&str, &str); 20] = [
     ("navigate", "pith.navigate(url)"),
     ("snapshot", "pith.snapshot()"),
     ("find", "pith.find(text)"),
@@ -26,6 +26,7 @@ const IN_A_SCRIPT: [(&str, &str); 19] = [
     ("file_upload", "pith.upload({paths, target?})"),
     ("handle_dialog", "pith.dialog(accept)"),
     ("wait_for", "pith.wait(text)"),
+    ("handover", "pith.handover(reason)"),
     ("take_screenshot", "pith.screenshot()"),
     ("console_messages", "pith.console()"),
     ("network_requests", "pith.requests()"),

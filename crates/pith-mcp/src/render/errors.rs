@@ -155,6 +155,10 @@ impl Voice<'_> {
                 let cause = safe!("{} is {} after {} s", self.quoted(text, 80), state, waited.as_secs());
                 say(cause, "give a longer `time`, or look at the page")
             }
+            E::NoLiveView(why) => say(
+                safe!("the live view cannot listen on 127.0.0.1: {}", self.inline(why, 120)),
+                "the user can start pith with --headed and work its window",
+            ),
             E::Unmet(unmet) => self.unmet(unmet),
             E::NoTable => say("the page has no table to save", "give a list as `target`, or a .md filename"),
 

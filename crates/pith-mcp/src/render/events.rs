@@ -195,6 +195,10 @@ impl Voice<'_> {
             Event::TimeoutCut(left) => {
                 safe!("one call waits {} s at most; PLAYWRIGHT_MCP_DEFAULT_TIMEOUT_MS raises that", left.as_secs())
             }
+            Event::Wall(wall) => self.wall(*wall),
+            Event::HandedOver { address } => self.handed_over(address),
+            Event::PersonNotDone { address, has_texts } => self.person_not_done(address, *has_texts),
+            Event::HandoverEnded(ending) => super::handover::ended(*ending).into(),
             Event::Engine(state::Notice::PopupsClosed) => advised(
                 safe!("popups past {} tabs were closed", MOST_TABS),
                 self.by_tools("close some with browser_tabs", ""),

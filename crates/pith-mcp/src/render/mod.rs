@@ -11,6 +11,7 @@ mod errors;
 mod events;
 mod flow;
 mod gaps;
+mod handover;
 mod inspection;
 pub mod json;
 mod listings;

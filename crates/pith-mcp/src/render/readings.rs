@@ -54,6 +54,7 @@ impl Report {
             Data::Evaluated(Evaluated::LeftPage) => self.give("no result: the page was left"),
             Data::Evaluated(Evaluated::OpenedDialog) => self.give("no result yet: it opened a dialog"),
             Data::Waited(time) => self.confirm(safe!("waited {:.1} s", time.as_secs_f64())),
+            Data::WaitedForPerson(time) => self.lines.push(safe!("waited {:.1} s", time.as_secs_f64())),
             Data::Locator(locator) => self.give(Safe::block(&locator.to_typescript())),
             Data::Picture { picture, file, annotations, .. } => {
                 self.add_picture(session, style, picture, &file);

@@ -27,6 +27,17 @@ impl Report {
         self.has_read = true;
     }
 
+    /// Ends a run that cannot go on while a person has the tab.
+    pub fn pause_for_person(&mut self) {
+        self.lines = vec!["not finished: paused for the person; {resume:true} waits for them and goes on".into()];
+        self.has_read = true;
+    }
+
+    /// Ends a run that was to go on after a person, who has not done their part.
+    pub fn pause_without_person(&mut self) {
+        self.lines = vec!["not finished: the run is still paused; {resume:true} goes on all the same".into()];
+    }
+
     /// Notes that a script was given the rows of only some pages.
     pub fn note_paging(&mut self, session: &Session, paging: Paging) {
         self.asides.push(safe!("pith.rows gave {}", self.voice(session).paging(paging)));

@@ -9,6 +9,7 @@ mod evaluate;
 mod find;
 mod flow;
 mod form;
+mod handover;
 mod inspect;
 mod keyboard;
 mod locator;

@@ -29,6 +29,7 @@ const TOOLS: &[Entry] = &[
     entry::<dialogs::FileUpload>(),
     entry::<dialogs::HandleDialog>(),
     entry::<wait::WaitFor>(),
+    entry::<handover::Handover>(),
     entry::<evaluate::Evaluate>(),
     entry::<inspect::Inspect>(),
     entry::<picture::TakeScreenshot>(),

@@ -4,6 +4,7 @@ mod annotate;
 mod assert;
 mod devtools;
 mod find;
+pub(crate) mod handover;
 mod input;
 mod inspect;
 mod logs;

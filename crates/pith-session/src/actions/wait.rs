@@ -20,6 +20,11 @@ impl Session {
         text_gone: Option<&str>,
         seconds: Option<f64>,
     ) -> Outcome<Data> {
+        let texts = [(text, true), (text_gone, false)];
+        let texts: Vec<(&str, bool)> = texts.into_iter().filter_map(|(text, present)| Some((text?, present))).collect();
+        if self.is_handed_over() {
+            return Box::pin(self.wait_for_person(&texts, seconds)).await;
+        }
         if (text, text_gone, seconds) == (None, None, None) {
             return self.wait_until_still().await;
         }
@@ -35,13 +40,20 @@ impl Session {
             tab.state().holds_within(time, |state| state.dialog.is_some() || state.end.is_some()).await;
             self.call.performed.push(Performed::Paused(time));
         }
-        for (text, present) in [(text, true), (text_gone, false)] {
-            if let Some(text) = text {
-                self.await_text(text, present, patience).await?;
-            }
+        for (text, present) in texts {
+            self.await_text(text, present, patience).await?;
         }
         self.settle(&tab).await?;
         Ok(Data::Waited(patience.elapsed()))
+    }
+
+    /// Waits for texts to be present or not, in what time the call has left.
+    pub(crate) async fn await_texts_briefly(&mut self, texts: &[(&str, bool)]) -> Outcome {
+        let patience = Patience::new(USUAL.min(self.call.time_left()));
+        for (text, present) in texts {
+            self.await_text(text, *present, patience).await?;
+        }
+        Ok(())
     }
 
     async fn wait_until_still(&mut self) -> Outcome<Data> {

@@ -56,7 +56,7 @@ pub async fn run(matches: &ArgMatches) -> Outcome {
     let Some(mut listener) = listening.await.map_err(|error| Failure::System(error.to_string()))? else {
         return Ok(ExitCode::SUCCESS);
     };
-    let server = Arc::new(Server::new(settings.clone()));
+    let server = Arc::new(Server::new(settings.clone()).watchable_as(name.into()));
     let service = Ledger::new(server.clone(), &settings.folders.data, Some(name));
     let session = Session { name, flags, queue: Queue::new(service.worker(), None), service };
     let mut commands = FuturesUnordered::new();

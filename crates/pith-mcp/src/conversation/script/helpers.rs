@@ -44,6 +44,9 @@ impl Conversation {
     ) -> Result<Option<Value>, Fault> {
         let (step, budget) = self.prepare_tool(name, arguments, report)?;
         let Task::Act(action) = &step.task else { return Ok(Some(self.settings.to_json_for(&self.session))) };
+        if matches!(**action, Action::Handover { .. }) && self.recording.is_off {
+            return Err(Fault::said("a flow runs with nobody to step in; hand over before you run it"));
+        }
         answer.is_dialog_answered = matches!(**action, Action::AnswerDialog { .. });
         answer.fields.insert("isNewTab".into(), matches!(**action, Action::Tabs(Tabs::New { .. })).into());
         // What a script reads costs no reply, so it is not cut. A view is ranked to fit its budget.

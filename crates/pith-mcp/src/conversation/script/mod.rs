@@ -120,6 +120,9 @@ impl Conversation {
             if self.is_time_to_pause() || is_long && self.session.time_left() < TIME_FOR_A_LONG_ACTION {
                 break None;
             }
+            if running.pending.is_some() && self.session.awaits_person() {
+                break None;
+            }
             if let Some(request) = running.pending.take() {
                 let steps_before = running.tally.steps;
                 let answer = self.serve(request, &mut running.tally, report).await;

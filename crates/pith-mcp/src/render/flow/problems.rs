@@ -46,6 +46,7 @@ impl Voice<'_> {
                 let why = match why {
                     Unkept::Position => "used the mouse by position",
                     Unkept::NoTarget => "worked an element that nothing would find again",
+                    Unkept::Person => "handed the tab to a person",
                     Unkept::Other => "can be repeated only by a script that is saved whole",
                 };
                 safe!(

@@ -98,5 +98,6 @@ topics! {
     text_parts
     unseen
     waiting
+    walls
     widgets
 }
