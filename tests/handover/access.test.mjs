@@ -44,7 +44,9 @@ test('pith watch finds shell sessions and servers, and its view lasts as long as
     const person = await openView(browser, address);
     await person.sees(GROUNDS.signIn);
     await person.click(...row(0));
-    await person.page.keyboard.type('sam\tswordfish-9\n');
+    await person.page.keyboard.type('sam');
+    await person.click(...row(1));
+    await person.page.keyboard.type('swordfish-9\n');
     await person.sees(GROUNDS.code);
     await server.call('browser_tabs', { action: 'new', url: site.url('/popup') });
     await person.sees(GROUNDS.popup);

@@ -72,6 +72,7 @@ for (const [name, command] of Object.entries({ Chromium: pith, Firefox: firefox 
     await page.getByRole('option', { name: '<b>SMS' }).click();
     await person.click(...row(2));
     await page.getByText('<img src=x>Who?').waitFor();
+    assert.match(await say('wait_for', { time: 0 }), /a dialog is open, for the person to answer/);
     await page.getByLabel('Answer').fill('Ann');
     await person.press('OK');
     await page.getByRole('alertdialog').waitFor({ state: 'hidden' });
@@ -124,7 +125,7 @@ test('looking leaves the tab with the person, and working it takes it back', () 
 
   await person.page.goto(addressIn({ text: await say('handover', { reason: 'Once more' }) }));
   await person.page.getByText('Once more').waitFor();
-  await say('close');
+  assert.match(await say('close'), /the handover ended with the browser/);
   await person.page.getByText('The browser is closed').waitFor();
 }));
 
@@ -136,7 +137,7 @@ test('a press lands in its place on a phone that shrinks the page', () => handed
 }));
 
 const runs = {
-  run: { code: `await page.goto('${site.url('/code')}'); await pith.handover('The code'); return page.title()` },
+  run: { code: `await page.goto('${site.url('/code')}'); await pith.handover('The code'); return page.url().endsWith('/home') && page.title()` },
   minimal: { steps: [{ tool: 'navigate', url: site.url('/code') }, { tool: 'handover', reason: 'The code' }, { tool: 'find', text: 'accounts' }] },
 };
 for (const [tools, run] of Object.entries(runs)) {

@@ -472,6 +472,8 @@ impl Action {
         match self {
             // Scripts mostly read, and a person cannot give a file through a live view.
             Self::Evaluate { .. } | Self::Call(_) | Self::Upload { .. } | Self::Handover { .. } => false,
+            // That ends the handover in its own way.
+            Self::CloseBrowser => false,
             Self::On { .. } | Self::FillForm(_) | Self::AnswerDialog { .. } => true,
             _ => self.may_commit(),
         }

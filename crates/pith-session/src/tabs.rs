@@ -285,7 +285,7 @@ impl Session {
     /// Gives the browser back, and says whether there was one.
     pub async fn leave(&mut self) -> bool {
         (self.tabs, self.current) = (Vec::new(), 0);
-        self.live().follow(Vec::new(), None);
+        self.close_live();
         if let Some(work) = self.unfinished.take() {
             work.abort();
         }

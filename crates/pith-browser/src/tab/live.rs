@@ -15,6 +15,9 @@ use crate::stand_in;
 const FIRST_FRAME: Duration = Duration::from_secs(1);
 /// The pause between two screenshots. With the time to take one, a key then shows in about a tenth of a second.
 const BETWEEN_SCREENSHOTS: Duration = Duration::from_millis(40);
+/// After so many equal screenshots in a row, which is some seconds, the page is at rest and the pause is longer.
+const EQUAL_AT_REST: usize = 50;
+const BETWEEN_SCREENSHOTS_AT_REST: Duration = Duration::from_millis(250);
 /// A question about the page holds the person's input back no longer than this.
 const QUESTION: Duration = Duration::from_secs(2);
 
@@ -43,8 +46,11 @@ pub struct DropDown {
 impl Film<'_> {
     /// The next picture that differs from the last. Screenshots stand in where there is no screencast.
     pub async fn next(&mut self) -> ScreenFrame {
+        let mut equal = 0;
         loop {
-            let frame = self.take().await;
+            let pause = if equal < EQUAL_AT_REST { BETWEEN_SCREENSHOTS } else { BETWEEN_SCREENSHOTS_AT_REST };
+            let frame = self.take(pause).await;
+            equal += 1;
             if let Some(frame) = frame.filter(|frame| self.last.as_ref() != Some(frame)) {
                 self.last = Some(frame.clone());
                 return frame;
@@ -52,7 +58,7 @@ impl Film<'_> {
         }
     }
 
-    async fn take(&mut self) -> Option<ScreenFrame> {
+    async fn take(&mut self, pause: Duration) -> Option<ScreenFrame> {
         if let Some(frames) = &mut self.frames {
             let limit = if self.is_cast { Duration::MAX } else { FIRST_FRAME };
             if let Ok(Ok(())) = tokio::time::timeout(limit, frames.changed()).await {
@@ -60,7 +66,7 @@ impl Film<'_> {
                 return frames.borrow_and_update().clone();
             }
         }
-        tokio::time::sleep(BETWEEN_SCREENSHOTS).await;
+        tokio::time::sleep(pause).await;
         let picture = self.tab.screenshot(Subject::Screen, "jpeg", true, false).await.ok()?;
         Some(ScreenFrame { jpeg: picture.base64.into(), width: picture.area[2], height: picture.area[3] })
     }

@@ -114,11 +114,15 @@ impl Report {
 
     /// What was done or why not, the lines after `!`, and the code; and the page that their marks are about.
     fn head(&mut self, session: &Session, notices: &[Notice]) -> (Safe, Option<Arc<Tree>>) {
-        let (voice, status) = (self.voice(session), session.page_status());
+        let (voice, mut status) = (self.voice(session), session.page_status());
         let mut asides = std::mem::take(&mut self.asides);
         let mut said = HashSet::new();
         asides.retain(|aside| said.insert(aside.clone()));
         asides.extend(voice.notices(notices, self.settings.replies.digest > 0 || self.show >= Show::Arrival));
+        // Advice to answer it would have the client take the tab from the person.
+        if status.dialog.take_if(|_| session.is_handed_over()).is_some() {
+            asides.push("a dialog is open, for the person to answer".into());
+        }
         asides.extend(voice.status(&status));
 
         let (mut lines, mut tree) = (std::mem::take(&mut self.lines), None);

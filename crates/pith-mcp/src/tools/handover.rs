@@ -17,8 +17,12 @@ pub struct Handover {
 }
 
 impl Tool for Handover {
-    const ABOUT: About =
-        about("browser_handover", Group::Default, Effect::Steers, "Let the user step in: sign-in, code, CAPTCHA.");
+    const ABOUT: About = about(
+        "browser_handover",
+        Group::Default,
+        Effect::Steers,
+        "Let the user work the tab, for a sign-in, code or CAPTCHA. Gives a link for them.",
+    );
     const EXAMPLE: &str = r#"{"reason": "Enter the code from your phone"}"#;
 
     fn plan(self) -> Planned {

@@ -19,7 +19,8 @@ pub const OTHER_NAMES: [&str; 2] = ["browser_run_code_unsafe", "browser_run_code
 pub const AMONG_MINIMAL: &str = "Act. code: a Playwright script, `async page => …`. Write the whole task, guessing labels: \
     a wrong guess just stops and shows the page. Never sleep. locator('e3') takes refs. pith.click(...names); \
     pith.form({label:value}) sets any widget; pith.rows({pages}) gives a table as objects. Or steps: navigate{url} \
-    click{target} type{target,text,submit,replace,mode:select|insert} press_key{key} handle_dialog{accept} find read.";
+    click{target} type{target,text,submit,replace,mode:select|insert} press_key{key} handle_dialog{accept} find read; \
+    handover{reason} lets the user step in.";
 
 /// The description when no other tool is listed.
 const ALONE: &str = "Run a Playwright script, `async page => …`. Calls are costly, so write the whole task in one, guessing \
@@ -27,7 +28,7 @@ const ALONE: &str = "Run a Playwright script, `async page => …`. Calls are cos
     recheck. Return the answer, or nothing to see the page. Await these too: pith.click(...names or /patterns/), with \
     'Row text >> Edit' for a row's; pith.form({label: value}) sets any widget; pith.type(name, text, {replace: words} or \
     {mode: 'select'|'insert'}); pith.rows({pages}) gives a table as objects; pith.find(text), pith.read({query}), \
-    pith.save(file, rows), pith.load(file). resume goes on after a stop, with a corrected target.";
+    pith.save(file, rows), pith.load(file); pith.handover(reason) lets the user step in. resume goes on after a stop, with a corrected target.";
 
 /// What a model is told when no other tool is listed.
 pub const INSTRUCTIONS: &str = "Views show links as \"Name\" [e1]; 'e1' serves as a name or selector. [+e2] is a fold: \

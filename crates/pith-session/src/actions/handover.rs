@@ -44,6 +44,13 @@ impl Session {
         }
     }
 
+    /// Ends every live view, since the browser is given back.
+    pub(crate) fn close_live(&mut self) {
+        self.live().follow(Vec::new(), None);
+        let ending = self.handover.take().and_then(|handover| self.live().ending(handover.purpose));
+        self.events.extend(ending.map(Event::HandoverEnded));
+    }
+
     pub(crate) async fn hand_over(&mut self, reason: &str) -> Outcome {
         self.tab().await?;
         self.sync_live();

@@ -11,7 +11,7 @@ use std::time::Duration;
 use pith_script::{Ending, History, Message, Returned, Script};
 use pith_session::ActionError;
 use pith_view::Safe;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Conversation, Stopped, TIME_FOR_AN_ACTION};
 use crate::mcp::Progress;
@@ -120,12 +120,14 @@ impl Conversation {
             if self.is_time_to_pause() || is_long && self.session.time_left() < TIME_FOR_A_LONG_ACTION {
                 break None;
             }
-            if running.pending.is_some() && self.session.awaits_person() {
-                break None;
-            }
             if let Some(request) = running.pending.take() {
                 let steps_before = running.tally.steps;
                 let answer = self.serve(request, &mut running.tally, report).await;
+                if self.session.awaits_person() && answer.get("error").is_none() {
+                    // It gets its answer when it is resumed, with the tabs as the person has left them.
+                    running.pending = Some(json!({"ask": {"watch": {}}}));
+                    break None;
+                }
                 running.script.answer(&answer);
                 if let Some(progress) = progress.filter(|_| running.tally.steps > steps_before) {
                     progress(&format!("step {}", running.tally.steps));

@@ -56,9 +56,9 @@ function send(message) {
 }
 
 /** @param {import('./input.js').Deed} deed */
-function perform(deed, tab = picture.tab) {
+function perform(deed, tab = picture.tab || state.shown) {
   if (String(deed.text).length > LONGEST_PASTE) showTrouble('tooLong');
-  else send({ type: 'input', tab, deed });
+  else if (tab) send({ type: 'input', tab, deed });
 }
 
 const shownTab = () => state.tabs.find((tab) => tab.id === state.shown);
@@ -79,7 +79,9 @@ function showPicture({ jpeg, ...next }) {
     const isResized = next.width !== picture.width || next.height !== picture.height;
     picture = next;
     if (isResized) fit();
-    send({ type: 'drawn' });
+    // No more pictures are sent while nobody can see them.
+    if (document.hidden) document.addEventListener('visibilitychange', () => send({ type: 'drawn' }), { once: true });
+    else send({ type: 'drawn' });
   };
   screen.src = `data:image/jpeg;base64,${jpeg}`;
 }
@@ -136,7 +138,7 @@ function showDialog(dialog) {
 
 /** @param {boolean} accept */
 function answerDialog(accept) {
-  perform({ kind: 'answer', accept, text: answer.hidden ? null : answer.value }, state.shown ?? '');
+  perform({ kind: 'answer', accept, text: answer.hidden ? null : answer.value }, state.shown);
 }
 
 function noteOnTab() {
