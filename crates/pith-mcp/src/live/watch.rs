@@ -53,7 +53,7 @@ pub struct Running {
 
 /// A dot is in no shell session's name.
 fn socket(slot: usize) -> io::Result<Socket> {
-    Socket::named(&format!("watch.{slot}"))
+    Socket::shared_with_servers(&format!("watch.{slot}"))
 }
 
 impl Watchable {

@@ -44,15 +44,28 @@ pub struct Listener {
     lock: File,
 }
 
+#[allow(unsafe_code)]
+fn own_user() -> u32 {
+    // SAFETY: it takes no argument and cannot fail.
+    unsafe { libc::geteuid() }
+}
+
 impl Socket {
     /// The socket of the session with this name.
     pub fn named(name: &str) -> io::Result<Self> {
-        #[allow(unsafe_code)]
-        // SAFETY: it takes no argument and cannot fail.
-        let user = unsafe { libc::geteuid() };
+        Self::within(dirs::runtime_dir(), name)
+    }
+
+    /// The same for one that a shell and an MCP server must agree on. Clients start servers without `XDG_RUNTIME_DIR`.
+    pub fn shared_with_servers(name: &str) -> io::Result<Self> {
+        Self::within(dirs::runtime_dir().or_else(|| Some(format!("/run/user/{}", own_user()).into())), name)
+    }
+
+    fn within(runtime_folder: Option<PathBuf>, name: &str) -> io::Result<Self> {
+        let user = own_user();
         let own = |folder: &PathBuf| fs::metadata(folder).is_ok_and(|found| found.uid() == user);
         // Not TMPDIR: it differs between shells, and can be longer than a socket's path may be.
-        let folder = dirs::runtime_dir().filter(own).unwrap_or_else(|| "/tmp".into()).join(format!("pith-{user}"));
+        let folder = runtime_folder.filter(own).unwrap_or_else(|| "/tmp".into()).join(format!("pith-{user}"));
         let made = DirBuilder::new().mode(0o700).create(&folder);
         let found = fs::symlink_metadata(&folder).map_err(|error| {
             let error = made.err().unwrap_or(error);

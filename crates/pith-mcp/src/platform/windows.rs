@@ -71,6 +71,11 @@ impl Socket {
         Ok(Self(format!(r"\\.\pipe\pith-{}-{name}", fs::read_to_string(file)?)))
     }
 
+    /// The same for one that a shell and an MCP server must agree on.
+    pub fn shared_with_servers(name: &str) -> io::Result<Self> {
+        Self::named(name)
+    }
+
     /// Fails if nothing listens.
     pub async fn connect(&self) -> io::Result<Stream> {
         const ERROR_PIPE_BUSY: i32 = 231;
