@@ -58,7 +58,7 @@ test('pith watch finds shell sessions and servers, and its view lasts as long as
     assert.match((await server.call('browser_wait_for')).text, /pressed Done/);
     assert.equal(shell('watch').stdout.trim(), address);
 
-    assert.equal(shell('open', site.url('/code'), '--session', 'mine', ...pith.slice(1)).status, 0);
+    assert.equal(shell('open', `data:text/html,${encodeURIComponent(pages['/code'])}`, '--session', 'mine', ...pith.slice(1)).status, 0);
     const several = shell('watch');
     assert.equal(several.status, 2);
     assert.match(several.stderr, new RegExp(`mcp-${server.pid}[^]*mine`));
