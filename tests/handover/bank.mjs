@@ -43,7 +43,7 @@ export const pages = {
   '/desk': page(GROUNDS.signIn, 'Desk', [
     '<input aria-label=Words>',
     `<select aria-label=Method onchange="out.append('by ' + this.value + '. ')"><option>App<option disabled>Post<option>&lt;b>SMS</select>`,
-    `<button onclick="out.append('named ' + prompt('<img src=x>Who?', 'nobody') + '. ')">Ask</button>`,
+    `<button onmousemove="if (event.buttons) out.append('held. ')" onmousedown="out.append('named ' + prompt('<img src=x>Who?', 'nobody') + '. ')">Ask</button>`,
     `<button onclick="window.open('/popup', '', 'width=500,height=400')">Connect</button>`,
     '<input type=range aria-label=Slider value=0>',
     '<p id=out>',

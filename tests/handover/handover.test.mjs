@@ -76,6 +76,7 @@ for (const [name, command] of Object.entries({ Chromium: pith, Firefox: firefox 
     await page.getByLabel('Answer').fill('Ann');
     await person.press('OK');
     await page.getByRole('alertdialog').waitFor({ state: 'hidden' });
+    await page.mouse.move(...(await person.placeOf(200, row(2)[1])));
 
     await person.click(...row(3));
     await person.sees(GROUNDS.popup);
@@ -129,7 +130,7 @@ test('looking leaves the tab with the person, and working it takes it back', () 
   await person.page.getByText('The browser is closed').waitFor();
 }));
 
-test('a press lands in its place on a phone that shrinks the page', () => handedOver([...pith, '--device', 'Pixel 7'], '/', async ({ say, person, keyboard }) => {
+test('a press lands in its place on a phone that shrinks the page', () => handedOver([...pith, '--device', 'Pixel 7', '--viewport-size', '400x700'], '/', async ({ say, person, keyboard }) => {
   await person.click(...row(0));
   await keyboard.type('sam');
   await person.press('Done');

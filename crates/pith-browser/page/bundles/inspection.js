@@ -4,9 +4,9 @@
 HTMLSelectElement:E,HTMLSlotElement:P,HTMLTextAreaElement:M,Node:_,ShadowRoot:R,SVGElement:W,Text:S,Boolean:T,Number:b,String:x}=globalThis,
 h=window.getComputedStyle.bind(window);var Ic=require("describe/unseen.js"),Nc=require("act/fields.js"),Ve=require("describe/describe.js"),Ft=require("dom/aria.js"),
 et=require("dom/dom.js"),je=require("dom/seen.js"),Pc=require("locate/locate.js"),gt=require("locate/query.js"),_c=require("registry.js"),
-it=require("track/records.js");var hn=require("describe/describe.js"),mr=require("describe/icons.js"),B=require("dom/aria.js"),k=require("dom/dom.js"),
-re=require("dom/name.js"),ie=require("locate/query.js");var be=require("describe/describe.js"),H=require("dom/aria.js"),L=require("dom/dom.js"),we=require("dom/name.js"),pn=require("dom/seen.js"),
-or=require("locate/locate-text.js"),Yt=require("locate/query.js"),dn="input:not([type=hidden i]),select,textarea,button,\
+it=require("track/records.js");var gn=require("describe/describe.js"),mr=require("describe/icons.js"),B=require("dom/aria.js"),k=require("dom/dom.js"),
+re=require("dom/name.js"),ie=require("locate/query.js");var be=require("describe/describe.js"),H=require("dom/aria.js"),L=require("dom/dom.js"),we=require("dom/name.js"),mn=require("dom/seen.js"),
+or=require("locate/locate-text.js"),Yt=require("locate/query.js"),pn="input:not([type=hidden i]),select,textarea,button,\
 summary,[contenteditable]:not([contenteditable=false i])",Dc=(0,H.wordSet)(`button checkbox combobox listbox menuitem me\
 nuitemcheckbox menuitemradio radio searchbox slider
   spinbutton switch tab textbox`),$c=(0,H.wordSet)("combobox listbox searchbox slider spinbutton textbox"),Wc="i,svg,img\
@@ -27,12 +27,12 @@ o),...r].reverse())n.push(i)}return e}function Ht(t){return $c.has((0,H.roleOf)(
 t,"isContentEditable")}function Oe(t){let e=(0,L.referredBy)(t,"aria-labelledby");return J((e.length?e:(0,we.labelsOf)(t)).
 map(At).join(" "))??J((0,L.attr)(t,"aria-label"))}function so(t){let e=(0,H.roleOf)(t);return{id:(0,L.attr)(t,"id")||void 0,
 label:Oe(t),accessibleName:J((0,we.nameWithoutValues)(t,e)),role:e||void 0,tagName:(0,L.tagOf)(t),visible:(0,L.isVisible)(
-t),enabled:!(0,H.isDisabled)(t),checked:(0,H.checkedOf)(t)}}function ze(t,e){let n=[t,...(0,Yt.selectDeep)(t,`${dn},[rol\
-e]`,e)];return(0,Yt.inDocumentOrder)(n.filter(o=>(0,H.matchesCss)(o,dn)||Dc.has((0,H.statedRole)(o))),e)}function mn(t){
+t),enabled:!(0,H.isDisabled)(t),checked:(0,H.checkedOf)(t)}}function ze(t,e){let n=[t,...(0,Yt.selectDeep)(t,`${pn},[rol\
+e]`,e)];return(0,Yt.inDocumentOrder)(n.filter(o=>(0,H.matchesCss)(o,pn)||Dc.has((0,H.statedRole)(o))),e)}function hn(t){
 return"form"in t&&t.form instanceof I&&t.form||(0,H.closestOf)(t,"form,[role=form i]")}function co(t,e,n){let o=new Map(
 [t,...(0,Yt.selectDeep)(t,"form,[role=form i]",n)].filter(r=>(0,H.matchesCss)(r,"form,[role=form i]")).map(r=>[r,[]]));for(let r of e){
-let i=mn(r);i&&!o.get(i)?.push(r)&&o.set(i,[r])}return o}function ao(t){let e=(0,L.selectAll)(t,`legend,h1,h2,h3,h4,${dn}`)[0],
-n=e&&!(0,H.matchesCss)(e,dn)?e:null;return{id:(0,L.attr)(t,"id")||void 0,name:(0,L.attr)(t,"name")||void 0,action:J((0,L.attr)(
+let i=hn(r);i&&!o.get(i)?.push(r)&&o.set(i,[r])}return o}function ao(t){let e=(0,L.selectAll)(t,`legend,h1,h2,h3,h4,${pn}`)[0],
+n=e&&!(0,H.matchesCss)(e,pn)?e:null;return{id:(0,L.attr)(t,"id")||void 0,name:(0,L.attr)(t,"name")||void 0,action:J((0,L.attr)(
 t,"action")),method:t instanceof I?(0,L.trueProperty)(t,"method"):void 0,label:Oe(t)??J((0,L.attr)(t,"title")??(n&&At(n)))}}
 function lo(t){let{tagName:e,role:n,accessibleName:o,label:r,id:i,checked:s,visible:a,enabled:c}=so(t),l=(0,H.matchesCss)(
 t,"input:is([type=submit i],[type=button i],[type=reset i])")?(0,L.attr)(t,"value"):At(t);return{tagName:e,type:t instanceof
@@ -41,12 +41,12 @@ name:J((0,L.attr)(t,"name")),id:i,text:J(l),checked:s,visible:a,enabled:c}}funct
 i=new Map([...r.keys()].map((l,f)=>[l,f])),s=new Set;for(let l=0;l<o.length&&s.size<e;l++)(0,L.isVisible)(o[l])&&s.add(l);
 for(let l=0;l<o.length&&s.size<e;l++)s.add(l);let a=[...s].sort((l,f)=>l-f);return{report:{maxControls:e,formCount:r.size,
 controlCount:o.length,forms:[...r].slice(0,e).map(([l,f],u)=>({index:u,...ao(l),controlCount:f.length})),controls:a.map(
-l=>({index:l,...lo(o[l]),form:i.get(mn(o[l])??t)}))},elements:a.map(l=>o[l])}}function sr(t){if(!/^(button|menuitem|tab)$/.
+l=>({index:l,...lo(o[l]),form:i.get(hn(o[l])??t)}))},elements:a.map(l=>o[l])}}function sr(t){if(!/^(button|menuitem|tab)$/.
 test((0,H.roleOf)(t))||t instanceof O||!(0,L.isVisible)(t))return!1;let e=(0,L.squash)(At(t));if(/^[a-z\d]+(_[a-z\d]+)+$/.
 test(e)||(0,H.matchesCss)(t,"[class*=material-icons],[class*=material-symbols]"))return!0;let n=(0,L.selectAll)(t,"span").
 filter(o=>o.getBoundingClientRect().width<=1);for(let o of[...(0,L.selectAll)(t,Wc),...n])e=e.replace((0,L.squash)(At(o)),
 "");return!/[\p{L}\p{N}]/u.test(e)}function cr(t,e){let n=[...(0,L.referredBy)(t,"aria-describedby"),...(0,Yt.selectDeep)(
-document,Fc,e)].filter(r=>!(0,pn.isWithin)(t,r)&&(0,pn.isPlainlySeen)(r)),o=["::after","::before"].filter(r=>h(t,r).opacity!==
+document,Fc,e)].filter(r=>!(0,mn.isWithin)(t,r)&&(0,mn.isPlainlySeen)(r)),o=["::after","::before"].filter(r=>h(t,r).opacity!==
 "0").map(r=>(0,we.generatedText)(t,r));return[...n.map(r=>ee(r,e)),...o.filter(r=>/\p{L}/u.test(r))].flatMap(r=>J(r)??[])}var yt=require("dom/aria.js"),F=require("dom/dom.js"),ar=require("dom/name.js"),ne=require("locate/locate-text.js"),lr=require("locate/locate.js"),
 fr=require("locate/query.js"),Bc=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
 /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|dx|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d|^[vk]-(.*-)?\d/,
@@ -116,7 +116,7 @@ s),c=o(s);!(a?c||(0,k.isVisible)(s):(e(s)||n(s)&&(0,B.matchesCss)(s,yr))&&ea(s))
 url:a,inMenu:c,acts:mo(s),steps:a?[]:Xt(s,t)})}return i}function xr(t){let e=(0,ie.selectDeep)(document,"input",t).filter(
 g=>g instanceof O).filter(g=>(0,k.isVisible)(g)&&!g.disabled&&!g.readOnly),n=g=>e.filter(v=>v.form===g.form),o=g=>/^(text|email|tel)$/.
 test(g.type),r=g=>/user|login|e-?mail|account|identifier/i.test([g.type,g.name,g.id,g.autocomplete,g.placeholder,Oe(g)].
-join(" ")),i=e.filter(g=>g.type==="password"&&n(g).filter(hn.holdsPassword).length===1),s=i.find(g=>g.autocomplete!=="ne\
+join(" ")),i=e.filter(g=>g.type==="password"&&n(g).filter(gn.holdsPassword).length===1),s=i.find(g=>g.autocomplete!=="ne\
 w-password")??i[0],a=/(sign|log)[ _-]?(in|on)\b/i.test(`${(0,k.trueProperty)(document,"title")} ${location.pathname} ${(0,k.selectAll)(
 document,"h1,h2").map(At).join(" ")}`),c=s?n(s).filter(g=>o(g)&&e.indexOf(g)<e.indexOf(s)).reverse():e.filter(g=>o(g)&&r(
 g)&&n(g).filter(o).length===1&&(a||g.autocomplete.includes("username"))),l=c.find(r)??c[0],f=s??l;if(!f)return null;let u=(0,ie.selectDeep)(
@@ -133,24 +133,25 @@ i)||h(i).display==="none")){(0,B.roleOf)(i)==="heading"&&(o+=`
 ${(0,k.squash)(At(i))}`),i instanceof HTMLIFrameElement&&(o+=`
 ${i.src}`);for(let s of(0,k.childrenOf)(i).reverse())r.push(s)}}return{headings:o,words:[...n]}}function vr(t){let e=(0,k.trueProperty)(
 document,"documentElement"),n=ze(e,t).filter(s=>(0,k.isVisible)(s)||(0,re.labelsOf)(s).some(k.isVisible)),o=wr(po,t),r=n.
-filter(s=>!mn(s)&&(Ht(s)||(0,B.checkedOf)(s)!==void 0));return[...co(e,n,t),[null,r]].filter(([,s])=>s.length).map(([s,a])=>{
+filter(s=>!hn(s)&&(Ht(s)||(0,B.checkedOf)(s)!==void 0));return[...co(e,n,t),[null,r]].filter(([,s])=>s.length).map(([s,a])=>{
 let c=new Map;for(let f of a){let d=(0,B.closestOf)(f,"tbody > tr,[role=row i]")?[(0,k.tagOf)(f),(0,k.attr)(f,"type"),(0,k.attr)(
 f,"name")?.replace(/\d+/g,"")??(Ht(f)?Oe(f):(0,k.attr)(f,"class")??ve(f))].join():f;c.get(d)?.push(f)||c.set(d,[f])}let l=[
-...c.values()].slice(0,Qc).map(([f,...u])=>({...lo(f),shownName:J((0,re.nameWithoutValues)(f,(0,B.roleOf)(f))||Oe(f)||(0,hn.controlName)(
+...c.values()].slice(0,Qc).map(([f,...u])=>({...lo(f),shownName:J((0,re.nameWithoutValues)(f,(0,B.roleOf)(f))||Oe(f)||(0,gn.controlName)(
 f,(0,B.roleOf)(f))||(0,mr.iconName)(f)||(0,k.attr)(f,"name")),required:(0,B.matchesCss)(f,"[required],[aria-required=tru\
 e i]"),options:f instanceof E?[...f.options].slice(0,qc).map(d=>J(d.label)??""):[],optionCount:f instanceof E?f.length:0,
 repeats:u.length,steps:Xt(f,t)}));return{...s&&ao(s),loose:!s,chrome:a.every(o),fields:l,fieldCount:c.size}})}function Er(){
 addEventListener("submit",t=>t.preventDefault(),!0),Reflect.get(window,"navigation")?.addEventListener("navigate",t=>{(t.
-formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}var Ee=require("describe/describe.js"),gn=require("dom/aria.js"),Xe=require("dom/seen.js"),yn=require("locate/query.js"),
+formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}var Ee=require("describe/describe.js"),Xe=require("dom/aria.js"),Ke=require("dom/seen.js"),yn=require("locate/query.js"),
 Lr=require("registry.js"),bn=require("track/records.js"),na=500,oa=2e3;function kr(){for(let t of(0,yn.selectDeep)(document,
-"input[type=password i]",(0,yn.newQuery)({})))(0,Ee.fieldValue)(t)}(0,Lr.register)({focusedPassword(){kr();let t=(0,Xe.focusedElement)();
-return t instanceof O&&(0,Ee.holdsPassword)(t)?t.value.slice(0,na):null},dropDownAt({x:t,y:e}){kr();let n=(0,Xe.elementAt)(
-t,e),o=n&&(0,gn.closestOf)(n,"select:enabled");if(!(o instanceof E)||o.multiple||o.size>1)return null;o.focus();let r=(0,Ee.optionNamer)(
-o),i=[...o.options].slice(0,oa);return{id:(0,bn.idOf)(o),selected:o.selectedIndex,options:i.map(s=>[r(s),!s.hidden&&!(0,gn.matchesCss)(
-s,":disabled")])}},pickOption({id:t,index:e}){let n=(0,bn.elementOf)(t);if(!(!(n instanceof E)||n.selectedIndex===e)){n.
-selectedIndex=e;for(let o of["input","change"])n.dispatchEvent(new Event(o,{bubbles:!0}))}},offerPaste(t){let e=new DataTransfer;
-e.setData("text/plain",t);let n={clipboardData:e,dataType:"text/plain",data:t,bubbles:!0,cancelable:!0,composed:!0};return(0,Xe.focusedElement)()?.
-dispatchEvent(new ClipboardEvent("paste",n))===!1}});var St=require("dom/aria.js"),se=require("dom/dom.js"),Mr=require("dom/name.js"),wn=require("dom/seen.js"),Cr=require("registry.js"),
+"input[type=password i]",(0,yn.newQuery)({})))(0,Ee.fieldValue)(t)}(0,Lr.register)({focusedPassword(){let t=(0,Ke.focusedElement)();
+return(!t||!(0,Xe.matchesCss)(t,":read-write"))&&kr(),t instanceof O&&(0,Ee.holdsPassword)(t)?t.value.slice(0,na):null},
+dropDownAt({x:t,y:e}){kr();let n=(0,Ke.elementAt)(t,e),o=n&&(0,Xe.closestOf)(n,"select:enabled");if(!(o instanceof E)||o.
+multiple||o.size>1)return null;o.focus();let r=(0,Ee.optionNamer)(o),i=[...o.options].slice(0,oa);return{id:(0,bn.idOf)(
+o),selected:o.selectedIndex,options:i.map(s=>[r(s),!s.hidden&&!(0,Xe.matchesCss)(s,":disabled")])}},pickOption({id:t,index:e}){
+let n=(0,bn.elementOf)(t);if(!(!(n instanceof E)||n.selectedIndex===e)){n.selectedIndex=e;for(let o of["input","change"])
+n.dispatchEvent(new Event(o,{bubbles:!0}))}},offerPaste(t){let e=new DataTransfer;e.setData("text/plain",t);let n={clipboardData:e,
+dataType:"text/plain",data:t,bubbles:!0,cancelable:!0,composed:!0};return(0,Ke.focusedElement)()?.dispatchEvent(new ClipboardEvent(
+"paste",n))===!1}});var St=require("dom/aria.js"),se=require("dom/dom.js"),Mr=require("dom/name.js"),wn=require("dom/seen.js"),Cr=require("registry.js"),
 On=require("track/records.js"),ra=100,ia=(0,St.wordSet)("button link menuitem"),sa=/^[\s\d.,+]+$/;function ca(t){let e=[],
 n=!1,o=(r,i)=>{let s=h(r);if(!(s.display==="none"||s.visibility!=="visible")){/^(inline|contents)$/.test(s.display)||(i=
 r);for(let a of(0,se.childrenOf)(r)){if(e.length>=ra)return;if(a instanceof w&&o(a,i),!(a instanceof S))continue;let c=new Range;
@@ -173,8 +174,8 @@ document,"contentType")==="application/pdf",async pdfFile({mostBytes:t}){try{let
 ce-cache"});if(!e.ok||!e.body||e.headers.get("content-type")?.includes("html"))return"unavailable";let n=e.body.getReader(),
 o=[],r=0;for(let i=await n.read();!i.done;i=await n.read()){if(r+=i.value.length,r>t)return await n.cancel(),"tooLarge";
 o.push(i.value)}return{base64:await fa(new Blob(o))}}catch{return"unavailable"}}});var Xi=require("dom/aria.js"),Ki=require("dom/dom.js"),Qi=require("dom/seen.js"),Rn=require("locate/query.js"),qi=require("registry.js"),
-de=require("track/records.js");var jr=require("describe/error-overlay.js"),ft=require("dom/aria.js"),Ke=require("dom/dom.js"),zr=require("dom/name.js"),
-Qe=require("dom/seen.js"),qe=require("locate/query.js");var Fr=require("dom/aria.js"),Hr=require("dom/colour.js"),Sn=require("dom/dom.js"),xn=require("dom/geometry.js"),Le=require("dom/seen.js");var ke=class{levels=[];add(e,n){let o=Math.max((n.right-n.left)/512,(n.bottom-n.top)/64,1),r=Math.ceil(Math.log(o)/Math.
+de=require("track/records.js");var jr=require("describe/error-overlay.js"),ft=require("dom/aria.js"),Qe=require("dom/dom.js"),zr=require("dom/name.js"),
+qe=require("dom/seen.js"),Je=require("locate/query.js");var Fr=require("dom/aria.js"),Hr=require("dom/colour.js"),Sn=require("dom/dom.js"),xn=require("dom/geometry.js"),Le=require("dom/seen.js");var ke=class{levels=[];add(e,n){let o=Math.max((n.right-n.left)/512,(n.bottom-n.top)/64,1),r=Math.ceil(Math.log(o)/Math.
 log(8)),i=this.levels[r]??=new Map;for(let s of Nr(n,r))i.get(s)?.push(e)||i.set(s,[e])}at({x:e,y:n}){let o=[];return this.
 levels.forEach((r,i)=>{let s=8**i,a=Math.floor(n/(64*s))*4096+Math.floor(e/(512*s));for(let c of r.get(a)??[])o.push(c)}),
 o}near(e){let n=new Set;return this.levels.forEach((o,r)=>{for(let i of Nr(e,r))for(let s of o.get(i)??[])n.add(s)}),n}};
@@ -220,19 +221,19 @@ i.movesWith]=[-1/0,1/0,t]:a!=="visible"&&(o[c]>r[c]&&([i[c],i.by[c]]=[o[c],t]),o
 n.overflowX,"left","right",()=>e.scrollWidth>e.clientWidth),s(n.overflowY,"top","bottom",()=>e.scrollHeight>e.clientHeight),
 V((0,xn.overlap)(o,r))?i:{...i,right:-1/0}}var wa=(0,ft.wordSet)("menuitem menuitemcheckbox menuitemradio radio tab"),Oa=2e3;function Yr({boxes:t}){return t.filter(
 ({tag:e})=>e==="img").flatMap(({el:e,isVisible:n})=>{if(!(e instanceof HTMLImageElement)||!n||!e.complete||e.naturalWidth>
-0)return[];let o=e.currentSrc||((0,Ke.attr)(e,"src")?e.src:"");return!o&&(!e.alt||Object.keys(e.dataset).length>0)||(0,Ke.attr)(
-e,"width")==="1"?[]:[{kind:"picture",el:e,detail:o.slice(0,Oa),group:o}]})}function Xr(){let t=(0,qe.newQuery)({}),e=document.
-documentElement;return[...ze(e,t),...(0,qe.selectDeep)(e,"a[href],[role=link i]",t)].flatMap(n=>{let o=(0,ft.roleOf)(n);
-return!o||(0,zr.nameOf)(n,o)||(0,Ke.attr)(n,"placeholder")?[]:!((0,Qe.isPlainlySeen)(n)||(0,Qe.isRestyled)(n))||(0,ft.isHiddenFromAria)(
+0)return[];let o=e.currentSrc||((0,Qe.attr)(e,"src")?e.src:"");return!o&&(!e.alt||Object.keys(e.dataset).length>0)||(0,Qe.attr)(
+e,"width")==="1"?[]:[{kind:"picture",el:e,detail:o.slice(0,Oa),group:o}]})}function Xr(){let t=(0,Je.newQuery)({}),e=document.
+documentElement;return[...ze(e,t),...(0,Je.selectDeep)(e,"a[href],[role=link i]",t)].flatMap(n=>{let o=(0,ft.roleOf)(n);
+return!o||(0,zr.nameOf)(n,o)||(0,Qe.attr)(n,"placeholder")?[]:!((0,qe.isPlainlySeen)(n)||(0,qe.isRestyled)(n))||(0,ft.isHiddenFromAria)(
 n)||(0,ft.isDisabled)(n)?[]:!(0,ft.matchesCss)(n,"select,textarea,[contenteditable]")&&ee(n,t)?[]:(0,ft.matchesCss)(n,'[\
-tabindex="-1"]')&&!wa.has(o)?[]:[{kind:"unnamed",el:n,detail:o,group:(0,Ke.attr)(n,"class")||void 0}]})}function Kr({boxes:t}){
+tabindex="-1"]')&&!wa.has(o)?[]:[{kind:"unnamed",el:n,detail:o,group:(0,Qe.attr)(n,"class")||void 0}]})}function Kr({boxes:t}){
 return t.filter(({tag:e})=>e==="iframe"||e.includes("-")).flatMap(({el:e,tag:n})=>{let o=(0,jr.errorOverlayText)(e,n)||(n===
 "nextjs-portal"?xa(e):"");return o?[{kind:"overlay",detail:o}]:[]})}function xa(t){let e=t.shadowRoot?.querySelector("[r\
-ole=dialog i]");return e&&(0,Qe.isPlainlySeen)(e)?ee(e,(0,qe.newQuery)({})):""}function Qr({boxes:t,texts:e}){let n=({el:o,
+ole=dialog i]");return e&&(0,qe.isPlainlySeen)(e)?ee(e,(0,Je.newQuery)({})):""}function Qr({boxes:t,texts:e}){let n=({el:o,
 rect:r,hasPicture:i})=>V(r)&&!(0,ft.matchesCss)(o,"html,body")&&(i||(0,ft.matchesCss)(o,"input,select,textarea,button"));
-return window===top&&!e.length&&!t.some(n)?[{kind:"blank"}]:[]}var Ze=require("describe/backdrop.js"),vn=require("describe/unseen.js"),En=require("dom/aria.js"),Ce=require("dom/colour.js"),
+return window===top&&!e.length&&!t.some(n)?[{kind:"blank"}]:[]}var tn=require("describe/backdrop.js"),vn=require("describe/unseen.js"),En=require("dom/aria.js"),Ce=require("dom/colour.js"),
 Zr=require("dom/dom.js"),Me=require("dom/geometry.js"),ti=require("dom/seen.js");var qr=3,Sa=4.5,Ta=24,va=18.66,Ea=.7,ka=2e3,La={x:100,y:100};function Jr(t){let e=n=>n<=10?n/3294.6:((n/255+.055)/1.055)**
-2.4;return .2126*e(t[0])+.7152*e(t[1])+.0722*e(t[2])}function Je(t,e){let[n,o]=[Jr(t)+.05,Jr(e)+.05];return Math.max(n/o,
+2.4;return .2126*e(t[0])+.7152*e(t[1])+.0722*e(t[2])}function Ze(t,e){let[n,o]=[Jr(t)+.05,Jr(e)+.05];return Math.max(n/o,
 o/n)}function ce(t,e,n=1){return(0,Ce.paintedOver)([t[0],t[1],t[2],t[3]*n],e)??e}function Tn(t){return`#${[0,1,2].map(e=>Math.
 round(t[e]).toString(16).padStart(2,"0")).join("")}`}function ei(t,e,n){let o="box"in e?e.box:e,r=Tt(n),{movesWith:i,screen:s}=o.
 inFlow,a=[],c=!1;for(let d=o;d;d=d.parent)c||=d.inFlow.movesWith===d||d.tag==="body",(d===o||c||lt(d.rect,r))&&d.isVisible&&
@@ -244,30 +245,30 @@ return!(/^[\w-]*gradient\(/.test(n)&&!/url\(|gradient.*gradient/.test(n))||!/^(a
 []).map(Ce.colourOf)}function ni(t,e,n,o){let r=o&&[[o,o]];for(let s of n){let a=s.opacity===t.opacity&&Y(s,t),c=(u,[d,m])=>{
 if(a)return[d,ce(u,m)];let p=ce(u,d,s.opacity);return[p,p]};s.fill[3]===1&&s.opacity===1?r=[[s.fill,s.fill]]:r&&=r.map(u=>c(
 s.fill,u));let l=Ma(s);if(l?.length===0)continue;let f=r?.length===1?r[0]:void 0;r=l&&f?l.map(u=>c(u,f)):null}return r?.
-map(([s,a])=>({front:ce(ce(e,a),s,t.opacity),back:ce(a,s,t.opacity)}))?.reduce((s,a)=>Je(s.front,s.back)>=Je(a.front,a.back)?
+map(([s,a])=>({front:ce(ce(e,a),s,t.opacity),back:ce(a,s,t.opacity)}))?.reduce((s,a)=>Ze(s.front,s.back)>=Ze(a.front,a.back)?
 s:a)??null}function oi(t){return X(t,({el:n,opacity:o,parent:r})=>(0,En.matchesCss)(n,":disabled,[disabled],[inert],[ari\
 a-hidden=true i],[aria-disabled=true i],[data-disabled]")||/(^|[\s_-])disabled($|\s)/i.test((0,Zr.attr)(n,"class")??"")||
 n instanceof HTMLLabelElement&&n.control!==null&&(0,En.isDisabled)(n.control)||o!==r?.opacity&&n.getAnimations().length>
-0)!==null||(0,vn.isCutFromBackground)(t.el)}function ri(t,e,n){let o=Je(e,n);if(o>=Sa)return[];let{el:r,style:i}=t;if(parseFloat(
+0)!==null||(0,vn.isCutFromBackground)(t.el)}function ri(t,e,n){let o=Ze(e,n);if(o>=Sa)return[];let{el:r,style:i}=t;if(parseFloat(
 i.fontSize)>=(b(i.fontWeight)>=700?va:Ta)&&o>=qr||oi(t)||(0,vn.hasOutline)(i,n))return[];let a=`${Tn(e)} ${Tn(n)}`;if(o>=
 qr)return[{kind:"weak",el:r,amount:o,detail:a,group:""}];let c=X(t,f=>f.opacity<(f.parent?.opacity??1)),l=c?{el:c.el,properties:[
 "opacity"]}:{el:r,properties:["color"]};return[{kind:"faint",el:r,amount:o,detail:a,group:a,blame:l}]}function*Ca({texts:t,
 boxes:e}){for(let n of t)n.shown.length&&/[\p{L}\p{N}]/u.test(n.node.data)&&(yield{subject:n,box:n.box,line:n.shown[0]});
 for(let n of e){let{el:o,tag:r,rect:i,clip:s}=n;if(r!=="input"&&r!=="textarea")continue;(o instanceof M||o instanceof O&&
 o.matches(":read-write"))&&o.value&&n.isVisible&&V((0,Me.overlap)(i,s))&&(yield{subject:n,box:n,line:i})}}function ii(t){
-let e=(0,Ze.canvasColour)(),n=[],o=[],r=0;for(let{subject:i,box:s,line:a}of Ca(t)){let c=(0,Ce.colourOf)(s.style.webkitTextFillColor);
+let e=(0,tn.canvasColour)(),n=[],o=[],r=0;for(let{subject:i,box:s,line:a}of Ca(t)){let c=(0,Ce.colourOf)(s.style.webkitTextFillColor);
 if(c[3]===0)continue;let l=ei(t,i,a),f=ni(s,c,l,e),u=f?ri(s,f.front,f.back):[],d=l.at(-1),m=l.slice(Math.max(0,l.findLastIndex(
 Aa))).some(y=>y.hasPicture),p=f&&u.length>0&&(!d||Y(d,s))&&Ia(s,a,f.back);f&&!m&&!p?n.push(...u):Na(t,i,a)?o.push({box:s,
 line:a,ink:[...c.slice(0,3),c[3]*s.opacity]}):f&&m?n.push(...u):oi(s)||r++}return{found:n,unsure:o,unjudged:r}}function Aa({
-fill:t,opacity:e}){return t[3]===1&&e===1}function Ia({el:t},{left:e,top:n,right:o,bottom:r},i){return(0,Ze.hasOtherBackdrop)(
+fill:t,opacity:e}){return t[3]===1&&e===1}function Ia({el:t},{left:e,top:n,right:o,bottom:r},i){return(0,tn.hasOtherBackdrop)(
 t,new DOMRect(e,n,o-e,r-n),i)}function Na(t,e,n){let o="box"in e?e.box:e,r=Tt(n);if(window!==top||!lt(o.inFlow.screen,r))
 return!1;let i=s=>!Y(s,o)&&lt((0,Me.overlap)(s.rect,s.clip.screen),r)&&Kt(s,e);return!t.painted.at(r).some(i)}function si(t,e){
 return t.flatMap(({box:n,line:o,ink:r})=>{let{left:i,top:s,right:a,bottom:c}=(0,Me.overlap)(o,n.inFlow.screen),[l,f]=[Math.
 floor(a-i),Math.floor(c-s)],u=Math.max(1,l*f/ka),d=[];for(let p=0;p<l*f;p+=u){let[y,g]=[Math.floor(i+p%l),Math.floor(s+p/
-l)],v=(g*e.width+y)*4,C=[e.data[v],e.data[v+1],e.data[v+2],1];v<e.data.length&&d.push({back:C,ratio:Je(ce(r,C),C)})}let m=d.
+l)],v=(g*e.width+y)*4,C=[e.data[v],e.data[v+1],e.data[v+2],1];v<e.data.length&&d.push({back:C,ratio:Ze(ce(r,C),C)})}let m=d.
 sort((p,y)=>p.ratio-y.ratio)[Math.floor(d.length*Ea)];return m?ri(n,ce(r,m.back),m.back):[]})}function ci(t,e){let n=e.endText>
 e.firstText?t.texts[e.firstText]:null;if(!n)return null;let o=ei(t,n,n.lines[0]),r=ni(n.box,(0,Ce.colourOf)(n.box.style.
-webkitTextFillColor),o,(0,Ze.canvasColour)());return r&&{ratio:Je(r.front,r.back),colours:`${Tn(r.front)} ${Tn(r.back)}`}}var Qt=require("dom/aria.js"),bi=require("dom/colour.js"),ae=require("dom/geometry.js"),wi=require("dom/reach.js"),le=require("dom/seen.js");var kn=require("describe/unseen.js"),fi=require("dom/aria.js"),go=require("dom/colour.js"),ut=require("dom/dom.js"),yo=require("dom/geometry.js"),
+webkitTextFillColor),o,(0,tn.canvasColour)());return r&&{ratio:Ze(r.front,r.back),colours:`${Tn(r.front)} ${Tn(r.back)}`}}var Qt=require("dom/aria.js"),bi=require("dom/colour.js"),ae=require("dom/geometry.js"),wi=require("dom/reach.js"),le=require("dom/seen.js");var kn=require("describe/unseen.js"),fi=require("dom/aria.js"),go=require("dom/colour.js"),ut=require("dom/dom.js"),yo=require("dom/geometry.js"),
 It=require("dom/seen.js"),ui=require("track/records.js"),Pa=50,_a=5,Ra=[.5,.1,.9],Da=.95,$a=/[\s\p{Default_Ignorable_Code_Point}]/gu;
 function di(t,e){let n=Wa(t,bo(e));return n.length?Ua(()=>n.some(o=>o.every(Fa))):null}function bo(t){return t.replace($a,
 "").toLowerCase().replaceAll("\u03C2","\u03C3")}function Wa(t,e){let n=[],o="",r=[t];for(let s;s=r.pop();)if(s instanceof
@@ -372,12 +373,12 @@ i.textContent??"");return[t,...o].some(i=>(0,fe.matchesCss)(i,il))||o.some(r)}fu
 height>innerHeight/2||o.rect.width>=innerWidth)return;let c=X(o.parent,f=>f.fill[3]>0)?.fill??[255,255,255,1];if(x(c)===
 x(o.fill)&&!parseFloat(o.style.borderWidth)||X(t,f=>!Y(o,f)||f.style.transform!=="none")!==o.parent)return;let l={el:o.el,
 properties:["max-width","width","max-height","height","white-space"]};return{kind:"spilling",el:t.el,other:o===t?void 0:
-o.el,amount:a,blame:l}}var Ni=require("dom/aria.js"),rt=require("dom/dom.js"),ko=require("dom/geometry.js"),st=require("dom/seen.js"),tn=require("locate/query.js");var hl={display:"",position:"static","z-index":"auto",margin:"0px",padding:"0px",overflow:"visible",opacity:"1","font-si\
+o.el,amount:a,blame:l}}var Ni=require("dom/aria.js"),rt=require("dom/dom.js"),ko=require("dom/geometry.js"),st=require("dom/seen.js"),en=require("locate/query.js");var hl={display:"",position:"static","z-index":"auto",margin:"0px",padding:"0px",overflow:"visible",opacity:"1","font-si\
 ze":"","font-weight":"400"},gl=["aria-label","alt","placeholder","title"];function Ii(t){return(0,rt.squash)(t).toLowerCase()}
-function Pi(t){let e=(0,tn.newQuery)({}),n=Ii(t.replace(/^"(.*)"$/s,"$1")),o=(0,tn.selectDeep)(document,"body *,:host *",
+function Pi(t){let e=(0,en.newQuery)({}),n=Ii(t.replace(/^"(.*)"$/s,"$1")),o=(0,en.selectDeep)(document,"body *,:host *",
 e).filter(f=>!(0,Ni.isCodeTag)((0,rt.tagOf)(f))),r=f=>{let u=(0,rt.ownChildren)(f).some(m=>m instanceof S&&m.data.trim()),
 d=gl.flatMap(m=>(0,rt.attr)(f,m)??[]);return(u?[f.textContent??"",...d]:d).map(Ii)},i=o.filter(f=>r(f).some(u=>u.includes(
-n))),s=new Set(i.map(rt.containerOf)),a=i.filter(f=>!s.has(f)),c=()=>CSS.supports(`selector(${t})`)?(0,tn.selectDeep)(document,
+n))),s=new Set(i.map(rt.containerOf)),a=i.filter(f=>!s.has(f)),c=()=>CSS.supports(`selector(${t})`)?(0,en.selectDeep)(document,
 t,e):[];return([a.filter(f=>r(f).includes(n)),c(),a].find(f=>f.length)??[]).sort((f,u)=>b((0,st.isDrawn)(u))-b((0,st.isDrawn)(
 f)))}function yl(t,e){let n=[];for(let d=t;d;d=(0,rt.parentOf)(d))n.unshift(d);for(let[d,m]of n.entries()){let p=h(m),y=n[d+
 1];if(p.display==="none")return{why:(0,rt.attr)(m,"hidden")===null?"display":"attribute",by:m,properties:["display"]};if(p.
@@ -407,11 +408,11 @@ reduce((u,d)=>Math.max(u,r(d,c.inFlow)),0);f<=ot||X(c,i)||s.push({kind:"overflow
 "string"&&t.clip.movesWith===t&&t.parent?Di(t.parent.inFlow):t}function Sl({el:t}){return{el:t,properties:["grid-templat\
 e-columns","flex-wrap","display"]}}function $i({el:t,tag:e,style:n}){let o="computedStyleMap"in t?x(t.computedStyleMap().
 get("width")):"auto";return/^(img|video|canvas|iframe|pre)$/.test(e)||o.endsWith("px")||parseFloat(n.minWidth)>0}function Tl(t,e){
-let n=t[e];for(let o=e;t[o]&&Y(n,t[o]);o++){let r=t[o];if(r.rect.width>=n.rect.width*Ol&&$i(r))return r}return null}var en=require("dom/geometry.js");var Bt=8,An=2,vl=8,El=48,Wi=8,kl=3,Fi="#c2005f",In=14;function nn(t){return createImageBitmap(new Blob([Uint8Array.from(
+let n=t[e];for(let o=e;t[o]&&Y(n,t[o]);o++){let r=t[o];if(r.rect.width>=n.rect.width*Ol&&$i(r))return r}return null}var nn=require("dom/geometry.js");var Bt=8,An=2,vl=8,El=48,Wi=8,kl=3,Fi="#c2005f",In=14;function on(t){return createImageBitmap(new Blob([Uint8Array.from(
 atob(t),e=>e.charCodeAt(0))]))}function Hi(t,e=1){let n=document.createElementNS("http://www.w3.org/1999/xhtml","canvas");
 n.width=Math.round(t.width*e),n.height=Math.round(t.height*e);let o=n.getContext("2d",{willReadFrequently:!0});return o.
 imageSmoothingQuality="high",o.drawImage(t,0,0,n.width,n.height),o}function Nn(t,e=1){let n=Hi(t,e);return n.getImageData(
-0,0,n.canvas.width,n.canvas.height)}async function Bi({base64:t,type:e,labels:n}){let o=Hi(await nn(t));o.font=`bold ${In-
+0,0,n.canvas.width,n.canvas.height)}async function Bi({base64:t,type:e,labels:n}){let o=Hi(await on(t));o.font=`bold ${In-
 2}px sans-serif`,o.textBaseline="middle",o.strokeStyle=Fi;for(let{area:r}of n)o.strokeRect(r[0],r[1],r[2],r[3]);for(let{
 text:r,area:i}of n){let s=o.measureText(r).width+4,a=Math.max(0,Math.min(i[0]+i[2],o.canvas.width)-s),c=Math.max(0,i[1]-
 In+3);o.fillStyle=Fi,o.fillRect(a,c,s,In),o.fillStyle="white",o.fillText(r,a+2,c+In/2+1)}return o.canvas.toDataURL(e,.8).
@@ -425,11 +426,11 @@ s.right=Math.max(s.right,(l+1)*Bt),s.bottom=Math.max(s.bottom,(f+1)*Bt);for(let 
 for(let d=Math.max(0,l-An);d<=Math.min(e-1,l+An);d++)o[u*e+d]&&a.push(u*e+d),o[u*e+d]=0}r.push(s)}return r.sort((i,s)=>ue(
 s)-ue(i))}function ue({left:t,top:e,right:n,bottom:o}){return Math.max(0,n-t)*Math.max(0,o-e)}function Cl({survey:t},e,n){
 let o={left:e.left+n,top:e.top+n,right:e.right-n,bottom:e.bottom-n},r=["left","top","right","bottom"],i=t.boxes.filter(d=>d.
-isVisible&&V((0,en.overlap)((0,en.overlap)(d.rect,d.clip),e))),s=i.findLast(({rect:d})=>r.every(m=>Math.abs(d[m]-e[m])<=
-n));if(s)return[s.el];let a=d=>ue((0,en.overlap)(d,e))>=Math.min(ue(d),ue(e))/3,c=t.texts.filter(d=>d.shown.some(a)).map(
+isVisible&&V((0,nn.overlap)((0,nn.overlap)(d.rect,d.clip),e))),s=i.findLast(({rect:d})=>r.every(m=>Math.abs(d[m]-e[m])<=
+n));if(s)return[s.el];let a=d=>ue((0,nn.overlap)(d,e))>=Math.min(ue(d),ue(e))/3,c=t.texts.filter(d=>d.shown.some(a)).map(
 ({box:d})=>d),l=d=>/^(img|svg|video|canvas|iframe|input|select|textarea)$/.test(d.tag),f=[...new Set([...c,...i.filter(d=>l(
-d)&&a(d.rect))])],u=i.findLast(({rect:d})=>ue((0,en.overlap)(d,o))>=ue(o));return(f.length||!u?f:[u]).slice(0,kl).map(({
-el:d})=>d)}async function Gi({earlier:t,now:e,place:n},o){let[r,i]=await Promise.all([nn(t).catch(()=>null),nn(e)]);if(!r)
+d)&&a(d.rect))])],u=i.findLast(({rect:d})=>ue((0,nn.overlap)(d,o))>=ue(o));return(f.length||!u?f:[u]).slice(0,kl).map(({
+el:d})=>d)}async function Gi({earlier:t,now:e,place:n},o){let[r,i]=await Promise.all([on(t).catch(()=>null),on(e)]);if(!r)
 return null;let s=i.width/r.width,a=s!==1&&Math.abs(r.height*s-i.height)<=Math.max(1,s),c=a||![t,e].every(m=>m.startsWith(
 btoa("\x89PN"))),l=Ll(Nn(r,a?s:1),Nn(i),c?El:vl),f=Ml(l),u=m=>{let[p,y,g,v]=[m.left,m.top,m.right,m.bottom].map(ro=>ro/n.
 scale),[C,Q]=[n.x-scrollX,n.y-scrollY],nt={left:p+C,top:y+Q,right:g+C,bottom:v+Q},Rc=Cl(o,nt,Bt/n.scale).map(ro=>o.mention(
@@ -447,7 +448,7 @@ shift:i?n:null};return{found:r,times:s}}var Lo=null,Mo=[];function _n(){return(0
 e);return{found:[Kr(e),Qr(e),Ri(e),Ei(e,t),vi(e),Mi(e),Yr(e),n.sort((s,a)=>b(s.amount)-b(a.amount)),Xr()].flat(),unsure:o,
 unjudged:r}}(0,qi.register)({audit(){let t=_n(),{found:e,unsure:n,unjudged:o}=Yi(t);return Lo=n.length?{texts:n,namer:t}:
 null,{...t.report(e),unjudged:o,needsPixels:n.length,isPartial:t.survey.isPartial}},async auditPixels(t){let e=Lo;return Lo=
-null,e?.namer.report(si(e.texts,Nn(await nn(t))))??{}},auditLoading(){let{found:t,times:e}=zi();return{findings:t.length?
+null,e?.namer.report(si(e.texts,Nn(await on(t))))??{}},auditLoading(){let{found:t,times:e}=zi();return{findings:t.length?
 _n().report(t).findings:[],times:e}},beginTrial(){Mo=[document.documentElement,...(0,Rn.selectDeep)(document,"*",(0,Rn.newQuery)(
 {}))].filter(n=>n===document.scrollingElement||n.scrollTop||n.scrollLeft).map(n=>({el:n,left:n.scrollLeft,top:n.scrollTop})),
 Pn.push({from:performance.now(),to:1/0})},endTrial(){for(let{el:t,left:e,top:n}of Mo)t.scrollTo({left:e,top:n,behavior:"\
@@ -458,7 +459,7 @@ t);return[(0,de.nearestWritten)(e),(0,Ki.isVisible)(e),Nt(e)]},labelPicture:Bi,c
 url:t,bytes:e,ms:n}){let o=0,r=new TransformStream({transform(i,s){o+=i.length,o>e?s.error():s.enqueue(i)}});try{let{ok:i,
 body:s}=await fetch(t,{signal:AbortSignal.timeout(n)});return i&&s?await new Response(s.pipeThrough(r)).text():null}catch{
 return null}}});var os=require("describe/describe.js"),Et=require("dom/aria.js"),bt=require("dom/dom.js"),Ne=require("dom/seen.js"),rs=require("locate/locate-text.js"),
-Co=require("locate/locate.js"),Ao=require("locate/query.js"),is=require("registry.js"),Io=require("track/document.js");var Ji=require("describe/describe.js"),ct=require("dom/aria.js"),Z=require("dom/dom.js"),on=require("dom/name.js"),Rl=(0,ct.wordSet)(
+Co=require("locate/locate.js"),Ao=require("locate/query.js"),is=require("registry.js"),Io=require("track/document.js");var Ji=require("describe/describe.js"),ct=require("dom/aria.js"),Z=require("dom/dom.js"),rn=require("dom/name.js"),Rl=(0,ct.wordSet)(
 `application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
   menuitem menuitemcheckbox menuitemradio option radio radiogroup row rowheader scrollbar searchbox separator slider
   spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),Dl=900,$l=500;function Dn(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
@@ -467,14 +468,14 @@ t),r=/^h([1-6])$/.exec((0,Z.tagOf)(t))?.[1]??(0,Z.attr)(t,"aria-level");return[o
 Rl.has(e)&&(0,ct.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,Z.attr)(t,"aria-pressed")===
 "mixed"?"pressed=mixed":n("aria-pressed")&&"pressed",(t instanceof N?t.selected:n("aria-selected"))&&"selected"].map(s=>s?
 ` [${s}]`:"").join("")}function Fl(t){let e=(0,Z.tagOf)(t)==="iframe"?"iframe":(0,ct.roleOf)(t);if(!e||e==="generic"||(0,ct.isPresentational)(
-e))return null;let n=e==="iframe"?"":(0,on.fullNameOf)(t,e,!1),o={role:e,name:n,states:Wl(t,e),properties:[],children:[]},
+e))return null;let n=e==="iframe"?"":(0,rn.fullNameOf)(t,e,!1),o={role:e,name:n,states:Wl(t,e),properties:[],children:[]},
 r=(0,Z.attr)(t,"href"),i=(0,Z.attr)(t,"placeholder");return e==="link"&&r!==null&&o.properties.push(`/url: ${Dn(r)}`),e===
 "textbox"&&i&&i!==n&&o.properties.push(`/placeholder: ${Dn(i)}`),(t instanceof O&&!["checkbox","radio","file"].includes(
 t.type)||t instanceof M)&&o.children.push((0,Ji.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":t.value),o}function Zi(t,e,n){
 if(t instanceof S&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,ct.isCodeTag)((0,Z.tagOf)(t))||n>$l||
 (0,ct.isHiddenFromAria)(t))return;let o=Fl(t);o&&e.children.push(o);let r=o??e,i=h(t).display==="inline"&&(0,Z.tagOf)(t)!==
-"br"?"":" ";r.children.push(i,(0,on.generatedText)(t,"::before"));for(let s of(0,Z.tagOf)(t)==="iframe"?[]:(0,Z.childrenOf)(
-t))Zi(s,r,n+1);r.children.push((0,on.generatedText)(t,"::after"),i)}function ts(t){let e=[];for(let o of t.children)typeof o==
+"br"?"":" ";r.children.push(i,(0,rn.generatedText)(t,"::before"));for(let s of(0,Z.tagOf)(t)==="iframe"?[]:(0,Z.childrenOf)(
+t))Zi(s,r,n+1);r.children.push((0,rn.generatedText)(t,"::after"),i)}function ts(t){let e=[];for(let o of t.children)typeof o==
 "string"&&typeof e.at(-1)=="string"?e[e.length-1]+=o:e.push(o);let n=e.map(o=>typeof o=="string"?(0,Z.squash)(o):o).filter(
 T);return n.length===1&&n[0]===t.name?[]:n}function es(t,e,n){if(typeof t=="string")return void n.push(`${e}- text: ${Dn(
 t)}`);let o=t.name&&t.name.length<=Dl?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,i=/[{}`]|:\s|\s#/.test(
@@ -562,21 +563,21 @@ r,n),!o.isConnected)return{done:c};let l=s.slice(0,a.start)+n.replaceAll(`\r
 `,`
 `),f=s.slice(a.end);if(r.hasCaretBetween&&(yield*r.hasCaretBetween(l,f)))return{done:c};let u=l+f,d=yield*r.read(),m=!r.
 pastes&&d!==s&&Bn(d)===Bn(u);return ws(d)!==ws(u)&&!m?ks(o,d):(r.pastes&&f&&d.startsWith(l)&&(yield*r.select(d,{start:l.
-length,end:l.length})),{done:c})}(0,Ts.register)({beginTextPart:t=>(0,Os.beginCourse)(Jl(t))});var Lc=require("act/fields.js"),Mc=require("dom/aria.js"),Cc=require("registry.js"),ht=require("track/records.js");var rn=require("act/field-parts.js"),Ms=require("describe/describe.js");var Un=require("dom/aria.js"),Re=require("track/records.js"),Pt=t=>({reach:(0,Re.idOf)(t)}),qt=t=>({click:(0,Re.idOf)(t)}),
+length,end:l.length})),{done:c})}(0,Ts.register)({beginTextPart:t=>(0,Os.beginCourse)(Jl(t))});var Lc=require("act/fields.js"),Mc=require("dom/aria.js"),Cc=require("registry.js"),ht=require("track/records.js");var sn=require("act/field-parts.js"),Ms=require("describe/describe.js");var Un=require("dom/aria.js"),Re=require("track/records.js"),Pt=t=>({reach:(0,Re.idOf)(t)}),qt=t=>({click:(0,Re.idOf)(t)}),
 Jt=(t,e=!1)=>({focus:{id:(0,Re.idOf)(t),select:e}}),kt=(t,e=1)=>({press:{key:t,times:e}}),G=(...t)=>({done:t}),tt=t=>({fail:{
 wrongFormat:{takes:t}}}),wt=(t,e)=>({fail:{refusedText:{holds:t,takes:null,isAsItWas:e}}});function Zt(t){return(0,Un.resetAria)(),
 (0,Un.isDisabled)(t)?{fail:"disabled"}:t.matches("[aria-readonly=true i],input[readonly]")?{fail:"readOnly"}:null}function*Gt(t,e,n=!1){
 yield Jt(t,!0),e?yield n?{keys:e}:{insert:e}:yield kt("Delete")}function Vn(t){try{return(0,Re.elementOf)(t)}catch{return null}}function*Ls(t,e){let n=[...t.keys()];for(let o of n.toReversed())t[o].isConnected&&t[o].value&&(yield*Gt(t[o],""));for(let o of n.
-filter(r=>e[r])){if(!t[o].isConnected||t[o].disabled)return!1;yield*Gt(t[o],e[o],!0)}return!0}function*Cs(t,e){let n=(0,rn.codeBoxesAt)(
-t),o=Zt(n[0]);if(o)return o;let r=n.reduce((m,p)=>m+(0,rn.roomOf)(p),0),i=e.length===r?e:e.replace(/[\s().-]/g,"");if(i&&
-i.length!==r)return tt({length:r});let s=[...i],a=n.map(m=>s.splice(0,(0,rn.roomOf)(m)).join("")),c=n.map(m=>m.value);yield Pt(
+filter(r=>e[r])){if(!t[o].isConnected||t[o].disabled)return!1;yield*Gt(t[o],e[o],!0)}return!0}function*Cs(t,e){let n=(0,sn.codeBoxesAt)(
+t),o=Zt(n[0]);if(o)return o;let r=n.reduce((m,p)=>m+(0,sn.roomOf)(p),0),i=e.length===r?e:e.replace(/[\s().-]/g,"");if(i&&
+i.length!==r)return tt({length:r});let s=[...i],a=n.map(m=>s.splice(0,(0,sn.roomOf)(m)).join("")),c=n.map(m=>m.value);yield Pt(
 n[0]);let l=yield*Ls(n,a),f=n.map(m=>m.value).join(""),u=/^[\u2022\u25cf*]+$/.test(f)&&f.length===r,d=l&&n.some(m=>!m.isConnected||
 m.disabled);return f.toLowerCase()===i.toLowerCase()||u||d?(n.some(m=>m.matches(":focus"))&&(yield"blur"),G()):(yield*Ls(
-n,c),wt((0,Ms.holdsPassword)(n[0])?f.length:f,n.every((m,p)=>m.value===c[p])))}var Ys=require("act/fields.js"),$e=require("act/leave.js"),an=require("act/shown-choice.js"),Bo=require("describe/hints.js"),
-_t=require("dom/aria.js"),Rt=require("dom/dom.js"),Lt=require("dom/seen.js"),We=require("dom/widget-box.js");var As=require("act/field-parts.js"),Is=require("dom/aria.js"),cn=require("dom/dom.js"),Ns=require("dom/name.js"),me="20\
+n,c),wt((0,Ms.holdsPassword)(n[0])?f.length:f,n.every((m,p)=>m.value===c[p])))}var Ys=require("act/fields.js"),$e=require("act/leave.js"),ln=require("act/shown-choice.js"),Bo=require("describe/hints.js"),
+_t=require("dom/aria.js"),Rt=require("dom/dom.js"),Lt=require("dom/seen.js"),We=require("dom/widget-box.js");var As=require("act/field-parts.js"),Is=require("dom/aria.js"),an=require("dom/dom.js"),Ns=require("dom/name.js"),me="20\
 31-03-09",Ro=12,Zl=7;function De(t){let e=t.trim().match(As.ISO_DATE)?.slice(1).filter(T).map(b);if(!e)return null;let[n,
 o,r,i,s,a]=e;return new Date(Date.UTC(n,o-1,r)).getUTCMonth()===o-1&&!(i>23||s>59||a>59)?{year:n,month:o,day:r,hour:i,minute:s,
-second:a}:null}function Do(t){let e=(0,cn.attr)((0,Is.closestOf)(t,"[lang]")??t,"lang");try{return Intl.getCanonicalLocales(
+second:a}:null}function Do(t){let e=(0,an.attr)((0,Is.closestOf)(t,"[lang]")??t,"lang");try{return Intl.getCanonicalLocales(
 e||navigator.language)[0]}catch{return navigator.language}}function $o(t){return["long","short"].flatMap(e=>[Do(t),"en"].
 flatMap(n=>[{month:e},{month:e,day:"numeric"}].map(o=>{let r=new Intl.DateTimeFormat(n,o),i=s=>r.formatToParts(new Date(
 2031,s,9)).find(({type:a})=>a==="month")?.value??"";return Array.from({length:Ro},(s,a)=>i(a).replace(/\.$/,""))})))}function Ps(t,e){
@@ -597,14 +598,14 @@ match(/(?<!\p{L})((\p{L})\2*)([-./ ,]{1,3})((\p{L})\5*)([-./ ,]{1,3})((\p{L})\8*
 n[4],n[7]],r=o.findIndex(u=>/^[m\u043c]/i.test(u)),i=r<0?1:r,s=i!==0&&(o[0].length===4||/^y/i.test(o[0]))?0:2;if(i===s||new Set(
 o.map(u=>u[0].toLowerCase())).size<3)return[];let a=$o(e),c=o[i].length>2?a[o[i].length===3?a.length/2:0]:null,f={order:o.
 map((u,d)=>d===i?"month":d===s?"year":"day"),after:[n[3],n[6],""],names:c,isPadded:o.every(u=>u.length>1)||o[s].length===
-1,isGuess:!1};return(o[s].length===2?[!0,!1]:[!1]).map(u=>({...f,hasShortYear:u}))}function sn(t,e){return{order:t,after:[
+1,isGuess:!1};return(o[s].length===2?[!0,!1]:[!1]).map(u=>({...f,hasShortYear:u}))}function cn(t,e){return{order:t,after:[
 e,e,""],names:null,isPadded:!0,hasShortYear:!1,isGuess:t[0]!=="year"}}function ef(t,e){let n=new Intl.DateTimeFormat(Do(
 e),{weekday:"long"}),o=Array.from({length:Zl},(i,s)=>n.format(new Date(2031,0,s)).toLowerCase());return(t.toLowerCase().
 match(/\p{L}{4,}/gu)??[]).every(i=>o.some(s=>s.includes(i))||Ps(i,$o(e)))}function Rs(t){let e=[...["placeholder","data-\
-date-format","data-format","title","aria-label"].map(c=>(0,cn.attr)(t,c)??""),...[...(0,Ns.labelsOf)(t),...(0,cn.referredBy)(
+date-format","data-format","title","aria-label"].map(c=>(0,an.attr)(t,c)??""),...[...(0,Ns.labelsOf)(t),...(0,an.referredBy)(
 t,"aria-describedby")].map(c=>c.textContent??"")],n=ef(t.value,t)?_o(t.value,t):[],o=e.flatMap(c=>tf(c,t)),r=[...n.filter(
 ({isGuess:c})=>!c),...o,...n.filter(({isGuess:c})=>c),..._o(e[0].replace(/^\D*(?=\d)/,c=>/^e\.?g/i.test(c)?"":c),t)],[i,
-s,a]=_s(t);return r.length?{formats:[...r,sn(a,"-")],isTold:!0}:{formats:[sn(a,"-"),sn(i,"/"),sn(s,"/"),sn(["day","month",
+s,a]=_s(t);return r.length?{formats:[...r,cn(a,"-")],isTold:!0}:{formats:[cn(a,"-"),cn(i,"/"),cn(s,"/"),cn(["day","month",
 "year"],".")],isTold:!1}}function te(t){return x(t).padStart(2,"0")}function Ds({year:t,month:e,day:n,hour:o,minute:r=0,
 second:i},{order:s,after:a,names:c,isPadded:l,hasShortYear:f},u){let d=l?te:x,m={year:x(t).slice(f?2:0),month:c?.[e-1]??
 d(e),day:d(n)},p=s.map((g,v)=>m[g]+a[v]).join("");if(o===void 0)return p;let y=[u?o%12||12:o,r,...i===void 0?[]:[i]].map(
@@ -637,13 +638,13 @@ hover")){let a=(r?.matches(":hover")?Gs((0,U.boxOf)(r)):Us()).find(({x:c,y:l})=>
 !(0,U.isWithin)(f,o)&&h(f).cursor!=="pointer"});a&&(yield{pointAt:a},yield"pause")}let i=e();return i&&!(0,Ut.closestOf)(
 t,Bs)&&lf(i,t)&&(yield*Fo(t,()=>e()!==null)),G()}var ff=130,zs=12,Ho=28,Xs=2,Ks=100;function jt(t){let e=(0,Rt.selectAll)(document,"dialog,[role=dialog i]").filter(n=>!(0,Lt.isWithin)(
 t,n)&&(0,Lt.isPlainlySeen)(n));return[...(0,$e.popUpsOf)(t),...e].find($e.isCalendar)??null}function Go(t){let e=(0,We.partsOf)(
-t).filter(i=>/^\d\d?$/.test((0,an.ownText)(i))&&(0,Lt.isPlainlySeen)(i)),n=i=>`${(0,Rt.tagOf)(i)} ${i.closest("th")===null}\
- ${/week/i.test(i.className)&&!/weekend|weekday/i.test(i.className)}`,o=e.length?n(e.findLast(i=>(0,an.ownText)(i)==="15")??
-e[0]):"",r=[];for(let i of e.filter(s=>n(s)===o)){let s=b((0,an.ownText)(i));if(s===r.length+1)r.push(i);else{if(r.length>=
+t).filter(i=>/^\d\d?$/.test((0,ln.ownText)(i))&&(0,Lt.isPlainlySeen)(i)),n=i=>`${(0,Rt.tagOf)(i)} ${i.closest("th")===null}\
+ ${/week/i.test(i.className)&&!/weekend|weekday/i.test(i.className)}`,o=e.length?n(e.findLast(i=>(0,ln.ownText)(i)==="15")??
+e[0]):"",r=[];for(let i of e.filter(s=>n(s)===o)){let s=b((0,ln.ownText)(i));if(s===r.length+1)r.push(i);else{if(r.length>=
 Ho)break;s===1&&(r=[i])}}return r.length>=Ho?r:[]}function Uo(t){let[e]=Go(t),n=o=>(0,Lt.boxOf)(o).bottom<=(0,Lt.boxOf)(
 e).top&&(0,Lt.isPlainlySeen)(o);return e?(0,We.partsOf)(t).filter(n):[]}function Qn(t){let e=jt(t),n=e&&Go(e)[Ho-1];if(!e||
 !n)return null;let o=(0,We.outwardsFrom)(n,Xs).flatMap(i=>["aria-label","title","data-date"].map(s=>(0,Rt.attr)(i,s)??"")),
-r=Uo(e).map(i=>i instanceof E?i.selectedOptions[0]?.label:i instanceof O?i.value:(0,an.ownText)(i));return[...o,r.join("\
+r=Uo(e).map(i=>i instanceof E?i.selectedOptions[0]?.label:i instanceof O?i.value:(0,ln.ownText)(i));return[...o,r.join("\
  ")].map(i=>jn(i,t)).find(T)??null}function uf(t){let e=s=>(0,_t.matchesCss)(s,"button,a,[role=button i]")||h(s).cursor===
 "pointer",n=Uo(t).filter(s=>e(s)&&!(0,_t.matchesCss)(s,"input,select")),o=n.filter(s=>!n.includes((0,Rt.parentOf)(s))),r=o.
 filter(s=>/prev|next/i.test(["aria-label","title","class"].map(a=>(0,Rt.attr)(s,a)).join()));return(r.length>=2?r:o.filter(
@@ -679,7 +680,7 @@ n).length||n&&(0,dt.matchesCss)(n,"[type=radio],[type=checkbox]"))return null;le
 length>0,f=(0,zt.outwardsFrom)(t,hf);for(let u of f){if(l(u))return Vo(u)&&!bf(t,u)?u:null;let d=u.nextElementSibling;if(d&&
 l(d)&&Vo(d)&&!(d.nextElementSibling&&(0,z.togglesIn)(d.nextElementSibling).length===1))return d}return null}function bf(t,e){
 let n=(0,zt.partsOf)(e),[o]=(0,z.togglesIn)(e);return T(o)&&((0,xt.isWithin)(t,o)||n.indexOf(o)<n.indexOf(t))}function tc(t){
-(0,dt.resetAria)();let e=new Set(Zs(document,Js(t)).flatMap(n=>yf(n)??[]));return e.size===1?[...e][0]:null}var nc=require("act/leave.js"),Yo=require("dom/aria.js");var wf=25,Of=12,zo=t=>t.replace(/\D/g,"");function*ln(t,e){yield*Gt(t,e);for(let n of[e,zo(e)]){if(zo(t.value)===zo(e))break;
+(0,dt.resetAria)();let e=new Set(Zs(document,Js(t)).flatMap(n=>yf(n)??[]));return e.size===1?[...e][0]:null}var nc=require("act/leave.js"),Yo=require("dom/aria.js");var wf=25,Of=12,zo=t=>t.replace(/\D/g,"");function*fn(t,e){yield*Gt(t,e);for(let n of[e,zo(e)]){if(zo(t.value)===zo(e))break;
 yield*Gt(t,""),yield*Gt(t,n,!0)}yield"pause"}function*xf(){let t=n=>{let o=n instanceof MouseEvent&&n.detail===0&&n.isTrusted;
 n.type==="click"&&!o||(n.preventDefault(),n.stopImmediatePropagation())},e=AbortSignal.timeout(2e3);for(let n of["click",
 "submit"])addEventListener(n,t,{capture:!0,signal:e});yield kt("Enter");for(let n of["click","submit"])removeEventListener(
@@ -688,11 +689,11 @@ n,t,!0)}function*oc(t,e){let n=t,o=Zt(n);if(o)return o;let r=De(e),{formats:i,is
 valid")},l=/\d\s*[ap]m\b|:mm(:ss)? a/i.test(`${n.value} ${n.placeholder}`),f=!1,u="";yield Pt(n);let d=(v,C)=>C===a?e:Ds(
 v,C,l),m=(v,C)=>{let Q=!c.isInvalid&&(0,Yo.statesTrue)(n,"aria-invalid")&&(!s||C.isGuess);return zn(n.value,v,n,C)&&Yn(n.
 value,v)&&!Q};function*p(v,C){let Q=jt(n)!==null;return f||=Q,(0,nc.standingOf)(n).mustStay||(yield*Ot(n)),!m(v,C)&&Q&&n.
-isConnected&&(yield*ln(n,d(v,C)),jt(n)&&(yield*xf()),yield*Ot(n)),u||=n.value,m(v,C)}if(!r&&(yield*ln(n,e),yield*Ot(n),n.
-value===e))return G();let y=[];for(let v of r?i:[]){let C=r;yield*ln(n,d(C,v));let Q=Qn(n),nt=Q?.year===C.year&&Q.month===
+isConnected&&(yield*fn(n,d(v,C)),jt(n)&&(yield*xf()),yield*Ot(n)),u||=n.value,m(v,C)}if(!r&&(yield*fn(n,e),yield*Ot(n),n.
+value===e))return G();let y=[];for(let v of r?i:[]){let C=r;yield*fn(n,d(C,v));let Q=Qn(n),nt=Q?.year===C.year&&Q.month===
 C.month;if(Q&&!nt&&(v.isGuess||!s))y.push(v);else if(nt||!ec(C,v)?yield*p(C,v):yield*g(C,v))return G(n.value)}for(let v of y)
-if(yield*g(r,v))return G(n.value);function*g(v,C){for(let Q of ec(v,C)?[{...v,day:wf},v]:[v])if(yield*ln(n,d(Q,C)),!(yield*p(
-Q,C)))return!1;return!0}return yield*ln(n,c.text),yield*Ot(n),r?f&&n.value===c.text?yield*qn(n,e):n.value===c.text?wt(u,
+if(yield*g(r,v))return G(n.value);function*g(v,C){for(let Q of ec(v,C)?[{...v,day:wf},v]:[v])if(yield*fn(n,d(Q,C)),!(yield*p(
+Q,C)))return!1;return!0}return yield*fn(n,c.text),yield*Ot(n),r?f&&n.value===c.text?yield*qn(n,e):n.value===c.text?wt(u,
 !0):wt(n.value,!1):tt({example:me})}function ec(t,e){return e.isGuess&&t.day<=Of&&t.day!==t.month}var rc=require("act/field-parts.js"),Jn=require("act/option-names.js"),ic=require("describe/describe.js"),sc=require("describe/hints.js"),
 pt=require("dom/aria.js"),Zn=require("dom/dom.js");var Sf=200;function Xo(t){return(0,pt.resetAria)(),(0,rc.togglesIn)(t).map(e=>{let n=e.nextSibling instanceof S?e.nextSibling.
 data.trim():"";return{el:e,label:(0,ic.controlName)(e,(0,pt.roleOf)(e))||n||(0,sc.shownText)((0,Zn.parentOf)(e)??e,Sf),value:(0,Zn.attr)(
@@ -742,11 +743,11 @@ values(),s=Zt(i);if(s)return s;if(yield Pt(i),r||!o.size)return yield*Af(t,n);le
 o.has("day")?void 0:-3):"",o.has("hour")?Lf:""];if(!a)return tt({example:c.filter(T).join("T")});let l=new Map([...o].map(
 ([d,m])=>[d,ge(m)]));function*f(d){let m=eo.flatMap(p=>d.has(p)?{part:o.get(p),value:d.get(p)??""}:[]);for(let{part:p,value:y}of m)
 yield*qo(p,y);return document.activeElement!==document.body&&(yield"blur"),yield*Ot(i),m.every(({part:p,value:y})=>ge(p)===
-He(y,p))}if(yield*f(a))return G();let u=[...o.values()].map(Jo).join(" ");return wt(u,yield*f(l))}var $t=require("act/field-parts.js"),mt=require("act/read-back.js"),Wt=require("dom/dom.js"),ye=require("dom/seen.js"),Ue=require("dom/widget-box.js");var xc=200,If=25,Nf=30,Pf=200,_f=3,Rf=4,vc=1e-9;function fn(t){return t instanceof O?t.value:(0,Wt.attr)(t,"aria-valueno\
-w")??""}function q(t){return(0,Wt.squash)((0,Wt.attr)(t,"aria-valuetext")??(fn(t)||(t.textContent??"")))}function Ge(t){
-return(0,mt.numberIn)(fn(t)||q(t))}function tr(t){return(0,$t.isSegment)(t)||(0,Wt.attr)(t,"aria-orientation")==="vertic\
+He(y,p))}if(yield*f(a))return G();let u=[...o.values()].map(Jo).join(" ");return wt(u,yield*f(l))}var $t=require("act/field-parts.js"),mt=require("act/read-back.js"),Wt=require("dom/dom.js"),ye=require("dom/seen.js"),Ue=require("dom/widget-box.js");var xc=200,If=25,Nf=30,Pf=200,_f=3,Rf=4,vc=1e-9;function un(t){return t instanceof O?t.value:(0,Wt.attr)(t,"aria-valueno\
+w")??""}function q(t){return(0,Wt.squash)((0,Wt.attr)(t,"aria-valuetext")??(un(t)||(t.textContent??"")))}function Ge(t){
+return(0,mt.numberIn)(un(t)||q(t))}function tr(t){return(0,$t.isSegment)(t)||(0,Wt.attr)(t,"aria-orientation")==="vertic\
 al"?["ArrowUp","ArrowDown"]:h(t).direction==="rtl"?["ArrowLeft","ArrowRight"]:["ArrowRight","ArrowLeft"]}function*Ec(t,e,n){
-let o=()=>`${fn(t)} ${q(t)}`,r=o();return yield kt(e,n),(o()===r||n>1)&&(yield"pause"),o()!==r}function*Df(t,e){let[n,o]=[
+let o=()=>`${un(t)} ${q(t)}`,r=o();return yield kt(e,n),(o()===r||n>1)&&(yield"pause"),o()!==r}function*Df(t,e){let[n,o]=[
 "aria-valuemin","aria-valuemax"].map(u=>parseFloat((0,Wt.attr)(t,u)??"")),r=(e-n)/(o-n),i=u=>(0,ye.boxOf)(u).width>=(0,ye.boxOf)(
 t).height*Rf,s=(0,Ue.outwardsFrom)(t,_f).find(i);if(!s||b.isNaN(r)||tr(t)[0]!=="ArrowRight"||(0,Ue.outwardsFrom)(s,2).some(
 u=>(0,ye.boxOf)(u).height<60&&(0,Ue.partsOf)(u).filter($t.isSlider).length>1))return;let{left:a,top:c,width:l,height:f}=(0,ye.boxOf)(
@@ -755,7 +756,7 @@ let[n,o]=tr(t),r=()=>e-Ge(t);function*i(l,f){let u=Ge(t);return yield*Ec(t,l[r()
 r())<vc)return 0;let s=yield*i([n,o],1),a=()=>Math.round(Math.abs(r())/s);if((!s||a()>xc)&&(yield*Df(t,e)),!s)return 0;let c=a()>
 Nf?yield*i(["PageUp","PageDown"],1):0;for(let l=0,f=1/0;l<If&&Math.abs(r())<f&&a()>0;l++){f=Math.abs(r());let u=c>s?Math.
 floor(f/c):0;yield*i(u?["PageUp","PageDown"]:[n,o],Math.min(u||a(),xc))}return s}function*Tc(t,e){let n=[q(t)];for(let o of tr(
-t).toReversed()){if(e())break;let r=fn(t)||q(t);for(n=[q(t)];!e()&&n.length<Pf&&(yield*Ec(t,o,1))&&(fn(t)||q(t))!==r;)n.
+t).toReversed()){if(e())break;let r=un(t)||q(t);for(n=[q(t)];!e()&&n.length<Pf&&(yield*Ec(t,o,1))&&(un(t)||q(t))!==r;)n.
 push(q(t))}return[...new Set(n)]}function*Zo(t,e){let n={position:Ge(t),words:q(t)},o=(0,mt.numberIn)(e),r=u=>u.replace(
 /[\d.,\s\u2212-]|s\b/g,"").toLowerCase(),i=r(n.words)!==""||(0,$t.hasOwnScale)(t),s=!b.isNaN(o)&&!b.isNaN(n.position)&&!(0,$t.hasOwnScale)(
 t)&&((0,mt.isPlainNumber)(e)||!i||r(e)===r(n.words));if(s?(0,mt.isOutOfBounds)(t,o):!i)return tt((0,mt.numbersOf)(t));let a=()=>s?
@@ -767,7 +768,7 @@ function*kc(t,e){let n=(0,$t.isSlider)(t)||(0,$t.isSegment)(t)?[t]:(0,Ue.partsOf
 call(a)),o=Zt(n[0]??t);if(o)return o;if(n.length<2)return yield*Zo(n[0]??t,(0,Wt.squash)(e));let r=n.map(q),i=e.split(/,\s+|\s+(?:-|to)\s+|[\u2013;]|(?<=\d)-(?=\d)/).
 map(Wt.squash);if(i.length!==n.length)return tt({example:r.join(", ")});let s=(0,mt.numberIn)(i[0])>Ge(n[0])?[...n.keys()].
 reverse():[...n.keys()];for(let[a,c]of s.entries()){let l=yield*Zo(n[c],i[c]);if(!("done"in l)){for(let f of s.slice(0,a).
-reverse())yield*Zo(n[f],r[f]);return l}}return G(n.map(q).join(", "))}var $f=8,un=t=>(e,n)=>t((0,Lc.fieldFor)(e),n),Wf={slide:un(kc),segments:un(Oc),boxes:un(Cs),date:un(oc),calendar:un(qn),
+reverse())yield*Zo(n[f],r[f]);return l}}return G(n.map(q).join(", "))}var $f=8,dn=t=>(e,n)=>t((0,Lc.fieldFor)(e),n),Wf={slide:dn(kc),segments:dn(Oc),boxes:dn(Cs),date:dn(oc),calendar:dn(qn),
 group:cc,removeTag:bc,closePopUp:Vs,clearWay:js},er=new Map,nr=0;(0,Cc.register)({startRoutine({routine:t,id:e,given:n}){
 return er.set(++nr,Wf[t]((0,ht.elementOf)(e),n)),er.delete(nr-$f),nr},nextMove(t){return(0,Mc.resetAria)(),er.get(t)?.next().
 value},widgetCaptioned(t){let e=tc(t);return e&&[(0,ht.idOf)(e),(0,ht.nearestWritten)(e)]},listOpener:t=>(0,ht.idOf)(dc(

@@ -19,8 +19,9 @@ function notePasswordFields() {
 
 register({
   focusedPassword() {
-    notePasswordFields();
     const el = focusedElement();
+    // Searching a large page at each typed key would make typing slow.
+    if (!el || !matchesCss(el, ':read-write')) notePasswordFields();
     return el instanceof HTMLInputElement && holdsPassword(el) ? el.value.slice(0, LONGEST_PASSWORD) : null;
   },
   /** @param {{x: number, y: number}} at */

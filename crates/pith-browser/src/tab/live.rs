@@ -87,7 +87,8 @@ impl Tab {
         self.ask_frame(&spot.frame, method, argument).await
     }
 
-    /// What the field with the keyboard holds, if it is one for a password.
+    /// What the field with the keyboard holds, if it is one for a password. If no field has it, the page's password
+    /// fields are noted, and count as such even when they are revealed.
     pub async fn focused_password(&self) -> Option<String> {
         self.ask_focused("focusedPassword", Value::Null).await.ok().flatten()
     }

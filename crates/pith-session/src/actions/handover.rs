@@ -139,6 +139,7 @@ impl Session {
     }
 
     async fn shows_texts(&mut self, texts: &[(&str, bool)]) -> Outcome<bool> {
+        self.follow_closing().await;
         // The person may be between two pages, or at a dialog.
         let Ok(tree) = self.look().await else { return Ok(false) };
         for (text, present) in texts {

@@ -67,14 +67,20 @@ impl Hands {
                 tab.input(&[Input::Move(at), Input::Down(button, count)]).await?;
             }
             Deed::Up { at, count, .. } => {
-                if let Some((pressed, button)) = self.held.take() {
-                    pressed.input(&[Input::Move(at), Input::Up(button, count)]).await?;
+                if let Some((pressed, button)) = &self.held {
+                    // If the press has opened a dialog this fails, and the button is released after the answer.
+                    pressed.input(&[Input::Move(at), Input::Up(*button, count)]).await?;
+                    self.held = None;
                 }
             }
             Deed::Wheel { at, by } => tab.input(&[Input::Move(at), Input::Wheel(by.x, by.y)]).await?,
             Deed::Press { chord } if edits_text(&chord) => self.edit(tab, "", tab.press(&chord)).await?,
             Deed::Press { chord } => {
                 self.live.passwords.update(Passwords::finish);
+                if chord == "Enter" {
+                    // It may press the button that reveals a password, so the page's fields are noted first.
+                    tab.focused_password().await;
+                }
                 tab.press(&chord).await?;
             }
             Deed::Type { text } => {
@@ -87,7 +93,10 @@ impl Hands {
                     tab.pick(&list, index).await?;
                 }
             }
-            Deed::Answer { accept, text } => tab.answer_dialog(accept, text.as_deref()).await?,
+            Deed::Answer { accept, text } => {
+                tab.answer_dialog(accept, text.as_deref()).await?;
+                self.let_go().await;
+            }
             Deed::Back => drop(tab.guarded(tab.page().traverse(-1)).await?),
         }
         Ok(None)
