@@ -20,6 +20,10 @@ pub trait Browser: Send + Sync {
     async fn context(&self, private: bool) -> Result<Arc<dyn Context>>;
     /// Whether it still answers.
     fn is_alive(&self) -> bool;
+    /// Whether its user may have to allow each connection, so that this one is worth keeping.
+    fn asks_its_user(&self) -> bool {
+        false
+    }
     /// Ends it if we started it; else lets go of it.
     async fn close(&self);
 }

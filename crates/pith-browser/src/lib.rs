@@ -8,6 +8,7 @@ mod connection;
 mod console_format;
 pub mod debugging;
 pub mod driver;
+mod endpoint;
 mod error;
 pub mod find;
 pub mod keys;
@@ -29,6 +30,7 @@ pub mod state;
 pub mod storage;
 mod system;
 pub mod tab;
+mod tls;
 mod webdriver;
 
 pub use error::{Error, Held, Result, Takes, Unusable};

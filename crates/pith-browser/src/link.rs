@@ -1,17 +1,15 @@
 //! A two-way line of JSON messages to a browser, over a pipe or a WebSocket.
 
 use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
-use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use pith_view::text::{inline, parse_json};
+use pith_view::text::parse_json;
 use serde_json::{Value, json};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::protocol::{Message, WebSocketConfig};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::{Message, Role, WebSocketConfig};
 
-/// In characters: the most of a network library's error that is passed on. It can quote a whole response.
-const LONGEST_ERROR: usize = 200;
 /// In bytes: what a pipe holds on Linux, so that one read empties it.
 const READ_BUFFER: usize = 64 << 10;
 /// In bytes: the largest message that is read. The screenshot of a very long page comes as one.
@@ -57,19 +55,11 @@ fn read_message(pipe: &mut impl BufRead, largest: usize) -> Option<Option<Value>
     Some(id.map(|id| json!({"id": id, "error": {"message": "its answer is too large; ask for less"}})))
 }
 
-/// Over a WebSocket. The error is the cause, in words.
-pub async fn over_socket(address: &str, headers: &[(String, String)], limit: Duration) -> Result<Link, String> {
-    let words = |error: &dyn std::fmt::Display| inline(&error.to_string(), LONGEST_ERROR).into_string();
-    let mut request = address.into_client_request().map_err(|error| words(&error))?;
-    for (name, value) in headers {
-        let name = name.parse::<tokio_tungstenite::tungstenite::http::HeaderName>().map_err(|error| words(&error))?;
-        request.headers_mut().append(name, value.parse().map_err(|error| words(&error))?);
-    }
+/// Over a connection that has been upgraded to a WebSocket.
+pub async fn over_socket(connection: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Link {
     let config =
         WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE)).max_frame_size(Some(LARGEST_MESSAGE));
-    let connecting =
-        tokio::time::timeout(limit, tokio_tungstenite::connect_async_with_config(request, Some(config), true));
-    let (socket, _) = connecting.await.map_err(|_| "no answer in time")?.map_err(|error| words(&error))?;
+    let socket = WebSocketStream::from_raw_socket(connection, Role::Client, Some(config)).await;
     let (mut sink, mut stream) = socket.split();
     let (outgoing, mut to_write) = mpsc::unbounded_channel::<String>();
     let (arrived, incoming) = mpsc::channel(BACKLOG);
@@ -88,31 +78,7 @@ pub async fn over_socket(address: &str, headers: &[(String, String)], limit: Dur
             }
         }
     });
-    Ok(Link { outgoing, incoming })
-}
-
-/// One HTTP exchange of JSON: the status and the body. The error is the cause, in words.
-pub async fn fetch(
-    method: &str,
-    address: &str,
-    headers: &[(String, String)],
-    body: Option<&Value>,
-    limit: Duration,
-) -> Result<(u16, Value), String> {
-    let request = ureq::http::Request::builder().method(method).uri(address).header("content-type", "application/json");
-    let request = headers.iter().fold(request, |request, (name, value)| request.header(name, value));
-    let request = request.body(body.map(Value::to_string).unwrap_or_default()).map_err(|error| error.to_string())?;
-    let (answer, answered) = tokio::sync::oneshot::channel();
-    // A thread of its own, which unlike one of the runtime's does not hold up our exit.
-    std::thread::spawn(move || {
-        let config = ureq::Agent::config_builder().timeout_global(Some(limit)).http_status_as_error(false).proxy(None);
-        let exchange = config.build().new_agent().run(request).and_then(|mut response| {
-            let body = parse_json(&response.body_mut().read_to_vec()?).unwrap_or_default();
-            Ok((response.status().as_u16(), body))
-        });
-        let _ = answer.send(exchange.map_err(|error| inline(&error.to_string(), LONGEST_ERROR).into_string()));
-    });
-    answered.await.map_err(|error| error.to_string())?
+    Link { outgoing, incoming }
 }
 
 #[cfg(test)]

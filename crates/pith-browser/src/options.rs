@@ -45,7 +45,7 @@ pub enum Profile {
 /// A browser that someone else started.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remote {
-    /// A CDP endpoint (`http`, `https`, `ws` or `wss`), and the headers to connect with.
+    /// A CDP endpoint (`http`, `https`, `ws` or `wss`) or the name of a running browser, and the headers to connect with.
     Cdp(String, Vec<(String, String)>),
     /// A W3C WebDriver endpoint, asked for one session per client.
     WebDriver(String),

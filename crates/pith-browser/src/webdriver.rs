@@ -5,17 +5,15 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use percent_encoding::percent_decode_str;
-use pith_view::text::inline;
+use hyper::Method;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
-use url::{Host, Url};
 
 use crate::connection::text;
 use crate::driver::{Browser, Context};
+use crate::endpoint::{Answer, Endpoint, Failure};
 use crate::error::{Error, Result};
-use crate::link::{self, Link};
+use crate::link::Link;
 use crate::options::{Engine, Options, Viewport};
 use crate::state::Watched;
 use crate::{bidi, cdp};
@@ -35,35 +33,15 @@ pub async fn all_released() {
 }
 
 #[derive(Clone)]
-struct Endpoint {
-    /// Without credentials.
-    url: Url,
-    headers: Vec<(String, String)>,
-}
+struct Grid(Endpoint);
 
-impl Endpoint {
-    fn new(address: &str) -> Result<Self> {
-        let mut url = Url::parse(address).map_err(|error| Error::Launch(format!("{error}; correct --webdriver")))?;
-        let both = format!("{}:{}", url.username(), url.password().unwrap_or_default());
-        let basic = format!("Basic {}", BASE64_STANDARD.encode(percent_decode_str(&both).collect::<Vec<u8>>()));
-        let _ = (url.set_username(""), url.set_password(None));
-        Ok(Self { url, headers: Vec::from_iter((both != ":").then(|| ("authorization".into(), basic))) })
-    }
-
-    async fn ask(
-        &self,
-        method: &str,
-        path: &str,
-        body: Option<&Value>,
-        limit: Duration,
-    ) -> Result<(u16, Value), String> {
-        let mut url = self.url.clone();
-        url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
-        link::fetch(method, url.as_str(), &self.headers, body, limit).await
+impl Grid {
+    async fn ask(&self, method: Method, path: &str, body: Option<&Value>, limit: Duration) -> Result<Answer, Failure> {
+        self.0.below(path).ask(method, body, limit).await
     }
 
     fn failed(&self, what: &str) -> Error {
-        Error::Launch(format!("the WebDriver endpoint at {} {what}", self.url.origin().ascii_serialization()))
+        Error::Launch(format!("the WebDriver endpoint at {} {what}", self.0.origin()))
     }
 
     /// Asks for a session. A task of its own does that and gives it back, so that no caller can leave one behind.
@@ -89,21 +67,21 @@ impl Endpoint {
 
     async fn create(&self, capabilities: Value) -> Result<(String, Value)> {
         let wanted = json!({"capabilities": {"alwaysMatch": capabilities}});
-        let (status, answer) = self
-            .ask("POST", "session", Some(&wanted), LONGEST_QUEUE)
-            .await
-            .map_err(|cause| self.failed(&format!("cannot be reached ({cause}); start it, or correct --webdriver")))?;
-        let value = &answer["value"];
+        let answer = self.ask(Method::POST, "session", Some(&wanted), LONGEST_QUEUE).await.map_err(|failure| {
+            let advice = failure.advice().unwrap_or("start it, or correct --webdriver");
+            self.failed(&format!("cannot be reached ({failure}); {advice}"))
+        })?;
+        let value = &answer.json()["value"];
         match (value["sessionId"].as_str(), value["message"].as_str()) {
             (Some(id), _) => Ok((id.into(), value["capabilities"].clone())),
-            _ if matches!(status, 401 | 403) => {
+            _ if matches!(answer.status, 401 | 403) => {
                 Err(self.failed("wants other credentials; give them as --webdriver https://user:password@host"))
             }
             (_, Some(said)) => Err(self.failed(&format!(
                 "gave no browser ({}); if it is full try again later, else check that it offers this --browser",
-                inline(said.split("\nHost info").next().unwrap_or(said), 250)
+                self.0.quoted(said.split("\nHost info").next().unwrap_or(said))
             ))),
-            _ => Err(self.failed(&format!("answered HTTP {status} with no session; correct --webdriver"))),
+            _ => Err(self.failed(&format!("gave no session ({}); correct --webdriver", self.0.refusal(&answer)))),
         }
     }
 
@@ -113,13 +91,13 @@ impl Endpoint {
         let beating = async {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
-                let _ = self.ask("GET", &harmless, None, HEARTBEAT).await;
+                let _ = self.ask(Method::GET, &harmless, None, HEARTBEAT).await;
             }
         };
         tokio::select! { () = wanted.until(|&wanted| (!wanted).then_some(())) => {}, () = beating => {} }
         for pause in [0, 200, 2000] {
             tokio::time::sleep(Duration::from_millis(pause)).await;
-            if self.ask("DELETE", &session, None, HEARTBEAT).await.is_ok_and(|(status, _)| status < 500) {
+            if self.ask(Method::DELETE, &session, None, HEARTBEAT).await.is_ok_and(|answer| answer.status < 500) {
                 break;
             }
         }
@@ -127,28 +105,17 @@ impl Endpoint {
 
     /// Opens a session's socket. Selenium names it by an address that may only hold inside the grid's network, and
     /// also relays it at the address that we know.
-    async fn socket(&self, address: &str, limit: Duration) -> Result<Link, String> {
-        let named = Url::parse(address).map_err(|error| error.to_string())?;
-        if named.path().contains("/se/") {
-            let mut relayed = self.url.clone();
-            relayed.set_path(named.path());
-            let _ = relayed.set_scheme(if self.url.scheme() == "https" { "wss" } else { "ws" });
-            if let Ok(link) = link::over_socket(relayed.as_str(), &self.headers, limit).await {
-                return Ok(link);
-            }
+    async fn socket(&self, address: &str, limit: Duration) -> Result<Link, Failure> {
+        let named = self.0.naming(address)?;
+        if named.path().contains("/se/")
+            && let Ok(link) = self.0.at_path(named.path()).socket(limit).await
+        {
+            return Ok(link);
         }
-        if is_loopback(&named) && !is_loopback(&self.url) {
-            return Err("its socket is open to its own machine only".into());
+        if named.is_loopback() && !self.0.is_loopback() {
+            return Err(Failure::Other("its socket is open to its own machine only".into()));
         }
-        link::over_socket(address, if named.host() == self.url.host() { &self.headers } else { &[] }, limit).await
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
+        named.socket(limit).await
     }
 }
 
@@ -198,7 +165,8 @@ fn capabilities(options: &Options, over_bidi: bool) -> Value {
 
 /// Gets a browser, within the time allowed for connecting.
 pub async fn start(options: &Options, address: &str) -> Result<Arc<dyn Browser>> {
-    let (endpoint, limit, mut options) = (Endpoint::new(address)?, options.timeouts.connect, options.clone());
+    let (endpoint, limit, mut options) =
+        (Grid(Endpoint::new(address, &[])?), options.timeouts.connect, options.clone());
     options.pages.viewport = options.pages.viewport.or((!options.launch.headed).then(Viewport::default));
     tokio::time::timeout(limit, obtain(&endpoint, Arc::new(options))).await.unwrap_or_else(|_| {
         let waited = limit.as_secs_f32();
@@ -207,16 +175,16 @@ pub async fn start(options: &Options, address: &str) -> Result<Arc<dyn Browser>>
 }
 
 /// CDP can do more, so BiDi is asked of a Chromium only if no CDP socket can be reached.
-async fn obtain(endpoint: &Endpoint, options: Arc<Options>) -> Result<Arc<dyn Browser>> {
+async fn obtain(endpoint: &Grid, options: Arc<Options>) -> Result<Arc<dyn Browser>> {
     let limit = options.timeouts.connect / 4;
     if options.launch.engine == Engine::Chromium {
         let slot = endpoint.session(capabilities(&options, false)).await?;
         let given = &slot.capabilities;
         let debugger =
             ["goog:chromeOptions", "ms:edgeOptions"].iter().find_map(|key| given[key]["debuggerAddress"].as_str());
-        let link = match (given["se:cdp"].as_str(), debugger.filter(|_| is_loopback(&endpoint.url))) {
+        let link = match (given["se:cdp"].as_str(), debugger.filter(|_| endpoint.0.is_loopback())) {
             (Some(socket), _) => endpoint.socket(socket, limit).await.ok(),
-            (None, Some(host)) => cdp::reach(&format!("http://{host}"), &[], limit).await.ok(),
+            (None, Some(host)) => cdp::reach(&Endpoint::new(&format!("http://{host}"), &[])?, limit).await.ok(),
             (None, None) => None,
         };
         match link {
@@ -226,7 +194,7 @@ async fn obtain(endpoint: &Endpoint, options: Arc<Options>) -> Result<Arc<dyn Br
     }
     let slot = endpoint.session(capabilities(&options, true)).await?;
     let link = match text(&slot.capabilities["webSocketUrl"]) {
-        "" => Err("it names no socket".into()),
+        "" => Err(Failure::Other("it names no socket".into())),
         socket => endpoint.socket(socket, limit).await,
     };
     let link = link.map_err(|cause| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pith_browser::options::{Profile, Remote};
 use pith_session::{Browsers, Config, Session};
 use pith_view::Secret;
 use serde_json::Value;
@@ -28,6 +29,8 @@ impl Server {
                  but a page's text may show it"
             ));
         }
+        let launch = &settings.browser.launch;
+        let is_isolated_guest = matches!(launch.remote, Some(Remote::Cdp(..))) && launch.profile == Profile::Temporary;
         let config = Config {
             browser: Arc::new(settings.browser.clone()),
             folders: settings.folders.clone(),
@@ -36,7 +39,7 @@ impl Server {
             reject_cookies: settings.reject_cookies,
             boxes: settings.replies.boxes,
             suggests_locators: settings.replies.codegen,
-            private_contexts: settings.http.as_ref().is_some_and(|http| !http.shared_context),
+            private_contexts: settings.http.as_ref().is_some_and(|http| !http.shared_context) || is_isolated_guest,
             profile_follows_project: settings.http.is_none() && settings.caller == Caller::Client,
             locator_timeout: settings.locator_timeout,
             pdf_reader: crate::pdf_reader::program,

@@ -23,8 +23,9 @@ pub use prefs::preferences;
 
 use crate::connection::text;
 use crate::driver::Browser;
+use crate::endpoint::Endpoint;
 use crate::error::{Error, Result};
-use crate::link::{self, Link};
+use crate::link::Link;
 use crate::options::Options;
 use crate::process::Process;
 use crate::{System, find, platform, profile};
@@ -53,7 +54,7 @@ pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
     let limit = options.timeouts.connect;
     let starting = async {
         let address = listening(&profile.path, &mut process).await.ok_or(Error::Ended)?;
-        let link = link::over_socket(&address, &[], limit).await.map_err(|_| Error::Ended)?;
+        let link = Endpoint::new(&address, &[])?.socket(limit).await.map_err(|_| Error::Ended)?;
         let browser = browser::Bidi::new(options.clone(), link, Some(scratch));
         browser.root.send("session.new", json!({"capabilities": {"alwaysMatch": capabilities(&options)}})).await?;
         browser.set_up().await.map(|()| browser)

@@ -1,6 +1,7 @@
 //! The browser as a whole: which tab each event is for, tabs that come and go, and downloads.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
 use async_trait::async_trait;
@@ -25,6 +26,7 @@ pub struct Chromium {
     pub options: Arc<Options>,
     /// We started it, so every tab in it is ours.
     pub ours: bool,
+    asks_its_user: AtomicBool,
     /// By session, including those of a tab's cross-site frames.
     pub pages: Mutex<HashMap<String, Arc<CdpPage>>>,
     /// By id. The browser's own context is under the empty id.
@@ -63,6 +65,7 @@ impl Chromium {
             this: this.clone(),
             root: root.clone(),
             ours,
+            asks_its_user: AtomicBool::new(false),
             pages: Mutex::default(),
             contexts: Mutex::new([(String::new(), CdpContext::new(this.clone(), None))].into()),
             trace: Watched::default(),
@@ -96,6 +99,11 @@ impl Chromium {
             .state()
             .update(|state| state.notices.extend(profile.notice.take().map(crate::state::Notice::Setting)));
         *self.process.lock() = Some((process, profile));
+        self
+    }
+
+    pub fn asking_its_user(self: Arc<Self>, asks: bool) -> Arc<Self> {
+        self.asks_its_user.store(asks, Ordering::Relaxed);
         self
     }
 
@@ -225,6 +233,10 @@ impl Browser for Chromium {
 
     fn is_alive(&self) -> bool {
         self.root.connection.is_open()
+    }
+
+    fn asks_its_user(&self) -> bool {
+        self.asks_its_user.load(Ordering::Relaxed)
     }
 
     async fn close(&self) {

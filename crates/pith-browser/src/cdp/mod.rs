@@ -1,5 +1,6 @@
 //! The driver for Chromium, over the Chrome DevTools Protocol: starting it or connecting to it.
 
+mod attach;
 mod browser;
 mod context;
 mod drag;
@@ -7,6 +8,7 @@ mod events;
 mod input;
 mod intercept;
 mod page;
+mod port_file;
 mod screencast;
 mod setup;
 mod sources;
@@ -16,10 +18,11 @@ mod traffic;
 mod worlds;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::process::Command;
 
+pub use self::attach::{Approval, connect, reach};
+pub use self::port_file::is_browser_name;
 use crate::driver::Browser;
 use crate::error::{Error, Result};
 use crate::link::Link;
@@ -100,33 +103,6 @@ pub async fn launch(options: Arc<Options>) -> Result<Arc<dyn Browser>> {
         Ok(Ok(browser)) => Ok(browser.owning(process, profile)),
         _ => Err(process.failure().await),
     }
-}
-
-/// Connects to a Chromium that someone else started.
-pub async fn connect(options: Arc<Options>, endpoint: &str, headers: &[(String, String)]) -> Result<Arc<dyn Browser>> {
-    let limit = options.timeouts.connect;
-    let unreachable = |cause: String| {
-        let host = url::Url::parse(endpoint).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-        Error::Launch(format!(
-            "cannot reach the browser at {host} ({cause}); start it with --remote-debugging-port, or correct --cdp-endpoint"
-        ))
-    };
-    let link = reach(endpoint, headers, limit).await.map_err(unreachable)?;
-    tokio::time::timeout(limit, join(options, link)).await.map_err(|_| unreachable("no answer in time".into()))?
-}
-
-/// Opens the socket that an endpoint is or names. The error is the cause, in words.
-pub async fn reach(endpoint: &str, headers: &[(String, String)], limit: Duration) -> Result<Link, String> {
-    let mut address = endpoint.to_owned();
-    if let Ok(mut url) = url::Url::parse(endpoint)
-        && url.scheme().starts_with("http")
-    {
-        url.set_path(&format!("{}/json/version", url.path().trim_end_matches('/')));
-        let (status, version) = link::fetch("GET", url.as_str(), headers, None, limit).await?;
-        let socket = version["webSocketDebuggerUrl"].as_str();
-        address = socket.ok_or_else(|| format!("HTTP {status} with no debugger address"))?.to_owned();
-    }
-    link::over_socket(&address, headers, limit).await
 }
 
 /// Drives someone else's Chromium.

@@ -75,7 +75,7 @@ impl Settings {
         // Hosted browsers take their key in the path or the query.
         let origin = |url: &str| url::Url::parse(url).ok().map(|url| url.origin().ascii_serialization());
         let (cdp, headers, webdriver) = match &launch.remote {
-            Some(Remote::Cdp(url, headers)) => (origin(url), names(headers), None),
+            Some(Remote::Cdp(url, headers)) => (origin(url).or(Some(url.clone())), names(headers), None),
             Some(Remote::WebDriver(url)) => (None, Value::Null, origin(url)),
             None => (None, Value::Null, None),
         };

@@ -71,8 +71,8 @@ pub fn remote() -> Vec<Setting> {
     vec![
         flag(
             "cdp-endpoint URL",
-            "Use a running Chrome, Edge or hosted browser; pith closes only what it opened",
-            |d, v| set(&mut d.cdp_endpoint, v.url(&["http", "https", "ws", "wss"]).map(String::from)),
+            "Use a running browser: chrome, chromium, msedge or a channel of theirs, or any browser's address",
+            |d, v| set(&mut d.cdp_endpoint, cdp_endpoint(v)),
         )
         .keys(&["browser.cdpEndpoint"]),
         flag("cdp-header HEADER...", "\"Name: value\" to send when connecting", |d, v| {
@@ -89,6 +89,16 @@ pub fn remote() -> Vec<Setting> {
         })
         .keys(&["browser.cdpTimeout", "browser.launchOptions.timeout"]),
     ]
+}
+
+fn cdp_endpoint(given: &Given) -> Read<String> {
+    match given.text()?.trim().to_lowercase() {
+        name if pith_browser::launch::is_browser_name(&name) => Ok(name),
+        name if ["edge", "firefox", "safari", "webkit"].contains(&name.as_str()) => {
+            Err("expected chrome, chromium, msedge or an address".into())
+        }
+        _ => given.url(&["http", "https", "ws", "wss"]).map(String::from),
+    }
 }
 
 pub fn timeouts() -> Vec<Setting> {
