@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -15,6 +16,7 @@ import { listening, pith } from './listen.mjs';
 const site = await serve({
   '/': small,
   '/visit': '<body><script>document.write(`Visitor ${localStorage.who ??= location.search.slice(1)} here`)</script>',
+  '/work': '<a href="/" target="_blank">Open</a> <button onclick="setTimeout(() => { save.click(); open(`/visit`); }, 4000)">Later</button><a id="save" download="a.txt" href="data:,x"></a>',
   '/upload': '<label>Photo <input type="file" onchange="out.textContent = `Got ${files[0].name}`"></label><p id="out">',
 });
 
@@ -61,6 +63,31 @@ test('HTTP clients can share a context', () => listening(['--shared-browser-cont
   for (const who of ['ann', 'bob']) {
     const connection = await over(url);
     assert.match(await visit(connection, who).finally(() => connection.client.close()), /Visitor ann here/);
+  }
+}));
+
+test('HTTP clients that share a context keep their own tabs, popups and downloads', () => listening(['--shared-browser-context'], async (url) => {
+  const [ann, bob] = [await over(url), await over(url)];
+  const tabsOf = async ({ call }) => (await call('browser_tabs', { action: 'list' })).text;
+  try {
+    await visit(bob, 'bob');
+    await ann.call('browser_navigate', { url: site.url('/work') });
+    await ann.call('browser_click', { target: 'Later' });
+    while (!site.requests.includes('/visit')) await sleep(20);
+    assert.doesNotMatch(await visit(bob, 'again'), /download|tab/);
+    assert.match(await tabsOf(bob), /^tab 0 \(current\).*again>$/);
+    assert.match(await tabsOf(ann), /tab 1: .*visit>/);
+    assert.ok((await ann.call('browser_click', { target: 'Open' })).text.includes('Count one'));
+    assert.ok((await bob.call('browser_take_screenshot')).content.some(({ type }) => type === 'image'));
+    await ann.call('browser_close');
+    assert.match((await bob.call('browser_snapshot')).text, /Visitor bob here/);
+
+    // One that connects anew goes on where it stopped.
+    await bob.client.transport.terminateSession();
+    const again = await over(url);
+    assert.match(await tabsOf(again).finally(() => again.client.close()), /again>$/);
+  } finally {
+    await Promise.all([ann, bob].map(({ client }) => client.close()));
   }
 }));
 

@@ -24,6 +24,12 @@ pub trait Browser: Send + Sync {
     fn asks_its_user(&self) -> bool {
         false
     }
+    /// Takes no more part in its tabs until a context is asked for, and stays connected.
+    async fn rest(&self) {}
+    /// The folder of its profile, if we started it and that outlives it.
+    fn lasting_profile(&self) -> Option<PathBuf> {
+        None
+    }
     /// Ends it if we started it; else lets go of it.
     async fn close(&self);
 }
@@ -35,6 +41,10 @@ pub trait Context: Send + Sync {
     fn state(&self) -> &Watched<ContextState>;
     /// Opens a blank tab.
     async fn open(&self) -> Result<Arc<dyn Page>>;
+    /// The foreign tabs that no agent has, with their titles and addresses as they are now.
+    async fn users_tabs(&self) -> Result<Vec<Arc<dyn Page>>> {
+        Ok(Vec::new())
+    }
     /// Every cookie.
     async fn cookies(&self) -> Result<Vec<Cookie>>;
     /// Adds or replaces cookies; one that has expired is removed.
@@ -54,8 +64,14 @@ pub trait Page: Send + Sync {
     fn state(&self) -> &Watched<PageState>;
     /// Its top frame.
     fn main_frame(&self) -> &str;
-    /// Makes it ready for use, and brings it to the front.
+    /// Takes a foreign tab for one agent's use. False if another has it; [`Error::Stuck`] if it does not answer.
+    async fn borrow_from_user(&self) -> Result<bool> {
+        Ok(true)
+    }
+    /// Makes it ready for use, and brings it to the front unless a person may be working in the browser.
     async fn activate(&self) -> Result<()>;
+    /// Has it drawn at full speed from now on, also while someone else's tab is in front of it.
+    fn keep_drawn(&self) {}
     /// Applies the context's routes and offline switch, which have changed.
     async fn apply_network(&self) -> Result<()>;
     /// Goes to an address. Says whether that makes a new document, which may not have arrived yet.
@@ -114,7 +130,7 @@ pub trait Page: Send + Sync {
     async fn matching_rules(&self, _frame: &str, _elements: &[u32]) -> Result<Vec<Vec<Rule>>> {
         Err(Error::Unsupported("listing CSS rules"))
     }
-    /// Closes it, without asking the page.
+    /// Closes it, without asking the page. A foreign tab is given back to its user instead.
     async fn close(&self);
 }
 

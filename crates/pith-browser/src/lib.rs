@@ -4,6 +4,7 @@
 
 mod bidi;
 mod cdp;
+mod claim;
 mod connection;
 mod console_format;
 pub mod debugging;

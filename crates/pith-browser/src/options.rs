@@ -222,6 +222,26 @@ pub struct Cookie {
     /// The top-level site of a partitioned cookie.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub partition_key: Option<String>,
+    /// A partitioned cookie was set in or below a frame of another site than that. Chromium keeps the two kinds apart.
+    #[serde(default, rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
+    pub has_cross_site_ancestor: Option<bool>,
+}
+
+impl Cookie {
+    /// `has_cross_site_ancestor`. Where a file does not say, a site's own cookie was most likely set by its own page.
+    pub(crate) fn is_from_foreign_frame(&self) -> bool {
+        self.has_cross_site_ancestor.unwrap_or_else(|| {
+            let site = self.partition_key.as_deref().and_then(|site| url::Url::parse(site).ok());
+            let site = site.as_ref().and_then(url::Url::host_str);
+            !site.is_some_and(|site| format!(".{}", self.domain).ends_with(&format!(".{site}")))
+        })
+    }
+
+    /// Whether the two would replace each other.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.name, &self.domain, &self.path, &self.partition_key, self.has_cross_site_ancestor)
+            == (&other.name, &other.domain, &other.path, &other.partition_key, other.has_cross_site_ancestor)
+    }
 }
 
 fn root_path() -> String {

@@ -56,6 +56,13 @@ impl Scratch {
         Ok(scratch)
     }
 
+    /// Those of the other browsers and connections on this machine.
+    pub fn others(&self) -> Vec<PathBuf> {
+        let beside = self.path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
+        let ours = beside.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+        ours.map(|entry| entry.path()).filter(|path| *path != self.path).collect()
+    }
+
     /// A folder inside it.
     pub fn folder(&self, name: &str) -> PathBuf {
         let path = self.path.join(name);
@@ -106,6 +113,11 @@ pub struct Held {
 }
 
 impl Held {
+    /// Its folder, if that outlives the browser.
+    pub fn lasting_path(&self) -> Option<PathBuf> {
+        self.lasting.then(|| self.path.clone())
+    }
+
     /// A lasting profile is written out as the browser closes; a temporary one need not wait for that.
     pub fn time_to_close(&self) -> Duration {
         if self.lasting { TIME_TO_SAVE } else { Duration::ZERO }

@@ -61,6 +61,9 @@ pub const FILE_PICKERS: &str = include_str!("../page/main/file-pickers.js");
 /// A function for the page's own world that takes a file input and the files to put in it.
 pub const GIVE_FILES: &str = include_str!("../page/main/give-files.js");
 
+/// A function that takes a file input, and gives the sizes and times of its files if the browser can read them.
+pub const READ_FILES: &str = include_str!("../page/main/read-files.js");
+
 /// A function for the isolated world that takes a closed shadow root.
 pub fn adoption() -> String {
     format!("(root) => {API}.adopt(root)")

@@ -85,8 +85,8 @@ pub struct ContextState {
     pub offline: bool,
     /// Origins that may have local storage.
     pub origins: BTreeSet<String>,
-    /// What the agent has yet to be told, each once.
-    pub notices: BTreeSet<Notice>,
+    /// What the agent has yet to be told, each once, with the [`PageState::family`] that it is about, if any.
+    pub notices: BTreeSet<(Option<String>, Notice)>,
 }
 
 /// Something that the engine did or could not do for a whole context.
@@ -101,11 +101,11 @@ pub enum Notice {
 }
 
 impl ContextState {
-    /// Whether there is room for another popup. If not, the agent is told.
-    pub(crate) fn admits_popup(&mut self) -> bool {
-        let full = self.pages.len() >= MOST_TABS;
+    /// Whether there is room for another popup of this family. If not, the agent is told.
+    pub(crate) fn admits_popup(&mut self, family: &str) -> bool {
+        let full = self.pages.iter().filter(|page| !page.state().read(|state| state.foreign)).count() >= MOST_TABS;
         if full {
-            self.notices.insert(Notice::PopupsClosed);
+            self.notices.insert((Some(family.into()), Notice::PopupsClosed));
         }
         !full
     }
@@ -116,7 +116,7 @@ impl ContextState {
         if room {
             self.downloads.push(download);
         } else if download.path.is_some() {
-            self.notices.insert(Notice::DownloadsCancelled);
+            self.notices.insert((download.family, Notice::DownloadsCancelled));
         }
         room
     }
@@ -137,6 +137,8 @@ impl ContextState {
 pub struct Download {
     /// The protocol's id.
     pub id: String,
+    /// The [`PageState::family`] of the tab that it came from, if that is known.
+    pub family: Option<String>,
     /// The name that the page suggests; not to be trusted as a path.
     pub name: String,
     /// Where the browser puts it. `None` in someone else's browser, which saves it as it always does.
@@ -231,6 +233,8 @@ pub struct PageState {
     pub title: String,
     /// The main frame of the tab that opened it.
     pub opener: Option<String>,
+    /// The main frame of the first in its line of openers, or its own. A family of tabs is one agent's.
+    pub family: String,
     /// It was open before we came, or its user opened it: we neither close it nor block its requests.
     pub foreign: bool,
     /// How many documents its main frame has had.

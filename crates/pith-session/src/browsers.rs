@@ -1,7 +1,7 @@
 //! The browsers that a server's sessions share: started for the first that needs one, and closed after the last.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -12,6 +12,7 @@ use pith_view::Secrets;
 use tokio::sync::Mutex;
 
 use crate::Config;
+use crate::session_cookies::SessionCookies;
 
 /// A browser that does not open or close a tab or a context in this long is given up. A working one takes well under
 /// a second, and this leaves a call the time to start another.
@@ -25,13 +26,16 @@ pub struct Browsers {
     /// The user's secrets, which each session starts with.
     pub(crate) secrets: Arc<Secrets>,
     running: Arc<Mutex<Vec<Running>>>,
+    pub(crate) approval: launch::Approval,
 }
 
 struct Running {
     browser: Arc<dyn Browser>,
     /// Its own context, for as long as sessions share that.
     common: Option<Arc<dyn Context>>,
-    users: usize,
+    /// Each lease holds a clone.
+    users: Arc<()>,
+    cookies: Option<Arc<SessionCookies>>,
 }
 
 /// A session's use of a browser.
@@ -39,6 +43,21 @@ pub(crate) struct Lease {
     pub browser: Arc<dyn Browser>,
     pub context: Arc<dyn Context>,
     private: bool,
+    users: Arc<()>,
+    cookies: Weak<SessionCookies>,
+}
+
+impl Lease {
+    /// Whether other sessions have tabs in its context.
+    pub fn is_shared(&self) -> bool {
+        // One is this lease's, and one the browser's.
+        !self.private && Arc::strong_count(&self.users) > 2
+    }
+
+    /// A call has ended, which may have signed in or out.
+    pub fn keep_cookies(&self) {
+        self.cookies.upgrade().inspect(|cookies| cookies.save_soon());
+    }
 }
 
 /// Waits for what a browser owes us. If that does not come the browser is closed, so that another can be started.
@@ -55,10 +74,26 @@ pub(crate) async fn unless_frozen<T>(
 }
 
 impl Running {
-    async fn close(self) {
-        if let Some(context) = self.common {
+    fn new(browser: Arc<dyn Browser>) -> Self {
+        Self { browser, common: None, users: Arc::default(), cookies: None }
+    }
+
+    fn lease(&self, context: Arc<dyn Context>, private: bool) -> Lease {
+        let cookies = self.cookies.as_ref().map(Arc::downgrade).unwrap_or_default();
+        Lease { browser: self.browser.clone(), context, private, users: self.users.clone(), cookies }
+    }
+
+    async fn leave_common(&mut self) {
+        if let Some(cookies) = self.cookies.take() {
+            cookies.save().await;
+        }
+        if let Some(context) = self.common.take() {
             context.close().await;
         }
+    }
+
+    async fn close(mut self) {
+        self.leave_common().await;
         self.browser.close().await;
     }
 }
@@ -67,7 +102,7 @@ impl Browsers {
     /// Nothing starts before a session needs it.
     pub fn new(config: Config) -> Self {
         let secrets = Arc::new(Secrets::new(&config.secrets, &config.hidden_parameters));
-        Self { config, secrets, running: Arc::default() }
+        Self { config, secrets, running: Arc::default(), approval: launch::Approval::default() }
     }
 
     /// Closes every browser.
@@ -84,15 +119,16 @@ impl Browsers {
         // A grid gives each client a browser of its own, and is not kept waiting for the others. Until that is
         // listed, a failure or a cancellation drops it, which gives it back.
         if self.has_grid() {
-            let browser = self.start(project).await?;
-            let context = self.prepare(&*browser, false).await?;
-            self.running.lock().await.push(Running { browser: browser.clone(), common: None, users: 1 });
-            return Ok(Lease { browser, context, private: false });
+            let mut running = Running::new(self.start(project).await?);
+            let context = self.prepare(&mut running, false).await?;
+            let lease = running.lease(context, false);
+            self.running.lock().await.push(running);
+            return Ok(lease);
         }
         let mut browsers = self.running.clone().lock_owned().await;
         browsers.retain(|running| running.browser.is_alive());
         if browsers.is_empty() {
-            browsers.push(Running { browser: self.start(project).await?, common: None, users: 0 });
+            browsers.push(Running::new(self.start(project).await?));
         }
         let (shared, private) = (self.clone(), self.config.private_contexts);
         // Restoring storage works in a tab of its own, which a cancelled call must not leave behind.
@@ -101,7 +137,7 @@ impl Browsers {
             let Some(running) = browsers.last_mut() else { return };
             let context = match running.common.clone().filter(|_| !private) {
                 Some(context) => Ok(context),
-                None => shared.prepare(&*running.browser, private).await,
+                None => shared.prepare(running, private).await,
             };
             running.common = context.clone().ok().filter(|_| !private);
             if let Err((browsers, Ok(unwanted))) = done.send((browsers, context))
@@ -111,11 +147,8 @@ impl Browsers {
                 unwanted.close().await;
             }
         });
-        let (mut browsers, context) = prepared.await.map_err(|_| Error::Ended)?;
-        let context = context?;
-        let running = browsers.last_mut().ok_or(Error::Ended)?;
-        running.users += 1;
-        Ok(Lease { browser: running.browser.clone(), context, private })
+        let (browsers, context) = prepared.await.map_err(|_| Error::Ended)?;
+        Ok(browsers.last().ok_or(Error::Ended)?.lease(context?, private))
     }
 
     fn has_grid(&self) -> bool {
@@ -125,11 +158,16 @@ impl Browsers {
     async fn start(&self, project: Option<&Path>) -> pith_browser::Result<Arc<dyn Browser>> {
         // The tokenizer is made ready while the browser starts.
         std::thread::spawn(|| pith_view::tokens::count("warm"));
-        launch::start(self.config.browser_for(project)).await
+        launch::start_with(self.config.browser_for(project), &self.approval).await
     }
 
-    async fn prepare(&self, browser: &dyn Browser, private: bool) -> pith_browser::Result<Arc<dyn Context>> {
+    async fn prepare(&self, running: &mut Running, private: bool) -> pith_browser::Result<Arc<dyn Context>> {
+        let browser = &*running.browser;
         let context = unless_frozen(browser, FROZEN, browser.context(private)).await??;
+        if let Some(profile) = browser.lasting_profile().filter(|_| !private) {
+            let restored = SessionCookies::restore(profile, context.clone(), self.config.browser.launch.headed);
+            running.cookies = Some(Arc::new(unless_frozen(browser, FROZEN, restored).await?));
+        }
         if let Some(state) = &self.config.browser.pages.storage_state {
             let limit = FROZEN + Duration::from_secs(state.origins.len() as u64);
             let restored =
@@ -139,7 +177,7 @@ impl Browsers {
         Ok(context)
     }
 
-    /// Ends a session's use of a browser, and the browser with its last user.
+    /// Ends a session's use of a browser, and the browser with its last user. A connection that had to be allowed stays.
     pub(crate) async fn release(&self, lease: Lease) {
         if lease.private {
             let _ = unless_frozen(&*lease.browser, FROZEN, lease.context.close()).await;
@@ -148,8 +186,17 @@ impl Browsers {
         let Some(at) = browsers.iter().position(|running| Arc::ptr_eq(&running.browser, &lease.browser)) else {
             return;
         };
-        browsers[at].users = browsers[at].users.saturating_sub(1);
-        if browsers[at].users == 0 {
+        drop(lease.users);
+        if Arc::strong_count(&browsers[at].users) > 1 {
+            return;
+        }
+        if lease.browser.asks_its_user() && lease.browser.is_alive() {
+            let rests = async {
+                browsers[at].leave_common().await;
+                lease.browser.rest().await;
+            };
+            let _ = unless_frozen(&*lease.browser, FROZEN, rests).await;
+        } else {
             let running = browsers.remove(at);
             // The next browser on this machine must wait for the profile; a grid's need not.
             let _held = (!self.has_grid()).then_some(browsers);

@@ -87,6 +87,12 @@ pub enum ActionError {
     NoSuchTab { index: usize, tabs: Vec<TabSummary> },
     /// The tab is the user's own.
     ForeignTab(usize),
+    /// Another agent has taken this tab of the user's.
+    TabTaken(usize),
+    /// This tab of the user's does not answer.
+    TabAsleep(TabSummary),
+    /// This tab of the user's has closed since it was listed.
+    TabGone(usize),
     /// No more tabs may be opened.
     TooManyTabs,
     /// No more contexts may be opened.

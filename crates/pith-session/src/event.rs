@@ -61,6 +61,8 @@ pub enum Event {
     PopupFollowed { index: usize, opener: usize },
     /// The page opened so many tabs, and none became current.
     PopupsOpened(usize),
+    /// The browser is someone else's, who has so many tabs open in it.
+    UsersTabs(usize),
     /// The current tab closed, and this one took its place.
     TabClosed { current: Option<TabSummary> },
     /// The current tab had crashed or was stuck, and a new one took its place.

@@ -1,9 +1,10 @@
 //! Following what a page does by itself: popups, tabs that close, consent banners and downloads.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use pith_browser::state::{ContextState, PageState};
+use pith_browser::state::{ContextState, Download, PageState};
 use pith_browser::tab::{Click, Tab};
 use pith_view::tree::Flags;
 use regex::Regex;
@@ -20,11 +21,10 @@ impl Session {
     pub(crate) async fn follow_popups(&mut self, from: &Tab) {
         let asked = from.state().update(|state| std::mem::take(&mut state.popups));
         if let Some(lease) = self.lease.as_ref().filter(|_| asked > 0) {
-            let arrived = |state: &ContextState| state.pages.len() > self.tabs.len();
+            let arrived = |state: &ContextState| state.pages.iter().any(|page| self.is_new_tab(&**page));
             lease.context.state().holds_within(POPUP_APPEARS, arrived).await;
         }
-        let new = self.follow_tabs();
-        let ours: Vec<usize> = new.filter(|&index| !self.tabs[index].is_foreign()).collect();
+        let ours: Vec<usize> = self.follow_tabs().collect();
         match ours[..] {
             [] => {}
             [only] => self.enter_popup(only).await,
@@ -88,13 +88,19 @@ impl Session {
     /// Moves finished downloads to the output folder; with `waits`, after a short wait for those under way.
     pub(crate) async fn collect_downloads(&mut self, waits: bool) {
         for context in self.contexts().collect::<Vec<_>>() {
+            let is_ours = |download: &Download| self.owns(download.family.as_deref());
+            let is_under_way = |download: &&Download| download.complete.is_none() && is_ours(download);
             if waits {
-                let all_ended = |state: &ContextState| state.downloads.iter().all(|each| each.complete.is_some());
+                let all_ended = |state: &ContextState| !state.downloads.iter().any(|each| is_under_way(&each));
                 context.state().holds_within(self.config().browser.timeouts.settle, all_ended).await;
             }
             let (ended, under_way, notices) = context.state().update(|state| {
-                let ended: Vec<_> = state.downloads.extract_if(.., |download| download.complete.is_some()).collect();
-                (ended, state.downloads.len(), std::mem::take(&mut state.notices))
+                let ended: Vec<_> =
+                    state.downloads.extract_if(.., |each| each.complete.is_some() && is_ours(each)).collect();
+                let ours = state.notices.iter().filter(|(family, _)| self.owns(family.as_deref()));
+                let notices: BTreeSet<_> = ours.map(|(_, notice)| notice.clone()).collect();
+                state.notices.retain(|(family, _)| !self.owns(family.as_deref()));
+                (ended, state.downloads.iter().filter(is_under_way).count(), notices)
             });
             self.events.extend(notices.into_iter().map(Event::Engine));
             for download in ended {

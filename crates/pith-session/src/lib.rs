@@ -26,7 +26,9 @@ pub mod pdf;
 mod profiles;
 mod secrets;
 mod session;
+mod session_cookies;
 mod tabs;
+mod users_tabs;
 mod walls;
 mod writes;
 

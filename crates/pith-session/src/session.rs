@@ -1,5 +1,6 @@
 //! The state of one client, and of the call that it is making.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -32,6 +33,8 @@ pub enum Progress {
     Searched(u32),
     /// This share of a long list has been read, in percent.
     Read(u32),
+    /// The browser is asking its user whether we may connect.
+    AwaitingApproval,
 }
 
 /// Hears of a long action's progress.
@@ -49,7 +52,9 @@ pub struct Session {
     /// Typed passwords, and secrets as a field has laid them out; newest first.
     pub(crate) learnt: Vec<Arc<Secret>>,
     pub(crate) tabs: Vec<OpenTab>,
-    /// The index of the tab that actions go to.
+    /// The [`pith_browser::state::PageState::family`] of each tab that it has or had.
+    pub(crate) families: HashSet<String>,
+    /// The index of the tab that actions go to. It is past the end if there is none.
     pub(crate) current: usize,
     pub(crate) lease: Option<Lease>,
     /// What a cancelled call has left running; see [`Session::unbroken`].
@@ -170,6 +175,7 @@ impl Session {
             secrets: browsers.secrets.clone(),
             learnt: Vec::new(),
             tabs: Vec::new(),
+            families: HashSet::new(),
             current: 0,
             lease: None,
             unfinished: None,
@@ -196,6 +202,7 @@ impl Session {
     pub fn end_call(&mut self) {
         let roots = std::mem::take(&mut self.call.roots);
         self.begin_call(roots, None);
+        self.lease.iter().for_each(Lease::keep_cookies);
         let documents: Vec<u32> = self.tabs.iter().flat_map(|open| open.tab.documents()).collect();
         self.viewer.forget_old(&documents);
     }

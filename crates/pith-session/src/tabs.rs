@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::join_all;
 use pith_browser::Error;
 use pith_browser::driver::{Context, Page};
 use pith_browser::options::{Media, Viewport};
@@ -10,13 +11,16 @@ use pith_browser::tab::Tab;
 use pith_view::tree::{Key, Tree};
 use tokio::sync::oneshot;
 
-use crate::browsers::{FROZEN, unless_frozen};
+use crate::browsers::{FROZEN, Lease, unless_frozen};
 use crate::development::Told;
 use crate::elements::LastField;
 use crate::observe::Cursor;
 use crate::pdf::ShownPdf;
 use crate::walls::Examined;
-use crate::{ActionError, Event, Outcome, Session};
+use crate::{ActionError, Event, Outcome, Progress, Session};
+
+/// The current tab's index while the list has only tabs of the user's that the client has not selected.
+pub(crate) const NO_TAB: usize = usize::MAX;
 
 /// A tab, and what the client knows of it.
 pub(crate) struct OpenTab {
@@ -30,6 +34,8 @@ pub(crate) struct OpenTab {
     pub media: Media,
     /// The client has chosen it, so it may be navigated even if it is someone else's.
     pub chosen: bool,
+    /// It is someone else's, and this session works in it.
+    pub is_borrowed: bool,
     /// The consent banner that was last declined.
     pub declined: Option<Key>,
     /// The field that was last given a value, until the keyboard is used or goes elsewhere.
@@ -45,7 +51,12 @@ impl OpenTab {
         self.tab.state().read(|state| state.foreign)
     }
 
-    fn is_closed(&self) -> bool {
+    /// Closing a borrowed tab gives it back.
+    fn is_ours_to_close(&self) -> bool {
+        !self.is_foreign() || self.is_borrowed
+    }
+
+    pub fn is_closed(&self) -> bool {
         self.tab.state().read(|state| state.end == Some(End::Closed))
     }
 }
@@ -57,6 +68,8 @@ pub struct TabSummary {
     pub index: usize,
     /// Actions go to it.
     pub is_current: bool,
+    /// It is the user's own.
+    pub is_foreign: bool,
     /// Its title.
     pub title: String,
     /// Its address.
@@ -78,14 +91,26 @@ impl Session {
             return Err(Error::Ended.into());
         }
         if self.lease.is_none() {
-            self.lease = Some(self.browsers.lease(self.workspace().project()).await?);
+            self.lease = Some(self.lease_browser().await?);
             self.follow_tabs();
+            self.meet_users_tabs().await?;
         }
         let page = self.tabs.get(self.current).map(|open| open.tab.page().main_frame());
         let has_page = |context: &Arc<dyn Context>| {
             context.state().read(|state| state.pages.iter().any(|each| Some(each.main_frame()) == page))
         };
         self.contexts().find(has_page).or_else(|| self.contexts().next()).ok_or(Error::Ended.into())
+    }
+
+    /// If the browser first asks its user, the client hears of that while it waits.
+    async fn lease_browser(&self) -> pith_browser::Result<Lease> {
+        let workspace = self.workspace();
+        let asks_user = async {
+            self.browsers.approval.awaited().await;
+            self.call.reporter.iter().for_each(|report| report(Progress::AwaitingApproval));
+            std::future::pending().await
+        };
+        tokio::select! { lease = self.browsers.lease(workspace.project()) => lease, never = asks_user => never }
     }
 
     /// Does work that opens a tab. If its call is cancelled, the work is told so and may tidy up, and the next call
@@ -106,7 +131,7 @@ impl Session {
     pub(crate) fn tab_summaries(&self) -> Vec<TabSummary> {
         let summary = |(index, open): (usize, &OpenTab)| {
             let (title, url) = open.tab.state().read(|state| (state.title.clone(), state.url.clone()));
-            TabSummary { index, is_current: index == self.current, title, url }
+            TabSummary { index, is_current: index == self.current, is_foreign: open.is_foreign(), title, url }
         };
         self.tabs.iter().enumerate().map(summary).collect()
     }
@@ -130,17 +155,18 @@ impl Session {
 
     /// Takes note of the tabs that have opened or closed since the last action.
     pub async fn refresh_tabs(&mut self) {
-        let opened = self.follow_tabs().filter(|&index| !self.tabs[index].is_foreign()).count();
+        let opened = self.follow_tabs().len();
         if opened > 0 {
             self.events.push(Event::PopupsOpened(opened));
         }
         self.follow_closing().await;
     }
 
-    /// Closes every tab but the first, and makes that current.
+    /// Closes every tab of its own but the first, and makes that current.
     pub async fn close_other_tabs(&mut self) {
-        self.current = 0;
-        for other in self.tabs.split_off(self.tabs.len().min(1)) {
+        let Some(first) = self.tabs.iter().position(|open| !open.is_foreign()) else { return };
+        self.current = first;
+        for other in self.tabs.split_off(first + 1).iter().filter(|open| open.is_ours_to_close()) {
             other.tab.page().close().await;
         }
     }
@@ -158,11 +184,18 @@ impl Session {
         self.context().await?;
         match self.tabs.get(self.current) {
             Some(open) if open.is_closed() => return Err(Error::Closed.into()),
-            Some(open) if open.seen.is_none() && open.is_foreign() => open.tab.activate().await?,
+            Some(open) if open.is_foreign() && !open.is_borrowed => match self.borrow_tab(self.current).await {
+                Err(ActionError::TabTaken(_) | ActionError::TabAsleep(_)) => self.new_tab().await?,
+                borrowed => borrowed?,
+            },
             Some(_) => {}
             None => self.new_tab().await?,
         }
-        Ok(self.tabs[self.current].tab.clone())
+        let tab = self.tabs[self.current].tab.clone();
+        if self.is_guest() || self.lease.as_ref().is_some_and(Lease::is_shared) {
+            tab.page().keep_drawn();
+        }
+        Ok(tab)
     }
 
     /// A tab that is free to go somewhere: the current one if it lets go, else a new one in its place.
@@ -193,9 +226,7 @@ impl Session {
             let mut old = self.tabs.swap_remove(at);
             self.current = at;
             std::mem::swap(&mut self.tabs[at].seen, &mut old.seen);
-            if !foreign {
-                tab.page().close().await;
-            }
+            tab.page().close().await;
             self.events.push(Event::TabReplaced);
         }
         self.tab().await
@@ -232,12 +263,21 @@ impl Session {
     async fn open_in(&mut self, context: Arc<dyn Context>) -> Outcome {
         let browser = self.lease.as_ref().ok_or(Error::Ended)?.browser.clone();
         let page = unless_frozen(&*browser, FROZEN, self.unbroken(|_| async move { context.open().await })).await??;
-        self.tabs.push(self.opened(page));
+        self.adopt(page);
         self.current = self.tabs.len() - 1;
         Ok(())
     }
 
-    fn opened(&self, page: Arc<dyn Page>) -> OpenTab {
+    fn adopt(&mut self, page: Arc<dyn Page>) {
+        self.families.insert(page.state().read(|state| state.family.clone()));
+        self.tabs.push(self.opened(page));
+    }
+
+    pub(crate) fn index_of(&self, main_frame: &str) -> Option<usize> {
+        self.tabs.iter().position(|open| open.tab.page().main_frame() == main_frame)
+    }
+
+    pub(crate) fn opened(&self, page: Arc<dyn Page>) -> OpenTab {
         let options = &self.config().browser;
         let pages = &options.pages;
         OpenTab {
@@ -248,6 +288,7 @@ impl Session {
             viewport: pages.viewport.unwrap_or_default(),
             media: pages.media.clone(),
             chosen: false,
+            is_borrowed: false,
             declined: None,
             last_field: None,
             pdf: None,
@@ -255,37 +296,68 @@ impl Session {
         }
     }
 
-    /// Adds the tabs that the browser has and we do not, and gives their indexes.
+    /// Whether what a family of tabs does is this session's business. What is of no known family is anyone's.
+    pub(crate) fn owns(&self, family: Option<&str>) -> bool {
+        !self.lease.as_ref().is_some_and(Lease::is_shared) || family.is_none_or(|family| self.families.contains(family))
+    }
+
+    /// Whether a tab of the browser's belongs in the list, and is not there yet.
+    pub(crate) fn is_new_tab(&self, page: &dyn Page) -> bool {
+        page.state().read(|state| !state.foreign && self.owns(Some(&state.family)))
+            && self.index_of(page.main_frame()).is_none()
+    }
+
+    /// Adds the tabs of ours that the browser has and we do not, and gives their indexes.
     pub(crate) fn follow_tabs(&mut self) -> std::ops::Range<usize> {
         let before = self.tabs.len();
         let pages = self.contexts().flat_map(|context| context.state().read(|state| state.pages.clone()));
-        let known =
-            |page: &Arc<dyn Page>| self.tabs.iter().any(|open| open.tab.page().main_frame() == page.main_frame());
-        let new: Vec<OpenTab> = pages.filter(|page| !known(page)).map(|page| self.opened(page)).collect();
-        self.tabs.extend(new);
+        for page in pages.filter(|page| self.is_new_tab(&**page)).collect::<Vec<_>>() {
+            self.adopt(page);
+        }
         before..self.tabs.len()
     }
 
-    /// Forgets the tabs that have closed. If the current one has, its opener or else its neighbour takes its place,
-    /// and this returns true.
+    /// Forgets the tabs that have closed. If the current one has, its opener or else the nearest of the session's own
+    /// takes its place, and this returns true. The user's other tabs keep their places until they are listed again.
     pub(crate) fn drop_closed(&mut self) -> bool {
-        let Some(current) = self.tabs.get(self.current) else { return false };
-        let lost = current.is_closed();
+        let Some(current) = self.current_tab().cloned() else { return false };
+        let lost = self.tabs[self.current].is_closed();
         let wanted = if lost {
-            current.tab.state().read(|state| state.opener.clone())
+            current.state().read(|state| state.opener.clone())
         } else {
-            Some(current.tab.page().main_frame().into())
+            Some(current.page().main_frame().into())
         };
-        self.tabs.retain(|open| !open.is_closed());
-        let found = self.tabs.iter().position(|open| Some(open.tab.page().main_frame()) == wanted.as_deref());
-        self.current = found.unwrap_or(self.current.min(self.tabs.len().saturating_sub(1)));
+        self.tabs.retain(|open| !open.is_closed() || (open.is_foreign() && !Arc::ptr_eq(&open.tab, &current)));
+        let found = wanted.and_then(|id| self.index_of(&id)).filter(|&index| !self.tabs[index].is_closed());
+        let own = (0..self.tabs.len()).filter(|&index| !self.tabs[index].is_foreign());
+        let none = if self.tabs.is_empty() { 0 } else { NO_TAB };
+        self.current = found.or_else(|| own.min_by_key(|index| index.abs_diff(self.current))).unwrap_or(none);
         lost
+    }
+
+    /// Chromium drops session cookies with a profile's last tab, which would sign the other sessions out.
+    async fn keep_one_tab_open(&self) {
+        let Some(lease) = self.lease.as_ref().filter(|_| !self.tabs.is_empty() && !self.is_guest()) else { return };
+        let pages = lease.context.state().read(|state| state.pages.clone());
+        if pages.iter().all(|page| self.index_of(page.main_frame()).is_some())
+            && let Ok(Ok(blank)) = unless_frozen(&*lease.browser, FROZEN, lease.context.open()).await
+        {
+            // So that no session takes it for a popup.
+            blank.state().update(|state| state.foreign = true);
+        }
     }
 
     /// Gives the browser back, and says whether there was one.
     pub async fn leave(&mut self) -> bool {
-        (self.tabs, self.current) = (Vec::new(), 0);
         self.close_live();
+        // The browser stays with the others, so the session's tabs do not go with it.
+        if self.lease.as_ref().is_some_and(Lease::is_shared) {
+            self.follow_tabs();
+            self.keep_one_tab_open().await;
+            let ours = self.tabs.iter().filter(|open| open.is_ours_to_close());
+            join_all(ours.map(|open| open.tab.page().close()).collect::<Vec<_>>()).await;
+        }
+        (self.tabs, self.families, self.current) = (Vec::new(), Default::default(), 0);
         if let Some(work) = self.unfinished.take() {
             work.abort();
         }

@@ -20,7 +20,7 @@ use crate::options::Options;
 use crate::process::{self, Process};
 use crate::profile::{Held, Scratch};
 use crate::script;
-use crate::state::{ContextState, End};
+use crate::state::End;
 
 /// The id of the browser's own user context.
 pub const DEFAULT: &str = "default";
@@ -152,11 +152,13 @@ impl Bidi {
     fn tab_opened(&self, info: &Value) {
         let Some(context) = self.contexts.lock().get(text(&info["userContext"])).cloned() else { return };
         let (id, opener) = (text(&info["context"]), self.page_with(&info["originalOpener"]));
-        if opener.is_some() && !context.state().update(ContextState::admits_popup) {
+        let family = opener.as_ref().map_or(id.into(), |opener| opener.state().read(|state| state.family.clone()));
+        if opener.is_some() && !context.state().update(|state| state.admits_popup(&family)) {
             return self.root.tell("browsingContext.close", json!({"context": id}));
         }
         let page = BidiPage::new(self, id, &context);
         page.state().update(|state| {
+            state.family = family;
             (state.url, state.opener) = (text(&info["url"]).into(), opener.map(|opener| opener.main_frame().into()));
         });
         self.frames.lock().insert(id.into(), page.clone());
@@ -184,12 +186,17 @@ impl Browser for Bidi {
         let in_use = self.process.lock().as_mut().and_then(|(_, profile)| profile.notice.take());
         let unmet =
             prefs::unmet(&self.options).into_iter().map(|what| format!("this browser cannot give pages {what}"));
-        context.state().update(|state| state.notices.extend(unmet.chain(in_use).map(crate::state::Notice::Setting)));
+        let notices = unmet.chain(in_use).map(|words| (None, crate::state::Notice::Setting(words)));
+        context.state().update(|state| state.notices.extend(notices));
         Ok(context)
     }
 
     fn is_alive(&self) -> bool {
         self.root.connection.is_open()
+    }
+
+    fn lasting_profile(&self) -> Option<std::path::PathBuf> {
+        self.process.lock().as_ref()?.1.lasting_path()
     }
 
     async fn close(&self) {

@@ -27,6 +27,7 @@ pub async fn all(root: &Session, context: &str) -> Result<Vec<Cookie>> {
         }
         .into(),
         partition_key: None,
+        has_cross_site_ancestor: None,
     };
     Ok(found["cookies"].as_array().into_iter().flatten().map(cookie).collect())
 }

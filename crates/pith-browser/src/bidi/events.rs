@@ -50,7 +50,8 @@ pub fn hear(page: &BidiPage, method: &str, params: &Value) {
             let name = text(&params["suggestedFilename"]).into();
             // Where it is saved is known at its end.
             let path = page.local.then(Default::default);
-            let download = Download { id: download_id(params), name, path, complete: None };
+            let family = Some(state.read(|state| state.family.clone()));
+            let download = Download { id: download_id(params), family, name, path, complete: None };
             if let Some(context) = page.context.upgrade() {
                 context.state().update(|state| state.admits_download(download));
             }

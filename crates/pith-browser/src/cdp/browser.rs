@@ -11,14 +11,14 @@ use serde_json::{Value, json};
 use super::context::CdpContext;
 use super::page::CdpPage;
 use super::{events, intercept};
-use crate::connection::{Connection, Session, text};
+use crate::connection::{Connection, Session, present, text};
 use crate::driver::{Browser, Context, Page};
 use crate::error::{Error, Result};
 use crate::link::Link;
 use crate::options::Options;
 use crate::process::{self, Process};
 use crate::profile::{Held, Scratch};
-use crate::state::{ContextState, Download, End, Watched};
+use crate::state::{Download, End, Notice, Watched};
 
 pub struct Chromium {
     this: Weak<Self>,
@@ -27,6 +27,7 @@ pub struct Chromium {
     /// We started it, so every tab in it is ours.
     pub ours: bool,
     asks_its_user: AtomicBool,
+    is_resting: AtomicBool,
     /// By session, including those of a tab's cross-site frames.
     pub pages: Mutex<HashMap<String, Arc<CdpPage>>>,
     /// By id. The browser's own context is under the empty id.
@@ -36,6 +37,9 @@ pub struct Chromium {
     process: Mutex<Option<(Process, Held)>>,
     pub scratch: Mutex<Option<Scratch>>,
 }
+
+/// A tab that a link asks for has appeared within this long.
+const LINK_OPENS: std::time::Duration = std::time::Duration::from_secs(2);
 
 /// How Chromium says that the document which a command was for is no more.
 const REPLACED: &[&str] = &[
@@ -66,6 +70,7 @@ impl Chromium {
             root: root.clone(),
             ours,
             asks_its_user: AtomicBool::new(false),
+            is_resting: AtomicBool::new(false),
             pages: Mutex::default(),
             contexts: Mutex::new([(String::new(), CdpContext::new(this.clone(), None))].into()),
             trace: Watched::default(),
@@ -88,16 +93,22 @@ impl Chromium {
         if let Some(patterns) = intercept::patterns(&browser.options.blocking).filter(|_| ours) {
             root.tell("Fetch.enable", json!({"patterns": patterns}));
         }
-        let tabs =
-            json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{"type": "page"}]});
-        root.send("Target.setAutoAttach", tabs).await?;
+        browser.follow_tabs(true).await?;
         Ok(browser)
     }
 
+    /// Starts or stops hearing of tabs. While we do, every new tab waits for us before it loads.
+    async fn follow_tabs(&self, is_on: bool) -> Result<()> {
+        let filter = is_on.then(|| json!([{"type": "page"}]));
+        let tabs = json!({"autoAttach": is_on, "waitForDebuggerOnStart": is_on, "flatten": true, "filter": filter});
+        self.root.send("Target.setAutoAttach", present(tabs)).await?;
+        self.is_resting.store(!is_on, Ordering::Relaxed);
+        Ok(())
+    }
+
     pub fn owning(self: Arc<Self>, process: Process, mut profile: Held) -> Arc<Self> {
-        self.context_of("")
-            .state()
-            .update(|state| state.notices.extend(profile.notice.take().map(crate::state::Notice::Setting)));
+        let notice = profile.notice.take().map(|words| (None, Notice::Setting(words)));
+        self.context_of("").state().update(|state| state.notices.extend(notice));
         *self.process.lock() = Some((process, profile));
         self
     }
@@ -160,25 +171,46 @@ impl Chromium {
     fn tab_opened(&self, params: &Value) {
         let (session, info) = (self.root.of(text(&params["sessionId"])), &params["targetInfo"]);
         let context = self.context_of(text(&info["browserContextId"]));
-        let opener = self.page_with(text(&info["openerId"]));
-        let ours = self.ours || context.id.is_some() || opener.as_ref().is_some_and(|opener| opener.is_set_up());
-        let page = CdpPage::new(session.clone(), text(&info["targetId"]), &context, self.options.clone(), !self.ours);
-        if ours && opener.is_some() && !context.state().update(ContextState::admits_popup) {
+        let id = text(&info["targetId"]);
+        let opener = self.page_with(text(&info["openerId"])).or_else(|| self.opener_by_link(&context, info));
+        // A tab that comes back after it was given back is no popup, and neither is one that its user opens.
+        let is_new = params["waitingForDebugger"] == true;
+        let opener = opener.filter(|opener| self.ours || (is_new && opener.opens_for_agent()));
+        let is_by_link = opener.is_some() && info["openerId"].is_null();
+        let ours = self.ours || context.id.is_some() || opener.is_some();
+        let family = opener.as_ref().map_or(id.into(), |opener| opener.state().read(|state| state.family.clone()));
+        let page = CdpPage::new(session.clone(), id, &context, self.options.clone(), !self.ours);
+        if opener.is_some() && !context.state().update(|state| state.admits_popup(&family)) {
             session.tell("Runtime.runIfWaitingForDebugger", json!({}));
             return self.root.tell("Target.closeTarget", json!({"targetId": info["targetId"]}));
         }
         page.state().update(|state| {
+            state.family = family;
             (state.url, state.title) = (text(&info["url"]).into(), text(&info["title"]).into());
             (state.opener, state.foreign) = (opener.map(|opener| opener.main_frame().into()), !ours);
         });
         self.pages.lock().insert(session.id.to_string(), page.clone());
         if ours {
+            self.claim(&page);
             page.set_up();
         }
         session.tell("Runtime.runIfWaitingForDebugger", json!({}));
+        if is_by_link {
+            tokio::spawn(page.clone().catch_up());
+        }
         if !text(&info["url"]).starts_with("devtools:") {
             context.state().update(|state| state.pages.push(page));
         }
+    }
+
+    /// The tab whose link has just been opened with a key or the middle button, which leaves the new tab no opener.
+    fn opener_by_link(&self, context: &Arc<CdpContext>, info: &Value) -> Option<Arc<CdpPage>> {
+        let is_beside = |page: &&Arc<CdpPage>| std::ptr::eq(page.context.as_ptr(), Arc::as_ptr(context));
+        let has_asked =
+            |page: &&Arc<CdpPage>| page.asked_for_tab.lock().take().is_some_and(|at| at.elapsed() < LINK_OPENS);
+        // Such a tab has no address yet, unlike one that a client of the browser has made.
+        let pages = (info["url"] == "").then(|| self.pages.lock())?;
+        pages.values().filter(is_beside).find(has_asked).cloned()
     }
 
     fn detached(&self, session: &str) {
@@ -197,6 +229,11 @@ impl Chromium {
 
     fn download_began(&self, params: &Value) {
         let page = self.page_with(text(&params["frameId"]));
+        // The downloads of a browser's user and of other agents are none of our business.
+        if !self.ours && !page.as_ref().is_some_and(|page| page.is_set_up()) {
+            return;
+        }
+        let family = page.as_ref().map(|page| page.state().read(|state| state.family.clone()));
         let Some(context) = page.as_ref().map_or(Some(self.context_of("")), |page| page.context.upgrade()) else {
             return;
         };
@@ -204,7 +241,7 @@ impl Chromium {
         let id = text(&params["guid"]).to_owned();
         let path = context.downloads.get().map(|folder| folder.join(&id));
         let (ours, name) = (path.is_some(), text(&params["suggestedFilename"]).into());
-        let download = Download { id: id.clone(), name, path, complete: None };
+        let download = Download { id: id.clone(), family, name, path, complete: None };
         if !context.state().update(|state| state.admits_download(download)) && ours {
             self.root.tell("Browser.cancelDownload", context.scoped(json!({"guid": id})));
         }
@@ -220,9 +257,19 @@ impl Chromium {
 #[async_trait]
 impl Browser for Chromium {
     async fn context(&self, private: bool) -> Result<Arc<dyn Context>> {
+        if self.is_resting.load(Ordering::Relaxed) {
+            self.follow_tabs(true).await?;
+        }
         let mut context = self.context_of("");
         if private {
-            let made = self.root.send("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
+            let made = self.root.send("Target.createBrowserContext", json!({"disposeOnDetach": true})).await;
+            let made = made.map_err(|error| match error {
+                Error::Protocol(said) if !self.ours => Error::Launch(format!(
+                    "this browser gives no private context ({said}). Without --isolated and --storage-state, or over \
+                     HTTP with --shared-browser-context, pith uses the browser's own"
+                )),
+                other => other,
+            })?;
             let id = text(&made["browserContextId"]).to_owned();
             context = CdpContext::new(self.this.clone(), Some(id.clone()));
             self.contexts.lock().insert(id, context.clone());
@@ -233,6 +280,20 @@ impl Browser for Chromium {
 
     fn is_alive(&self) -> bool {
         self.root.connection.is_open()
+    }
+
+    async fn rest(&self) {
+        let _ = self.follow_tabs(false).await;
+        let sessions: Vec<String> = self.pages.lock().keys().cloned().collect();
+        for session in sessions {
+            self.root.tell("Target.detachFromTarget", json!({"sessionId": session}));
+            self.detached(&session);
+        }
+        self.contexts.lock().insert(String::new(), CdpContext::new(self.this.clone(), None));
+    }
+
+    fn lasting_profile(&self) -> Option<std::path::PathBuf> {
+        self.process.lock().as_ref()?.1.lasting_path()
     }
 
     fn asks_its_user(&self) -> bool {

@@ -11,7 +11,7 @@ use super::browser::Chromium;
 use crate::connection::present;
 use crate::driver::{Context, Page};
 use crate::error::{Error, Result};
-use crate::options::Cookie;
+use crate::options::{Cookie, Remote};
 use crate::state::{ContextState, Watched};
 
 pub struct CdpContext {
@@ -28,7 +28,7 @@ impl CdpContext {
         Arc::new(Self { browser, id, state: Watched::default(), downloads: OnceLock::new() })
     }
 
-    fn browser(&self) -> Result<Arc<Chromium>> {
+    pub fn browser(&self) -> Result<Arc<Chromium>> {
         self.browser.upgrade().ok_or(Error::Ended)
     }
 
@@ -82,12 +82,17 @@ impl Context for CdpContext {
 
     async fn open(&self) -> Result<Arc<dyn Page>> {
         let browser = self.browser()?;
-        let made = browser.root.send("Target.createTarget", self.scoped(json!({"url": "about:blank"}))).await?;
+        let is_beside_user = matches!(browser.options.launch.remote, Some(Remote::Cdp(..)));
+        let blank = json!({"url": "about:blank", "background": is_beside_user.then_some(true)});
+        let made = browser.root.send("Target.createTarget", self.scoped(blank)).await?;
         let ours =
             |state: &ContextState| state.pages.iter().find(|page| made["targetId"] == page.main_frame()).cloned();
         let page = self.state.until(ours).await;
         page.state().update(|state| state.foreign = false);
         if let Some(page) = browser.page_with(page.main_frame()) {
+            if !page.is_set_up() {
+                browser.claim(&page);
+            }
             page.set_up();
             // A navigation that overtakes the setup can crash the renderer, or commit unreported.
             page.session.send("Page.getFrameTree", json!({})).await?;
@@ -95,9 +100,18 @@ impl Context for CdpContext {
         Ok(page)
     }
 
+    async fn users_tabs(&self) -> Result<Vec<Arc<dyn Page>>> {
+        let browser = self.browser()?;
+        if browser.ours || self.id.is_some() {
+            return Ok(Vec::new());
+        }
+        browser.users_tabs(self.state.read(|state| state.pages.clone())).await
+    }
+
     async fn cookies(&self) -> Result<Vec<Cookie>> {
         let mut all = self.browser()?.root.send("Storage.getCookies", self.scoped(json!({}))).await?;
         let cookie = |cookie: &mut Value| {
+            cookie["_crHasCrossSiteAncestor"] = cookie["partitionKey"]["hasCrossSiteAncestor"].clone();
             cookie["partitionKey"] = cookie["partitionKey"]["topLevelSite"].clone();
             serde_json::from_value(cookie.take()).ok()
         };
@@ -111,8 +125,9 @@ impl Context for CdpContext {
             param["partitionKey"] = cookie
                 .partition_key
                 .as_ref()
-                .map(|site| json!({"topLevelSite": site, "hasCrossSiteAncestor": true}))
+                .map(|site| json!({"topLevelSite": site, "hasCrossSiteAncestor": cookie.is_from_foreign_frame()}))
                 .into();
+            param["_crHasCrossSiteAncestor"] = Value::Null;
             present(param)
         };
         let cookies: Vec<Value> = cookies.iter().map(param).collect();

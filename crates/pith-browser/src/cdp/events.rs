@@ -50,6 +50,9 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
             state.update(|state| state.chooser = Some(params["mode"] == "selectMultiple"));
         }
         "Page.frameRequestedNavigation" if is_for_application(text(&params["url"])) => page.suspect_prompt(),
+        "Page.frameRequestedNavigation" if matches!(text(&params["disposition"]), "newTab" | "newWindow") => {
+            *page.asked_for_tab.lock() = Some(Instant::now());
+        }
         "Network.requestWillBeSent" if is_for_application(text(&params["request"]["url"])) => page.suspect_prompt(),
         "Page.screencastFrame" => page.hear_frame(params),
         "Page.windowOpen" => state.update(|state| state.popups += 1),

@@ -5,6 +5,7 @@ mod browser;
 mod context;
 mod drag;
 mod events;
+mod guest;
 mod input;
 mod intercept;
 mod page;

@@ -15,11 +15,12 @@ use super::context::CdpContext;
 use super::input::Hands;
 use super::worlds::Worlds;
 use super::{intercept, setup};
+use crate::claim::Claim;
 use crate::connection::{Session, present, text};
 use crate::debugging::Rule;
 use crate::driver::{Context, Frames, Input, Page, Point, ScreenFrame, Shot};
 use crate::error::{Error, Result};
-use crate::options::{Media, Options, Remote, Viewport};
+use crate::options::{Media, Options, Viewport};
 use crate::state::{End, PageState, Request, Resource, Watched};
 use crate::{script, stand_in};
 
@@ -35,6 +36,10 @@ pub struct CdpPage {
     guest: bool,
     state: Watched<PageState>,
     ready: AtomicBool,
+    /// What shows other agents that it is ours.
+    pub claim: Mutex<Option<Claim>>,
+    /// When one of its links last asked for a new tab.
+    pub asked_for_tab: Mutex<Option<std::time::Instant>>,
     pub offline: AtomicBool,
     pub worlds: Mutex<Worlds>,
     pub hands: Mutex<Hands>,
@@ -48,6 +53,10 @@ pub struct CdpPage {
     pub challenged: Mutex<String>,
     /// The headers of its stylesheets by their ids, as of the last time that rules were asked for.
     pub sheets: Mutex<HashMap<String, Value>>,
+    /// Its screencast is for someone who watches.
+    pub is_watched: AtomicBool,
+    /// See [`Page::keep_drawn`].
+    pub is_kept_drawn: AtomicBool,
     /// The latest frame of its screencast, for those who watch.
     pub frames: tokio::sync::watch::Sender<Option<ScreenFrame>>,
 }
@@ -79,6 +88,10 @@ impl CdpPage {
             guest,
             state: Watched::default(),
             ready: AtomicBool::new(false),
+            is_watched: AtomicBool::new(false),
+            is_kept_drawn: AtomicBool::new(false),
+            claim: Mutex::default(),
+            asked_for_tab: Mutex::default(),
             offline: AtomicBool::new(false),
             worlds: Mutex::new(worlds),
             hands: Mutex::default(),
@@ -104,9 +117,17 @@ impl CdpPage {
         }
     }
 
-    /// Whether the browser may be on another machine, and so not see our files.
-    fn is_afar(&self) -> bool {
-        matches!(self.options.launch.remote, Some(Remote::WebDriver(_)))
+    /// A tab that a link has opened with no opener does not wait for us, and may have its document before we listen.
+    pub async fn catch_up(self: Arc<Self>) {
+        let Ok(tree) = self.session.send("Page.getFrameTree", json!({})).await else { return };
+        let frame = &tree["frameTree"]["frame"];
+        let url = text(&frame["url"]).to_owned() + text(&frame["urlFragment"]);
+        self.state.update(|state| {
+            if state.documents == 0 && !matches!(&*url, "" | ":" | "about:blank") {
+                state.moved(&url);
+                state.documents = 1;
+            }
+        });
     }
 
     pub fn is_set_up(&self) -> bool {
@@ -138,6 +159,7 @@ impl CdpPage {
     }
 
     pub fn ended(&self, how: End) {
+        self.claim.lock().take();
         crate::state::ended(self, self.context.upgrade().as_deref().map(Context::state), how);
     }
 }
@@ -152,7 +174,15 @@ impl Page for CdpPage {
         &self.target
     }
 
+    async fn borrow_from_user(&self) -> Result<bool> {
+        self.take_from_user().await
+    }
+
     async fn activate(&self) -> Result<()> {
+        // Every tab that is set up believes that it has the focus, also behind another.
+        if self.is_beside_user() {
+            return Ok(());
+        }
         self.set_up();
         self.session.of("").send("Target.activateTarget", json!({"targetId": self.target})).await.map(drop)
     }
@@ -244,7 +274,7 @@ impl Page for CdpPage {
     }
 
     async fn drop_at(&self, at: Point, files: &[PathBuf], data: &[(String, String)]) -> Result<bool> {
-        if self.is_afar() {
+        if !self.can_read(files).await {
             return stand_in::drop_at(self, at, files, data).await;
         }
         self.drop_from_outside(at, files, data).await
@@ -258,7 +288,7 @@ impl Page for CdpPage {
             None => self.chooser.lock().take().ok_or(Error::Gone)?,
         };
         // Chromium leaves an input as it is when it is given no files.
-        if self.is_afar() || files.is_empty() {
+        if files.is_empty() || !self.can_read(files).await {
             let input =
                 session.send("DOM.resolveNode", json!({"backendNodeId": node})).await?["object"]["objectId"].take();
             let call = json!({"functionDeclaration": stand_in::giving(files)?, "objectId": input, "arguments": [{"objectId": input}]});
@@ -281,6 +311,12 @@ impl Page for CdpPage {
         let params =
             json!({"format": shot.format, "quality": quality, "clip": clip, "captureBeyondViewport": shot.beyond});
         Ok(text(&self.session.send("Page.captureScreenshot", present(params)).await?["data"]).to_owned())
+    }
+
+    fn keep_drawn(&self) {
+        if !self.is_kept_drawn.swap(true, Ordering::Relaxed) && !self.is_watched.load(Ordering::Relaxed) {
+            self.film_unseen();
+        }
     }
 
     fn screencast(&self) -> Option<Frames> {
@@ -328,6 +364,9 @@ impl Page for CdpPage {
     }
 
     async fn close(&self) {
+        if self.state.read(|state| state.foreign) {
+            return self.give_back().await;
+        }
         self.session.of("").tell("Target.closeTarget", json!({"targetId": self.target}));
         if !self.state.closes().await {
             self.ended(End::Closed);

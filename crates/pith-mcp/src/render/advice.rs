@@ -87,7 +87,7 @@ mod tests {
             (Reader::LocatorTools, ""),
             (Reader::Person, ""),
         ] {
-            let voice = Voice { reader, secrets: &Secrets::default(), viewer: &Viewer::default() };
+            let voice = Voice { reader, secrets: &Secrets::default(), viewer: &Viewer::default(), is_guest: false };
             assert_eq!(&*voice.advice("use browser_find, then browser_handle_dialog."), expected);
             assert_eq!(&*voice.advice("try again"), "try again");
         }

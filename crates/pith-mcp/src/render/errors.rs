@@ -133,11 +133,29 @@ impl Voice<'_> {
             E::NoHistory(Direction::Forward) => {
                 say("there is no later page in this tab", self.advice("use browser_navigate"))
             }
+            E::NoSuchTab { index, tabs } if *index < tabs.len() => Explanation {
+                details: safe!(":\n{}", self.tabs(tabs)),
+                ..say(safe!("tab {} had not been listed, so nothing was done; choose from these", index), "")
+            },
             E::NoSuchTab { index, tabs } => {
                 Explanation { details: safe!(":\n{}", self.tabs(tabs)), ..say(safe!("there is no tab {}", index), "") }
             }
             E::ForeignTab(index) => {
                 say(safe!("tab {} is the user's own, and pith closes only what it opened", index), "")
+            }
+            E::TabTaken(index) => {
+                say(safe!("another agent is working in tab {}", index), "open its address in a new tab instead")
+            }
+            E::TabAsleep(tab) => say(
+                safe!(
+                    "tab {} does not answer; it is asleep, or a dialog or a script holds it: {}",
+                    tab.index,
+                    self.tab(tab)
+                ),
+                "ask the user to click on that tab, or open its address in a new one",
+            ),
+            E::TabGone(index) => {
+                say(safe!("tab {} has closed since it was listed", index), self.by_tools("see browser_tabs", ""))
             }
             E::TooManyTabs => say(
                 safe!("{} tabs is the limit", pith_browser::state::MOST_TABS),
@@ -211,6 +229,13 @@ impl Voice<'_> {
     pub(super) fn browser_error(self, error: &Error) -> Explanation {
         match error {
             Error::Launch(words) | Error::Invalid(words) => say(Safe::block(words), ""),
+            Error::Ended if self.is_guest => say(
+                "the browser has closed, or has ended the connection",
+                self.by_tools(
+                    "once it runs again, browser_navigate connects anew",
+                    "once it runs again, pageNavigate connects anew",
+                ),
+            ),
             Error::Ended => say(
                 "the browser has ended, and its pages with it",
                 self.by_tools("browser_navigate starts a new one", "pageNavigate starts a new one"),
@@ -372,7 +397,7 @@ mod tests {
 
     fn explained(reader: Reader, error: impl Into<ActionError>) -> String {
         let secrets = Secrets::new(&[("KEY".into(), "0123456789abcdef".into())], &[]);
-        Voice { reader, secrets: &secrets, viewer: &Viewer::default() }.plainly(&error.into())
+        Voice { reader, secrets: &secrets, viewer: &Viewer::default(), is_guest: false }.plainly(&error.into())
     }
 
     #[test]

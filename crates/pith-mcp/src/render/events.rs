@@ -167,6 +167,13 @@ impl Voice<'_> {
             Event::PopupsOpened(count) => {
                 advised(safe!("{} opened", counted(*count, "new tab")), self.by_tools("browser_tabs lists them", ""))
             }
+            Event::UsersTabs(count) => advised(
+                safe!("the user has {} open in this browser, which pith leaves alone", counted(*count, "tab")),
+                self.by_tools("browser_tabs lists them, to select one", ""),
+            ),
+            Event::TabClosed { current: None } if self.is_guest => "the tab closed; pith has no other of its own".into(),
+            Event::BrowserRestarted if self.is_guest => "the connection to the browser had ended and was made again; this is a new tab".into(),
+            Event::ClosedWhileIdle if self.is_guest => "pith closed its own tabs while idle".into(),
             Event::TabClosed { current: None } => "the tab closed; none is left".into(),
             Event::TabClosed { current: Some(tab) } => {
                 safe!("the tab closed; tab {} is now current: {}", tab.index, self.tab(tab))
@@ -261,7 +268,12 @@ mod tests {
     use crate::render::Reader;
 
     fn lines(notices: &[Notice]) -> Vec<String> {
-        let voice = Voice { reader: Reader::BrowserTools, secrets: &Secrets::default(), viewer: &Viewer::default() };
+        let voice = Voice {
+            reader: Reader::BrowserTools,
+            secrets: &Secrets::default(),
+            viewer: &Viewer::default(),
+            is_guest: false,
+        };
         voice.notices(notices, true).into_iter().map(Safe::into_string).collect()
     }
 

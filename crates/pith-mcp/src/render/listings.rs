@@ -22,7 +22,8 @@ impl Voice<'_> {
 
     pub(super) fn tabs(self, tabs: &[TabSummary]) -> Safe {
         let line = |tab: &TabSummary| {
-            safe!("tab {}{}: {}", tab.index, if tab.is_current { " (current)" } else { "" }, self.tab(tab))
+            let whose = if tab.is_foreign { " (the user's)" } else { "" };
+            safe!("tab {}{}{}: {}", tab.index, if tab.is_current { " (current)" } else { "" }, whose, self.tab(tab))
         };
         lines_or(tabs.iter().map(line), "no tab is open")
     }

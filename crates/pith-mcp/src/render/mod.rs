@@ -41,5 +41,6 @@ pub fn progress(progress: Progress) -> String {
     match progress {
         Progress::Searched(share) => format!("searched {share}%"),
         Progress::Read(share) => format!("read {share}%"),
+        Progress::AwaitingApproval => "waiting: in the browser, click Allow under \"Allow remote debugging?\"".into(),
     }
 }

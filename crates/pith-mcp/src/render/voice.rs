@@ -48,11 +48,13 @@ pub struct Voice<'a> {
     pub(super) reader: Reader,
     pub(super) secrets: &'a Secrets,
     pub(super) viewer: &'a Viewer,
+    /// The browser is someone else's, which we neither start nor end.
+    pub(super) is_guest: bool,
 }
 
 impl<'a> Voice<'a> {
     pub fn new(reader: Reader, session: &'a Session) -> Self {
-        Self { reader, secrets: session.secrets(), viewer: &session.viewer }
+        Self { reader, secrets: session.secrets(), viewer: &session.viewer, is_guest: session.is_guest() }
     }
 
     /// Outside text inside one of our lines. Secrets go before it is cut, so that no part of one is left.

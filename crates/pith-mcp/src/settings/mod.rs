@@ -3,6 +3,7 @@
 //! Each setting is declared once, in `table`; its flag, variable, config key, help and reference row derive from that.
 
 mod config;
+mod cookies_txt;
 mod devices;
 mod dotenv;
 mod draft;

@@ -1,15 +1,25 @@
-//! Storage state as Playwright saves it, or cookies as browser extensions export them.
+//! Storage state as Playwright saves it, or cookies as browser extensions and curl export them.
 
 use std::path::Path;
 
 use pith_browser::options::{Cookie, OriginState, StorageEntry, StorageState};
 use serde_json::Value;
 
+use super::cookies_txt;
 use super::files::{FileError, parse_json, read_text};
 
 /// Reads cookies and local storage from a file.
 pub fn read_storage_state(path: &Path) -> Result<StorageState, FileError> {
-    from_json(&parse_json(path, &read_text(path)?)?).map_err(|cause| FileError::new(path, None, cause))
+    let text = read_text(path)?;
+    if cookies_txt::is_meant(&text) {
+        let read = |(line, text)| {
+            let read = cookies_txt::fields(text).and_then(|fields| cookie(&fields));
+            read.map_err(|cause| FileError::new(path, Some(line), cause))
+        };
+        let cookies = cookies_txt::lines(&text).map(read).collect::<Result<_, _>>()?;
+        return Ok(StorageState { cookies, origins: Vec::new() });
+    }
+    from_json(&parse_json(path, &text)?).map_err(|cause| FileError::new(path, None, cause))
 }
 
 pub(super) fn from_json(state: &Value) -> Result<StorageState, String> {
@@ -76,6 +86,9 @@ fn cookie(cookie: &Value) -> Result<Cookie, String> {
         secure: on("secure") || url.is_some_and(|url| url.scheme() == "https"),
         same_site: same_site.into(),
         partition_key: filled("partitionKey").or_else(|| text(&cookie["partitionKey"], "topLevelSite").ok()),
+        has_cross_site_ancestor: cookie["_crHasCrossSiteAncestor"]
+            .as_bool()
+            .or(cookie["partitionKey"]["hasCrossSiteAncestor"].as_bool()),
     })
 }
 

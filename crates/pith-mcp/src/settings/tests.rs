@@ -126,6 +126,33 @@ fn cookies_exported_by_an_extension_are_a_storage_state() {
 }
 
 #[test]
+fn a_cookies_txt_is_a_storage_state() {
+    let read = |text: &str| {
+        let settings = Folder::with(&[("c.txt", text.as_bytes())]).resolve(&["--storage-state", "c.txt"], &[])?;
+        let cookies = settings.browser.pages.storage_state.unwrap().cookies.into_iter();
+        let each = cookies.map(|c| {
+            format!("{}={} {}{} {} {} {}", c.name, c.value, c.domain, c.path, c.expires, c.secure, c.http_only)
+        });
+        Ok::<Vec<String>, String>(each.collect())
+    };
+    let text = "# Netscape HTTP Cookie File\r\n\r\n#HttpOnly_a.test\tTRUE\t/\tTRUE\t1900000000\tsid\tx y=\r\n\
+        b.test:8080\tFALSE\t/app\tfalse\t0\tempty\r\n.c.test  TRUE  /  FALSE  13544473600000000  n  1";
+    let wanted = [
+        "sid=x y= .a.test/ 1900000000 true true",
+        "empty= b.test/app -1 false false",
+        "n=1 .c.test/ 1900000000 false false",
+    ];
+    assert_eq!(read(text).unwrap(), wanted);
+    assert_eq!(read("a.test\tFALSE\t/\tFALSE\t\tn\t1").unwrap(), ["n=1 a.test/ -1 false false"]);
+    for (line, cause) in
+        [("a.test\t/\tn\tsecret", "seven fields"), ("a.test\tTRUE\t/\tTRUE\tsoon\tn\tsecret", "expiry")]
+    {
+        let error = read(&format!("# Cookies\n{line}")).unwrap_err();
+        assert!(error.contains("line 2") && error.contains(cause) && !error.contains("secret"), "{error}");
+    }
+}
+
+#[test]
 fn a_storage_state_may_hold_half_an_emoji() {
     let text = br#"{"origins": [{"origin": "http://a.test", "localStorage":
         [{"name": "draft", "value": "\ud83e\udd80 \ud83e \udd80 \\ud83e"}]}]}"#;

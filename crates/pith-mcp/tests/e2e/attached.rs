@@ -1,10 +1,11 @@
 //! `--cdp-endpoint`: in the user's own browser, we neither close nor block what we did not open.
 
-use std::process::{Child, Command, Stdio};
-
 use serde_json::json;
 
-use crate::client::{Client, on_firefox, server, shows};
+use crate::client::shows;
+use crate::gate::{Gate, State};
+use crate::hub::closed_port;
+use crate::owner::{Owner, PROFILE, guest, selecting};
 use crate::site::Site;
 use crate::terminal::{Terminal, eventually};
 
@@ -12,35 +13,22 @@ use crate::terminal::{Terminal, eventually};
 const OWN: &str = "<title>Own tab</title><p>Unsent letter</p>\
     <script>setInterval(() => new Image().src = 'http://mgid.com/own?' + Date.now(), 100)</script>";
 
-struct Chrome(Child);
-
-impl Drop for Chrome {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+fn has_logged(site: &Site, words: &str) {
+    eventually(|| site.state().logged.iter().any(|each| each == words));
 }
 
 #[test]
 fn the_users_tabs_and_browser_are_left_alone() {
     let (terminal, site) = (Terminal::new(), Site::new(&[("/own", OWN), ("/", "<img src=http://mgid.com/ours>Ours")]));
-    let given = std::env::var_os("PITH_TEST_BROWSER").filter(|_| !on_firefox()).map(Into::into);
-    let installed = || pith_browser::find::installed().into_iter().find(|(name, _)| name != "firefox");
-    let program = given.or_else(|| Some(installed()?.1)).expect("install Chromium: apt install chromium");
-    let mut command = Command::new(program);
-    command.args(["--headless", "--no-sandbox", "--no-first-run", "--disable-gpu", "--remote-debugging-port=0"]);
-    command.arg(format!("--user-data-dir={}", terminal.path("chrome").display()));
-    command.arg(format!("--proxy-server={}", site.url(""))).arg(site.url("/own"));
-    let mut chrome = Chrome(command.env("TMPDIR", terminal.path("")).stderr(Stdio::null()).spawn().unwrap());
+    let mut owner = Owner::new(&terminal, &site, "/own");
     let asked = |address: &str| site.state().requested.iter().filter(|each| *each == address).count();
     let own_tab_goes_on = || {
         let before = asked("mgid.com/own");
         eventually(|| asked("mgid.com/own") > before + 1);
     };
     own_tab_goes_on();
-    let endpoint = format!("http://127.0.0.1:{}", terminal.read("chrome/DevToolsActivePort").lines().next().unwrap());
-    let start =
-        || Client::start(server(&terminal, &site, &["--cdp-endpoint", &endpoint]).env_remove("PLAYWRIGHT_MCP_BROWSER"));
+    let endpoint = owner.endpoint();
+    let start = || guest(&terminal, &site, &endpoint, &[]);
 
     let mut client = start();
     shows(&client.open(&site.url("/")), "Ours");
@@ -54,7 +42,119 @@ fn the_users_tabs_and_browser_are_left_alone() {
     drop(client);
 
     own_tab_goes_on();
-    assert!(chrome.0.try_wait().unwrap().is_none());
+    assert!(owner.browser.try_wait().unwrap().is_none());
     let tabs = start().ok("tabs", json!({"action": "list"}));
     assert!(tabs.contains("/own>") && tabs.matches(" <").count() == 1, "{tabs}");
+}
+
+#[test]
+fn the_users_tabs_are_touched_only_when_selected_and_none_holds_us_up() {
+    let site = Site::new(&[
+        ("/letter", "<title>Letter</title>Unsent letter<script>log('letter')</script>"),
+        ("/stuck", "<script>log('stuck'); setTimeout(() => { for (;;); })</script>"),
+        (
+            "/frozen",
+            "<button onclick='setTimeout(() => textContent = `Thawed`, 10)'>Go</button><script>log('cold')</script>",
+        ),
+        ("/brief", "Soon closed"),
+        ("/saves", "<a id=a download=mine.txt href='data:,x'></a><script>a.click(); log('saved')</script>"),
+        ("/", "<a href=/brief>Link</a> Ours"),
+    ]);
+    let terminal = Terminal::new();
+    let owner = Owner::new(&terminal, &site, "/letter");
+    let (frozen, brief) = (owner.open(&site.url("/frozen")), owner.open(&site.url("/brief")));
+    let stuck = owner.open("http://other.test/stuck");
+    ["letter", "cold", "stuck"].iter().for_each(|words| has_logged(&site, words));
+    owner.command(Some(&frozen), "Page.setWebLifecycleState", json!({"state": "frozen"}));
+
+    let mut client = guest(&terminal, &site, "chromium", &["--user-data-dir", PROFILE]);
+    let first = client.ok("snapshot", json!({}));
+    shows(&first, "about:blank");
+    shows(&first, "the user has 4 tabs open");
+    client.open(&site.url("/"));
+    let list = client.ok("tabs", json!({"action": "list"}));
+    shows(&list, "(the user's): Letter");
+    shows(&client.refused("tabs", selecting(&list, "/stuck")), "does not answer");
+    shows(&client.ok("snapshot", json!({})), "Ours");
+
+    // What the user does meanwhile moves no number of the list, and is not reported.
+    for id in [brief, stuck] {
+        owner.command(None, "Target.closeTarget", json!({"targetId": id}));
+    }
+    owner.open(&site.url("/saves"));
+    has_logged(&site, "saved");
+    eventually(|| owner.addresses().len() == 4);
+    shows(&client.refused("tabs", selecting(&list, "/brief")), "has closed since it was listed");
+    let letter = client.ok("tabs", selecting(&list, "/letter"));
+    assert!(letter.contains("Unsent letter") && !letter.contains('!'), "{letter}");
+    client.ok("tabs", selecting(&list, "/frozen"));
+    client.ok("click", json!({"target": "Go"}));
+    client.ok("wait_for", json!({"text": "Thawed"}));
+
+    // A link that is opened with the middle button has no opener, and is ours all the same.
+    client.ok("tabs", selecting(&list, "(current)"));
+    shows(&client.ok("click", json!({"target": "Link", "button": "middle"})), "Soon closed");
+    shows(&client.ok("tabs", json!({"action": "list"})), &format!("(current): <{}>", site.url("/brief")));
+    assert!(client.attempt("take_screenshot", json!({})).image.is_some());
+    assert_eq!(owner.addresses()[0], site.url("/saves"), "the user's tab stays in front");
+    drop(client);
+    eventually(|| owner.addresses().len() == 3);
+}
+
+#[test]
+fn a_private_context_neither_reads_nor_changes_the_users_cookies() {
+    let who = "<body><script>document.write(`Here is ${document.cookie || 'nobody'}`)</script>";
+    let site = Site::new(&[("/in", "<script>document.cookie = 'who=owner'; log('in')</script>"), ("/", who)]);
+    let terminal = Terminal::new();
+    let owner = Owner::new(&terminal, &site, "/in");
+    has_logged(&site, "in");
+    terminal.write("cookies.txt", "127.0.0.1\tFALSE\t/\tFALSE\t0\twho\tfile");
+    let sees = |flags: &[&str]| guest(&terminal, &site, &owner.endpoint(), flags).open(&site.url("/"));
+    shows(&sees(&["--isolated"]), "Here is nobody");
+    shows(&sees(&["--storage-state", "cookies.txt"]), "Here is who=file");
+    shows(&sees(&[]), "Here is who=owner");
+}
+
+#[test]
+fn the_user_is_asked_once() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "Ours"), ("/own", "Own")]));
+    let owner = Owner::new(&terminal, &site, "/own");
+    let gate = Gate::new(&owner, State { refusal: Some((403, "Connection rejected")), ..State::default() });
+    terminal.write("asking/DevToolsActivePort", format!("{}\n/devtools/browser/1", gate.port));
+    let start = |flags: &[&str]| guest(&terminal, &site, "chrome", &[&["--user-data-dir", "asking"], flags].concat());
+    shows(&start(&[]).refused("snapshot", json!({})), "refused the connection");
+
+    *gate.state() = State { is_asking: true, ..State::default() };
+    let mut client = start(&["--cdp-timeout", "5000"]);
+    shows(&client.refused("snapshot", json!({})), "ask the user to click Allow");
+    shows(client.progress[0]["message"].as_str().unwrap(), "click Allow");
+    gate.state().is_asking = false;
+    shows(&client.open(&site.url("/")), "Ours");
+    client.ok("close", json!({}));
+    eventually(|| owner.addresses() == [site.url("/own")]);
+    shows(&client.open(&site.url("/")), "Ours");
+    let list = client.ok("tabs", json!({"action": "list"}));
+    assert_eq!((list.lines().count(), gate.state().handshakes), (2, 1), "{list}");
+
+    // Such a browser has no /json/version.
+    shows(&guest(&terminal, &site, &format!("127.0.0.1:{}", gate.port), &[]).open(&site.url("/")), "Ours");
+}
+
+#[test]
+fn a_browser_that_is_not_there_says_what_to_do() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "Ours")]));
+    let refusal = guest(&terminal, &site, &closed_port(), &[]).refused("snapshot", json!({}));
+    shows(&refusal, "(connection refused); start it with --remote-debugging-port");
+
+    let mut client = guest(&terminal, &site, "chromium", &["--user-data-dir", PROFILE]);
+    let missing = client.refused("snapshot", json!({}));
+    shows(&missing, "there is no DevToolsActivePort in");
+    shows(&missing, "chrome://inspect/#remote-debugging");
+    let owner = Owner::new(&terminal, &site, "/");
+    client.open(&site.url("/"));
+    drop(owner);
+    shows(&client.refused("snapshot", json!({})), "the browser has closed");
+    shows(&client.refused("navigate", json!({"url": site.url("/")})), "DevToolsActivePort is stale");
+    let _again = Owner::new(&terminal, &site, "/");
+    shows(&client.open(&site.url("/")), "Ours");
 }

@@ -98,7 +98,7 @@ pub fn closed_port() -> String {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
 }
 
-fn exchange(address: &str, request: &str, body: &str) -> io::Result<Value> {
+pub fn exchange(address: &str, request: &str, body: &str) -> io::Result<Value> {
     let mut stream = TcpStream::connect(address)?;
     write!(stream, "{request} HTTP/1.1\r\nhost: {address}\r\ncontent-length: {}\r\n\r\n{body}", body.len())?;
     let answer = crate::site::read_request(&stream)?;
@@ -114,6 +114,8 @@ fn relay(mut stream: &TcpStream, driver: &str, state: &Mutex<State>) -> io::Resu
     } else if line.ends_with("/se/cdp") {
         let debugger = state.lock().held.iter().find(|(each, _)| each == id).unwrap().1.clone();
         return tunnel(stream, head, &debugger);
+    } else if line == "POST /session" && !head.contains("application/json; charset=utf-8") {
+        (500, json!({"value": {"message": "Content-Type header does not indicate utf-8 encoded json"}}))
     } else if line == "POST /session" {
         new_session(driver, body, state)?
     } else {
@@ -161,7 +163,7 @@ fn tunnel(outer: &TcpStream, head: &str, debugger: &str) -> io::Result<()> {
     pass(outer, &inner)
 }
 
-fn pass(mut from: impl Read, mut to: &TcpStream) -> io::Result<()> {
+pub fn pass(mut from: impl Read, mut to: &TcpStream) -> io::Result<()> {
     to.set_nodelay(true)?;
     io::copy(&mut from, &mut to).and(to.shutdown(Shutdown::Both))
 }

@@ -7,15 +7,19 @@ mod explore;
 #[cfg(target_os = "linux")]
 mod faults;
 mod folders;
+mod gate;
+mod hosted;
 mod hub;
 mod inspect;
 mod install;
 mod limits;
 mod listing;
 mod locators;
+mod owner;
 mod profiles;
 mod released;
 mod shell;
+mod side_by_side;
 mod site;
 #[cfg(target_os = "linux")]
 mod snap;

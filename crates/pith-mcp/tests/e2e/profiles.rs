@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::client::{Client, server, shows};
+use crate::client::{Client, on_firefox, server, shows};
 use crate::site::Site;
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, eventually};
 
 fn site() -> Site {
     let sign_in = "<script>document.cookie = 'who=sam; max-age=9999'; localStorage.cart = 'kettle'</script>Welcome";
@@ -39,6 +39,47 @@ fn a_named_profile_is_refused_while_in_use_and_usable_after_a_crash() {
     first.server.kill().unwrap();
     drop(first);
     shows(&second.open(&site.url("/")), "Here is who=sam with kettle");
+}
+
+#[test]
+fn session_cookies_outlast_a_restart_and_a_kill_until_they_are_removed() {
+    let (terminal, site) = (Terminal::new(), site());
+    let start = || Client::start(&mut server(&terminal, &site, &["--user-data-dir", "profile"]));
+    let set = |client: &mut Client, cookie: &str| {
+        client.open(&site.url("/"));
+        client.ok("evaluate", json!({"function": format!("() => document.cookie = '{cookie}'")}));
+    };
+    set(&mut start(), "sid=first");
+    let mut second = start();
+    shows(&second.open(&site.url("/")), "Here is sid=first with");
+    set(&mut second, "sid=second");
+    eventually(|| terminal.read("profile/pith-session-cookies.json").contains("second"));
+    second.server.kill().unwrap();
+    drop(second);
+    let mut third = start();
+    shows(&third.open(&site.url("/")), "Here is sid=second with");
+    set(&mut third, "sid=; max-age=0");
+    third.ok("close", json!({}));
+    shows(&third.open(&site.url("/")), "Here is nobody");
+}
+
+#[test]
+fn a_partitioned_cookie_is_saved_restored_and_removed() {
+    let (terminal, site) = (Terminal::new(), site());
+    let mut first = Client::new(&terminal, &site, &["--caps", "storage"]);
+    first.open(&site.url("/"));
+    first.ok("evaluate", json!({"function": "() => document.cookie = 'part=1; Secure; SameSite=None; Partitioned'"}));
+    first.ok("storage_state", json!({"filename": "state.json"}));
+    // Only Chromium has this mark, and older files lack it.
+    let saved = terminal.read("state.json");
+    assert_eq!(saved.contains(r#""_crHasCrossSiteAncestor": false"#), !on_firefox(), "{saved}");
+    terminal.write("older.json", saved.replace("_crHasCrossSiteAncestor", "unknown"));
+    for file in ["state.json", "older.json"].into_iter().filter(|_| !on_firefox()) {
+        let mut next = Client::new(&terminal, &site, &["--caps", "storage", "--storage-state", file]);
+        shows(&next.open(&site.url("/")), "Here is part=1");
+        shows(&next.ok("cookie_clear", json!({})), "removed 1 cookie");
+        shows(&next.open(&site.url("/")), "Here is nobody");
+    }
 }
 
 #[test]

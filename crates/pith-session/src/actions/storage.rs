@@ -73,6 +73,7 @@ impl Session {
             secure: new.secure,
             same_site: new.same_site.unwrap_or("Lax".into()),
             partition_key: None,
+            has_cross_site_ancestor: None,
         };
         let context = self.context().await?;
         context.set_cookies(std::slice::from_ref(&cookie)).await?;

@@ -3,6 +3,7 @@
 use pith_browser::options::Viewport;
 
 use crate::action::{MediaChanges, MediaValue, Tabs};
+use crate::tabs::NO_TAB;
 use crate::{ActionError, Data, Outcome, Performed, Session};
 
 impl Session {
@@ -11,7 +12,10 @@ impl Session {
         self.drop_closed();
         self.follow_tabs();
         match action {
-            Tabs::List => return Ok(Some(Data::Tabs(self.tab_summaries()))),
+            Tabs::List => {
+                self.list_users_tabs().await?;
+                return Ok(Some(Data::Tabs(self.tab_summaries())));
+            }
             Tabs::New { url, context } => {
                 self.new_tab_in(context.as_deref()).await?;
                 self.call.performed.push(Performed::OpenedTab(self.current));
@@ -20,25 +24,31 @@ impl Session {
                 }
             }
             Tabs::Select(index) => {
-                self.current = self.existing_tab(*index)?;
+                self.check_tab(*index).await?;
+                self.borrow_tab(*index).await?;
+                self.current = *index;
                 self.tabs[self.current].chosen = true;
                 self.tabs[self.current].tab.activate().await?;
                 self.call.unanswered = None;
                 self.call.performed.push(Performed::SelectedTab(*index));
             }
             Tabs::Close(index) => {
-                self.close_tab(self.existing_tab(index.unwrap_or(self.current))?).await?;
+                let index = index.unwrap_or(if self.current == NO_TAB { 0 } else { self.current });
+                self.check_tab(index).await?;
+                self.close_tab(index).await?;
+                self.list_users_tabs().await?;
                 return Ok(Some(Data::Tabs(self.tab_summaries())));
             }
         }
         Ok(None)
     }
 
-    fn existing_tab(&self, index: usize) -> Outcome<usize> {
+    async fn check_tab(&mut self, index: usize) -> Outcome {
         if index >= self.tabs.len() {
+            self.list_users_tabs().await?;
             return Err(ActionError::NoSuchTab { index, tabs: self.tab_summaries() });
         }
-        Ok(index)
+        Ok(())
     }
 
     async fn close_tab(&mut self, index: usize) -> Outcome {
@@ -46,7 +56,7 @@ impl Session {
             return Err(ActionError::ForeignTab(index));
         }
         // Chromium drops session cookies with a profile's last tab, which would sign the user out.
-        if self.tabs.len() == 1 {
+        if self.tabs.iter().filter(|open| !open.is_closed()).count() == 1 {
             self.new_tab_in(None).await?;
         }
         self.tabs[index].tab.page().close().await;

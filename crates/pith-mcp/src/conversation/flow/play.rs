@@ -257,6 +257,9 @@ impl Conversation {
 
     /// Closes the tabs that the last row opened.
     async fn return_to_first_tab(&mut self, replay: &mut Replay) -> Result<(), ActionError> {
+        if replay.tabs.is_none() {
+            self.session.leave_users_tabs().await?;
+        }
         let now = (self.session.open_tabs().count().max(1), Watch::begin(&self.session).index);
         let (count, index) = *replay.tabs.get_or_insert(now);
         for extra in (count..now.0).rev() {

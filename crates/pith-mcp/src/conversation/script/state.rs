@@ -14,6 +14,7 @@ impl Conversation {
         let tabs = self
             .session
             .open_tabs()
+            .filter(|tab| tab.state().read(|state| !state.foreign || state.end.is_none()))
             .map(|tab| json!({"id": id(tab), "url": tab.state().read(|state| state.url.clone())}));
         let viewport = self.session.viewport();
         let mut state = json!({

@@ -74,7 +74,7 @@ pub async fn serve(endpoint: Arc<Endpoint>, mut post: Post) -> Result<Response, 
 fn session_for(endpoint: &Endpoint, handle: Option<Value>) -> Result<(Arc<Session>, bool), ToolResult> {
     let sessions = &endpoint.sessions;
     if sessions.are_shared() {
-        return Ok((sessions.create(String::new()), false));
+        return Ok((sessions.nameless(), false));
     }
     if let Some(handle) = handle.filter(|handle| !handle.is_null() && handle != "" && handle != "null") {
         let session = handle.as_str().and_then(|handle| sessions.find(handle.trim())).ok_or_else(|| {

@@ -74,7 +74,7 @@ pub struct Rules {
     pub idle: Option<Duration>,
     /// Whether clients are asked for their roots.
     pub ask_roots: bool,
-    /// Whether all clients use one worker.
+    /// Whether all clients use one context. A newcomer then goes on where a client that has left stopped.
     pub shared: bool,
 }
 
@@ -82,7 +82,10 @@ pub struct Rules {
 pub struct Sessions {
     service: Arc<dyn Service>,
     rules: Rules,
+    /// With a shared context, the one worker of the clients that cannot be told apart.
     shared: Option<Arc<Queue>>,
+    /// With a shared context, the workers of sessions that have ended, latest last.
+    left: Mutex<Vec<Arc<Queue>>>,
     all: Mutex<HashMap<String, Arc<Session>>>,
 }
 
@@ -90,20 +93,38 @@ impl Sessions {
     /// None yet.
     pub fn new(service: Arc<dyn Service>, rules: Rules) -> Self {
         let shared = rules.shared.then(|| Arc::new(Queue::among_many(service.worker(), rules.idle)));
-        Self { service, rules, shared, all: Mutex::default() }
+        Self { service, rules, shared, left: Mutex::default(), all: Mutex::default() }
     }
 
-    /// Whether all clients use one worker, so that nothing needs to tell them apart.
+    /// Whether all clients use one context, so that those without sessions need not be told apart.
     pub fn are_shared(&self) -> bool {
         self.shared.is_some()
     }
 
     /// A session that nothing can find until it is kept.
     pub fn create(&self, id: String) -> Arc<Session> {
-        let queue = match &self.shared {
-            Some(shared) => Arc::clone(shared),
-            None => Arc::new(Queue::among_many(self.service.worker(), self.rules.idle)),
-        };
+        let fresh = || Arc::new(Queue::among_many(self.service.worker(), self.rules.idle));
+        self.served_by(id, self.inherited().unwrap_or_else(fresh))
+    }
+
+    /// A session for one call in a shared context, from a client that has none.
+    pub fn nameless(&self) -> Arc<Session> {
+        self.shared.clone().map_or_else(|| self.create(String::new()), |queue| self.served_by(String::new(), queue))
+    }
+
+    /// The worker of a client that has left a shared context, with its tabs: many connect anew for every call.
+    fn inherited(&self) -> Option<Arc<Queue>> {
+        self.shared.as_ref()?;
+        self.left.lock().pop().or_else(|| {
+            let mut all = self.all.lock();
+            let gone = all.values().filter(|session| session.has_left());
+            let (_, id) = gone.filter_map(|session| Some((session.client.queue.idle_for()?, &session.id))).min()?;
+            let id = id.clone();
+            Some(Arc::clone(&all.remove(&id)?.client.queue))
+        })
+    }
+
+    fn served_by(&self, id: String, queue: Arc<Queue>) -> Arc<Session> {
         let client = Client::new(Arc::clone(&self.service), queue, self.rules.ask_roots);
         Arc::new(Session { id, client, presence: Mutex::new(Presence { seen: Instant::now(), streams: None }) })
     }
@@ -112,7 +133,7 @@ impl Sessions {
     pub fn keep(&self, session: &Arc<Session>) {
         let mut all = self.all.lock();
         if all.len() >= MAX_DORMANT + self.rules.max_clients {
-            let dormant = all.values().filter(|session| self.are_shared() || !session.client.queue.is_awake());
+            let dormant = all.values().filter(|session| !session.client.queue.is_awake());
             if let Some(id) = dormant.min_by_key(|session| session.presence.lock().seen).map(|old| old.id.clone()) {
                 all.remove(&id);
             }
@@ -129,7 +150,7 @@ impl Sessions {
 
     /// Makes room for a call of this session, or gives the result that refuses it.
     pub fn admit(&self, session: &Session) -> Result<(), ToolResult> {
-        if self.are_shared() || session.client.queue.is_awake() {
+        if session.client.queue.is_awake() {
             return Ok(());
         }
         let all = self.all.lock();
@@ -143,6 +164,8 @@ impl Sessions {
                 other.client.queue.release_browser();
                 Ok(())
             }
+            // A tab in a shared context costs too little to refuse a client for it.
+            _ if self.are_shared() => Ok(()),
             _ => Err(failure(format!(
                 "Not run: the server is at its limit of {} clients. Try again when one has left, or raise --max-clients.",
                 self.rules.max_clients
@@ -152,16 +175,19 @@ impl Sessions {
 
     /// Ends a session.
     pub async fn end(&self, session: &Session) {
-        self.all.lock().remove(&session.id);
-        if !self.are_shared() {
+        let was_kept = self.all.lock().remove(&session.id).is_some();
+        if !self.are_shared() || !session.client.queue.is_awake() {
             session.client.queue.close().await;
+        } else if was_kept {
+            self.left.lock().push(Arc::clone(&session.client.queue));
         }
     }
 
     /// Ends them all.
     pub async fn close(&self) {
         let all = std::mem::take(&mut *self.all.lock());
-        let queues = all.values().map(|session| &session.client.queue).chain(&self.shared);
+        let left = std::mem::take(&mut *self.left.lock());
+        let queues = all.values().map(|session| &session.client.queue).chain(&self.shared).chain(&left);
         join_all(queues.map(|queue| queue.close())).await;
     }
 }

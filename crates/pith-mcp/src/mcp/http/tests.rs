@@ -343,12 +343,16 @@ async fn a_client_that_stops_reading_is_refused_until_it_has_caught_up() {
 }
 
 #[tokio::test]
-async fn a_shared_context_is_one_worker_for_all() {
+async fn in_a_shared_context_each_client_has_a_worker_which_it_leaves_to_the_next() {
     let server = Server::start(Http { shared_context: true, max_clients: 1, ..options() }).await;
     let (a, b) = (server.open().await, server.open().await);
     assert_eq!(server.work(&a).await.text(0), "1");
+    assert_eq!(server.work(&a).await.text(0), "2");
+    assert_eq!(server.work(&b).await.text(0), "1");
     server.send("DELETE /mcp", &[(legacy::SESSION, &a)], "").await;
-    assert_eq!(server.work(&b).await.text(0), "2");
-    let modern = server.modern_work(json!({})).await;
-    assert_eq!([modern.text(0), modern.text(1)], ["3", ""]);
+    assert_eq!(server.work(&server.open().await).await.text(0), "3");
+    for count in ["1", "2"] {
+        let modern = server.modern_work(json!({})).await;
+        assert_eq!([modern.text(0), modern.text(1)], [count, ""]);
+    }
 }

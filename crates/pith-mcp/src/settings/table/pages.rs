@@ -33,13 +33,17 @@ pub fn pages() -> Vec<Setting> {
             .keys(&["browser.contextOptions.hasTouch"]),
         flag("user-agent TEXT", "The User-Agent", |d, v| set(&mut d.pages().user_agent, v.text()))
             .keys(&["browser.contextOptions.userAgent"]),
-        flag("storage-state PATH", "Start with the cookies and local storage in this file", |d, v| {
-            let state = match v.value.is_object() {
-                true => storage::from_json(&v.value),
-                false => read_storage_state(&v.path()?).map_err(|error| error.to_string()),
-            };
-            set(&mut d.pages().storage_state, state)
-        })
+        flag(
+            "storage-state PATH",
+            "Start with the cookies and local storage in this JSON file or cookies.txt",
+            |d, v| {
+                let state = match v.value.is_object() {
+                    true => storage::from_json(&v.value),
+                    false => read_storage_state(&v.path()?).map_err(|error| error.to_string()),
+                };
+                set(&mut d.pages().storage_state, state)
+            },
+        )
         .keys(&["browser.contextOptions.storageState"]),
         flag("init-script PATH...", "JavaScript to run in every page before its own", |d, v| {
             let source = |file: &Given| read_text(&file.path()?).map_err(|error| error.to_string());

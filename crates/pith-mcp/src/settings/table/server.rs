@@ -175,9 +175,11 @@ pub fn http() -> Vec<Setting> {
             set(&mut d.max_clients, v.number::<u16>(1).map(usize::from))
         })
         .keys(&["server.maxClients"]),
-        flag("shared-browser-context", "All clients share one context and its tabs", |d, v| {
-            set(&mut d.shared_context, v.on())
-        })
+        flag(
+            "shared-browser-context",
+            "All clients share one context and its cookies, each in tabs of its own",
+            |d, v| set(&mut d.shared_context, v.on()),
+        )
         .keys(&["sharedBrowserContext"]),
     ]
 }
