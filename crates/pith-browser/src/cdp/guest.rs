@@ -70,7 +70,8 @@ impl CdpPage {
 
     /// Whether a tab that it opens now is an agent's. In a borrowed tab its user may follow links too.
     pub fn opens_for_agent(&self) -> bool {
-        self.is_set_up() && self.state().read(|state| !state.foreign || state.acting.is_some())
+        let is_in_live_view = self.is_watched.load(std::sync::atomic::Ordering::Relaxed);
+        self.is_set_up() && self.state().read(|state| !state.foreign || state.acting.is_some() || is_in_live_view)
     }
 
     /// See [`Page::borrow_from_user`].
