@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::debugging::Rule;
 use crate::error::{Error, Result};
+use crate::keymap::Keymap;
 use crate::keys::Key;
 use crate::options::{Cookie, Media, Viewport};
 use crate::state::{ContextState, PageState, Request, Watched};
@@ -64,6 +65,8 @@ pub trait Page: Send + Sync {
     fn state(&self) -> &Watched<PageState>;
     /// Its top frame.
     fn main_frame(&self) -> &str;
+    /// The shortcuts of the system that its browser runs on.
+    fn keymap(&self) -> Keymap;
     /// Takes a foreign tab for one agent's use. False if another has it; [`Error::Stuck`] if it does not answer.
     async fn borrow_from_user(&self) -> Result<bool> {
         Ok(true)

@@ -30,6 +30,9 @@ pub enum Error {
     /// A prompt of the browser's own, as for an application or a passkey, keeps input from the page.
     #[error("a prompt of the browser keeps input from the page")]
     InputBlocked,
+    /// The keyboard has moved to a site that the text may not go to, and the rest of it was not typed.
+    #[error("the keyboard has moved to another site")]
+    KeyboardStrayed,
     /// The page's main thread does not answer.
     #[error("the page is not answering")]
     Stuck,

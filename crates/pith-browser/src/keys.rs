@@ -2,9 +2,12 @@
 
 use crate::driver::Input;
 use crate::error::{Error, Result};
+use crate::keymap::Keymap;
 
 /// The number of the key F1. Those of F2 to F24 follow it.
 const F1_NUMBER: u32 = 112;
+/// The number of the first key of [`NUMBER_PAD`].
+const NUMPAD0_NUMBER: u32 = 96;
 /// The number of any key whose text an input method decides.
 const COMPOSING_NUMBER: u32 = 229;
 
@@ -42,6 +45,37 @@ const NAMED: &[(&str, u32, &str)] = &[
     ("Delete", 46, "del"),
     ("Meta", 91, "cmd command win super metaleft metaright"),
     ("ContextMenu", 93, ""),
+    ("Clear", 12, ""),
+    ("PrintScreen", 44, ""),
+    ("NumLock", 144, ""),
+    ("ScrollLock", 145, ""),
+    ("AudioVolumeMute", 173, ""),
+    ("AudioVolumeDown", 174, ""),
+    ("AudioVolumeUp", 175, ""),
+    ("MediaTrackNext", 176, ""),
+    ("MediaTrackPrevious", 177, ""),
+    ("MediaPlayPause", 179, ""),
+    ("AltGraph", 225, ""),
+];
+
+/// The keys of the number pad, with Num Lock on, in the order of their numbers: the end of the code, and the character.
+const NUMBER_PAD: [(&str, char); 16] = [
+    ("0", '0'),
+    ("1", '1'),
+    ("2", '2'),
+    ("3", '3'),
+    ("4", '4'),
+    ("5", '5'),
+    ("6", '6'),
+    ("7", '7'),
+    ("8", '8'),
+    ("9", '9'),
+    ("Multiply", '*'),
+    ("Add", '+'),
+    ("Comma", ','),
+    ("Subtract", '-'),
+    ("Decimal", '.'),
+    ("Divide", '/'),
 ];
 
 /// Code, number, and the characters without and with Shift.
@@ -62,16 +96,26 @@ const PUNCTUATION: &[(&str, u32, [char; 2])] = &[
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
 impl Key {
-    /// The key with this name, code or character.
+    /// The key with this name, code or character. For a browser elsewhere, [`Keymap::spell`] the name first.
     pub fn named(name: &str) -> Option<Self> {
-        let lower = name.to_lowercase();
-        let lower = if lower == "controlormeta" { crate::platform::SHORTCUT_KEY.to_lowercase() } else { lower };
+        let lower = Keymap::OURS.spell(name).to_lowercase();
         let known = |(key, _, others): &&(&str, u32, &str)| {
             key.to_lowercase() == lower || others.split(' ').any(|other| other == lower)
         };
         if let Some(&(key, number, _)) = NAMED.iter().find(known).filter(|_| !name.is_empty()) {
-            let side = if matches!(key, "Shift" | "Control" | "Alt" | "Meta") { "Left" } else { "" };
-            return Some(Self { key: key.into(), code: format!("{key}{side}"), number });
+            let code = match key {
+                "Shift" | "Control" | "Alt" | "Meta" if lower.ends_with("right") => format!("{key}Right"),
+                "Shift" | "Control" | "Alt" | "Meta" => format!("{key}Left"),
+                "Enter" if lower == "numpadenter" => "NumpadEnter".into(),
+                "AltGraph" => "AltRight".into(),
+                _ => key.into(),
+            };
+            return Some(Self { key: key.into(), code, number });
+        }
+        let is_named = |end: &str| lower.strip_prefix("numpad").is_some_and(|rest| rest.eq_ignore_ascii_case(end));
+        if let Some((number, (end, character))) = (NUMPAD0_NUMBER..).zip(NUMBER_PAD).find(|(_, (end, _))| is_named(end))
+        {
+            return Some(Self { key: character.into(), code: format!("Numpad{end}"), number });
         }
         if let Some(number) =
             lower.strip_prefix('f').and_then(|n| n.parse::<u32>().ok()).filter(|n| (1..=24).contains(n))
@@ -164,6 +208,9 @@ mod tests {
         assert_eq!(pressed(" "), ["  Space"]);
         assert_eq!(pressed("f"), ["f KeyF"]);
         assert_eq!(pressed("f5"), ["F5 F5"]);
+        assert_eq!(pressed("ShiftRight+ArrowRight"), ["Shift ShiftRight", "ArrowRight ArrowRight"]);
+        assert_eq!(pressed("Control+NumpadAdd"), ["Control ControlLeft", "+ NumpadAdd"]);
+        assert_eq!(Key::named("NumpadDivide").unwrap().number, 111);
         assert!(chord("Hyper").is_err() && chord("").is_err());
     }
 }

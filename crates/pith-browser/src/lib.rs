@@ -12,6 +12,7 @@ pub mod driver;
 mod endpoint;
 mod error;
 pub mod find;
+pub mod keymap;
 pub mod keys;
 pub mod launch;
 mod link;

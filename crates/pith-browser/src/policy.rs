@@ -133,6 +133,11 @@ pub enum Block {
 }
 
 impl Blocking {
+    /// Whether the user has blocked or allowed any origins.
+    pub fn has_user_lists(&self) -> bool {
+        !self.blocked.is_empty() || !self.allowed.is_empty()
+    }
+
     /// Judges a request made for the page at `page`. A page's own address is its first request.
     pub fn judge(&self, request: &Url, page: Option<&Url>) -> Option<Block> {
         default_port(request.scheme())?;

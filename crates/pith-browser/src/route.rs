@@ -34,12 +34,11 @@ pub struct Answer {
     pub body: String,
 }
 
-impl Answer {
-    /// Its own headers, which let the page at `origin` read it.
-    pub(crate) fn headers(&self, origin: Option<&str>) -> Vec<(String, String)> {
-        let all = [("content-type", self.content_type.as_deref()), ("access-control-allow-origin", origin)];
-        all.into_iter().filter_map(|(name, value)| Some((name.into(), value?.into()))).collect()
-    }
+/// What is sent to the page in place of a server's response.
+pub(crate) struct Response<'a> {
+    pub status: u16,
+    pub headers: Vec<(String, String)>,
+    pub body: &'a str,
 }
 
 impl Route {
@@ -63,6 +62,30 @@ impl Route {
         let bad = |_| Error::Invalid("the pattern's braces do not pair; use a glob such as **/api/*.{json,xml}".into());
         let matcher = Regex::new(&(source + "/?$")).map_err(bad)?;
         Ok(Self { pattern: pattern.into(), matcher, answer: None, headers: Vec::new(), removed: Vec::new() })
+    }
+
+    /// Its response to a request, if it answers. A page of any origin may read it, and is told so if it asks first.
+    pub(crate) fn response(&self, method: &str, sent: &[(String, String)]) -> Option<Response<'_>> {
+        let answer = self.answer.as_ref()?;
+        let header = |wanted: &str| {
+            sent.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
+        };
+        let origin = header("origin");
+        let asked_method = header("access-control-request-method").filter(|_| method == "OPTIONS");
+        let all = [
+            ("content-type", answer.content_type.as_deref()),
+            ("access-control-allow-origin", origin),
+            ("access-control-allow-credentials", origin.map(|_| "true")),
+            ("access-control-allow-methods", asked_method),
+            ("access-control-allow-headers", header("access-control-request-headers")),
+            // The browser would otherwise remember the leave, and not ask the real server once the route is gone.
+            ("access-control-max-age", asked_method.map(|_| "0")),
+        ];
+        let headers = all.into_iter().filter_map(|(name, value)| Some((name.into(), value?.into()))).collect();
+        Some(match asked_method {
+            Some(_) => Response { status: 204, headers, body: "" },
+            None => Response { status: answer.status, headers: self.apply(headers), body: &answer.body },
+        })
     }
 
     /// These headers as the rule changes them.

@@ -58,6 +58,11 @@ pub const NO_APP_LINKS: &str = include_str!("../page/main/no-app-links.js");
 /// Source that makes file choosers and downloads of the File System Access API's pickers.
 pub const FILE_PICKERS: &str = include_str!("../page/main/file-pickers.js");
 
+/// Source that keeps a worker's WebSockets to these rules.
+pub fn socket_guard(rules: &Value) -> String {
+    format!("({}\n)({rules})", include_str!("../page/main/socket-guard.js"))
+}
+
 /// A function for the page's own world that takes a file input and the files to put in it.
 pub const GIVE_FILES: &str = include_str!("../page/main/give-files.js");
 

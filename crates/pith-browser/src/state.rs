@@ -177,6 +177,8 @@ pub struct Dialog {
     pub kind: DialogKind,
     pub message: String,
     pub default: String,
+    /// The address of the frame that opened it, if the browser says.
+    pub url: Option<url::Url>,
 }
 
 impl Dialog {
@@ -184,7 +186,7 @@ impl Dialog {
         let kinds = [DialogKind::Confirm, DialogKind::Prompt, DialogKind::BeforeUnload];
         let kind = kinds.into_iter().find(|each| each.as_str() == kind).unwrap_or(DialogKind::Alert);
         let [message, default] = [message, default].map(|part| head(part, LONGEST_DIALOG_TEXT).to_owned());
-        Self { kind, message, default }
+        Self { kind, message, default, url: None }
     }
 }
 

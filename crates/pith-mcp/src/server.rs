@@ -35,6 +35,7 @@ impl Server {
             browser: Arc::new(settings.browser.clone()),
             folders: settings.folders.clone(),
             secrets: settings.secrets.clone(),
+            secret_origins: settings.secret_origins.clone(),
             hidden_parameters: settings.replies.redact_url_params.clone(),
             reject_cookies: settings.reject_cookies,
             boxes: settings.replies.boxes,

@@ -101,7 +101,7 @@ impl Running {
 impl Browsers {
     /// Nothing starts before a session needs it.
     pub fn new(config: Config) -> Self {
-        let secrets = Arc::new(Secrets::new(&config.secrets, &config.hidden_parameters));
+        let secrets = Arc::new(crate::secrets::named(&config));
         Self { config, secrets, running: Arc::default(), approval: launch::Approval::default() }
     }
 

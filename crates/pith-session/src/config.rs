@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pith_browser::options::{Options, StorageState};
+use pith_browser::policy::Pattern;
 
 use crate::live::{Live, Purpose};
 
@@ -16,6 +17,8 @@ pub struct Config {
     pub folders: Folders,
     /// Names that stand for values which nothing may show.
     pub secrets: Vec<(String, String)>,
+    /// The secrets that may be entered on some sites only, and those sites.
+    pub secret_origins: Vec<(String, Vec<Pattern>)>,
     /// Query and fragment parameters whose values are hidden.
     pub hidden_parameters: Vec<String>,
     /// Decline consent banners that offer it.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pith_browser::locator::{Locator, LocatorError};
+use pith_browser::policy::Pattern;
 use pith_browser::tab::Expected;
 use pith_browser::{Error, Held, NetworkError, Unusable};
 use pith_view::named::{Miss, Want};
@@ -70,6 +71,8 @@ pub enum ActionError {
     TickUndone { element: Box<Element>, wanted: bool },
     /// One field of a form failed; `index` fields before it were filled.
     InField { index: usize, target: Box<Target>, cause: Box<ActionError> },
+    /// The secret is bound to `sites`, and would have gone to `origin`, or to a place whose origin is not known.
+    SecretElsewhere { name: String, sites: Vec<Pattern>, origin: Option<String> },
     /// Typing so slowly would outlast the call.
     TypingTooSlow,
     /// A write that the call started had no answer for this long, and the action might have cut it off.

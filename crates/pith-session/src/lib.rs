@@ -41,6 +41,6 @@ pub use done::{Done, Failed, Performed};
 pub use elements::{Described, Drift, Element, Sight, Sighted, Target, plain_locator};
 pub use error::{ActionError, Candidate, Outcome, Unmet};
 pub use event::{Event, PageStatus};
-pub use secrets::edits_text;
+pub use secrets::{Authenticator, Recipient, edits_text};
 pub use session::{Progress, Reporter, Session};
 pub use tabs::TabSummary;

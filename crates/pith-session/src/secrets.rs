@@ -1,11 +1,16 @@
 //! The secrets of a session: those that the user named, and the passwords that it has seen typed.
 
+mod admit;
+mod one_time;
+
 use std::sync::Arc;
 
 use pith_view::{Secret, Secrets};
 
+pub use self::admit::Recipient;
+pub use self::one_time::Authenticator;
 use crate::action::Keyboard;
-use crate::{Outcome, Performed, Session};
+use crate::{Config, Outcome, Performed, Session};
 
 /// So many learnt values are hidden at once; each costs a pass over every text. A session signs in a few times.
 const MOST_LEARNT: usize = 32;
@@ -19,6 +24,17 @@ pub fn edits_text(chord: &str) -> bool {
     let key = chord.trim().rsplit('+').next().unwrap_or_default().to_lowercase();
     let is_character = ["key", "digit", "numpad"].iter().any(|kind| key.starts_with(kind)) && key != "numpadenter";
     key.chars().count() <= 1 || is_character || ["space", "backspace", "delete"].contains(&&*key)
+}
+
+/// What is hidden from every client: the user's secrets, and the seeds of their one-time codes.
+pub(crate) fn named(config: &Config) -> Secrets {
+    let mut hidden = config.secrets.clone();
+    for (name, value) in &config.secrets {
+        if let Some(Ok(authenticator)) = Authenticator::read(value) {
+            hidden.extend(authenticator.seed_spellings().into_iter().map(|seed| (name.clone(), seed)));
+        }
+    }
+    Secrets::new(&hidden, &config.hidden_parameters)
 }
 
 impl Session {
@@ -38,16 +54,40 @@ impl Session {
         self.secret(text).map(|(name, _)| name.as_str())
     }
 
+    /// The secrets that a text stands for or holds the marks of.
+    fn secrets_in(&self, text: &str) -> Vec<(String, String)> {
+        if let Some(secret) = self.secret(text) {
+            return vec![secret.clone()];
+        }
+        let is_marked = |name: &str| text.contains("<secret>") && text.contains(&format!("<secret>{name}</secret>"));
+        self.config().secrets.iter().filter(|(name, _)| is_marked(name)).cloned().collect()
+    }
+
+    /// What is typed for a secret: its value, or for an authenticator the code that was last admitted.
+    fn typed_for(&self, (name, value): &(String, String)) -> String {
+        match Authenticator::read(value) {
+            None => value.clone(),
+            Some(read) => self.codes.get(name).cloned().or_else(|| Some(read.ok()?.code())).unwrap_or_default(),
+        }
+    }
+
     /// The value of the secret that a text stands for. In any other text, each `<secret>NAME</secret>` becomes its value.
+    /// A page may be given it only after [`Session::admit`].
     pub fn reveal(&self, text: &str) -> String {
-        if let Some((_, value)) = self.secret(text) {
-            return value.clone();
+        if let Some(secret) = self.secret(text) {
+            return self.typed_for(secret);
         }
         let mut revealed = text.to_owned();
-        for (name, value) in self.config().secrets.iter().filter(|_| text.contains("<secret>")) {
-            revealed = revealed.replace(&format!("<secret>{name}</secret>"), value);
+        for secret in self.secrets_in(text) {
+            revealed = revealed.replace(&format!("<secret>{}</secret>", secret.0), &self.typed_for(&secret));
         }
         revealed
+    }
+
+    /// The name of a secret that has this value and is bound to some sites.
+    pub fn bound_name_of(&self, value: &str) -> Option<&str> {
+        let mut names = self.config().secret_origins.iter().map(|(name, _)| name.as_str());
+        names.find(|name| self.secret(name).is_some_and(|(_, known)| known == value))
     }
 
     /// The user's own secrets, which can be typed by their names. A password that was learnt cannot.
@@ -102,11 +142,11 @@ impl Session {
                 Performed::Filled { text, is_password, slowly: true, .. }
                 | Performed::TypedKeys { text, is_password, .. } => {
                     let typed = is_password.then(|| (PASSWORD.to_owned(), text.clone()));
-                    texts.extend(self.secret(text).cloned().or(typed));
+                    texts.extend(self.secret(text).map(|secret| (secret.0.clone(), self.typed_for(secret))).or(typed));
                 }
                 Performed::Keyboard { keyboard: Keyboard::Type { text, .. } | Keyboard::Insert(text), is_password } => {
                     let typed = is_password.then(|| (PASSWORD.to_owned(), text.clone()));
-                    texts.extend(self.secret(text).cloned().or(typed));
+                    texts.extend(self.secret(text).map(|secret| (secret.0.clone(), self.typed_for(secret))).or(typed));
                     has_pressed = true;
                 }
                 Performed::Pressed { chord, .. } => has_pressed |= edits_text(chord),

@@ -51,6 +51,8 @@ pub struct Session {
     pub(crate) secrets: Arc<Secrets>,
     /// Typed passwords, and secrets as a field has laid them out; newest first.
     pub(crate) learnt: Vec<Arc<Secret>>,
+    /// The one-time code that was last entered, by the name of its secret.
+    pub(crate) codes: std::collections::HashMap<String, String>,
     pub(crate) tabs: Vec<OpenTab>,
     /// The [`pith_browser::state::PageState::family`] of each tab that it has or had.
     pub(crate) families: HashSet<String>,
@@ -174,6 +176,7 @@ impl Session {
             has_had_view: false,
             secrets: browsers.secrets.clone(),
             learnt: Vec::new(),
+            codes: Default::default(),
             tabs: Vec::new(),
             families: HashSet::new(),
             current: 0,

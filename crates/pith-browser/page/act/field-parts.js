@@ -173,7 +173,7 @@ export function routineOf(el, given) {
   return isDate &&
     roleOf(el) !== 'listbox' &&
     !togglesIn(el).length &&
-    !/menu|true/.test(attr(el, 'aria-haspopup') ?? '')
+    !/menu|true/i.test(attr(el, 'aria-haspopup') ?? '')
     ? 'calendar'
     : null;
 }

@@ -41,7 +41,9 @@ export function fieldFor(el) {
   const all = [el, shadowOf(el) ?? []]
     .flat()
     .flatMap((scope) => [...scope.querySelectorAll('input:not([type=hidden]),textarea,select,[contenteditable]')]);
-  const inner = all.filter((other) => checkVisibility.call(other) && attr(other, 'aria-hidden') !== 'true');
+  const inner = all.filter(
+    (other) => checkVisibility.call(other) && attr(other, 'aria-hidden')?.toLowerCase() !== 'true',
+  );
   return inner.length === 1 && togglesIn(el).length < 2 && !segmentsIn(el).size ? fieldFor(inner[0]) : el;
 }
 
@@ -96,7 +98,10 @@ export function inspectField(id) {
     suggests,
     onlyChooses:
       opensList(el) &&
-      (kind === 'other' || readonly || attr(el, 'inputmode') === 'none' || attr(el, 'aria-readonly') === 'true'),
+      (kind === 'other' ||
+        readonly ||
+        attr(el, 'inputmode') === 'none' ||
+        attr(el, 'aria-readonly')?.toLowerCase() === 'true'),
     hasTags: suggests && valuesShownBy(el).some(({ tag }) => tag),
     isRestyled: el instanceof HTMLInputElement && !isPlainlySeen(el),
     hasChoice: el instanceof HTMLSelectElement && el.selectedIndex > 0,

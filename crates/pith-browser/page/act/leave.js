@@ -111,10 +111,10 @@ function hasVisibleLabel(el) {
 export function approach(el) {
   resetAria();
   if (hasVisibleLabel(el)) return;
-  const holder = closestOf(el, 'form,dialog,[role$=dialog]') ?? layerOf(el, null);
+  const holder = closestOf(el, 'form,dialog,[role$=dialog i]') ?? layerOf(el, null);
   const hasButton = holder !== null && selectAll(holder, 'button,[type=submit]').length > 0;
   const isPutUp = hasKeyboard(el) && !wasAimedAt(idOf(el)) && attr(el, 'autofocus') === null;
-  const isInPopUp = holder !== null && floats(holder) && !matchesCss(holder, 'form,dialog,[role$=dialog]');
+  const isInPopUp = holder !== null && floats(holder) && !matchesCss(holder, 'form,dialog,[role$=dialog i]');
   if ((isPutUp && !hasButton) || (isInPopUp && boxOf(holder).height < POP_UP_REACH)) editorsInPlace.add(el);
 }
 
@@ -165,7 +165,7 @@ function showsSuggestions(el) {
 
 /** Whether a field is the one box of a search. @param {Element} el @returns {boolean} */
 export function isOnlySearchField(el) {
-  const search = closestOf(el, 'search,[role=search]');
+  const search = closestOf(el, 'search,[role=search i]');
   return search !== null && selectAll(search, 'input:read-write,select').length <= 1;
 }
 
@@ -176,7 +176,7 @@ export function standingOf(el) {
   const isLabelled = hasVisibleLabel(el) || (dropDown !== null && hasVisibleLabel(dropDown));
   const suggests = showsSuggestions(el);
   const isSearch = isOnlySearchField(el) || (roleOf(el) === 'searchbox' && !opensList(el) && !dropDown);
-  const form = closestOf(el, 'form,dialog,[role$=dialog]');
+  const form = closestOf(el, 'form,dialog,[role$=dialog i]');
   const isAmongFields = form !== null && selectAll(form, FIELDS).filter(isPlainlySeen).length > 1;
   const isQuery = /search|suche|recherche|buscar/i.test(
     [attr(el, 'name'), ...labelsOf(el).map((label) => label.textContent)].join(),

@@ -31,11 +31,11 @@ const TOAST_MARGIN = 160;
 const URGENT = '[role=alert i],[aria-live=assertive i]';
 const POLITE = '[role=status i],[aria-live=polite i]';
 const FIELDS = 'input:not([type=hidden]),select,textarea';
-const CONTROLS = 'a[href],button,[role=button]';
+const CONTROLS = 'a[href],button,[role=button i]';
 /** What floats over a page and is no toast. */
 const OTHER_LAYERS =
-  'nav,header,dialog,li,[role$=dialog],[role=menu],[role=listbox],[role=option],[role=tooltip],[role=navigation]';
-const PROGRESS = 'progress,[role=progressbar],[aria-busy=true i]';
+  'nav,header,dialog,li,[role$=dialog i],[role=menu i],[role=listbox i],[role=option i],[role=tooltip i],[role=navigation i]';
+const PROGRESS = 'progress,[role=progressbar i],[aria-busy=true i]';
 
 /**
  * @typedef {object} Message

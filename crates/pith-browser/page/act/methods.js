@@ -53,7 +53,7 @@ register({
   successor(id) {
     const el = successorOf(id);
     // A new radio button of the same name is as likely to answer the next question.
-    return el && !matchesCss(el, '[type=radio],[role=radio]') ? idOf(el) : 0;
+    return el && !matchesCss(el, '[type=radio],[role=radio i]') ? idOf(el) : 0;
   },
   inspectField,
   focusField,

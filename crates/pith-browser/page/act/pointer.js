@@ -191,7 +191,7 @@ function coverBy(top, el) {
   if (isWithin(el, top) && !matchesCss(top, 'dialog')) return { problem: 'takesNoClicks' };
   let layer = top;
   for (let at = parentOf(top); at && !isWithin(el, at); at = parentOf(at)) layer = at;
-  const dialog = [...document.querySelectorAll('dialog[open],[role$=dialog]')].findLast(isPlainlySeen);
+  const dialog = [...document.querySelectorAll('dialog[open],[role$=dialog i]')].findLast(isPlainlySeen);
   if (dialog && !isWithin(el, dialog) && !shownText(layer, 20)) layer = dialog;
   const written = entryOf(layer).written ? layer : top;
   return { cover: nearestWritten(written), text: shownText(layer, 200).slice(0, 80) };

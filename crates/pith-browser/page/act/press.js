@@ -19,8 +19,8 @@ const CLICK_EVENTS = ['click', 'dblclick', 'auxclick', 'contextmenu'];
 
 /** Controls that work by their click alone. One that opens something often does so as soon as it is pressed. */
 const PLAIN_BUTTON =
-  ':is(button,a[href],input,[role=button],[role=link],[role=checkbox],[role=switch])' +
-  ':not([aria-haspopup],[aria-expanded],[role=option],[role=combobox],input:read-write)';
+  ':is(button,a[href],input,[role=button i],[role=link i],[role=checkbox i],[role=switch i])' +
+  ':not([aria-haspopup],[aria-expanded],[role=option i],[role=combobox i],input:read-write)';
 
 /**
  * - `none`: no press was heard.

@@ -20,10 +20,10 @@ const MOST_IN_BARE_PAGE = 300;
 const TRAILS_OFF = /^\p{L}[\p{L}\p{M}'’-]*( [\p{L}\p{M}'’-]+){0,3} ?(…|\.\.\.)$/u;
 /** Where such words are a name that was cut, a command that asks for more, or a placeholder. */
 const NOT_PROGRESS = `a[href],button:enabled,label,td,li,[contenteditable],[class*=placeholder i],
-  [role=button],[role^=menu],[role=option],[role=combobox],[role=gridcell],[role=tab],[role=treeitem]`;
+  [role=button i],[role^=menu i],[role=option i],[role=combobox i],[role=gridcell i],[role=tab i],[role=treeitem i]`;
 
-const CONTENT = 'a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button]';
-const CONTROLS = 'a[href],button,input,select,textarea,[role=button],[role=option],[role=menuitem]';
+const CONTENT = 'a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button i]';
+const CONTROLS = 'a[href],button,input,select,textarea,[role=button i],[role=option i],[role=menuitem i]';
 const MARKED = '[aria-busy=true i],[role=progressbar i]:not([aria-valuenow]),progress:indeterminate';
 
 /** @param {Element} el @returns {boolean} */

@@ -38,12 +38,12 @@ function isRepeated(el) {
 
 /** The row or card that an element is in, or else the element. @param {Element} el @returns {Element} */
 export function recordAround(el) {
-  const row = closestOf(el, 'tr,[role=row]');
+  const row = closestOf(el, 'tr,[role=row i]');
   if (row) return row;
   let record = el;
   let at = parentOf(el);
   for (let depth = 0; at && at !== document.body && depth < DEEPEST_IN_CARD; depth++, at = parentOf(at)) {
-    const isItem = matchesCss(at, 'li,article,[role=listitem],[role=article]');
+    const isItem = matchesCss(at, 'li,article,[role=listitem i],[role=article i]');
     const isLarge = (entries.get(at)?.count ?? 0) > LARGEST_CARD;
     if (isLarge) return isItem && record === el ? at : record;
     if (scrollsDown(at)) break;
@@ -123,7 +123,7 @@ function recordState(id) {
   if (!note?.el.isConnected || isSameRecord(id)) return 'same';
   const now = new Set(textsOf(recordAround(note.el), note.el));
   const kept = note.texts.filter((text) => now.has(text));
-  const isRow = closestOf(note.el, 'tr,li,article,[role=row],[role=listitem]') !== null;
+  const isRow = closestOf(note.el, 'tr,li,article,[role=row i],[role=listitem i]') !== null;
   return isRow && kept.length * 2 <= note.texts.length ? 'other' : 'changed';
 }
 

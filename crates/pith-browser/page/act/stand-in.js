@@ -65,6 +65,13 @@ export const standInMethods = {
     const { scale, ...corner } = cornerOf(el);
     return { size, holder: idOf(el), corner, scale: scale || 1 };
   },
+  /** The document's origin. A page can replace `origin` in its own world, but not in ours. */
+  origin: () => self.origin,
+  /** The same, unless the keyboard may be in another document within this one. */
+  keyboardOrigin() {
+    const el = focusedElement();
+    return el && ['iframe', 'frame', 'object', 'embed', 'fencedframe'].includes(el.localName) ? null : self.origin;
+  },
   /**
    * The editing command announces nothing beforehand, and editors that keep their own model wait for that.
    * @param {string} data

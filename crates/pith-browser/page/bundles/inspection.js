@@ -157,7 +157,7 @@ n=!1,o=(r,i)=>{let s=h(r);if(!(s.display==="none"||s.visibility!=="visible")){/^
 r);for(let a of(0,se.childrenOf)(r)){if(e.length>=ra)return;if(a instanceof w&&o(a,i),!(a instanceof S))continue;let c=new Range;
 c.selectNodeContents(a);let l=[...c.getClientRects()];n||=/^\s/.test(a.data),!(!l.length||!a.data.trim())&&(e.push({text:a.
 data,parent:r,block:i,first:l[0],last:l[l.length-1],style:s,followsSpace:n}),n=/\s$/.test(a.data))}}};return o(t,t),e}function aa(t,e,n,o){
-if((y=>(0,St.closestOf)(t.parent,y)!==(0,St.closestOf)(e.parent,y))("kbd,td,th,[role$=cell]"))return!0;let i=t.style.fontSize!==
+if((y=>(0,St.closestOf)(t.parent,y)!==(0,St.closestOf)(e.parent,y))("kbd,td,th,[role$=cell i]"))return!0;let i=t.style.fontSize!==
 e.style.fontSize||t.style.color!==e.style.color,s=t.parent!==e.parent,a=parseFloat(t.style.fontSize),c=e.first.top>=t.last.
 bottom-a/2,l=c?0:Math.max(e.first.left-t.last.right,t.last.left-e.first.right);if(l>a)return!0;let f=i||t.block!==e.block||
 l>1&&!e.followsSpace;if(s&&o&&sa.test(e.text)&&f)return!0;if(!i&&t.style.fontWeight===e.style.fontWeight&&/^\s*\p{Ll}+(\s|$)/u.
@@ -465,24 +465,24 @@ Co=require("locate/locate.js"),Ao=require("locate/query.js"),is=require("registr
   spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),Dl=900,$l=500;function Dn(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
 test(t)&&b.isNaN(b(t))?t:JSON.stringify(t)}function Wl(t,e){let n=s=>(0,Z.attr)(t,s)?.toLowerCase()==="true",o=(0,ct.checkedOf)(
 t),r=/^h([1-6])$/.exec((0,Z.tagOf)(t))?.[1]??(0,Z.attr)(t,"aria-level");return[o&&(o==="mixed"?"checked=mixed":"checked"),
-Rl.has(e)&&(0,ct.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,Z.attr)(t,"aria-pressed")===
-"mixed"?"pressed=mixed":n("aria-pressed")&&"pressed",(t instanceof N?t.selected:n("aria-selected"))&&"selected"].map(s=>s?
-` [${s}]`:"").join("")}function Fl(t){let e=(0,Z.tagOf)(t)==="iframe"?"iframe":(0,ct.roleOf)(t);if(!e||e==="generic"||(0,ct.isPresentational)(
-e))return null;let n=e==="iframe"?"":(0,rn.fullNameOf)(t,e,!1),o={role:e,name:n,states:Wl(t,e),properties:[],children:[]},
-r=(0,Z.attr)(t,"href"),i=(0,Z.attr)(t,"placeholder");return e==="link"&&r!==null&&o.properties.push(`/url: ${Dn(r)}`),e===
-"textbox"&&i&&i!==n&&o.properties.push(`/placeholder: ${Dn(i)}`),(t instanceof O&&!["checkbox","radio","file"].includes(
-t.type)||t instanceof M)&&o.children.push((0,Ji.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":t.value),o}function Zi(t,e,n){
-if(t instanceof S&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,ct.isCodeTag)((0,Z.tagOf)(t))||n>$l||
-(0,ct.isHiddenFromAria)(t))return;let o=Fl(t);o&&e.children.push(o);let r=o??e,i=h(t).display==="inline"&&(0,Z.tagOf)(t)!==
-"br"?"":" ";r.children.push(i,(0,rn.generatedText)(t,"::before"));for(let s of(0,Z.tagOf)(t)==="iframe"?[]:(0,Z.childrenOf)(
-t))Zi(s,r,n+1);r.children.push((0,rn.generatedText)(t,"::after"),i)}function ts(t){let e=[];for(let o of t.children)typeof o==
-"string"&&typeof e.at(-1)=="string"?e[e.length-1]+=o:e.push(o);let n=e.map(o=>typeof o=="string"?(0,Z.squash)(o):o).filter(
-T);return n.length===1&&n[0]===t.name?[]:n}function es(t,e,n){if(typeof t=="string")return void n.push(`${e}- text: ${Dn(
-t)}`);let o=t.name&&t.name.length<=Dl?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,i=/[{}`]|:\s|\s#/.test(
-r)?`'${r.replaceAll("'","''")}'`:r,s=ts(t);if(!t.properties.length&&s.length<=1&&typeof s[0]!="object")return void n.push(
-`${e}- ${i}${s.length?`: ${Dn(s[0])}`:""}`);n.push(`${e}- ${i}:`,...t.properties.map(a=>`${e}  - ${a}`));for(let a of s)
-es(a,`${e}  `,n)}function ns(t){let e={role:"",name:"",states:"",properties:[],children:[]};Zi(t,e,0);let n=[];for(let o of ts(
-e))es(o,"",n);return n.join(`
+Rl.has(e)&&(0,ct.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,Z.attr)(t,"aria-pressed")?.
+toLowerCase()==="mixed"?"pressed=mixed":n("aria-pressed")&&"pressed",(t instanceof N?t.selected:n("aria-selected"))&&"se\
+lected"].map(s=>s?` [${s}]`:"").join("")}function Fl(t){let e=(0,Z.tagOf)(t)==="iframe"?"iframe":(0,ct.roleOf)(t);if(!e||
+e==="generic"||(0,ct.isPresentational)(e))return null;let n=e==="iframe"?"":(0,rn.fullNameOf)(t,e,!1),o={role:e,name:n,states:Wl(
+t,e),properties:[],children:[]},r=(0,Z.attr)(t,"href"),i=(0,Z.attr)(t,"placeholder");return e==="link"&&r!==null&&o.properties.
+push(`/url: ${Dn(r)}`),e==="textbox"&&i&&i!==n&&o.properties.push(`/placeholder: ${Dn(i)}`),(t instanceof O&&!["checkbox",
+"radio","file"].includes(t.type)||t instanceof M)&&o.children.push((0,Ji.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":
+t.value),o}function Zi(t,e,n){if(t instanceof S&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,ct.isCodeTag)(
+(0,Z.tagOf)(t))||n>$l||(0,ct.isHiddenFromAria)(t))return;let o=Fl(t);o&&e.children.push(o);let r=o??e,i=h(t).display==="\
+inline"&&(0,Z.tagOf)(t)!=="br"?"":" ";r.children.push(i,(0,rn.generatedText)(t,"::before"));for(let s of(0,Z.tagOf)(t)===
+"iframe"?[]:(0,Z.childrenOf)(t))Zi(s,r,n+1);r.children.push((0,rn.generatedText)(t,"::after"),i)}function ts(t){let e=[];
+for(let o of t.children)typeof o=="string"&&typeof e.at(-1)=="string"?e[e.length-1]+=o:e.push(o);let n=e.map(o=>typeof o==
+"string"?(0,Z.squash)(o):o).filter(T);return n.length===1&&n[0]===t.name?[]:n}function es(t,e,n){if(typeof t=="string")return void n.
+push(`${e}- text: ${Dn(t)}`);let o=t.name&&t.name.length<=Dl?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,
+i=/[{}`]|:\s|\s#/.test(r)?`'${r.replaceAll("'","''")}'`:r,s=ts(t);if(!t.properties.length&&s.length<=1&&typeof s[0]!="ob\
+ject")return void n.push(`${e}- ${i}${s.length?`: ${Dn(s[0])}`:""}`);n.push(`${e}- ${i}:`,...t.properties.map(a=>`${e}  \
+- ${a}`));for(let a of s)es(a,`${e}  `,n)}function ns(t){let e={role:"",name:"",states:"",properties:[],children:[]};Zi(
+t,e,0);let n=[];for(let o of ts(e))es(o,"",n);return n.join(`
 `)}function Ie(t){return(0,Et.matchesCss)(t,"input,select,textarea,button,a,[role]")?t:(0,Et.closestOf)(t,"label")?.control??
 t}function Hl(t){let e=Ie(t);if(e instanceof O||e instanceof M||e instanceof E)return(0,os.holdsPassword)(e)&&e.value?"\u2022\
 \u2022\u2022":e.value;throw new Error("the element is no input, textarea or select; innerText reads its text")}function Bl(t){

@@ -88,7 +88,7 @@ export function writeNode(entry, facts, context, inner, afresh) {
   if (part.table) inner |= In.TABLE;
   if (role === 'columnheader' && /[\p{L}\p{N}]/u.test(el.textContent ?? '') && (facts.listens || sortsColumn(el)))
     inner |= In.SORTER;
-  if (tag === 'canvas' && el.querySelector('table,[role=grid],[role=table]')) inner |= In.CANVAS;
+  if (tag === 'canvas' && el.querySelector('table,[role=grid i],[role=table i]')) inner |= In.CANVAS;
   inner = part.series && (facts.listens || context & In.DELEGATED) ? inner | In.DELEGATED : inner & ~In.DELEGATED;
   const leaf = (kind.native || role === 'textbox') && isLeafField(el, role);
   if (kind.native && el instanceof HTMLSelectElement) writeOptions(el);

@@ -279,7 +279,8 @@ function roleInContext(role, el, context) {
   if (context & In.CONTROL && isLibraryIcon(el)) walk.respelt++;
   if (context & (In.CONTROL | In.SORTER)) return '';
   // In a cell an arrow is a trend.
-  const isOrnament = isArrow(el) && (context & In.TABLE ? closestOf(el, 'th,[role=columnheader]') : isLibraryIcon(el));
+  const isOrnament =
+    isArrow(el) && (context & In.TABLE ? closestOf(el, 'th,[role=columnheader i]') : isLibraryIcon(el));
   return isOrnament ? '' : role;
 }
 

@@ -104,7 +104,7 @@ export function nameOfClickable(entry, facts, context, hasOnlyUnseenText) {
   let name = (hasOnlyUnseenText && unseenName(entry)) || iconName(el);
   if (!name && !entry.controls) {
     // A column's edge can be dragged, but that changes nothing that a view shows.
-    if (context & In.TABLE && closestOf(el, 'th,[role=columnheader]')) return null;
+    if (context & In.TABLE && closestOf(el, 'th,[role=columnheader i]')) return null;
     if (!(context & (In.POINTER | In.CONTROL))) name = nameOfPaintedBox(el, facts.style);
     name ||= handleName(facts.style.cursor);
   }

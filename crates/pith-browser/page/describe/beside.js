@@ -23,7 +23,7 @@ const HIGHEST_BOX = 36;
 /** In elements: a section with one editor and its toolbar has no more. */
 const LARGEST_SECTION = 300;
 const FIELDS = 'input:not([type=hidden]),select,textarea';
-const CONTROLS = `${FIELDS},button,a[href],[role=button],[role=switch],[role=checkbox],[role=combobox],[contenteditable]`;
+const CONTROLS = `${FIELDS},button,a[href],[role=button i],[role=switch i],[role=checkbox i],[role=combobox i],[contenteditable]`;
 
 /**
  * A name for a field that has no label: that of the hidden field it stands in for, of its column or row, or the words
@@ -65,7 +65,7 @@ export function nameFromAround(el) {
   const [label] = labelsOf(el);
   const icon = label?.querySelector('svg,i,img')?.parentElement;
   if (icon && !icon.contains(el)) return iconName(icon);
-  const section = parentOf(el)?.closest('fieldset,section[aria-labelledby],[role=group],[role=region]');
+  const section = parentOf(el)?.closest('fieldset,section[aria-labelledby],[role=group i],[role=region i]');
   if (!section || section.getElementsByTagName('*').length > LARGEST_SECTION) return '';
   const fields = selectAll(section, `${FIELDS},[contenteditable=true]`);
   if (fields.some((other) => other !== el && isDrawn(other))) return '';

@@ -196,7 +196,7 @@ export function takesLabel(el, role) {
 
 /** @param {Element} el @param {string} role @returns {boolean} */
 function opensList(el, role) {
-  return role === 'combobox' || (role === 'button' && attr(el, 'aria-haspopup') === 'listbox');
+  return role === 'combobox' || (role === 'button' && attr(el, 'aria-haspopup')?.toLowerCase() === 'listbox');
 }
 
 /** The name of a control, with any marks that its label has. @param {Element} el @param {string} role @returns {string} */

@@ -19,7 +19,7 @@ import { CHOSEN, compareChildren, LONGEST_MEMBER } from './siblings.js';
 const STYLED = Has.CLASS | Has.STYLE | Has.STATE;
 const STATED = Flag.SELECTED | Flag.PRESSED | Flag.CURRENT | Flag.CHECKED | Flag.MIXED | Flag.DISABLED | Flag.HEADER;
 const HOLDS_CHOICE =
-  ':checked:not(option),[aria-checked=true],[aria-selected=true],[aria-current]:not([aria-current=false])';
+  ':checked:not(option),[aria-checked=true i],[aria-selected=true i],[aria-current]:not([aria-current=false i])';
 
 /** In a long document, which is mostly text, only what is likely to have a state is compared. */
 let isLongDocument = false;

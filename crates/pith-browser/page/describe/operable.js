@@ -103,5 +103,5 @@ export function standsByInput(el) {
 export function hasParts(svg) {
   if (withListeningShapes.has(svg) || svg.querySelector('text,a,foreignObject,[tabindex],[onclick]')) return true;
   if (svg.childElementCount === 0 || boxOf(svg).width <= LARGEST_ICON) return false;
-  return svg.getElementsByTagName('*').length <= MOST_SHAPES || svg.querySelector('[role=button]') !== null;
+  return svg.getElementsByTagName('*').length <= MOST_SHAPES || svg.querySelector('[role=button i]') !== null;
 }

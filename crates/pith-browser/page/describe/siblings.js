@@ -38,9 +38,9 @@ const MOST_SAMPLES = 130;
 const MOST_STATES = 6;
 /** In characters. Cells of one row are compared only if none has more, as days and hours have not. */
 const LONGEST_DAY = 8;
-const COMMAND = 'a[href],button,input,[role=button],[role=link]';
-const SWITCHED_OFF = ':disabled,[aria-disabled=true]';
-const STATES_CHOICE = '[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false])';
+const COMMAND = 'a[href],button,input,[role=button i],[role=link i]';
+const SWITCHED_OFF = ':disabled,[aria-disabled=true i]';
+const STATES_CHOICE = '[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])';
 
 /** How each element looked when it last had neither pointer nor focus. @type {WeakMap<Element, {markup: string, appearance: Appearance}>} */
 const atRest = new WeakMap();
@@ -74,7 +74,8 @@ function seriesIn(parent, kind) {
     const layers = kind === 'entry' || (isLong && tag === 'tr') ? [el] : layersOf(el);
     let shape = tag;
     if (tag === 'tr') shape += `${el.childElementCount} ${el.firstElementChild?.localName}`;
-    else if (attr(el, 'role') === 'row') shape += el.querySelector('[role=columnheader]') ? 'header' : 'row';
+    else if (attr(el, 'role')?.toLowerCase() === 'row')
+      shape += el.querySelector('[role=columnheader i]') ? 'header' : 'row';
     else if (!isLong) shape += `${attr(el, 'role')} ${trueProperty(el, 'textContent')?.trim() === ''}`;
     // The rows of a long list often carry their numbers in a class.
     const markup = isLong ? markupOf(layers).replace(/[-_]\d+\b/g, '') : markupOf(layers);

@@ -43,7 +43,7 @@ export function findSigns() {
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) continue;
     if (effect.getTiming().iterations !== Infinity) continue;
     const spinner = spinnerOf(effect, effect.target);
-    if (spinner && !closestOf(spinner, '[role=progressbar],progress')) spinners.add(spinner);
+    if (spinner && !closestOf(spinner, '[role=progressbar i],progress')) spinners.add(spinner);
   }
 }
 
@@ -74,7 +74,7 @@ export function dotOf(el, style) {
   if (parseFloat(radius) < (radius.endsWith('%') ? 50 : width / 2)) return '';
   const name = colourName(colour);
   // The knob of a switch and the middle of a radio button are parts of a control that tells its own state.
-  const isPartOfControl = closestOf(el, 'label,[aria-checked],[role=slider]') || standsByInput(el);
+  const isPartOfControl = closestOf(el, 'label,[aria-checked],[role=slider i]') || standsByInput(el);
   const isWhite = name === 'grey' && colour[0] === 255;
   return isPartOfControl || isWhite ? '' : `${name} dot`;
 }

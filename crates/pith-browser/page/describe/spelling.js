@@ -32,7 +32,7 @@ export function markBeforeDigits(el, style, before) {
 
 /** Whether a column's header can be pressed, so that an arrow in it is about sorting. @param {Element} header */
 export function sortsColumn(header) {
-  const controls = '[aria-sort],[onclick],[tabindex],a[href],button,[role=button]';
+  const controls = '[aria-sort],[onclick],[tabindex],a[href],button,[role=button i]';
   return (
     matchesCss(header, controls) ||
     /sort/i.test(attr(header, 'class') ?? '') ||

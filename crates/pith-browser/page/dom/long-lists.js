@@ -101,7 +101,7 @@ function hasOwnScrollingBox(list, height) {
 
 /** Scripts make a side column as tall as the article beside it. @param {Entry[]} path @returns {boolean} */
 function isNavigation(path) {
-  return Element.prototype.closest.call(path[path.length - 1].el, 'nav,aside,[role=navigation]') !== null;
+  return Element.prototype.closest.call(path[path.length - 1].el, 'nav,aside,[role=navigation i]') !== null;
 }
 
 /**

@@ -39,8 +39,8 @@ const CAPTION_TAGS = new Map([
   ['table', 'caption'],
 ]);
 /** What takes a value. A tick box is left out: that of a row is often labelled by the row's own title. */
-const FIELDS = `input:not([type=checkbox],[type=radio]),select,textarea,[aria-haspopup=listbox],[role=combobox],
-  [role=slider],[role=spinbutton]`;
+const FIELDS = `input:not([type=checkbox],[type=radio]),select,textarea,[aria-haspopup=listbox i],[role=combobox i],
+  [role=slider i],[role=spinbutton i]`;
 /** Below this many levels a name takes no more text, so that no page can overflow the stack. */
 const MAX_NAME_DEPTH = 200;
 

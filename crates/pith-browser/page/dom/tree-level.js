@@ -21,7 +21,7 @@ export function levelByIndent(item) {
 function levelsIn(list) {
   /** @type {Map<Element, number>} */
   const levels = new Map();
-  if (list.closest('[role=treeitem],[role=group]') || list.querySelector('[role=group]')) return levels;
+  if (list.closest('[role=treeitem i],[role=group i]') || list.querySelector('[role=group i]')) return levels;
   /** Where the text of each open item above this one starts. @type {number[]} */
   const open = [];
   for (const item of list.children) {

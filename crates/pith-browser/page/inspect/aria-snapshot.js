@@ -32,7 +32,7 @@ function statesOf(el, role) {
     WIDGETS.has(role) && isDisabled(el) && 'disabled',
     isTrue('aria-expanded') && 'expanded',
     level && `level=${level}`,
-    attr(el, 'aria-pressed') === 'mixed' ? 'pressed=mixed' : isTrue('aria-pressed') && 'pressed',
+    attr(el, 'aria-pressed')?.toLowerCase() === 'mixed' ? 'pressed=mixed' : isTrue('aria-pressed') && 'pressed',
     (el instanceof HTMLOptionElement ? el.selected : isTrue('aria-selected')) && 'selected',
   ];
   return states.map((state) => (state ? ` [${state}]` : '')).join('');

@@ -70,7 +70,7 @@ function runsOf(root) {
 function areApart(before, after, isCommand, isLast) {
   const differs = (/** @type {string} */ selector) =>
     closestOf(before.parent, selector) !== closestOf(after.parent, selector);
-  if (differs('kbd,td,th,[role$=cell]')) return true;
+  if (differs('kbd,td,th,[role$=cell i]')) return true;
   const hasOtherLook = before.style.fontSize !== after.style.fontSize || before.style.color !== after.style.color;
   const isOtherElement = before.parent !== after.parent;
   const size = parseFloat(before.style.fontSize);

@@ -15,6 +15,7 @@ use super::{events, network, prefs};
 use crate::connection::{Connection, Session, text};
 use crate::driver::{Browser, Context, Page};
 use crate::error::{Error, Result};
+use crate::keymap::Keymap;
 use crate::link::Link;
 use crate::options::Options;
 use crate::process::{self, Process};
@@ -44,6 +45,7 @@ pub struct Bidi {
     /// The tab of each frame, its top one included.
     frames: Mutex<HashMap<String, Arc<BidiPage>>>,
     pub contexts: Mutex<HashMap<String, Arc<BidiContext>>>,
+    pub keymap: Mutex<Keymap>,
     process: Mutex<Option<(Process, Held)>>,
     /// `None` if the browser may be on another machine.
     scratch: Mutex<Option<Scratch>>,
@@ -67,6 +69,7 @@ impl Bidi {
             options,
             frames: Mutex::default(),
             contexts: Mutex::default(),
+            keymap: Mutex::new(Keymap::OURS),
             process: Mutex::default(),
             scratch: Mutex::new(scratch),
         });
@@ -102,7 +105,21 @@ impl Bidi {
             let function = format!("() => {{\n{source}\n}}");
             all.push(root.send("script.addPreloadScript", json!({"functionDeclaration": function})));
         }
-        try_join_all(all).await.map(drop)
+        try_join_all(all).await?;
+        if self.options.launch.remote.is_some()
+            && let Some(platform) = self.platform().await
+        {
+            *self.keymap.lock() = Keymap::of(&platform);
+        }
+        Ok(())
+    }
+
+    /// Its `navigator.platform`.
+    async fn platform(&self) -> Option<String> {
+        let tabs = self.root.send("browsingContext.getTree", json!({"maxDepth": 0})).await.ok()?;
+        let target = json!({"context": tabs["contexts"][0]["context"]});
+        let asked = json!({"expression": "navigator.platform", "target": target, "awaitPromise": false});
+        Some(self.root.send("script.evaluate", asked).await.ok()?["result"]["value"].as_str()?.to_owned())
     }
 
     pub fn owning(self: Arc<Self>, process: Process, profile: Held) -> Arc<Self> {

@@ -181,16 +181,14 @@ fn judge(browser: &Bidi, page: Option<&BidiPage>, main: bool, request: &Value) -
     let Some(rule) = rule else {
         return ("network.continueRequest", json!({}));
     };
-    match &rule.answer {
-        Some(answer) => {
-            let headers = listed(&rule.apply(answer.headers(header("origin").as_deref())));
-            let body = json!({"type": "base64", "value": BASE64_STANDARD.encode(&answer.body)});
+    let sent: Vec<(String, String)> = headers(&request["headers"]).collect();
+    match rule.response(text(&request["method"]), &sent) {
+        Some(route::Response { status, headers, body }) => {
+            let body = json!({"type": "base64", "value": BASE64_STANDARD.encode(body)});
             let response =
-                json!({"statusCode": answer.status, "reasonPhrase": "Routed", "headers": headers, "body": body});
+                json!({"statusCode": status, "reasonPhrase": "Routed", "headers": listed(&headers), "body": body});
             ("network.provideResponse", response)
         }
-        None => {
-            ("network.continueRequest", json!({"headers": listed(&rule.apply(headers(&request["headers"]).collect()))}))
-        }
+        None => ("network.continueRequest", json!({"headers": listed(&rule.apply(sent))})),
     }
 }

@@ -15,6 +15,7 @@ use super::network;
 use crate::connection::{Session, present, text};
 use crate::driver::{Context, Input, Page, Point, Shot};
 use crate::error::{Error, Result};
+use crate::keymap::Keymap;
 use crate::options::{Media, Viewport};
 use crate::state::{End, PageState, Request, Watched};
 use crate::{script, stand_in};
@@ -25,6 +26,7 @@ pub struct BidiPage {
     pub context: Weak<BidiContext>,
     /// The browser sees the files of this machine.
     pub local: bool,
+    keymap: Keymap,
     state: Watched<PageState>,
     /// The id of the top frame's latest navigation.
     pub navigation: Mutex<Value>,
@@ -45,6 +47,7 @@ impl BidiPage {
             id: id.into(),
             context: Arc::downgrade(context),
             local: browser.options.launch.remote.is_none(),
+            keymap: *browser.keymap.lock(),
             state: Watched::default(),
             navigation: Mutex::default(),
             asking: Mutex::default(),
@@ -90,6 +93,10 @@ impl Page for BidiPage {
     }
 
     /// The answer is not waited for, since that waits for the tab that was in front, which may be stuck.
+    fn keymap(&self) -> Keymap {
+        self.keymap
+    }
+
     async fn activate(&self) -> Result<()> {
         drop(self.command("activate", json!({})));
         Ok(())

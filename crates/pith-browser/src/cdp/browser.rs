@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::context::CdpContext;
 use super::page::CdpPage;
-use super::{events, intercept};
+use super::version::Version;
+use super::{conditions, events, intercept};
 use crate::connection::{Connection, Session, present, text};
 use crate::driver::{Browser, Context, Page};
 use crate::error::{Error, Result};
@@ -34,6 +35,7 @@ pub struct Chromium {
     pub contexts: Mutex<HashMap<String, Arc<CdpContext>>>,
     /// The stream of a trace that has ended.
     pub trace: Watched<Option<String>>,
+    version: Mutex<Version>,
     process: Mutex<Option<(Process, Held)>>,
     pub scratch: Mutex<Option<Scratch>>,
 }
@@ -74,6 +76,7 @@ impl Chromium {
             pages: Mutex::default(),
             contexts: Mutex::new([(String::new(), CdpContext::new(this.clone(), None))].into()),
             trace: Watched::default(),
+            version: Mutex::default(),
             process: Mutex::default(),
             scratch: Mutex::new(Some(scratch)),
             options,
@@ -93,13 +96,19 @@ impl Chromium {
         if let Some(patterns) = intercept::patterns(&browser.options.blocking).filter(|_| ours) {
             root.tell("Fetch.enable", json!({"patterns": patterns}));
         }
+        let version = root.send("Browser.getVersion", json!({}));
         browser.follow_tabs(true).await?;
+        let version = Version::read(&version.await.unwrap_or_default(), ours);
+        *browser.version.lock() = version;
         Ok(browser)
     }
 
     /// Starts or stops hearing of tabs. While we do, every new tab waits for us before it loads.
     async fn follow_tabs(&self, is_on: bool) -> Result<()> {
-        let filter = is_on.then(|| json!([{"type": "page"}]));
+        // These workers may start without a tab, and the user's lists hold for them too.
+        let has_lists = self.ours && self.options.blocking.has_user_lists();
+        let kinds = ["page"].into_iter().chain(["shared_worker", "service_worker"].into_iter().filter(|_| has_lists));
+        let filter = is_on.then(|| kinds.map(|kind| json!({"type": kind})).collect::<Value>());
         let tabs = json!({"autoAttach": is_on, "waitForDebuggerOnStart": is_on, "flatten": true, "filter": filter});
         self.root.send("Target.setAutoAttach", present(tabs)).await?;
         self.is_resting.store(!is_on, Ordering::Relaxed);
@@ -118,6 +127,10 @@ impl Chromium {
         self
     }
 
+    pub fn version(&self) -> Version {
+        *self.version.lock()
+    }
+
     fn context_of(&self, id: &str) -> Arc<CdpContext> {
         let contexts = self.contexts.lock();
         contexts.get(id).unwrap_or_else(|| &contexts[""]).clone()
@@ -131,14 +144,19 @@ impl Chromium {
     fn hear(&self, session: &str, method: &str, params: &Value) {
         let page = self.pages.lock().get(session).cloned();
         match (method, page) {
-            ("Target.attachedToTarget", None) => self.tab_opened(params),
-            ("Target.attachedToTarget", Some(_)) if params["targetInfo"]["type"] != "iframe" => {
-                let (parent, worker) = (self.root.of(session), params["sessionId"].clone());
-                let running = self.root.of(text(&worker)).send("Runtime.runIfWaitingForDebugger", json!({}));
-                tokio::spawn(async move {
-                    let _ = running.await;
-                    parent.tell("Target.detachFromTarget", json!({"sessionId": worker}));
-                });
+            ("Target.attachedToTarget", None)
+                if session.is_empty() && !text(&params["targetInfo"]["type"]).ends_with("worker") =>
+            {
+                self.tab_opened(params)
+            }
+            // Without a tab, its parent is the browser or another worker, and those are heard only under the lists.
+            ("Target.attachedToTarget", page) if page.is_none() || params["targetInfo"]["type"] != "iframe" => {
+                let lists = page.as_ref().map_or(Some(&self.options.blocking), |page| page.lists());
+                conditions::start_worker(self.root.of(session), params, self.version(), lists);
+            }
+            // A service worker that starts again waits for us again.
+            ("Inspector.targetReloadedAfterCrash", None) => {
+                self.root.of(session).tell("Runtime.runIfWaitingForDebugger", json!({}))
             }
             ("Target.attachedToTarget", Some(page)) => {
                 self.pages.lock().insert(text(&params["sessionId"]).into(), page.clone());

@@ -8,11 +8,12 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::browser::Chromium;
+use super::version::Version;
 use crate::connection::present;
 use crate::driver::{Context, Page};
 use crate::error::{Error, Result};
 use crate::options::{Cookie, Remote};
-use crate::state::{ContextState, Watched};
+use crate::state::{ContextState, Notice, Watched};
 
 pub struct CdpContext {
     browser: Weak<Chromium>,
@@ -45,32 +46,14 @@ impl CdpContext {
         let downloads = json!({"behavior": behavior, "downloadPath": folder, "eventsEnabled": true});
         browser.root.tell("Browser.setDownloadBehavior", self.scoped(downloads));
         folder.map(|folder| self.downloads.set(folder));
-        let permissions: Vec<String> = browser.options.pages.permissions.iter().map(|name| permission(name)).collect();
-        if !permissions.is_empty() {
-            let granted =
-                browser.root.send("Browser.grantPermissions", self.scoped(json!({"permissions": permissions}))).await;
-            granted.map_err(|error| Error::Launch(format!("{error}; correct --grant-permissions")))?;
-        }
-        Ok(())
+        let too_old = browser.version().warning(&browser.options).map(|words| (None, Notice::Setting(words)));
+        self.state.update(|state| state.notices.extend(too_old));
+        let granted = super::permissions::grant(&browser.root, self, &browser.options.pages.permissions).await;
+        granted.map_err(|error| Error::Launch(format!("{error}; correct --grant-permissions")))
     }
-}
 
-/// CDP's name for a permission that Playwright and the web call `name`.
-fn permission(name: &str) -> String {
-    match name {
-        "camera" => "videoCapture".into(),
-        "microphone" => "audioCapture".into(),
-        "clipboard-read" => "clipboardReadWrite".into(),
-        "clipboard-write" => "clipboardSanitizedWrite".into(),
-        "ambient-light-sensor" | "accelerometer" | "gyroscope" | "magnetometer" => "sensors".into(),
-        _ => {
-            let capital =
-                |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
-            name.split('-')
-                .enumerate()
-                .map(|(at, word)| if at == 0 { word.to_owned() } else { capital(word) })
-                .collect()
-        }
+    pub fn version(&self) -> Version {
+        self.browser.upgrade().map(|browser| browser.version()).unwrap_or_default()
     }
 }
 

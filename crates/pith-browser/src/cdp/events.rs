@@ -12,6 +12,7 @@ use crate::console_format;
 use crate::debugging::stack;
 use crate::driver::{Context, Page};
 use crate::network_error::{NetworkError, NetworkErrorKind};
+use crate::policy::Block;
 use crate::state::{Dialog, End, Level, PageState, Request, Resource, Stage};
 
 pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
@@ -42,7 +43,8 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         "Page.loadEventFired" if top => state.update(|state| state.stage = Stage::Loaded),
         "Page.javascriptDialogOpening" => {
             let dialog = Dialog::new(text(&params["type"]), text(&params["message"]), text(&params["defaultPrompt"]));
-            state.update(|state| state.dialog = Some(dialog));
+            let url = params["url"].as_str().and_then(|url| url.parse().ok());
+            state.update(|state| state.dialog = Some(Dialog { url, ..dialog }));
         }
         "Page.javascriptDialogClosed" => state.update(|state| state.dialog_closed(params["result"] != false)),
         "Page.fileChooserOpened" => {
@@ -55,6 +57,9 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
         }
         "Network.requestWillBeSent" if is_for_application(text(&params["request"]["url"])) => page.suspect_prompt(),
         "Page.screencastFrame" => page.hear_frame(params),
+        "Network.webSocketCreated" if refuses_socket(page, text(&params["url"])) => {
+            state.update(|state| state.requests_blocked += 1)
+        }
         "Page.windowOpen" => state.update(|state| state.popups += 1),
         "Inspector.targetCrashed" if top => state.update(|state| state.end = Some(End::Crashed)),
         "Input.dragIntercepted" => page.dragged.update(|dragged| *dragged = Some(params["data"].clone())),
@@ -78,12 +83,18 @@ pub fn hear(page: &CdpPage, session: &Session, method: &str, params: &Value) {
     traffic::hear(page, method, params);
 }
 
+fn refuses_socket(page: &CdpPage, url: &str) -> bool {
+    let block = page.lists().zip(url.parse().ok()).and_then(|(lists, url)| lists.judge(&url, None));
+    block == Some(Block::User) && page.version().has_offline_rules()
+}
+
 /// Whether the browser would offer an address to another program.
 fn is_for_application(url: &str) -> bool {
     const OWN_SCHEMES: [&str; 8] = ["http", "about:", "blob:", "data:", "file", "javascript:", "chrome", "ws"];
     !url.is_empty() && !OWN_SCHEMES.iter().any(|scheme| url.starts_with(scheme))
 }
 
+/// The headers that are kept for the agent to read.
 pub fn headers(object: &Value) -> Vec<(String, String)> {
     let fields = object.as_object().into_iter().flatten().take(60);
     fields.map(|(name, value)| (name.clone(), head(text(value), 500).to_owned())).collect()

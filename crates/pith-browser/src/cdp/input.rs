@@ -6,8 +6,9 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
 use super::page::CdpPage;
-use crate::driver::{Button, Input, Point};
+use crate::driver::{Button, Input, Page, Point};
 use crate::error::{Error, Result};
+use crate::keymap::{Keymap, SHIFT};
 use crate::keys::Key;
 use crate::stand_in;
 
@@ -19,17 +20,16 @@ pub struct Hands {
     modifiers: u32,
 }
 
-const SHIFT: u32 = 8;
 const BUTTONS: [(Button, &str, u32); 3] =
     [(Button::Left, "left", 1), (Button::Right, "right", 2), (Button::Middle, "middle", 4)];
 
 impl Hands {
     /// The command for an event.
-    pub fn command(&mut self, event: &Input) -> (&'static str, Value) {
+    pub fn command(&mut self, event: &Input, keymap: Keymap) -> (&'static str, Value) {
         let (kind, mut params) = match event {
             Input::Text(text) => return ("Input.insertText", json!({"text": text})),
             Input::KeyDown(key) | Input::KeyUp(key) => {
-                return ("Input.dispatchKeyEvent", self.key(key, matches!(event, Input::KeyDown(_))));
+                return ("Input.dispatchKeyEvent", self.key(key, matches!(event, Input::KeyDown(_)), keymap));
             }
             Input::Wheel(across, down) => ("mouseWheel", json!({"deltaX": across, "deltaY": down})),
             Input::Move(to) => {
@@ -50,7 +50,7 @@ impl Hands {
         ("Input.dispatchMouseEvent", params)
     }
 
-    fn key(&mut self, key: &Key, down: bool) -> Value {
+    fn key(&mut self, key: &Key, down: bool, keymap: Keymap) -> Value {
         let bit = ["Alt", "Control", "Meta", "Shift"].iter().position(|name| *name == key.key).map_or(0, |at| 1 << at);
         self.modifiers = if down { self.modifiers | bit } else { self.modifiers & !bit };
         let text = if down && self.modifiers & !SHIFT == 0 { key.text() } else { "" };
@@ -61,12 +61,11 @@ impl Hands {
         } else {
             "keyDown"
         };
-        let edits = [("KeyA", "selectAll"), ("KeyC", "copy"), ("KeyV", "paste"), ("KeyX", "cut"), ("KeyZ", "undo")];
-        let shortcut = crate::platform::NEEDS_EDIT_COMMANDS && down && self.modifiers == 4;
-        let commands: Vec<&str> =
-            edits.into_iter().filter(|(code, _)| shortcut && *code == key.code).map(|(_, edit)| edit).collect();
+        let commands = Vec::from_iter(keymap.command(self.modifiers, &key.code).filter(|_| down));
+        let (is_keypad, is_right) = (key.code.starts_with("Numpad"), key.code.ends_with("Right"));
+        let side = if bit == 0 { 0 } else { 1 + u32::from(is_right) };
         json!({"type": kind, "key": key.key, "code": key.code, "windowsVirtualKeyCode": key.number, "text": text,
-            "unmodifiedText": text, "modifiers": self.modifiers, "location": u32::from(bit != 0), "commands": commands})
+            "unmodifiedText": text, "modifiers": self.modifiers, "location": side, "isKeypad": is_keypad, "commands": commands})
     }
 }
 
@@ -100,8 +99,9 @@ impl CdpPage {
     /// All are sent before any is awaited: a move alone would wait for the next frame, and a call that is cancelled
     /// leaves no key down.
     async fn dispatch(&self, events: &[Input]) -> Result<()> {
+        let keymap = self.keymap();
         let send = |event| {
-            let (method, params) = self.hands.lock().command(event);
+            let (method, params) = self.hands.lock().command(event, keymap);
             self.session.send(method, params)
         };
         try_join_all(events.iter().map(send).collect::<Vec<_>>()).await.map(drop)

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::events::headers;
+use super::conditions;
 use super::page::CdpPage;
 use crate::connection::{Session, text};
 use crate::driver::{Context, Page};
@@ -29,8 +29,9 @@ pub fn apply(page: &CdpPage, session: &Session) -> impl Future<Output = crate::R
         it.state().read(|it| (!it.routes.is_empty() || it.confined.is_some(), it.offline))
     });
     if page.offline.swap(offline, std::sync::atomic::Ordering::Relaxed) || offline {
-        let conditions = json!({"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
-        page.sessions().iter().for_each(|each| each.tell("Network.emulateNetworkConditions", conditions.clone()));
+        page.sessions().iter().for_each(|each| conditions::apply(each, page.version(), offline, page.lists()));
+    } else if page.lists().is_some() {
+        conditions::apply(session, page.version(), offline, page.lists());
     }
     let signs_in = options.pages.credentials.is_some()
         || options.launch.proxy.as_ref().is_some_and(|proxy| proxy.credentials.is_some());
@@ -58,18 +59,18 @@ pub fn judge(session: &Session, options: &Options, page: Option<&CdpPage>, held:
             .or_else(|| route::rule_for(url, context.state(), page.state()))
     });
     let Some(rule) = rule else { return session.tell("Fetch.continueRequest", json!({"requestId": id})) };
-    let listed = |headers| {
-        rule.apply(headers).into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect::<Vec<_>>()
+    let listed = |headers: Vec<(String, String)>| -> Vec<Value> {
+        headers.into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect()
     };
-    match &rule.answer {
-        Some(answer) => {
-            let headers = answer.headers(request["headers"]["Origin"].as_str());
-            let body = BASE64_STANDARD.encode(&answer.body);
-            let answer = json!({"requestId": id, "responseCode": answer.status, "responsePhrase": "Routed", "responseHeaders": listed(headers), "body": body});
+    let sent = request["headers"].as_object().into_iter().flatten();
+    let sent: Vec<(String, String)> = sent.map(|(name, value)| (name.clone(), text(value).to_owned())).collect();
+    match rule.response(text(&request["method"]), &sent) {
+        Some(route::Response { status, headers, body }) => {
+            let body = BASE64_STANDARD.encode(body);
+            let answer = json!({"requestId": id, "responseCode": status, "responsePhrase": "Routed", "responseHeaders": listed(headers), "body": body});
             session.tell("Fetch.fulfillRequest", answer);
         }
-        None => session
-            .tell("Fetch.continueRequest", json!({"requestId": id, "headers": listed(headers(&request["headers"]))})),
+        None => session.tell("Fetch.continueRequest", json!({"requestId": id, "headers": listed(rule.apply(sent))})),
     }
 }
 

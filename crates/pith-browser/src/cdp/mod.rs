@@ -2,6 +2,8 @@
 
 mod attach;
 mod browser;
+mod client_hints;
+mod conditions;
 mod context;
 mod drag;
 mod events;
@@ -9,6 +11,7 @@ mod guest;
 mod input;
 mod intercept;
 mod page;
+mod permissions;
 mod port_file;
 mod screencast;
 mod setup;
@@ -16,6 +19,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod version;
 mod worlds;
 
 use std::sync::Arc;

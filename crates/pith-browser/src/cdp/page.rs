@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::context::CdpContext;
 use super::input::Hands;
+use super::version::Version;
 use super::worlds::Worlds;
 use super::{intercept, setup};
 use crate::claim::Claim;
@@ -20,7 +21,9 @@ use crate::connection::{Session, present, text};
 use crate::debugging::Rule;
 use crate::driver::{Context, Frames, Input, Page, Point, ScreenFrame, Shot};
 use crate::error::{Error, Result};
+use crate::keymap::Keymap;
 use crate::options::{Media, Options, Viewport};
+use crate::policy::Blocking;
 use crate::state::{End, PageState, Request, Resource, Watched};
 use crate::{script, stand_in};
 
@@ -139,6 +142,15 @@ impl CdpPage {
         self.guest && !self.state.read(|state| state.foreign)
     }
 
+    /// The user's lists of origins, if there are any and they hold for this tab.
+    pub fn lists(&self) -> Option<&Blocking> {
+        Some(&self.options.blocking).filter(|lists| lists.has_user_lists() && (!self.guest || self.blocks()))
+    }
+
+    pub fn version(&self) -> Version {
+        self.context.upgrade().map(|context| context.version()).unwrap_or_default()
+    }
+
     /// A frame has got a process, and so a session, of its own.
     pub fn frame_attached(&self, frame: &str, session: Session) {
         self.worlds.lock().place(frame, &session);
@@ -176,6 +188,10 @@ impl Page for CdpPage {
 
     async fn borrow_from_user(&self) -> Result<bool> {
         self.take_from_user().await
+    }
+
+    fn keymap(&self) -> Keymap {
+        self.version().keymap()
     }
 
     async fn activate(&self) -> Result<()> {

@@ -31,7 +31,10 @@ pub fn target(session: &Session, options: &Options) {
         session.tell("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
     }
     if pages.user_agent.is_some() || pages.locale.is_some() {
-        let agent = json!({"userAgent": pages.user_agent.as_deref().unwrap_or(""), "acceptLanguage": pages.locale});
+        let (agent, is_phone) = (pages.user_agent.as_deref(), pages.viewport.is_some_and(|viewport| viewport.mobile));
+        let hints = agent.and_then(|agent| super::client_hints::metadata(agent, is_phone));
+        let agent =
+            json!({"userAgent": agent.unwrap_or(""), "acceptLanguage": pages.locale, "userAgentMetadata": hints});
         session.tell("Emulation.setUserAgentOverride", present(agent));
     }
     if let Some(locale) = &pages.locale {

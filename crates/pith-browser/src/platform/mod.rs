@@ -11,9 +11,3 @@ mod system;
 pub use family::Family;
 pub use rules::*;
 pub use system::*;
-
-/// The key held for shortcuts such as select-all.
-pub const SHORTCUT_KEY: &str = if cfg!(target_os = "macos") { "Meta" } else { "Control" };
-
-/// Editing shortcuts reach a page as named commands, since its menu bar would otherwise take them.
-pub const NEEDS_EDIT_COMMANDS: bool = cfg!(target_os = "macos");

@@ -6,6 +6,7 @@ mod capture;
 mod causes;
 mod choose;
 mod drag;
+mod fence;
 mod fill;
 mod gestures;
 mod hot;
@@ -49,6 +50,7 @@ pub use audit::{
 pub use capture::CaptureOptions;
 pub use choose::Choice;
 pub use drag::{Carried, Goal};
+pub use fence::Fence;
 pub use fill::{Field, FieldKind, Filled, RecordState};
 pub use gestures::Gesture;
 pub use inspect::{Comparison, Controls, Expected, Probe, Question};
@@ -107,6 +109,8 @@ struct Memory {
     last: Option<(u64, pith_view::tree::Tree)>,
     /// What was done with the pointer and the keyboard, while that is being recorded.
     gestures: Option<Vec<Gesture>>,
+    /// Text may go only to a site that is on each of these lists.
+    fence: Vec<Vec<crate::policy::Pattern>>,
     messages: messages::Messages,
     maps: causes::Maps,
 }

@@ -150,15 +150,21 @@ impl Tab {
     /// Sends input. A dialog that it opens, or the tab closing, is its outcome and no failure.
     pub async fn input(&self, events: &[Input]) -> Result<()> {
         self.state().read(super::hindrance).map_or(Ok(()), Err)?;
+        self.check_fence(events).await?;
         match self.guarded(self.page.input(events)).await {
             Err(Error::Dialog | Error::Closed | Error::Navigated) => Ok(()),
             outcome => outcome,
         }
     }
 
+    /// The events of a key or a chord on the browser's system.
+    pub(super) fn chord(&self, chord: &str) -> Result<Vec<Input>> {
+        keys::chord(&self.page.keymap().spell(chord))
+    }
+
     /// Presses a key or a chord.
     pub async fn press(&self, chord: &str) -> Result<()> {
-        self.input(&keys::chord(chord)?).await?;
+        self.input(&self.chord(chord)?).await?;
         self.note_gesture(Gesture::Press(chord.to_owned()));
         Ok(())
     }
@@ -186,7 +192,7 @@ impl Tab {
     }
 
     async fn press_until_landed(&self, key: Key, click: &Click) -> Result<()> {
-        let held = if click.modifiers.is_empty() { Vec::new() } else { keys::chord(&click.modifiers.join("+"))? };
+        let held = if click.modifiers.is_empty() { Vec::new() } else { self.chord(&click.modifiers.join("+"))? };
         let (downs, ups) = held.split_at(held.len() / 2);
         for attempt in 0..MOST_PRESSES {
             let how =

@@ -13,7 +13,6 @@ use super::options::no_option;
 use super::{Choice, Click, Gesture, Tab};
 use crate::driver::{Button, Input, Point};
 use crate::error::{Error, Result, Unusable};
-use crate::keys;
 
 /// A way to work a widget that takes more than one piece of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +122,7 @@ impl Tab {
     }
 
     async fn press_times(&self, chord: &str, times: usize) -> Result<()> {
-        let stroke = keys::chord(chord)?;
+        let stroke = self.chord(chord)?;
         let strokes: Vec<Input> = std::iter::repeat_n(stroke, times).flatten().collect();
         self.input(&strokes).await?;
         for _ in 0..times {

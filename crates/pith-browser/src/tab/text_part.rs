@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use super::{FieldKind, Tab};
 use crate::driver::Input;
 use crate::error::{Error, Result, Unusable};
-use crate::keys;
 
 /// So many presses of a key are sent at once. A slow editor answers them well within the patience for one call.
 const PRESSES_AT_ONCE: usize = 20;
@@ -129,7 +128,7 @@ impl Tab {
 
     /// Presses a chord's key so many times while its other keys are held.
     async fn press_often(&self, chord: &str, times: usize) -> Result<()> {
-        let events = keys::chord(chord)?;
+        let events = self.chord(chord)?;
         let (downs, rest) = events.split_at((events.len() / 2).saturating_sub(1));
         let (press, ups) = rest.split_at(rest.len().min(2));
         for done in (0..times).step_by(PRESSES_AT_ONCE) {

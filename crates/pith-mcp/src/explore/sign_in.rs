@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use pith_browser::tab::{Settled, SignInForm};
+use pith_session::Recipient;
 use pith_view::Role;
 use pith_view::text::{clip, quote};
 use pith_view::tree::{Flags, Node};
@@ -106,6 +107,11 @@ impl Visitor<'_> {
                 let Some(field) = field else { continue };
                 let target =
                     self.find(field).await?.ok_or_else(|| failed("its form changed while it was filled in"))?;
+                // A credential that is also a bound secret keeps to that secret's sites.
+                let _fence = match self.session.bound_name_of(text).map(str::to_owned) {
+                    Some(name) => self.session.admit(&name, Recipient::Document(target.key.doc)).await?,
+                    None => None,
+                };
                 self.work(&target, async |tab| tab.fill(target.key, text, None).await).await?;
                 last = Some(target);
             }

@@ -57,13 +57,16 @@ impl Error {
         Self { data: Some(data), ..Self::new(UNSUPPORTED_VERSION, "Unsupported protocol version") }
     }
 
-    /// The response to the request `id`; null if that is unknown.
+    /// The response to the request `id`. If that is null, as when it is unknown, MCP has it left out.
     pub fn response(&self, id: &Value) -> Value {
         let mut error = json!({"code": self.code, "message": self.message});
         if let Some(data) = &self.data {
             error["data"] = data.clone();
         }
-        json!({"jsonrpc": "2.0", "id": id, "error": error})
+        match id {
+            Value::Null => json!({"jsonrpc": "2.0", "error": error}),
+            id => json!({"jsonrpc": "2.0", "id": id, "error": error}),
+        }
     }
 }
 
@@ -193,6 +196,7 @@ mod tests {
         ] {
             let Kind::Invalid(reply) = classify(&bad) else { panic!("{bad} passed") };
             assert_eq!((&reply["id"], &reply["error"]["code"]), (&id, &json!(INVALID_REQUEST)));
+            assert_ne!(reply.get("id"), Some(&Value::Null));
         }
     }
 

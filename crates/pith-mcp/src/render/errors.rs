@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pith_browser::policy::Pattern;
 use pith_browser::{Error, NetworkError, NetworkErrorKind};
 use pith_session::action::{Direction, LoadStage};
 use pith_session::files::{FULLEST_OUTPUT, FileError};
@@ -106,6 +107,7 @@ impl Voice<'_> {
                 say(safe!("{} is {} again: the page undid the change", element.label, state), "")
             }
             E::InField { index, target, cause } => self.in_field(*index, target, cause),
+            E::SecretElsewhere { name, sites, origin } => self.secret_elsewhere(name, sites, origin.as_deref()),
             E::TypingTooSlow => say(
                 "typing this would take longer than a call may",
                 self.by_script("lower `delay`, or use fill", "lower delayMs, or use locatorFill"),
@@ -252,6 +254,10 @@ impl Voice<'_> {
                 "a prompt of the browser (for an application or a passkey) keeps input from the page",
                 "open the page in a new tab",
             ),
+            Error::KeyboardStrayed => say(
+                "the keyboard moved to a site that the secret is not for, so typing stopped",
+                "look at the page before you try again",
+            ),
             Error::Stuck => say(
                 "the page is not answering (a script may be stuck)",
                 self.by_tools(
@@ -283,8 +289,18 @@ impl Voice<'_> {
         }
     }
 
+    fn secret_elsewhere(self, name: &str, sites: &[Pattern], origin: Option<&str>) -> Explanation {
+        let sites = self.inline(&sites.iter().map(Pattern::to_string).collect::<Vec<_>>().join(", "), 200);
+        let here = origin.map_or("a place that is not known to be there".into(), |origin| self.inline(origin, 100));
+        say(
+            safe!("the secret {} is only for {}, so it was not given to {}", self.inline(name, 60), sites, here),
+            "use it there; only the user can change --secret-origins",
+        )
+    }
+
     fn no_such_key(self, name: &str) -> Explanation {
-        let forms = "use a character, a name such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+A";
+        let forms =
+            "use a character, a name such as Enter, Tab, Escape or ArrowDown, or a chord such as ControlOrMeta+A";
         let for_text = self.by_tools(". For text, use browser_type", ". For text, use locatorFill");
         say(safe!("there is no key {}", self.quoted(name, 40)), safe!("{}{}", forms, for_text))
     }

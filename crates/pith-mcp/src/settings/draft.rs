@@ -69,6 +69,7 @@ impl Draft {
         self.choose_remote()?;
         self.choose_profile()?;
         let mut settings = self.settings;
+        super::secrets::check(&settings)?;
         settings.browser.blocking.blocked.extend(self.more_blocked);
         match (&mut settings.browser.launch.proxy, self.proxy_bypass) {
             (Some(proxy), Some(bypass)) => proxy.bypass = Some(bypass),

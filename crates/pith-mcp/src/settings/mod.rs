@@ -13,6 +13,7 @@ mod layers;
 #[cfg(test)]
 mod reference;
 mod resolved;
+mod secrets;
 mod setting;
 mod show;
 mod storage;

@@ -17,6 +17,8 @@ pub struct Settings {
     pub folders: Folders,
     /// Names that stand for values which no reply may show.
     pub secrets: Vec<(String, String)>,
+    /// The secrets that may be entered on some sites only, and those sites.
+    pub secret_origins: Vec<(String, Vec<pith_browser::policy::Pattern>)>,
     /// Decline consent banners that offer it.
     pub reject_cookies: bool,
     /// Close the browser after this long without a call.

@@ -33,6 +33,7 @@ impl Settings {
             "console": {"level": word(&replies.console_level)},
             "redactUrlParams": replies.redact_url_params,
             "secrets": names(&self.secrets),
+            "secretOrigins": self.secret_origins.iter().map(|(name, sites)| (name, origins(sites))).collect::<Value>(),
             "rejectCookies": self.reject_cookies,
             "testIdAttribute": self.browser.pages.test_id_attribute,
             "network": {

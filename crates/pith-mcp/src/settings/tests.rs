@@ -115,6 +115,35 @@ fn secrets_read_as_people_write_them() {
 }
 
 #[test]
+fn secrets_are_bound_to_sites_by_a_flag_or_the_config_file() {
+    let config =
+        br#"{"secrets": "env", "secretOrigins": {"A": ["a.test", "*.b.test", "d.test"], "B": "https://c.test"}}"#;
+    let folder = Folder::with(&[("env", b"A=one\nB=two"), ("c.json", config)]);
+    let listed = "A=a.test,*.b.test; B=https://c.test;A=d.test";
+    for flags in [&["--secrets", "env", "--secret-origins", listed][..], &["--config", "c.json"]] {
+        let bound = serde_json::json!({"A": ["a.test", "*.b.test", "d.test"], "B": ["https://c.test:443"]});
+        assert_eq!(folder.resolve(flags, &[]).unwrap().to_json()["secretOrigins"], bound);
+    }
+    for (given, fault) in [
+        ("a.test", "NAME="),
+        ("A=", "NAME="),
+        ("A=a b", "not an origin"),
+        ("A=a.test/in", "path"),
+        ("C=a.test", "names C"),
+    ] {
+        let error = folder.resolve(&["--secrets", "env", "--secret-origins", given], &[]).unwrap_err();
+        assert!(error.contains(fault), "{error}");
+    }
+}
+
+#[test]
+fn a_malformed_otpauth_address_is_refused_without_being_quoted() {
+    let folder = Folder::with(&[("env", b"OTP=otpauth://totp/a?secret=GEZDGNBVGY3TQOJQ&digits=2")]);
+    let error = folder.resolve(&["--secrets", "env"], &[]).unwrap_err();
+    assert!(error.contains("OTP") && error.contains("digits") && !error.contains("GEZD"), "{error}");
+}
+
+#[test]
 fn cookies_exported_by_an_extension_are_a_storage_state() {
     let text = br#"[{"name": "a", "value": 7, "domain": " .a.test ", "expirationDate": 1900000000.5, "sameSite": "no_restriction",
         "secure": true}, {"name": "b", "value": "", "url": "http://b.test/x", "sameSite": null, "expires": 1900000000000}]"#;

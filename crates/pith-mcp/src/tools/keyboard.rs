@@ -64,7 +64,7 @@ pub struct PressKey {
 
 impl Tool for PressKey {
     const ABOUT: About =
-        about("browser_press_key", Group::Default, Effect::Acts, "Press a key, such as Enter or Control+A.");
+        about("browser_press_key", Group::Default, Effect::Acts, "Press a key, such as Enter or ControlOrMeta+A.");
 
     fn plan(self) -> Planned {
         pith_browser::keys::chord(&self.key)?;

@@ -65,12 +65,21 @@ pub struct About {
 pub enum Effect {
     /// Only looks.
     Reads,
+    /// Only looks, until the page has changed. Such a tool takes `return_snapshot`.
+    Waits,
     /// Changes the browser, and destroys nothing.
     Steers,
     /// May change or destroy something.
     Changes,
     /// Works the page. Such a tool takes `return_snapshot`.
     Acts,
+}
+
+impl Effect {
+    /// Whether the reply tells what became of the page.
+    pub fn shows_page(self) -> bool {
+        matches!(self, Self::Acts | Self::Waits)
+    }
 }
 
 /// Declares a tool.

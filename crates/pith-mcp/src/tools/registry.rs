@@ -143,14 +143,14 @@ pub fn listed(choice: &ToolChoice) -> Vec<Value> {
     let list = |entry: &Entry| {
         let About { name, effect, mut description, .. } = entry.about;
         let mut schema = (entry.schema)();
-        if effect == Effect::Acts {
+        if effect.shows_page() {
             schema["properties"]["return_snapshot"] = json!({"type": "boolean"});
         }
         if name == run::Run::ABOUT.name && !choice.has(Group::Default) {
             description = run::AMONG_MINIMAL;
         }
         let annotations = match effect {
-            Effect::Reads => json!({"readOnlyHint": true}),
+            Effect::Reads | Effect::Waits => json!({"readOnlyHint": true}),
             Effect::Steers => json!({"destructiveHint": false}),
             Effect::Changes | Effect::Acts => json!({"destructiveHint": true}),
         };
@@ -179,7 +179,7 @@ pub fn prepare(choice: &ToolChoice, name: &str, mut arguments: Map<String, Value
         Ok((common, unknown, (entry.plan)(std::mem::take(&mut arguments))?))
     };
     let (common, unknown, plan) = check().map_err(|refusal: Refusal| refusal.followed_by(&usage(entry, &schema)))?;
-    let view = if entry.about.effect == Effect::Acts { common.view } else { Some(false) };
+    let view = if entry.about.effect.shows_page() { common.view } else { Some(false) };
     let (mut budget, mut unknown) = (common.budget, vec![(tool, unknown)]);
     let work = match plan {
         Plan::Act(action, style) => Work::Tool(Step { tool, task: Task::Act(action), style }),

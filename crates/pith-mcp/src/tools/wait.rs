@@ -20,7 +20,7 @@ impl Tool for WaitFor {
     const ABOUT: About = about(
         "browser_wait_for",
         Group::Default,
-        Effect::Acts,
+        Effect::Waits,
         "Wait for text, time, or with neither until the page stops changing. Rarely needed.",
     );
 

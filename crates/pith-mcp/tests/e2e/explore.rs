@@ -131,3 +131,13 @@ fn a_failed_sign_in_or_a_missing_variable_is_said_plainly() {
         assert!(!terminal.path("pith-report").exists() && !ran.err.contains("guess-1"));
     }
 }
+
+#[test]
+fn a_password_that_is_bound_to_another_site_is_not_typed() {
+    let (terminal, site) = (Terminal::new(), shop());
+    terminal.write("secrets.env", format!("SHOP={PASSWORD}"));
+    let flags = ["--secrets", "secrets.env", "--secret-origins", "SHOP=a.test"];
+    let ran = explore(&terminal, &site, &flags, &[USER[0], USER[1], ("URL", &site.url("/"))]);
+    assert_eq!(ran.code, Some(1), "{ran:?}");
+    shows(&ran.err, "the secret SHOP is only for a.test");
+}

@@ -77,3 +77,10 @@ fn schemas_are_plain() {
         check(&tool["inputSchema"], tool["name"].as_str().unwrap());
     }
 }
+
+#[test]
+fn waiting_is_marked_as_read_only() {
+    let wait = listed(&[]).into_iter().find(|tool| tool["name"] == "browser_wait_for").unwrap();
+    assert_eq!(wait["annotations"], json!({"readOnlyHint": true}));
+    assert!(wait["inputSchema"]["properties"]["return_snapshot"].is_object());
+}

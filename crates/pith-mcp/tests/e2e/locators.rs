@@ -388,3 +388,17 @@ fn assertions_hold_and_fail_for_what_is_on_the_page() {
         shows(&client.refused(&format!("verify_{tool}"), arguments), cause);
     }
 }
+
+#[test]
+fn a_bound_secret_is_not_entered_on_another_site() {
+    let folder = Terminal::new();
+    folder.write("secrets.env", "KEY=mauve-otter-81");
+    let secrets = folder.path("secrets.env");
+    let flags = ["--tools", "locator", "--secrets", secrets.to_str().unwrap(), "--secret-origins", "KEY=a.test"];
+    let mut tester = Tester::with(&flags, &[("/", "<input id=key oninput=\"out.append('typed')\"><p id=out>none</p>")]);
+    for (tool, argument) in [("locatorFill", "value"), ("locatorType", "text")] {
+        let refusal = tester.refused(tool, json!({"locator": id("key"), argument: "KEY"}));
+        assert!(refusal.contains("only for a.test"), "{refusal}");
+    }
+    assert_eq!(tester.text("out"), "none");
+}

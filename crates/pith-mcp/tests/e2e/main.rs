@@ -12,6 +12,7 @@ mod hosted;
 mod hub;
 mod inspect;
 mod install;
+mod keymap;
 mod limits;
 mod listing;
 mod locators;

@@ -103,9 +103,11 @@ pub fn read_request(stream: &TcpStream) -> io::Result<String> {
 fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     let mut request = read_request(stream)?;
     // A WebSocket comes through a tunnel, as HTTPS would on its own port.
+    let mut tunnel = None;
     if request.starts_with("CONNECT") {
-        if !request.starts_with(&format!("CONNECT 127.0.0.1:{} ", stream.local_addr()?.port())) {
-            return Ok(());
+        match request.split(' ').nth(1).and_then(|address| address.rsplit_once(':')) {
+            Some((host, port)) if port != "443" => tunnel = Some(host.to_owned()),
+            _ => return Ok(()),
         }
         stream.write_all(b"HTTP/1.1 200 Tunnel\r\n\r\n")?;
         request = read_request(stream)?;
@@ -118,7 +120,7 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
     let path = url.path();
     let (page, round) = {
         let mut state = state.lock();
-        state.requested.push(format!("{}{path}", url.host_str().unwrap_or_default()));
+        state.requested.push(format!("{}{path}", tunnel.as_deref().or(url.host_str()).unwrap_or_default()));
         state.logged.extend(url.query_pairs().filter(|_| path == "/log").map(|(_, value)| value.into_owned()));
         let status = if matches!(path, "/log" | "/favicon.ico") { 200 } else { 404 };
         let missing = || Page { status: Some(status), body: "Nothing here".into(), ..Page::default() };

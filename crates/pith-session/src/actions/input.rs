@@ -12,7 +12,7 @@ use pith_view::named::Want;
 use crate::action::{Keyboard, Mouse};
 use crate::data::Evaluated;
 use crate::secrets::PASSWORD;
-use crate::{ActionError, Data, Outcome, Performed, Session, Target};
+use crate::{ActionError, Data, Outcome, Performed, Recipient, Session, Target};
 
 /// Where a page's password fields are, as seen from the keyboard.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +73,12 @@ impl Session {
     }
 
     async fn send_keys(&mut self, keyboard: Keyboard, is_password: bool) -> Outcome {
-        let key = |name: &String| Key::named(name).ok_or_else(|| Error::NoSuchKey(name.clone()));
+        let keymap = self.tab().await?.page().keymap();
+        let key = |name: &String| Key::named(&keymap.spell(name)).ok_or_else(|| Error::NoSuchKey(name.clone()));
+        let _fence = match &keyboard {
+            Keyboard::Type { text, .. } | Keyboard::Insert(text) => self.admit(text, Recipient::Keyboard).await?,
+            Keyboard::Down(_) | Keyboard::Up(_) => None,
+        };
         if let Keyboard::Type { text, .. } | Keyboard::Insert(text) = &keyboard
             && is_password
         {
@@ -109,8 +114,9 @@ impl Session {
 
     pub(crate) async fn answer_dialog(&mut self, accept: bool, text: Option<&str>) -> Outcome {
         let tab = self.tab().await?;
-        if tab.state().read(|state| state.dialog.is_none()) {
-            return Err(ActionError::NoDialog);
+        let dialog = tab.state().read(|state| state.dialog.clone()).ok_or(ActionError::NoDialog)?;
+        if let Some(text) = text.filter(|_| accept) {
+            self.admit(text, Recipient::Address(dialog.url.as_ref())).await?;
         }
         let answered = tab.answer_dialog(accept, text.map(|text| self.reveal(text)).as_deref()).await;
         self.complete(&tab, answered, Performed::AnsweredDialog { accepted: accept, text: text.map(str::to_owned) })

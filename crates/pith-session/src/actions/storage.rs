@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::action::{CookieFilter, NewCookie, Storage};
 use crate::files::{Destination, Readers};
-use crate::{ActionError, Data, Outcome, Performed, Session};
+use crate::{ActionError, Data, Outcome, Performed, Recipient, Session};
 
 /// The expiry of a cookie that ends with the browser.
 const NO_EXPIRY: f64 = -1.0;
@@ -41,6 +41,7 @@ impl Session {
                 Performed::RemovedCookies(storage::remove_cookies(&*context, |cookie| filter.passes(cookie)).await?)
             }
             Storage::Set { area, key, value } => {
+                self.admit(value, Recipient::Tab).await?;
                 let value = self.reveal(value);
                 self.web_storage(*area, false, &[(key, Some(&value))]).await?;
                 Performed::SetKey
@@ -63,10 +64,12 @@ impl Session {
 
     async fn set_cookie(&mut self, new: NewCookie) -> Outcome<Performed> {
         let page = self.tab().await?.state().read(|state| url::Url::parse(&state.url).ok());
+        let domain = new.domain.or_else(|| Some(page?.host_str()?.into())).ok_or(ActionError::NoSite)?;
+        self.admit(&new.value, Recipient::Cookie { domain: &domain, secure: new.secure }).await?;
         let cookie = Cookie {
             value: self.reveal(&new.value),
             name: new.name,
-            domain: new.domain.or_else(|| Some(page?.host_str()?.into())).ok_or(ActionError::NoSite)?,
+            domain,
             path: new.path.unwrap_or("/".into()),
             expires: new.expires.unwrap_or(NO_EXPIRY),
             http_only: new.http_only,

@@ -11,7 +11,7 @@ use pith_view::tree::{Key, Tree};
 
 use super::Element;
 use super::enter::Manner;
-use crate::{ActionError, Event, Outcome, Session};
+use crate::{ActionError, Event, Outcome, Recipient, Session};
 
 /// What a field was given.
 #[derive(Clone)]
@@ -162,6 +162,10 @@ impl Session {
             (element.key, element.node) = (key, key);
         }
         let element = &element;
+        let _fence = match &field.value {
+            Value::Text { value, .. } => self.admit(value, Recipient::Document(key.doc)).await?,
+            _ => None,
+        };
         let outcome = match &field.value {
             // Leaving such a field takes back the text for which no option was picked.
             Value::Text { value, .. } if self.may_pick(&now, value) => self.pick_or_fill(element, &now, value).await,

@@ -14,7 +14,7 @@ use super::{Element, Target};
 use crate::action::{FormField, Operation};
 use crate::patience::Patience;
 use crate::session::FormProgress;
-use crate::{ActionError, Event, Outcome, Performed, Session};
+use crate::{ActionError, Event, Outcome, Performed, Recipient, Session};
 
 /// Scrolling by so many screens reaches the end of any page.
 const TO_THE_END: f64 = 1e6;
@@ -51,6 +51,17 @@ impl Work<'_> {
     fn takes_keyboard_away(self) -> bool {
         use Operation::{EditPart, Hover, Press, Scroll, TypeKeys};
         !matches!(self, Self::Operation(Hover | Press(_) | Scroll { .. } | TypeKeys { .. } | EditPart { .. }))
+    }
+
+    /// The text that it enters; empty if it enters none.
+    fn text(&self) -> &str {
+        match self {
+            Self::FormField(field) => &field.value,
+            Self::Operation(Operation::Enter { value, .. } | Operation::Fill(value)) => value,
+            Self::Operation(Operation::TypeKeys { text, .. }) => text,
+            Self::Operation(Operation::EditPart { part, .. }) => part.text().unwrap_or_default(),
+            Self::Operation(_) => "",
+        }
     }
 
     fn readiness(self) -> Readiness {
@@ -109,9 +120,10 @@ impl Session {
                 continue;
             }
             let steps_before = self.call.performed.len();
-            let outcome = match work {
-                Work::Operation(operation) => Box::pin(self.perform(&element, operation)).await,
-                Work::FormField(field) => Box::pin(self.enter_form_field(&element, field)).await,
+            let outcome = match (Box::pin(self.admit(work.text(), Recipient::Document(element.key.doc))).await, work) {
+                (Err(refused), _) => Err(refused),
+                (Ok(_fence), Work::Operation(operation)) => Box::pin(self.perform(&element, operation)).await,
+                (Ok(_fence), Work::FormField(field)) => Box::pin(self.enter_form_field(&element, field)).await,
             };
             let may_wait = !patience.is_over() && self.call.performed.len() == steps_before;
             match outcome {

@@ -353,7 +353,9 @@ impl Conversation {
         for file in step.files.iter_mut().chain(&mut step.file) {
             *file = replay.shelf().file(&*file);
         }
-        step.url = step.url.map(|url| self.session.reveal(&url));
+        if let Some(url) = &mut step.url {
+            *url = self.session.reveal_in_address(url).await?;
+        }
         let target = if step.verb == Verb::Script { None } else { self.target_for(replay, &step, values).await? };
         if target.is_none() && step.verb != Verb::Open || step.verb.reads() {
             self.let_page_finish().await?;

@@ -80,7 +80,7 @@ pub async fn deliver(mut messages: mpsc::Receiver<Value>, streams: bool, backlog
     let counted = move |bytes: Vec<u8>| Bytes::from_owner(backlog.count(bytes));
     while let Some(first) = messages.recv().await {
         if first.is_array() || matches!(wire::classify(&first), Kind::Response(_)) {
-            let unreadable = first.get("id").is_some_and(Value::is_null);
+            let unreadable = first.get("error").is_some() && first["id"].is_null();
             let status = if unreadable { StatusCode::BAD_REQUEST } else { StatusCode::OK };
             return json_line(status, counted(wire::to_line(&first)));
         }

@@ -86,6 +86,12 @@ pub fn replies() -> Vec<Setting> {
         flag("secrets PATH", "A dotenv file. Typing a name types its value, and no reply shows a value", secrets)
             .variable("SECRETS_FILE")
             .keys(&["secrets"]),
+        flag(
+            "secret-origins LIST",
+            "Enter these secrets only on their sites, as in 'KEY=a.com;PIN=*.b.com'",
+            |d, v| set(&mut d.settings.secret_origins, crate::settings::secrets::origins(v)),
+        )
+        .keys(&["secretOrigins"]),
     ]
 }
 

@@ -117,7 +117,7 @@ pub struct Press {
 impl Tool for Press {
     const ABOUT: About = action(
         "locatorPress",
-        "Press a key, such as Enter or Control+A, on an element. Enter or Escape also answers an open alert or confirm.",
+        "Press a key, such as Enter or ControlOrMeta+A, on an element. Enter or Escape also answers an open alert or confirm.",
     );
     const EXAMPLE: &str = r#"{"locator":{"kind":"placeholder","value":"Search"},"key":"Enter"}"#;
 

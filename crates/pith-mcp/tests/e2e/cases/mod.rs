@@ -64,6 +64,7 @@ macro_rules! topics {
 topics! {
     answers
     blocking
+    bound_secrets
     capabilities
     delivery
     dialogs
