@@ -291,7 +291,7 @@ impl Voice<'_> {
 
     fn secret_elsewhere(self, name: &str, sites: &[Pattern], origin: Option<&str>) -> Explanation {
         let sites = self.inline(&sites.iter().map(Pattern::to_string).collect::<Vec<_>>().join(", "), 200);
-        let here = origin.map_or("a place that is not known to be there".into(), |origin| self.inline(origin, 100));
+        let here = origin.map_or("a place whose origin cannot be told".into(), |origin| self.inline(origin, 100));
         say(
             safe!("the secret {} is only for {}, so it was not given to {}", self.inline(name, 60), sites, here),
             "use it there; only the user can change --secret-origins",
