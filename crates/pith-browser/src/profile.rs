@@ -47,8 +47,9 @@ impl Scratch {
         };
         let advice = |error| {
             Error::Launch(format!(
-                "cannot make a folder in {} ({error}); free some space or set TMPDIR",
-                parent.display()
+                "cannot make a folder in {} ({error}); free some space or set {}",
+                parent.display(),
+                if cfg!(windows) { "TMP" } else { "TMPDIR" }
             ))
         };
         let scratch = make().map_err(advice)?;

@@ -14,7 +14,7 @@ use pith_browser::System;
 use pith_view::table::Mismatch;
 use pith_view::text::clip;
 
-pub use self::paths::real;
+pub use self::paths::{real, within};
 pub use self::workspace::Workspace;
 use crate::{Event, Session};
 
@@ -200,7 +200,7 @@ impl Session {
             Destination::Named(name) => self.allowed_path(name)?,
             Destination::Output(name) => self.unused_in_output(name)?,
         };
-        let shown = self.workspace().shown(&path).to_owned();
+        let shown = self.workspace().shown(&path);
         if let Err(error) = write_whole(&path, readers, fill) {
             return Err(FileError::Unwritable { path: shown, cause: error.to_string() });
         }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use pith_session::files::{real, within};
 use pith_session::{Session, Sighted};
 use pith_view::Role;
 use pith_view::description::Side;
@@ -156,7 +157,11 @@ impl Composer<'_> {
         let entry = &self.entries[index];
         let mut step = entry.step.clone();
         for file in step.files.iter_mut().chain(&mut step.file) {
-            *file = Path::new(file).strip_prefix(working).unwrap_or(Path::new(file)).to_string_lossy().into_owned();
+            // A client may know its root by a link to it.
+            let absolute = Some(Path::new(file)).filter(|path| path.is_absolute());
+            if let Some(relative) = absolute.and_then(|path| within(working, path).or(within(working, &real(path)))) {
+                *file = relative.to_string_lossy().into_owned();
+            }
         }
         let secret = step.text.as_ref().filter(|text| entry.is_password || session.secret_name(text).is_some());
         let secret = secret.and_then(|text| passwords.token_of(text, session));

@@ -166,7 +166,7 @@ impl Shelf {
 
     /// The file of a flow, as a client is told of it.
     pub fn shown(name: &str) -> PathBuf {
-        Path::new(FOLDER).join(format!("{name}{ENDING}"))
+        format!("{FOLDER}/{name}{ENDING}").into()
     }
 
     /// The same file, if no link leads it out of the folders that the client may use.

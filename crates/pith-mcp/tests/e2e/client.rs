@@ -42,7 +42,7 @@ pub fn on_firefox() -> bool {
 pub fn server(terminal: &Terminal, site: &Site, flags: &[&str]) -> Command {
     let mut command = terminal.command(flags);
     std::fs::create_dir_all(terminal.path("tmp")).unwrap();
-    command.env("TMPDIR", terminal.path("tmp"));
+    command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, terminal.path("tmp"));
     // The usual 3 s can pass on a busy machine before a page has had its turn.
     command.env("PLAYWRIGHT_MCP_TIMEOUT_SETTLE", "10000");
     if !flags.contains(&"--cdp-endpoint") {

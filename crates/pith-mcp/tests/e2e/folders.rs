@@ -48,13 +48,26 @@ fn files_and_flows_start_from_the_first_root() {
     shows(&terminal.read("project/pith-flows/apply.toml"), "\"cv.txt\"");
     client.ok("flow", json!({"action": "run", "name": "apply"}));
     let downloaded = client.ok("click", json!({"target": "Stock"}));
-    assert!(downloaded.contains(".pith") && !downloaded.contains("project"), "{downloaded}");
+    assert!(downloaded.contains(".pith/stock.csv") && !downloaded.contains("project"), "{downloaded}");
     assert_eq!(terminal.read("project/.pith/stock.csv"), "rope");
     client.ok("take_screenshot", json!({"filename": "a.png"}));
     assert!(terminal.path("project/a.png").is_file());
     let output = json!(real(&terminal.path("project/.pith"))).to_string();
     shows(&client.ok("get_config", json!({})), &output);
     is_confined(&mut client, &terminal);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_flow_names_its_files_from_a_root_that_is_a_link() {
+    let (terminal, site) = (Terminal::new(), site());
+    terminal.write("project/cv.txt", "Ten years at sea");
+    std::os::unix::fs::symlink("project", terminal.path("link")).unwrap();
+    let mut client = Client::with_root(&mut server(&terminal, &site, &["--isolated"]), Some(&terminal.path("link")));
+    client.open(&site.url("/"));
+    upload(&mut client, &terminal.path("link/cv.txt").to_string_lossy());
+    client.ok("flow", json!({"action": "save", "name": "apply"}));
+    shows(&terminal.read("project/pith-flows/apply.toml"), "\"cv.txt\"");
 }
 
 #[test]

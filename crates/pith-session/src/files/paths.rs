@@ -76,6 +76,18 @@ pub fn ordinary_name(system: System, name: &str) -> String {
     }
 }
 
+/// The way from a folder to a path in it, both real. It has `/` on every system, so that a flow can move between them.
+pub fn within(folder: &Path, path: &Path) -> Option<PathBuf> {
+    Some(with_slashes(System::HERE, path.strip_prefix(folder).ok()?))
+}
+
+fn with_slashes(system: System, relative: &Path) -> PathBuf {
+    match system {
+        System::Windows => relative.to_string_lossy().replace('\\', "/").into(),
+        System::Linux | System::Mac => relative.to_owned(),
+    }
+}
+
 /// Whether a real path is that of a folder of this system's, where desktop clients start their servers.
 pub fn is_system_folder(folder: &Path) -> bool {
     let windows = std::env::var("SystemRoot").unwrap_or_else(|_| r"C:\Windows".into());
@@ -151,6 +163,12 @@ mod tests {
             assert_eq!(real_on_windows(&path, follow), path);
         }
         assert_eq!(without_prefix(r"\\?\Volume{1}\a.txt"), r"\\?\Volume{1}\a.txt");
+    }
+
+    #[test]
+    fn a_backslash_separates_only_on_windows() {
+        let written = System::ALL.map(|system| with_slashes(system, Path::new(r"a\b")).into_os_string());
+        assert_eq!(written, [r"a\b", r"a\b", "a/b"]);
     }
 
     #[test]

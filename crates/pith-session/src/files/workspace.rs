@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::paths::{is_system_folder, real};
+use super::paths::{is_system_folder, real, within};
 use crate::Folders;
 
 /// The output folder's name in a project.
@@ -50,9 +50,9 @@ impl<'a> Workspace<'a> {
     }
 
     /// A real path as the client should be told of it: from the project, if it is in there.
-    pub fn shown<'p>(&self, path: &'p Path) -> &'p Path {
+    pub fn shown(&self, path: &Path) -> PathBuf {
         let project = self.project().filter(|_| !self.folders.absolute_paths);
-        project.and_then(|project| path.strip_prefix(project).ok()).unwrap_or(path)
+        project.and_then(|project| within(project, path)).unwrap_or_else(|| path.to_owned())
     }
 
     /// In the data folder or, where even that is read-only as in some containers, among the temporary files.
