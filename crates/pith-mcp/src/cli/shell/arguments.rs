@@ -135,7 +135,7 @@ fn anchor(arguments: &mut Map<String, Value>, folder: &Path) {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use serde_json::json;
 
@@ -166,7 +166,7 @@ mod tests {
         let line = ["7", "--max-tokens", "9", "--compact=false", "--filename", "a.md"];
         assert_eq!(
             parse(&[], &line),
-            Ok(json!({"target": "7", "maxTokens": 9, "compact": false, "filename": "/here/a.md"}))
+            Ok(json!({"target": "7", "maxTokens": 9, "compact": false, "filename": Path::new("/here").join("a.md")}))
         );
         assert_eq!(parse(&both, &["e3"]).unwrap_err(), "VALUES is missing: pith x TARGET VALUES...");
         assert!(parse(&[], &["Sign", "in"]).unwrap_err().contains("Quote text"));
@@ -181,7 +181,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, "\u{feff}// mine\r\n{\"steps\": [{\"filename\": \"a\"},]}").unwrap();
         for given in [file.path().to_str().unwrap(), "[{filename: 'a'}]"] {
-            assert_eq!(parse(&["steps"], &[given]), Ok(json!({"steps": [{"filename": "/here/a"}]})));
+            assert_eq!(parse(&["steps"], &[given]), Ok(json!({"steps": [{"filename": Path::new("/here").join("a")}]})));
         }
         assert!(parse(&["steps"], &["[\n{"]).unwrap_err().starts_with("STEPS, line 2: not valid JSON"));
     }
