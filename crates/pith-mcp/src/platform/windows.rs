@@ -39,9 +39,9 @@ fn keep_standard_handles() {
 }
 
 /// Either end of a pipe.
-pub trait Pipe: AsyncRead + AsyncWrite + Unpin {}
+pub trait Pipe: AsyncRead + AsyncWrite + Unpin + Send {}
 
-impl<T: AsyncRead + AsyncWrite + Unpin> Pipe for T {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Pipe for T {}
 
 /// A connection to a [`Socket`], or from one.
 pub type Stream = Box<dyn Pipe>;
