@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use pith_view::text::inline;
+
 use crate::driver::Context;
 use crate::error::{Error, Result};
 use crate::options::{Cookie, Options, OriginState, StorageEntry, StorageState};
 use crate::tab::{StorageArea, Tab};
+
+/// In characters: as much of a cookie's name or domain as an error quotes.
+const LONGEST_NAME: usize = 80;
 
 /// Every cookie, and the local storage of every origin that was visited.
 pub async fn save(context: &dyn Context, options: &Arc<Options>, stop: impl Future) -> Result<StorageState> {
@@ -29,9 +34,23 @@ pub async fn restore(
         visits =
             context.state().read(|known| known.origins.iter().map(|origin| (origin.clone(), Some(&[][..]))).collect());
     }
-    context.set_cookies(&state.cookies).await?;
+    add_cookies(context, &state.cookies).await?;
     visits.extend(state.origins.iter().map(|origin| (origin.origin.clone(), Some(&origin.local_storage[..]))));
     visit(context, options, visits, stop).await.map(drop)
+}
+
+/// A browser refuses a whole list for one cookie, without saying which.
+async fn add_cookies(context: &dyn Context, cookies: &[Cookie]) -> Result<()> {
+    let outcome = context.set_cookies(cookies).await;
+    for cookie in cookies.iter().filter(|_| matches!(outcome, Err(Error::Protocol(_)))) {
+        if let Err(Error::Protocol(_)) = context.set_cookies(std::slice::from_ref(cookie)).await {
+            let [name, domain] = [&cookie.name, &cookie.domain].map(|text| inline(text, LONGEST_NAME));
+            return Err(Error::Invalid(format!(
+                "the browser refuses the cookie \"{name}\" of {domain}; correct it in the storage state, or remove it"
+            )));
+        }
+    }
+    outcome
 }
 
 /// Removes the cookies that pass the test, and says how many.

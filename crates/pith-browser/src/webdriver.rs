@@ -77,6 +77,9 @@ impl Grid {
             _ if matches!(answer.status, 401 | 403) => {
                 Err(self.failed("wants other credentials; give them as --webdriver https://user:password@host"))
             }
+            _ if matches!(answer.status, 404 | 405) => {
+                Err(self.failed("starts no session at this path; correct --webdriver, which may need /wd/hub"))
+            }
             (_, Some(said)) => Err(self.failed(&format!(
                 "gave no browser ({}); if it is full try again later, else check that it offers this --browser",
                 self.0.quoted(said.split("\nHost info").next().unwrap_or(said))

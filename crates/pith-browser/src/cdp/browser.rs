@@ -176,7 +176,11 @@ impl Chromium {
                 for context in self.contexts.lock().values() {
                     context.state().update(|state| {
                         let ended = state.downloads.iter_mut().filter(|download| params["guid"] == download.id);
-                        ended.for_each(|download| download.complete = Some(params["state"] == "completed"));
+                        for download in ended {
+                            download.complete = Some(params["state"] == "completed");
+                            // A browser elsewhere has put it in a folder of that name on its own machine.
+                            download.path.take_if(|path| !self.ours && !path.exists());
+                        }
                     });
                 }
             }

@@ -20,7 +20,7 @@ pub struct CdpContext {
     /// `None` for the browser's own.
     pub id: Option<String>,
     state: Watched<ContextState>,
-    /// Where its downloads arrive, unless the browser is someone else's.
+    /// Where its downloads arrive, unless it is someone else's.
     pub downloads: OnceLock<PathBuf>,
 }
 
@@ -40,8 +40,9 @@ impl CdpContext {
     }
 
     pub async fn set_up(&self, browser: &Chromium) -> Result<()> {
-        let folder =
-            browser.scratch.lock().as_ref().filter(|_| browser.ours).map(|scratch| scratch.folder("downloads"));
+        // Someone else's browser saves its user's downloads as it always does, but has no folder for a private context.
+        let is_ours = browser.ours || self.id.is_some();
+        let folder = browser.scratch.lock().as_ref().filter(|_| is_ours).map(|scratch| scratch.folder("downloads"));
         let behavior = if folder.is_some() { "allowAndName" } else { "default" };
         let downloads = json!({"behavior": behavior, "downloadPath": folder, "eventsEnabled": true});
         browser.root.tell("Browser.setDownloadBehavior", self.scoped(downloads));

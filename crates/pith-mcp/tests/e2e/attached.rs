@@ -81,7 +81,7 @@ fn the_users_tabs_are_touched_only_when_selected_and_none_holds_us_up() {
     for id in [brief, stuck] {
         owner.command(None, "Target.closeTarget", json!({"targetId": id}));
     }
-    owner.open(&site.url("/saves"));
+    let in_front = owner.open(&site.url("/saves"));
     has_logged(&site, "saved");
     eventually(|| owner.addresses().len() == 4);
     shows(&client.refused("tabs", selecting(&list, "/brief")), "has closed since it was listed");
@@ -96,6 +96,8 @@ fn the_users_tabs_are_touched_only_when_selected_and_none_holds_us_up() {
     shows(&client.ok("click", json!({"target": "Link", "button": "middle"})), "Soon closed");
     shows(&client.ok("tabs", json!({"action": "list"})), &format!("(current): <{}>", site.url("/brief")));
     assert!(client.attempt("take_screenshot", json!({})).image.is_some());
+    let visibility = json!({"expression": "document.visibilityState"});
+    assert_eq!(owner.command(Some(&in_front), "Runtime.evaluate", visibility)["result"]["value"], "visible");
     drop(client);
     eventually(|| owner.addresses().len() == 3);
 }

@@ -83,6 +83,15 @@ fn a_partitioned_cookie_is_saved_restored_and_removed() {
 }
 
 #[test]
+fn a_cookie_that_the_browser_refuses_is_named() {
+    let (terminal, site) = (Terminal::new(), site());
+    let too_long = "x".repeat(5000);
+    terminal.write("cookies.txt", format!("a.test FALSE / FALSE 0 good 1\na.test FALSE / FALSE 0 huge {too_long}"));
+    let mut client = Client::new(&terminal, &site, &["--storage-state", "cookies.txt"]);
+    shows(&client.refused("snapshot", json!({})), r#"refuses the cookie "huge" of a.test"#);
+}
+
+#[test]
 fn saved_state_is_private_and_signs_the_next_server_in() {
     let (terminal, site) = (Terminal::new(), site());
     let mut first = Client::new(&terminal, &site, &["--caps", "storage"]);

@@ -19,7 +19,8 @@ fn servers_see_none_of_each_others_tabs_popups_and_downloads() {
     ann.open(&site.url("/ann"));
     bob.open(&site.url("/bob"));
 
-    shows(&ann.ok("click", json!({"target": "Save"})), "download");
+    shows(&cyd.ok("click", json!({"target": "Save"})), "downloaded .pith/a.txt");
+    shows(&ann.ok("click", json!({"target": "Save"})), r#"downloaded "a.txt" to the browser's own folder"#);
     shows(&ann.ok("click", json!({"target": "Open"})), "A popup");
     let clicked = bob.ok("click", json!({"target": "Go"}));
     assert!(!clicked.contains("download") && !clicked.contains("tab"), "{clicked}");
