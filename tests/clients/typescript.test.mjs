@@ -16,7 +16,8 @@ import { listening, pith } from './listen.mjs';
 const site = await serve({
   '/': small,
   '/visit': '<body><script>document.write(`Visitor ${localStorage.who ??= location.search.slice(1)} here`)</script>',
-  '/work': '<a href="/" target="_blank">Open</a> <button onclick="setTimeout(() => { save.click(); open(`/visit`); }, 4000)">Later</button><a id="save" download="a.txt" href="data:,x"></a>',
+  '/work': `<a href="/" target="_blank">Open</a> <a id="save" download="a.txt" href="data:,x"></a>
+    <script>new BroadcastChannel('cue').onmessage = () => { save.click(); open('/visit?popup'); }</script>`,
   '/upload': '<label>Photo <input type="file" onchange="out.textContent = `Got ${files[0].name}`"></label><p id="out">',
 });
 
@@ -72,11 +73,11 @@ test('HTTP clients that share a context keep their own tabs, popups and download
   try {
     await visit(bob, 'bob');
     await ann.call('browser_navigate', { url: site.url('/work') });
-    await ann.call('browser_click', { target: 'Later' });
-    while (!site.requests.includes('/visit')) await sleep(20);
+    await bob.call('browser_evaluate', { function: "() => new BroadcastChannel('cue').postMessage(1)" });
+    for (let tries = 0; tries < 1000 && !site.requests.includes('/visit?popup'); tries++) await sleep(20);
     assert.doesNotMatch(await visit(bob, 'again'), /download|tab/);
     assert.match(await tabsOf(bob), /^tab 0 \(current\).*again>$/);
-    assert.match(await tabsOf(ann), /tab 1: .*visit>/);
+    assert.match(await tabsOf(ann), /tab 1: .*popup>/);
     assert.ok((await ann.call('browser_click', { target: 'Open' })).text.includes('Count one'));
     assert.ok((await bob.call('browser_take_screenshot')).content.some(({ type }) => type === 'image'));
     await ann.call('browser_close');

@@ -105,6 +105,13 @@ impl Chromium {
 
     /// Starts or stops hearing of tabs. While we do, every new tab waits for us before it loads.
     async fn follow_tabs(&self, is_on: bool) -> Result<()> {
+        // A tab that a link opens with no opener asks for its document before its own session can hold that.
+        if !self.ours && self.options.blocking.has_user_lists() {
+            match is_on {
+                true => self.root.tell("Fetch.enable", json!({"patterns": [{"resourceType": "Document"}]})),
+                false => self.root.tell("Fetch.disable", json!({})),
+            }
+        }
         // These workers may start without a tab, and the user's lists hold for them too.
         let has_lists = self.ours && self.options.blocking.has_user_lists();
         let kinds = ["page"].into_iter().chain(["shared_worker", "service_worker"].into_iter().filter(|_| has_lists));
@@ -163,14 +170,12 @@ impl Chromium {
                 page.frame_attached(text(&params["targetInfo"]["targetId"]), self.root.of(text(&params["sessionId"])));
             }
             ("Target.detachedFromTarget", _) => self.detached(text(&params["sessionId"])),
-            ("Fetch.requestPaused", None) if session.is_empty() => {
-                intercept::judge(
-                    &self.root,
-                    &self.options,
-                    self.page_with(text(&params["frameId"])).as_deref(),
-                    params,
-                );
-            }
+            ("Fetch.requestPaused", None) if session.is_empty() => match self.page_with(text(&params["frameId"])) {
+                page if self.ours || page.as_ref().is_some_and(|page| page.blocks()) => {
+                    intercept::judge(&self.root, &self.options, page.as_deref(), params);
+                }
+                _ => self.root.tell("Fetch.continueRequest", json!({"requestId": params["requestId"]})),
+            },
             ("Browser.downloadWillBegin", _) => self.download_began(params),
             ("Browser.downloadProgress", _) if params["state"] != "inProgress" => {
                 for context in self.contexts.lock().values() {

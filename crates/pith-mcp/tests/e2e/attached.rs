@@ -103,6 +103,19 @@ fn the_users_tabs_are_touched_only_when_selected_and_none_holds_us_up() {
 }
 
 #[test]
+fn the_users_origin_lists_hold_for_a_link_that_opens_a_tab_and_not_for_the_user() {
+    let site = Site::new(&[("/", "<a href=http://other.test/ours>Link</a>"), ("/own", "<script>log('own')</script>")]);
+    let terminal = Terminal::new();
+    let owner = Owner::new(&terminal, &site, "/");
+    let mut client = guest(&terminal, &site, &owner.endpoint(), &["--allowed-origins", "127.0.0.1"]);
+    client.open(&site.url("/"));
+    shows(&client.ok("click", json!({"target": "Link", "button": "middle"})), "blocked");
+    owner.open("http://other.test/own");
+    has_logged(&site, "own");
+    assert!(!site.state().requested.contains(&"other.test/ours".into()));
+}
+
+#[test]
 fn a_private_context_neither_reads_nor_changes_the_users_cookies() {
     let who = "<body><script>document.write(`Here is ${document.cookie || 'nobody'}`)</script>";
     let site = Site::new(&[("/in", "<script>document.cookie = 'who=owner'; log('in')</script>"), ("/", who)]);
