@@ -39,6 +39,12 @@ impl Viewer {
         let (_, signatures) = &mut self.chrome;
         signatures.clear();
     }
+
+    /// Makes the next page show the chrome that was new on this one, where a dialog hid it.
+    pub(super) fn forget_new_chrome(&mut self, tree: &Tree, outline: &Outline, repeated: &[bool]) {
+        let seen = outline.items.iter().zip(repeated).filter(|(_, is_repeated)| **is_repeated);
+        self.chrome.1 = seen.filter_map(|(item, _)| signature(item, tree)).collect();
+    }
 }
 
 /// Fields and buttons within the content get new refs on each page, so they are shown again.

@@ -118,6 +118,8 @@ impl Viewer {
         let has_seen_chrome = shows_chrome || repeated.contains(&true);
         if is_whole_page && !has_seen_chrome && count < wanted.len() {
             self.forget_chrome();
+        } else if is_whole_page && tree.modal().is_some() {
+            self.forget_new_chrome(tree, &outline, &repeated);
         }
 
         let mut text = print(count);
