@@ -44,10 +44,16 @@ impl Report {
             Data::Passages { question, passages } if passages.is_empty() => {
                 self.give(safe!("nothing on the page has the words of {}", voice.quoted(&question, 80)));
             }
-            Data::Passages { passages, .. } => match &style.file {
-                Some(name) => self.save(session, style, name, &Safe::join(passages, "\n\n"))?,
-                None => self.outputs.push(Output::Brief(Safe::join(passages, "\n\n"), ANSWER_TOKENS)),
-            },
+            Data::Passages { question, passages } => {
+                let passages = Safe::join(passages, "\n\n");
+                if let Some(code) = absent_code(&question, &passages) {
+                    self.asides.push(safe!("none of these passages has {}", voice.quoted(code, 60)));
+                }
+                match &style.file {
+                    Some(name) => self.save(session, style, name, &passages)?,
+                    None => self.outputs.push(Output::Brief(passages, ANSWER_TOKENS)),
+                }
+            }
             Data::Table(table) => self.add_table(session, style, &table)?,
             Data::EditorText(text) | Data::ResponseText(text) => self.add_body(session, style, &text)?,
             Data::Evaluated(Evaluated::Json(json)) => self.add_text(session, style, &json)?,
@@ -277,4 +283,11 @@ impl Report {
         let mime = ["image/png", "image/jpeg", "image/webp"].into_iter().find(|mime| mime.ends_with(picture.format));
         self.image = mime.filter(|_| style.file.is_none()).map(|mime| Image { mime, base64: picture.base64 });
     }
+}
+
+/// A word of the question with a digit, such as `TG-137`, that the passages lack. They may have matched on `TG` alone.
+fn absent_code<'a>(question: &'a str, passages: &str) -> Option<&'a str> {
+    let passages = passages.to_lowercase();
+    let mut words = question.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    words.find(|word| word.contains(char::is_numeric) && !passages.contains(&word.to_lowercase()))
 }

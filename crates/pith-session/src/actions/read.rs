@@ -5,6 +5,7 @@ pub(super) mod rows;
 
 use std::sync::Arc;
 
+use pith_view::Query;
 use pith_view::pager::{self, List, Next};
 use pith_view::table::table_in;
 use pith_view::tree::{Flags, Key, Node, Tree};
@@ -14,6 +15,9 @@ use self::pages::{PageTurner, is_worth_scrolling, list_of, other_pages, pages_le
 use crate::action::{Extent, Read};
 use crate::data::{Gap, PagesEnd, Paging, Purpose, Table, WayOn};
 use crate::{ActionError, Data, Event, Outcome, Session};
+
+/// A longer question is a sentence, of which no row has every word.
+const MOST_WORDS_LOOKED_UP: usize = 3;
 
 impl Session {
     pub(crate) async fn read(&mut self, read: &Read) -> Outcome<Data> {
@@ -48,6 +52,12 @@ impl Session {
 
         let mut gaps = unreached_in(within);
         if let Some(list) = within.select(&|node| node.is(Flags::VIRTUAL)).into_iter().max_by_key(|list| list.size()) {
+            if read.question.as_ref().is_some_and(|question| seeks_what_is_not_drawn(question, within)) {
+                let rows = self.read_table(tree.clone(), list.key, read).await?;
+                if matches!(rows, Data::Table(Table { words: Some((had, asked)), .. }) if had == asked) {
+                    return Ok(rows);
+                }
+            }
             gaps.push(Gap::ReadAsDrawn(pager::with_ref(list)));
         }
         gaps.extend(own_lists.iter().find_map(|list| other_pages(list, Purpose::Read)));
@@ -126,6 +136,12 @@ impl Session {
         gaps.extend(pages_left(&turner, end, began_late, Purpose::Read));
         Ok((all, gaps, Paging { pages: turner.pages, rows, end }))
     }
+}
+
+/// Whether a question is a few words to look up, one of which the page does not show now.
+fn seeks_what_is_not_drawn(question: &str, within: &Node) -> bool {
+    let is_absent = |word: &str| Query::text(word).is_ok_and(|word| !word.is_in(within));
+    question.split_whitespace().count() <= MOST_WORDS_LOOKED_UP && question.split_whitespace().any(is_absent)
 }
 
 /// A PDF is all content, and has no rows.

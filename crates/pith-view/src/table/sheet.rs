@@ -204,7 +204,10 @@ impl Sheet {
             words.split_whitespace().map(|word| word.trim_matches([',', '?', '"']).to_lowercase()).collect();
         let score = |cells: &Cells| {
             let text = lines_of(cells).join(" ").to_lowercase();
-            let whole = words.iter().filter(|word| occurrence(&text, word).is_some()).count();
+            // In code, as in `find("Ann")`, these signs part words as a space does.
+            let spaced = text.replace(['(', ')', '[', ']', '{', '}', '"', '='], " ");
+            let is_whole = |word: &&String| occurrence(&text, word).or_else(|| occurrence(&spaced, word)).is_some();
+            let whole = words.iter().filter(is_whole).count();
             (words.iter().filter(|word| text.contains(&**word)).count(), whole)
         };
         let best = self.rows.values().map(score).max().unwrap_or_default();
