@@ -103,6 +103,8 @@ pub(crate) struct Call {
     pub has_typed: bool,
     /// See [`Session::awaits_person`].
     pub awaits_person: bool,
+    /// See [`Session::expect_later_pages`].
+    pub turns_pages: bool,
     pub form: FormProgress,
     /// The writes that its actions started, until they are answered.
     pub writes: Vec<Write>,
@@ -148,6 +150,7 @@ impl Call {
             entered: Vec::new(),
             has_typed: false,
             awaits_person: false,
+            turns_pages: false,
             form: FormProgress::default(),
             writes: Vec::new(),
             performed: Vec::new(),
@@ -213,6 +216,11 @@ impl Session {
     /// Starts the call's clock anew, for a caller who waits however long it takes.
     pub fn renew_call(&mut self) {
         self.call.deadline = Instant::now() + self.call.allowance;
+    }
+
+    /// Says whether the caller turns a list's pages to find a row. If so, a page at rest is not waited on for one.
+    pub fn expect_later_pages(&mut self, turns_pages: bool) {
+        self.call.turns_pages = turns_pages;
     }
 
     /// Gives up the fields that the call has entered and the writes that it has started: nothing checks them any more.

@@ -8,6 +8,7 @@ mod record;
 use self::decoration::{barer_forms, unmarked};
 pub use self::miss::Miss;
 pub use self::phrase::Phrase;
+use crate::find::Query;
 use crate::text::{clip, loose, quote};
 use crate::tree::{Flags, Key, Node, Tree};
 use crate::{Role, Safe, line, safe, words};
@@ -199,6 +200,12 @@ impl Wording {
         }
         let has_words = |node: &Node| words::occurrence(&loose(&node.name).replace(['/', '*'], " "), &self.name);
         self.best(tree, want, |node| (field(node) && has_words(node).is_some()).then_some(0))
+    }
+
+    /// The controls whose names match a pattern.
+    pub fn matching<'a>(pattern: &Query, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        let is_match = |node: &Node| node.is_control() && pattern.matches(&node.label());
+        Self::of_name("").best(tree, want, |node| is_match(node).then_some(0))
     }
 
     /// What has the words as its text, for a tool that can work on anything.

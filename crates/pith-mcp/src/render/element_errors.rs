@@ -1,5 +1,6 @@
 //! Why a target meant no one element, or why its element could not be used.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use pith_browser::locator::Locator;
@@ -23,9 +24,8 @@ const MOST_OPTIONS: usize = 10;
 
 /// The lines that hold some elements, each once and on a line of its own.
 fn candidates(lines: impl Iterator<Item = Safe>) -> Safe {
-    let mut lines: Vec<Safe> = lines.map(|line| safe!("\n {}", line)).collect();
-    lines.dedup();
-    Safe::join(lines, "")
+    let mut said = HashSet::new();
+    Safe::join(lines.filter(|line| said.insert(line.to_string())).map(|line| safe!("\n {}", line)), "")
 }
 
 impl Voice<'_> {

@@ -15,6 +15,8 @@ use super::{Form, Reader, Report, Style};
 pub const NOTHING_TO_RESUME: &str = "there is no stopped run to resume; start a new one";
 pub const NO_TARGET_TO_CORRECT: &str = "the run did not stop at a target; resume it without one";
 
+const TURNED: &str = "turned pages";
+
 /// In characters: an error's message, with the start of a value in it.
 const LONGEST_THROWN: usize = 600;
 
@@ -46,7 +48,16 @@ impl Report {
     /// Notes that a click has turned a list's pages to look for its target.
     pub fn note_pages_turned(&mut self, session: &Session, name: &str, paging: Paging) {
         let voice = self.voice(session);
-        self.asides.push(safe!("turned pages to look for {}: {}", voice.quoted(name, 60), voice.paging(paging)));
+        let note = safe!("{} to look for {}: {}", TURNED, voice.quoted(name, 60), voice.paging(paging));
+        // A loop over rows would say it for each.
+        let earlier = self.asides.iter_mut().find(|aside| aside.starts_with(TURNED));
+        match earlier {
+            Some(earlier) => {
+                *earlier =
+                    safe!("{} for several rows, lastly {}: {}", TURNED, voice.quoted(name, 60), voice.paging(paging))
+            }
+            None => self.asides.push(note),
+        }
     }
 
     pub fn offer_resuming(&mut self) {
@@ -120,14 +131,33 @@ impl Report {
                 self.show_where_it_stands();
             }
             Returned::Nothing => {}
-            Returned::Json(json) => self.give(Safe::block(&session.secrets().hide(json))),
-            Returned::Text(text) if self.script_view.as_ref().is_some_and(|(view, _)| **view == *text) => {
-                self.outputs.extend(self.script_view.take().map(|(_, view)| view));
+            Returned::Json(json) => {
+                let (json, texts) = set_apart(json, ours, |text| serde_json::Value::from(text).to_string());
+                self.give(Safe::block(&session.secrets().hide(&json)));
+                self.give_apart(texts);
             }
             Returned::Text(text) => match ours.iter().find(|ours| ***ours == *text) {
-                Some(ours) => self.give(ours.clone()),
-                None => self.give(script_text(session, text)),
+                Some(ours) => self.give_ours(ours),
+                None => {
+                    let (text, texts) = set_apart(text, ours, str::to_owned);
+                    self.give(script_text(session, &text));
+                    self.give_apart(texts);
+                }
             },
+        }
+    }
+
+    fn give_apart(&mut self, texts: Vec<&Safe>) {
+        for (number, text) in (1_usize..).zip(texts) {
+            self.give(safe!("text {}:", number));
+            self.give_ours(text);
+        }
+    }
+
+    fn give_ours(&mut self, text: &Safe) {
+        match self.script_view.take_if(|(view, _)| view == text) {
+            Some((_, view)) => self.outputs.push(view),
+            None => self.give(text.clone()),
         }
     }
 
@@ -187,4 +217,18 @@ impl Report {
 fn script_text(session: &Session, text: &str) -> Safe {
     let text = session.secrets().hide(text);
     if text.contains(['\n', '"']) { Safe::fenced(&text) } else { quote(&text) }
+}
+
+/// Takes our own texts of several lines out of a returned value, where they stand as `written`, to follow it. Within
+/// it they would be escaped, and their refs would not stand out.
+fn set_apart<'a>(value: &str, ours: &'a [Safe], written: impl Fn(&str) -> String) -> (String, Vec<&'a Safe>) {
+    let (mut value, mut texts) = (value.to_owned(), Vec::new());
+    for text in ours.iter().rev().filter(|text| text.contains('\n')) {
+        let within = written(text);
+        if value.contains(&within) {
+            texts.push(text);
+            value = value.replace(&within, &written(&format!("(text {}, below)", texts.len())));
+        }
+    }
+    (value, texts)
 }

@@ -23,8 +23,8 @@ pub const AMONG_MINIMAL: &str = "Act. code: a Playwright script, `async page => 
     handover{reason} lets the user step in.";
 
 /// The description when no other tool is listed.
-const ALONE: &str = "Run a Playwright script, `async page => …`. Calls are costly, so write the whole task in one, guessing \
-    labels on pages not yet seen: a wrong guess just stops and shows the page. Actions wait and are verified: never sleep or \
+const ALONE: &str = "Run a Playwright script, `async page => …`. Calls are costly, so write the whole task in one, from \
+    page.goto on, guessing labels on pages not yet seen: a wrong guess just stops and shows the page. Actions wait and are verified: never sleep or \
     recheck. Return the answer, or nothing to see the page. Await these too: pith.click(...names or /patterns/), with \
     'Row text >> Edit' for a row's; pith.form({label: value}) sets any widget; pith.type(name, text, {replace: words} or \
     {mode: 'select'|'insert'}); pith.rows({pages}) gives a table as objects; pith.find(text), pith.read({query}), \

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use pith_browser::Error;
 use pith_browser::locator::{Locator, LocatorError};
 use pith_browser::tab::{Click, Settled, Tab, VisiblePart};
+
 use pith_view::named::{self, Miss, Phrase, Want, Wording};
-use pith_view::safe;
 use pith_view::text::{clip, quote};
 use pith_view::tree::{Key, Node, Tree};
+use pith_view::{Query, pager, safe};
 
 use super::Element;
 use super::by_caption::captioned;
@@ -95,6 +96,8 @@ impl<'a> NameSearch<'a> {
         }
         let placed = self.phrase.at_place(named.clone());
         let (found, count) = if placed.is_empty() { self.selected(session, &tree).await? } else { elements(&placed) };
+        let by_pattern = if count == 1 { Vec::new() } else { self.by_pattern(&tree) };
+        let (found, count) = if by_pattern.is_empty() { (found, count) } else { elements(&by_pattern) };
         if count > 0 {
             return self.only(&tree, found, count);
         }
@@ -119,11 +122,26 @@ impl<'a> NameSearch<'a> {
                 return Ok(None);
             }
         }
-        if !last {
+        let may_turn_page = session.call.turns_pages
+            && matches!(session.call.settled, Settled::Quiet)
+            && self.began.elapsed() >= BEFORE_A_WORD;
+        if !last && !may_turn_page {
             return Ok(None);
         }
         let miss = Miss::of(&self.phrase, &tree, self.want);
+        if !last && !pager::may_be_on_later_page(&tree, miss.absent_scope.as_deref().unwrap_or(self.text)) {
+            return Ok(None);
+        }
         Err(ActionError::NoMatch { name: self.text.to_owned(), want: self.want, tree, miss })
+    }
+
+    /// For `text=/pattern/`, the controls with such a name. A view shows names, and an icon has one but no text.
+    fn by_pattern<'t>(&self, tree: &'t Tree) -> Vec<&'t Node> {
+        let pattern = self.text.strip_prefix("text=").filter(|rest| rest.starts_with('/') && !rest.contains(">>"));
+        match pattern.map(Query::regex) {
+            Some(Ok(pattern)) => Wording::matching(&pattern, tree, self.want),
+            _ => Vec::new(),
+        }
     }
 
     /// The one element that was found. `found` are the first of `count`.

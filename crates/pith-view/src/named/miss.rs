@@ -10,6 +10,8 @@ use crate::words;
 
 /// A reply suggests no more elements than this.
 const MOST_SUGGESTED: usize = 6;
+/// And no more than this of those that only share a word, which are seldom what was meant.
+const MOST_FAR_FETCHED: usize = 3;
 /// Texts that are so alike, from 0 to 1, differ by a slip or an ending: one letter in four or five.
 const LEAST_LIKENESS: f64 = 0.75;
 /// In characters. A shorter word, such as `to` or `the`, says nothing of a name; nor does a shorter start of one.
@@ -74,7 +76,8 @@ fn near<'a>(wording: &Wording, within: &[&'a Node], want: Want) -> Vec<&'a Node>
     scored.sort_by_key(|&(score, length, _)| (score, length));
     // Names that only share a word are no candidates beside one that holds all the words.
     let best = scored.first().map_or(0, |(score, ..)| score.0.0);
-    scored.into_iter().filter(|(score, ..)| score.0.0 > 1 || best == 1).map(|(.., node)| node).collect()
+    let most = if best == 1 { MOST_FAR_FETCHED } else { MOST_SUGGESTED };
+    scored.into_iter().filter(|(score, ..)| score.0.0 > 1 || best == 1).take(most).map(|(.., node)| node).collect()
 }
 
 /// 3 if the name holds what is wanted or differs by a slip, 2 if it is a part of that, 1 if it has most of its words.

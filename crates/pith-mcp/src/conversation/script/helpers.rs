@@ -1,7 +1,7 @@
 //! What a script asks of its global `pith`: one of our tools, or the rows of a list.
 
 use pith_session::action::{Operation, Sought, Tabs};
-use pith_session::data::{Gap, Matches, PagesEnd};
+use pith_session::data::{Gap, Matches, PagesEnd, Paging};
 use pith_session::{Action, ActionError, Data, Event};
 use pith_view::{Budget, pager, safe};
 use serde_json::{Map, Value};
@@ -52,12 +52,22 @@ impl Conversation {
         // What a script reads costs no reply, so it is not cut. A view is ranked to fit its budget.
         let budget = budget.or((!matches!(**action, Action::Look { .. })).then_some(Budget::NONE));
         let mut own = Report::new(self.settings.clone(), budget).in_script();
+        let is_click = matches!(**action, Action::On { operation: Operation::Click(_), .. });
+        self.session.expect_later_pages(is_click && tally.has_turned_pages);
         let mut outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+        self.session.expect_later_pages(false);
         if let Err(failure) = &outcome
-            && matches!(**action, Action::On { operation: Operation::Click(_), .. })
-            && self.turn_pages_to(&failure.error, report).await
+            && is_click
+            && let Some(paging) = self.turn_pages_to(&failure.error, report).await
         {
-            outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+            if paging.end == PagesEnd::TimedOut {
+                tally.is_postponed = true;
+                return Ok(None);
+            }
+            if paging.pages > 1 || tally.has_turned_pages {
+                outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+                tally.has_turned_pages |= outcome.is_ok();
+            }
         }
         tally.steps += usize::from(outcome.is_ok() && own.shows_page());
         let text = report.absorb(&mut self.session, own, step.style.file.is_some());
@@ -69,20 +79,20 @@ impl Conversation {
         }))
     }
 
-    /// Looks for a missing name on the later pages of a list whose rows have such names. Says whether a page was turned.
-    async fn turn_pages_to(&mut self, error: &ActionError, report: &mut Report) -> bool {
-        let ActionError::NoMatch { name, tree, miss, .. } = error else { return false };
+    /// Looks for a missing name on the later pages of a list whose rows have such names.
+    async fn turn_pages_to(&mut self, error: &ActionError, report: &mut Report) -> Option<Paging> {
+        let ActionError::NoMatch { name, tree, miss, .. } = error else { return None };
         let name = miss.absent_scope.as_ref().unwrap_or(name);
         if !pager::may_be_on_later_page(tree, name) {
-            return false;
+            return None;
         }
         let sought = Sought::Regex(format!(r"/(^|\s){}($|\s)/i", regex::escape(name)));
         let (before, done, _) =
             self.act(&Action::Find { sought, rows: 1, pages: MOST_PAGES_TURNED }, None, report).await;
         report.add_effects(&self.session, &before, &done);
-        let Some(Data::Matches(Matches { paging: Some(paging), .. })) = done.data else { return false };
+        let Some(Data::Matches(Matches { paging: Some(paging), .. })) = done.data else { return None };
         report.note_pages_turned(&self.session, name, paging);
-        paging.pages > 1
+        Some(paging)
     }
 
     pub(super) async fn rows_for_script(

@@ -48,6 +48,10 @@ struct Tally {
     errors: VecDeque<(u64, ActionError)>,
     /// The last texts of our own, whose refs need no defusing; newest first.
     texts: VecDeque<Safe>,
+    /// A click has found its row on a later page, so the next will not wait long for its own.
+    has_turned_pages: bool,
+    /// Time ran out before the last request had found its target. It is served again on resuming.
+    is_postponed: bool,
 }
 
 impl Tally {
@@ -122,7 +126,12 @@ impl Conversation {
             }
             if let Some(request) = running.pending.take() {
                 let steps_before = running.tally.steps;
+                let repeatable = request["ask"]["tool"].is_object().then(|| request.clone());
                 let answer = self.serve(request, &mut running.tally, report).await;
+                if std::mem::take(&mut running.tally.is_postponed) {
+                    running.pending = repeatable;
+                    break None;
+                }
                 if self.session.awaits_person() && answer.get("error").is_none() {
                     // It gets its answer when it is resumed, with the tabs as the person has left them.
                     running.pending = Some(json!({"ask": {"watch": {}}}));
