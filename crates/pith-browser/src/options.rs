@@ -85,6 +85,8 @@ pub struct Launch {
     pub proxy: Option<Proxy>,
     /// Connect instead of starting a browser.
     pub remote: Option<Remote>,
+    /// Where a running browser that `remote` names keeps its user's data, if not in its usual folder.
+    pub remote_folder: Option<PathBuf>,
 }
 
 /// The screen that pages see.

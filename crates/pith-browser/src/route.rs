@@ -139,8 +139,9 @@ pub fn is_blocked(
     referrer: &str,
 ) -> bool {
     let Ok(request) = Url::parse(url) else { return false };
-    let (address, lifted) =
-        page.map_or((referrer.to_owned(), false), |page| page.read(|page| (page.url.clone(), page.allow_trackers)));
+    let (address, lifted) = page.map_or((referrer.to_owned(), false), |page| {
+        page.read(|page| (page.url.clone(), page.allow_trackers || page.foreign))
+    });
     let site = if main { Some(request.clone()) } else { Url::parse(&address).ok() };
     let block = blocking.judge(&request, site.as_ref()).filter(|&block| block == Block::User || !lifted);
     if let (Some(block), Some(page)) = (block, page) {

@@ -28,7 +28,7 @@ impl Snap {
 
     /// A folder that both it and we can use, and that its updates leave alone.
     pub fn folder(&self) -> PathBuf {
-        self.home.join("snap").join(&self.name).join("common").join("pith")
+        common_folder(&self.home, &self.name).join("pith")
     }
 
     /// The profile to use: the lasting default moves to where the snap can reach it.
@@ -45,6 +45,11 @@ impl Snap {
         let is_open = |inside: &Path| !inside.to_string_lossy().starts_with('.') && !inside.starts_with("snap");
         path.strip_prefix(&self.home).is_ok_and(is_open)
     }
+}
+
+/// Where a snap keeps its user's data across updates.
+pub fn common_folder(home: &Path, name: &str) -> PathBuf {
+    home.join("snap").join(name).join("common")
 }
 
 /// The name of the snap that a program is, by its path and the start of its content.

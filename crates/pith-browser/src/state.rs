@@ -143,6 +143,8 @@ pub struct Download {
     pub name: String,
     /// Where the browser puts it. `None` in someone else's browser, which saves it as it always does.
     pub path: Option<PathBuf>,
+    /// The browser has put it at `path` among files of its own, which are not ours.
+    pub is_out_of_reach: bool,
     /// Whether it arrived whole; `None` while it goes on.
     pub complete: Option<bool>,
 }
@@ -265,6 +267,10 @@ pub struct PageState {
     pub stubbed: bool,
     /// When the action that is being waited for began.
     pub acting: Option<Instant>,
+    /// The call that began that action goes on. A dialog or a failure leaves `acting` set past the call's end.
+    pub is_in_call: bool,
+    /// When a person last pressed something in it through the live view.
+    pub pressed_in_view: Option<Instant>,
     /// Its console, oldest first; equal messages are one.
     pub console: VecDeque<Message>,
     /// How many lines its console has had, counting each repeat.

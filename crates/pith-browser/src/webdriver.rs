@@ -110,13 +110,14 @@ impl Grid {
     /// also relays it at the address that we know.
     async fn socket(&self, address: &str, limit: Duration) -> Result<Link, Failure> {
         let named = self.0.naming(address)?;
+        if self.0.means_itself_by(address) {
+            let closed = |cause| Failure::Other(format!("its socket is open to its own machine only: {cause}"));
+            return named.socket(limit).await.map_err(closed);
+        }
         if named.path().contains("/se/")
             && let Ok(link) = self.0.at_path(named.path()).socket(limit).await
         {
             return Ok(link);
-        }
-        if named.is_loopback() && !self.0.is_loopback() {
-            return Err(Failure::Other("its socket is open to its own machine only".into()));
         }
         named.socket(limit).await
     }

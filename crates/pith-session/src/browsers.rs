@@ -31,7 +31,7 @@ pub struct Browsers {
 
 struct Running {
     browser: Arc<dyn Browser>,
-    /// Its own context, for as long as sessions share that.
+    /// The context that sessions share, for as long as they do.
     common: Option<Arc<dyn Context>>,
     /// Each lease holds a clone.
     users: Arc<()>,
@@ -88,7 +88,7 @@ impl Running {
             cookies.save().await;
         }
         if let Some(context) = self.common.take() {
-            context.close().await;
+            let _ = unless_frozen(&*self.browser, FROZEN, context.close()).await;
         }
     }
 
@@ -137,7 +137,7 @@ impl Browsers {
             let Some(running) = browsers.last_mut() else { return };
             let context = match running.common.clone().filter(|_| !private) {
                 Some(context) => Ok(context),
-                None => shared.prepare(running, private).await,
+                None => shared.prepare(running, private || shared.config.avoids_browsers_context).await,
             };
             running.common = context.clone().ok().filter(|_| !private);
             if let Err((browsers, Ok(unwanted))) = done.send((browsers, context))

@@ -29,6 +29,8 @@ pub struct Config {
     pub suggests_locators: bool,
     /// Each session has cookies and tabs that no other sees.
     pub private_contexts: bool,
+    /// The context that sessions share is a private one, since the browser's own is its user's.
+    pub avoids_browsers_context: bool,
     /// The lasting profile is that of the client's project. Otherwise clients of several projects share the browser.
     pub profile_follows_project: bool,
     /// How long a locator is waited for, if its target does not say.

@@ -73,6 +73,8 @@ pub enum Event {
     ClosedWhileIdle,
     /// A download ended. `file` is `None` in someone else's browser, which keeps it in its own folder.
     Downloaded { name: String, file: Option<Result<Saved, FileError>> },
+    /// A private context's download ended in a browser that does not see our temporary folder.
+    DownloadOutOfReach(String),
     /// The tab shows a PDF, which was saved.
     PdfShown(Result<Saved, FileError>),
     /// The tab shows a PDF whose text cannot be had.

@@ -12,10 +12,20 @@ use crate::{Action, ActionError, Data, Done, Event, Failed, Outcome, Session};
 /// How long past its deadline a call may take to see what has become of the page.
 const LAST_LOOK: Duration = Duration::from_secs(5);
 
+/// Notes in these tabs that an action is over, also one that was cancelled.
+struct ActionEnd(Vec<Arc<Tab>>);
+
+impl Drop for ActionEnd {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|tab| tab.state().update(|state| state.is_in_call = false));
+    }
+}
+
 impl Session {
     /// Does one action of the call. If the future is dropped, what happened meanwhile comes with the next action.
     pub async fn execute(&mut self, action: &Action) -> Result<Done, Box<Failed>> {
         self.call.only_looks = action.only_looks();
+        let _end = ActionEnd(self.tabs.iter().filter(|open| open.is_borrowed).map(|open| open.tab.clone()).collect());
         let deadline = self.call.deadline.into();
         let outcome = tokio::time::timeout_at(deadline, Box::pin(self.dispatch(action))).await;
         let _ = tokio::time::timeout_at(deadline, Box::pin(self.learn_from_keys())).await;

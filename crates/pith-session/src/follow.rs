@@ -104,11 +104,13 @@ impl Session {
             });
             self.events.extend(notices.into_iter().map(Event::Engine));
             for download in ended {
-                let event = if download.complete == Some(true) {
+                let event = if download.complete != Some(true) {
+                    Event::DownloadFailed(download.name)
+                } else if download.is_out_of_reach {
+                    Event::DownloadOutOfReach(download.name)
+                } else {
                     let file = download.path.map(|path| self.adopt_file(&path, &download.name));
                     Event::Downloaded { name: download.name, file }
-                } else {
-                    Event::DownloadFailed(download.name)
                 };
                 self.events.push(event);
             }

@@ -202,6 +202,7 @@ impl Session {
     /// Starts the clock for the actions that follow. They may use the files in `roots` too.
     pub fn begin_call(&mut self, roots: Vec<PathBuf>, reporter: Option<Reporter>) {
         self.call = Call::new(self.config(), roots, reporter);
+        self.tabs.iter().for_each(|open| open.tab.state().update(|state| state.is_in_call = false));
     }
 
     /// Lets go of what the call held, and of the refs of pages that were left.

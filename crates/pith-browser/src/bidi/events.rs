@@ -51,7 +51,8 @@ pub fn hear(page: &BidiPage, method: &str, params: &Value) {
             // Where it is saved is known at its end.
             let path = page.local.then(Default::default);
             let family = Some(state.read(|state| state.family.clone()));
-            let download = Download { id: download_id(params), family, name, path, complete: None };
+            let download =
+                Download { id: download_id(params), family, name, path, is_out_of_reach: false, complete: None };
             if let Some(context) = page.context.upgrade() {
                 context.state().update(|state| state.admits_download(download));
             }

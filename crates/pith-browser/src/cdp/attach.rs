@@ -17,7 +17,7 @@ use crate::driver::Browser;
 use crate::endpoint::{Endpoint, Failure};
 use crate::error::{Error, Result};
 use crate::link::Link;
-use crate::options::{Options, Profile};
+use crate::options::Options;
 use crate::profile::Scratch;
 use crate::state::Watched;
 
@@ -29,8 +29,26 @@ const LONGEST_QUESTION: Duration = Duration::from_secs(24 * 3600);
 /// A request for a connection that the browser's user may have to allow.
 #[derive(Default)]
 pub struct Approval {
-    attempt: Mutex<Option<JoinHandle<Result<Link, Failure>>>>,
+    attempt: Mutex<Option<Attempt>>,
     is_awaited: Watched<bool>,
+}
+
+struct Attempt {
+    endpoint: Endpoint,
+    outcome: JoinHandle<Result<Link, Failure>>,
+}
+
+impl Attempt {
+    fn begin(endpoint: Endpoint) -> Self {
+        let asked = endpoint.clone();
+        Self { endpoint, outcome: tokio::spawn(async move { asked.socket(LONGEST_QUESTION).await }) }
+    }
+}
+
+impl Drop for Attempt {
+    fn drop(&mut self) {
+        self.outcome.abort();
+    }
 }
 
 impl Approval {
@@ -42,7 +60,15 @@ impl Approval {
     /// Waits for the attempt that is open, or else for a new one.
     async fn socket(&self, endpoint: Endpoint, limit: Duration) -> Result<Link, Failure> {
         let mut attempt = self.attempt.lock().await;
-        let open = attempt.get_or_insert_with(|| tokio::spawn(async move { endpoint.socket(LONGEST_QUESTION).await }));
+        // Since the last call the browser may have been started again, whatever its user had answered.
+        attempt.take_if(|earlier| !earlier.endpoint.has_address_of(&endpoint));
+        if let Some(mut ended) = attempt.take_if(|earlier| earlier.outcome.is_finished())
+            && let Ok(Ok(link)) = (&mut ended.outcome).await
+            && !link.incoming.is_closed()
+        {
+            return Ok(link);
+        }
+        let open = &mut attempt.get_or_insert_with(|| Attempt::begin(endpoint)).outcome;
         let at_first = USER_IS_ASKED_AFTER.min(limit);
         let mut outcome = tokio::time::timeout(at_first, &mut *open).await;
         if outcome.is_err() {
@@ -53,12 +79,6 @@ impl Approval {
         let outcome = outcome.map_err(|_| Failure::TimedOut)?;
         *attempt = None;
         outcome.unwrap_or_else(|error| Err(Failure::Other(error.to_string())))
-    }
-}
-
-impl Drop for Approval {
-    fn drop(&mut self) {
-        self.attempt.get_mut().iter().for_each(JoinHandle::abort);
     }
 }
 
@@ -83,9 +103,9 @@ pub async fn connect(
 }
 
 async fn by_name(options: &Options, name: &str, approval: &Approval) -> Result<Link> {
-    let folders: Vec<PathBuf> = match &options.launch.profile {
-        Profile::Named(folder) => vec![folder.clone()],
-        _ => port_file::usual_folders(name),
+    let folders: Vec<PathBuf> = match &options.launch.remote_folder {
+        Some(folder) => vec![folder.clone()],
+        None => port_file::usual_folders(name),
     };
     let scheme = if name.starts_with("msedge") { "edge" } else { "chrome" };
     let switch_on = |cause: String| {
@@ -129,9 +149,7 @@ async fn by_address(
         });
         Error::Launch(format!("cannot reach {who} ({failure}); {advice}"))
     };
-    let (socket, is_guessed) = socket_of(endpoint, limit).await.map_err(unreachable)?;
-    // Whatever host the endpoint names, the user has given these for the connection.
-    let socket = socket.with_headers(headers);
+    let (socket, is_guessed) = socket_of(endpoint, headers, limit).await.map_err(unreachable)?;
     // Only a browser's own socket asks, and one that `/json/version` names never does.
     let is_own_socket = endpoint.is_socket() && endpoint.path().starts_with(BROWSER_SOCKET);
     if !(is_guessed || is_own_socket) || !endpoint.is_loopback() {
@@ -158,13 +176,17 @@ fn not_allowed(who: &str, failure: &Failure) -> Option<Error> {
 }
 
 /// The socket that an endpoint is or names, and whether it is a guess: a browser that asks its user names none.
-async fn socket_of(endpoint: &Endpoint, limit: Duration) -> Result<(Endpoint, bool), Failure> {
+async fn socket_of(
+    endpoint: &Endpoint,
+    headers: &[(String, String)],
+    limit: Duration,
+) -> Result<(Endpoint, bool), Failure> {
     if endpoint.is_socket() {
         return Ok((endpoint.clone(), false));
     }
     let version = endpoint.below("json/version").ask(Method::GET, None, limit).await?;
     match version.json()["webSocketDebuggerUrl"].as_str() {
-        Some(address) => Ok((endpoint.naming(address)?, false)),
+        Some(address) => Ok((version.socket_at(address, headers)?, false)),
         None if version.status == 404 => Ok((endpoint.below(BROWSER_SOCKET.trim_start_matches('/')), true)),
         None if version.status == 200 => Err(Failure::Other("its /json/version names no debugger address".into())),
         None => Err(endpoint.refusal(&version)),
@@ -173,5 +195,5 @@ async fn socket_of(endpoint: &Endpoint, limit: Duration) -> Result<(Endpoint, bo
 
 /// Opens the socket that an endpoint is or names, where nobody is asked.
 pub async fn reach(endpoint: &Endpoint, limit: Duration) -> Result<Link, Failure> {
-    socket_of(endpoint, limit).await?.0.socket(limit).await
+    socket_of(endpoint, &[], limit).await?.0.socket(limit).await
 }

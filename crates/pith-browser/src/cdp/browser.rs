@@ -183,8 +183,8 @@ impl Chromium {
                         let ended = state.downloads.iter_mut().filter(|download| params["guid"] == download.id);
                         for download in ended {
                             download.complete = Some(params["state"] == "completed");
-                            // A browser elsewhere has put it in a folder of that name on its own machine.
-                            download.path.take_if(|path| !self.ours && !path.exists());
+                            download.is_out_of_reach =
+                                !self.ours && download.path.as_ref().is_some_and(|path| !path.exists());
                         }
                     });
                 }
@@ -268,7 +268,7 @@ impl Chromium {
         let id = text(&params["guid"]).to_owned();
         let path = context.downloads.get().map(|folder| folder.join(&id));
         let (ours, name) = (path.is_some(), text(&params["suggestedFilename"]).into());
-        let download = Download { id: id.clone(), family, name, path, complete: None };
+        let download = Download { id: id.clone(), family, name, path, is_out_of_reach: false, complete: None };
         if !context.state().update(|state| state.admits_download(download)) && ours {
             self.root.tell("Browser.cancelDownload", context.scoped(json!({"guid": id})));
         }

@@ -49,7 +49,11 @@ impl CdpContext {
         folder.map(|folder| self.downloads.set(folder));
         let too_old = browser.version().warning(&browser.options).map(|words| (None, Notice::Setting(words)));
         self.state.update(|state| state.notices.extend(too_old));
-        let granted = super::permissions::grant(&browser.root, self, &browser.options.pages.permissions).await;
+        let names = &browser.options.pages.permissions;
+        let granted = super::permissions::grant(&browser.root, self, names).await;
+        if granted.is_err() {
+            super::permissions::withdraw(&browser.root, self, names).await;
+        }
         granted.map_err(|error| Error::Launch(format!("{error}; correct --grant-permissions")))
     }
 
@@ -158,6 +162,7 @@ impl Context for CdpContext {
             let _ = browser.root.send("Target.disposeBrowserContext", self.scoped(json!({}))).await;
             browser.contexts.lock().remove(id);
         } else if !browser.ours {
+            super::permissions::withdraw(&browser.root, self, &browser.options.pages.permissions).await;
             for page in self.state.read(|state| state.pages.clone()) {
                 if !page.state().read(|state| state.foreign) {
                     page.close().await;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
+use url::Url;
 
 use super::browser::Chromium;
 use super::page::CdpPage;
@@ -15,14 +16,22 @@ use crate::driver::Page;
 use crate::endpoint::Endpoint;
 use crate::error::{Error, Result};
 use crate::options::Remote;
+use crate::policy::Block;
 use crate::profile::Scratch;
 use crate::script;
-use crate::state::End;
+use crate::state::{End, PageState};
 
 /// A tab that is awake answers in milliseconds. One that was discarded, or that a dialog or a loop holds, never does.
 const TAB_ANSWERS: Duration = Duration::from_secs(4);
 /// In milliseconds. Browsers round the time at which a file was written, some to seconds.
 const FILE_TIME_TOLERANCE: u64 = 2000;
+/// A tab that a press in the live view opens has appeared within this long, also if the page asks its server first.
+const PRESS_OPENS: Duration = Duration::from_secs(2);
+
+/// Whether what a page does now answers a call's input, or a press in the live view.
+fn has_our_input(state: &PageState) -> bool {
+    (state.is_in_call && state.acting.is_some()) || state.pressed_in_view.is_some_and(|at| at.elapsed() < PRESS_OPENS)
+}
 
 impl Chromium {
     /// Shows the other agents on this machine that a tab is ours.
@@ -70,18 +79,26 @@ impl CdpPage {
 
     /// Whether a tab that it opens now is an agent's. In a borrowed tab its user may follow links too.
     pub fn opens_for_agent(&self) -> bool {
-        let is_in_live_view = self.is_watched.load(std::sync::atomic::Ordering::Relaxed);
-        self.is_set_up() && self.state().read(|state| !state.foreign || state.acting.is_some() || is_in_live_view)
+        self.is_set_up() && self.state().read(|state| !state.foreign || has_our_input(state))
     }
 
     /// See [`Page::borrow_from_user`].
     pub async fn take_from_user(&self) -> Result<bool> {
         let browser = self.context.upgrade().ok_or(Error::Ended)?.browser()?;
-        let answer = self.session.send("Runtime.evaluate", json!({"expression": "0"}));
-        tokio::time::timeout(TAB_ANSWERS, answer).await.map_err(|_| Error::Stuck)?.map_err(|error| match error {
-            Error::Ended => error,
-            _ => Error::Stuck,
-        })?;
+        let answer = self.session.send("Runtime.evaluate", json!({"expression": "location.href"}));
+        let answer =
+            tokio::time::timeout(TAB_ANSWERS, answer).await.map_err(|_| Error::Stuck)?.map_err(
+                |error| match error {
+                    Error::Ended => error,
+                    _ => Error::Stuck,
+                },
+            )?;
+        let address = Url::parse(text(&answer["result"]["value"]));
+        if address.is_ok_and(|address| self.options.blocking.judge(&address, None) == Some(Block::User)) {
+            return Err(Error::Invalid(
+                "that tab is on a site that the allowed or blocked origins rule out; work in another tab".into(),
+            ));
+        }
         let mut claim = self.claim.lock();
         if self.is_set_up() {
             return Ok(false);
@@ -141,5 +158,23 @@ impl CdpPage {
             Some(seen["size"] == file.len() && seen["lastModified"].as_u64()?.abs_diff(written) <= FILE_TIME_TOLERANCE)
         };
         Ok(files.iter().enumerate().all(|(at, path)| is_same(path, &seen["value"][at]) == Some(true)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+
+    #[test]
+    fn a_press_in_the_live_view_counts_for_a_moment() {
+        let mut state = PageState::default();
+        for (pressed, counts) in
+            [(None, false), (Some(Instant::now()), true), (Some(Instant::now() - PRESS_OPENS), false)]
+        {
+            state.pressed_in_view = pressed;
+            assert_eq!(has_our_input(&state), counts);
+        }
     }
 }

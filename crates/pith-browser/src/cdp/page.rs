@@ -137,9 +137,10 @@ impl CdpPage {
         self.ready.load(Ordering::Relaxed)
     }
 
-    /// Whether blocking is done by this tab's own sessions.
+    /// Whether blocking is done by this tab's own sessions. In a borrowed tab that is for the user's lists alone.
     pub fn blocks(&self) -> bool {
-        self.guest && !self.state.read(|state| state.foreign)
+        let is_held_to_lists = self.is_set_up() && self.options.blocking.has_user_lists();
+        self.guest && (is_held_to_lists || !self.state.read(|state| state.foreign))
     }
 
     /// The user's lists of origins, if there are any and they hold for this tab.

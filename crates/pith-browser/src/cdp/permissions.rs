@@ -38,6 +38,13 @@ pub async fn grant(root: &Session, context: &CdpContext, names: &[String]) -> Re
     Ok(())
 }
 
+/// Undoes [`grant`]. What the browser's user has allowed stays.
+pub async fn withdraw(root: &Session, context: &CdpContext, names: &[String]) {
+    if !names.is_empty() {
+        let _ = root.send("Browser.resetPermissions", context.scoped(json!({}))).await;
+    }
+}
+
 fn descriptor(name: &str) -> Value {
     match name {
         "midi-sysex" => json!({"name": "midi", "sysex": true}),

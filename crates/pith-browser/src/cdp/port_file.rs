@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::{System, snap};
+
 /// A browser's name, and its usual user data folder on Linux, macOS and Windows.
 const FOLDERS: [(&str, [&str; 3]); 9] = [
     ("chrome", ["google-chrome", "Google/Chrome", "Google/Chrome"]),
@@ -15,9 +17,10 @@ const FOLDERS: [(&str, [&str; 3]); 9] = [
     ("msedge-canary", ["microsoft-edge-canary", "Microsoft Edge Canary", "Microsoft/Edge SxS"]),
 ];
 
-/// Where snaps and flatpaks keep that folder instead, below the home folder.
-const PACKAGED: [(&str, &str); 4] = [
-    ("chromium", "snap/chromium/common/chromium"),
+/// The one of them that comes as a snap, which has its name.
+const SNAP: &str = "chromium";
+/// Where flatpaks keep that folder instead, below the home folder.
+const FLATPAKS: [(&str, &str); 3] = [
     ("chromium", ".var/app/org.chromium.Chromium/config/chromium"),
     ("chrome", ".var/app/com.google.Chrome/config/google-chrome"),
     ("msedge", ".var/app/com.microsoft.Edge/config/microsoft-edge"),
@@ -35,23 +38,28 @@ pub fn is_browser_name(name: &str) -> bool {
 /// The folders where a browser of this name may keep its user's data on this machine, the usual one first.
 pub fn usual_folders(name: &str) -> Vec<PathBuf> {
     let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    folders(name, std::env::consts::OS, &dirs::home_dir().unwrap_or_default(), variable)
+    folders(name, System::HERE, &dirs::home_dir().unwrap_or_default(), variable)
 }
 
-/// The same for any system, as [`std::env::consts::OS`] names it.
-fn folders(name: &str, system: &str, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> Vec<PathBuf> {
+/// The same for any system.
+fn folders(name: &str, system: System, home: &Path, variable: impl Fn(&str) -> Option<PathBuf>) -> Vec<PathBuf> {
     let Some((_, [linux, macos, windows])) = FOLDERS.iter().find(|(each, _)| *each == name) else { return Vec::new() };
     let below = |base: &Path, parts: &str| parts.split('/').fold(base.to_owned(), |path, part| path.join(part));
     match system {
-        "macos" => vec![below(&below(home, "Library/Application Support"), macos)],
-        "windows" => {
+        System::Mac => vec![below(&below(home, "Library/Application Support"), macos)],
+        System::Windows => {
             let local = variable("LOCALAPPDATA").unwrap_or_else(|| below(home, "AppData/Local"));
             vec![below(&local, windows).join("User Data")]
         }
-        _ => {
+        System::Linux => {
             let config = variable("CHROME_CONFIG_HOME").or_else(|| variable("XDG_CONFIG_HOME"));
-            let packaged = PACKAGED.iter().filter(|(each, _)| *each == name).map(|(_, folder)| below(home, folder));
-            [config.unwrap_or_else(|| home.join(".config")).join(linux)].into_iter().chain(packaged).collect()
+            let snap = (name == SNAP).then(|| snap::common_folder(home, name).join(linux));
+            let flatpaks = FLATPAKS.iter().filter(|(each, _)| *each == name).map(|(_, folder)| below(home, folder));
+            [config.unwrap_or_else(|| home.join(".config")).join(linux)]
+                .into_iter()
+                .chain(snap)
+                .chain(flatpaks)
+                .collect()
         }
     }
 }
@@ -74,7 +82,7 @@ pub fn address(text: &str) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn on(system: &str, name: &str, variables: &[(&str, &str)]) -> Vec<String> {
+    fn on(system: System, name: &str, variables: &[(&str, &str)]) -> Vec<String> {
         let variable = |name: &str| variables.iter().find(|(each, _)| *each == name).map(|(_, value)| value.into());
         let found = folders(name, system, Path::new("home"), variable);
         found.iter().map(|folder| folder.display().to_string().replace('\\', "/")).collect()
@@ -82,14 +90,17 @@ mod tests {
 
     #[test]
     fn each_system_has_its_own_folders() {
-        assert_eq!(on("macos", "chrome", &[]), ["home/Library/Application Support/Google/Chrome"]);
-        assert_eq!(on("macos", "msedge-dev", &[]), ["home/Library/Application Support/Microsoft Edge Dev"]);
-        assert_eq!(on("windows", "chrome-canary", &[]), ["home/AppData/Local/Google/Chrome SxS/User Data"]);
-        assert_eq!(on("windows", "msedge", &[("LOCALAPPDATA", "local")]), ["local/Microsoft/Edge/User Data"]);
-        assert_eq!(on("linux", "chrome-dev", &[]), ["home/.config/google-chrome-unstable"]);
-        assert_eq!(on("linux", "chrome-beta", &[("XDG_CONFIG_HOME", "xdg")]), ["xdg/google-chrome-beta"]);
-        assert_eq!(on("linux", "chromium", &[])[..2], ["home/.config/chromium", "home/snap/chromium/common/chromium"]);
-        assert!(on("linux", "firefox", &[]).is_empty());
+        assert_eq!(on(System::Mac, "chrome", &[]), ["home/Library/Application Support/Google/Chrome"]);
+        assert_eq!(on(System::Mac, "msedge-dev", &[]), ["home/Library/Application Support/Microsoft Edge Dev"]);
+        assert_eq!(on(System::Windows, "chrome-canary", &[]), ["home/AppData/Local/Google/Chrome SxS/User Data"]);
+        assert_eq!(on(System::Windows, "msedge", &[("LOCALAPPDATA", "local")]), ["local/Microsoft/Edge/User Data"]);
+        assert_eq!(on(System::Linux, "chrome-dev", &[]), ["home/.config/google-chrome-unstable"]);
+        assert_eq!(on(System::Linux, "chrome-beta", &[("XDG_CONFIG_HOME", "xdg")]), ["xdg/google-chrome-beta"]);
+        assert_eq!(
+            on(System::Linux, "chromium", &[])[..2],
+            ["home/.config/chromium", "home/snap/chromium/common/chromium"]
+        );
+        assert!(on(System::Linux, "firefox", &[]).is_empty());
     }
 
     #[test]

@@ -121,6 +121,7 @@ impl Tab {
     pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<()> {
         let asked = self.state().update(|state| {
             state.acting.get_or_insert_with(std::time::Instant::now);
+            state.is_in_call = true;
             state.dialog.clone()
         });
         let text = text.or(asked.as_ref().map(|dialog| &*dialog.default));

@@ -146,7 +146,7 @@ impl Tab {
     pub(super) fn mark_beginning(&self) {
         let now = Instant::now();
         let documents = self.state().update(|state| {
-            state.acting = Some(now);
+            (state.acting, state.is_in_call) = (Some(now), true);
             state.documents
         });
         let mut memory = self.memory.lock();

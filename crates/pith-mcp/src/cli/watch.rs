@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::process::Stdio;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use pith_browser::System;
 
 use super::{Failure, Outcome, print, shell};
 use crate::live::watch::{Running, running};
@@ -57,10 +58,10 @@ fn list(sessions: &[Running]) -> String {
 
 /// The address is printed too, so it does not matter if this fails, as it does on a machine with no screen.
 fn open_in_browser(address: &str) {
-    let opener = match std::env::consts::OS {
-        "macos" => "open",
-        "windows" => "explorer",
-        _ => "xdg-open",
+    let opener = match System::HERE {
+        System::Mac => "open",
+        System::Windows => "explorer",
+        System::Linux => "xdg-open",
     };
     let mut command = std::process::Command::new(opener);
     let _ = command.arg(address).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();

@@ -193,6 +193,10 @@ impl Voice<'_> {
             Event::Downloaded { name, file: None } => {
                 safe!("downloaded {} to the browser's own folder", self.quoted(name, 80))
             }
+            Event::DownloadOutOfReach(name) => advised(
+                safe!("the download {} was not kept: this browser does not see pith's temporary folder", self.quoted(name, 80)),
+                "outside a private context it saves to its own folder",
+            ),
             Event::DownloadFailed(name) => safe!("the download {} failed", self.quoted(name, 80)),
             Event::DownloadsUnderWay(count) => {
                 safe!("{} under way; a later reply will name the file", counted(*count, "download"))

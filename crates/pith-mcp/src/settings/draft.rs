@@ -140,12 +140,10 @@ impl Draft {
                 return Err("--proxy-server cannot change a running browser; start that browser with the proxy".into());
             }
             (Some(endpoint), None) => {
-                // A browser that is named is looked for in the profile.
-                let reads_profile = pith_browser::launch::is_browser_name(&endpoint);
-                if launch.executable.is_some()
-                    || (self.user_data_dir.is_some() && !reads_profile)
-                    || !launch.args.is_empty()
-                {
+                // The folder only says where a browser that is named is found, and not which context is used.
+                let mut folder = self.user_data_dir.take();
+                launch.remote_folder = folder.take_if(|_| pith_browser::launch::is_browser_name(&endpoint));
+                if launch.executable.is_some() || folder.is_some() || !launch.args.is_empty() {
                     crate::log::line(
                         "--cdp-endpoint starts no browser: its path, profile and arguments have no effect",
                     );

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::client::shows;
 use crate::gate::{Gate, State};
 use crate::hub::closed_port;
-use crate::owner::{Owner, PROFILE, guest, selecting};
+use crate::owner::{Owner, PROFILE, command, guest, selecting};
 use crate::site::Site;
 use crate::terminal::{Terminal, eventually};
 
@@ -126,6 +126,12 @@ fn a_private_context_neither_reads_nor_changes_the_users_cookies() {
     let sees = |flags: &[&str]| guest(&terminal, &site, &owner.endpoint(), flags).open(&site.url("/"));
     shows(&sees(&["--isolated"]), "Here is nobody");
     shows(&sees(&["--storage-state", "cookies.txt"]), "Here is who=file");
+    let by_name = |flags: &[&str]| {
+        guest(&terminal, &site, "chromium", &[&["--user-data-dir", PROFILE], flags].concat()).open(&site.url("/"))
+    };
+    shows(&by_name(&["--isolated"]), "Here is nobody");
+    shows(&by_name(&["--storage-state", "cookies.txt"]), "Here is who=file");
+    shows(&sees(&["--user-data-dir", PROFILE, "--storage-state", "cookies.txt"]), "Here is who=file");
     shows(&sees(&[]), "Here is who=owner");
 }
 
@@ -170,5 +176,89 @@ fn a_browser_that_is_not_there_says_what_to_do() {
     shows(&client.refused("snapshot", json!({})), "the browser has closed");
     shows(&client.refused("navigate", json!({"url": site.url("/")})), "DevToolsActivePort is stale");
     let _again = Owner::new(&terminal, &site, "/");
+    shows(&client.open(&site.url("/")), "Ours");
+}
+
+#[test]
+fn a_tab_that_the_user_opens_from_a_borrowed_one_stays_theirs() {
+    let page = "<button onclick='alert(1)'>Warn</button><a href=/ours target=_blank>Link</a>";
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "Own"), ("/lent", page), ("/ours", "A popup")]));
+    let owner = Owner::new(&terminal, &site, "/");
+    let lent = owner.open(&site.url("/lent"));
+    let mut client = guest(&terminal, &site, &owner.endpoint(), &[]);
+    eventually(|| site.state().requested.contains(&"127.0.0.1/lent".into()));
+    let list = client.ok("tabs", json!({"action": "list"}));
+    client.ok("tabs", selecting(&list, "/lent"));
+    shows(&client.ok("click", json!({"target": "Link"})), "A popup");
+    client.ok("tabs", selecting(&list, "/lent"));
+
+    // The page never settles after this click, since the user answers its dialog.
+    let mut user = owner.socket(Some(&lent));
+    command(&mut user, "Page.enable", json!({}));
+    client.ok("click", json!({"target": "Warn"}));
+    command(&mut user, "Page.handleJavaScriptDialog", json!({"accept": true}));
+    command(&mut user, "Runtime.evaluate", json!({"expression": "void open('/theirs')", "userGesture": true}));
+    eventually(|| owner.addresses().contains(&site.url("/theirs")));
+    client.ok("close", json!({}));
+    eventually(|| !owner.addresses().contains(&site.url("/ours")));
+    assert!(owner.addresses().contains(&site.url("/theirs")));
+}
+
+#[test]
+fn the_users_origin_lists_hold_in_a_borrowed_tab_until_it_is_given_back() {
+    let page = "<button onclick=\"fetch('http://other.test/data', {mode: 'no-cors'}).catch(() => log('refused'))\">Get\
+        </button><script>log('lent')</script>";
+    let site = Site::new(&[("/", "Own"), ("/lent", page), ("/bank", "<script>log('bank')</script>")]);
+    let terminal = Terminal::new();
+    let owner = Owner::new(&terminal, &site, "/");
+    let lent = owner.open(&site.url("/lent"));
+    owner.open("http://other.test/bank");
+    ["lent", "bank"].iter().for_each(|words| has_logged(&site, words));
+    let mut client =
+        guest(&terminal, &site, "chromium", &["--user-data-dir", PROFILE, "--blocked-origins", "other.test"]);
+    let list = client.ok("tabs", json!({"action": "list"}));
+    shows(&client.refused("tabs", selecting(&list, "/bank")), "origins rule out");
+    client.ok("tabs", selecting(&list, "/lent"));
+    client.ok("click", json!({"target": "Get"}));
+    has_logged(&site, "refused");
+    let was_asked = || site.state().requested.contains(&"other.test/data".into());
+    assert!(!was_asked());
+    client.ok("close", json!({}));
+    owner.command(Some(&lent), "Runtime.evaluate", json!({"expression": "document.querySelector('button').click()"}));
+    eventually(was_asked);
+}
+
+#[test]
+fn permissions_are_withdrawn_on_closing() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "<script>log('open')</script>"), ("/own", "Own")]));
+    let owner = Owner::new(&terminal, &site, "/own");
+    let tab = owner.open(&site.url("/"));
+    has_logged(&site, "open");
+    let query = json!({"expression": "navigator.permissions.query({name: 'geolocation'}).then(it => it.state)", "awaitPromise": true});
+    let state = || owner.command(Some(&tab), "Runtime.evaluate", query.clone())["result"]["value"].take();
+    let mut client =
+        guest(&terminal, &site, "chromium", &["--user-data-dir", PROFILE, "--grant-permissions", "geolocation"]);
+    client.open(&site.url("/"));
+    assert_eq!(state(), "granted");
+    client.ok("close", json!({}));
+    assert_eq!(state(), "prompt");
+}
+
+#[test]
+fn a_question_is_asked_anew_of_a_browser_that_was_started_again() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "Ours")]));
+    let owner = Owner::new(&terminal, &site, "/");
+    let [old, new] = [(); 2].map(|()| Gate::new(&owner, State { is_asking: true, ..State::default() }));
+    let mut client = guest(&terminal, &site, "chrome", &["--user-data-dir", "asking", "--cdp-timeout", "3000"]);
+    for gate in [&old, &new] {
+        terminal.write("asking/DevToolsActivePort", format!("{}\n/devtools/browser/1", gate.port));
+        shows(&client.refused("snapshot", json!({})), "click Allow");
+        assert_eq!(gate.state().handshakes, 1);
+    }
+
+    // An attempt that has failed between two calls is not the second one's answer.
+    *new.state() = State { refusal: Some((403, "")), ..State::default() };
+    eventually(|| new.state().refused == 1);
+    new.state().refusal = None;
     shows(&client.open(&site.url("/")), "Ours");
 }

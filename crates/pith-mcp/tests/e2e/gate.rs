@@ -22,6 +22,8 @@ pub struct State {
     /// The browser cannot see this folder, as in a container.
     pub hidden_folder: Option<String>,
     pub handshakes: usize,
+    /// How many of them were refused, and have been hung up by the client.
+    pub refused: usize,
 }
 
 /// It serves only `/devtools/browser`, and `/moved`, which redirects there.
@@ -63,7 +65,11 @@ fn answer(mut stream: &TcpStream, debugger: &str, state: &Mutex<State>) -> io::R
     }
     let (refusal, hidden) = Some(state.lock()).map(|state| (state.refusal, state.hidden_folder.clone())).unwrap();
     match refusal {
-        Some((status, body)) => refuse(stream, status, body),
+        Some((status, body)) => {
+            let _ = refuse(stream, status, body).and_then(|()| io::copy(&mut stream, &mut io::sink()));
+            state.lock().refused += 1;
+            Ok(())
+        }
         None => tunnel(stream, &request, debugger, hidden),
     }
 }

@@ -52,3 +52,22 @@ fn files_go_by_their_paths_if_the_browser_can_read_them_and_else_as_bytes() {
         client.ok("wait_for", json!({"text": format!("Dropped Ann Lee, {how}")}));
     }
 }
+
+#[test]
+fn a_download_that_we_cannot_reach_is_not_said_to_be_kept() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "<a download=a.txt href='data:,x'>Save</a>")]));
+    let owner = Owner::new(&terminal, &site, "/");
+    let gate = Gate::new(&owner, State { hidden_folder: Some("downloads".into()), ..State::default() });
+    let mut client = guest(&terminal, &site, &format!("ws://127.0.0.1:{}/moved", gate.port), &["--isolated"]);
+    client.open(&site.url("/"));
+    shows(&client.ok("click", json!({"target": "Save"})), r#""a.txt" was not kept: this browser does not see"#);
+}
+
+#[test]
+fn a_switch_of_protocols_that_is_no_handshake_is_refused() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[("/", "")]));
+    let owner = Owner::new(&terminal, &site, "/");
+    let gate = Gate::new(&owner, State { refusal: Some((101, "")), ..State::default() });
+    let mut client = guest(&terminal, &site, &format!("ws://127.0.0.1:{}/moved", gate.port), &[]);
+    shows(&client.refused("snapshot", json!({})), "its answer is no WebSocket handshake");
+}

@@ -11,6 +11,8 @@ use crate::terminal::{Terminal, eventually};
 
 pub const PROFILE: &str = "profile";
 
+type Socket = tungstenite::WebSocket<tungstenite::stream::MaybeTlsStream<std::net::TcpStream>>;
+
 pub struct Owner {
     pub browser: Child,
     /// The host and port of its debugger.
@@ -50,14 +52,15 @@ impl Owner {
         exchange(&self.address, &format!("PUT /json/new?{url}"), "").unwrap()["id"].as_str().unwrap().into()
     }
 
-    /// Sends one command to the browser, or to the tab with this id.
-    pub fn command(&self, tab: Option<&str>, method: &str, params: Value) -> Value {
+    /// A connection to the browser, or to the tab with this id.
+    pub fn socket(&self, tab: Option<&str>) -> Socket {
         let address = tab.map_or(self.socket.clone(), |id| format!("ws://{}/devtools/page/{id}", self.address));
-        let (mut socket, _) = tungstenite::connect(address).unwrap();
-        socket.send(json!({"id": 1, "method": method, "params": params}).to_string().into()).unwrap();
-        let mut messages =
-            std::iter::repeat_with(|| serde_json::from_slice::<Value>(&socket.read().unwrap().into_data()));
-        messages.find_map(|message| message.ok().filter(|message| message["id"] == 1)).unwrap()["result"].take()
+        tungstenite::connect(address).unwrap().0
+    }
+
+    /// Sends one command on a connection of its own.
+    pub fn command(&self, tab: Option<&str>, method: &str, params: Value) -> Value {
+        command(&mut self.socket(tab), method, params)
     }
 
     /// The addresses of its tabs, the one in front first.
@@ -73,6 +76,12 @@ impl Drop for Owner {
         let _ = self.browser.kill();
         let _ = self.browser.wait();
     }
+}
+
+pub fn command(socket: &mut Socket, method: &str, params: Value) -> Value {
+    socket.send(json!({"id": 1, "method": method, "params": params}).to_string().into()).unwrap();
+    let mut messages = std::iter::repeat_with(|| serde_json::from_slice::<Value>(&socket.read().unwrap().into_data()));
+    messages.find_map(|message| message.ok().filter(|message| message["id"] == 1)).unwrap()["result"].take()
 }
 
 /// A client of a server that connects to this endpoint.

@@ -54,6 +54,9 @@ impl Hands {
 
     /// Does it. A press on a `<select>` gives its list, which the view has to draw.
     pub async fn perform(&mut self, tab: &Arc<Tab>, deed: Deed) -> Result<Option<DropDown>> {
+        if !matches!(deed, Deed::Move { .. } | Deed::Wheel { .. }) {
+            tab.state().update(|state| state.pressed_in_view = Some(std::time::Instant::now()));
+        }
         match deed {
             Deed::Move { at } => tab.input(&[Input::Move(at)]).await?,
             Deed::Down { at, button, count } => {

@@ -75,7 +75,9 @@ fn download(event: &Event) -> Option<Value> {
         Event::Downloaded { name, file: Some(Ok(file)) } => {
             Some(json!({"name": name, "path": file.shown.to_string_lossy()}))
         }
-        Event::Downloaded { name, .. } | Event::DownloadFailed(name) => Some(json!({"name": name, "path": null})),
+        Event::Downloaded { name, .. } | Event::DownloadFailed(name) | Event::DownloadOutOfReach(name) => {
+            Some(json!({"name": name, "path": null}))
+        }
         _ => None,
     }
 }

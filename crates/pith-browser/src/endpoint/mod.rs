@@ -1,34 +1,21 @@
-//! An address that gives a browser: HTTP and WebSocket requests to it, with its credentials, through its redirects.
+//! An address that gives a browser: its credentials, where they may go, and keeping them out of errors.
 
-use std::io::ErrorKind;
-use std::time::Duration;
+mod transport;
+
+use std::net::IpAddr;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use http_body_util::{BodyExt, Full, Limited};
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{HeaderName, HeaderValue};
-use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper::body::Bytes;
 use percent_encoding::percent_decode_str;
 use pith_view::text::{inline, parse_json};
 use serde_json::Value;
-use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::handshake::client::generate_key;
-use url::{Host, Position, Url};
+use url::{Host, Url};
 
 use crate::error::{Error, Result};
-use crate::link::{self, Link};
 use crate::tls;
 
 /// In characters: the most of a server's or a library's words that is passed on.
 const LONGEST_QUOTE: usize = 250;
-/// In bytes. A new session's capabilities can hold a whole Firefox profile.
-const LARGEST_BODY: usize = 10 << 20;
-/// A hosted service redirects once or twice, to a region and a machine. More is a loop.
-const MOST_REDIRECTS: usize = 5;
-/// How long the body of a refusal may take after its headers. It is only wanted for the error's words.
-const REFUSAL_FOLLOWS: Duration = Duration::from_secs(2);
 /// In bytes. A shorter value, such as the `true` of an option, is no key, and hiding it would garble a quote.
 const SHORTEST_KEY: usize = 6;
 /// In bytes. A part of a path is taken for a key from this length, which no word of a route has.
@@ -42,6 +29,8 @@ pub struct Endpoint {
     headers: Vec<(String, String)>,
     /// What no error may show, longest first.
     keys: Vec<String>,
+    /// No step from the user's address to this one has left the site or TLS.
+    is_given_site: bool,
 }
 
 /// Why an endpoint gave nothing. Its words hold no credentials.
@@ -70,12 +59,22 @@ impl Failure {
 pub struct Answer {
     pub status: u16,
     body: Bytes,
+    /// Where the last redirect led.
+    giver: Endpoint,
 }
 
 impl Answer {
     /// Null if the body is not JSON.
     pub fn json(&self) -> Value {
         parse_json(&self.body).unwrap_or_default()
+    }
+
+    /// A socket that it names. The user has given `headers` for that connection, so the site that they gave may send
+    /// them to any host. A site that it has redirected to may not, and nobody may send them from TLS to plain text.
+    pub fn socket_at(&self, address: &str, headers: &[(String, String)]) -> Result<Endpoint, Failure> {
+        let named = self.giver.naming(address)?;
+        let is_trusted = self.giver.is_given_site && self.giver.is_no_safer_than(&named);
+        Ok(if is_trusted { named.with_headers(headers) } else { named })
     }
 }
 
@@ -103,7 +102,7 @@ impl Endpoint {
         }
         keys.sort_by_key(|key| std::cmp::Reverse(key.len()));
         let _ = (url.set_username(""), url.set_password(None));
-        Self { url, headers, keys }
+        Self { url, headers, keys, is_given_site: true }
     }
 
     /// As much of the address as may be shown.
@@ -123,12 +122,21 @@ impl Endpoint {
         matches!(self.url.scheme(), "https" | "wss")
     }
 
+    fn is_no_safer_than(&self, other: &Self) -> bool {
+        other.is_secure() || !self.is_secure()
+    }
+
     pub fn is_loopback(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        }
+        leads_to_caller(&self.url)
+    }
+
+    pub fn has_address_of(&self, other: &Self) -> bool {
+        self.url == other.url
+    }
+
+    /// Whether it is elsewhere, and means its own machine by an address that would lead us to ours.
+    pub fn means_itself_by(&self, address: &str) -> bool {
+        !self.is_loopback() && self.url.join(address).is_ok_and(|url| leads_to_caller(&url))
     }
 
     /// The same server and query, with another path.
@@ -144,14 +152,25 @@ impl Endpoint {
     }
 
     /// An address that it has named. The headers go along only within its site, and never from TLS to plain text.
+    /// If it means itself by loopback, the path is taken at its own origin.
     pub fn naming(&self, address: &str) -> Result<Self, Failure> {
         let url = self.url.join(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"));
         let url = url.ok_or_else(|| Failure::Other("it names an address that cannot be used".into()))?;
+        if self.means_itself_by(address) {
+            let mut own = self.at_path(url.path()).url;
+            own.set_query(url.query().or(self.url.query()));
+            return Ok(Self {
+                is_given_site: self.is_given_site,
+                ..Self::of(own, self.headers.clone(), self.keys.clone())
+            });
+        }
         let has_credentials = !url.username().is_empty() || url.password().is_some();
         let mut named = Self::of(url, Vec::new(), self.keys.clone());
         let site = |url: &Url| Some(url.domain().and_then(psl::domain_str).or(url.host_str())?.to_owned());
         let is_near = site(&named.url) == site(&self.url) || (named.is_loopback() && self.is_loopback());
-        if is_near && (named.is_secure() || !self.is_secure()) {
+        let keeps_headers = is_near && self.is_no_safer_than(&named);
+        named.is_given_site = self.is_given_site && keeps_headers;
+        if keeps_headers {
             let is_replaced = |name: &str| has_credentials && name.eq_ignore_ascii_case("authorization");
             named.headers.extend(self.headers.iter().filter(|(name, _)| !is_replaced(name)).cloned());
         }
@@ -159,7 +178,7 @@ impl Endpoint {
     }
 
     /// Adds those of these headers that it does not have.
-    pub fn with_headers(mut self, headers: &[(String, String)]) -> Self {
+    fn with_headers(mut self, headers: &[(String, String)]) -> Self {
         let is_new =
             |(name, _): &&(String, String)| !self.headers.iter().any(|(had, _)| had.eq_ignore_ascii_case(name));
         let new: Vec<_> = headers.iter().filter(is_new).cloned().collect();
@@ -177,119 +196,17 @@ impl Endpoint {
     pub fn refusal(&self, answer: &Answer) -> Failure {
         Failure::Refused { status: answer.status, said: self.quoted(&String::from_utf8_lossy(&answer.body)) }
     }
-
-    fn failure(&self, error: impl ToString) -> Failure {
-        Failure::Other(self.quoted(&error.to_string()))
-    }
-
-    /// One exchange of JSON.
-    pub async fn ask(&self, method: Method, body: Option<&Value>, limit: Duration) -> Result<Answer, Failure> {
-        // Selenium Grid refuses JSON whose charset is not named.
-        let headers = [("content-type", "application/json; charset=utf-8")];
-        let exchange = async {
-            let body = body.map(Value::to_string).unwrap_or_default();
-            let (last, response) = self.follow(method, &headers, body.into()).await?;
-            last.read(response).await
-        };
-        tokio::time::timeout(limit, exchange).await.unwrap_or(Err(Failure::TimedOut))
-    }
-
-    /// Opens a WebSocket.
-    pub async fn socket(&self, limit: Duration) -> Result<Link, Failure> {
-        let key = generate_key();
-        let headers = [
-            ("connection", "Upgrade"),
-            ("upgrade", "websocket"),
-            ("sec-websocket-version", "13"),
-            ("sec-websocket-key", &key),
-        ];
-        let handshake = tokio::time::timeout(limit, self.follow(Method::GET, &headers, Bytes::new()));
-        let (last, response) = handshake.await.unwrap_or(Err(Failure::TimedOut))?;
-        if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-            let bare = Answer { status: response.status().as_u16(), body: Bytes::new() };
-            let answer = tokio::time::timeout(REFUSAL_FOLLOWS, last.read(response)).await;
-            return Err(last.refusal(&answer.ok().and_then(Result::ok).unwrap_or(bare)));
-        }
-        let upgraded = hyper::upgrade::on(response).await.map_err(|error| last.failure(error))?;
-        Ok(link::over_socket(TokioIo::new(upgraded)).await)
-    }
-
-    async fn read(&self, response: Response<Incoming>) -> Result<Answer, Failure> {
-        let status = response.status().as_u16();
-        let body = Limited::new(response.into_body(), LARGEST_BODY).collect().await;
-        Ok(Answer { status, body: body.map_err(|error| self.failure(error))?.to_bytes() })
-    }
-
-    /// The first response that is no redirect, and who gave it.
-    async fn follow(
-        &self,
-        mut method: Method,
-        headers: &[(&'static str, &str)],
-        mut body: Bytes,
-    ) -> Result<(Self, Response<Incoming>), Failure> {
-        let mut asked = self.clone();
-        for _ in 0..=MOST_REDIRECTS {
-            let response = asked.send(asked.request(&method, headers, &body)?).await?;
-            let location = response.headers().get("location").and_then(|location| location.to_str().ok());
-            match location.filter(|_| response.status().is_redirection()) {
-                Some(location) => asked = asked.naming(location)?,
-                None => return Ok((asked, response)),
-            }
-            if response.status() == StatusCode::SEE_OTHER {
-                (method, body) = (Method::GET, Bytes::new());
-            }
-        }
-        Err(Failure::Other(format!("more than {MOST_REDIRECTS} redirects")))
-    }
-
-    fn request(
-        &self,
-        method: &Method,
-        usual: &[(&'static str, &str)],
-        body: &Bytes,
-    ) -> Result<Request<Full<Bytes>>, Failure> {
-        let mut request = Request::builder().method(method).uri(&self.url[Position::BeforePath..Position::AfterQuery]);
-        let own = [
-            ("host", &self.url[Position::BeforeHost..Position::AfterPort]),
-            ("user-agent", concat!("pith/", env!("CARGO_PKG_VERSION"))),
-        ];
-        let is_given = |name: &str| self.headers.iter().any(|(given, _)| given.eq_ignore_ascii_case(name));
-        for (name, value) in own.iter().chain(usual).filter(|(name, _)| !is_given(name)) {
-            request = request.header(HeaderName::from_static(name), *value);
-        }
-        for (name, value) in &self.headers {
-            request = request.header(name, HeaderValue::from_str(value).map_err(|error| self.failure(error))?);
-        }
-        request.body(Full::new(body.clone())).map_err(|error| self.failure(error))
-    }
-
-    /// Sends a request on a connection of its own.
-    async fn send(&self, request: Request<Full<Bytes>>) -> Result<Response<Incoming>, Failure> {
-        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let stream = match TcpStream::connect((host, self.url.port_or_known_default().unwrap_or_default())).await {
-            Ok(stream) => stream,
-            Err(error) if error.kind() == ErrorKind::ConnectionRefused => return Err(Failure::NotListening),
-            Err(error) => return Err(self.failure(error)),
-        };
-        let _ = stream.set_nodelay(true);
-        let response = if self.is_secure() {
-            let stream = tls::connect(host, stream).await;
-            exchange(stream.map_err(|error| Failure::Tls(self.quoted(&error.to_string())))?, request).await
-        } else {
-            exchange(stream, request).await
-        };
-        response.map_err(|error| self.failure(error))
-    }
 }
 
-async fn exchange(
-    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-    request: Request<Full<Bytes>>,
-) -> hyper::Result<Response<Incoming>> {
-    let handshake = hyper::client::conn::http1::Builder::new().title_case_headers(true).handshake(TokioIo::new(stream));
-    let (mut sender, connection) = handshake.await?;
-    tokio::spawn(connection.with_upgrades());
-    sender.send_request(request).await
+/// Whether an address leads to the machine of whoever dials it.
+fn leads_to_caller(url: &Url) -> bool {
+    let is_local = |address: IpAddr| address.is_loopback() || address.is_unspecified();
+    match url.host() {
+        Some(Host::Ipv4(address)) => is_local(address.into()),
+        Some(Host::Ipv6(address)) => is_local(address.to_canonical()),
+        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        None => false,
+    }
 }
 
 #[cfg(test)]
@@ -314,5 +231,31 @@ mod tests {
             .unwrap()
             .quoted("customer p@ss /v1/0123456789abcdef query/key query%2Fkey header-key: true, the quota is used up");
         assert_eq!(quoted, "*** *** /v1/*** *** *** ***: true, the quota is used up");
+    }
+
+    #[test]
+    fn only_the_given_site_sends_the_headers_on_to_its_socket_and_only_under_tls() {
+        let headers = [("x-key".into(), "secret".into())];
+        let given = Endpoint::new("https://connect.example.com/", &headers).unwrap();
+        let carries = |redirects: &[&str], socket| {
+            let giver = redirects.iter().fold(given.clone(), |asked, next| asked.naming(next).unwrap());
+            Answer { status: 200, body: Bytes::new(), giver }.socket_at(socket, &headers).unwrap().headers == headers
+        };
+        assert!(carries(&[], "wss://example.org/") && carries(&["https://eu.example.com/"], "wss://example.org/"));
+        assert!(!carries(&[], "ws://connect.example.com/") && !carries(&[], "ws://example.org/"));
+        assert!(!carries(&["https://example.org/"], "wss://example.org/"));
+        assert!(!carries(&["https://example.org/", "/again"], "wss://example.org/"));
+        assert!(!carries(&["http://connect.example.com/"], "ws://connect.example.com/"));
+    }
+
+    #[test]
+    fn loopback_that_is_named_from_elsewhere_is_the_endpoints_own_machine() {
+        let named = |given, address: &str| Endpoint::new(given, &[]).unwrap().naming(address).unwrap().url.to_string();
+        for host in ["127.0.0.1", "localhost", "a.localhost.", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"] {
+            let found = named("https://example.com:8443/json/version?token=t", &format!("ws://{host}:9222/browser/a"));
+            assert_eq!(found, "https://example.com:8443/browser/a?token=t", "{host}");
+        }
+        assert_eq!(named("http://example.com/", "ws://127.0.0.1:9222/a?id=1"), "http://example.com/a?id=1");
+        assert_eq!(named("http://localhost:4444/", "ws://127.0.0.1:9222/a"), "ws://127.0.0.1:9222/a");
     }
 }
