@@ -85,6 +85,9 @@ test('HTTP clients that share a context keep their own tabs, popups and download
 
     // One that connects anew goes on where it stopped.
     await bob.client.transport.terminateSession();
+    const discover = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'server/discover' });
+    const headers = { 'content-type': 'application/json', accept: 'application/json' };
+    assert.equal((await fetch(url, { method: 'POST', headers, body: discover })).status, 200);
     const again = await over(url);
     assert.match(await tabsOf(again).finally(() => again.client.close()), /again>$/);
   } finally {

@@ -13,11 +13,15 @@ use crate::stand_in;
 
 /// While this lasts, the tab sends text only to the sites that it was made for.
 #[must_use]
-pub struct Fence(Arc<Tab>);
+pub struct Fence {
+    tab: Arc<Tab>,
+    /// How many lists belong to the fences around this one.
+    outer_lists: usize,
+}
 
 impl Drop for Fence {
     fn drop(&mut self) {
-        self.0.memory.lock().fence.clear();
+        self.tab.memory.lock().fence.truncate(self.outer_lists);
     }
 }
 
@@ -36,8 +40,10 @@ fn enters_text(event: &Input) -> bool {
 impl Tab {
     /// Lets text go only to a site that is on each of these lists.
     pub fn fence_text(self: &Arc<Self>, lists: Vec<Vec<Pattern>>) -> Fence {
-        self.memory.lock().fence = lists;
-        Fence(self.clone())
+        let mut memory = self.memory.lock();
+        let outer_lists = memory.fence.len();
+        memory.fence.extend(lists);
+        Fence { tab: self.clone(), outer_lists }
     }
 
     /// The origin of a document; `None` if it has none of its own, as in a sandbox.

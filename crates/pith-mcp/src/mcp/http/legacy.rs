@@ -27,7 +27,8 @@ pub async fn serve(endpoint: &Endpoint, post: Post) -> Result<Response, Refusal>
         return Err(Error::unsupported_version(&version.into()).into());
     }
     let session = match post.message["method"].as_str() {
-        Some("initialize" | "server/discover") => endpoint.sessions.create(uuid::Uuid::new_v4().to_string()),
+        Some("initialize") => endpoint.sessions.create(uuid::Uuid::new_v4().to_string()),
+        Some("server/discover") => endpoint.sessions.passing(),
         _ => find(endpoint, &post.headers)?,
     };
     let messages = post.message.as_array().map_or(std::slice::from_ref(&post.message), Vec::as_slice);

@@ -103,13 +103,21 @@ impl Sessions {
 
     /// A session that nothing can find until it is kept.
     pub fn create(&self, id: String) -> Arc<Session> {
-        let fresh = || Arc::new(Queue::among_many(self.service.worker(), self.rules.idle));
-        self.served_by(id, self.inherited().unwrap_or_else(fresh))
+        self.served_by(id, self.inherited().unwrap_or_else(|| self.fresh_worker()))
+    }
+
+    /// A session that will not be kept, and so must take over nobody's tabs.
+    pub fn passing(&self) -> Arc<Session> {
+        self.served_by(String::new(), self.fresh_worker())
+    }
+
+    fn fresh_worker(&self) -> Arc<Queue> {
+        Arc::new(Queue::among_many(self.service.worker(), self.rules.idle))
     }
 
     /// A session for one call in a shared context, from a client that has none.
     pub fn nameless(&self) -> Arc<Session> {
-        self.shared.clone().map_or_else(|| self.create(String::new()), |queue| self.served_by(String::new(), queue))
+        self.shared.clone().map_or_else(|| self.passing(), |queue| self.served_by(String::new(), queue))
     }
 
     /// The worker of a client that has left a shared context, with its tabs: many connect anew for every call.
