@@ -5,9 +5,12 @@ mod miss;
 mod phrase;
 mod record;
 
+use std::collections::HashSet;
+
 use self::decoration::{barer_forms, unmarked};
 pub use self::miss::Miss;
 pub use self::phrase::Phrase;
+use crate::detail::{Detail, FieldKind};
 use crate::find::Query;
 use crate::text::{clip, loose, quote};
 use crate::tree::{Flags, Key, Node, Tree};
@@ -200,6 +203,25 @@ impl Wording {
         }
         let has_words = |node: &Node| words::occurrence(&loose(&node.name).replace(['/', '*'], " "), &self.name);
         self.best(tree, want, |node| (field(node) && has_words(node).is_some()).then_some(0))
+    }
+
+    /// The fields that a person would call so by what else a view shows of them: a password field that has no name, and
+    /// what takes a value in a row that the words head.
+    pub fn known_as<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
+        if matches!(want, Want::Any | Want::Control) {
+            return Vec::new();
+        }
+        let plain = unmarked(&self.name);
+        let is_header = |cell: &Node| cell.role == Role::Rowheader && unmarked(&loose(&cell.label())) == plain;
+        let rows = tree.root.select(&|row| row.children.first().is_some_and(|first| is_header(first)));
+        let in_rows: HashSet<Key> = rows.iter().flat_map(|row| row.keys()).collect();
+        let is_bare_password = |node: &Node| {
+            node.name.is_empty() && matches!(node.extra().detail, Detail::Field { kind: Some(FieldKind::Password), .. })
+        };
+        let is_meant = |node: &Node| {
+            in_rows.contains(&node.key) && !node.role.is_toggle() || plain == "password" && is_bare_password(node)
+        };
+        self.best(tree, want, |node| (!plain.is_empty() && field(node) && is_meant(node)).then_some(0))
     }
 
     /// The controls whose names match a pattern.

@@ -224,7 +224,11 @@ impl Voice<'_> {
             Target::Described(described) => self.inline(&described.to_string(), 80),
         };
         let inner = self.explain(cause);
-        let cause = safe!("{} filled; field {} ({}) failed: {}", counted(index, "field"), index + 1, name, inner.cause);
+        let cause = match index {
+            // `pith.form` sets each field as a step of its own, and the steps are counted already.
+            0 if self.reader == Reader::Script => safe!("at field {}: {}", name, inner.cause),
+            _ => safe!("{} filled; field {} ({}) failed: {}", counted(index, "field"), index + 1, name, inner.cause),
+        };
         Explanation { cause, ..inner }
     }
 

@@ -180,6 +180,9 @@ impl<'a> NameSearch<'a> {
         if found.is_empty() && has_waited(BEFORE_A_WORD) {
             found = phrase.in_scope(tree, wording.labelled_with(tree, self.want));
         }
+        if found.is_empty() && has_waited(BEFORE_A_WORD) {
+            found = phrase.in_scope(tree, wording.known_as(tree, self.want));
+        }
         // For a tool that sets fields, a field comes before a card.
         if found.is_empty() && (matches!(self.want, Want::Any | Want::Control) || has_waited(BEFORE_A_WORD)) {
             let mut having = wording.holders(tree, self.want);
