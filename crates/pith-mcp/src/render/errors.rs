@@ -263,9 +263,9 @@ impl Voice<'_> {
                 "look at the page before you try again",
             ),
             Error::Stuck => say(
-                "the page is not answering (a script may be stuck)",
+                "the page is not answering (it is slow, or a script is stuck)",
                 self.by_tools(
-                    "try again, or leave it with browser_navigate",
+                    "wait with browser_wait_for, or leave it with browser_navigate",
                     "try again, or leave it with pageNavigate",
                 ),
             ),
