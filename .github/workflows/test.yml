@@ -46,3 +46,6 @@ jobs:
       - run: cargo test --workspace --all-features --locked --no-run
       - run: target/debug/pith doctor
       - run: cargo test --workspace --all-features --locked --no-fail-fast
+      # It builds everything twice more, which .ci/run has no time for.
+      - if: runner.os == 'Linux'
+        run: packaging/test-cargo --debug
