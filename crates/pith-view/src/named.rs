@@ -267,6 +267,8 @@ pub fn narrowed<'a>(tree: &Tree, mut found: Vec<&'a Node>) -> Vec<&'a Node> {
     if let Some(modal) = tree.modal() {
         let inside = modal.keys();
         prefer(&mut found, |node| inside.contains(&node.key));
+        // A title may listen for a drag of its dialog, and have the same word as the button that confirms.
+        prefer(&mut found, |node| node.role.is_control() || !modal.name.starts_with(&*node.label()));
     }
     let all = found.clone();
     prefer(&mut found, |node| !is_wrapper(node, &all));

@@ -52,7 +52,7 @@ impl Session {
 
         let mut gaps = unreached_in(within);
         if let Some(list) = within.select(&|node| node.is(Flags::VIRTUAL)).into_iter().max_by_key(|list| list.size()) {
-            if read.question.as_ref().is_some_and(|question| seeks_what_is_not_drawn(question, within)) {
+            if read.question.as_ref().is_some_and(|question| may_be_in_undrawn_rows(question, list, within)) {
                 let rows = self.read_table(tree.clone(), list.key, read).await?;
                 if matches!(rows, Data::Table(Table { words: Some((had, asked)), .. }) if had == asked) {
                     return Ok(rows);
@@ -138,10 +138,10 @@ impl Session {
     }
 }
 
-/// Whether a question is a few words to look up, one of which the page does not show now.
-fn seeks_what_is_not_drawn(question: &str, within: &Node) -> bool {
-    let is_absent = |word: &str| Query::text(word).is_ok_and(|word| !word.is_in(within));
-    question.split_whitespace().count() <= MOST_WORDS_LOOKED_UP && question.split_whitespace().any(is_absent)
+/// Whether a question is a few words to look up, one of which is in the list's drawn rows or nowhere on the page.
+fn may_be_in_undrawn_rows(question: &str, list: &Node, within: &Node) -> bool {
+    let is_of_rows = |word: &str| Query::text(word).is_ok_and(|word| word.is_in(list) || !word.is_in(within));
+    question.split_whitespace().count() <= MOST_WORDS_LOOKED_UP && question.split_whitespace().any(is_of_rows)
 }
 
 /// A PDF is all content, and has no rows.
