@@ -56,6 +56,8 @@ function besideUser(browser, site, tabs, work) {
     } finally {
       child.kill();
       await exited;
+      // Its other processes write to the profile for a moment longer.
+      await sleep(1000);
     }
   });
 }
