@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::System;
+
 /// The bits of the keys that are held, as CDP counts them.
 const ALT: u32 = 1;
 const CONTROL: u32 = 2;
@@ -59,7 +61,7 @@ pub enum Keymap {
 
 impl Keymap {
     /// That of the system that we run on.
-    pub const OURS: Self = if cfg!(target_os = "macos") { Self::Mac } else { Self::Pc };
+    pub const OURS: Self = if matches!(System::HERE, System::Mac) { Self::Mac } else { Self::Pc };
 
     /// That of a browser with this user agent or `navigator.platform`.
     pub fn of(system: &str) -> Self {

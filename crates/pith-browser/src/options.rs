@@ -89,6 +89,13 @@ pub struct Launch {
     pub remote_folder: Option<PathBuf>,
 }
 
+impl Launch {
+    /// Whether the browser is one that someone else runs and may be working in, and that goes on without us.
+    pub fn is_guest(&self) -> bool {
+        matches!(self.remote, Some(Remote::Cdp(..)))
+    }
+}
+
 /// The screen that pages see.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pith_browser::options::{Profile, Remote};
+use pith_browser::options::Profile;
 use pith_session::{Browsers, Config, Session};
 use pith_view::Secret;
 use serde_json::Value;
@@ -30,7 +30,7 @@ impl Server {
             ));
         }
         let launch = &settings.browser.launch;
-        let is_isolated_guest = matches!(launch.remote, Some(Remote::Cdp(..))) && launch.profile == Profile::Temporary;
+        let is_isolated_guest = launch.is_guest() && launch.profile == Profile::Temporary;
         let config = Config {
             browser: Arc::new(settings.browser.clone()),
             folders: settings.folders.clone(),

@@ -12,6 +12,8 @@ use pith_browser::options::Cookie;
 use tokio::sync::{Mutex, Notify};
 use tokio::task::JoinHandle;
 
+use crate::files::{Readers, write_whole};
+
 const FILE: &str = "pith-session-cookies.json";
 /// The least time between two saves, so that a run of quick calls costs little.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -90,9 +92,6 @@ impl Jar {
     }
 }
 
-/// Whole or not at all, and for its owner alone to read.
 fn write(profile: &Path, cookies: &[Cookie]) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(profile)?;
-    file.write_all(&serde_json::to_vec(cookies)?)?;
-    file.persist(profile.join(FILE)).map(drop).map_err(|failed| failed.error)
+    write_whole(&profile.join(FILE), Readers::Owner, |file| file.write_all(&serde_json::to_vec(cookies)?))
 }

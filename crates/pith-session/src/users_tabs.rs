@@ -2,7 +2,6 @@
 //! are touched only once it has selected one.
 
 use pith_browser::Error;
-use pith_browser::options::Remote;
 
 use crate::browsers::{FROZEN, unless_frozen};
 use crate::tabs::NO_TAB;
@@ -11,7 +10,7 @@ use crate::{ActionError, Event, Outcome, Session};
 impl Session {
     /// Whether the browser is one that someone else runs, and that goes on without us.
     pub fn is_guest(&self) -> bool {
-        matches!(self.config().browser.launch.remote, Some(Remote::Cdp(..)))
+        self.config().browser.launch.is_guest()
     }
 
     /// Looks around in a browser that has just been joined.

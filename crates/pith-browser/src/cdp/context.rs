@@ -12,7 +12,7 @@ use super::version::Version;
 use crate::connection::present;
 use crate::driver::{Context, Page};
 use crate::error::{Error, Result};
-use crate::options::{Cookie, Remote};
+use crate::options::Cookie;
 use crate::state::{ContextState, Notice, Watched};
 
 pub struct CdpContext {
@@ -70,7 +70,7 @@ impl Context for CdpContext {
 
     async fn open(&self) -> Result<Arc<dyn Page>> {
         let browser = self.browser()?;
-        let is_beside_user = matches!(browser.options.launch.remote, Some(Remote::Cdp(..)));
+        let is_beside_user = browser.options.launch.is_guest();
         let blank = json!({"url": "about:blank", "background": is_beside_user.then_some(true)});
         let made = browser.root.send("Target.createTarget", self.scoped(blank)).await?;
         let ours =

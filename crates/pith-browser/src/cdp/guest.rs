@@ -74,7 +74,7 @@ impl Chromium {
 impl CdpPage {
     /// Whether a person may be working in the browser, whose focus is not ours to take.
     pub fn is_beside_user(&self) -> bool {
-        matches!(self.options.launch.remote, Some(Remote::Cdp(..)))
+        self.options.launch.is_guest()
     }
 
     /// Whether a tab that it opens now is an agent's. In a borrowed tab its user may follow links too.

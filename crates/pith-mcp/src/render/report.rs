@@ -91,6 +91,8 @@ pub struct Report {
     pub(super) script_view: Option<(Safe, Output)>,
     /// The files that a script has saved, each with the words for it.
     pub(super) script_files: Vec<(PathBuf, Safe)>,
+    /// Which of the asides says that a script's click has turned pages.
+    pub(super) pages_turned_aside: Option<usize>,
 }
 
 impl Report {
@@ -114,6 +116,7 @@ impl Report {
             scrolled: Vec::new(),
             script_view: None,
             script_files: Vec::new(),
+            pages_turned_aside: None,
         }
     }
 

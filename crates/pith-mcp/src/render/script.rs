@@ -15,8 +15,6 @@ use super::{Form, Reader, Report, Style};
 pub const NOTHING_TO_RESUME: &str = "there is no stopped run to resume; start a new one";
 pub const NO_TARGET_TO_CORRECT: &str = "the run did not stop at a target; resume it without one";
 
-const TURNED: &str = "turned pages";
-
 /// In characters: an error's message, with the start of a value in it.
 const LONGEST_THROWN: usize = 600;
 
@@ -48,15 +46,14 @@ impl Report {
     /// Notes that a click has turned a list's pages to look for its target.
     pub fn note_pages_turned(&mut self, session: &Session, name: &str, paging: Paging) {
         let voice = self.voice(session);
-        let note = safe!("{} to look for {}: {}", TURNED, voice.quoted(name, 60), voice.paging(paging));
+        let (name, paging) = (voice.quoted(name, 60), voice.paging(paging));
         // A loop over rows would say it for each.
-        let earlier = self.asides.iter_mut().find(|aside| aside.starts_with(TURNED));
-        match earlier {
-            Some(earlier) => {
-                *earlier =
-                    safe!("{} for several rows, lastly {}: {}", TURNED, voice.quoted(name, 60), voice.paging(paging))
+        match self.pages_turned_aside.and_then(|at| self.asides.get_mut(at)) {
+            Some(earlier) => *earlier = safe!("turned pages for several rows, lastly {}: {}", name, paging),
+            None => {
+                self.pages_turned_aside = Some(self.asides.len());
+                self.asides.push(safe!("turned pages to look for {}: {}", name, paging));
             }
-            None => self.asides.push(note),
         }
     }
 

@@ -77,7 +77,7 @@ impl Draft {
             (_, None) => {}
         }
         let launch = &settings.browser.launch;
-        let watched = launch.headed || matches!(launch.remote, Some(Remote::Cdp(..)));
+        let watched = launch.headed || launch.is_guest();
         let idle = (!watched || settings.http.is_some()).then_some(IDLE);
         settings.idle_timeout = self.idle.or(idle).filter(|idle| !idle.is_zero());
         Ok(settings)

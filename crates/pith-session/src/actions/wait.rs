@@ -40,16 +40,17 @@ impl Session {
             tab.state().holds_within(time, |state| state.dialog.is_some() || state.end.is_some()).await;
             self.call.performed.push(Performed::Paused(time));
         }
-        for (text, present) in texts {
-            self.await_text(text, present, patience).await?;
-        }
+        self.await_texts(&texts, patience).await?;
         self.settle(&tab).await?;
         Ok(Data::Waited(patience.elapsed()))
     }
 
     /// Waits for texts to be present or not, in what time the call has left.
     pub(crate) async fn await_texts_briefly(&mut self, texts: &[(&str, bool)]) -> Outcome {
-        let patience = Patience::new(USUAL.min(self.call.time_left()));
+        self.await_texts(texts, Patience::new(USUAL.min(self.call.time_left()))).await
+    }
+
+    async fn await_texts(&mut self, texts: &[(&str, bool)], patience: Patience) -> Outcome {
         for (text, present) in texts {
             self.await_text(text, *present, patience).await?;
         }

@@ -34,13 +34,7 @@ impl Viewer {
         repeated
     }
 
-    /// Makes the next page show its chrome in full.
-    pub(super) fn forget_chrome(&mut self) {
-        let (_, signatures) = &mut self.chrome;
-        signatures.clear();
-    }
-
-    /// Makes the next page show the chrome that was new on this one, where a dialog hid it.
+    /// Makes the next page show the chrome that was new on this one.
     pub(super) fn forget_new_chrome(&mut self, tree: &Tree, outline: &Outline, repeated: &[bool]) {
         let seen = outline.items.iter().zip(repeated).filter(|(_, is_repeated)| **is_repeated);
         self.chrome.1 = seen.filter_map(|(item, _)| signature(item, tree)).collect();

@@ -113,12 +113,11 @@ impl Viewer {
         let most = printer.most_that_could_fit(wanted.iter().copied(), budget.reach());
         let count = largest(most, |count| budget.fits(&self.trial(&print(count), &spans)));
 
-        // Chrome that a view had no room for has not been seen, and is not "as before" on the next page.
+        // Chrome that had no room, or that a dialog hid, has not been seen and is not "as before" on the next page.
         let shows_chrome = wanted[..count].iter().any(|&at| outline.items[at].zone == Zone::Chrome);
         let has_seen_chrome = shows_chrome || repeated.contains(&true);
-        if is_whole_page && !has_seen_chrome && count < wanted.len() {
-            self.forget_chrome();
-        } else if is_whole_page && tree.modal().is_some() {
+        let lacked_room = !has_seen_chrome && count < wanted.len();
+        if is_whole_page && (lacked_room || tree.modal().is_some()) {
             self.forget_new_chrome(tree, &outline, &repeated);
         }
 
