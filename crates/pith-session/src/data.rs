@@ -130,6 +130,8 @@ pub struct Paging {
 pub enum PagesEnd {
     /// There is none.
     LastPage,
+    /// A search from the last page backwards has come to the first.
+    FirstPage,
     /// The search had its rows.
     Matched,
     /// As many were seen as were asked for, or no control is known to lead on.

@@ -21,6 +21,8 @@ use crate::{Browsers, Config, Event, Outcome, PageStatus, Performed};
 
 /// A call is given up after this long, which leaves time to say so before clients give up at 50 s or more.
 const USUAL_ALLOWANCE: Duration = Duration::from_secs(42);
+/// A run has longer. It pauses by itself some seconds before this, and each pause costs its client a turn.
+const RUN_ALLOWANCE: Duration = Duration::from_secs(50);
 /// A call may outlast the user's longest timeout by this much, to start a browser before it and to settle after it.
 const ALLOWANCE_MARGIN: Duration = Duration::from_secs(12);
 /// Long work stops this much before the deadline, to put the page back and say how far it got.
@@ -203,6 +205,13 @@ impl Session {
     pub fn begin_call(&mut self, roots: Vec<PathBuf>, reporter: Option<Reporter>) {
         self.call = Call::new(self.config(), roots, reporter);
         self.tabs.iter().for_each(|open| open.tab.state().update(|state| state.is_in_call = false));
+    }
+
+    /// Gives the call the time of a run of many actions.
+    pub fn allow_for_run(&mut self) {
+        let more = RUN_ALLOWANCE.saturating_sub(self.call.allowance);
+        self.call.allowance += more;
+        self.call.deadline += more;
     }
 
     /// Lets go of what the call held, and of the refs of pages that were left.

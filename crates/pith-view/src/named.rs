@@ -259,7 +259,7 @@ impl Wording {
 }
 
 /// Behind a modal dialog nothing is a match if something in it is, a clickable wrapper yields to the control inside
-/// it, and links to one address are one link.
+/// it, a column's header yields to a link or a tab, and links to one address are one link.
 pub fn narrowed<'a>(tree: &Tree, mut found: Vec<&'a Node>) -> Vec<&'a Node> {
     if found.len() < 2 {
         return found;
@@ -272,6 +272,12 @@ pub fn narrowed<'a>(tree: &Tree, mut found: Vec<&'a Node>) -> Vec<&'a Node> {
     }
     let all = found.clone();
     prefer(&mut found, |node| !is_wrapper(node, &all));
+    if found.len() <= MOST_UNWRAPPED && found.iter().any(|node| matches!(node.role, Role::Link | Role::Tab)) {
+        let is_header = |node: &Node| {
+            tree.root.path_to(node.key).is_some_and(|path| path.iter().any(|outer| outer.role == Role::Columnheader))
+        };
+        prefer(&mut found, |node| !is_header(node));
+    }
     if found.iter().all(|node| leads_alike(node, found[0])) {
         found.truncate(1);
     }

@@ -31,12 +31,16 @@ function openersOf(part) {
 
 /**
  * The control that opens the one closed menu that has an entry of this name, or 0.
- * @param {string} name In lower case.
+ * @param {{name: string, pattern: [source: string, flags: string] | null}} sought The name is in lower case.
  * @returns {number}
  */
-function menuOpenerOf(name) {
+function menuOpenerOf({ name, pattern }) {
   resetAria();
-  const isNamed = (/** @type {Element} */ el) => squash(el.textContent ?? '').toLowerCase() === name;
+  const expression = pattern && new RegExp(...pattern);
+  const isNamed = (/** @type {Element} */ el) => {
+    const text = squash(el.textContent ?? '');
+    return expression ? expression.test(text) : text.toLowerCase() === name;
+  };
   /** @type {Set<Element>} */
   const openers = new Set();
   for (const entry of [...document.querySelectorAll(ENTRIES)].filter(isNamed)) {

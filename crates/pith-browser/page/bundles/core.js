@@ -4,8 +4,8 @@ var tm=Object.defineProperty;var rt=(t,e)=>{for(var n in e)tm(t,n,{get:e[n],enum
 HTMLSelectElement:T,HTMLSlotElement:D,HTMLTextAreaElement:L,Node:R,ShadowRoot:k,SVGElement:C,Text:O,Boolean:A,Number:E,String:N}=globalThis,
 p=window.getComputedStyle.bind(window);var pi={};rt(pi,{NAMED:()=>Pe,ariaCache:()=>St,ariaState:()=>Mt,checkedOf:()=>le,closestOf:()=>V,isCodeTag:()=>He,isDisabled:()=>ee,
 isHiddenFromAria:()=>nn,isPresentational:()=>en,isStyledAway:()=>Xo,matchesCss:()=>S,nativeRole:()=>qo,resetAria:()=>pt,
-roleOf:()=>it,statedRole:()=>be,statesTrue:()=>Lt,wordSet:()=>It});var di={};rt(di,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>Uo,containerOf:()=>Vt,countElements:()=>ae,isTextDrawn:()=>jo,
-isVisible:()=>_e,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>xt,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>et,
+roleOf:()=>it,statedRole:()=>be,statesTrue:()=>Ot,wordSet:()=>It});var di={};rt(di,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>Uo,containerOf:()=>Vt,countElements:()=>ae,isTextDrawn:()=>jo,
+isVisible:()=>_e,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>Tt,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>et,
 sheetsOf:()=>Xn,squash:()=>U,tagOf:()=>G,treeOf:()=>Rt,trueProperty:()=>F});var Uo=new WeakMap;function F(t,e){return t instanceof y||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
 function G(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:em}=h.prototype;function f(t,e){return em.
 call(t,e)}function et(t){let e=t.shadowRoot;return e&&e instanceof k?e:Uo.get(t)??null}function Rt(t){return R.prototype.
@@ -16,7 +16,7 @@ h))return e instanceof k?e.host:null;let n=et(e);return n?n.mode==="open"?F(t,"a
 return e}return vt(et(t)??t)}function vt(t){let e=[];for(let n=F(t,"firstChild");n;n=F(n,"nextSibling"))e.push(n);return e}
 function X(t,e){let n=F(t,"querySelectorAll").call(t,e),o=new Array(n.length);for(let r=0;r<o.length;r++)o[r]=n[r];return o}
 var gc={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribedByElements","aria-labelledby":"ariaLabel\
-ledByElements"};function xt(t,e){let n=f(t,e);if(n===""&&e in gc)return[...Reflect.get(t,gc[e])??[]];let o=n&&Rt(t);if(!o||
+ledByElements"};function Tt(t,e){let n=f(t,e);if(n===""&&e in gc)return[...Reflect.get(t,gc[e])??[]];let o=n&&Rt(t);if(!o||
 o instanceof h)return[];let r=F(o,"getElementById");return[...new Set(n.trim().split(/\s+/))].flatMap(i=>r.call(o,i)??[])}
 function U(t){return(/[\u200b\u00ad]|[^\S ]| {2}/.test(t)?t.replace(/[\u200b\u00ad]/g,"").replace(/\s+/g," "):t).trim()}
 function jo(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function _e(t){
@@ -84,17 +84,17 @@ rows.length===1?"":"columnheader":n.some(o=>o?.localName==="td"&&(o.firstElement
 r":"columnheader"}function Sm(t){let e=t.type;switch(e){case"text":case"email":case"tel":case"url":return t.list?"combob\
 ox":"textbox";case"search":return f(t,"list")===null?"searchbox":"combobox";case"checkbox":case"radio":return e;case"but\
 ton":case"submit":case"reset":case"image":case"file":return"button";case"number":return"spinbutton";case"range":return"s\
-lider";case"hidden":return"";default:return"textbox"}}function ee(t){if(S(t,":disabled:not(fieldset)")||Lt(t,"aria-disab\
-led"))return!0;let e=V(t,"[aria-disabled=true i],[aria-disabled=false i]");return!e||!Lt(e,"aria-disabled")?!1:mm.has(it(
+lider";case"hidden":return"";default:return"textbox"}}function ee(t){if(S(t,":disabled:not(fieldset)")||Ot(t,"aria-disab\
+led"))return!0;let e=V(t,"[aria-disabled=true i],[aria-disabled=false i]");return!e||!Ot(e,"aria-disabled")?!1:mm.has(it(
 t))}function le(t){if(t instanceof w&&(t.type==="checkbox"||t.type==="radio"))return t.indeterminate?"mixed":t.checked;if(An.
 has(t))return Yo(t);let e=be(t),n=Mt(t,"aria-checked");if(/checkbox$|radio$|^switch$/.test(e)||n!==void 0&&(e==="option"||
 e==="treeitem"))return n==="mixed"&&/radio$|^switch$/.test(e)?!1:n??!1}function Mt(t,e){let n=ce(t,e)?.toLowerCase();if(!(!n||
-n==="undefined"))return n==="mixed"&&(e==="aria-checked"||e==="aria-pressed")?"mixed":n!=="false"}function Lt(t,e){return ce(
+n==="undefined"))return n==="mixed"&&(e==="aria-checked"||e==="aria-pressed")?"mixed":n!=="false"}function Ot(t,e){return ce(
 t,e)?.toLowerCase()==="true"}function He(t){return t==="script"||t==="style"||t==="noscript"||t==="template"}function Xo(t,e){
 let n=G(t);return He(n)||e.display==="none"?!0:n==="slot"||n==="option"&&t.closest("select")?!1:e.display==="contents"?!vt(
 t).some(o=>o instanceof h?!nn(o):o instanceof O&&jo(o)):e.visibility!=="visible"||!h.prototype.checkVisibility.call(t)}function nn(t){
 if(Xo(t,p(t)))return!0;let e=St.excluded,n=[],o=!1;for(let r=t;r&&!o;r=Vt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.
-push(r),o=Lt(r,"aria-hidden")||p(r).display==="none"}for(let r of n)e.set(r,o);return o}var Oi={};rt(Oi,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>rn,drawingOf:()=>Cn,elementAt:()=>gt,fillsScreen:()=>ue,
+push(r),o=Ot(r,"aria-hidden")||p(r).display==="none"}for(let r of n)e.set(r,o);return o}var Oi={};rt(Oi,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>rn,drawingOf:()=>Cn,elementAt:()=>gt,fillsScreen:()=>ue,
 focusedElement:()=>ht,isDrawn:()=>dt,isPlainlySeen:()=>q,isRestyled:()=>Kt,isSlidAway:()=>wi,isTuckedAway:()=>fe,isWithin:()=>B,
 wrapsRestyled:()=>Si});var Ei={};rt(Ei,{fieldsLabelledBy:()=>Jn,fullNameOf:()=>Ee,generatedText:()=>$e,labelsOf:()=>nt,nameOf:()=>We,nameWithoutValues:()=>Lm,
 unescapeCss:()=>Qo});var Om=/^[^,]*(icon|material symbols|google symbols|awesome|glyph)/i;function hi(t){return Om.test(t.fontFamily)}function on(t){
@@ -113,9 +113,9 @@ U(Qn(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function Lm(t,e){retu
 hidden:nn(t),valueless:!0,via:"",depth:0}))}function nt(t){if(!("labels"in t)&&!G(t).includes("-"))return[];let e=Rt(t),
 n=St.labels.get(e);if(!n){St.labels.set(e,n=new Map);for(let o of X(e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.
 set(r,[o])}}return n.get(t)??[]}function Jn(t){if(f(t,"id")===null)return[];let e=Rt(t),n=St.labelledBy.get(e);if(!n){St.
-labelledBy.set(e,n=new Map);for(let o of X(e,`[aria-labelledby]:is(${Am})`))for(let r of xt(o,"aria-labelledby"))!r.contains(
+labelledBy.set(e,n=new Map);for(let o of X(e,`[aria-labelledby]:is(${Am})`))for(let r of Tt(o,"aria-labelledby"))!r.contains(
 o)&&!o.contains(r)&&!n.get(r)?.push(o)&&n.set(r,[o])}return n.get(t)??[]}function Qn(t,e,n){let o=n.via==="labelledby"?[]:
-xt(t,"aria-labelledby"),r=bi(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?Cm(t,e,n):null;
+Tt(t,"aria-labelledby"),r=bi(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?Cm(t,e,n):null;
 if(s!==null)return n.valueless?"":s;let a=ce(t,"aria-label");if(a?.trim())return a;let c=en(e)?null:km(t,n);if(c!==null)
 return c;let l=i&&(!e||Jo.has(e)||xm.has(e));if(n.via||l||Tc.has(e)||G(t)==="summary"&&!en(e)){let u=Nm(t,n);if(i?u:u.trim())
 return u}return en(e)?"":f(t,"title")??""}function bi(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>Ac?"":Qn(r,it(r),{...n,
@@ -131,8 +131,8 @@ mit":"Reset");let i=nt(t);if(i.length&&e.via!=="labelledby")return bi(i,"label",
 "img"||n==="area")return o("alt","title")??"";if(n==="output")return o("title")??"";let s=t instanceof C,a=s?"title":Tm.
 get(n);if(!a)return null;let c=vt(t).find(l=>l instanceof h&&G(l)===a);return c instanceof h?bi([c],"label",e):s?n==="a"&&
 o("xlink:title")||null:n==="table"?o("summary")??null:o("title")??""}function Nm(t,e){if(e.iconless&&on(t))return"";let n=$e(
-t,"::before",e.iconless);for(let o of ut(t).concat(xt(t,"aria-owns")))o instanceof h?n+=Lc(o,e):o instanceof O&&(n+=o.data);
-return n+$e(t,"::after",e.iconless)}function Lc(t,e){let n=p(t),o=G(t),i=e.seen.has(t)||e.depth>Ac||He(o)||!e.hidden&&(Lt(
+t,"::before",e.iconless);for(let o of ut(t).concat(Tt(t,"aria-owns")))o instanceof h?n+=Lc(o,e):o instanceof O&&(n+=o.data);
+return n+$e(t,"::after",e.iconless)}function Lc(t,e){let n=p(t),o=G(t),i=e.seen.has(t)||e.depth>Ac||He(o)||!e.hidden&&(Ot(
 t,"aria-hidden")||Xo(t,n))?"":Qn(t,it(t),{...e,depth:e.depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function $e(t,e,n){
 let o=p(t,e),r=o.content;if(r==="none"||r==="normal"||o.display==="none"||o.visibility==="hidden"||n&&hi(o)&&!r.includes(
 "/"))return"";let i="";for(let[s,a,c]of r.matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs))
@@ -151,10 +151,10 @@ return n-r<=1||o-e<=1}function ym(t,e){let n=ut(t);for(let o=0;o<Rm;o++){let r=n
 let e=g(t);return e.width>=innerWidth*kc&&e.height>=innerHeight*kc}function q(t){if(!dt(t))return!1;let e=g(t);return e.
 width>1&&e.height>1&&!fe(t,p(t))&&!rn(t)}function rn(t){let e=t instanceof w?t.parentElement:null;return e?.childElementCount!==
 1||e.textContent?.trim()?null:fe(e,p(e))?e:null}function Cn(t){return H(rn(t)??t)}function Kt(t){let e=t instanceof w;if(!e&&
-!(t instanceof T)||Lt(t,"aria-hidden"))return!1;let n=e?t.type:"",o=n==="checkbox"||n==="radio";if((o||n==="file")&&nt(t).
+!(t instanceof T)||Ot(t,"aria-hidden"))return!1;let n=e?t.type:"",o=n==="checkbox"||n==="radio";if((o||n==="file")&&nt(t).
 some(q))return!0;let r=Cn(t);if(!r||!dt(r)||!at.call(t,{visibilityProperty:!0})||!e&&fe(t,p(t)))return!1;if(o||n==="rang\
 e"){if(q(r)&&g(r).height<Mm)return!0;if(o)return!1}let i=g(t);return i.width>Nc&&i.height>Nc&&i.right>0&&!rn(t)}function Si(t){
-let e=F(t,"firstElementChild");return e!==null&&rn(e)===t&&!Lt(t,"aria-hidden")&&Kt(e)}function ht(){let t=F(document,"a\
+let e=F(t,"firstElementChild");return e!==null&&rn(e)===t&&!Ot(t,"aria-hidden")&&Kt(e)}function ht(){let t=F(document,"a\
 ctiveElement");for(let e;t&&(e=et(t)?.activeElement);)t=e;return t}function gt(t,e){let n=v.prototype.elementFromPoint.call(
 document,t,e);for(let o;n&&(o=et(n)?.elementFromPoint(t,e))&&o!==n&&B(o,n);)n=o;return n}function B(t,e){for(let n=t;n;n=
 H(n))if(n===e)return!0;return!1}var Ni={};rt(Ni,{Entry:()=>nr,GONE:()=>Be,NO_KIDS:()=>sn,countRules:()=>Ci,elementOf:()=>j,entries:()=>J,entryOf:()=>Ct,
@@ -244,14 +244,14 @@ return r.flatMap(i=>r.map(s=>({x:t+(n-t)*s,y:e+(o-e)*i})))}function jc({shape:t,
 test(t)?[0,0,n.right,n.bottom]:e.split(/[\s,;]+/).filter(A).map(m=>parseFloat(m)||0),[i,s,a,c]=r;if(/^poly(gon)?$/i.test(
 t))for(let m=1;m<r.length;m+=2)o.lineTo(r[m-1],r[m]);else/^circ(le)?$/i.test(t)?(a>0&&o.arc(i,s,a,0,2*Math.PI),r=[i-a,s-
 a,i+a,s+a]):o.rect(i,s,a-i,c-s);let[l,u]=[0,1].map(m=>r.filter((d,P)=>P%2===m).sort((d,P)=>d-P));return{path:o,bounds:{left:l[0],
-top:u[0],right:l[l.length-1],bottom:u[u.length-1]}}}function Tt(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function Rn(t){
+top:u[0],right:l[l.length-1],bottom:u[u.length-1]}}}function At(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function Rn(t){
 return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(p(t).overflowX)}function Fi(t){let e=[t];for(let a=0;a<
 12;a++){let c=e.reduce((u,m)=>u+m.size,0),l=e.length<=3&&e.find(u=>u.size>c*.6&&u.kids.length);if(!l)break;e=l.kids.filter(
 u=>u.size)}if(e.length<3||e.length>500)return 0;let n=E(f(e[0].el,"aria-setsize"));if(n>e.length)return n;let o=e.map(a=>g(
 a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHeight:i,clientHeight:s}=t.el;return r>=s*.6&&
 i>r*1.8+200?Math.round(i/r*e.length):0}function qc(t){let{el:e}=t,[n,o]=[E(f(e,"aria-rowcount")),E(f(e,"aria-colcount"))],
 r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>f(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
-"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Xc(t,4)}function Xc(t,e){return t.clips&&Tt(t.el)&&Fi(t)?
+"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Xc(t,4)}function Xc(t,e){return t.clips&&At(t.el)&&Fi(t)?
 !0:e>0&&t.kids.length<10&&t.kids.some(n=>Xc(n,e-1))}var Zm=8,tp=500;function Jc(t){let e=t.parentElement;if(!e||e.childElementCount>tp)return 0;let n=St.treeLevels.get(e);return n||
 St.treeLevels.set(e,n=ep(e)),n.get(t)??0}function ep(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
 t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(f(o,"role")!=="treeitem")continue;let r=np(
@@ -310,7 +310,7 @@ ult
     root base with has is action toolbar font custom size`.replace(/\s+/g,"|")})(?:-|$))+$`);function al(t){let e=n=>G(n)===
 "title"||at.call(n);return[t,...X(t,"*").slice(0,mp).filter(e)]}function Mn(t){return un(t)||xp(t)||ar(t)}function un(t){
 for(let e of al(t)){let n=Ep.map(o=>f(e,o)?.trim()).find(A)??(G(e)==="title"?e.textContent:"");if(n)return U(n)}return""}
-function xp(t){let e=xt(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>U(n.textContent??"")).find(A)??""}function ar(t){
+function xp(t){let e=Tt(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>U(n.textContent??"")).find(A)??""}function ar(t){
 if(t instanceof C&&t.ownerSVGElement)return Tp(t);let e=i=>`${f(i,"class")??""} ${G(i)==="use"?f(i,"href")??f(i,"xlink:h\
 ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!Op.test(a)),o=[i=>f(i,"data-icon")??f(i,"icon")??f(i,"da\
 ta-testid")?.match(/^(\w+)Icon$/)?.[1],on,i=>n(i,wp),i=>sl(`${e(i)} ${f(i,"id")} ${f(i,"data-testid")}`).match(Sp)?.[1],
@@ -399,10 +399,10 @@ K)&&d.trim()),o.push(i+m),i=""),r=[]}function c(m,d){let P=d.marks.filter(z=>!n.
 P&&K.href===d.href?K.text+=m:r.push({text:m,marks:P,href:d.href})}function l(m,d){for(let P of vt(m))P instanceof O?c(P.
 data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),d):P instanceof h&&d.depth<Xp&&u(P,d)}function u(m,d){let[P,K]=[p(
 m),G(m)];if(P.display==="none"||P.visibility==="hidden")return;if(K==="br")return a();let z=P.display==="table-cell",Q=!z&&
-!/^(inline|contents)/.test(P.display);Q&&a(),z&&m.previousElementSibling&&c(" | ",d);let Ot=Qp(m,K,d.lists);i+=Ot;let Y=d.
-isHeading||Ot.startsWith("#"),Z=K==="a"&&f(m,"href")?.slice(0,Jp)||d.href,ge=d.marks.filter(jt=>jt!=="**"&&jt!=="*"),Tn=Tl(
+!/^(inline|contents)/.test(P.display);Q&&a(),z&&m.previousElementSibling&&c(" | ",d);let xt=Qp(m,K,d.lists);i+=xt;let Y=d.
+isHeading||xt.startsWith("#"),Z=K==="a"&&f(m,"href")?.slice(0,Jp)||d.href,ge=d.marks.filter(jt=>jt!=="**"&&jt!=="*"),Tn=Tl(
 m,P).filter(jt=>!(jt==="**"&&Y)&&!(jt==="<u>"&&Z)),Ut=d.lists+E(K==="ul"||K==="ol");l(m,{marks:[...new Set([...Tn,...ge])],
-href:Z,isHeading:Y,lists:Ut,depth:d.depth+1}),Q&&a(),Ot&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
+href:Z,isHeading:Y,lists:Ut,depth:d.depth+1}),Q&&a(),xt&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
 a(),s?o.join(`
 `):""}function Tl(t,e){let n=[];return G(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),E(e.fontWeight)>=ts&&
 n.push("**"),e.textDecorationLine.includes("line-through")&&n.push("~~"),e.textDecorationLine.includes("underline")&&n.push(
@@ -497,14 +497,14 @@ top})).sort((o,r)=>o.top-r.top).map(({line:o})=>o.textContent).join(`
 bo(t,Or(t,G(t),Zo(t)))?t.innerText.replace(/\n+$/,""):"")}function zl(t,e){let n=mn(t,e);return Eo(t,e)?gr(n):n}function Eo(t,e){
 let{field:n,toggle:o}=de(e);return n||o||t instanceof w||t instanceof T}function Ih(t,e){return e==="combobox"||e==="but\
 ton"&&f(t,"aria-haspopup")?.toLowerCase()==="listbox"}function mn(t,e){if(e==="textbox"&&qt(t))return U(f(go(t)??t,"aria\
--label")??"").split(/[;.]/)[0]||so(t,!1)||"Editor";let n=Ih(t,e)?xt(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||
+-label")??"").split(/[;.]/)[0]||so(t,!1)||"Editor";let n=Ih(t,e)?Tt(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||
 a===t&&e==="button"&&f(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,Nh)).join(" ")||(e==="\
 combobox"?"":We(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=U(r.replace(/[\ue000-\uf8ff]/g,""))),!Eo(t,e))return r;let i=f(t,"pl\
 aceholder")??f(t,"aria-placeholder")??f(t,"data-placeholder")??"",s=r===U(i)&&f(t,"aria-label")===null&&nt(t).length===0;
 return r&&!s?r:so(t,de(e).toggle)||r||i||ml(t)}function Tr(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="aud\
-io"?U(f(t,"aria-label")??f(t,"title")??""):!e.endsWith("dialog")&&f(t,"aria-labelledby")!==null&&xt(t,"aria-labelledby").
+io"?U(f(t,"aria-label")??f(t,"title")??""):!e.endsWith("dialog")&&f(t,"aria-labelledby")!==null&&Tt(t,"aria-labelledby").
 some(o=>B(o,t))||t instanceof HTMLTableElement&&t.caption&&f(t,"aria-label")===null?"":We(t,e)}function ds(t,e,n){if(e===
-"link"&&!(n&W.ARIA)&&G(t)==="a")return 0;let o=0,r=t instanceof w||t instanceof T||t instanceof L;if((e==="link"?Lt(t,"a\
+"link"&&!(n&W.ARIA)&&G(t)==="a")return 0;let o=0,r=t instanceof w||t instanceof T||t instanceof L;if((e==="link"?Ot(t,"a\
 ria-disabled"):ee(t))&&(o|=x.DISABLED),e!=="link"&&e!=="button"){let i=le(t);i&&(o|=i==="mixed"?x.MIXED:x.CHECKED)}return r&&
 (t.required&&(o|=x.REQUIRED),!(t instanceof T)&&t.readOnly&&(o|=x.READONLY),S(t,":user-invalid")&&(o|=x.INVALID),t instanceof
 T&&(o|=x.NATIVE)),G(t)==="summary"&&(o|=t.parentElement?.hasAttribute("open")?x.EXPANDED:x.COLLAPSED),o}function ms(t){let e=0;
@@ -534,7 +534,7 @@ t))+tt("f",o?Al(t):"")+tt("p",f(t,"placeholder"))+tt("d",n.trim())}function Ar(t
 Tr(t.parentElement,"group")===U(t.textContent??""));if(Jn(t).some(q))return!0;let n=t.control;return A(n&&f(n,"aria-labe\
 l")===null&&f(n,"aria-labelledby")===null&&(q(n)||Kt(n)))}function re(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
 worded:s}=t,a=".";if(t.isOutOfSight&&(a+=Ce(t)),o&&(a+=`${S(e,":defined")} ${et(e)!==null}`),s&&(a+=Pn(e,"::before")+Pn(
-e,"::after")),(r||i)&&(a+=`${fe(e,p(e))} ${r&&Tt(e)}`),n==="label")return a+Ar(e,n);if(n==="img"&&(a+=vn(e).map(c=>c.outerHTML).
+e,"::after")),(r||i)&&(a+=`${fe(e,p(e))} ${r&&At(e)}`),n==="label")return a+Ar(e,n);if(n==="img"&&(a+=vn(e).map(c=>c.outerHTML).
 join("")),n==="input"||n==="select"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${S(e,":user-invalid")&&c.
 validationMessage}${!dt(e)&&Kt(e)}`,a+=n==="select"||c.type==="file"?ne(e):c.value}return n==="dialog"?a+S(e,":modal"):f(
 e,"aria-labelledby")===null?a:a+We(e,it(e))}var Es={};rt(Es,{floats:()=>Cr,isPainted:()=>Lr,outwardsFrom:()=>Jt,partsOf:()=>yt,widgetBoxOf:()=>pe});var Hh=6,$h=200,bs=2e3,Wh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=ut(t).slice(0,bs).reverse();
@@ -542,7 +542,7 @@ for(let r=o.pop();r&&n.length<bs;r=o.pop())!(r instanceof h)||e?.(r)||(n.push(r)
 return n}function Jt(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function Lr(t){
 let{backgroundColor:e,borderBottomWidth:n,boxShadow:o}=p(t);return(!/^rgba\(.*, 0\)$|\/ 0\)$/.test(e)||parseFloat(n)>0||
 o!=="none")&&q(t)}function Cr(t){return/^(absolute|fixed)$/.test(p(t).position)}function pe(t){let e=t;for(let n of Jt(t,
-Hh).slice(1)){if(Lr(e)||S(n,"form,fieldset,tr")||g(n).height>$h)break;let o=r=>S(r,`${Wh},label,[role=combobox i]`)&&!Lt(
+Hh).slice(1)){if(Lr(e)||S(n,"form,fieldset,tr")||g(n).height>$h)break;let o=r=>S(r,`${Wh},label,[role=combobox i]`)&&!Ot(
 r,"aria-hidden")&&at.call(r);if(yt(n,r=>r===e).some(o))break;e=n}return e}var As={};rt(As,{isOutOfBounds:()=>Vl,isPlainNumber:()=>Ss,numberIn:()=>ke,numbersOf:()=>Wn,refusalOf:()=>xs,takesInstead:()=>Ts,
 verdictOn:()=>Os});var Fh=2e3,ws=3,Bh=3,Gh=6;function Ss(t){return/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(t.trim())}function ke(t){if(Ss(
 t))return E(t);let e=t.replace(/(\d)[\s'\u2019](?=\d{3}\b)/g,"$1").match(/\d[\d.,]*/g)??[];if(e.length!==1)return NaN;let n=e[0].
@@ -568,7 +568,7 @@ placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Wn(t):nu
 ["year",/year|yyyy|jahr|jjjj|ann\u00e9e|aaaa|a\u00f1o/i],["month",/month|monat|mois|\bmes\b/i],["hour",/hour|\bhh\b/i],["minute",
 /minute/i],["second",/second/i],["day",/(\b|_)day\b|\bdd\b|\btag\b|\bjour\b|d\u00eda/i]];function Ls(t){return t instanceof w?
 t.type==="range":it(t)==="slider"}function Fn(t){return!(t instanceof w)&&it(t)==="spinbutton"}function So(t){let e=r=>(le(
-r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(it(r))&&!Lt(r,"aria-hidden")&&[r,...nt(r)].
+r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(it(r))&&!Ot(r,"aria-hidden")&&[r,...nt(r)].
 some(i=>at.call(i)),n=yt(t).filter(e),o=n.filter(r=>it(r)==="radio");return o.length?o:n}function Kl(t,e){for(let o of["\
 data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?f(t,o)??"":Ee(t,it(t),!0)).split(",")[0],i=qh.
 find(([,s])=>s.test(r))?.[0];if(i&&!e.includes(i))return i}if(/^[ap]\.?m\.?$/i.test(t.textContent?.trim()??""))return"pe\
@@ -585,7 +585,7 @@ return r&&!i&&n.length>=jh&&n.every(o)?n:[]}return[]}function Xh(t){let e=f(t,"a
 f(t,"aria-valuenow")??"",o=r=>r.replace(/\D/g,"");return!E.isNaN(ke(e))&&ke(e)!==ke(n)&&o(e)!==o(n)}function $t(t){let e=f(
 t,"aria-haspopup")?.toLowerCase();return e==="listbox"||it(t)==="combobox"&&e!=="dialog"&&e!=="grid"}function ks(t,e){let n=e.
 trim(),o=jl.test(n),r=t instanceof w;if(Ls(t))return!r||f(t,"aria-valuetext")!==null?"slide":null;if(S(t,"select,textare\
-a")||r&&!S(t,Cs))return null;let i=t.isContentEditable;return Fn(t)&&!o?i?"segments":"slide":(o||!r||Lt(t,"aria-hidden"))&&
+a")||r&&!S(t,Cs))return null;let i=t.isContentEditable;return Fn(t)&&!o?i?"segments":"slide":(o||!r||Ot(t,"aria-hidden"))&&
 Yl(t).size?"segments":i||$t(t)?null:Nr(t).length&&(!r||n.length>Ue(t))?"boxes":r?!o||Xt(t)||/number|search/.test(t.type)?
 null:t.readOnly?"calendar":"date":yt(t).some(Ls)?"slide":o&&it(t)!=="listbox"&&!So(t).length&&!/menu|true/i.test(f(t,"ar\
 ia-haspopup")??"")?"calendar":null}var Zs={};rt(Zs,{announceChange:()=>qs,clipboardEvent:()=>xo,fieldFor:()=>zn,focusField:()=>Ks,inspectField:()=>js,openerOf:()=>Qs,
@@ -594,7 +594,7 @@ layerOf:()=>_s,leaveField:()=>Ws,placeForPointer:()=>Ps,popUpsOf:()=>Ir,reaction
 visitedField:()=>cg});var Jh=150,Qh=12,ql=600,Zh=200,tg=1e3,Ne=new Map;function eg(t){return[t.previousElementSibling,t.nextElementSibling].some(
 n=>n instanceof h&&G(n)===G(t))}function pn(t){let e=V(t,"tr,[role=row i]");if(e)return e;let n=t,o=H(t);for(let r=0;o&&
 o!==document.body&&r<Qh;r++,o=H(o)){let i=S(o,"li,article,[role=listitem i],[role=article i]");if((J.get(o)?.count??0)>Jh)
-return i&&n===t?o:n;if(Tt(o))break;(i||eg(o))&&(n=o)}return n}function hn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<ql;r++){
+return i&&n===t?o:n;if(At(o))break;(i||eg(o))&&(n=o)}return n}function hn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<ql;r++){
 let i=o.pop();if(i instanceof O&&n.push(U(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(f(i,"ar\
 ia-label")??"",f(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...ut(i).slice(
 0,ql).reverse())}return n.filter(A)}function vr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Xl=t=>Ee(
@@ -625,21 +625,21 @@ top))<Oo||s<nf)&&g(o).width<innerWidth-Oo};return[...new Set(sf(t).flatMap(o=>_s
 (B(Gt.el,t)||B(t,Gt.el))?Gt.layersBefore:null,n=o=>[o,...yt(o)].some(s=>S(s,"[role=alertdialog i],dialog:modal"))||g(o).
 height<Oo;return e?af(t).filter(o=>!e.includes(o)&&!n(o)):[]}function ys(t){let e=yt(t).filter(o=>!o.firstElementChild&&
 /^\s*\d\d?\s*$/.test(o.textContent??"")),n=new Set(e.map(o=>Math.round(g(o).left+g(o).width/2)));return e.length>=sg&&n.
-size>=ag}function Ms(t){return[...nt(t),...xt(t,"aria-labelledby")].some(q)||so(t,!1)!==""}function Mr(t){if(pt(),Ms(t))
+size>=ag}function Ms(t){return[...nt(t),...Tt(t,"aria-labelledby")].some(q)||so(t,!1)!==""}function Mr(t){if(pt(),Ms(t))
 return;let e=V(t,"form,dialog,[role$=dialog i]")??_s(t,null),n=e!==null&&X(e,"button,[type=submit]").length>0,o=Gn(t)&&!Jl(
 lt(t))&&f(t,"autofocus")===null,r=e!==null&&Cr(e)&&!S(e,"form,dialog,[role$=dialog i]");(o&&!n||r&&g(e).height<nf)&&rf.add(
 t)}function Ds(t){if(Gt?.el===t&&Gn(t))return;let e=o=>!ys(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=af(t).filter(
 o=>!Gn(t)||e(o));Gt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function Ps(t,e){let n=X(document,":hover").
 at(-1),o=pe(t);if(!n||B(n,o)&&n!==document.body||!e&&S(n,of))return null;let{left:r,top:i,width:s,height:a}=g(o),c={x:r+
 Math.min(s/2,Is),y:i+a/2};return B(gt(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function lg(t){let e=Ir(t);if(e.some(ys))
-return!1;if(Lt(t,"aria-expanded"))return!0;let n=r=>S(r,ef)||p(r).cursor==="pointer",o=r=>(J.get(r)?.id||1/0)>(Gt?.newestId??
+return!1;if(Ot(t,"aria-expanded"))return!0;let n=r=>S(r,ef)||p(r).cursor==="pointer",o=r=>(J.get(r)?.id||1/0)>(Gt?.newestId??
 1/0);return e.some(r=>it(r)!=="tooltip")?!0:sf(t).some(r=>{let i=V(r,ef)??r,s=S(i,"li:only-child:not([role])")&&p(i).cursor!==
 "pointer",a=B(t,i)?null:[i,...yt(i)].find(c=>n(c)&&o(c));return A(a)&&!s})}function _r(t){let e=V(t,"search,[role=search\
  i]");return e!==null&&X(e,"input:read-write,select").length<=1}function Hs(t){pt();let e=V(t,"[role=combobox i]"),n=Ms(
 t)||e!==null&&Ms(e),o=lg(t),r=_r(t)||it(t)==="searchbox"&&!$t(t)&&!e,i=V(t,"form,dialog,[role$=dialog i]"),s=i!==null&&X(
 i,of).filter(q).length>1,a=/search|suche|recherche|buscar/i.test([f(t,"name"),...nt(t).map(c=>c.textContent)].join());return{
 hasKeyboard:Gn(t),mustStay:rf.has(t)||r&&(o||!n),showsSuggestions:o,isFormField:!a&&(n||s||Bn(t).length>0)}}function $s(t,e){
-return[pe(e),...Ir(e),...xt(e,"aria-controls"),...xt(e,"aria-owns")].some(o=>B(t,o))||V(t,"[role=listbox i],[role=option\
+return[pe(e),...Ir(e),...Tt(e,"aria-controls"),...Tt(e,"aria-owns")].some(o=>B(t,o))||V(t,"[role=listbox i],[role=option\
  i]")!==null}function Ws(t){let e=getSelection();Gt&&t.isContentEditable&&e?.rangeCount&&(Gt.caret=e.getRangeAt(0).cloneRange());
 let n=Ir(t);return Gn(t)&&ht().blur(),n.some(q)}function Fs(t){let e=ht();if(!(t instanceof HTMLElement)||e&&!B(t,e)||e===
 t)return;let n=yt(t).findLast(o=>S(o,"input,[role=spinbutton i],[role=slider i]")&&q(o));(t.tabIndex<0&&!t.isContentEditable&&
@@ -692,9 +692,9 @@ j(t)),returnToField:t=>Fs(j(t)),reaction:Bs});var gg="a[href],button,[role^=menu
 -expanded=true i])",Eg=3;function wg(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function Sg(t){let e=f(t,"id"),
 n=e?[...document.querySelectorAll(`[aria-controls~="${CSS.escape(e)}"]`)]:[];t instanceof HTMLDetailsElement&&!t.open&&n.
 push(...t.querySelectorAll(":scope > summary"));let o=t.previousElementSibling;for(let r=0;o&&r<Eg;r++,o=o.previousElementSibling)
-if(S(o,bg))return[...n,o];return n}function Og(t){pt();let e=o=>U(o.textContent??"").toLowerCase()===t,n=new Set;for(let o of[
-...document.querySelectorAll(gg)].filter(e))for(let r=H(o);r&&(!q(r)||S(r,"details"));r=H(r)){let i=Sg(r).find(wg);if(i){
-n.add(i);break}}return n.size===1?lt([...n][0]):0}Et({menuOpenerOf:Og});var na={};rt(na,{beginCourse:()=>ea,nextStep:()=>Dr});var ta=null;function ea(t){return ta=t,Dr()}async function Dr(){let t=await ta?.next();return t?.done&&(ta=null),t?.value??
+if(S(o,bg))return[...n,o];return n}function Og({name:t,pattern:e}){pt();let n=e&&new RegExp(...e),o=i=>{let s=U(i.textContent??
+"");return n?n.test(s):s.toLowerCase()===t},r=new Set;for(let i of[...document.querySelectorAll(gg)].filter(o))for(let s=H(
+i);s&&(!q(s)||S(s,"details"));s=H(s)){let a=Sg(s).find(wg);if(a){r.add(a);break}}return r.size===1?lt([...r][0]):0}Et({menuOpenerOf:Og});var na={};rt(na,{beginCourse:()=>ea,nextStep:()=>Dr});var ta=null;function ea(t){return ta=t,Dr()}async function Dr(){let t=await ta?.next();return t?.done&&(ta=null),t?.value??
 null}function ff(t){if(!(t instanceof HTMLButtonElement||t instanceof w)||!t.form||S(t,"[type=button i],[type=reset i]"))return"";
 let e=f(t,"formaction")??f(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var xg=.2,Tg=.25;function Vn(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var To=(t,e)=>G(t)===G(e)&&t.classList[0]===
 e.classList[0];function Pr(t,e){let n=[t,...Vn(t)],o=[e,...Vn(e)].find(i=>n.slice(1).includes(H(i))),r=o&&n.find(i=>H(i)===
@@ -723,7 +723,7 @@ return S(t,`${ia},${vg}`)||(ro(t,W.CLASS|W.ID)&x.MESSAGE)!==0}function la(t){let
 t,`${sa},label,td`)||!la(t)?!1:ua(t).some(e=>bn(e,Hr).length>0)}function yg(t){let e=g(t);if(!(e.top<pf||innerHeight-e.bottom<
 pf)||e.height>innerHeight/3||V(t,`${sa},nav,header`))return!1;let o=ua(t).find(i=>p(i).position==="fixed");if(!o||S(o,hf)||
 bn(o,Hr).length>0)return!1;let r=o===t||!S(t,"li")?o:t;return bn(r,hf).length===0&&bn(r,sa).length<=2}function Dg(t){if(f(
-t,"aria-invalid")?.toLowerCase()==="true")return[...xt(t,"aria-errormessage"),...xt(t,"aria-describedby").filter(la)].map(
+t,"aria-invalid")?.toLowerCase()==="true")return[...Tt(t,"aria-errormessage"),...Tt(t,"aria-describedby").filter(la)].map(
 l=>({el:l,isError:!0}));let e=c=>V(c,ia)!==null||la(c),n=c=>(c.textContent??"").trim().length<=ra,o=ua(t).find(Mg),r=o&&
 (S(o,"[role=alert i]")||Pg(t))?o:t;if(o&&n(r)&&!bn(o,Hr).length)return[{el:r,isError:e(r)}];if(n(t)&&!bn(t,Hr).length&&yg(
 t))return[{el:t,isError:e(t)}];let i=[t,...bn(t,"*").slice(0,Math.ceil(kg/Un.size))],s=c=>c.firstChild instanceof O&&n(c),
@@ -866,7 +866,7 @@ hb||r.some(nu))break;let i=r.find(s=>s.size>o*gb&&s.kids.length);if(!i)break;e.p
 e,t.el.scrollHeight,t.el.clientHeight)}function ou(t){return t.slice(1).some(e=>eu.get(e))}function Vr(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>tu||t.hasText||n.length<Na&&!n.some(s=>s.count>Na||s.floats))return 0;let o=e.clientHeight;
 if(o<innerHeight*Eb)return 0;let r=zr(t),i=ou(r)?0:ru(r,o,innerHeight);return i&&(Ob(t,o)||xb(r))&&(i=0),eu.set(t,i),i}function Ob(t,e){
-for(let n=t.parent;n;n=n.parent)if(n.clips&&Tt(n.el))return n.el.scrollHeight<=e+wb;return!1}function xb(t){return h.prototype.
+for(let n=t.parent;n;n=n.parent)if(n.clips&&At(n.el))return n.el.scrollHeight<=e+wb;return!1}function xb(t){return h.prototype.
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation i]")!==null}function ru(t,e,n){let{kids:o}=t[t.length-1];if(o.
 length>tu)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<Na&&!r.every(nu)||!Tb(t,r[0],n))return 0;let i=r[r.length>>
 1];if(r.filter(d=>d.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(d=>g(d.el)),a=Math.max(...s.map(d=>d.
@@ -902,30 +902,30 @@ function Ro(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n=
 t.clientHeight:0}function Yr(t){return t===On()?0:g(t).top}function uu(t){let e=t===On();(e?document:t).dispatchEvent(new Event(
 "scroll",{bubbles:e}))}function Bb(t){let e=V(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
 instant"});let{left:n,top:o,width:r,height:i}=g(e);return gt(n+r/2,o+i/2)}function Ye(t,e){let n=On(),o=t===document.documentElement;
-if(!o&&e(t))return t;if(o&&(e===Tt?n.scrollHeight>n.clientHeight+jr:n.scrollWidth>n.clientWidth+jr))return n;let r=[];for(let s=[
+if(!o&&e(t))return t;if(o&&(e===At?n.scrollHeight>n.clientHeight+jr:n.scrollWidth>n.clientWidth+jr))return n;let r=[];for(let s=[
 Ct(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<Mb&&s.push(...a.kids)}let i=s=>s.clientWidth*
 s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=Bb(t)??H(t);s&&s!==document.documentElement;s=
 H(s))if(e(s))return s;return n}async function du({id:t,top:e,left:n}){let o=t?j(t):document.documentElement,[r,i]=[Ye(o,
-Tt),Ye(o,Rn)];if(mu(),e!==null||n!==null){let s=`${r.scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo(
+At),Ye(o,Rn)];if(mu(),e!==null||n!==null){let s=`${r.scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo(
 {top:e-Ro(r),behavior:"instant"}),n!==null&&i.scrollTo({left:n,behavior:"instant"});for(let l of new Set([r,i]))uu(l);s!==
 `${r.scrollTop} ${i.scrollLeft}`&&await Kr(a);let c=()=>gu(o,r)>=r.clientHeight*fu||r.scrollTop+r.clientHeight>=r.scrollHeight-
 2;for(;Io.length&&!c()&&performance.now()-a<Pb;)await Kr(performance.now())}return{top:r.scrollTop+Ro(r),height:r.clientHeight,
 bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var Io=[];
 function mu(){for(let t of Io)t.currentTime=0}async function pu(t){let e=async()=>{let c=performance.now();Io.splice(0).
 map(l=>l.cancel()).length&&await Kr(c)};await e();let n=t?j(t):null;if(!n?.querySelector("[aria-rowindex]"))return;let[o,
-r]=[Ye(n,Tt),Ye(n,Rn)];if(!B(o,n))return;let i={minHeight:`${Math.min(_b,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
+r]=[Ye(n,At),Ye(n,Rn)];if(!B(o,n))return;let i={minHeight:`${Math.min(_b,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
 yb,r.scrollWidth+jr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>f(c,"aria-colindex"))).size,
 a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Io=[...new Set([n,o])].map(c=>c.animate([i,i],Db)),await ot().
 then(ot),await Kr(a),(gu(n,o)<o.clientHeight*fu||s()<E(f(n,"aria-colcount")))&&await e()}function hu({id:t,row:e}){let n=j(
-t),o=Ye(n,Tt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=u=>e-E(f(u,"aria-rowindex")),s=r.reduce((u,m)=>Math.
+t),o=Ye(n,At),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=u=>e-E(f(u,"aria-rowindex")),s=r.reduce((u,m)=>Math.
 abs(i(m))<Math.abs(i(u))?m:u,r[0]);if(!s)return null;let a=g(s),c=a.top+i(s)*a.height-Yr(o)-o.clientHeight/2;return(c<0?
 o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.abs(c)<o.clientHeight/3?null:c}function gu(t,e){
 let n=Yr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Hb).filter(i=>i.firstElementChild).map(
 g).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):i,n)-n}async function Kr(t){for(let e=0;e<(Io.
 length?Fb:Wb);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await ot(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=$b))
-return}}var Sn=null;function Gb(t){if(Sn&&bt(Sn,!1),Sn=t?j(t):null,!Sn)return Ra(null);bt(Sn,!1);let e=Ye(Sn,Tt),n=()=>Yr(
+return}}var Sn=null;function Gb(t){if(Sn&&bt(Sn,!1),Sn=t?j(t):null,!Sn)return Ra(null);bt(Sn,!1);let e=Ye(Sn,At),n=()=>Yr(
 e)-e.scrollTop-Ro(e);Ra({list:Ct(Sn),scroller:e,origin:n})}var vo=null;async function zb(t){let e=j(t),n=H(e);for(;n&&n!==
-document.documentElement&&!Tt(n);)n=H(n);if((!n||n===document.documentElement)&&(n=On()),n.scrollHeight<=n.clientHeight+
+document.documentElement&&!At(n);)n=H(n);if((!n||n===document.documentElement)&&(n=On()),n.scrollHeight<=n.clientHeight+
 jr)return!1;vo={scroller:n,top:n.scrollTop};let o=g(e).bottom-Yr(n)-n.clientHeight/2;for(let r of[n.scrollTop+o,n.scrollHeight]){
 let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==i?await ot().then(ot):i===vo.
 top&&uu(n),n.scrollHeight!==s)break}return!0}function Vb(){vo?.scroller.scrollTo({top:vo.top,behavior:"instant"}),vo=null}
@@ -950,10 +950,10 @@ png:t,scale:e,type:n}){let o=await createImageBitmap(new Blob([Eu(t)])),r=docume
 99/xhtml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");
 return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Kb=.9,Yb=8e3,qb=300,Xb=2e3,Jb=.5,Su=10,Qb=90,Ou=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],xu=[[.5,.5]];function Zb(t){let e={
 left:0,top:0,right:innerWidth,bottom:innerHeight};return t===On()||t===document.documentElement?e:Yt(g(t),e)}function Tu(t,e,n){
-let{left:o,top:r,right:i,bottom:s}=Zb(t),a=l=>{if(!l||!B(l,t))return!1;for(let u=l;u&&u!==t&&!n;u=H(u))if(Tt(u)||Rn(u)||
+let{left:o,top:r,right:i,bottom:s}=Zb(t),a=l=>{if(!l||!B(l,t))return!1;for(let u=l;u&&u!==t&&!n;u=H(u))if(At(u)||Rn(u)||
 S(u,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,u])=>({x:o+(i-o)*l,y:r+(s-r)*u})).find(({x:l,y:u})=>i>
 o&&s>r&&a(gt(l,u)))}function tE(t){for(let e=t.el;e;e=H(e))if(Ct(e).flags&x.VIRTUAL)return!0;return!1}var Ma=class{constructor(e,n){
-this.sideways=n,this.area=Ye(e,n?Rn:Tt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Ro(this.area)}get screen(){
+this.sideways=n,this.area=Ye(e,n?Rn:At)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Ro(this.area)}get screen(){
 return(this.sideways?this.area.clientWidth:this.area.clientHeight)*Kb}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
 left":"top"]:e,behavior:"instant"}),Math.abs(this.at-n)>=1}async*turn(e,n){let o=[],r=i=>o.push(i);window.addEventListener(
@@ -970,8 +970,8 @@ let Z=Math.round(100*Math.abs(r.at)/Math.max(r.length,1));return{done:r.at===a?"
 length<1||!i&&s){let Y=yield*eE(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:Y?"answered":"stuck"}}let l=e>0?r.length-
 Math.abs(a):Math.abs(a)||r.length,u=Math.min(Math.abs(e)*r.screen,l*(1+Jb)+2*r.screen),m=Math.sign(e),d=()=>Tu(r.area,[...Ou,
 ...xu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(u,r.screen)));let K=m*Math.max(u-Math.abs(r.at-a),0);if(tE(Ct(r.area)))return r.
-move(K),c(!1);let z=yield*r.walk(K),Q=m>0?r.at>=r.length-1:r.at<=0,Ot=Math.abs(K)>=1&&r.at!==a&&Q&&d();return Ot&&(yield*r.
-turn(Ot,m)),c(z)}var _a=new Map,nE=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:ba,settle:Ea,end:wa,aim:Fr,throughFrame:Oa,
+move(K),c(!1);let z=yield*r.walk(K),Q=m>0?r.at>=r.length-1:r.at<=0,xt=Math.abs(K)>=1&&r.at!==a&&Q&&d();return xt&&(yield*r.
+turn(xt,m)),c(z)}var _a=new Map,nE=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:ba,settle:Ea,end:wa,aim:Fr,throughFrame:Oa,
 guard:ka,async aimAndGuard(t){let e=await Fr(t);return"x"in e&&ka({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
 let e=Ke(j(t));return!(e instanceof h)||Rf(e,j(t))},landed:Yf,clickByScript:qf,listenForMove:Jf,heardMove:Qf,noteRecord:je,
 checkRecord:ve,successor(t){let e=Qt(t);return e&&!S(e,"[type=radio],[role=radio i]")?lt(e):0},inspectField:js,focusField:Ks,
@@ -1040,7 +1040,7 @@ o){let Y=$a(t[0])?qe:Gu.get(e)?.get(t[0].markup);if(Y&&!zu(t))return t.map(()=>Y
 $a(Y)),m=c.filter((Y,Z)=>!u[Z]),d=c.map((Y,Z)=>u[Z]&&(!m.length||Hu(Y,m[0])));if(t.length<3&&(n==="button"||n==="block"))
 return d.map(Y=>Y?qe:"");let K=!o||n==="choice"&&t.length>1&&yE(t[0].el,t[1].el),z=s?t.map(()=>""):$u(c,a,K);(l||d.includes(
 !0))&&(z=z.map(Y=>Y.replace("highlighted","").trim())),z=Vu(z,t,n),!s&&o&&Gu.set(e,new Map(t.map(({markup:Y},Z)=>[Y,z[Z]])));
-let Q=Pu(c),Ot=r?Q:Vu(Q,t,n);return t.map((Y,Z)=>d[Z]?qe:`${Ot[Z]} ${z[Z]}`.trim())}function yE(t,e){return g(t).bottom<=
+let Q=Pu(c),xt=r?Q:Vu(Q,t,n);return t.map((Y,Z)=>d[Z]?qe:`${xt[Z]} ${z[Z]}`.trim())}function yE(t,e){return g(t).bottom<=
 g(e).top+1}function $a({layers:t,markup:e}){return ur(e)&&t.some(fl)}function Uu(t){let e=new Set(t.map(({markup:n})=>n)).
 size;return e<t.length&&e<=LE}function zu(t){return t.slice(0,Jr).some(({layers:e})=>e.some(n=>S(n,vE)))}function Vu(t,e,n){
 let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||Uu(e);return t.
@@ -1160,27 +1160,27 @@ F(t,"querySelector").call(t,n)||(b.unseen+=F(t,"innerText").trim().length)}funct
 "a"||!t.drawn||b.sightChecks>=dw||(b.sightChecks++,n.native&&!q(e))||!Ce(t)||n.native&&nt(e).some(q)&&!Ce(t.parent??t)?!1:
 (t.isOutOfSight=!0,t.state=re(t),!0)}var mw=600,pw=60,hw=10,gw=40,bw=5;function vd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:u}=e,{tag:m}=s,{
 role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&Ew(i,d))return;t.role=d,Ie(l,n);let{size:K,controls:z,
-fields:Q,blocks:Ot,children:Y,inline:Z,said:ge,lead:Tn,out:Ut,unseen:jt,respelt:zo,marks:Je,namers:Jd}=b,Qe=Ut.push("")-
+fields:Q,blocks:xt,children:Y,inline:Z,said:ge,lead:Tn,out:Ut,unseen:jt,respelt:zo,marks:Je,namers:Jd}=b,Qe=Ut.push("")-
 1;b.children=0,b.inline=l,P&&(b.said=b.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&x.FLOATING)&&(o&=
 ~$.CONTROL),m==="pre"&&(o|=$.PRE),a.table&&(o|=$.TABLE),d==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
 listens||ns(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid i],[role=table i]")&&(o|=$.CANVAS),o=a.series&&
 (e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let Vo=(s.native||d==="textbox")&&bo(i,d);s.native&&i instanceof
 T?ww(i):!Vo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||ti(i))&&Qa(t,o,c,r),Ie(l,o),t.size=b.size-K,t.controls=b.
 controls-z,t.fields=b.fields-Q;let ui=b.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(ui&&!a.field?ho(t):
-Nd(t))){Ho(t,Qe),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:Tn,blocks:Ot});return}let At=Ow(t,e,n);At&x.
-CLICKABLE&&n&$.CONTROL&&bd(t,ge)&&(At&=~x.CLICKABLE),l&&b.blocks===Ot&&(At|=x.INLINE);let wt="",Ze=ps(i,d,m,u);if(P){At|=
+Nd(t))){Ho(t,Qe),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:Tn,blocks:xt});return}let Lt=Ow(t,e,n);Lt&x.
+CLICKABLE&&n&$.CONTROL&&bd(t,ge)&&(Lt&=~x.CLICKABLE),l&&b.blocks===xt&&(Lt|=x.INLINE);let wt="",Ze=ps(i,d,m,u);if(P){Lt|=
 ds(i,d,u);let Me={isRespelt:b.respelt>zo,hasMarks:b.marks>Je},Zd=!Vo&&b.namers===Jd&&!Me.hasMarks&&Td(t,e);Vo?wt=mn(i,d):
-Zd&&(wt=U(b.said))?Ho(t,Qe):{name:wt,extras:Ze}=Ad(t,d,Qe,Ze,Me),d!=="link"&&d!=="button"&&Eo(i,d)&&(kl(wt)&&(At|=x.REQUIRED),
-wt=gr(wt)),n&$.SORTER&&(wt=U(wt.replace(hr,""))||wt),At|=ld(i,wt),b.controls=z+t.controls,b.lead=Tn||U(ge)||" ",b.said=n&
+Zd&&(wt=U(b.said))?Ho(t,Qe):{name:wt,extras:Ze}=Ad(t,d,Qe,Ze,Me),d!=="link"&&d!=="button"&&Eo(i,d)&&(kl(wt)&&(Lt|=x.REQUIRED),
+wt=gr(wt)),n&$.SORTER&&(wt=U(wt.replace(hr,""))||wt),Lt|=ld(i,wt),b.controls=z+t.controls,b.lead=Tn||U(ge)||" ",b.said=n&
 $.CONTROL?`${ge} ${b.said}`:""}else a.titled&&(u||d==="group"||d==="table"||m==="svg")&&(wt=(d==="group"||d==="toolbar")&&
-Ut.length===Qe+1?"":Tr(i,d));if(At&x.CLICKABLE&&!wt){let Me=Ld(t,e,n,ui);Me===null?At&=~x.CLICKABLE:wt=Me}if(Ut.length===
-Qe+1&&!P&&!wt&&!(At&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:ui)){let Me=id(i,a.cell);Me&&(Do(`img	${x.INLINE}\
-	${oe(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Ze+=tt("d",Sw(i))),At&x.VIRTUAL&&!a.table&&(Ze+=tt("r",Vr(t)||va(t))),t.control=
-P||(At&x.CLICKABLE)!==0,t.control&&!t.size&&wt&&!Vo&&(At|=x.ICON),Ut.length===Qe+1&&!wt&&!t.control&&!a.keptEmpty&&m!=="\
-html"){Ut.pop(),b.children=Y,b.inline=Z,l||Po(n);return}n&$.CONTROL||(t.look=Yu(t,a,At,e.isText)),a.cell&&!t.look&&t.size&&
-!t.controls&&(t.look=sd(t)),t.look===qe?At|=x.SELECTED:t.look&&(Ze+=tt("s",t.look));let Qd=!d&&!t.look&&!(At&~x.INLINE)&&
-b.children===1&&!b.inline&&m!=="html";b.children=Y+1,b.inline=(At&x.INLINE)!==0,!Qd&&(t.control&&wt||(Ze+=tt("u",b.unseen-
-jt)),b.unseen=jt,eo(t),t.written=!0,t.flags=At,Ut[Qe]=`<${t.id}	${d||"generic"}	${At}	${wt&&oe(wt)}${Ze}`,Ut.push(">"),b.
+Ut.length===Qe+1?"":Tr(i,d));if(Lt&x.CLICKABLE&&!wt){let Me=Ld(t,e,n,ui);Me===null?Lt&=~x.CLICKABLE:wt=Me}if(Ut.length===
+Qe+1&&!P&&!wt&&!(Lt&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:ui)){let Me=id(i,a.cell);Me&&(Do(`img	${x.INLINE}\
+	${oe(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Ze+=tt("d",Sw(i))),Lt&x.VIRTUAL&&!a.table&&(Ze+=tt("r",Vr(t)||va(t))),t.control=
+P||(Lt&x.CLICKABLE)!==0,t.control&&!t.size&&wt&&!Vo&&(Lt|=x.ICON),Ut.length===Qe+1&&!wt&&!t.control&&!a.keptEmpty&&m!=="\
+html"){Ut.pop(),b.children=Y,b.inline=Z,l||Po(n);return}n&$.CONTROL||(t.look=Yu(t,a,Lt,e.isText)),a.cell&&!t.look&&t.size&&
+!t.controls&&(t.look=sd(t)),t.look===qe?Lt|=x.SELECTED:t.look&&(Ze+=tt("s",t.look));let Qd=!d&&!t.look&&!(Lt&~x.INLINE)&&
+b.children===1&&!b.inline&&m!=="html";b.children=Y+1,b.inline=(Lt&x.INLINE)!==0,!Qd&&(t.control&&wt||(Ze+=tt("u",b.unseen-
+jt)),b.unseen=jt,eo(t),t.written=!0,t.flags=Lt,Ut[Qe]=`<${t.id}	${d||"generic"}	${Lt}	${wt&&oe(wt)}${Ze}`,Ut.push(">"),b.
 inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=wt.length))}function Ew(t,e){let n=g(
 t);return Math.min(n.width,n.height)<(e==="canvas"?gw:bw)}function ww(t){let e=$n(t);for(let n of t.options){let o=(n.selected?
 x.SELECTED:0)|(n.disabled?x.DISABLED:0);n.hidden||b.out.push(`<0	option	${o}	${oe(e(n))}
@@ -1189,12 +1189,13 @@ function Ow(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{ta
 x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=ms(c)),i&x.MESSAGE&&t.size<mw&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
 l"?d|=x.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?d|=x.HEADER:l==="dialog"&&S(c,":modal")?d|=x.MODAL:(l==="\
 label"||l==="legend")&&Ar(c,l)?d|=x.LABEL:l==="html"&&(b.count>=1e6||b.size>33554432)&&(d|=x.PARTIAL),s&&!(d&x.LABEL)&&gd(
-t,e)&&(d|=x.CLICKABLE);let P=n&$.TABLE&&!(i&x.FLOATING);return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?
-o.acting||(d|=x.FLOATING):xw(e)&&g(c).width>pw&&(d=(d|x.FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fi\
-xed"&&ue(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.dialog)&&!u&&Gi(t)&&(d|=x.CONSENT),o.table?(qc(t)||Vr(t))&&(d|=x.
-VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&Tt(c)?d|=x.SCROLLS|(va(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&
-!o.acting&&l!=="html"&&Vr(t)&&(d|=x.SCROLLS|x.VIRTUAL),au(t)&&(d|=x.VIRTUAL),d}function xw({part:t,style:e,hints:n}){return n&
-x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(t.role)?!0:E(e.zIndex)>=hw&&e.boxShadow!=="none"}var tc={};rt(tc,{errorOverlayText:()=>Za});var Tw=/(error|client|refresh)-overlay$/,Aw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Lw=/[\u2500-\u257f]+/g,Cw=/\.\w+[: ]\(?\d+:\d+/;
+t,e)&&(d|=x.CLICKABLE),d&x.CLICKABLE&&a&W.ARIA&&Ot(c,"aria-disabled")&&(d|=x.DISABLED);let P=n&$.TABLE&&!(i&x.FLOATING);
+return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(d|=x.FLOATING):xw(e)&&g(c).width>pw&&(d=(d|x.
+FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fixed"&&ue(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.
+dialog)&&!u&&Gi(t)&&(d|=x.CONSENT),o.table?(qc(t)||Vr(t))&&(d|=x.VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&
+At(c)?d|=x.SCROLLS|(va(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&Vr(t)&&(d|=x.SCROLLS|x.VIRTUAL),
+au(t)&&(d|=x.VIRTUAL),d}function xw({part:t,style:e,hints:n}){return n&x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
+t.role)?!0:E(e.zIndex)>=hw&&e.boxShadow!=="none"}var tc={};rt(tc,{errorOverlayText:()=>Za});var Tw=/(error|client|refresh)-overlay$/,Aw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Lw=/[\u2500-\u257f]+/g,Cw=/\.\w+[: ]\(?\d+:\d+/;
 function Za(t,e){if(!Tw.test(e==="iframe"?f(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
 body:et(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(
 `
@@ -1206,8 +1207,8 @@ b.inline=!1,b.children++,b.blocks++,!0):!1}var Id=3e3,kw=1e3,Nw=150,Md=200,Yn=[]
 Yn=[];function s(d,P){if(!_d(d))return;let K=g(d.el);d.floats&&(P=i);let z=Yt(K,P),Q=z.right>z.left&&z.bottom>z.top;if(t&&
 d.written&&d.control&&r.push([d.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),Q&&d.written&&e.length<Id&&e.push(d.id),
 Q&&Yn.length<Id&&vw(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
-z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent){let Ot=d.kids.length>Md&&!t?new Set([...ii(
-d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of Ot)s(Y,d.clips?z:P)}}s(Ct(document.documentElement),
+z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent){let xt=d.kids.length>Md&&!t?new Set([...ii(
+d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of xt)s(Y,d.clips?z:P)}}s(Ct(document.documentElement),
 i);let a=o.some(({el:d})=>S(d,":modal")),c=({entry:d,x:P,y:K})=>a||o.some(({el:z,box:Q})=>P>=Q.left&&P<=Q.right&&K>=Q.top&&
 K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,kw).filter(c).slice(0,Nw).filter(({entry:d,x:P,y:K})=>{let z=gt(P,K);return z&&!gn(
 z,d.el)&&!B(d.el,z)}),u=document.scrollingElement,m=u?.scrollTop?Math.max(1,Math.round(100*u.scrollTop/Math.max(1,u.scrollHeight-
@@ -1244,7 +1245,7 @@ s.display),c=t.has=Zo(o)|(r.custom&&Ln.has(o)?W.ROLE|W.ARIA:0),l=kd(t,c,s,a,e);i
 !t.drawn||t.state)&&b.namers++,l<0)return;if(i==="br")return Po(e);if((r.custom||i==="iframe")&&Rd(t,e))return;t.floats&&
 b.floaters++;let u=l&$.INVISIBLE,m=u?"":Gw(Or(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
 ROLE)&&!u&&Ya(o)&&(m="switch");let d=de(m),P=m==="link"||m==="button"||s.cursor==="pointer",K=Ga(t),z=P&&!(e&$.POINTER),
-Q=!u&&!d.acting&&!r.page,Ot=Q&&!K&&!P&&pd(t,m,s,a,e),Y=Q&&(Ot||dd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=de(m=hd(o))),l=
+Q=!u&&!d.acting&&!r.page,xt=Q&&!K&&!P&&pd(t,m,s,a,e),Y=Q&&(xt||dd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=de(m=hd(o))),l=
 P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),_o.size>0&&!u&&_o.has(o)){if(b.marks++,Do(`progressbar	${x.INLINE|x.BUSY}`,e),
 !d.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!m&&!Y&&!u&&!o.firstChild){let Je=rd(o,s);if(Je)return b.
 marks++,Do(`generic	${x.INLINE}		s${Je}`,e)}let Z=a.flows||a.contents&&!zw(t)||i==="span"&&o.textContent?.length===1&&s.
@@ -1253,7 +1254,7 @@ Ut=e>=$.LEVEL*(d.acting?Hd+Hw:Hd);if(b.depth>=_w)return Ie(!1,e),void b.out.push
 >`);r.rootable&&(c||i==="div"||r.custom)&&zc(t);let jt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&xr(o,i)!==null,zo=Z&&!a.spaced;
 if(zo&&(c||i==="sup"||i==="small")&&xd(o,s,e),Ut||Tn&&!jt&&(Z||e&$.PRE)){let Je=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
 `:" ";oi(Je),(i!=="svg"||ti(o))&&Qa(t,l,s,n),oi(Je);return}a.spaced&&m==="listitem"&&oi(" "),vd(t,{part:d,style:s,flows:Z,
-isText:zo,hints:ge,mayClick:Y,pointed:z,listens:K,member:Ot,has:c},e,l,n)}function Gw(t,e,n){return t!=="img"?t==="separ\
+isText:zo,hints:ge,mayClick:Y,pointed:z,listens:K,member:xt,has:c},e,l,n)}function Gw(t,e,n){return t!=="img"?t==="separ\
 ator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&cr(e)&&b.respelt++,n&($.CONTROL|$.SORTER)||Ki(e)&&(n&$.TABLE?V(
 e,"th,[role=columnheader i]"):cr(e))?"":t)}function zw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
 "grid"}Et({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:F(document,"title"),url:location.href};if(!document.documentElement)
@@ -1286,7 +1287,7 @@ script,style,noscript,head,head *")}function ci(t,e,n){if(!e(he(t,n))||Fo(t))ret
 o:()=>!0,i=[],s=e instanceof h?[e]:vt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(he(c,n))){ci(c,o,n)&&i.push(
 c);for(let l of ai(c).reverse())s.push(l)}if(i.length<2||!Xe(e,n).length)return i;let a=new Set(i);return li(e,n).filter(
 c=>a.has(c))}function li(t,e){return[...t instanceof h?[t]:[],...se(t,"*",e)]}function Bo(t){let e=te({text:t,exact:!0});
-return n=>Bd(n).some(e)&&!Fo(n)}function Gd(t,e){let n=xt(t,"aria-labelledby"),o=f(t,"aria-label");return!n.length&&o?.trim()?
+return n=>Bd(n).some(e)&&!Fo(n)}function Gd(t,e){let n=Tt(t,"aria-labelledby"),o=f(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:nt(t)).map(r=>he(r,e))}function cc(t,e,n){let o=te(t);return se(e,`${Pe},button,input,meter,output,progr\
 ess,select,textarea`,n).filter(i=>Gd(i,n).some(o))}var jw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function mc(t,e){let n=e.
 parsed.get(t);if(!n){try{n=uc((t.match(jw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
@@ -1313,7 +1314,7 @@ length===1&&!i.tests.length?c:c.filter(dc(r,e,n))});return t.length>1?$o(o,n):o}
 t,"documentElement")}function dc(t,e,n){let o=Ud(e),r=t.some(a=>a.isScope)?null:e,i=[],s=(a,c)=>{let{combinator:l,css:u,
 isScope:m,tests:d}=t[c];if(a===r||m&&a!==o||!S(a,u)||!d.every(Z=>Z(a,e,n)))return!1;if(c===0)return!0;let P=l===" "||l===
 ">",K=Z=>Z===r?null:P?Vt(Z):F(Z,"previousElementSibling"),z=K(a);if(l===">"||l==="+")return!!z&&s(z,c-1);let Q=i[c]??=new Map,
-Ot=[],Y=!1;for(;z&&!Y;z=K(z)){if(Q.has(z)){Y=!!Q.get(z);break}Ot.push(z),Y=s(z,c-1)}for(let Z of Ot)Q.set(Z,Y);return Y};
+xt=[],Y=!1;for(;z&&!Y;z=K(z)){if(Q.has(z)){Y=!!Q.get(z);break}xt.push(z),Y=s(z,c-1)}for(let Z of xt)Q.set(Z,Y);return Y};
 return a=>s(a,t.length-1)}function pc(t,e=document,n={}){return jd(t,e,rc(n))}function jd(t,e,n){return Kd(t,n),Go(t,e,n)}function Kd(t,e){for(let n of t)
 if(n.kind==="css")mc(n.value,e);else if(n.kind==="xpath")qd(n.value,new v);else if(n.kind==="role")te(n.name??{text:""});else{
 if(n.kind==="element")continue;Array.isArray(n.value)?Kd(n.value,e):typeof n.value=="object"&&te(n.value)}}function Go(t,e,n){

@@ -23,7 +23,7 @@ import { CHOSEN } from '../describe/siblings.js';
 import { colourOfCell, signIn } from '../describe/signs.js';
 import { hasRequiredMark, SORT_ARROWS, sortsColumn, withoutMarks } from '../describe/spelling.js';
 import { isUnseenControl } from '../describe/unseen.js';
-import { matchesCss } from '../dom/aria.js';
+import { matchesCss, statesTrue } from '../dom/aria.js';
 import { attr, squash } from '../dom/dom.js';
 import { notesRowsOf } from '../dom/drawn-rows.js';
 import { rowsInScrollingBox, rowsScrolledFromOutside } from '../dom/long-lists.js';
@@ -226,6 +226,7 @@ function flagsOf(entry, facts, context) {
   else if (tag === 'html' && (walk.count >= MOST_ELEMENTS || walk.size > MOST_TEXT)) flags |= Flag.PARTIAL;
 
   if (mayClick && !(flags & Flag.LABEL) && isClickTarget(entry, facts)) flags |= Flag.CLICKABLE;
+  if (flags & Flag.CLICKABLE && has & Has.ARIA && statesTrue(el, 'aria-disabled')) flags |= Flag.DISABLED;
   // Grids position their own rows and cells.
   const isPartOfGrid = context & In.TABLE && !(hints & Flag.FLOATING);
   if (entry.floats && (entry.size || entry.controls) && !isPartOfGrid) {

@@ -119,9 +119,10 @@ impl Tab {
         Ok(found.map(|(id, node)| Located { key: Key { doc, id }, node: Key { doc, id: node }, visible: true }))
     }
 
-    /// The control that opens the one closed menu that has an entry of this name.
-    pub async fn menu_opener_of(&self, doc: u32, name: &str) -> Result<Option<Key>> {
-        let id: u32 = self.ask_in(doc, "menuOpenerOf", name.into()).await?;
+    /// The control that opens the one closed menu that has an entry of this name or, if a pattern's source and flags are
+    /// given, one that matches it.
+    pub async fn menu_opener_of(&self, doc: u32, name: &str, pattern: Option<(&str, &str)>) -> Result<Option<Key>> {
+        let id: u32 = self.ask_in(doc, "menuOpenerOf", json!({"name": name, "pattern": pattern})).await?;
         Ok((id != 0).then_some(Key { doc, id }))
     }
 

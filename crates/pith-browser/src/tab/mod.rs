@@ -77,11 +77,15 @@ use crate::driver::Page;
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::script;
-use crate::state::{End, PageState, Watched};
+use crate::state::{End, PageState, Request, Resource, Watched};
 
 /// A page that takes longer than this to answer, and a little more for each of its elements, is taken to be stuck.
 const PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE_PER_ELEMENT: Duration = Duration::from_micros(150);
+/// A page that has fetched so many bytes of scripts has this long to start them. A charting library or a notebook can
+/// hold a slow machine for over ten seconds.
+const MUCH_CODE: u64 = 300_000;
+const CODE_STARTS: Duration = Duration::from_secs(20);
 
 /// A tab, and what its last capture found.
 pub struct Tab {
@@ -177,16 +181,33 @@ impl Tab {
 
     /// Runs a call to the page, giving up when a dialog opens, the page ends or it is stuck.
     pub async fn guarded<T>(&self, call: impl Future<Output = Result<T>>) -> Result<T> {
-        self.within(self.patience(), call).await
+        self.before(self.patience_ends(self.patience()), call).await
+    }
+
+    /// Ends after `usual`, or later while the page may be starting code that it has just fetched.
+    async fn patience_ends(&self, usual: Duration) {
+        tokio::time::sleep(usual).await;
+        let is_new = |request: &&Request| request.finished.is_some_and(|at| at.elapsed() < CODE_STARTS);
+        let new_code = |state: &PageState| -> u64 {
+            let scripts = state.requests.iter().filter(|request| request.kind == Resource::Script);
+            scripts.filter(is_new).filter_map(|request| request.bytes).sum()
+        };
+        while self.state().read(new_code) >= MUCH_CODE {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
     }
 
     /// As [`Tab::guarded`], for a call that may take this long.
     pub async fn within<T>(&self, limit: Duration, call: impl Future<Output = Result<T>>) -> Result<T> {
+        self.before(tokio::time::sleep(limit), call).await
+    }
+
+    async fn before<T>(&self, end: impl Future<Output = ()>, call: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
             biased;
             error = self.state().until(hindrance) => Err(error),
             result = call => result.map_err(|error| self.state().read(hindrance).unwrap_or(error)),
-            () = tokio::time::sleep(limit) => {
+            () = end => {
                 self.memory.lock().counted = None;
                 Err(if self.state().read(|state| state.navigating) { Error::Loading } else { Error::Stuck })
             }

@@ -342,8 +342,8 @@ impl Tab {
         };
         let (frames, patience) = (self.inner_frames(), limit.min(wait.longest_timer + FRAME_ANSWERS));
         let inner = join_all(frames.iter().map(|frame| timeout(patience + FRAME_ANSWERS, wait_in(frame, patience))));
-        let (main, inner) =
-            tokio::join!(self.within(limit + self.patience() / 2, wait_in(self.page.main_frame(), limit)), inner);
+        let main = self.before(self.patience_ends(limit + self.patience() / 2), wait_in(self.page.main_frame(), limit));
+        let (main, inner) = tokio::join!(main, inner);
         let (end, owed) = main?;
         let inner: Vec<_> = inner.into_iter().flatten().flatten().collect();
         let is_interrupted = end == WaitEnd::Quiet && inner.iter().any(|(end, _)| *end == WaitEnd::Interrupted);

@@ -91,6 +91,9 @@ impl Conversation {
         }
         self.last_input = None;
         let progress = call.progress.as_ref();
+        if !matches!(request.work, Work::Tool(_)) {
+            self.session.allow_for_run();
+        }
         match request.work {
             Work::Tool(step) => self.use_tool(&step, &mut report).await,
             Work::Steps(steps) => self.run_steps(Run::new(steps), progress, &mut report).await,

@@ -66,6 +66,7 @@ impl Voice<'_> {
     pub(super) fn paging(self, paging: Paging) -> Safe {
         let end = match paging.end {
             PagesEnd::LastPage => "to the end",
+            PagesEnd::FirstPage => "from the last back to the first",
             PagesEnd::Matched => "as far as the match",
             PagesEnd::Unfinished => "not to the end",
             PagesEnd::TimedOut => "not to the end: time ran out",

@@ -6,6 +6,7 @@ use pith_session::data::Paging;
 use pith_session::files::Saved;
 use pith_session::{Action, ActionError, Data, Done, Outcome, PageStatus, Session};
 use pith_view::text::{counted, quote};
+use pith_view::tree::Node;
 use pith_view::{Safe, safe};
 
 use super::performed::Said;
@@ -17,6 +18,8 @@ pub const NO_TARGET_TO_CORRECT: &str = "the run did not stop at a target; resume
 
 /// In characters: an error's message, with the start of a value in it.
 const LONGEST_THROWN: usize = 600;
+/// In characters: a title and a sentence, which is enough to tell an advertisement from a warning.
+const LONGEST_DIALOG_TEXT: usize = 160;
 
 impl Report {
     /// Ends a run whose call has no more time.
@@ -55,6 +58,12 @@ impl Report {
                 self.asides.push(safe!("turned pages to look for {}: {}", name, paging));
             }
         }
+    }
+
+    /// Notes that a dialog was closed to get at what it covered.
+    pub fn note_dialog_closed(&mut self, session: &Session, dialog: &Node) {
+        let words = self.voice(session).quoted(&dialog.content(LONGEST_DIALOG_TEXT * 4), LONGEST_DIALOG_TEXT);
+        self.asides.push(safe!("pressed Escape to close a dialog that came with the page: {}", words));
     }
 
     pub fn offer_resuming(&mut self) {

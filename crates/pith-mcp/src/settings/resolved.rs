@@ -135,6 +135,7 @@ pub enum Images {
 /// How severe a console message is, worst first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
 #[allow(missing_docs)]
 pub enum Level {
     Error,

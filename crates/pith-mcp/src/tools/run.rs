@@ -68,9 +68,9 @@ impl Tool for Run {
         "browser_run",
         Group::Minimal,
         Effect::Acts,
-        "Prefer this. code: a Playwright script, `async page => …`. Write the whole task, guessing labels on pages not yet \
-        seen: a wrong guess just stops and shows the page. Never sleep or recheck. Return the answer, or nothing to see the \
-        page. locator('e3') takes refs. pith.click(...targets); pith.form({label:value}) sets any widget; pith.rows({pages}) \
+        "Calls are costly, so do all with this. code: a Playwright script, `async page => …`. Write the whole task, from \
+        page.goto on, guessing labels on pages not yet seen: a wrong guess just stops and shows the page. Never sleep or recheck. Return the answer, or nothing to see the \
+        page. locator('e3') takes refs. pith.click(...targets or /patterns/); pith.form({label:value}) sets any widget; pith.rows({pages}) \
         gives a table as objects. Or steps: each a tool without browser_, plus its arguments.",
     );
 

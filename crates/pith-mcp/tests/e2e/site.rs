@@ -19,6 +19,8 @@ const PRELUDE: &str = "<!doctype html><script>function log(x) { \
 #[serde(default, deny_unknown_fields)]
 pub struct Page {
     pub body: String,
+    /// So many spaces follow the body.
+    pub padding: usize,
     pub status: Option<u16>,
     pub headers: HashMap<String, String>,
     /// In milliseconds.
@@ -140,7 +142,7 @@ fn answer(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
         return answer_messages(stream, key, &page);
     }
     let mut headers: String = page.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-    let mut body = if page.echo { format!("<pre>{request}</pre>") } else { page.body };
+    let mut body = if page.echo { format!("<pre>{request}</pre>") } else { page.body + &" ".repeat(page.padding) };
     if !page.headers.contains_key("content-type") {
         headers += "content-type: text/html; charset=utf-8\r\n";
         body.insert_str(0, PRELUDE);

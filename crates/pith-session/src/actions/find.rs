@@ -16,6 +16,11 @@ use crate::action::Sought;
 use crate::data::{Gap, Matches, PagesEnd, Paging, Purpose, WayOn};
 use crate::{Data, Outcome, Progress, Session};
 
+/// A list that draws only a part of itself, and has no more rows than this, is searched to its end in a second or two.
+const SHORT_LIST: u32 = 200;
+/// As many of its matches are gathered as a reply lists.
+const MATCHES_IN_SHORT_LIST: usize = 10;
+
 impl Sought {
     /// The query for it.
     pub fn query(&self) -> Result<Query, BadPattern> {
@@ -44,7 +49,9 @@ impl Session {
             let lists = pager::lists(&tree);
             let list = lists.iter().find(|list| list.pager.is_some()).or(lists.iter().find(|list| list.is_main));
             if let Some(list) = list {
-                let turner = PageTurner::new(tree.clone(), list.node.key);
+                let mut turner = PageTurner::new(tree.clone(), list.node.key);
+                turner.is_backward =
+                    list.pager.is_some_and(|pager| matches!((pager.next, pager.back()), (Next::End, Next::Control(_))));
                 let matches = self.search_pages(turner, &query, rows_wanted, pages).await?;
                 query.check()?;
                 return Ok(Data::Matches(matches));
@@ -75,7 +82,11 @@ impl Session {
             let Some(list) = tree.root.get(key) else { continue };
             let is_drawn = draws_match(list, query);
             if is_drawn || !is_found || rows_wanted > 1 {
-                let search = self.search_list(list, query, rows_wanted, is_drawn).await?;
+                let search = if rows_wanted == 1 && (1..=SHORT_LIST).contains(&list.extra().rows) {
+                    self.search_short_list(list, query, is_drawn).await?
+                } else {
+                    self.search_list(list, query, rows_wanted, is_drawn).await?
+                };
                 gaps.extend(search.gap.clone());
                 searches.push(search);
                 tree = self.look().await?;
@@ -166,6 +177,17 @@ impl Session {
             let paging = Paging { pages: turner.pages, rows: earlier_rows + rows, end };
             return Ok(Matches { gaps, paging: Some(paging), ..matches });
         }
+    }
+
+    /// Gathers a short list's matches, since a later one may correct the first, and leaves the first of them in view.
+    async fn search_short_list(&mut self, list: &Node, query: &Query, is_drawn: bool) -> Outcome<ListSearch> {
+        let all = Box::pin(self.search_list(list, query, MATCHES_IN_SHORT_LIST, is_drawn)).await?;
+        let (matches, _) = all.matching.progress();
+        if matches == 0 || matches >= MATCHES_IN_SHORT_LIST {
+            return Ok(all);
+        }
+        let first = Box::pin(self.search_list(list, query, 1, is_drawn)).await?;
+        Ok(ListSearch { says_more: matches > 1 || first.says_more, ..all })
     }
 
     /// Scrolls a long list until `wanted` rows have matched, and leaves the first of them in view.

@@ -36,15 +36,17 @@ impl Session {
             return Ok(Data::EditorText(self.tab().await?.editor_text(editor.key).await?));
         }
         let within = node.unwrap_or(&tree.root);
-        if within.unseen() > 0 {
-            self.events.push(Event::Unreached(Gap::Unseen(within.unseen())));
-        }
         let lists = pager::lists(&tree);
         let is_inside = |list: &&List| within.get(list.node.key).is_some();
         let is_subject =
             |list: &&List| is_inside(list) || table_in(list.node).is_some_and(|table| table.key == within.key);
         let own_lists: Vec<&List> = lists.iter().filter(is_subject).collect();
-        if let Some(rows) = rows_to_read(read, within, &own_lists)? {
+        let rows = rows_to_read(read, within, &own_lists)?;
+        let unseen = rows.and_then(|rows| tree.root.get(rows)).unwrap_or(within).unseen();
+        if unseen > 0 {
+            self.events.push(Event::Unreached(Gap::Unseen(unseen)));
+        }
+        if let Some(rows) = rows {
             // A table that is not itself what scrolls is read through the box around it.
             let around = list_of(&lists, rows).map(|list| list.node.key);
             return self.read_table(tree.clone(), around.unwrap_or(rows), read).await;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use pith_browser::Error;
+use pith_browser::tab::Settled;
 use pith_view::Query;
 
 use crate::patience::Patience;
@@ -12,6 +13,8 @@ use crate::{ActionError, Data, Event, Outcome, Performed, Session};
 const LONGEST: Duration = Duration::from_secs(30);
 /// How long text is waited for at least. An agent asks for a wait when the usual one was not enough.
 const USUAL: Duration = Duration::from_secs(10);
+/// A view of a page that is half drawn costs a turn, which takes an agent about this long.
+const UNFINISHED_PAGE: Duration = Duration::from_secs(8);
 
 impl Session {
     pub(crate) async fn wait(
@@ -65,6 +68,16 @@ impl Session {
         self.settle(&tab).await?;
         self.call.settled = settled;
         Ok(Data::Waited(patience.elapsed()))
+    }
+
+    /// Gives a page that is still waiting for something, or working on it, more time before it is shown.
+    pub async fn await_unfinished_page(&mut self) {
+        let is_unfinished = matches!(self.call.settled, Settled::Waiting { .. } | Settled::Pending(_));
+        let Some(tab) = self.current_tab().filter(|_| is_unfinished).cloned() else { return };
+        let limit = UNFINISHED_PAGE.min(self.call.time_left());
+        if let Ok(Ok(settled)) = tokio::time::timeout(limit, tab.wait_until_still(limit)).await {
+            self.call.settled = settled;
+        }
     }
 
     async fn await_text(&mut self, text: &str, present: bool, patience: Patience) -> Outcome {

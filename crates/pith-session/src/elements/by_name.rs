@@ -98,6 +98,15 @@ impl<'a> NameSearch<'a> {
         let (found, count) = if placed.is_empty() { self.selected(session, &tree).await? } else { elements(&placed) };
         let by_pattern = if count == 1 { Vec::new() } else { self.by_pattern(&tree) };
         let (found, count) = if by_pattern.is_empty() { (found, count) } else { elements(&by_pattern) };
+        // As a selector, a pattern matches the entries of a closed menu too.
+        let is_unshown = count > 0 && found.iter().all(|element| tree.root.get(element.key).is_none());
+        if is_unshown
+            && self.pattern().is_some()
+            && self.by_pattern(&tree).is_empty()
+            && self.open_menu(session, &tree).await?
+        {
+            return Ok(None);
+        }
         if count > 0 {
             return self.only(&tree, found, count);
         }
@@ -112,15 +121,8 @@ impl<'a> NameSearch<'a> {
                 return self.take_similar(session, &tree, similar);
             }
         }
-        let may_open_menu = self.want == Want::Control && self.sections_opened == 0 && self.phrase.scopes.is_empty();
-        if may_open_menu && named.is_empty() && tree.modal().is_none() && self.began.elapsed() >= BEFORE_A_WORD {
-            let opener = session.tab().await?.menu_opener_of(tree.root.key.doc, &self.phrase.wording.name).await;
-            if let Ok(Some(opener)) = opener
-                && open(session, &tree, opener).await?
-            {
-                self.sections_opened += 1;
-                return Ok(None);
-            }
+        if named.is_empty() && self.began.elapsed() >= BEFORE_A_WORD && self.open_menu(session, &tree).await? {
+            return Ok(None);
         }
         let may_turn_page = session.call.turns_pages
             && matches!(session.call.settled, Settled::Quiet)
@@ -129,16 +131,34 @@ impl<'a> NameSearch<'a> {
             return Ok(None);
         }
         let miss = Miss::of(&self.phrase, &tree, self.want);
-        if !last && !pager::may_be_on_later_page(&tree, miss.absent_scope.as_deref().unwrap_or(self.text)) {
+        if !last && !pager::may_be_on_other_page(&tree, miss.absent_scope.as_deref().unwrap_or(self.text)) {
             return Ok(None);
         }
         Err(ActionError::NoMatch { name: self.text.to_owned(), want: self.want, tree, miss })
     }
 
-    /// For `text=/pattern/`, the controls with such a name. A view shows names, and an icon has one but no text.
+    /// Opens the one closed menu that has such an entry, and says whether there was one.
+    async fn open_menu(&mut self, session: &mut Session, tree: &Tree) -> Outcome<bool> {
+        let may_open = self.want == Want::Control && self.sections_opened == 0 && self.phrase.scopes.is_empty();
+        if !may_open || tree.modal().is_some() {
+            return Ok(false);
+        }
+        let pattern = self.pattern().and_then(|pattern| pattern[1..].rsplit_once('/'));
+        let opener = session.tab().await?.menu_opener_of(tree.root.key.doc, &self.phrase.wording.name, pattern).await;
+        let Ok(Some(opener)) = opener else { return Ok(false) };
+        let is_open = open(session, tree, opener).await?;
+        self.sections_opened += usize::from(is_open);
+        Ok(is_open)
+    }
+
+    /// The `/pattern/flags` of a text that is `text=/pattern/flags`.
+    fn pattern(&self) -> Option<&str> {
+        self.text.strip_prefix("text=").filter(|rest| rest.starts_with('/') && !rest.contains(">>"))
+    }
+
+    /// For a pattern, the controls with such a name. A view shows names, and an icon has one but no text.
     fn by_pattern<'t>(&self, tree: &'t Tree) -> Vec<&'t Node> {
-        let pattern = self.text.strip_prefix("text=").filter(|rest| rest.starts_with('/') && !rest.contains(">>"));
-        match pattern.map(Query::regex) {
+        match self.pattern().map(Query::regex) {
             Some(Ok(pattern)) => Wording::matching(&pattern, tree, self.want),
             _ => Vec::new(),
         }

@@ -69,7 +69,7 @@ impl<'a> Beside<'a, '_> {
         }
         let counter = self.counter()?;
         let pager = self.by_direction().or_else(|| self.by_pair(Some(counter)));
-        let alone = counter.fits_rows.then_some(Pager { next: Next::Unknown, has_earlier: false });
+        let alone = counter.fits_rows.then_some(Pager::leading(Next::Unknown));
         pager.or(alone).and_then(|pager| corrected(pager, counter))
     }
 
@@ -81,8 +81,18 @@ impl<'a> Beside<'a, '_> {
         }
         // "Next" also leads through a manual, where a list is a small part, and through a form.
         let is_of_records = self.run.node.is_table() || self.run.node.is(Flags::VIRTUAL) || self.is_main;
-        if counter.is_none() && (!is_of_records || self.is_in_form()) {
+        if counter.is_none() && !is_of_records {
             return None;
+        }
+        if counter.is_none() && self.is_in_form() {
+            // A form goes on by a button. Rows with boxes to tick have links such as "next 50".
+            let is_link_to_rows = |link: &Node| {
+                link.role == Role::Link && (link.is(Flags::NEXT) || link.label().contains(|c: char| c.is_ascii_digit()))
+            };
+            return self.by_direction().filter(|pager| match pager.next {
+                Next::Control(next) => is_link_to_rows(next),
+                _ => pager.previous.is_some_and(is_link_to_rows),
+            });
         }
         let pager = self
             .by_direction()
@@ -91,7 +101,7 @@ impl<'a> Beside<'a, '_> {
             .or_else(|| self.by_pair(counter))
             .or_else(|| self.by_spinner());
         let Some(counter) = counter else { return pager };
-        let alone = counter.fits_rows.then_some(Pager { next: Next::Unknown, has_earlier: false });
+        let alone = counter.fits_rows.then_some(Pager::leading(Next::Unknown));
         pager.or(alone).and_then(|pager| corrected(pager, counter))
     }
 
@@ -156,7 +166,7 @@ impl<'a> Beside<'a, '_> {
         let directed = self.by_direction();
         let Some(current) = pages.iter().find(is_marked) else {
             let are_bare = pages[0].number == 1 && pages.iter().all(|page| page.is_bare);
-            let unknown = Pager { next: Next::Unknown, has_earlier: false };
+            let unknown = Pager::leading(Next::Unknown);
             // Footnotes are numbered links too, to places on the page itself.
             let is_footnote = pages[0].piece.node.extra().href.split_once('#').is_some_and(|(_, place)| {
                 !place.is_empty() && !place.contains(['/', '=']) && !place.starts_with("page")
@@ -179,7 +189,9 @@ impl<'a> Beside<'a, '_> {
             (None, _) if pages.last().is_some_and(|last| last.number > current.number) => Next::Unknown,
             (None, _) => Next::End,
         };
-        Some(Pager { next, has_earlier: current.number > 1 })
+        let preceding = pages.iter().find(|page| page.number + 1 == current.number).map(|page| page.piece.node);
+        let previous = preceding.or(directed.and_then(|pager| pager.previous));
+        Some(Pager { next, has_earlier: current.number > 1, previous })
     }
 
     /// Controls that say which way they lead: by `rel`, in words or as arrows.
@@ -201,16 +213,20 @@ impl<'a> Beside<'a, '_> {
         // "Next 5 pages" stands before "Next page".
         let by_one_page = forward.iter().find(|piece| !piece.label().contains(|c: char| c.is_ascii_digit()));
         let stated = self.controls().find(|piece| piece.node.is(Flags::NEXT));
-        let has_earlier = back.iter().any(|piece| self.is_usable(piece));
+        // "First" stands before "Previous".
+        let previous = back.iter().rfind(|piece| self.is_usable(piece)).map(|piece| piece.node);
+        let has_earlier = previous.is_some();
+        let is_in_list = |piece: &&Piece| {
+            Difference::between(self.url, &piece.node.extra().href).is_some()
+                || piece.node.role == Role::Link && piece.label().contains(|c: char| c.is_ascii_digit())
+        };
         let next = match stated.or(by_one_page.or(forward.first()).copied()) {
             Some(piece) => self.leading_on(piece),
-            // A lone "Back" leaves the list, unless it is a link to the list's own address with another number.
-            None if back.iter().any(|piece| Difference::between(self.url, &piece.node.extra().href).is_some()) => {
-                self.by_address().map_or(Next::End, |pager| pager.next)
-            }
+            // A lone "Back" leaves the list, unless it counts rows or leads to the list's address with another number.
+            None if back.iter().any(is_in_list) => self.by_address().map_or(Next::End, |pager| pager.next),
             None => return None,
         };
-        (has_earlier || !matches!(next, Next::End)).then_some(Pager { next, has_earlier })
+        (has_earlier || !matches!(next, Next::End)).then_some(Pager { next, has_earlier, previous })
     }
 
     /// A button below the rows that asks for more.
@@ -222,8 +238,7 @@ impl<'a> Beside<'a, '_> {
         };
         let mut nearest = self.controls().take(MORE_IS_WITHIN);
         let more = nearest.find(|piece| asks_for_more(&piece.label()) && !piece.node.is(Flags::ICON))?;
-        (self.is_usable(more) && stays_on_list(more))
-            .then_some(Pager { next: Next::Control(more.node), has_earlier: false })
+        (self.is_usable(more) && stays_on_list(more)).then_some(Pager::leading(Next::Control(more.node)))
     }
 
     /// A link to the page's own address, one page on.
@@ -239,7 +254,7 @@ impl<'a> Beside<'a, '_> {
             return None;
         }
         let has_earlier = step.from.is_some_and(|from| from > 1);
-        Some(Pager { next: Next::Control(link), has_earlier })
+        Some(Pager { next: Next::Control(link), has_earlier, previous: None })
     }
 
     /// Two controls for back and on, or four with first and last, whose names say nothing that we know.
@@ -257,7 +272,8 @@ impl<'a> Beside<'a, '_> {
             Some(counter) => is_off(back) != counter.has_earlier && is_off(on) != counter.has_later,
             None => are_arrows && is_off(back) != is_off(on),
         };
-        is_pager.then(|| Pager { next: self.leading_on(on[0]), has_earlier: !is_off(back) })
+        let previous = back.iter().rfind(|piece| self.is_usable(piece)).map(|piece| piece.node);
+        is_pager.then(|| Pager { next: self.leading_on(on[0]), has_earlier: previous.is_some(), previous })
     }
 
     /// A feed, or a list below which something shows that it is loading.
@@ -267,12 +283,12 @@ impl<'a> Beside<'a, '_> {
                 || piece.flags.contains(Flags::BUSY)
         };
         (self.run.node.role == Role::Feed || self.pieces.first().is_some_and(is_spinner))
-            .then_some(Pager { next: Next::Scroll, has_earlier: false })
+            .then_some(Pager::leading(Next::Scroll))
     }
 }
 
 /// A pager as the count beside it has it, which knows the last page even where "Next" only looks disabled.
 fn corrected(pager: Pager<'_>, counter: Counter) -> Option<Pager<'_>> {
     let next = if counter.has_later { pager.next } else { Next::End };
-    (counter.has_earlier || counter.has_later).then_some(Pager { next, has_earlier: counter.has_earlier })
+    (counter.has_earlier || counter.has_later).then_some(Pager { next, has_earlier: counter.has_earlier, ..pager })
 }

@@ -3,13 +3,13 @@
 mod address;
 mod controls;
 mod counter;
-mod later;
 mod lists;
+mod other_pages;
 #[cfg(test)]
 mod tests;
 mod words;
 
-pub use self::later::may_be_on_later_page;
+pub use self::other_pages::{list_behind_dialog, may_be_on_other_page};
 use crate::handles::Mark;
 use crate::tree::{Node, Tree};
 use crate::{Safe, named};
@@ -35,6 +35,20 @@ pub struct Pager<'a> {
     pub next: Next<'a>,
     /// There are pages before this one.
     pub has_earlier: bool,
+    /// The control that leads to the page before, if one is known.
+    pub previous: Option<&'a Node>,
+}
+
+impl<'a> Pager<'a> {
+    /// One of which only the way on is known.
+    fn leading(next: Next<'a>) -> Self {
+        Self { next, has_earlier: false, previous: None }
+    }
+
+    /// The way to the earlier rows.
+    pub fn back(&self) -> Next<'a> {
+        if self.has_earlier { self.previous.map_or(Next::Unknown, Next::Control) } else { Next::End }
+    }
 }
 
 /// The way to a list's further rows.

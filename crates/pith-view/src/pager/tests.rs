@@ -28,11 +28,15 @@ fn holding(role: Role, children: Vec<Arc<Node>>) -> Arc<Node> {
 
 /// Where the pieces below a list of ten lead: the name of a control, or what else is known.
 fn way_on(pieces: &[&str]) -> String {
+    way(pieces, |pager| pager.next)
+}
+
+fn way(pieces: &[&str], choose: fn(Pager<'_>) -> Next<'_>) -> String {
     let item = |number| holding(Role::Listitem, vec![Node::text(&format!("Brass hinge, size {number}"))]);
     let list = holding(Role::List, (0..10).map(item).collect());
     let below = holding(Role::Generic, pieces.iter().map(|short| piece(short)).collect());
     let tree = Tree { root: holding(Role::Generic, vec![list, below]), url: ADDRESS.into(), ..Tree::default() };
-    match lists(&tree)[0].pager.map(|pager| pager.next) {
+    match lists(&tree)[0].pager.map(choose) {
         Some(Next::Control(control)) => control.name.to_string(),
         Some(other) => format!("{other:?}"),
         None => "no pager".into(),
@@ -62,6 +66,19 @@ fn a_pager_gives_the_control_that_leads_on() {
         (&["[もっと見る]"], "もっと見る"),
     ] {
         assert_eq!(way_on(pieces), expected, "{pieces:?}");
+    }
+}
+
+#[test]
+fn a_pager_gives_the_control_that_leads_back() {
+    for (pieces, expected) in [
+        (&["[1]", "[2]", "*[3]"][..], "2"),
+        (&["*[1]", "[2]", "[3]"], "End"),
+        (&["[«]", "[‹]", "![›]", "![»]"], "‹"),
+        (&["[Nyuma]", "51–57 kati ya 57", "![Mbele]"], "Nyuma"),
+        (&["[previous 50](~&before=x7)", "next 50"], "previous 50"),
+    ] {
+        assert_eq!(way(pieces, |pager| pager.back()), expected, "{pieces:?}");
     }
 }
 

@@ -7,7 +7,7 @@ const NEXT: &str = "next older weiter nächste nächsten vorwärts ältere suiva
     далее дальше вперед вперёд следующая следующую следующие далі наступна следваща sljedeća naslednja επόμενη επόμενο \
     berikutnya selanjutnya seterusnya tiếp التالي التالية הבא بعدی अगला ถัดไป หน้าถัดไป 다음 次 次へ 次のページ 次ページ \
     次のページへ 下一页 下一頁 下页 后页";
-const PREVIOUS: &str = "previous prev newer zurück vorherige vorherigen neuere précédent précédente précédents anterior \
+const PREVIOUS: &str = "previous prev newer zurück vorherige vorherigen neuere jüngere précédent précédente précédents anterior \
     anteriores precedente indietro vorige föregående forrige edellinen poprzednia poprzedni wstecz předchozí előző \
     önceki назад предыдущая предыдущую предыдущие попередня προηγούμενη sebelumnya trước السابق הקודם قبلی पिछला ก่อนหน้า \
     이전 前 前へ 前のページ 前ページ 前のページへ 上一页 上一頁 上页 前页";

@@ -1,9 +1,9 @@
 //! What a script asks of its global `pith`: one of our tools, or the rows of a list.
 
-use pith_session::action::{Operation, Sought, Tabs};
-use pith_session::data::{Gap, Matches, PagesEnd, Paging};
+use pith_session::action::{Operation, Tabs};
+use pith_session::data::{Gap, PagesEnd};
 use pith_session::{Action, ActionError, Data, Event};
-use pith_view::{Budget, pager, safe};
+use pith_view::{Budget, safe};
 use serde_json::{Map, Value};
 
 use super::Tally;
@@ -11,9 +11,6 @@ use super::requests::{Answer, Fault};
 use crate::conversation::Conversation;
 use crate::render::{Notice, Report};
 use crate::tools::{self, Task, Work};
-
-/// A click looks for its row on so many pages. A longer list has a search of its own, which is quicker.
-const MOST_PAGES_TURNED: usize = 10;
 
 impl Conversation {
     fn prepare_tool(
@@ -55,6 +52,13 @@ impl Conversation {
         let is_click = matches!(**action, Action::On { operation: Operation::Click(_), .. });
         self.session.expect_later_pages(is_click && tally.has_turned_pages);
         let mut outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+        if let Err(failure) = &outcome
+            && is_click
+            && self.close_greeting_over_target(&failure.error, tally, report).await
+        {
+            self.session.expect_later_pages(true);
+            outcome = self.do_step(&step, Some(tally.steps + 1), &mut own).await;
+        }
         self.session.expect_later_pages(false);
         if let Err(failure) = &outcome
             && is_click
@@ -79,22 +83,6 @@ impl Conversation {
         }))
     }
 
-    /// Looks for a missing name on the later pages of a list whose rows have such names.
-    async fn turn_pages_to(&mut self, error: &ActionError, report: &mut Report) -> Option<Paging> {
-        let ActionError::NoMatch { name, tree, miss, .. } = error else { return None };
-        let name = miss.absent_scope.as_ref().unwrap_or(name);
-        if !pager::may_be_on_later_page(tree, name) {
-            return None;
-        }
-        let sought = Sought::Regex(format!(r"/(^|\s){}($|\s)/i", regex::escape(name)));
-        let (before, done, _) =
-            self.act(&Action::Find { sought, rows: 1, pages: MOST_PAGES_TURNED }, None, report).await;
-        report.add_effects(&self.session, &before, &done);
-        let Some(Data::Matches(Matches { paging: Some(paging), .. })) = done.data else { return None };
-        report.note_pages_turned(&self.session, name, paging);
-        Some(paging)
-    }
-
     pub(super) async fn rows_for_script(
         &mut self,
         mut arguments: Map<String, Value>,
@@ -106,6 +94,9 @@ impl Conversation {
         let Task::Act(action) = self.prepare_tool("read", arguments, report)?.0.task else {
             return Err(ActionError::NoTable.into());
         };
+        if matches!(&*action, Action::Read(read) if read.pages > 1) {
+            self.close_greeting_over_list(tally, report).await;
+        }
         let (before, done, error) = self.act(&action, Some(tally.steps + 1), report).await;
         report.add_effects(&self.session, &before, &done);
         let Some(Data::Table(table)) = done.data else { return Err(error.unwrap_or(ActionError::NoTable).into()) };

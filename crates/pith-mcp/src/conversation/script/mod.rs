@@ -2,6 +2,7 @@
 
 mod files;
 mod helpers;
+mod obstacles;
 mod requests;
 mod state;
 
@@ -52,6 +53,10 @@ struct Tally {
     has_turned_pages: bool,
     /// Time ran out before the last request had found its target. It is served again on resuming.
     is_postponed: bool,
+    /// The last action that worked the page led to another address.
+    has_just_arrived: bool,
+    /// A dialog has been closed to go on. A second one is no greeting, but a part of the work.
+    has_closed_greeting: bool,
 }
 
 impl Tally {
@@ -125,9 +130,12 @@ impl Conversation {
                 break None;
             }
             if let Some(request) = running.pending.take() {
-                let steps_before = running.tally.steps;
+                let (steps_before, address_before) = (running.tally.steps, self.address());
                 let repeatable = request["ask"]["tool"].is_object().then(|| request.clone());
                 let answer = self.serve(request, &mut running.tally, report).await;
+                if running.tally.steps > steps_before {
+                    running.tally.has_just_arrived = self.address() != address_before;
+                }
                 if std::mem::take(&mut running.tally.is_postponed) {
                     running.pending = repeatable;
                     break None;
@@ -161,10 +169,17 @@ impl Conversation {
         }
     }
 
+    fn address(&self) -> Option<String> {
+        self.session.current_tab().map(|tab| tab.state().read(|state| state.url.clone()))
+    }
+
     async fn end_script(&mut self, ending: Ending, mut tally: Tally, report: &mut Report) {
         let has_page = self.session.current_tab().is_some();
         match ending {
             Ending::Returned(value) => {
+                if value == Returned::Nothing {
+                    self.session.await_unfinished_page().await;
+                }
                 self.recording.end_script(value != Returned::Nothing);
                 report.add_returned(&self.session, &value, tally.texts.make_contiguous(), has_page);
                 self.confirm(report).await;

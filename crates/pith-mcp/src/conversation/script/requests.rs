@@ -21,6 +21,8 @@ use crate::tools::Refusal;
 
 /// So many near matches are named. A view of the page follows them.
 const MOST_NEAR: usize = 3;
+/// These take no longer than a locator's actions do.
+const QUICK_TOOLS: [&str; 6] = ["click", "hover", "fill_form", "select_option", "press_key", "snapshot"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -108,7 +110,7 @@ pub(super) fn may_take_long(request: &Value) -> bool {
     is_typing
         || action["navigate"].is_object()
         || request["ask"]["rows"].is_object()
-        || request["ask"]["tool"].is_object()
+        || request["ask"]["tool"]["name"].as_str().is_some_and(|tool| !QUICK_TOOLS.contains(&tool))
 }
 
 impl Conversation {

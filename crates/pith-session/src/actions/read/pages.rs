@@ -31,11 +31,13 @@ pub(crate) struct PageTurner {
     pub pages: usize,
     /// The signatures of their rows, by which a pager that goes round is noticed.
     seen: HashSet<u64>,
+    /// It goes from the last page towards the first.
+    pub is_backward: bool,
 }
 
 impl PageTurner {
     pub fn new(tree: Arc<Tree>, list: Key) -> Self {
-        Self { tree, list, pages: 1, seen: HashSet::new() }
+        Self { tree, list, pages: 1, seen: HashSet::new(), is_backward: false }
     }
 }
 
@@ -46,8 +48,9 @@ impl Session {
         turner.tree = tree.clone();
         let lists = pager::lists(&tree);
         let Some(list) = list_of(&lists, turner.list) else { return Ok(Some(PagesEnd::LastPage)) };
-        let next = list.pager.map(|pager| pager.next);
+        let next = list.pager.map(|pager| if turner.is_backward { pager.back() } else { pager.next });
         let control = match next {
+            Some(Next::End) if turner.is_backward => return Ok(Some(PagesEnd::FirstPage)),
             Some(Next::End) => return Ok(Some(PagesEnd::LastPage)),
             Some(Next::Control(control)) => Some(control),
             _ if may_be_endless(list) => None,
@@ -180,8 +183,12 @@ pub(crate) fn other_pages(list: &List, purpose: Purpose) -> Option<Gap> {
 /// What a way through the pages has left out. `began_late` says that the first page seen was not the list's first.
 pub(crate) fn pages_left(turner: &PageTurner, end: PagesEnd, began_late: bool, purpose: Purpose) -> Vec<Gap> {
     let mut gaps = Vec::new();
+    let lists = pager::lists(&turner.tree);
+    if turner.is_backward {
+        let pager = list_of(&lists, turner.list).and_then(|list| list.pager);
+        return Vec::from_iter(pager.filter(|pager| pager.has_earlier).map(|_| Gap::EarlierPages(purpose)));
+    }
     if end != PagesEnd::LastPage {
-        let lists = pager::lists(&turner.tree);
         match list_of(&lists, turner.list) {
             Some(list) if list.pager.is_none() && may_be_endless(list) && end != PagesEnd::Matched => {
                 gaps.push(Gap::FurtherPages { purpose, way: WayOn::Scroll });
