@@ -483,7 +483,8 @@ impl PageState {
         self.own_requests.clear();
         self.hot.disconnect();
         let now = Instant::now();
-        for request in self.requests.iter_mut().rev().take_while(|request| !request.main) {
+        // The browser does not always tell of the requests that leaving a page has cut off.
+        for request in self.requests.iter_mut().filter(|request| !request.main) {
             request.ended.get_or_insert(now);
         }
     }

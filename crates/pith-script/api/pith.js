@@ -1,6 +1,7 @@
 // The global `pith`: our own tools with their short targets, and rows and files as data.
 
 import { host } from './host.js';
+import { Locator, queryOf } from './locator.js';
 import { explainMissing } from './missing.js';
 import { action } from './operation.js';
 import { tabWithId } from './tab.js';
@@ -32,8 +33,18 @@ const TOOLS = {
   requests: ['network_requests', 'filter'],
 };
 
-/** A pattern stands for the element with such a text. @param {unknown} given @returns {unknown} */
+/**
+ * A pattern stands for the element with such a text, and a locator for its selector.
+ * @param {unknown} given
+ * @returns {unknown}
+ */
 function targetOf(given) {
+  if (given instanceof Locator) {
+    const { root, selector } = queryOf(given);
+    if (root && selector)
+      throw new TypeError("a locator within a ref is no target here; use the locator's own methods");
+    return root ?? selector;
+  }
   return given instanceof RegExp ? `text=/${given.source}/${given.flags.replace(/[^ims]/g, '')}` : given;
 }
 
@@ -48,10 +59,10 @@ function argumentsOf(names, given, corrected) {
   const named = {};
   for (const [index, value] of given.entries()) {
     if (value?.constructor === Object) Object.assign(named, value);
-    else if (!(value instanceof RegExp)) named[names[index]] = value;
-    else if (names[index] === 'text') named.regex = value;
+    else if (value instanceof RegExp && names[index] === 'text') named.regex = value;
     else named[names[index]] = targetOf(value);
   }
+  if ('target' in named) named.target = targetOf(named.target);
   return corrected === null ? named : { ...named, [names[0] ?? 'target']: corrected };
 }
 

@@ -47,7 +47,7 @@ pub enum Event {
     NoOptionPicked(Element),
     /// A form's field shows options for its text, and none is picked yet.
     NotYetPicked(Element),
-    /// The option with the text that was typed into a field was picked when the call ended.
+    /// An option was picked that was not asked for by its own text: the one for a text that was typed or cut short.
     Picked { field: Element, option: String },
     /// A prompt of the browser keeps real input from the page, so a script made the click.
     ClickedByScript,

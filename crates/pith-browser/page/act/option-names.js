@@ -21,11 +21,16 @@ export function placeOf(options, choice) {
     .map((label) => (label.startsWith(wanted) ? label.slice(wanted.length) : null));
   // An option may be named without the remark that follows it.
   const remarked = rests.flatMap((rest, at) => (wanted && /^( [([—–|-]|[:,] )/.test(rest ?? '') ? at : []));
+  // A phrase may lack its last word. A capital or a digit there names another thing: `New York Mills`.
+  const longer = rests.flatMap((rest, at) => (rest === null ? [] : at));
+  const isCompleted =
+    wanted.includes(' ') && longer.length === 1 && /^ \p{Ll}+$/u.test(options[longer[0]].label.slice(wanted.length));
   const places = [
     labelled(choice.text),
     valued(choice.text),
     rests.indexOf(''),
     remarked.length === 1 ? remarked[0] : -1,
+    isCompleted ? longer[0] : -1,
   ];
   return places.find((place) => place >= 0) ?? -1;
 }

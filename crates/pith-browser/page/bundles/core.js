@@ -4,10 +4,10 @@ var tm=Object.defineProperty;var rt=(t,e)=>{for(var n in e)tm(t,n,{get:e[n],enum
 HTMLSelectElement:T,HTMLSlotElement:D,HTMLTextAreaElement:L,Node:R,ShadowRoot:k,SVGElement:C,Text:O,Boolean:A,Number:E,String:N}=globalThis,
 p=window.getComputedStyle.bind(window);var pi={};rt(pi,{NAMED:()=>Pe,ariaCache:()=>St,ariaState:()=>Mt,checkedOf:()=>le,closestOf:()=>V,isCodeTag:()=>He,isDisabled:()=>ee,
 isHiddenFromAria:()=>nn,isPresentational:()=>en,isStyledAway:()=>Xo,matchesCss:()=>S,nativeRole:()=>qo,resetAria:()=>pt,
-roleOf:()=>it,statedRole:()=>be,statesTrue:()=>Ot,wordSet:()=>It});var di={};rt(di,{attr:()=>f,childrenOf:()=>ut,closedRoots:()=>Uo,containerOf:()=>Vt,countElements:()=>ae,isTextDrawn:()=>jo,
+roleOf:()=>it,statedRole:()=>be,statesTrue:()=>Ot,wordSet:()=>It});var di={};rt(di,{attr:()=>u,childrenOf:()=>ut,closedRoots:()=>Uo,containerOf:()=>Vt,countElements:()=>ae,isTextDrawn:()=>jo,
 isVisible:()=>_e,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>Tt,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>et,
 sheetsOf:()=>Xn,squash:()=>U,tagOf:()=>G,treeOf:()=>Rt,trueProperty:()=>F});var Uo=new WeakMap;function F(t,e){return t instanceof y||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
-function G(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:em}=h.prototype;function f(t,e){return em.
+function G(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:em}=h.prototype;function u(t,e){return em.
 call(t,e)}function et(t){let e=t.shadowRoot;return e&&e instanceof k?e:Uo.get(t)??null}function Rt(t){return R.prototype.
 getRootNode.call(t)}var nm=Object.getOwnPropertyDescriptor(R.prototype,"parentElement")?.get;function Vt(t){let e=nm.call(
 t);if(e)return e;let n=F(t,"parentNode");return n instanceof k?n.host:null}function H(t){let e=F(t,"parentNode");if(!(e instanceof
@@ -16,7 +16,7 @@ h))return e instanceof k?e.host:null;let n=et(e);return n?n.mode==="open"?F(t,"a
 return e}return vt(et(t)??t)}function vt(t){let e=[];for(let n=F(t,"firstChild");n;n=F(n,"nextSibling"))e.push(n);return e}
 function X(t,e){let n=F(t,"querySelectorAll").call(t,e),o=new Array(n.length);for(let r=0;r<o.length;r++)o[r]=n[r];return o}
 var gc={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribedByElements","aria-labelledby":"ariaLabel\
-ledByElements"};function Tt(t,e){let n=f(t,e);if(n===""&&e in gc)return[...Reflect.get(t,gc[e])??[]];let o=n&&Rt(t);if(!o||
+ledByElements"};function Tt(t,e){let n=u(t,e);if(n===""&&e in gc)return[...Reflect.get(t,gc[e])??[]];let o=n&&Rt(t);if(!o||
 o instanceof h)return[];let r=F(o,"getElementById");return[...new Set(n.trim().split(/\s+/))].flatMap(i=>r.call(o,i)??[])}
 function U(t){return(/[\u200b\u00ad]|[^\S ]| {2}/.test(t)?t.replace(/[\u200b\u00ad]/g,"").replace(/\s+/g," "):t).trim()}
 function jo(t){let e=new Range;e.selectNode(t);let n=e.getBoundingClientRect();return n.width>0&&n.height>0}function _e(t){
@@ -25,7 +25,7 @@ let e=p(t);if(e.display==="contents")return vt(t).some(o=>o instanceof h?_e(o):o
 0&&n.height>0}function Ft(t){let e=new Map;return n=>{let o=e.get(n);return o===void 0&&e.set(n,o=t(n)),o}}function Xn(t){
 let e=Array.from(F(t,"styleSheets"));try{return[...e,...t.adoptedStyleSheets]}catch{return e}}function ae(){return v.prototype.
 getElementsByTagName.call(document,"*").length}function ye(t,e,n){return e.animationName!=="none"&&om(t)?!0:(e.transitionProperty.includes("all")||n.test(e.transitionProperty))&&
-/[1-9]/.test(e.transitionDuration)&&bc(e)}function Ko(t,e){if(!bc(e))return!1;let n=f(t,"style")??"";return ye(t,e,/opacity/)||
+/[1-9]/.test(e.transitionDuration)&&bc(e)}function Ko(t,e){if(!bc(e))return!1;let n=u(t,"style")??"";return ye(t,e,/opacity/)||
 n.includes("opacity")&&/transform: ?translate/.test(n)}function bc(t){return t.pointerEvents!=="none"&&(t.position==="st\
 atic"||t.position==="relative")}function om(t){return h.prototype.getAnimations.call(t).some(({playState:n,timeline:o})=>n!==
 "finished"||o!==document.timeline)}var rm=.01;function tn(t,e){let n=h.prototype.getAnimations.call(t,{subtree:!0}).filter(
@@ -39,7 +39,7 @@ t).direction==="rtl")}function dm(t){let e=t.getBoundingClientRect();return[null
 t,n);return o.backgroundColor==="rgba(0, 0, 0, 0)"||n&&o.content==="none"?[]:n?[{left:[o.left,o.marginLeft,o.translate].
 map(s=>parseFloat(s)||0).reduce((s,a)=>s+a,e.left+new DOMMatrixReadOnly(o.transform).m41),width:parseFloat(o.width),height:parseFloat(
 o.height)}]:[{left:e.left,width:e.width,height:e.height}]})}var Ln=new WeakMap,Ec=!1;function wc(t,e){let n=Object.entries(e).filter(([,o])=>o!==null);Ln.set(t,new Map(n.map(([o,r])=>[
-o,N(r)]))),Ec=!0}function ce(t,e){return f(t,e)??(Ec?Ln.get(t)?.get(e)??null:null)}function It(t){return new Set(t.split(/\s+/))}var Sc=It(`alert alertdialog application article banner blockquote button \
+o,N(r)]))),Ec=!0}function ce(t,e){return u(t,e)??(Ec?Ln.get(t)?.get(e)??null:null)}function It(t){return new Set(t.split(/\s+/))}var Sc=It(`alert alertdialog application article banner blockquote button \
 caption cell checkbox code
   columnheader combobox complementary contentinfo definition deletion dialog directory document emphasis feed figure for\
 m
@@ -63,9 +63,9 @@ call(t,e)}function V(t,e){for(let n=t;;){let o=h.prototype.closest.call(n,e);if(
 k))return null;n=r.host}}function it(t){let e=be(t);return!e||en(e)&&mi(t)?qo(t,G(t)):e}function en(t){return t==="none"||
 t==="presentation"}function mi(t){return S(t,`${pm},${Pe},${hm}`)}function be(t){let e=ce(t,"role");return e?Sc.has(e)?e:
 e.toLowerCase().split(/\s+/).find(o=>Sc.has(o))??"":""}function qo(t,e){switch(e){case"div":case"span":return"";case"a":case"\
-area":return f(t,"href")===null?"":"link";case"p":return"paragraph";case"li":return De(t,e,"listitem");case"td":case"th":
+area":return u(t,"href")===null?"":"link";case"p":return"paragraph";case"li":return De(t,e,"listitem");case"td":case"th":
 return Em(t,e);case"tr":return De(t,e,"row");case"tbody":case"thead":case"tfoot":return De(t,e,"rowgroup");case"ul":case"\
-ol":case"menu":return"list";case"input":return Sm(t);case"img":return f(t,"alt")===""&&!f(t,"title")&&!mi(t)?"presentati\
+ol":case"menu":return"list";case"input":return Sm(t);case"img":return u(t,"alt")===""&&!u(t,"title")&&!mi(t)?"presentati\
 on":"img";case"svg":return"img";case"h1":case"h2":case"h3":case"h4":case"h5":case"h6":return"heading";case"article":case"\
 blockquote":case"button":case"caption":case"code":case"dialog":case"figure":case"main":case"mark":case"math":case"meter":case"\
 option":case"search":case"strong":case"table":case"time":return e;case"select":return t instanceof T&&(t.multiple||t.size>
@@ -78,11 +78,11 @@ listbox";case"output":return"status";case"progress":return"progressbar";case"htm
 let o=Vt(t);return o&&gm[e]?.includes(G(o))&&bm(o)||n}function bm(t){let e=St.presented.get(t);if(e===void 0){let n=be(t);
 e=en(n)&&!mi(t)?n:De(t,G(t),""),St.presented.set(t,e)}return e}function Em(t,e){if(e==="th")return De(t,e,wm(t));let n=Vt(
 t)??t,o=St.cellRoles.get(n);if(o===void 0){let r=V(t,"table");o=De(t,e,r&&be(r).endsWith("grid")?"gridcell":"cell"),St.cellRoles.
-set(n,o)}return o}function wm(t){let e=f(t,"scope");if(e==="col"||e==="colgroup")return"columnheader";if(e==="row"||e===
+set(n,o)}return o}function wm(t){let e=u(t,"scope");if(e==="col"||e==="colgroup")return"columnheader";if(e==="row"||e===
 "rowgroup")return"rowheader";let n=[t.previousElementSibling,t.nextElementSibling];return!n[0]&&!n[1]?t.closest("table")?.
 rows.length===1?"":"columnheader":n.some(o=>o?.localName==="td"&&(o.firstElementChild||o.textContent?.trim()))?"rowheade\
 r":"columnheader"}function Sm(t){let e=t.type;switch(e){case"text":case"email":case"tel":case"url":return t.list?"combob\
-ox":"textbox";case"search":return f(t,"list")===null?"searchbox":"combobox";case"checkbox":case"radio":return e;case"but\
+ox":"textbox";case"search":return u(t,"list")===null?"searchbox":"combobox";case"checkbox":case"radio":return e;case"but\
 ton":case"submit":case"reset":case"image":case"file":return"button";case"number":return"spinbutton";case"range":return"s\
 lider";case"hidden":return"";default:return"textbox"}}function ee(t){if(S(t,":disabled:not(fieldset)")||Ot(t,"aria-disab\
 led"))return!0;let e=V(t,"[aria-disabled=true i],[aria-disabled=false i]");return!e||!Ot(e,"aria-disabled")?!1:mm.has(it(
@@ -98,33 +98,33 @@ push(r),o=Ot(r,"aria-hidden")||p(r).display==="none"}for(let r of n)e.set(r,o);r
 focusedElement:()=>ht,isDrawn:()=>dt,isPlainlySeen:()=>q,isRestyled:()=>Kt,isSlidAway:()=>wi,isTuckedAway:()=>fe,isWithin:()=>B,
 wrapsRestyled:()=>Si});var Ei={};rt(Ei,{fieldsLabelledBy:()=>Jn,fullNameOf:()=>Ee,generatedText:()=>$e,labelsOf:()=>nt,nameOf:()=>We,nameWithoutValues:()=>Lm,
 unescapeCss:()=>Qo});var Om=/^[^,]*(icon|material symbols|google symbols|awesome|glyph)/i;function hi(t){return Om.test(t.fontFamily)}function on(t){
-if(t.firstElementChild||(f(t,"class")??f(t,"style")??G(t).match(/-/))===null)return"";let e=t.textContent?.trim()??"";return gi(
+if(t.firstElementChild||(u(t,"class")??u(t,"style")??G(t).match(/-/))===null)return"";let e=t.textContent?.trim()??"";return gi(
 e)&&hi(p(t))?e:""}function gi(t){return/^\s*[a-z][a-z\d_-]{1,40}\s*$/.test(t)}var Tc=It(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`),Jo=It(`caption code definition deletion emphasi\
 s generic insertion mark paragraph presentation strong
   subscript superscript term time`),xm=It("contentinfo list listitem none region rowgroup table"),Tm=new Map([["fieldset",
 "legend"],["figure","figcaption"],["table","caption"]]),Am=`input:not([type=checkbox],[type=radio]),select,textarea,[ari\
 a-haspopup=listbox i],[role=combobox i],
-  [role=slider i],[role=spinbutton i]`,Ac=200;function We(t,e){let n=(t instanceof I||t instanceof M)&&f(t,"label");if(n&&
-f(t,"aria-label")===null)return U(n);let o=Tc.has(e)&&t.firstChild;if(o instanceof O&&!o.nextSibling&&ce(t,"aria-label")===
-null&&f(t,"aria-labelledby")===null){let r=U(o.data);if(r&&!et(t)&&!nt(t).length)return on(t)?f(t,"title")??"":r}return Jo.
+  [role=slider i],[role=spinbutton i]`,Ac=200;function We(t,e){let n=(t instanceof I||t instanceof M)&&u(t,"label");if(n&&
+u(t,"aria-label")===null)return U(n);let o=Tc.has(e)&&t.firstChild;if(o instanceof O&&!o.nextSibling&&ce(t,"aria-label")===
+null&&u(t,"aria-labelledby")===null){let r=U(o.data);if(r&&!et(t)&&!nt(t).length)return on(t)?u(t,"title")??"":r}return Jo.
 has(e)?"":U(Qn(t,e,{target:t,seen:new Set,hidden:!1,iconless:!0,via:"",depth:0}))}function Ee(t,e,n){return Jo.has(e)?"":
 U(Qn(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function Lm(t,e){return Jo.has(e)?"":U(Qn(t,e,{target:t,seen:new Set,
 hidden:nn(t),valueless:!0,via:"",depth:0}))}function nt(t){if(!("labels"in t)&&!G(t).includes("-"))return[];let e=Rt(t),
 n=St.labels.get(e);if(!n){St.labels.set(e,n=new Map);for(let o of X(e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.
-set(r,[o])}}return n.get(t)??[]}function Jn(t){if(f(t,"id")===null)return[];let e=Rt(t),n=St.labelledBy.get(e);if(!n){St.
+set(r,[o])}}return n.get(t)??[]}function Jn(t){if(u(t,"id")===null)return[];let e=Rt(t),n=St.labelledBy.get(e);if(!n){St.
 labelledBy.set(e,n=new Map);for(let o of X(e,`[aria-labelledby]:is(${Am})`))for(let r of Tt(o,"aria-labelledby"))!r.contains(
 o)&&!o.contains(r)&&!n.get(r)?.push(o)&&n.set(r,[o])}return n.get(t)??[]}function Qn(t,e,n){let o=n.via==="labelledby"?[]:
 Tt(t,"aria-labelledby"),r=bi(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?Cm(t,e,n):null;
 if(s!==null)return n.valueless?"":s;let a=ce(t,"aria-label");if(a?.trim())return a;let c=en(e)?null:km(t,n);if(c!==null)
-return c;let l=i&&(!e||Jo.has(e)||xm.has(e));if(n.via||l||Tc.has(e)||G(t)==="summary"&&!en(e)){let u=Nm(t,n);if(i?u:u.trim())
-return u}return en(e)?"":f(t,"title")??""}function bi(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>Ac?"":Qn(r,it(r),{...n,
+return c;let l=i&&(!e||Jo.has(e)||xm.has(e));if(n.via||l||Tc.has(e)||G(t)==="summary"&&!en(e)){let f=Nm(t,n);if(i?f:f.trim())
+return f}return en(e)?"":u(t,"title")??""}function bi(t,e,n){return t.map(r=>n.seen.has(r)||n.depth>Ac?"":Qn(r,it(r),{...n,
 via:e,hidden:n.hidden||nn(r),depth:n.depth+1})).join(" ")}function Cm(t,e,n){let o=t instanceof w||t instanceof L?t:null;
 if(o?.type==="password")return"";switch(e){case"textbox":case"searchbox":return o?o.value:F(t,"textContent");case"combob\
 ox":case"listbox":return o?o.value:(t instanceof T?[...t.selectedOptions.length?t.selectedOptions:t.querySelectorAll("op\
 tion:first-of-type")]:X(t,"[role=option i][aria-selected=true i]")).map(i=>Lc(i,n)).join(" ");case"meter":case"progressb\
-ar":case"scrollbar":case"slider":case"spinbutton":return f(t,"aria-valuetext")??f(t,"aria-valuenow")??f(t,"value")??"";case"\
-menu":return"";default:return null}}function km(t,e){let n=G(t),o=(...l)=>l.map(u=>f(t,u)).find(u=>u?.trim()),r=t instanceof
+ar":case"scrollbar":case"slider":case"spinbutton":return u(t,"aria-valuetext")??u(t,"aria-valuenow")??u(t,"value")??"";case"\
+menu":return"";default:return null}}function km(t,e){let n=G(t),o=(...l)=>l.map(f=>u(t,f)).find(f=>f?.trim()),r=t instanceof
 w?t.type:"";if(r==="button"||r==="submit"||r==="reset")return o("value")??(r==="button"?o("title")??"":r==="submit"?"Sub\
 mit":"Reset");let i=nt(t);if(i.length&&e.via!=="labelledby")return bi(i,"label",e);if(r==="file")return"Choose File";if(r===
 "image")return o("alt","title")??"Submit";if(r||n==="textarea"||n==="select")return o("title","placeholder")??"";if(n===
@@ -136,7 +136,7 @@ return n+$e(t,"::after",e.iconless)}function Lc(t,e){let n=p(t),o=G(t),i=e.seen.
 t,"aria-hidden")||Xo(t,n))?"":Qn(t,it(t),{...e,depth:e.depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function $e(t,e,n){
 let o=p(t,e),r=o.content;if(r==="none"||r==="normal"||o.display==="none"||o.visibility==="hidden"||n&&hi(o)&&!r.includes(
 "/"))return"";let i="";for(let[s,a,c]of r.matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs))
-s==="/"?i="":c?i+=f(t,c)??"":a&&(i+=Qo(a));return o.display==="inline"?i:` ${i} `}function Qo(t){return t.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis,
+s==="/"?i="":c?i+=u(t,c)??"":a&&(i+=Qo(a));return o.display==="inline"?i:` ${i} `}function Qo(t){return t.replace(/\\(?:([\da-f]{1,6})\s?|(.))/gis,
 (e,n,o)=>o??N.fromCodePoint(Math.min(parseInt(n,16),1114111)))}var vm={visibilityProperty:!0,opacityProperty:!0},Cc=500,Rm=3,Im=8,kc=.9,Mm=80,Nc=4,at=h.prototype.checkVisibility;function dt(t){
 return at.call(t,vm)}function g(t){return h.prototype.getBoundingClientRect.call(t)}function fe(t,e){let n=g(t),{position:o}=e,
 r=e.overflowX!=="visible",i=e.overflowY!=="visible";return r&&n.width<=1||i&&n.height<=1?!ym(t,o):o!=="absolute"&&o!=="f\
@@ -223,7 +223,7 @@ function Bc(){b=Fc()}var Gc=50,Xm=8;function zc({el:t,kind:{tag:e,custom:n}}){b.
 t))||(n&&!oo.has(e)&&oo.set(e,!1),Mi(t))}function Mi(t){b.suspects.length>=Gc||Ii.has(t)||et(t)||(Ii.add(t),b.suspects.push(
 lt(t)))}function Jm(t){let e=t.firstElementChild;return e?!at.call(e)&&!He(G(e))&&p(e).display==="":t.firstChild instanceof
 O&&(t.firstChild.nextSibling||t.firstChild.data.trim())?!1:g(t).height>=Xm&&N(t.computedStyleMap?.().get("height"))==="a\
-uto"&&p(t).position==="static"&&f(t,"style")===null}var Ii=new WeakSet,oo=new Map;function Vc(t){let e=G(t.host);oo.get(
+uto"&&p(t).position==="static"&&u(t,"style")===null}var Ii=new WeakSet,oo=new Map;function Vc(t){let e=G(t.host);oo.get(
 e)||to(),oo.set(e,!0),Ri(t)}var Di={};rt(Di,{methodNamed:()=>yi,register:()=>Et});var _i=new Map;function Et(t){for(let[e,n]of Object.entries(t)){if(_i.has(e))throw new Error(`Two page methods are named\
  ${e}`);_i.set(e,n)}}function yi(t){return _i.get(t)}var Hi={};rt(Hi,{checkDocument:()=>Pi,documentNumber:()=>Ge});var Ge=0;function Pi(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Be)}var Ns={};rt(Ns,{ISO_DATE:()=>jl,codeBoxesAt:()=>Nr,hasOwnScale:()=>Xh,isSegment:()=>Fn,isSlider:()=>Ls,opensList:()=>$t,
 roomOf:()=>Ue,routineOf:()=>ks,segmentsAt:()=>Yl,segmentsIn:()=>kr,togglesIn:()=>So});var gs={};rt(gs,{CODE_EDITORS:()=>Sr,ariaStates:()=>ms,containerName:()=>Tr,controlName:()=>zl,controlStates:()=>ds,datetimeOf:()=>xr,
@@ -232,29 +232,29 @@ isLeafField:()=>bo,markedName:()=>mn,noteBase:()=>hs,onlyLabels:()=>Ar,optionNam
 viewRole:()=>Or});var $i={};rt($i,{cornerOf:()=>ln,overlap:()=>Yt});function Yt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
 min(t.bottom,e.bottom)}}function ln(t){let e=g(t),n=p(t),o=t.offsetWidth?e.width/t.offsetWidth:1;return{x:e.x+(t.clientLeft+
 parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Kc(t){let e=Rt(t),n=St.mapPairs.get(e);if(n)return n;St.mapPairs.set(e,n=new Map);let o=new Map(X(e,"map").reverse().
-flatMap(r=>[[f(r,"id"),r],[f(r,"name"),r]]));for(let r of X(e,"img[usemap]")){let i=o.get(f(r,"usemap")?.match(/#(.+)/s)?.[1]??
-"#");i&&!n.has(i)&&dt(r)&&n.set(i,r).set(r,i)}return n}function vn(t){let e=f(t,"usemap")!==null&&Kc(t).get(t);return e?
+flatMap(r=>[[u(r,"id"),r],[u(r,"name"),r]]));for(let r of X(e,"img[usemap]")){let i=o.get(u(r,"usemap")?.match(/#(.+)/s)?.[1]??
+"#");i&&!n.has(i)&&dt(r)&&n.set(i,r).set(r,i)}return n}function vn(t){let e=u(t,"usemap")!==null&&Kc(t).get(t);return e?
 X(e,"area"):[]}function Wi(t){let e=V(t,"map"),n=e&&Kc(e).get(e);return n instanceof HTMLImageElement?n:null}var Uc=41;function Yc(t){
 let e=Wi(t);if(!e)return{part:t,boxes:[]};let n={left:0,top:0,right:e.width,bottom:e.height},o=vn(e),[r,i]=[jc(t,n),o.slice(
 0,o.indexOf(t)).map(m=>jc(m,n).path)],s=new OffscreenCanvas(1,1).getContext("2d"),a=(m,d)=>s.isPointInPath(r.path,m,d,"e\
 venodd")&&!i.some(P=>s.isPointInPath(P,m,d,"evenodd")),c=Qm(Yt(r.bounds,n)).find(({x:m,y:d})=>a(m-1,d-1)&&a(m+1,d+1)&&a(
-m-1,d+1)&&a(m+1,d-1)),l=ln(e),u=g(t).width?l:g(e);return{part:e,boxes:c?[new DOMRect(u.x+c.x*l.scale-1,u.y+c.y*l.scale-1,
+m-1,d+1)&&a(m+1,d-1)),l=ln(e),f=g(t).width?l:g(e);return{part:e,boxes:c?[new DOMRect(f.x+c.x*l.scale-1,f.y+c.y*l.scale-1,
 2,2)]:[]}}function Qm({left:t,top:e,right:n,bottom:o}){let r=Array.from({length:Uc},(i,s)=>.5+Math.ceil(s/2)*(-1)**s/Uc);
 return r.flatMap(i=>r.map(s=>({x:t+(n-t)*s,y:e+(o-e)*i})))}function jc({shape:t,coords:e},n){let o=new Path2D,r=/^default$/i.
 test(t)?[0,0,n.right,n.bottom]:e.split(/[\s,;]+/).filter(A).map(m=>parseFloat(m)||0),[i,s,a,c]=r;if(/^poly(gon)?$/i.test(
 t))for(let m=1;m<r.length;m+=2)o.lineTo(r[m-1],r[m]);else/^circ(le)?$/i.test(t)?(a>0&&o.arc(i,s,a,0,2*Math.PI),r=[i-a,s-
-a,i+a,s+a]):o.rect(i,s,a-i,c-s);let[l,u]=[0,1].map(m=>r.filter((d,P)=>P%2===m).sort((d,P)=>d-P));return{path:o,bounds:{left:l[0],
-top:u[0],right:l[l.length-1],bottom:u[u.length-1]}}}function At(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function Rn(t){
+a,i+a,s+a]):o.rect(i,s,a-i,c-s);let[l,f]=[0,1].map(m=>r.filter((d,P)=>P%2===m).sort((d,P)=>d-P));return{path:o,bounds:{left:l[0],
+top:f[0],right:l[l.length-1],bottom:f[f.length-1]}}}function At(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function Rn(t){
 return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(p(t).overflowX)}function Fi(t){let e=[t];for(let a=0;a<
-12;a++){let c=e.reduce((u,m)=>u+m.size,0),l=e.length<=3&&e.find(u=>u.size>c*.6&&u.kids.length);if(!l)break;e=l.kids.filter(
-u=>u.size)}if(e.length<3||e.length>500)return 0;let n=E(f(e[0].el,"aria-setsize"));if(n>e.length)return n;let o=e.map(a=>g(
+12;a++){let c=e.reduce((f,m)=>f+m.size,0),l=e.length<=3&&e.find(f=>f.size>c*.6&&f.kids.length);if(!l)break;e=l.kids.filter(
+f=>f.size)}if(e.length<3||e.length>500)return 0;let n=E(u(e[0].el,"aria-setsize"));if(n>e.length)return n;let o=e.map(a=>g(
 a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHeight:i,clientHeight:s}=t.el;return r>=s*.6&&
-i>r*1.8+200?Math.round(i/r*e.length):0}function qc(t){let{el:e}=t,[n,o]=[E(f(e,"aria-rowcount")),E(f(e,"aria-colcount"))],
-r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>f(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
+i>r*1.8+200?Math.round(i/r*e.length):0}function qc(t){let{el:e}=t,[n,o]=[E(u(e,"aria-rowcount")),E(u(e,"aria-colcount"))],
+r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>u(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
 "tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Xc(t,4)}function Xc(t,e){return t.clips&&At(t.el)&&Fi(t)?
 !0:e>0&&t.kids.length<10&&t.kids.some(n=>Xc(n,e-1))}var Zm=8,tp=500;function Jc(t){let e=t.parentElement;if(!e||e.childElementCount>tp)return 0;let n=St.treeLevels.get(e);return n||
 St.treeLevels.set(e,n=ep(e)),n.get(t)??0}function ep(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
-t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(f(o,"role")!=="treeitem")continue;let r=np(
+t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(u(o,"role")!=="treeitem")continue;let r=np(
 o);for(;n.length>0&&r<n[n.length-1]+Zm;)n.pop();e.set(o,n.length+1),Mt(o,"aria-expanded")===!0&&n.push(r)}return e}function np(t){
 let e=document.createTreeWalker(t,NodeFilter.SHOW_TEXT);for(;e.nextNode()&&!e.currentNode.nodeValue?.trim(););let n=new Range;
 n.selectNodeContents(e.currentNode);let{left:o,right:r}=n.getBoundingClientRect();return p(t).direction==="rtl"?-r:o}var Bi={};rt(Bi,{chromaOf:()=>In,colourName:()=>_t,colourOf:()=>st,distanceBetween:()=>kt,isSignal:()=>Ae,looksSame:()=>ze,
@@ -280,8 +280,8 @@ x.CHROME],[/^((site|global|app)[-_]*header|top[-_]?bar|navbar.*|navbox|#header)$
 x.CHROME],[/(^|[-_])(comments?|share|sharing|social|related|promo|newsletter|advert\w*|ads?|sponsor\w*|recommend\w*|subscribe|trending|popular|disqus|outbrain|taboola|editsection)([-_]|$)/,
 x.ASIDE],[/(article|post|entry|story|blog)[-_]*(body|content|text)|^(markdown|prose|rich-?text)/,x.BODY],[/^(alert|flash|toast|snackbar|errors?|errorlist|errornote|messagelist|invalid-feedback)$|(error|flash|success|toast|alert)[-_]*(message|msg|text)|(field|form|input)[-_]+error$/,
 x.MESSAGE],[/cookie|consent|gdpr/,x.CONSENT],[/dropdown|drop-down|popover|popup|popper|autocomplete|suggest|tooltip|^menu$/,
-x.FLOATING]],fp=new RegExp(ol.map(([t])=>t.source).join("|")),sr=new Map;function ro(t,e){let n=e&W.CLASS?f(t,"class"):null,
-o=e&W.ID&&!/^(sup|li|a)$/.test(G(t))?f(t,"id"):null;return(n?nl(n):0)|(o?nl(o==="header"?"#header":o):0)}function nl(t){
+x.FLOATING]],fp=new RegExp(ol.map(([t])=>t.source).join("|")),sr=new Map;function ro(t,e){let n=e&W.CLASS?u(t,"class"):null,
+o=e&W.ID&&!/^(sup|li|a)$/.test(G(t))?u(t,"id"):null;return(n?nl(n):0)|(o?nl(o==="header"?"#header":o):0)}function nl(t){
 let e=sr.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase().
 split(/\s+/))if(!(!fp.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of ol)o.test(n)&&(e|=r);return sr.
 size>5e3&&sr.clear(),sr.set(t,e),e}function Gi(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=Nt(t.el,4e3);return tl.
@@ -293,10 +293,10 @@ tooltipIn:()=>un});var rl=12,up=3,dp=[{name:"cross",inked:[[0,0,.25,.25],[.75,0,
 0,.58,.15],[0,.42,.15,.58],[.85,.42,1,.58],[.42,.85,.58,1]]},{name:"check",inked:[[.75,0,1,.25],[0,.35,.2,.8],[.2,.75,.5,
 1]],blank:[[0,0,.45,.22],[.72,.65,1,1],[0,.86,.14,1]]}];function Ui(t){return X(t,"path,line,polyline,polygon,circle,rec\
 t").filter(e=>{let{fill:n,stroke:o}=p(e);return e instanceof SVGGeometryElement&&(n!=="none"||o!=="none")})}function il(t){
-let e=Ui(t);if(e.length===0||e.length>up)return"";let n=e.map(u=>u.getBBox()),[o,r]=[Math.min(...n.map(u=>u.x)),Math.min(
-...n.map(u=>u.y))],i=Math.max(...n.map(u=>u.x+u.width))-o,s=Math.max(...n.map(u=>u.y+u.height))-r,a=e.map(u=>{let m=p(u).
-stroke!=="none";return d=>m?u.isPointInStroke(d):u.isPointInFill(d)}),c=Array.from({length:rl},(u,m)=>(m+.5)/rl),l=([u,m,
-d,P])=>c.some(K=>K>=u&&K<=d&&c.some(z=>z>=m&&z<=P&&a.some(Q=>Q(new DOMPoint(o+K*i,r+z*s)))));return dp.find(({inked:u,blank:m})=>u.
+let e=Ui(t);if(e.length===0||e.length>up)return"";let n=e.map(f=>f.getBBox()),[o,r]=[Math.min(...n.map(f=>f.x)),Math.min(
+...n.map(f=>f.y))],i=Math.max(...n.map(f=>f.x+f.width))-o,s=Math.max(...n.map(f=>f.y+f.height))-r,a=e.map(f=>{let m=p(f).
+stroke!=="none";return d=>m?f.isPointInStroke(d):f.isPointInFill(d)}),c=Array.from({length:rl},(f,m)=>(m+.5)/rl),l=([f,m,
+d,P])=>c.some(K=>K>=f&&K<=d&&c.some(z=>z>=m&&z<=P&&a.some(Q=>Q(new DOMPoint(o+K*i,r+z*s)))));return dp.find(({inked:f,blank:m})=>f.
 every(l)&&!m.some(l))?.name??""}var mp=8,pp=60,hp=8,gp=/^(?:[a-zA-Z]|(?:[ -/:-@[-`{-~\u00a1-\u00bf\u00d7\u00f7\u2000-\u2bff\uff0b\u{1f000}-\u{1faff}]|\ufe0f)+)$/u,bp=24,
 Ep=["title","data-tooltip","data-tooltip-content","data-bs-title","data-bs-original-title","data-original-title","data-t\
 ippy-content","data-tip","data-title","mattooltip","aria-description","aria-label","alt"],wp=/(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g,
@@ -309,33 +309,33 @@ ar light dark brands fw lg md sm xs xl small medium large only button btn wrappe
 ult
     root base with has is action toolbar font custom size`.replace(/\s+/g,"|")})(?:-|$))+$`);function al(t){let e=n=>G(n)===
 "title"||at.call(n);return[t,...X(t,"*").slice(0,mp).filter(e)]}function Mn(t){return un(t)||xp(t)||ar(t)}function un(t){
-for(let e of al(t)){let n=Ep.map(o=>f(e,o)?.trim()).find(A)??(G(e)==="title"?e.textContent:"");if(n)return U(n)}return""}
+for(let e of al(t)){let n=Ep.map(o=>u(e,o)?.trim()).find(A)??(G(e)==="title"?e.textContent:"");if(n)return U(n)}return""}
 function xp(t){let e=Tt(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>U(n.textContent??"")).find(A)??""}function ar(t){
-if(t instanceof C&&t.ownerSVGElement)return Tp(t);let e=i=>`${f(i,"class")??""} ${G(i)==="use"?f(i,"href")??f(i,"xlink:h\
-ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!Op.test(a)),o=[i=>f(i,"data-icon")??f(i,"icon")??f(i,"da\
-ta-testid")?.match(/^(\w+)Icon$/)?.[1],on,i=>n(i,wp),i=>sl(`${e(i)} ${f(i,"id")} ${f(i,"data-testid")}`).match(Sp)?.[1],
-i=>n(i,/(?:^|[\s_-])([a-z]{4,})[ -]icon\b/g),i=>G(t)==="a"?null:f(i,"src")?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1],
+if(t instanceof C&&t.ownerSVGElement)return Tp(t);let e=i=>`${u(i,"class")??""} ${G(i)==="use"?u(i,"href")??u(i,"xlink:h\
+ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!Op.test(a)),o=[i=>u(i,"data-icon")??u(i,"icon")??u(i,"da\
+ta-testid")?.match(/^(\w+)Icon$/)?.[1],on,i=>n(i,wp),i=>sl(`${e(i)} ${u(i,"id")} ${u(i,"data-testid")}`).match(Sp)?.[1],
+i=>n(i,/(?:^|[\s_-])([a-z]{4,})[ -]icon\b/g),i=>G(t)==="a"?null:u(i,"src")?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1],
 i=>G(i)==="svg"?il(i):null],r=al(t);for(let i of o){let s=r.map(i).find(A);if(s)return`${sl(s.replace(/^.*:/,""))} icon`}
 return""}function sl(t){return t.replace(/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()}function ji(t){return t.
 endsWith("-resize")?"resize handle":t==="grab"||t==="move"?"drag handle":""}function cr(t){return G(t)!=="img"&&/^[a-z]+(-[a-z]+)*$/.
-test(f(t,"aria-label")??"")}function Ki(t){let e=f(t,"aria-label")??f(t,"alt")??"";return/^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.
-test(e)}function Tp(t){let e=g(t),n=c=>{let{x:l,y:u,width:m,height:d}=g(c),[P,K]=[l+m/2,u+d/2];return P>e.left&&P<e.right&&
+test(u(t,"aria-label")??"")}function Ki(t){let e=u(t,"aria-label")??u(t,"alt")??"";return/^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.
+test(e)}function Tp(t){let e=g(t),n=c=>{let{x:l,y:f,width:m,height:d}=g(c),[P,K]=[l+m/2,f+d/2];return P>e.left&&P<e.right&&
 K>e.top&&K<e.bottom},o=t.parentElement,r=o&&o.childElementCount<=pp?X(o,"text").filter(n):[],i=r.length===1?U(r[0].textContent??
-""):"";i&&Oe(r[0],t);let{dataset:s}=t,a=s.name??f(t,"id")??Object.values(s).find(A)??"";return i||(a.length<=bp?a:"")}function _n(t){
+""):"";i&&Oe(r[0],t);let{dataset:s}=t,a=s.name??u(t,"id")??Object.values(s).find(A)??"";return i||(a.length<=bp?a:"")}function _n(t){
 return t.length<=hp&&gp.test(t)}var fr=4,Ap=4,Lp=16,Cp=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,cl=/active|highlight/i,
 kp=/(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/,Np=/[:[(]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/,
 vp=/(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g,Rp=Ft(t=>t.split(/\s+/).filter(e=>e&&
 !Cp.test(e)));function io(t){let e=[t],n=r=>F(r,"textContent")?.trim(),o=F(t,"firstElementChild")?n(t):"";for(;e.length<
 fr;){let r=F(e[e.length-1],"firstElementChild");for(let i=0;r&&o&&!n(r)&&i<Ap;i++)r=F(r,"nextElementSibling");if(!r||o&&
-n(r)!==o)break;e.push(r)}return e}function lr(t){let e=Rp(f(t,"class")??"");if(!e.some(r=>cl.test(r)))return e;let n=be(
+n(r)!==o)break;e.push(r)}return e}function lr(t){let e=Rp(u(t,"class")??"");if(!e.some(r=>cl.test(r)))return e;let n=be(
 t);return n==="option"||n==="menuitem"&&S(t,":hover,:focus")?e.filter(r=>!cl.test(r)):e}function yn(t){let e="";for(let n of t){
-for(let o of Se.call(n))o==="class"?e+=lr(n).join(" "):o==="style"?e+=f(n,o)?.match(vp)?.join("")??"":(o==="fill"||xi.test(
-o)&&!/open|closed/.test(f(n,o)??""))&&(e+=` ${o}=${f(n,o)}`);e+=">"}return e}function ll(t){let e=document.createTreeWalker(
-t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<Lp&&e.nextNode();o++){let r=e.currentNode;n+=`${r.localName} ${f(r,"class")}\
- ${f(r,"style")?.includes("font-weight")}>`}return n}function ur(t){return/activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.
+for(let o of Se.call(n))o==="class"?e+=lr(n).join(" "):o==="style"?e+=u(n,o)?.match(vp)?.join("")??"":(o==="fill"||xi.test(
+o)&&!/open|closed/.test(u(n,o)??""))&&(e+=` ${o}=${u(n,o)}`);e+=">"}return e}function ll(t){let e=document.createTreeWalker(
+t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<Lp&&e.nextNode();o++){let r=e.currentNode;n+=`${r.localName} ${u(r,"class")}\
+ ${u(r,"style")?.includes("font-weight")}>`}return n}function ur(t){return/activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.
 test(t)}var Ip=Ft(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();return kp.test(e)&&!Np.test(e)});function fl(t){
-return lr(t).some(Ip)||/^(active|on|checked|selected)$/.test(f(t,"data-state")??"")?!0:["data-selected","data-checked","\
-data-current"].some(e=>/^(true)?$/i.test(f(t,e)??"false"))}function me(t,e){if(e?.localName!==t.localName)return!1;let[n,
+return lr(t).some(Ip)||/^(active|on|checked|selected)$/.test(u(t,"data-state")??"")?!0:["data-selected","data-checked","\
+data-current"].some(e=>/^(true)?$/i.test(u(t,e)??"false"))}function me(t,e){if(e?.localName!==t.localName)return!1;let[n,
 o]=[lr(t),lr(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Mp=5,_p=3,yp=160,dr=80,Dp=24,Pp=36,Hp=300,Ve="input:not([type=hidden]),select,textarea",ul=`${Ve},button,a[href],[ro\
 le=button i],[role=switch i],[role=checkbox i],[role=combobox i],[contenteditable]`;function so(t,e){return e&&mr(t,"nex\
 tSibling",!0)||$p(t)||mr(t,"previousSibling",e)}function dl(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||
@@ -346,7 +346,7 @@ g")?.parentElement;if(n&&!n.contains(t))return Mn(n);let o=H(t)?.closest("fields
 i],[role=region i]");return!o||o.getElementsByTagName("*").length>Hp||X(o,`${Ve},[contenteditable=true]`).some(i=>i!==t&&
 dt(i))?"":We(o,"group")}function $p(t){let e=t;for(let n=0;e&&n<Mp;n++,e=H(e)){if(e instanceof HTMLTableCellElement)return Wp(
 e,t);let o=F(e,"previousElementSibling");if(o&&S(o,"select,textarea,input")&&!q(o)){Oe(nt(o)[0]??o,t);let i=U(nt(o)[0]?.
-textContent??f(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
+textContent??u(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
 1&&G(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&!r.control?.matches("[type=checkbox],[type=radio]")&&(!r.
 control||!q(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,yp);if(dt(o)&&ao(o,Ve))return""}return""}function Wp(t,e){
 let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)==="th")return"";if(n&&o&&G(o)==="th"&&o.colSpan===
@@ -354,13 +354,13 @@ let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)==="th")
 !ao(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,dr))}function mr(t,e,n){let o=t;for(let r=0;o&&r<_p&&
 !S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&pl(i);)i=F(i,e);if(!i)continue;if(i instanceof h&&ao(i,ul))return"";
 let s=i instanceof h&&n?hl(i):i,a=s instanceof h?Nt(s,dr+1):U(s.nodeValue??"");return a.length>dr||!/\p{L}/u.test(a)||!Fp(
-i,o,n)||f(t,"placeholder")&&!Bp(i,a)?"":(Oe(i,t),a)}return""}function pl(t){return t instanceof h?!dt(t)||!/[^\s*:]/.test(
+i,o,n)||u(t,"placeholder")&&!Bp(i,a)?"":(Oe(i,t),a)}return""}function pl(t){return t instanceof h?!dt(t)||!/[^\s*:]/.test(
 F(t,"textContent")??"")&&!ao(t,ul):!(t instanceof O)||!/[^\s*:]/.test(t.data)}function hl(t){let e=F(t,"firstElementChil\
 d"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).display!=="inline"?
 hl(e):t}function Fp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),g(e)];if(r.height<
 2||t instanceof h&&!q(t))return!1;if(r.top<i.bottom&&r.bottom>i.top)return!0;let s=t instanceof h&&S(t,"h1,h2,h3");return r.
 bottom<=i.top&&i.top-r.bottom<=Dp&&r.left<i.right&&!n&&!s&&r.right>i.left}function Bp(t,e){if(/[:\uff1a*]$/.test(e)||t instanceof
-h&&/label/i.test(f(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,"nextElementSibling")].
+h&&/label/i.test(u(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,"nextElementSibling")].
 some(r=>r&&me(n,r)&&ao(r,Ve)):!1}function ao(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==null;if(e!==Ve)return n();
 let{withFields:o}=St;return o.has(t)||o.set(t,n()),o.get(t)===!0}var Qi={};rt(Qi,{canvasColour:()=>co,hasOtherBackdrop:()=>Xi,liesOnCanvas:()=>lo,showsShape:()=>Le});var gl=[255,255,255,1],Gp=[18,18,18,1],zp=/^(img|svg|video|canvas|iframe|object|embed)$/,Vp=12,bl=200;function co(){let t=F(
 document,"querySelector").call(document,"meta[name=color-scheme]")?.getAttribute("content"),e=p(document.documentElement).
@@ -383,8 +383,8 @@ for(let i=0;o&&i<Vp;i++,o=F(o,r))e.add(o)};return n(t,"previousElementSibling"),
 ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var Up=[255,255,255,1],ts=600,jp=8,Zi=200;function fo(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=H(n))e.unshift(st(p(n).
 backgroundColor));return e.reduce((n,o)=>pr(o,1,n),(e[0]?.[3]===1?null:co())??Up)}function pr(t,e,n){return fn([t[0],t[1],
 t[2],t[3]*e],n)??n}function Dn(t,e){let[n]=t,o=G(n)==="tr"&&t.length===1?n.firstElementChild:null,[r,i,s]=[e,1,0];for(let l of o?
-[n,o]:t){let u=p(l);i*=E(u.opacity);let m=l===n&&l instanceof SVGGeometryElement;r=pr(st(m?u.fill:u.backgroundColor),i,r),
-s=Math.max(s,Kp(l,u,e))}let{colour:a,...c}=Yp(n);return{fill:r,ink:pr(a??es(t[t.length-1]),i,r),edge:s,...c}}function Kp(t,e,n){
+[n,o]:t){let f=p(l);i*=E(f.opacity);let m=l===n&&l instanceof SVGGeometryElement;r=pr(st(m?f.fill:f.backgroundColor),i,r),
+s=Math.max(s,Kp(l,f,e))}let{colour:a,...c}=Yp(n);return{fill:r,ink:pr(a??es(t[t.length-1]),i,r),edge:s,...c}}function Kp(t,e,n){
 let o=e.boxShadow!=="none"||e.textDecorationLine==="underline"?Zi:0;e.outlineStyle==="solid"&&st(e.outlineColor)[3]>0&&(o+=
 Zi);for(let s of["bottom","left"]){let a=parseFloat(e.getPropertyValue(`border-${s}-width`));if(!a)continue;let c=pr(st(
 e.getPropertyValue(`border-${s}-color`)),1,n);o+=a*kt(c,n)}let r=p(t,"::after");return r.content!=="none"&&st(r.backgroundColor)[3]>
@@ -397,17 +397,17 @@ e.fill):st(e.color)}var qp=3e3,Xp=60,Jp=200;function Al(t){let{length:e}=t.getEl
 o=[],r=[],[i,s]=["",!1];function a(){let m=r.map(Zp).join("").trim();m&&(s||=i!==""||r.some(({text:d,marks:P,href:K})=>(P||
 K)&&d.trim()),o.push(i+m),i=""),r=[]}function c(m,d){let P=d.marks.filter(z=>!n.includes(z)).join(" "),K=r.at(-1);K?.marks===
 P&&K.href===d.href?K.text+=m:r.push({text:m,marks:P,href:d.href})}function l(m,d){for(let P of vt(m))P instanceof O?c(P.
-data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),d):P instanceof h&&d.depth<Xp&&u(P,d)}function u(m,d){let[P,K]=[p(
+data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),d):P instanceof h&&d.depth<Xp&&f(P,d)}function f(m,d){let[P,K]=[p(
 m),G(m)];if(P.display==="none"||P.visibility==="hidden")return;if(K==="br")return a();let z=P.display==="table-cell",Q=!z&&
 !/^(inline|contents)/.test(P.display);Q&&a(),z&&m.previousElementSibling&&c(" | ",d);let xt=Qp(m,K,d.lists);i+=xt;let Y=d.
-isHeading||xt.startsWith("#"),Z=K==="a"&&f(m,"href")?.slice(0,Jp)||d.href,ge=d.marks.filter(jt=>jt!=="**"&&jt!=="*"),Tn=Tl(
+isHeading||xt.startsWith("#"),Z=K==="a"&&u(m,"href")?.slice(0,Jp)||d.href,ge=d.marks.filter(jt=>jt!=="**"&&jt!=="*"),Tn=Tl(
 m,P).filter(jt=>!(jt==="**"&&Y)&&!(jt==="<u>"&&Z)),Ut=d.lists+E(K==="ul"||K==="ol");l(m,{marks:[...new Set([...Tn,...ge])],
 href:Z,isHeading:Y,lists:Ut,depth:d.depth+1}),Q&&a(),xt&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
 a(),s?o.join(`
 `):""}function Tl(t,e){let n=[];return G(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),E(e.fontWeight)>=ts&&
 n.push("**"),e.textDecorationLine.includes("line-through")&&n.push("~~"),e.textDecorationLine.includes("underline")&&n.push(
 "<u>"),n}function Qp(t,e,n){if(/^h[1-6]$/.test(e))return`${"#".repeat(E(e[1]))} `;if(e==="blockquote")return"> ";if(e!==
-"li")return"";let o=t.parentElement,r="	".repeat(Math.max(0,n-1));return!(o instanceof HTMLOListElement)||f(t,"data-list")===
+"li")return"";let o=t.parentElement,r="	".repeat(Math.max(0,n-1));return!(o instanceof HTMLOListElement)||u(t,"data-list")===
 "bullet"?`${r}- `:`${r}${o.start+Array.prototype.indexOf.call(o.children,t)}. `}function Zp({text:t,marks:e,href:n}){let o=t.
 trim();if(!o)return t;let r=o;for(let i of e.split(" "))r=`${i}${r}${i.replace("<","</")}`;return t.replace(o,()=>n?`[${r}\
 ](${n})`:r)}var th=.85,eh=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,nh=/[\u25bc\u25bd\u25be\u2193\u2b07]/,hr=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function Ll(t,e,n){
@@ -416,7 +416,7 @@ p"||e.verticalAlign==="super",i=parseFloat(p(t.previousElementSibling??t.parentE
 parseFloat(e.fontSize)<=i*th;if(!r&&!s&&!/top/.test(e.verticalAlign))return"";let a=o+(t.nextSibling?.textContent??""),c=/(\p{Sc}|\b[A-Z]{3})\s?[\d.,' ]+$/u.
 test(n)||/^\d+\s*(\p{Sc}|[A-Z]{3}\b|kr|z\u0142)/u.test(a);return/^\d\d(?!\d)/.test(o)&&(c||!r)?/\.\d{3}$/.test(n)?",":".":r?
 "^":" "}function ns(t){let e="[aria-sort],[onclick],[tabindex],a[href],button,[role=button i]";return S(t,e)||/sort/i.test(
-f(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function Cl(t){let e=o=>{let[r,i]=[eh,nh].map(s=>s.
+u(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function Cl(t){let e=o=>{let[r,i]=[eh,nh].map(s=>s.
 test(o.textContent??""));return r===i?"":r?"asc":"desc"},n=e(t);return!n||!ns(t)||[...t.parentElement?.children??[]].some(
 o=>o!==t&&e(o)===n)?"":n}function kl(t){return/^[*\uff0a]\s*[^*\uff0a\s]|[^*\uff0a\s]\s*[*\uff0a][\s:\uff1a]*$/.test(t)}function gr(t){
 return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var dn="",oh=100,Nl=new WeakMap;function vl(){let t=Xn(document).flatMap(rh);dn=t.length?`:is(${t.slice(0,oh).join()})`:
@@ -433,7 +433,7 @@ outer:null}}function lh(t){return t.direction==="rtl"||t.writingMode.endsWith("-
 r,top:n.top-i,bottom:n.bottom+i,holder:t,outer:o}}function Il(t,e){return t==="visible"?1/0:t==="hidden"||t==="clip"?0:e()}
 function br(t,e,n){return mo(e,n,uo)?Ml(t,e,n,uo):mo(e,n,os)&&Ml(t,e,n,os)}function mo(t,e,{start:n,end:o}){return t[o]<=
 e[n]||t[n]>=e[o]}function Ml(t,e,n,o){let r=o===uo?uh(t):0,i=null;for(let c=t;c&&c!==n.holder;c=H(c)){let l=p(c);if(l.display===
-"contents")continue;let u=g(c),m=mo(fh(c,u),n,o),d=dh(l,o)+(m?mh(l,u,o):0);d!==0&&ye(c,l,/transform|translate|left|right|top|margin/)||
+"contents")continue;let f=g(c),m=mo(fh(c,f),n,o),d=dh(l,o)+(m?mh(l,f,o):0);d!==0&&ye(c,l,/transform|translate|left|right|top|margin/)||
 (r+=d,m&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,sh))return!1;let a={left:e.left-r,right:e.right-r,top:e.
 top-r,bottom:e.bottom-r};return mo(a,n,o)?!1:!i||!ph(i,n,o)}function fh(t,e){if(p(t).overflow!=="visible")return e;let[n,
 o]=[t.scrollWidth-t.clientWidth,t.scrollHeight-t.clientHeight];return{left:e.left-n,right:e.right+n,top:e.top-o,bottom:e.
@@ -461,7 +461,7 @@ e*E(r),null);return n(t.fill,t.fillOpacity)||n(t.stroke,t.strokeOpacity)}functio
 for(let e=t;e;e=H(e)){let n=p(e);if(n.backgroundClip.includes("text")&&(n.backgroundImage!=="none"||st(n.backgroundColor)[3]>
 0))return!0}return!1}function Hn(t,e){if(t.surroundings&&t.surroundedIn===is)return t.surroundings;ss??={background:co(),
 opacity:1,area:_l(),displaced:!1,struck:!1};let n=t.parent?Hn(t.parent):ss,{el:o}=t;e??=p(o);let{area:r,displaced:i,opacity:s}=n;
-if(t.floats&&(r=xh(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&Oh(e)){let u=g(o);i||=br(o,u,r),r=yl(o,e,u,r)}s*=
+if(t.floats&&(r=xh(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&Oh(e)){let f=g(o);i||=br(o,f,r),r=yl(o,e,f,r)}s*=
 Th(o,e);let a=fn(st(e.backgroundColor),n.background),c=n.struck&&!t.floats||e.textDecorationLine.includes("line-through"),
 l=c===n.struck&&a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=is,t.surroundings=l?n:
 {background:a,opacity:s,area:r,displaced:i,struck:c}}function Oh(t){return t.overflow!=="visible"&&p(document.documentElement).
@@ -470,8 +470,8 @@ holder&&n.outer&&!B(o,n.holder);)n=n.outer;return n}function Th(t,e){let{opacity
 t,e)||Ah(t,e)?1:E(n);if(o!=="none"&&!ye(t,e,/filter/))for(let[,s,a]of o.matchAll(/(opacity|blur)\(([^)]+)\)/g))s==="opac\
 ity"?i*=parseFloat(a):parseFloat(a)>=bh&&(i=0);return r!=="none"&&Lh(r,g(t))&&!ye(t,e,/clip-path/)?0:i}function Ah(t,e){
 return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function Lh(t,{width:e,
-height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,l=a,u=c]=r.split(" round ")[0].split(" "),
-m=e-Bt(u,e)-Bt(c,e),d=n-Bt(a,n)-Bt(l,n);return m<=1||d<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
+height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,l=a,f=c]=r.split(" round ")[0].split(" "),
+m=e-Bt(f,e)-Bt(c,e),d=n-Bt(a,n)-Bt(l,n);return m<=1||d<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
 split(" ").some(c=>/^\d/.test(c)&&Bt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
 ", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Bt(a,e)))<=1||s(i.map(([,a])=>Bt(a,n)))<=
 1}var Ch=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Sr=".mona\
@@ -479,14 +479,14 @@ co-editor,.CodeMirror,.cm-editor,.ace_editor",kh=2e5,Nh=160,Fl=2e3;function Or(t
 "object"&&t.contentWindow)return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;
 if(n&W.CLASS&&qt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&vn(t).length)
 return"group";let o=vh(n&W.ROLE?it(t):qo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
-nu"||o==="listbox")&&Mt(t,"aria-expanded")!==void 0&&f(t,"tabindex")!==null?"combobox":o==="textbox"&&!bo(t,o)&&f(t,"tab\
-index")===null?"":o:o}function vh(t){return Ch.has(t)?"":t}function qt(t){let e=f(t,"class");return e!==null&&/editor|CodeMirror/.
+nu"||o==="listbox")&&Mt(t,"aria-expanded")!==void 0&&u(t,"tabindex")!==null?"combobox":o==="textbox"&&!bo(t,o)&&u(t,"tab\
+index")===null?"":o:o}function vh(t){return Ch.has(t)?"":t}function qt(t){let e=u(t,"class");return e!==null&&/editor|CodeMirror/.
 test(e)&&S(t,Sr)&&go(t)!==null}function go(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector(
 "textarea,[contenteditable]")}function bo(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof w||t instanceof T||
 t instanceof L?!0:e!=="textbox"?!1:t.isContentEditable||qt(t)}function Xt(t){return t instanceof w&&(t.type==="password"||
 /-password$/.test(t.autocomplete)||fs.has(t)||ls.size>0&&t.type==="text"&&ls.has(Gl(t)))}function Gl(t){return t.name||zl(
 t,"textbox")||t.id}function Rh(t){if(fs.has(t))return;fs.add(t);let e=Gl(t);e&&ls.add(e)}var ls=new Set,fs=new WeakSet;function xr(t,e){
-return e==="time"||e.includes("-")?f(t,"datetime"):null}function $n(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
+return e==="time"||e.includes("-")?u(t,"datetime"):null}function $n(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
 label:n}of t.options)e.set(n,(e.get(n)??0)+1);return({label:n,parentElement:o})=>U((e.get(n)??0)>1&&o instanceof I?`${n}\
  (${o.label})`:n)}function ne(t){return t instanceof T?Array.from(t.selectedOptions,$n(t)).join(", "):t instanceof w?Xt(
 t)?(Rh(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
@@ -496,14 +496,14 @@ top})).sort((o,r)=>o.top-r.top).map(({line:o})=>o.textContent).join(`
 `).replaceAll("\xA0"," ").replaceAll("\u200B",""):ce(t,"aria-valuetext")??ce(t,"aria-valuenow")??(t instanceof HTMLElement&&
 bo(t,Or(t,G(t),Zo(t)))?t.innerText.replace(/\n+$/,""):"")}function zl(t,e){let n=mn(t,e);return Eo(t,e)?gr(n):n}function Eo(t,e){
 let{field:n,toggle:o}=de(e);return n||o||t instanceof w||t instanceof T}function Ih(t,e){return e==="combobox"||e==="but\
-ton"&&f(t,"aria-haspopup")?.toLowerCase()==="listbox"}function mn(t,e){if(e==="textbox"&&qt(t))return U(f(go(t)??t,"aria\
+ton"&&u(t,"aria-haspopup")?.toLowerCase()==="listbox"}function mn(t,e){if(e==="textbox"&&qt(t))return U(u(go(t)??t,"aria\
 -label")??"").split(/[;.]/)[0]||so(t,!1)||"Editor";let n=Ih(t,e)?Tt(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||
-a===t&&e==="button"&&f(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,Nh)).join(" ")||(e==="\
-combobox"?"":We(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=U(r.replace(/[\ue000-\uf8ff]/g,""))),!Eo(t,e))return r;let i=f(t,"pl\
-aceholder")??f(t,"aria-placeholder")??f(t,"data-placeholder")??"",s=r===U(i)&&f(t,"aria-label")===null&&nt(t).length===0;
+a===t&&e==="button"&&u(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,Nh)).join(" ")||(e==="\
+combobox"?"":We(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=U(r.replace(/[\ue000-\uf8ff]/g,""))),!Eo(t,e))return r;let i=u(t,"pl\
+aceholder")??u(t,"aria-placeholder")??u(t,"data-placeholder")??"",s=r===U(i)&&u(t,"aria-label")===null&&nt(t).length===0;
 return r&&!s?r:so(t,de(e).toggle)||r||i||ml(t)}function Tr(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="aud\
-io"?U(f(t,"aria-label")??f(t,"title")??""):!e.endsWith("dialog")&&f(t,"aria-labelledby")!==null&&Tt(t,"aria-labelledby").
-some(o=>B(o,t))||t instanceof HTMLTableElement&&t.caption&&f(t,"aria-label")===null?"":We(t,e)}function ds(t,e,n){if(e===
+io"?U(u(t,"aria-label")??u(t,"title")??""):!e.endsWith("dialog")&&u(t,"aria-labelledby")!==null&&Tt(t,"aria-labelledby").
+some(o=>B(o,t))||t instanceof HTMLTableElement&&t.caption&&u(t,"aria-label")===null?"":We(t,e)}function ds(t,e,n){if(e===
 "link"&&!(n&W.ARIA)&&G(t)==="a")return 0;let o=0,r=t instanceof w||t instanceof T||t instanceof L;if((e==="link"?Ot(t,"a\
 ria-disabled"):ee(t))&&(o|=x.DISABLED),e!=="link"&&e!=="button"){let i=le(t);i&&(o|=i==="mixed"?x.MIXED:x.CHECKED)}return r&&
 (t.required&&(o|=x.REQUIRED),!(t instanceof T)&&t.readOnly&&(o|=x.READONLY),S(t,":user-invalid")&&(o|=x.INVALID),t instanceof
@@ -514,29 +514,29 @@ n)??0:o===!1&&n==="aria-expanded"?e|=x.COLLAPSED:o==="mixed"&&n==="aria-pressed"
 equired",x.REQUIRED],["aria-invalid",x.INVALID],["aria-readonly",x.READONLY],["aria-modal",x.MODAL],["aria-busy",x.BUSY]]);
 function oe(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").replaceAll(`
 `,"").replaceAll("	",""):t}function tt(t,e){return e?`	${t}${oe(N(e).slice(0,kh))}`:""}function _h(t){let e=t.reversed&&
-f(t,"start")===null?t.childElementCount:t.start;return tt("l",e+1)+tt("d",t.reversed?"reversed":"")}function ps(t,e,n,o){
-switch(e){case"link":return tt("h",Dh(t));case"heading":return tt("l",E(f(t,"aria-level"))||E(n[1])||2);case"row":return o&
-W.ARIA?tt("i",f(t,"aria-rowindex"))+tt("l",f(t,"aria-level")):"";case"treeitem":return tt("i",f(t,"aria-posinset"))+tt("\
-l",f(t,"aria-level")??Jc(t));case"option":case"article":return o&W.ARIA?tt("i",f(t,"aria-posinset")):"";case"listitem":return o?
-tt("i",f(t,"aria-posinset"))+tt("l",parseInt(f(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?
-_h(t):"";case"table":case"grid":case"treegrid":return tt("r",f(t,"aria-rowcount"))+tt("c",f(t,"aria-colcount"));case"col\
+u(t,"start")===null?t.childElementCount:t.start;return tt("l",e+1)+tt("d",t.reversed?"reversed":"")}function ps(t,e,n,o){
+switch(e){case"link":return tt("h",Dh(t));case"heading":return tt("l",E(u(t,"aria-level"))||E(n[1])||2);case"row":return o&
+W.ARIA?tt("i",u(t,"aria-rowindex"))+tt("l",u(t,"aria-level")):"";case"treeitem":return tt("i",u(t,"aria-posinset"))+tt("\
+l",u(t,"aria-level")??Jc(t));case"option":case"article":return o&W.ARIA?tt("i",u(t,"aria-posinset")):"";case"listitem":return o?
+tt("i",u(t,"aria-posinset"))+tt("l",parseInt(u(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?
+_h(t):"";case"table":case"grid":case"treegrid":return tt("r",u(t,"aria-rowcount"))+tt("c",u(t,"aria-colcount"));case"col\
 umnheader":return Bl(t,e);case"cell":case"gridcell":case"rowheader":return o?Bl(t,e):"";case"progressbar":case"meter":return tt(
 "v",ne(t));default:return we.has(e)||n==="input"||n==="select"?Ph(t,e):o?tt("t",xr(t,n)):""}}var yh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
-us="";function hs(t){us=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Dh(t){let e=f(t,"href");if(!(t instanceof _||t instanceof
+us="";function hs(t){us=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Dh(t){let e=u(t,"href");if(!(t instanceof _||t instanceof
 HTMLAreaElement))return e;let n=us!==""&&e!==null?yh.exec(e):null;return n?((n[1]?"":us)+e).slice(0,Fl):t.href.slice(0,Fl)}
-function Bl(t,e){let n=tt("r",f(t,"rowspan")??f(t,"aria-rowspan"))+tt("c",f(t,"colspan")??f(t,"aria-colspan")),o=tt("i",
-f(t,"aria-colindex"))+n;if(e!=="columnheader")return o;let r=f(t,"class")??"",s=(f(t,"aria-sort")?.toLowerCase().match(/^(asc|desc)/)??
+function Bl(t,e){let n=tt("r",u(t,"rowspan")??u(t,"aria-rowspan"))+tt("c",u(t,"colspan")??u(t,"aria-colspan")),o=tt("i",
+u(t,"aria-colindex"))+n;if(e!=="columnheader")return o;let r=u(t,"class")??"",s=(u(t,"aria-sort")?.toLowerCase().match(/^(asc|desc)/)??
 (/sort/.test(r)?r.match(/(?:\b|_)(asc|desc)(ending)?\b/):null))?.[1]??Cl(t);return o+tt("d",[s&&`sorted ${s}`,/filtered|filter-active/.
 test(r)&&"filtered"].filter(A).join(", "))}function Ph(t,e){let n="";t instanceof w&&/^(password|file|date|time|month|week|datetime-local|color)$/.
 test(t.type)?n=t.type:t instanceof T&&t.multiple?n="multiple":e==="textbox"&&qt(t)&&(n="editor"),S(t,":user-invalid")&&(n+=
 ` (${t.validationMessage})`);let o=e==="textbox"&&n===""&&t instanceof HTMLElement&&t.isContentEditable;return tt("v",ne(
-t))+tt("f",o?Al(t):"")+tt("p",f(t,"placeholder"))+tt("d",n.trim())}function Ar(t,e){if(e==="legend")return A(t.parentElement&&
-Tr(t.parentElement,"group")===U(t.textContent??""));if(Jn(t).some(q))return!0;let n=t.control;return A(n&&f(n,"aria-labe\
-l")===null&&f(n,"aria-labelledby")===null&&(q(n)||Kt(n)))}function re(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
+t))+tt("f",o?Al(t):"")+tt("p",u(t,"placeholder"))+tt("d",n.trim())}function Ar(t,e){if(e==="legend")return A(t.parentElement&&
+Tr(t.parentElement,"group")===U(t.textContent??""));if(Jn(t).some(q))return!0;let n=t.control;return A(n&&u(n,"aria-labe\
+l")===null&&u(n,"aria-labelledby")===null&&(q(n)||Kt(n)))}function re(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
 worded:s}=t,a=".";if(t.isOutOfSight&&(a+=Ce(t)),o&&(a+=`${S(e,":defined")} ${et(e)!==null}`),s&&(a+=Pn(e,"::before")+Pn(
 e,"::after")),(r||i)&&(a+=`${fe(e,p(e))} ${r&&At(e)}`),n==="label")return a+Ar(e,n);if(n==="img"&&(a+=vn(e).map(c=>c.outerHTML).
 join("")),n==="input"||n==="select"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${S(e,":user-invalid")&&c.
-validationMessage}${!dt(e)&&Kt(e)}`,a+=n==="select"||c.type==="file"?ne(e):c.value}return n==="dialog"?a+S(e,":modal"):f(
+validationMessage}${!dt(e)&&Kt(e)}`,a+=n==="select"||c.type==="file"?ne(e):c.value}return n==="dialog"?a+S(e,":modal"):u(
 e,"aria-labelledby")===null?a:a+We(e,it(e))}var Es={};rt(Es,{floats:()=>Cr,isPainted:()=>Lr,outwardsFrom:()=>Jt,partsOf:()=>yt,widgetBoxOf:()=>pe});var Hh=6,$h=200,bs=2e3,Wh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=ut(t).slice(0,bs).reverse();
 for(let r=o.pop();r&&n.length<bs;r=o.pop())!(r instanceof h)||e?.(r)||(n.push(r),o.push(...ut(r).slice(0,bs).reverse()));
 return n}function Jt(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function Lr(t){
@@ -555,14 +555,14 @@ document.body,Fh);return o.split(/[,; ]+/).every(s=>i.includes(s))}function Os(t
 L||qt(t),r=l=>o?l.replace(/\r\n?/g,`
 `):U(l);if(r(e)===r(n))return"same";if(Xt(t)||qt(t))return"different";let i=l=>/\d/.test(l)?E(l.replace(/[^\d.-]/g,"")):
 NaN,s=/^-?[\d.]+$/.test(n)&&[e,e.replace(/\./g,"").replace(",",".")].some(l=>i(l)===i(n)),a=t instanceof w&&t.type.startsWith(
-"datetime")&&e.startsWith(n.slice(0,10));return s||a||/^(range|number)$/.test(f(t,"type")??"")&&ke(n)===i(e)||!/^(-\d[\d.]*|\d*\.\d+)$/.
-test(n)&&wo(e)===wo(n)||zh(e,n)||t instanceof w&&Vh(t,e,n)?"formatted":"different"}function Wn(t,e=f(t,"step")){let n=f(
-t,"type")==="range",o=(r,i)=>{let s=f(t,r)||f(t,`aria-value${r}`)||(n?i:null);return s!==null&&Math.abs(E(s))<E.MAX_SAFE_INTEGER?
-s:null};return{number:{min:o("min","0"),max:o("max","100"),step:E(e)>0?e:null}}}function Vl(t,e){return e<parseFloat(f(t,
-"aria-valuemin")??"")||e>parseFloat(f(t,"aria-valuemax")??"")}function xs(t,e){return!(t instanceof w)||!e.trim()?null:t.
-type==="number"?/^[^\d]*$|\d.*[a-df-z]/i.test(e)?Wn(t):null:f(t,"role")!=="spinbutton"||ne(t)!==""&&E.isNaN(ke(t.value))?
-null:!/\d/.test(e)||Ss(e)&&Vl(t,E(e))?Wn(t,null):null}function Ts(t,e){let n=E(f(t,"maxlength"));if(n>0&&e.length>n)return{
-atMost:n};let o=f(t,"type")==="number"||f(t,"role")==="spinbutton"||/numeric|decimal/.test(f(t,"inputmode")??""),r=f(t,"\
+"datetime")&&e.startsWith(n.slice(0,10));return s||a||/^(range|number)$/.test(u(t,"type")??"")&&ke(n)===i(e)||!/^(-\d[\d.]*|\d*\.\d+)$/.
+test(n)&&wo(e)===wo(n)||zh(e,n)||t instanceof w&&Vh(t,e,n)?"formatted":"different"}function Wn(t,e=u(t,"step")){let n=u(
+t,"type")==="range",o=(r,i)=>{let s=u(t,r)||u(t,`aria-value${r}`)||(n?i:null);return s!==null&&Math.abs(E(s))<E.MAX_SAFE_INTEGER?
+s:null};return{number:{min:o("min","0"),max:o("max","100"),step:E(e)>0?e:null}}}function Vl(t,e){return e<parseFloat(u(t,
+"aria-valuemin")??"")||e>parseFloat(u(t,"aria-valuemax")??"")}function xs(t,e){return!(t instanceof w)||!e.trim()?null:t.
+type==="number"?/^[^\d]*$|\d.*[a-df-z]/i.test(e)?Wn(t):null:u(t,"role")!=="spinbutton"||ne(t)!==""&&E.isNaN(ke(t.value))?
+null:!/\d/.test(e)||Ss(e)&&Vl(t,E(e))?Wn(t,null):null}function Ts(t,e){let n=E(u(t,"maxlength"));if(n>0&&e.length>n)return{
+atMost:n};let o=u(t,"type")==="number"||u(t,"role")==="spinbutton"||/numeric|decimal/.test(u(t,"inputmode")??""),r=u(t,"\
 placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Wn(t):null}var Ul=4,Uh=100,jh=3,Kh=5,Yh=7,jl=/^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/,Cs="input:is(:not([type]),\
 [type=text i],[type=tel i],[type=number i],[type=password i],[type=search i])",qh=[["period",/period|meridiem|am\/pm/i],
 ["year",/year|yyyy|jahr|jjjj|ann\u00e9e|aaaa|a\u00f1o/i],["month",/month|monat|mois|\bmes\b/i],["hour",/hour|\bhh\b/i],["minute",
@@ -570,24 +570,24 @@ placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Wn(t):nu
 t.type==="range":it(t)==="slider"}function Fn(t){return!(t instanceof w)&&it(t)==="spinbutton"}function So(t){let e=r=>(le(
 r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(it(r))&&!Ot(r,"aria-hidden")&&[r,...nt(r)].
 some(i=>at.call(i)),n=yt(t).filter(e),o=n.filter(r=>it(r)==="radio");return o.length?o:n}function Kl(t,e){for(let o of["\
-data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?f(t,o)??"":Ee(t,it(t),!0)).split(",")[0],i=qh.
+data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?u(t,o)??"":Ee(t,it(t),!0)).split(",")[0],i=qh.
 find(([,s])=>s.test(r))?.[0];if(i&&!e.includes(i))return i}if(/^[ap]\.?m\.?$/i.test(t.textContent?.trim()??""))return"pe\
-riod";let n=/^mm$/i.test(f(t,"placeholder")??"")?12:E(f(t,"aria-valuemax")??f(t,"max"));return n>=1e3?"year":n>=28&&n<=31?
+riod";let n=/^mm$/i.test(u(t,"placeholder")??"")?12:E(u(t,"aria-valuemax")??u(t,"max"));return n>=1e3?"year":n>=28&&n<=31?
 "day":n===59?e.includes("minute")?"second":"minute":n===12&&!e.includes("month")?"month":[11,12,23,24].includes(n)?"hour":
 void 0}function kr(t){let e=yt(t).filter(o=>Fn(o)?g(o).width>0:S(o,`${Cs},select`)&&q(o)),n=new Map;for(let o of e.length<=
 Yh?e:[]){let r=Kl(o,[...n.keys()]);r&&n.set(r,o)}return(n.size<2||n.size<e.length)&&n.clear(),n}function Yl(t){let e=Fn(
 t)||S(t,"input")&&(!q(t)||Kl(t,[])!==void 0);return Jt(t,e?Ul:0).map(kr).find(o=>o.size)??new Map}function Ue(t){return!(t instanceof
 w)||!S(t,Cs)?0:t.maxLength>0&&t.maxLength<=Kh?t.maxLength:(t.size===1||t.autocomplete==="one-time-code"||/\b(otp|pin|digit|character)|code\b/i.
-test(f(t,"aria-label")??""))&&g(t).width<=Uh?1:0}function Nr(t){if(t instanceof w&&!Ue(t))return[];for(let e of Jt(t,t instanceof
+test(u(t,"aria-label")??""))&&g(t).width<=Uh?1:0}function Nr(t){if(t instanceof w&&!Ue(t))return[];for(let e of Jt(t,t instanceof
 w?Ul:0)){let n=yt(e).filter(s=>s instanceof w).filter(q);if(n.length<2)continue;let o=s=>Math.abs(g(s).top-g(n[0]).top)<
 g(s).height&&(Ue(s)===1||Ue(s)>1&&(s===n[0]||!nt(s).some(q))),r=n[0]===t||!(t instanceof w),i=V(n[0],"td")!==V(n[1],"td");
-return r&&!i&&n.length>=jh&&n.every(o)?n:[]}return[]}function Xh(t){let e=f(t,"aria-valuetext")??"",n=t instanceof w?t.value:
-f(t,"aria-valuenow")??"",o=r=>r.replace(/\D/g,"");return!E.isNaN(ke(e))&&ke(e)!==ke(n)&&o(e)!==o(n)}function $t(t){let e=f(
+return r&&!i&&n.length>=jh&&n.every(o)?n:[]}return[]}function Xh(t){let e=u(t,"aria-valuetext")??"",n=t instanceof w?t.value:
+u(t,"aria-valuenow")??"",o=r=>r.replace(/\D/g,"");return!E.isNaN(ke(e))&&ke(e)!==ke(n)&&o(e)!==o(n)}function $t(t){let e=u(
 t,"aria-haspopup")?.toLowerCase();return e==="listbox"||it(t)==="combobox"&&e!=="dialog"&&e!=="grid"}function ks(t,e){let n=e.
-trim(),o=jl.test(n),r=t instanceof w;if(Ls(t))return!r||f(t,"aria-valuetext")!==null?"slide":null;if(S(t,"select,textare\
+trim(),o=jl.test(n),r=t instanceof w;if(Ls(t))return!r||u(t,"aria-valuetext")!==null?"slide":null;if(S(t,"select,textare\
 a")||r&&!S(t,Cs))return null;let i=t.isContentEditable;return Fn(t)&&!o?i?"segments":"slide":(o||!r||Ot(t,"aria-hidden"))&&
 Yl(t).size?"segments":i||$t(t)?null:Nr(t).length&&(!r||n.length>Ue(t))?"boxes":r?!o||Xt(t)||/number|search/.test(t.type)?
-null:t.readOnly?"calendar":"date":yt(t).some(Ls)?"slide":o&&it(t)!=="listbox"&&!So(t).length&&!/menu|true/i.test(f(t,"ar\
+null:t.readOnly?"calendar":"date":yt(t).some(Ls)?"slide":o&&it(t)!=="listbox"&&!So(t).length&&!/menu|true/i.test(u(t,"ar\
 ia-haspopup")??"")?"calendar":null}var Zs={};rt(Zs,{announceChange:()=>qs,clipboardEvent:()=>xo,fieldFor:()=>zn,focusField:()=>Ks,inspectField:()=>js,openerOf:()=>Qs,
 readBack:()=>Ys,selectOptions:()=>Js,setPicker:()=>Xs});var Gs={};rt(Gs,{approach:()=>Mr,beginVisit:()=>Ds,hasKeyboard:()=>Gn,isCalendar:()=>ys,isOnlySearchField:()=>_r,isPartOfWidget:()=>$s,
 layerOf:()=>_s,leaveField:()=>Ws,placeForPointer:()=>Ps,popUpsOf:()=>Ir,reaction:()=>Bs,returnToField:()=>Fs,standingOf:()=>Hs,
@@ -595,8 +595,8 @@ visitedField:()=>cg});var Jh=150,Qh=12,ql=600,Zh=200,tg=1e3,Ne=new Map;function 
 n=>n instanceof h&&G(n)===G(t))}function pn(t){let e=V(t,"tr,[role=row i]");if(e)return e;let n=t,o=H(t);for(let r=0;o&&
 o!==document.body&&r<Qh;r++,o=H(o)){let i=S(o,"li,article,[role=listitem i],[role=article i]");if((J.get(o)?.count??0)>Jh)
 return i&&n===t?o:n;if(At(o))break;(i||eg(o))&&(n=o)}return n}function hn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<ql;r++){
-let i=o.pop();if(i instanceof O&&n.push(U(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(f(i,"ar\
-ia-label")??"",f(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...ut(i).slice(
+let i=o.pop();if(i instanceof O&&n.push(U(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(u(i,"ar\
+ia-label")??"",u(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...ut(i).slice(
 0,ql).reverse())}return n.filter(A)}function vr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Xl=t=>Ee(
 t,it(t),!0);function je(t){let e=j(t);pt();let n=pn(e),o=[];for(let i=H(e);i;i=H(i))o.push(i);Ne.delete(t),Ne.size>=Zh&&
 Ne.delete(Ne.keys().next().value);let r=lt(new Image);Ne.set(t,{el:e,record:n,texts:hn(n,e),name:Xl(e),ancestors:o,newestId:r})}
@@ -604,15 +604,15 @@ function Jl(t){return Ne.has(t)}function Rr(t){let e=Ne.get(t);if(!e)return!0;le
 return e.el.isConnected&&vr(e.texts,hn(n,e.el))}function ng(t){let e=Ne.get(t);if(!e?.el.isConnected||Rr(t))return"same";
 let n=new Set(hn(pn(e.el),e.el)),o=e.texts.filter(i=>n.has(i));return V(e.el,"tr,li,article,[role=row i],[role=listitem \
 i]")!==null&&o.length*2<=e.texts.length?"other":"changed"}Et({recordState:ng});function ve(t){if(!Rr(t))throw new Error(
-Be)}function Qt(t){let e=Ne.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.find(u=>u.isConnected);
-if(!n)return null;pt();let o=u=>(J.get(u)?.id||1/0)>e.newestId,r=CSS.escape(G(e.el)),i=et(n),a=[...X(n,r),...i?X(i,r):[]].
-slice(0,tg).filter(u=>o(u)&&at.call(H(u)??u)&&Xl(u)===e.name&&vr(e.texts,hn(pn(u),u))),c=u=>{let m=0;for(let d=H(u);d;d=
-H(d))m++;return m},l=a.filter(u=>c(u)===e.ancestors.length);return l.length===1?l[0]:null}var Rs={};rt(Rs,{ownText:()=>tf,shownChoice:()=>vs,valuesShownBy:()=>Bn});var Ql=3,og=.85;function tf(t){let e=ut(t).map(o=>o instanceof O?o.data:""),n=U(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
+Be)}function Qt(t){let e=Ne.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.find(f=>f.isConnected);
+if(!n)return null;pt();let o=f=>(J.get(f)?.id||1/0)>e.newestId,r=CSS.escape(G(e.el)),i=et(n),a=[...X(n,r),...i?X(i,r):[]].
+slice(0,tg).filter(f=>o(f)&&at.call(H(f)??f)&&Xl(f)===e.name&&vr(e.texts,hn(pn(f),f))),c=f=>{let m=0;for(let d=H(f);d;d=
+H(d))m++;return m},l=a.filter(f=>c(f)===e.ancestors.length);return l.length===1?l[0]:null}var Rs={};rt(Rs,{ownText:()=>tf,shownChoice:()=>vs,valuesShownBy:()=>Bn});var Ql=3,og=.85;function tf(t){let e=ut(t).map(o=>o instanceof O?o.data:""),n=U(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
 n:""}function rg(t){let e=p(t);return e.display==="contents"?!1:S(t,"label,legend,select,svg,style,[role=menu i],[aria-l\
 ive]")||S(t,"[role=listbox i]")&&t.querySelector("[role=option i]:not([aria-selected=true i])")!==null||!dt(t)||e.display!==
 "inline"&&fe(t,e)}function Bn(t){if(!$t(t)&&!S(t,"input")&&!yt(t).some($t))return[];let e=pe(t),{top:n,bottom:o,width:r}=g(
 e),i=c=>g(c).top<o&&g(c).bottom>n,s=c=>c!==e&&B(c,e)&&!B(t,c)&&Lr(c)&&g(c).width<r*og&&!S(c,"button,kbd"),a=[];for(let c of[
-e,...yt(e,rg)]){let l=tf(c),u=Jt(c,Ql).find(d=>g(d).height>0)??c;if(!l||!i(u)||c!==e&&S(c,"button"))continue;let m=Jt(c,
+e,...yt(e,rg)]){let l=tf(c),f=Jt(c,Ql).find(d=>g(d).height>0)??c;if(!l||!i(f)||c!==e&&S(c,"button"))continue;let m=Jt(c,
 Ql).findLast(s);(!m||a.at(-1)?.tag!==m)&&a.push({text:l,tag:m})}return a}function Zl(t){return/^\(?\+ ?\d|^(and )?\d+ (\p{L}+ )?(more|selected|others?)\b/iu.
 test(t)}function vs(t,e){let n=Bn(t),o=e instanceof w&&q(e)?e.value:"",r=n.map(({text:a})=>a),i=n.filter(({text:a,tag:c})=>c&&
 !Zl(a)).map(({text:a})=>a),s=r.length>0&&(!o||i.length>0);return{texts:o&&!s?[o]:r,tags:i,isBesideInput:s,hasCount:r.some(
@@ -627,7 +627,7 @@ height<Oo;return e?af(t).filter(o=>!e.includes(o)&&!n(o)):[]}function ys(t){let 
 /^\s*\d\d?\s*$/.test(o.textContent??"")),n=new Set(e.map(o=>Math.round(g(o).left+g(o).width/2)));return e.length>=sg&&n.
 size>=ag}function Ms(t){return[...nt(t),...Tt(t,"aria-labelledby")].some(q)||so(t,!1)!==""}function Mr(t){if(pt(),Ms(t))
 return;let e=V(t,"form,dialog,[role$=dialog i]")??_s(t,null),n=e!==null&&X(e,"button,[type=submit]").length>0,o=Gn(t)&&!Jl(
-lt(t))&&f(t,"autofocus")===null,r=e!==null&&Cr(e)&&!S(e,"form,dialog,[role$=dialog i]");(o&&!n||r&&g(e).height<nf)&&rf.add(
+lt(t))&&u(t,"autofocus")===null,r=e!==null&&Cr(e)&&!S(e,"form,dialog,[role$=dialog i]");(o&&!n||r&&g(e).height<nf)&&rf.add(
 t)}function Ds(t){if(Gt?.el===t&&Gn(t))return;let e=o=>!ys(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=af(t).filter(
 o=>!Gn(t)||e(o));Gt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function Ps(t,e){let n=X(document,":hover").
 at(-1),o=pe(t);if(!n||B(n,o)&&n!==document.body||!e&&S(n,of))return null;let{left:r,top:i,width:s,height:a}=g(o),c={x:r+
@@ -637,7 +637,7 @@ return!1;if(Ot(t,"aria-expanded"))return!0;let n=r=>S(r,ef)||p(r).cursor==="poin
 "pointer",a=B(t,i)?null:[i,...yt(i)].find(c=>n(c)&&o(c));return A(a)&&!s})}function _r(t){let e=V(t,"search,[role=search\
  i]");return e!==null&&X(e,"input:read-write,select").length<=1}function Hs(t){pt();let e=V(t,"[role=combobox i]"),n=Ms(
 t)||e!==null&&Ms(e),o=lg(t),r=_r(t)||it(t)==="searchbox"&&!$t(t)&&!e,i=V(t,"form,dialog,[role$=dialog i]"),s=i!==null&&X(
-i,of).filter(q).length>1,a=/search|suche|recherche|buscar/i.test([f(t,"name"),...nt(t).map(c=>c.textContent)].join());return{
+i,of).filter(q).length>1,a=/search|suche|recherche|buscar/i.test([u(t,"name"),...nt(t).map(c=>c.textContent)].join());return{
 hasKeyboard:Gn(t),mustStay:rf.has(t)||r&&(o||!n),showsSuggestions:o,isFormField:!a&&(n||s||Bn(t).length>0)}}function $s(t,e){
 return[pe(e),...Ir(e),...Tt(e,"aria-controls"),...Tt(e,"aria-owns")].some(o=>B(t,o))||V(t,"[role=listbox i],[role=option\
  i]")!==null}function Ws(t){let e=getSelection();Gt&&t.isContentEditable&&e?.rangeCount&&(Gt.caret=e.getRangeAt(0).cloneRange());
@@ -645,25 +645,26 @@ let n=Ir(t);return Gn(t)&&ht().blur(),n.some(q)}function Fs(t){let e=ht();if(!(t
 t)return;let n=yt(t).findLast(o=>S(o,"input,[role=spinbutton i],[role=slider i]")&&q(o));(t.tabIndex<0&&!t.isContentEditable&&
 n instanceof HTMLElement?n:t).focus({preventScroll:!0}),Gt?.el===t&&Gt.caret&&(getSelection()?.removeAllRanges(),getSelection()?.
 addRange(Gt.caret))}function Bs(){return xe(ig)>0||no(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?
-"drawn":"nothing")}var Vs={};rt(Vs,{placeOf:()=>yr,spreadOut:()=>zs});var fg=3;function yr(t,e){let n=c=>t.findIndex(({label:l})=>l===U(c)),o=c=>t.findIndex(({value:l})=>l===c);if("index"in e)
+"drawn":"nothing")}var Vs={};rt(Vs,{placeOf:()=>yr,spreadOut:()=>zs});var fg=3;function yr(t,e){let n=f=>t.findIndex(({label:m})=>m===U(f)),o=f=>t.findIndex(({value:m})=>m===f);if("index"in e)
 return e.index<t.length?e.index:-1;if("value"in e)return o(e.value);if("label"in e)return n(e.label);let r=U(e.text).toLowerCase(),
-i=t.map(({label:c})=>c.toLowerCase()).map(c=>c.startsWith(r)?c.slice(r.length):null),s=i.flatMap((c,l)=>r&&/^( [([\u2014\u2013|-]|[:,] )/.
-test(c??"")?l:[]);return[n(e.text),o(e.text),i.indexOf(""),s.length===1?s[0]:-1].find(c=>c>=0)??-1}function zs(t,e){let[
+i=t.map(({label:f})=>f.toLowerCase()).map(f=>f.startsWith(r)?f.slice(r.length):null),s=i.flatMap((f,m)=>r&&/^( [([\u2014\u2013|-]|[:,] )/.
+test(f??"")?m:[]),a=i.flatMap((f,m)=>f===null?[]:m),c=r.includes(" ")&&a.length===1&&/^ \p{Ll}+$/u.test(t[a[0]].label.slice(
+r.length));return[n(e.text),o(e.text),i.indexOf(""),s.length===1?s[0]:-1,c?a[0]:-1].find(f=>f>=0)??-1}function zs(t,e){let[
 n]=e;if(e.length!==1||!("text"in n)||yr(t,n)>=0)return e;let o=new Set(t.map(({label:s})=>s.toLowerCase())),r=n.text.split(
 ","),i=[];for(;r.length;){let s=Math.min(r.length,fg+1);for(;s>1&&!o.has(U(r.slice(0,s).join(",")).toLowerCase());)s--;i.
 push({text:r.splice(0,s).join(",").trim()})}return i.filter(({text:s})=>s)}var ug=2e3,dg=5e3,cf="[aria-expanded=false i]";function zn(t){let e=V(t,Sr);if(e)return e;if(S(t,"input,textarea,select")||
 t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,et(t)??[]].flat().flatMap(
-r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>at.call(r)&&f(r,"ari\
+r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>at.call(r)&&u(r,"ari\
 a-hidden")?.toLowerCase()!=="true");return o.length===1&&So(t).length<2&&!kr(t).size?zn(o[0]):t}function mg(t){return!(t instanceof
-w)||f(t,"list")!==null||Xt(t)||_r(t)||t.inputMode==="none"?!1:$t(t)||$t(V(t,"[role=combobox i]")??t)||/list|both/i.test(
-f(t,"aria-autocomplete")??"")}var Us=new WeakMap;function pg(t){let e=t instanceof w?Mt(t,"aria-checked"):void 0;return e===
+w)||u(t,"list")!==null||Xt(t)||_r(t)||t.inputMode==="none"?!1:$t(t)||$t(V(t,"[role=combobox i]")??t)||/list|both/i.test(
+u(t,"aria-autocomplete")??"")}var Us=new WeakMap;function pg(t){let e=t instanceof w?Mt(t,"aria-checked"):void 0;return e===
 void 0?le(t):(Us.set(t,(Us.get(t)??e)===e?e:"live"),Us.get(t)==="live"?e:le(t))}function js(t){let e=zn(j(t));pt();let n=pg(
 e)??($t(e)?void 0:Mt(e,"aria-pressed")),o="other";qt(e)?o="editor":e instanceof T?o="select":n!==void 0?o="toggle":e instanceof
 L?o="text":e instanceof w?/^(date|time|month|week|datetime-local|color|range)$/.test(e.type)?o="picker":e.type==="file"?
 o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?o="rich":it(e)==="slider"||Fn(e)?o=
-"slider":!$t(e)&&it(e)!=="listbox"&&f(e,"aria-expanded")===null&&So(e).length>1&&(o="group");let r=o==="text"&&mg(e),i=(e instanceof
-w||e instanceof L)&&e.readOnly;return{id:lt(e),kind:o,readonly:i,suggests:r,onlyChooses:$t(e)&&(o==="other"||i||f(e,"inp\
-utmode")==="none"||f(e,"aria-readonly")?.toLowerCase()==="true"),hasTags:r&&Bn(e).some(({tag:s})=>s),isRestyled:e instanceof
+"slider":!$t(e)&&it(e)!=="listbox"&&u(e,"aria-expanded")===null&&So(e).length>1&&(o="group");let r=o==="text"&&mg(e),i=(e instanceof
+w||e instanceof L)&&e.readOnly;return{id:lt(e),kind:o,readonly:i,suggests:r,onlyChooses:$t(e)&&(o==="other"||i||u(e,"inp\
+utmode")==="none"||u(e,"aria-readonly")?.toLowerCase()==="true"),hasTags:r&&Bn(e).some(({tag:s})=>s),isRestyled:e instanceof
 w&&!q(e),hasChoice:e instanceof T&&e.selectedIndex>0,disabled:ee(e),checked:n==="mixed"?null:n===!0,secret:Xt(e),value:ne(
 e)}}function Ks({id:t,select:e}){let n=j(t),o=qt(n)&&go(n)||n,r=ht()===o;o.focus();let i=ht();return o===n&&(n instanceof
 w||n instanceof L)?e?n.select():!r&&n.selectionStart!==null&&n.setSelectionRange(n.value.length,n.value.length):e&&o.isContentEditable&&
@@ -677,34 +678,34 @@ t.dispatchEvent(new Event("change",{bubbles:!0}))}var hg=new Map([["date","2031-
 t),o=n.value,r=n.type==="range"?N(ke(e)):e.trim();n.focus(),n.value=r;let i=n.type==="range"?E(n.value)===E(r):n.type!==
 "color"&&n.value!=="";if(n.value.toLowerCase()===r.toLowerCase()||i)return qs(n),null;n.value=o;let s=hg.get(n.type);return s?
 {example:s}:Wn(n,n.step||"1")}function Js({id:t,choices:e}){let n=j(t),o=[...n.options],r=$n(n),i=o.map(l=>({label:r(l),
-value:l.value})),s=n.multiple?zs(i,e):e,a=s.map(l=>yr(i,l));if(a.includes(-1)){let l=i.slice(0,dg).map(({label:u})=>u);return{
+value:l.value})),s=n.multiple?zs(i,e):e,a=s.map(l=>yr(i,l));if(a.includes(-1)){let l=i.slice(0,dg).map(({label:f})=>f);return{
 missing:s[a.indexOf(-1)],options:l}}let c=a.map(l=>o[l]);if(c.some(l=>l.matches(":disabled")))return{problem:"optionDisa\
 bled"};if(c.length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=c.includes(l);return qs(
 n),{chosen:c.map(r)}}function Qs(t){pt();let e=r=>U(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
 "input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r=>!q(r)&&e(Ee(r,it(r),!0))===t),
-o=null;for(let r=n.length===1?H(n[0]):null;r&&!o;r=H(r)){let i=f(r,"id")&&CSS.escape(f(r,"id")??""),s=i?[...document.querySelectorAll(
+o=null;for(let r=n.length===1?H(n[0]):null;r&&!o;r=H(r)){let i=u(r,"id")&&CSS.escape(u(r,"id")??""),s=i?[...document.querySelectorAll(
 `[aria-controls~="${i}"],[data-bs-target="#${i}"],[data-target="#${i}"],[href="#${i}"]`)]:[],a=r.previousElementSibling,
 c=a&&(S(a,cf)?a:a.querySelector(cf));o=[r instanceof HTMLDetailsElement&&!r.open?r.querySelector("summary"):null,...q(r)?
-[]:[...s,c]].find(u=>u&&q(u))}return o?lt(o):0}var lf=null;Et({routineFor({id:t,text:e}){pt();let n=zn(j(t)),o=ks(n,e);return o&&Mr(lf=n),o},approachField({id:t,text:e}){
+[]:[...s,c]].find(f=>f&&q(f))}return o?lt(o):0}var lf=null;Et({routineFor({id:t,text:e}){pt();let n=zn(j(t)),o=ks(n,e);return o&&Mr(lf=n),o},approachField({id:t,text:e}){
 return Mr(j(t)),xs(j(t),e)},placeForPointer(t){let e=j(t);return Ds(e),Ps(e,e===lf||$t(e))},takesInstead:({id:t,text:e})=>Ts(
 j(t),e),shownChoice:t=>vs(j(t),zn(j(t))),fieldStanding:t=>Hs(j(t)),isPartOfWidget:({id:t,part:e})=>$s(j(e),j(t)),leaveField:t=>Ws(
 j(t)),returnToField:t=>Fs(j(t)),reaction:Bs});var gg="a[href],button,[role^=menuitem i]",bg="[aria-expanded=false i],[aria-haspopup]:not([aria-haspopup=false i],[aria\
--expanded=true i])",Eg=3;function wg(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function Sg(t){let e=f(t,"id"),
+-expanded=true i])",Eg=3;function wg(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function Sg(t){let e=u(t,"id"),
 n=e?[...document.querySelectorAll(`[aria-controls~="${CSS.escape(e)}"]`)]:[];t instanceof HTMLDetailsElement&&!t.open&&n.
 push(...t.querySelectorAll(":scope > summary"));let o=t.previousElementSibling;for(let r=0;o&&r<Eg;r++,o=o.previousElementSibling)
 if(S(o,bg))return[...n,o];return n}function Og({name:t,pattern:e}){pt();let n=e&&new RegExp(...e),o=i=>{let s=U(i.textContent??
 "");return n?n.test(s):s.toLowerCase()===t},r=new Set;for(let i of[...document.querySelectorAll(gg)].filter(o))for(let s=H(
 i);s&&(!q(s)||S(s,"details"));s=H(s)){let a=Sg(s).find(wg);if(a){r.add(a);break}}return r.size===1?lt([...r][0]):0}Et({menuOpenerOf:Og});var na={};rt(na,{beginCourse:()=>ea,nextStep:()=>Dr});var ta=null;function ea(t){return ta=t,Dr()}async function Dr(){let t=await ta?.next();return t?.done&&(ta=null),t?.value??
 null}function ff(t){if(!(t instanceof HTMLButtonElement||t instanceof w)||!t.form||S(t,"[type=button i],[type=reset i]"))return"";
-let e=f(t,"formaction")??f(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var xg=.2,Tg=.25;function Vn(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var To=(t,e)=>G(t)===G(e)&&t.classList[0]===
+let e=u(t,"formaction")??u(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var xg=.2,Tg=.25;function Vn(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var To=(t,e)=>G(t)===G(e)&&t.classList[0]===
 e.classList[0];function Pr(t,e){let n=[t,...Vn(t)],o=[e,...Vn(e)].find(i=>n.slice(1).includes(H(i))),r=o&&n.find(i=>H(i)===
 H(o));return r&&o&&r!==o&&To(r,o)?{own:r,other:o}:null}function uf(t,e){let n=Pr(t,e);if(!n)return null;let[o,r]=[g(n.own),
 g(n.other)],i=m=>m!==null&&Math.abs(g(m).top-r.top)<1,s=i(n.other.previousElementSibling)||i(n.other.nextElementSibling),
 a=(m,d)=>g(m).height>=d.height*Tg,c=(m,d)=>m!==d&&[...H(m)?.children??[]].some(P=>P!==m&&To(P,m));if(!a(e,r)||s&&(!a(t,o)||
 c(t,n.own)||n.other===e&&n.own!==t))return null;let l=A(n.own.compareDocumentPosition(n.other)&R.DOCUMENT_POSITION_FOLLOWING),
-u=s&&p(n.other).direction==="rtl";return{item:n.other,isAcross:s,sign:l===u?-1:1}}function df({item:t,isAcross:e,sign:n},o){
-let{x:r,y:i,width:s,height:a}=g(t),c=.5+n*xg,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},u=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
-return s>0&&u?l:o}function mf(t,e){let n=Pr(t,e);if(!n||e===n.other)return null;let o=Vn(t).filter(i=>i!==n.own&&B(i,n.own)),
+f=s&&p(n.other).direction==="rtl";return{item:n.other,isAcross:s,sign:l===f?-1:1}}function df({item:t,isAcross:e,sign:n},o){
+let{x:r,y:i,width:s,height:a}=g(t),c=.5+n*xg,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},f=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
+return s>0&&f?l:o}function mf(t,e){let n=Pr(t,e);if(!n||e===n.other)return null;let o=Vn(t).filter(i=>i!==n.own&&B(i,n.own)),
 r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>To(c,i)&&!B(e,c)),a=V(e,"h1,h2,h3,h4,h5,h\
 6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var xa={};rt(xa,{aim:()=>Fr,pointOn:()=>Ke,surfaceOf:()=>zt,throughFrame:()=>Oa});var oa={};rt(oa,{reaches:()=>gn});function gn(t,e){if(B(t,e)||B(e,t)&&et(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Wi(e);if(e instanceof
 C&&p(e).pointerEvents==="none"){let r=e.closest("g");return r!==null&&t instanceof SVGGeometryElement&&B(t,r)}if(!S(e,"i\
@@ -722,14 +723,14 @@ return S(t,`${ia},${vg}`)||(ro(t,W.CLASS|W.ID)&x.MESSAGE)!==0}function la(t){let
 []).map(E);return e.startsWith("oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function _g(t){return V(
 t,`${sa},label,td`)||!la(t)?!1:ua(t).some(e=>bn(e,Hr).length>0)}function yg(t){let e=g(t);if(!(e.top<pf||innerHeight-e.bottom<
 pf)||e.height>innerHeight/3||V(t,`${sa},nav,header`))return!1;let o=ua(t).find(i=>p(i).position==="fixed");if(!o||S(o,hf)||
-bn(o,Hr).length>0)return!1;let r=o===t||!S(t,"li")?o:t;return bn(r,hf).length===0&&bn(r,sa).length<=2}function Dg(t){if(f(
+bn(o,Hr).length>0)return!1;let r=o===t||!S(t,"li")?o:t;return bn(r,hf).length===0&&bn(r,sa).length<=2}function Dg(t){if(u(
 t,"aria-invalid")?.toLowerCase()==="true")return[...Tt(t,"aria-errormessage"),...Tt(t,"aria-describedby").filter(la)].map(
 l=>({el:l,isError:!0}));let e=c=>V(c,ia)!==null||la(c),n=c=>(c.textContent??"").trim().length<=ra,o=ua(t).find(Mg),r=o&&
 (S(o,"[role=alert i]")||Pg(t))?o:t;if(o&&n(r)&&!bn(o,Hr).length)return[{el:r,isError:e(r)}];if(n(t)&&!bn(t,Hr).length&&yg(
 t))return[{el:t,isError:e(t)}];let i=[t,...bn(t,"*").slice(0,Math.ceil(kg/Un.size))],s=c=>c.firstChild instanceof O&&n(c),
 a=c=>S(c,ia)||s(c)&&_g(c);return i.filter(a).map(c=>({el:c,isError:!0}))}function Pg(t){return p(t).display==="inline"}function Of(t){
 if(!t.isConnected||!q(t)||S(t,Rg))return"";let e=Nt(t,ra+1);return e.length<=ra&&/\p{L}/u.test(e)?e:""}function xf(t){if(t!==
-ht()||!S(t,":user-invalid"))return"";let e=U(nt(t)[0]?.textContent??f(t,"aria-label")??f(t,"name")??""),{validationMessage:n}=t;
+ht()||!S(t,":user-invalid"))return"";let e=U(nt(t)[0]?.textContent??u(t,"aria-label")??u(t,"name")??""),{validationMessage:n}=t;
 return e?`${e}: ${n}`:n}function Hg({text:t,since:e,isError:n}){let o=performance.now();if(o-e<Ef)return!1;let i=performance.
 getEntriesByType("resource").some(({responseEnd:s})=>o-s<Ag);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function bf(t,e,n){
 let o=n?xf(t):Of(t),r=i=>B(t,i.el)||B(i.el,t);!o||ie.some(i=>!i.isGone&&r(i))||ie.length<wf&&ie.push({el:t,text:o,isError:e,
@@ -751,7 +752,7 @@ test(`${i}${s}`))?t.target:null}function Ao(){let t=document.getAnimations().sli
 document.querySelectorAll(Vg)).slice(0,da);return new Set([...t,...e].filter(ma)).size}var Wr=new Set;function kf(t){for(let{
 type:e,target:n,addedNodes:o}of t)for(let r of e==="characterData"?[n]:o){let i=r instanceof h?r:H(r);i&&Wr.size<da&&Wr.
 add(i)}}function vf(){Fe.includes(kf)||Fe.push(kf),Wr.clear()}function jg(t){let e=t.firstChild instanceof O?t.firstChild.
-data:f(t,"alt")??f(t,"aria-label")??"";return!Bg.test(e.trim())||V(t,Gg)||S(t,"input,textarea")?!1:ma(t)&&!H(t)?.querySelector(
+data:u(t,"alt")??u(t,"aria-label")??"";return!Bg.test(e.trim())||V(t,Gg)||S(t,"input,textarea")?!1:ma(t)&&!H(t)?.querySelector(
 "input,select")}function pa(t){let e=(n,o)=>{let r=h.prototype.getElementsByTagName.call(n,"*");return n.isConnected&&!r[o]&&
 [n,...r].some(jg)};return t&&document.body&&ha()&&e(document.body,Fg)?!0:[...Wr].some(n=>e(n,Nf))}function ha(){return(J.
 get(document.documentElement)?.size??J.get(document.body)?.size??0)<=Wg}function jn(){if(!document.scripts.length||!document.
@@ -769,29 +770,29 @@ n.pseudoElement)continue;let o=E(n.getComputedTiming().endTime)-E(e.currentTime)
 some(s=>Xg.test(s)))&&o<=Yg&&n.target?.textContent?.trim()&&(t=Math.max(t,o))}return t}function Mf(){return window===top&&
 !Lo.blank&&jn()?"start":Ao()>Lo.spinners||pa(yf)?"spinner":null}async function Ea({limit:t,longestTimer:e,idleFor:n,sinceWrite:o}){
 let r=performance.now(),i=r-n,s=null;for(let a=r;a-r<t;a=performance.now()){Pt(Dt.takeRecords());let c=a-r<_f?Math.max(xe(
-e),Jg()):0,l=no(o===null?null:o+a-r,ha());s=l.owed,c>0&&(i=a+Math.min(c,If)),l.isAwaited&&(i=a+If);let u=Math.max(i,ct.fresh)+
-ga-a;if(u<=0){let m=Mf();if(!m)return Lo.blank&&=jn(),{end:"quiet",owed:s,messages:$r()};[s,u]=[m,ga]}if(Lf())return{end:"\
-interrupted",owed:s,messages:$r()};await Df(Math.min(u,ga))}return s=Mf()??s,Object.assign(Lo,{spinners:Ao(),blank:jn()}),
+e),Jg()):0,l=no(o===null?null:o+a-r,ha());s=l.owed,c>0&&(i=a+Math.min(c,If)),l.isAwaited&&(i=a+If);let f=Math.max(i,ct.fresh)+
+ga-a;if(f<=0){let m=Mf();if(!m)return Lo.blank&&=jn(),{end:"quiet",owed:s,messages:$r()};[s,f]=[m,ga]}if(Lf())return{end:"\
+interrupted",owed:s,messages:$r()};await Df(Math.min(f,ga))}return s=Mf()??s,Object.assign(Lo,{spinners:Ao(),blank:jn()}),
 {end:"changing",owed:s,messages:$r()}}function Qg(){Pt(Dt.takeRecords());let t=no(null).owed??(jn()?"start":Ao()||pa(!0)?
 "spinner":null);return{still:performance.now()-ct.unexplained,owed:t}}function En(){return Pt(Dt.takeRecords()),ct.latest}
 function Zg(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||xe(_f)>0}Et({isBlank:jn,isTouched:Zg,stillness:Qg});function wa(){
 ct.acting=!1,cn("end")}var tb=100,eb=4,nb=30,ob=4,rb=40;function zt(t){if(t instanceof HTMLAreaElement)return Yc(t);let e=J.get(t)?.face;if(e?.
-isConnected)return zt(e);let n=u=>[...h.prototype.getClientRects.call(u)].filter(m=>m.width>1&&m.height>1);if(g(t).right+
+isConnected)return zt(e);let n=f=>[...h.prototype.getClientRects.call(f)].filter(m=>m.width>1&&m.height>1);if(g(t).right+
 scrollX<-tb&&S(t,"input")&&H(t))return zt(nt(t).find(q)??H(t)??t);let i=(g(t).width<=eb||g(t).right<=0||rn(t)!==null)&&Kt(
 t)&&!q(t)?[]:n(t);if(i.length)return{part:t,boxes:i};let s=Array.from(h.prototype.querySelectorAll.call(t,"*")).slice(0,
-nb),a=Kt(t)?Cn(t):null,c=[...nt(t),...s,...a?[a]:[]].find(u=>n(u).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
-return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(u=>u.width>1)}}var ib=[["center","nearest"],
+nb),a=Kt(t)?Cn(t):null,c=[...nt(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
+return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var ib=[["center","nearest"],
 ["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],sb=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
 [.5,.8],[.04,.5],[.1,.1],[.9,.9]];function ab(t,e){if(!B(t,e))return V(t,"a[href],button")!==null&&!B(e,t)&&!V(e,"a[href\
 ],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(o?.written&&o.control&&!we.has(it(n))&&o.size<Ct(e).size)return!0}
 return!1}function Ke(t){let e=null,n=null;for(let o of zt(t).boxes.slice(0,ob)){let{left:r,top:i,right:s,bottom:a}=Yt(o,
-{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of sb){let u={x:r+(s-r)*c,y:i+(a-i)*l},
-m=gt(u.x,u.y);if(!m||!gn(m,t)){e??=m;continue}if(!ab(m,t))return u;Ct(t).control||(n??=u)}}return n??e}async function Fr({
+{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of sb){let f={x:r+(s-r)*c,y:i+(a-i)*l},
+m=gt(f.x,f.y);if(!m||!gn(m,t)){e??=m;continue}if(!ab(m,t))return f;Ct(t).control||(n??=f)}}return n??e}async function Fr({
 id:t,enabled:e,force:n,isNoted:o}){let r=j(t);o?ve(t):je(t);let i=!1;if(pt(),e&&!n&&ee(r))return{problem:"disabled"};let{
 part:s,boxes:a}=zt(r);if(!a.length||!at.call(s,{visibilityProperty:!0})&&p(s).display!=="contents")return{problem:"notVi\
-sible"};for(let l=0;l<rb&&document.getAnimations().length;l++){let u=JSON.stringify(g(s));if(!document.getAnimations().some(
-({effect:d,playState:P})=>P==="running"&&d instanceof KeyframeEffect&&d.target&&B(s,d.target))||(await ot(),i=!0,u===JSON.
-stringify(g(s))))break}let c=Ke(r);for(let[l,u]of ib){if(c&&!(c instanceof h))break;s.scrollIntoView({block:l,inline:u,behavior:"\
+sible"};for(let l=0;l<rb&&document.getAnimations().length;l++){let f=JSON.stringify(g(s));if(!document.getAnimations().some(
+({effect:d,playState:P})=>P==="running"&&d instanceof KeyframeEffect&&d.target&&B(s,d.target))||(await ot(),i=!0,f===JSON.
+stringify(g(s))))break}let c=Ke(r);for(let[l,f]of ib){if(c&&!(c instanceof h))break;s.scrollIntoView({block:l,inline:f,behavior:"\
 instant"}),await ot(),i=!0,ve(t),c=Ke(j(t))}if(i&&ve(t),n&&(!c||c instanceof h)){let l=zt(r).boxes[0]??g(s);return{x:l.x+
 l.width/2,y:l.y+l.height/2}}return c?c instanceof h?Pf(c,r):{...c,hasWaited:i||o}:{problem:Ct(r).controls?"filledByContr\
 ols":"outsideViewport"}}function Pf(t,e){if(B(e,t)&&!S(t,"dialog"))return{problem:"takesNoClicks"};let n=t;for(let i=H(t);i&&
@@ -801,7 +802,7 @@ t),i=()=>{let c=ln(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&gt(s.x,s
 center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"\
 instant"}),await ot().then(ot).then(ot),ve(t),s=i());let a=o?gt(s.x,s.y):r;return a===r?s:a?Pf(a,r):{problem:"outsideVie\
 wport"}}var Hf=1e3;function $f(t){let{x:e,y:n}=g(t);for(let o of Vn(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
-height].map(Math.round).join()}var Wf=t=>t&&[f(t,"class"),f(t,"style"),t.textContent].join(),Ta=t=>S(t,"canvas,:has(> ca\
+height].map(Math.round).join()}var Wf=t=>t&&[u(t,"class"),u(t,"style"),t.textContent].join(),Ta=t=>S(t,"canvas,:has(> ca\
 nvas)"),ft=null,Aa=[];function Ff(t){let e=Qt(t);if(!e)throw new Error(Be);return e}function Bf(t,{x:e,y:n}){return Rt(t).
 elementsFromPoint(e,n).some(o=>B(o,t))}function cb(t,e,n){let o=Yt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
 let r=Pr(t,e);return r!==null&&!B(n,r.own)}function La(t){t.preventDefault(),t.stopImmediatePropagation()}var wn=null;function Gf(t){
@@ -815,10 +816,10 @@ map(c=>({area:c,top:c.scrollTop,left:c.scrollLeft})),r=Qt(e),i={ancestors:o,plac
 uf(n,r),a=r!==null&&(s!==null||To(n,r));return ft={id:t,goal:e,el:n,...i,sorting:s,isLikeGoal:a,pressed:0,hasArrived:!1},
 V(n,"[draggable=true]")!==null},holdLeft(){return ft&&(ft.pressed=En()),xe(Hf)},async hasDragBegun(){return await ot(),!ft||
 En()!==ft.pressed||Ta(ft.el)},headingFor(t){if(ft?.goal===t&&ft.sorting){let{x:i,y:s,width:a,height:c}=g(ft.el),l={x:i+a/
-2,y:s+c/2},u=(m,d)=>m<d/2?d:0;return ft.sorting.isAcross?{...l,y:u(l.y,innerHeight)}:{...l,x:u(l.x,innerWidth)}}let{x:e,
+2,y:s+c/2},f=(m,d)=>m<d/2?d:0;return ft.sorting.isAcross?{...l,y:f(l.y,innerHeight)}:{...l,x:f(l.x,innerWidth)}}let{x:e,
 y:n,width:o,height:r}=g(Ff(t));return{x:e+o/2,y:n+r/2}},async aimAtGoal(t){let e=Ff(t),n=Ke(e);(!n||n instanceof h)&&(je(
 lt(e)),zt(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await ot(),ve(lt(e)),n=Ke(e));let o=ft?.
-goal===t?ft.sorting:null,r=u=>o?df(o,u):u;if(n&&!(n instanceof h))return r(n);let i=zt(e).boxes[0]??g(e),{left:s,top:a,right:c,
+goal===t?ft.sorting:null,r=f=>o?df(o,f):f;if(n&&!(n instanceof h))return r(n);let i=zt(e).boxes[0]??g(e),{left:s,top:a,right:c,
 bottom:l}=Yt(i,{left:0,top:0,right:innerWidth,bottom:innerHeight});return c<=s||l<=a?{problem:"goalMoved"}:r({x:(s+c)/2,
 y:(a+l)/2})},async isOverGoal({id:t,x:e,y:n}){await ot();let o=Qt(t);if(!o||Bf(ft?.goal===t&&ft.sorting?.item||o,{x:e,y:n}))
 return!0;let r=g(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom)return!0;let i=ft?.goal===t?ft.el:null;if(!i||!ft?.isLikeGoal)
@@ -840,7 +841,7 @@ if(!o||o.event.eventPhase!==Event.NONE||t.hasLeftField||t.releases||!(r instance
 return;t.hasLeftField=!0;let i=pn(n);B(r,i)||(t.textsOnLeaving=hn(i,n))}function mb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){
 let s=o&&S(e,fb),a=Qt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!vr(r,hn(pn(e),e)))return"gone";if(pt(),s&&ee(a))return"\
 missed";if(S(a,":disabled"))return"disabled";if(B(i.composedPath()[0],a)||Ca(a,i))return n?.target.isConnected?"hit":"mo\
-ved";let{part:l,boxes:u}=zt(a),m=u.length>0&&at.call(l,{visibilityProperty:!0}),{clientX:d,clientY:P}=i,K=u.some(z=>d>=z.
+ved";let{part:l,boxes:f}=zt(a),m=f.length>0&&at.call(l,{visibilityProperty:!0}),{clientX:d,clientY:P}=i,K=f.some(z=>d>=z.
 left&&d<=z.right&&P>=z.top&&P<=z.bottom);return m&&!K?"moved":s?"missed":"hit"}function Uf(t){if(!mt||!t.isTrusted||performance.
 now()>mt.until)return;if(Vf.includes(t.type))return db(mt,t);if(ub(mt),Gr.includes(t.type)||!(t instanceof MouseEvent))return;
 mt.outcome==="none"&&(mt.outcome=Ca(mt.el,t)?"hit":"missed",mt.outcome==="missed"&&(mt.swallows=[...No,...Co])),(t.type===
@@ -862,7 +863,7 @@ function Xf(t){Br||=t.isTrusted}function Jf(){Br=!1;for(let t of Gr)window.addEv
 Br||await ot().then(ot);for(let t of Gr)window.removeEventListener(t,Xf,!0);return Br}var pb=12,hb=3,gb=.6,Na=5,tu=2e3,bb=.5,Eb=1.5,Zf=.7,wb=150,Sb=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
 eu=new WeakMap;function zr(t){let e=[t];for(;e.length<pb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
 hb||r.some(nu))break;let i=r.find(s=>s.size>o*gb&&s.kids.length);if(!i)break;e.push(i)}return e}function nu({el:t}){return[
-"data-index","aria-posinset","aria-rowindex"].some(e=>f(t,e)!==null)}function va(t){let e=zr(t);return ou(e)?0:Fi(t)||ru(
+"data-index","aria-posinset","aria-rowindex"].some(e=>u(t,e)!==null)}function va(t){let e=zr(t);return ou(e)?0:Fi(t)||ru(
 e,t.el.scrollHeight,t.el.clientHeight)}function ou(t){return t.slice(1).some(e=>eu.get(e))}function Vr(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>tu||t.hasText||n.length<Na&&!n.some(s=>s.count>Na||s.floats))return 0;let o=e.clientHeight;
 if(o<innerHeight*Eb)return 0;let r=zr(t),i=ou(r)?0:ru(r,o,innerHeight);return i&&(Ob(t,o)||xb(r))&&(i=0),eu.set(t,i),i}function Ob(t,e){
@@ -870,33 +871,33 @@ for(let n=t.parent;n;n=n.parent)if(n.clips&&At(n.el))return n.el.scrollHeight<=e
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation i]")!==null}function ru(t,e,n){let{kids:o}=t[t.length-1];if(o.
 length>tu)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<Na&&!r.every(nu)||!Tb(t,r[0],n))return 0;let i=r[r.length>>
 1];if(r.filter(d=>d.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(d=>g(d.el)),a=Math.max(...s.map(d=>d.
-bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a*Zf||e-a<n*bb)return 0;let{top:l,bottom:u}=g(
-t[0].el),m=Math.min(n,Math.min(u,innerHeight)-Math.max(l,0));return a<m*Zf?0:Math.round(e/a*r.length)}function Tb(t,e,n){
-for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Sb.test(f(r,"sty\
+bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a*Zf||e-a<n*bb)return 0;let{top:l,bottom:f}=g(
+t[0].el),m=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<m*Zf?0:Math.round(e/a*r.length)}function Tb(t,e,n){
+for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Sb.test(u(r,"sty\
 le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Ab(i)&&(o+=g(i.el).height);return o>=n}function Ab(t){let{
-el:e,kids:n}=t;return Ur(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(f(o,"style")??""))}function Ur({el:t,size:e,controls:n,
+el:e,kids:n}=t;return Ur(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(u(o,"style")??""))}function Ur({el:t,size:e,controls:n,
 control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Ur)}var Lb=.7,iu=2,Re=null;function Ra(t){Re=t&&{...t,rows:[],stated:0}}function au(t){return Re?.list!==t?!1:(Cb(Re),!0)}function Cb(t){
-let e=kb(t);t.rows=vb(e,t.origin()),t.stated=Math.max(0,E(e[0]&&f(e[0].el,"aria-setsize"))||0)}function cu(){if(!Re)return{
+let e=kb(t);t.rows=vb(e,t.origin()),t.stated=Math.max(0,E(e[0]&&u(e[0].el,"aria-setsize"))||0)}function cu(){if(!Re)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=Re;if(B(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=g(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)g(s.el).height>
 i.height&&(i=g(s.el));return{rows:o,stated:r,start:i.top-n(),end:i.bottom-n()}}function lu(){if(!Re||Re.list.el.querySelector(
 "[aria-busy=true i],[role=progressbar i],iframe"))return[];let{list:t,scroller:e}=Re,n=Re.origin(),o=new Map;for(let r of t.
 el.querySelectorAll("[role=row i][aria-rowindex]")){if(!e.contains(r)||r.querySelector("[role=columnheader i]"))continue;
-let i=E(f(r,"aria-rowindex")),{top:s,height:a}=g(r),c=o.get(i)??{index:i,top:s-n,height:a,cells:[],labels:[]};o.set(i,c);
+let i=E(u(r,"aria-rowindex")),{top:s,height:a}=g(r),c=o.get(i)??{index:i,top:s-n,height:a,cells:[],labels:[]};o.set(i,c);
 for(let l of r.children)c.cells.push(l.textContent??"");for(let l of r.querySelectorAll("*"))if(et(l))return[];for(let l of r.
-querySelectorAll("[aria-label],[alt],[title],input,textarea")){let u=[f(l,"aria-label"),f(l,"alt"),f(l,"title"),Reflect.
-get(l,"value")];c.labels.push(...u.filter(m=>typeof m=="string"))}}return[...o.values()].filter(r=>r.index>0).sort((r,i)=>r.
+querySelectorAll("[aria-label],[alt],[title],input,textarea")){let f=[u(l,"aria-label"),u(l,"alt"),u(l,"title"),Reflect.
+get(l,"value")];c.labels.push(...f.filter(m=>typeof m=="string"))}}return[...o.values()].filter(r=>r.index>0).sort((r,i)=>r.
 index-i.index)}function kb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!su(c,e);Nb(c)?(r+=
 c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Lb?o:(t.holder?.el.isConnected||(t.holder=e.
-size?zr(e).pop():void 0),t.holder?.kids.filter(s=>!su(s,e))??[])}function Nb({el:t,kind:{tag:e}}){let n=f(t,"role");return n?
+size?zr(e).pop():void 0),t.holder?.kids.filter(s=>!su(s,e))??[])}function Nb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
 /^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.test(e)}function su({el:t,size:e},n){if(!e||e*2>n.
 size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function vb(t,e){
 let n=t.map(s=>({row:s,box:Rb(s),blank:Ur(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
 a.box.top)||s.box.left-a.box.left),o=n.filter(({blank:s})=>!s).map(({box:s})=>s.height),r=o.sort((s,a)=>s-a)[o.length>>1],
-i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>iu||a<1/iu))continue;let c=i.at(-1),l=f(s.row.el,"role")!==
+i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>iu||a<1/iu))continue;let c=i.at(-1),l=u(s.row.el,"role")!==
 "row"&&s.row.kind.tag!=="tr";c&&l&&Math.abs(c[0].box.top-s.box.top)<1?c.push(s):i.push([s])}return i.flatMap(s=>{let a=Math.
-max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:u},m)=>({id:Ib(c),top:l.top-e+m*a,height:a,
-isBlank:u}))})}function Rb({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function Ib(t){let e=t;for(;e&&
+max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},m)=>({id:Ib(c),top:l.top-e+m*a,height:a,
+isBlank:f}))})}function Rb({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function Ib(t){let e=t;for(;e&&
 !e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var jr=20,Mb=200,_b=4e3,yb=12e3,Db=8e3,fu=.8,Pb=3e3,Hb=1e3,$b=3,Wb=12,Fb=60,On=()=>document.scrollingElement??document.documentElement;
 function Ro(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==On()?t.scrollHeight-
 t.clientHeight:0}function Yr(t){return t===On()?0:g(t).top}function uu(t){let e=t===On();(e?document:t).dispatchEvent(new Event(
@@ -914,11 +915,11 @@ bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,width:i.clientWidth,right
 function mu(){for(let t of Io)t.currentTime=0}async function pu(t){let e=async()=>{let c=performance.now();Io.splice(0).
 map(l=>l.cancel()).length&&await Kr(c)};await e();let n=t?j(t):null;if(!n?.querySelector("[aria-rowindex]"))return;let[o,
 r]=[Ye(n,At),Ye(n,Rn)];if(!B(o,n))return;let i={minHeight:`${Math.min(_b,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
-yb,r.scrollWidth+jr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>f(c,"aria-colindex"))).size,
+yb,r.scrollWidth+jr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
 a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Io=[...new Set([n,o])].map(c=>c.animate([i,i],Db)),await ot().
-then(ot),await Kr(a),(gu(n,o)<o.clientHeight*fu||s()<E(f(n,"aria-colcount")))&&await e()}function hu({id:t,row:e}){let n=j(
-t),o=Ye(n,At),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=u=>e-E(f(u,"aria-rowindex")),s=r.reduce((u,m)=>Math.
-abs(i(m))<Math.abs(i(u))?m:u,r[0]);if(!s)return null;let a=g(s),c=a.top+i(s)*a.height-Yr(o)-o.clientHeight/2;return(c<0?
+then(ot),await Kr(a),(gu(n,o)<o.clientHeight*fu||s()<E(u(n,"aria-colcount")))&&await e()}function hu({id:t,row:e}){let n=j(
+t),o=Ye(n,At),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=f=>e-E(u(f,"aria-rowindex")),s=r.reduce((f,m)=>Math.
+abs(i(m))<Math.abs(i(f))?m:f,r[0]);if(!s)return null;let a=g(s),c=a.top+i(s)*a.height-Yr(o)-o.clientHeight/2;return(c<0?
 o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.abs(c)<o.clientHeight/3?null:c}function gu(t,e){
 let n=Yr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Hb).filter(i=>i.firstElementChild).map(
 g).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):i,n)-n}async function Kr(t){for(let e=0;e<(Io.
@@ -933,7 +934,7 @@ Et({followRows:Gb,drawnRows(){return mu(),cu()},skimRows:lu,showEnd:zb,leaveEnd:
 at:{clientX:t.clientX,clientY:t.clientY}})}function Ia(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
 bubbles:!0,cancelable:!0,composed:!0}))}var Eu=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function jb(t){let e=V(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof w?e.type==="submit"&&e.form:e,o=document.
-querySelector("base[target]");return!!n&&/^_blank$/i.test(f(n,"target")??(o&&f(o,"target"))??"")}var wu={spot(t){let e=t?
+querySelector("base[target]");return!!n&&/^_blank$/i.test(u(n,"target")??(o&&u(o,"target"))??"")}var wu={spot(t){let e=t?
 gt(t.x,t.y):ht(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
 size:n,opens:!!e&&jb(e)};let{scale:o,...r}=ln(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
 keyboardOrigin(){let t=ht();return t&&["iframe","frame","object","embed","fencedframe"].includes(t.localName)?null:self.
@@ -942,17 +943,17 @@ ht()?.dispatchEvent(e)!==!1&&document.execCommand("insertText",!1,t)},catchDrag(
 tart",bu,!0)},async startDrag(){if(!Wt)return null;let t=new DataTransfer;return Ia(Wt.source,"dragstart",Wt.at,t)?Wt=null:
 (Wt.data=t,await ot(),Array.from(t.types,e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",bu,!0),
 Wt?.data&&Ia(Wt.source,"dragend",Wt.at,Wt.data),Wt=null},async dropAt({x:t,y:e,files:n,data:o}){let r=Wt?.data??new DataTransfer;
-for(let[l,u]of o)r.setData(l,u);for(let{name:l,type:u,base64:m}of n)r.items.add(new File([Eu(m)],l,{type:u}));let i={clientX:t,
+for(let[l,f]of o)r.setData(l,f);for(let{name:l,type:f,base64:m}of n)r.items.add(new File([Eu(m)],l,{type:f}));let i={clientX:t,
 clientY:e};Wt&&(Wt.at=i);let s=l=>Ia(gt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.
-now();!a&&performance.now()-l<Ub;){await ot(),r.dropEffect="copy";let u=r.dropEffect==="copy";a=s("dragover")&&!(u&&N(r.
+now();!a&&performance.now()-l<Ub;){await ot(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
 dropEffect)==="none")}let c=!!gt(t,e)?.matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({
 png:t,scale:e,type:n}){let o=await createImageBitmap(new Blob([Eu(t)])),r=document.createElementNS("http://www.w3.org/19\
 99/xhtml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");
 return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Kb=.9,Yb=8e3,qb=300,Xb=2e3,Jb=.5,Su=10,Qb=90,Ou=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],xu=[[.5,.5]];function Zb(t){let e={
 left:0,top:0,right:innerWidth,bottom:innerHeight};return t===On()||t===document.documentElement?e:Yt(g(t),e)}function Tu(t,e,n){
-let{left:o,top:r,right:i,bottom:s}=Zb(t),a=l=>{if(!l||!B(l,t))return!1;for(let u=l;u&&u!==t&&!n;u=H(u))if(At(u)||Rn(u)||
-S(u,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,u])=>({x:o+(i-o)*l,y:r+(s-r)*u})).find(({x:l,y:u})=>i>
-o&&s>r&&a(gt(l,u)))}function tE(t){for(let e=t.el;e;e=H(e))if(Ct(e).flags&x.VIRTUAL)return!0;return!1}var Ma=class{constructor(e,n){
+let{left:o,top:r,right:i,bottom:s}=Zb(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(At(f)||Rn(f)||
+S(f,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,f])=>({x:o+(i-o)*l,y:r+(s-r)*f})).find(({x:l,y:f})=>i>
+o&&s>r&&a(gt(l,f)))}function tE(t){for(let e=t.el;e;e=H(e))if(Ct(e).flags&x.VIRTUAL)return!0;return!1}var Ma=class{constructor(e,n){
 this.sideways=n,this.area=Ye(e,n?Rn:At)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Ro(this.area)}get screen(){
 return(this.sideways?this.area.clientWidth:this.area.clientHeight)*Kb}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
@@ -968,8 +969,8 @@ sideways:n}){let o=t?j(t):document.documentElement,r=new Ma(o,n),i=!t||B(r.area,
 test(p(Y).overflow));t&&(i||s)&&o.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});let a=r.at,c=Y=>{
 let Z=Math.round(100*Math.abs(r.at)/Math.max(r.length,1));return{done:r.at===a?"stuck":{[Y?"jumped":"reached"]:Z}}};if(r.
 length<1||!i&&s){let Y=yield*eE(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:Y?"answered":"stuck"}}let l=e>0?r.length-
-Math.abs(a):Math.abs(a)||r.length,u=Math.min(Math.abs(e)*r.screen,l*(1+Jb)+2*r.screen),m=Math.sign(e),d=()=>Tu(r.area,[...Ou,
-...xu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(u,r.screen)));let K=m*Math.max(u-Math.abs(r.at-a),0);if(tE(Ct(r.area)))return r.
+Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+Jb)+2*r.screen),m=Math.sign(e),d=()=>Tu(r.area,[...Ou,
+...xu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(f,r.screen)));let K=m*Math.max(f-Math.abs(r.at-a),0);if(tE(Ct(r.area)))return r.
 move(K),c(!1);let z=yield*r.walk(K),Q=m>0?r.at>=r.length-1:r.at<=0,xt=Math.abs(K)>=1&&r.at!==a&&Q&&d();return xt&&(yield*r.
 turn(xt,m)),c(z)}var _a=new Map,nE=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:ba,settle:Ea,end:wa,aim:Fr,throughFrame:Oa,
 guard:ka,async aimAndGuard(t){let e=await Fr(t);return"x"in e&&ka({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
@@ -994,28 +995,28 @@ ku=2;function ya(t){let e=g(t);return e.height>=cE&&e.bottom+scrollY>0&&q(t)}fun
 rE.test(t.src)?!1:/^http/.test(t.src)&&oE.test(t.src.split(/[?#]/)[0])&&ya(t)}function qr(t){return`${t.name} ${t.id}`.replace(
 /([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function dE(t){let e=/captcha/.test(qr(t))&&!/key|secret/.
 test(qr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,aE).some(ya);return q(t)&&(e||Jt(t,lE).some(n))}function mE(t,e){
-let n=V(t,"form,dialog,[role=dialog],[role=alertdialog]"),o=e.filter(d=>!n||B(d,n)),r=/one-time-code/i.test(f(t,"autocom\
+let n=V(t,"form,dialog,[role=dialog],[role=alertdialog]"),o=e.filter(d=>!n||B(d,n)),r=/one-time-code/i.test(u(t,"autocom\
 plete")??""),i=fE.test(qr(t)),s=Nr(t);if(s.length)return s.length>=Lu&&s.length<Cu&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
 (r||i?ku:0);if(Ue(t)===1)return!1;let a=o.length===1,c=S(t,'[inputmode=numeric],[type=tel],[type=number],[pattern*="0-9"\
-],[pattern*=d]'),l=t.maxLength>=Lu&&t.maxLength<=Cu,u=/^\s*((code|token)\s*)+$/.test(qr(t));return a?r||i||u&&c&&l:(i||r&&
-(l||u))&&o.length-1<=ku}Et({wallAmong(t){let e=t.map(j),n=e.filter(s=>s instanceof w).filter(s=>S(s,":read-write:not([ty\
+],[pattern*=d]'),l=t.maxLength>=Lu&&t.maxLength<=Cu,f=/^\s*((code|token)\s*)+$/.test(qr(t));return a?r||i||f&&c&&l:(i||r&&
+(l||f))&&o.length-1<=ku}Et({wallAmong(t){let e=t.map(j),n=e.filter(s=>s instanceof w).filter(s=>S(s,":read-write:not([ty\
 pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(uE)||X(document,iE).some(ya))&&!X(
 document,sE).some(s=>"value"in s&&s.value)||o.some(dE)?"captcha":o.some(s=>mE(s,n))?"code":null}});var pE=300,hE=60,gE=2,bE=12,EE=It("id href title alt src value name for datetime aria-label"),Xr=class t{constructor(){this.
 inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
 get(e);return n||this.inner.set(e,n=new t),n}},Nu=new Xr,vu=0,Da=0;function Ru(t){Nu=new Xr,vu=t?hE:pE,Da++}function Iu(t,e,n,o){
 if(vu-- >0)return po(t,e,n,o);let r=Kn(t);if(r.seen>=gE&&!r.hasException)return Ht.SEEN;let i=po(t,e,n,o);return i===Ht.
 SEEN?r.seen++:r.hasException=!0,i}function Kn(t){if(t.likeness&&t.likenedIn===Da)return t.likeness;let e=t.parent?Kn(t.parent):
-Nu,n=t.has?t.kind.tag+wE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<bE&&(o=o.within(`#${f(t.el,"id")}`)),
-t.likenedIn=Da,t.likeness=o}function wE(t){let e="";for(let n of Se.call(t)){if(EE.has(n))continue;let o=f(t,n)??"",r=n.
+Nu,n=t.has?t.kind.tag+wE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<bE&&(o=o.within(`#${u(t.el,"id")}`)),
+t.likenedIn=Da,t.likeness=o}function wE(t){let e="";for(let n of Se.call(t)){if(EE.has(n))continue;let o=u(t,n)??"",r=n.
 includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Mu=40,_u=48,Pa=110,SE=1.5,yu=80,OE=.2,Du=4;function Pu(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
 return t.map(({boldShare:o,startsBold:r})=>e&&o>=OE||n&&r?"bold":"")}function Hu(t,e){return kt(t.fill,e.fill)>0||!ze(t.
 ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function $u(t,e,n){let o=n&&xE(t)||[TE(t,e)],r=t.length<(n?Du:3),
 i=({fill:m})=>o.some(d=>{let P=_t(m)==="grey"&&kt(m,d)<Mu;return ze(m,d)||r&&P}),s=t.filter(i),a=new Set(t.filter(m=>!i(
 m)).map(({fill:m})=>_t(m)));a.delete("grey");let c=Ha(s.map(({ink:m})=>m)),l=t.map(({edge:m})=>m).sort((m,d)=>m-d)[t.length-
-1>>1],u=(m,d)=>m==="red"||m!=="grey"&&d||n&&Ae(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*SE+yu;if(!i(m)){let z=_t(
-m.fill),Q=z==="grey"&&Wu(m)?"dimmed":u(z,a.size>1);return d&&Q===z&&a.size>1?`${z} highlighted`:Q}if(d)return"highlighte\
+1>>1],f=(m,d)=>m==="red"||m!=="grey"&&d||n&&Ae(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*SE+yu;if(!i(m)){let z=_t(
+m.fill),Q=z==="grey"&&Wu(m)?"dimmed":f(z,a.size>1);return d&&Q===z&&a.size>1?`${z} highlighted`:Q}if(d)return"highlighte\
 d";if(!c||kt(m.ink,c)<_u)return"";let P=_t(m.ink);return kt(m.ink,m.fill)<kt(c,m.fill)&&(P==="grey"||P===_t(c))?"dimmed":
-u(P,!1)})}function Wu({ink:t,fill:e}){return kt(t,e)<Pa}function Ha(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),n+=
+f(P,!1)})}function Wu({ink:t,fill:e}){return kt(t,e)<Pa}function Ha(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),n+=
 ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function xE(t){if(t.length<Du)return null;let[e,n]=[
 0,1].map(r=>Ha(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),o=r=>!Ae(_t(r));return e&&n&&o(e)&&o(n)&&kt(e,n)<Mu?[e,n]:null}
 function TE(t,e){let n=Ha(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<Pa)return n;let o=({fill:s})=>kt(s,e)+In(s),
@@ -1028,16 +1029,16 @@ Gu=new WeakMap;function Fa(t,e){let n=new Map;for(let o of RE(t,e))_E(o,t,e).for
 function RE(t,e){let n=e==="entry"||F(t,"childElementCount")>Jr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
 xtElementSibling")){let i=G(r);if(i!=="td"&&(J.get(r)?.size??0)>Wa)continue;if(i==="td"&&(r.textContent?.trim().length??
 0)>CE)return[];let s=e==="entry"||n&&i==="tr"?[r]:io(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
-f(r,"role")?.toLowerCase()==="row"?a+=r.querySelector("[role=columnheader i]")?"header":"row":n||(a+=`${f(r,"role")} ${F(
+u(r,"role")?.toLowerCase()==="row"?a+=r.querySelector("[role=columnheader i]")?"header":"row":n||(a+=`${u(r,"role")} ${F(
 r,"textContent")?.trim()===""}`);let c=n?yn(s).replace(/[-_]\d+\b/g,""):yn(s),l={el:r,layers:s,markup:c};e==="block"&&(a+=
-`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(u=>S(u,kE))),e==="button"&&s.some(
+`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,kE))),e==="button"&&s.some(
 IE)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>ME(i,r,e)))}function IE(t){
-return f(t,"type")==="submit"}function ME({el:t,layers:e},n,o){return!dt(t)||e.some(r=>S(r,NE))?!1:o!=="block"||n.filter(
+return u(t,"type")==="submit"}function ME({el:t,layers:e},n,o){return!dt(t)||e.some(r=>S(r,NE))?!1:o!=="block"||n.filter(
 r=>me(t,r.el)).length*2>n.length}function _E(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
 oice"||n==="row")&&t.length<=Jr,i=t.map(({el:Y,markup:Z})=>Z+(r?ll(Y):"")),s=t.every(({markup:Y})=>Y===t[0].markup);if(s&&
 o){let Y=$a(t[0])?qe:Gu.get(e)?.get(t[0].markup);if(Y&&!zu(t))return t.map(()=>Y)}if(i.every(Y=>Y===i[0]))return[];if(n!==
-"choice"&&n!=="row"&&!Uu(t)&&!t.some($a))return[];let a=fo(e),c=tn(e,()=>DE(t,i,a));if(!c)return[];let l=zu(t),u=t.map(Y=>!l&&
-$a(Y)),m=c.filter((Y,Z)=>!u[Z]),d=c.map((Y,Z)=>u[Z]&&(!m.length||Hu(Y,m[0])));if(t.length<3&&(n==="button"||n==="block"))
+"choice"&&n!=="row"&&!Uu(t)&&!t.some($a))return[];let a=fo(e),c=tn(e,()=>DE(t,i,a));if(!c)return[];let l=zu(t),f=t.map(Y=>!l&&
+$a(Y)),m=c.filter((Y,Z)=>!f[Z]),d=c.map((Y,Z)=>f[Z]&&(!m.length||Hu(Y,m[0])));if(t.length<3&&(n==="button"||n==="block"))
 return d.map(Y=>Y?qe:"");let K=!o||n==="choice"&&t.length>1&&yE(t[0].el,t[1].el),z=s?t.map(()=>""):$u(c,a,K);(l||d.includes(
 !0))&&(z=z.map(Y=>Y.replace("highlighted","").trim())),z=Vu(z,t,n),!s&&o&&Gu.set(e,new Map(t.map(({markup:Y},Z)=>[Y,z[Z]])));
 let Q=Pu(c),xt=r?Q:Vu(Q,t,n);return t.map((Y,Z)=>d[Z]?qe:`${xt[Z]} ${z[Z]}`.trim())}function yE(t,e){return g(t).bottom<=
@@ -1045,16 +1046,16 @@ g(e).top+1}function $a({layers:t,markup:e}){return ur(e)&&t.some(fl)}function Uu
 size;return e<t.length&&e<=LE}function zu(t){return t.slice(0,Jr).some(({layers:e})=>e.some(n=>S(n,vE)))}function Vu(t,e,n){
 let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||Uu(e);return t.
 map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function DE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>AE)return null;
-let r=new Map,i=new Map,s=t.map(({el:a,layers:c,markup:l},u)=>{let m=r.get(o[u]);if(!m){if(S(a,":hover,:focus-within"))return null;
-r.set(o[u],m=Dn(c,n)),i.set(l,m)}return t.length<=Jr&&Bu.set(a,{markup:l,appearance:m}),m});return t.map(({el:a,layers:c,
-markup:l},u)=>{let m=s[u]??r.get(o[u]);if(m)return m;let d=Dn(c,n),P=Bu.get(a),K=P?.markup===l?P.appearance:i.get(l);return K?
+let r=new Map,i=new Map,s=t.map(({el:a,layers:c,markup:l},f)=>{let m=r.get(o[f]);if(!m){if(S(a,":hover,:focus-within"))return null;
+r.set(o[f],m=Dn(c,n)),i.set(l,m)}return t.length<=Jr&&Bu.set(a,{markup:l,appearance:m}),m});return t.map(({el:a,layers:c,
+markup:l},f)=>{let m=s[f]??r.get(o[f]);if(m)return m;let d=Dn(c,n),P=Bu.get(a),K=P?.markup===l?P.appearance:i.get(l);return K?
 {...K,boldShare:d.boldShare,startsBold:d.startsBold}:d})}var Zr=W.CLASS|W.STYLE|W.STATE,PE=x.SELECTED|x.PRESSED|x.CURRENT|x.CHECKED|x.MIXED|x.DISABLED|x.HEADER,HE=":checked:not(\
 option),[aria-checked=true i],[aria-selected=true i],[aria-current]:not([aria-current=false i])",Mo=!1;function Ku(t){Mo=
 t,window.addEventListener("pointerdown",BE,!0)}function Yu(t,e,n,o){if(n&PE||e.field||e.toggle||t.size>Wa)return"";if(!t.
 control)return t.size&&(t.has&Zr||$E(t))?WE(t,e,n):"";if(n&x.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
 on"||e.role==="link"?"button":"choice",i=o&&Mo&&e.role==="link"&&!qu(t)?null:FE(t);return(i?Qr(i,r):"")||(Ju?GE(t.el):"")}
 function $E({role:t,kids:e}){return t!=="row"||Mo?!1:e.some(n=>n.has&Zr||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function qu(t){
-let e=t;for(let n=1;e&&n<fr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&ur(f(e.el,"class")??""))return!0;return!1}function WE(t,{
+let e=t;for(let n=1;e&&n<fr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&ur(u(e.el,"class")??""))return!0;return!1}function WE(t,{
 role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(Mo&&!i&&!qu(t))return"";
 let s="";return e==="row"||e==="listitem"||e==="article"?s=Qr(t,Mo?"entry":"row"):n?s=t.size<=2&&Qr(t,"row")===qe?qe:"":
 !e&&!(o&(x.LABEL|x.FLOATING))&&!t.fields&&t.has&W.CLASS&&(me(r,F(r,"nextElementSibling"))||me(r,F(r,"previousElementSibl\
@@ -1071,12 +1072,12 @@ return;let o=io(n),r=tn(n,()=>Dn(o,fo(H(n)??n)));Ba.set(n,{layers:o,text:n.textC
 ""]])}),Ju=!0}function GE(t){let e=Ba.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
 a-pressed],[aria-selected],[aria-checked]"))return"";let n=yn(e.layers),o=e.tones.get(n);if(o===void 0){let r=fo(H(t)??t),
 i=tn(t,()=>Dn(e.layers,r));e.tones.set(n,o=Fu(e.appearance,i,r))}return o}var zE=4,Qu=3,VE=6,UE=64,jE=1e3;function Ga({el:t,has:e}){return(e&W.ONCLICK)!==0||ir.has(t)}function za(t){return t.localName===
-"div"&&f(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&me(t,e)&&(ir.has(e)||
-f(e,"onclick")!==null))}function Va(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Ga(i);c++)i=c<zE?i.parent:null;let s=(t.
+"div"&&u(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&me(t,e)&&(ir.has(e)||
+u(e,"onclick")!==null))}function Va(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Ga(i);c++)i=c<zE?i.parent:null;let s=(t.
 has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!KE(o))return!1;if(s)return!0;if(!i||za(i.el)||
 p(i.el).cursor==="pointer")return!1;let a=Se.call(o).some(c=>c.startsWith("data-")&&!c.startsWith("data-v-"));return i===
 r&&(a||!Zu(i))?!0:!Zu(i)&&(n.userSelect==="none"||e!==""&&a)}function Zu({el:t,has:e,parent:n,kind:o}){return o.page?!0:
-e&W.ONCLICK?!1:ue(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(f(t,"id")??"")}function KE(t){let e=1;for(let n of[
+e&W.ONCLICK?!1:ue(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function KE(t){let e=1;for(let n of[
 "previousElementSibling","nextElementSibling"]){let o=F(t,n);for(;o&&e<Qu&&me(t,o);o=F(o,n))e++}return e>=Qu}function td(t,e,n){
 if(V(t,"label")?.control)return!1;let{width:o,height:r}=g(t);return e.pointerEvents==="none"&&!F(t,"firstElementChild")?
 !1:n?o>1&&r>1||Le(t):Math.min(o,r)<VE||o*r>innerWidth*innerHeight/4?!1:t instanceof C?!0:Le(t)&&!Ua(t)&&!t.querySelector(
@@ -1086,16 +1087,16 @@ g(t).width<=UE?!1:t.getElementsByTagName("*").length<=jE||t.querySelector("[role
 _o=new Set,ja=new Map;function od(){ja.clear(),_o.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
 document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=ew(
 t,t.target);n&&!V(n,"[role=progressbar i],progress")&&_o.add(n)}}function ew(t,e){let n=e instanceof C&&e.ownerSVGElement||
-e,o=[n.parentElement,n].find(a=>a&&tw.test(f(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
-some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||f(n,"alt"))return null;if(t.pseudoElement)
+e,o=[n.parentElement,n].find(a=>a&&tw.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
+some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||u(n,"alt"))return null;if(t.pseudoElement)
 return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=YE&&Math.max(i,s)<=qE?n:null}function rd(t,e){let n=st(e.backgroundColor);
 if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<nd||o>XE||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
 i)<(i.endsWith("%")?50:o/2))return"";let s=_t(n),a=V(t,"label,[aria-checked],[role=slider i]")||Ua(t),c=s==="grey"&&n[0]===
-255;return a||c?"":`${s} dot`}function id(t,e){let n=`${e} ${f(t,"class")} ${f(t,"title")} ${t.innerHTML}`;if(n.length>ZE)
-return"";let o=ja.get(n);return o===void 0&&ja.set(n,o=nw(t,e)),o}function nw(t,e){let n=X(t,"*").filter(dt),o=n.find(u=>{
-let{width:m,height:d}=g(u);return Math.min(m,d)>=nd&&Math.max(m,d)<=JE&&Le(u)}),r=e?ar(t):"";if(ed.test(r)&&/^[a-z_]+$/.
+255;return a||c?"":`${s} dot`}function id(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>ZE)
+return"";let o=ja.get(n);return o===void 0&&ja.set(n,o=nw(t,e)),o}function nw(t,e){let n=X(t,"*").filter(dt),o=n.find(f=>{
+let{width:m,height:d}=g(f);return Math.min(m,d)>=nd&&Math.max(m,d)<=JE&&Le(f)}),r=e?ar(t):"";if(ed.test(r)&&/^[a-z_]+$/.
 test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=QE&&!r.startsWith(i.replaceAll("_",
-" ")))return i;if(!e)return"";let s=[t,...n].map(u=>$e(u,"::before")+$e(u,"::after")),a=U(s.join("").replace(/[\ue000-\uf8ff]/g,
+" ")))return i;if(!e)return"";let s=[t,...n].map(f=>$e(f,"::before")+$e(f,"::after")),a=U(s.join("").replace(/[\ue000-\uf8ff]/g,
 ""));if(a||!o)return a;let c=un(t);if(c||ed.test(r))return c||r;let l=_t(es(Ui(t)[0]??o));return Ae(l)&&G(o)!=="img"?`${l}\
  ${r||"icon"}`:""}function sd(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.kids[0]:t;if(!((t.has|e.has)&(W.CLASS|
 W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Kn(e);return n.colour??=ow(t.el,e.el,t.parent.el)}function ow(t,e,n){
@@ -1103,9 +1104,9 @@ let o=c=>{let l=c&&st(p(c).backgroundColor);return l?.[3]?_t(l):""},r=c=>_t(st(p
 i===o(n.lastElementChild);if(Ae(i)&&!s)return i;if(e!==t&&o(e)||S(e,"code,a"))return"";let a=r(e);return Ae(a)&&a!==r(n)?
 a:""}var ad=v.prototype.getElementsByTagName.call(document,"label"),Ka=new Map;function cd(){let t=Ka;Ka=new Map;for(let e=0;e<
 ad.length;e++){let n=ad[e],o=n.control??H(n);Ka.set(n,o),t.get(n)===o?t.delete(n):o&&bt(o,!0)}for(let e of t.values())e&&
-bt(e,!0)}var rw=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function ld(t,e){let n=f(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
+bt(e,!0)}var rw=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function ld(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
 test(n))return x.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>rw.test(
-f(i,"class")??""))?x.CURRENT:0}var iw=200,fd=1e3,ud=300;function dd(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=md(t);return s&&et(
+u(i,"class")??""))?x.CURRENT:0}var iw=200,fd=1e3,ud=300;function dd(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=md(t);return s&&et(
 s.el)&&Rt(r)===et(s.el)||s?.role==="button"&&!Nt(s.el,iw)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
 e:!(o&$.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.trim()&&!r.matches("img")}function md(t){let e=t.parent;for(;e&&!de(
 e.role).acting;)e=e.parent;return e}function pd(t,e,n,o,r){return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?
@@ -1143,22 +1144,22 @@ t.el.textContent??"");return e.length<=lw&&!ho(t)?e:""}function Ho(t,e){if(b.out
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function Ad(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=U(b.said),c=t.controls===1&&!t.fields&&b.lead===" "&&!we.has(e)&&!s.querySelector("input");c&&(t.controls=
 0);let l=t.controls?b.lead.trim()||(b.lead?"":a):a;if(we.has(e))return t.controls||Ho(t,n),{name:mn(s,e),extras:o.startsWith(
-"	v")?o:tt("v",l)+o};if(t.controls)return{name:U(f(s,"aria-label")??"")||l,extras:o};let u=r&&!S(s,Pe)&&!_n(a)&&a||mn(s,
-e)||a||Mn(s),m=_n(u)?un(s):"";if(m&&m!==u)return{name:m,extras:o};if(i&&!c&&!de(e).toggle)return{name:u,extras:o};u===`${a}\
- ${a}`&&(u=a);let d=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(u===a||c||a.length<2e3&&d(u).includes(d(a)))&&
-Ho(t,n),{name:u,extras:o}}function Ld(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=fw&&_n(U(r.textContent??""))?un(r):"";
+"	v")?o:tt("v",l)+o};if(t.controls)return{name:U(u(s,"aria-label")??"")||l,extras:o};let f=r&&!S(s,Pe)&&!_n(a)&&a||mn(s,
+e)||a||Mn(s),m=_n(f)?un(s):"";if(m&&m!==f)return{name:m,extras:o};if(i&&!c&&!de(e).toggle)return{name:f,extras:o};f===`${a}\
+ ${a}`&&(f=a);let d=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(f===a||c||a.length<2e3&&d(f).includes(d(a)))&&
+Ho(t,n),{name:f,extras:o}}function Ld(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=fw&&_n(U(r.textContent??""))?un(r):"";
 let i=o&&uw(t)||Mn(r);if(!i&&!t.controls){if(n&$.TABLE&&V(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
-(i=dl(r,e.style)),i||=ji(e.style.cursor)}return wd(t,e,i)?i:null}var dw=200;function kd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,u=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
-"area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&wi(i))return-1;if(s==="img"&&f(i,"usemap")!==null&&(t.state=
-re(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(u|=$.INVISIBLE),m=n.opacity!=="0"||Ko(i,n),!m&&
-!(u&$.INVISIBLE)&&Cd(i,r)),m&&o.boxed&&!c){let{position:d}=n;t.floats=d==="absolute"||d==="fixed",t.clips=!a&&n.overflow!==
-"visible",(t.floats||t.clips)&&fe(i,n)&&(be(i)==="alert"?u|=$.ANNOUNCED:m=a?i===ht():Si(i),!m&&!(u&$.INVISIBLE)&&Cd(i,r))}
-return(a||l&&!et(i)||s==="label"||s==="dialog"||t.floats||t.clips||m&&e&W.ARIA&&f(i,"aria-labelledby")!==null)&&(t.state=
-re(t)),a&&(!m||u&$.INVISIBLE)?Kt(i)?r&~$.INVISIBLE:-1:m||s==="html"?u:-1}function Cd(t,e){if(e&$.CONTROL||!(t instanceof
+(i=dl(r,e.style)),i||=ji(e.style.cursor)}return wd(t,e,i)?i:null}var dw=200;function kd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
+"area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&wi(i))return-1;if(s==="img"&&u(i,"usemap")!==null&&(t.state=
+re(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(f|=$.INVISIBLE),m=n.opacity!=="0"||Ko(i,n),!m&&
+!(f&$.INVISIBLE)&&Cd(i,r)),m&&o.boxed&&!c){let{position:d}=n;t.floats=d==="absolute"||d==="fixed",t.clips=!a&&n.overflow!==
+"visible",(t.floats||t.clips)&&fe(i,n)&&(be(i)==="alert"?f|=$.ANNOUNCED:m=a?i===ht():Si(i),!m&&!(f&$.INVISIBLE)&&Cd(i,r))}
+return(a||l&&!et(i)||s==="label"||s==="dialog"||t.floats||t.clips||m&&e&W.ARIA&&u(i,"aria-labelledby")!==null)&&(t.state=
+re(t)),a&&(!m||f&$.INVISIBLE)?Kt(i)?r&~$.INVISIBLE:-1:m||s==="html"?f:-1}function Cd(t,e){if(e&$.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";S(t,`${n},label *,legend *`)||
 F(t,"querySelector").call(t,n)||(b.unseen+=F(t,"innerText").trim().length)}function Nd(t){let{el:e,kind:n}=t;return n.tag===
 "a"||!t.drawn||b.sightChecks>=dw||(b.sightChecks++,n.native&&!q(e))||!Ce(t)||n.native&&nt(e).some(q)&&!Ce(t.parent??t)?!1:
-(t.isOutOfSight=!0,t.state=re(t),!0)}var mw=600,pw=60,hw=10,gw=40,bw=5;function vd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:u}=e,{tag:m}=s,{
+(t.isOutOfSight=!0,t.state=re(t),!0)}var mw=600,pw=60,hw=10,gw=40,bw=5;function vd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:m}=s,{
 role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&Ew(i,d))return;t.role=d,Ie(l,n);let{size:K,controls:z,
 fields:Q,blocks:xt,children:Y,inline:Z,said:ge,lead:Tn,out:Ut,unseen:jt,respelt:zo,marks:Je,namers:Jd}=b,Qe=Ut.push("")-
 1;b.children=0,b.inline=l,P&&(b.said=b.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&x.FLOATING)&&(o&=
@@ -1168,13 +1169,13 @@ listens||ns(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid i
 T?ww(i):!Vo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||ti(i))&&Qa(t,o,c,r),Ie(l,o),t.size=b.size-K,t.controls=b.
 controls-z,t.fields=b.fields-Q;let ui=b.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(ui&&!a.field?ho(t):
 Nd(t))){Ho(t,Qe),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:Tn,blocks:xt});return}let Lt=Ow(t,e,n);Lt&x.
-CLICKABLE&&n&$.CONTROL&&bd(t,ge)&&(Lt&=~x.CLICKABLE),l&&b.blocks===xt&&(Lt|=x.INLINE);let wt="",Ze=ps(i,d,m,u);if(P){Lt|=
-ds(i,d,u);let Me={isRespelt:b.respelt>zo,hasMarks:b.marks>Je},Zd=!Vo&&b.namers===Jd&&!Me.hasMarks&&Td(t,e);Vo?wt=mn(i,d):
+CLICKABLE&&n&$.CONTROL&&bd(t,ge)&&(Lt&=~x.CLICKABLE),l&&b.blocks===xt&&(Lt|=x.INLINE);let wt="",Ze=ps(i,d,m,f);if(P){Lt|=
+ds(i,d,f);let Me={isRespelt:b.respelt>zo,hasMarks:b.marks>Je},Zd=!Vo&&b.namers===Jd&&!Me.hasMarks&&Td(t,e);Vo?wt=mn(i,d):
 Zd&&(wt=U(b.said))?Ho(t,Qe):{name:wt,extras:Ze}=Ad(t,d,Qe,Ze,Me),d!=="link"&&d!=="button"&&Eo(i,d)&&(kl(wt)&&(Lt|=x.REQUIRED),
 wt=gr(wt)),n&$.SORTER&&(wt=U(wt.replace(hr,""))||wt),Lt|=ld(i,wt),b.controls=z+t.controls,b.lead=Tn||U(ge)||" ",b.said=n&
-$.CONTROL?`${ge} ${b.said}`:""}else a.titled&&(u||d==="group"||d==="table"||m==="svg")&&(wt=(d==="group"||d==="toolbar")&&
+$.CONTROL?`${ge} ${b.said}`:""}else a.titled&&(f||d==="group"||d==="table"||m==="svg")&&(wt=(d==="group"||d==="toolbar")&&
 Ut.length===Qe+1?"":Tr(i,d));if(Lt&x.CLICKABLE&&!wt){let Me=Ld(t,e,n,ui);Me===null?Lt&=~x.CLICKABLE:wt=Me}if(Ut.length===
-Qe+1&&!P&&!wt&&!(Lt&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?u||t.kids.length:ui)){let Me=id(i,a.cell);Me&&(Do(`img	${x.INLINE}\
+Qe+1&&!P&&!wt&&!(Lt&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?f||t.kids.length:ui)){let Me=id(i,a.cell);Me&&(Do(`img	${x.INLINE}\
 	${oe(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Ze+=tt("d",Sw(i))),Lt&x.VIRTUAL&&!a.table&&(Ze+=tt("r",Vr(t)||va(t))),t.control=
 P||(Lt&x.CLICKABLE)!==0,t.control&&!t.size&&wt&&!Vo&&(Lt|=x.ICON),Ut.length===Qe+1&&!wt&&!t.control&&!a.keptEmpty&&m!=="\
 html"){Ut.pop(),b.children=Y,b.inline=Z,l||Po(n);return}n&$.CONTROL||(t.look=Yu(t,a,Lt,e.isText)),a.cell&&!t.look&&t.size&&
@@ -1184,19 +1185,19 @@ jt)),b.unseen=jt,eo(t),t.written=!0,t.flags=Lt,Ut[Qe]=`<${t.id}	${d||"generic"}	
 inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=wt.length))}function Ew(t,e){let n=g(
 t);return Math.min(n.width,n.height)<(e==="canvas"?gw:bw)}function ww(t){let e=$n(t);for(let n of t.options){let o=(n.selected?
 x.SELECTED:0)|(n.disabled?x.DISABLED:0);n.hidden||b.out.push(`<0	option	${o}	${oe(e(n))}
->`)}}function Sw(t){return`${f(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
-function Ow(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:u}}=t,{role:m}=o,d=i&(x.CHROME|
+>`)}}function Sw(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
+function Ow(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:m}=o,d=i&(x.CHROME|
 x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=ms(c)),i&x.MESSAGE&&t.size<mw&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
 l"?d|=x.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?d|=x.HEADER:l==="dialog"&&S(c,":modal")?d|=x.MODAL:(l==="\
 label"||l==="legend")&&Ar(c,l)?d|=x.LABEL:l==="html"&&(b.count>=1e6||b.size>33554432)&&(d|=x.PARTIAL),s&&!(d&x.LABEL)&&gd(
 t,e)&&(d|=x.CLICKABLE),d&x.CLICKABLE&&a&W.ARIA&&Ot(c,"aria-disabled")&&(d|=x.DISABLED);let P=n&$.TABLE&&!(i&x.FLOATING);
 return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(d|=x.FLOATING):xw(e)&&g(c).width>pw&&(d=(d|x.
 FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fixed"&&ue(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.
-dialog)&&!u&&Gi(t)&&(d|=x.CONSENT),o.table?(qc(t)||Vr(t))&&(d|=x.VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&
+dialog)&&!f&&Gi(t)&&(d|=x.CONSENT),o.table?(qc(t)||Vr(t))&&(d|=x.VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&
 At(c)?d|=x.SCROLLS|(va(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&Vr(t)&&(d|=x.SCROLLS|x.VIRTUAL),
 au(t)&&(d|=x.VIRTUAL),d}function xw({part:t,style:e,hints:n}){return n&x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
 t.role)?!0:E(e.zIndex)>=hw&&e.boxShadow!=="none"}var tc={};rt(tc,{errorOverlayText:()=>Za});var Tw=/(error|client|refresh)-overlay$/,Aw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Lw=/[\u2500-\u257f]+/g,Cw=/\.\w+[: ]\(?\d+:\d+/;
-function Za(t,e){if(!Tw.test(e==="iframe"?f(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
+function Za(t,e){if(!Tw.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
 body:et(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(
 `
 `)??[]),i=r.findIndex(l=>Aw.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>Cw.test(l));
@@ -1211,8 +1212,8 @@ z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent
 d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of xt)s(Y,d.clips?z:P)}}s(Ct(document.documentElement),
 i);let a=o.some(({el:d})=>S(d,":modal")),c=({entry:d,x:P,y:K})=>a||o.some(({el:z,box:Q})=>P>=Q.left&&P<=Q.right&&K>=Q.top&&
 K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,kw).filter(c).slice(0,Nw).filter(({entry:d,x:P,y:K})=>{let z=gt(P,K);return z&&!gn(
-z,d.el)&&!B(d.el,z)}),u=document.scrollingElement,m=u?.scrollTop?Math.max(1,Math.round(100*u.scrollTop/Math.max(1,u.scrollHeight-
-u.clientHeight))):0;return{inView:e,covered:l.map(({entry:d})=>d.id),boxes:r,scrolled:m}}function _d(t){return t.written||
+z,d.el)&&!B(d.el,z)}),f=document.scrollingElement,m=f?.scrollTop?Math.max(1,Math.round(100*f.scrollTop/Math.max(1,f.scrollHeight-
+f.clientHeight))):0;return{inView:e,covered:l.map(({entry:d})=>d.id),boxes:r,scrolled:m}}function _d(t){return t.written||
 t.kids.length>0||t.floats}function vw(t){t.hasText&&Yn.push(t);for(let e of t.kids.length>Md?ii(t):t.kids)e.hasText&&!_d(
 e)&&Yn.push(e)}function ii({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(g(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
@@ -1229,9 +1230,9 @@ Nn(document),Pt(Dt.takeRecords()),$c(),pt(),cd();let o=Ww(),r=Ai(),i=t!==nc++||r
 si(n,e)),$d=o,Er();let s=ae()>Pw;Ru(s&&i),od(),Ku(s),hs(F(document,"baseURI")),Bc(),Fd(n,0,i),ki(n.count);let a=b.out.join(
 `
 `);return b.out=[],a}function Qa(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=et(r);s&&Nn(s),t.comparisons&&Xu(t);let a=i==="deta\
-ils"&&f(r,"open")===null,c=s||i==="slot"||i==="form"?ut(r):i==="img"?vn(r):null,l=dn!==""&&S(r,dn);l&&(t.worded=!0,t.state=
-re(t),Zt(Pn(r,"::before"),e,n));let u=!c&&r.firstElementChild===null;u&&!a&&Xa(t,r,r.textContent??"",e,n),++b.depth%yw===
-0&&(Hn(t,n),Kn(t));for(let m=0,d=u?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof O)a||Xa(t,d,d.data,e,n);else if(d instanceof
+ils"&&u(r,"open")===null,c=s||i==="slot"||i==="form"?ut(r):i==="img"?vn(r):null,l=dn!==""&&S(r,dn);l&&(t.worded=!0,t.state=
+re(t),Zt(Pn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&Xa(t,r,r.textContent??"",e,n),++b.depth%yw===
+0&&(Hn(t,n),Kn(t));for(let m=0,d=f?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof O)a||Xa(t,d,d.data,e,n);else if(d instanceof
 h){if(b.count>=1e6)break;P=Ct(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===sn?t.kids=[P]:t.kids.push(P),Fd(
 P,e,o)),d=c?c[++m]:P?.kind.tag==="form"?F(d,"nextSibling"):d.nextSibling}b.depth--,l&&Zt(Pn(r,"::after"),e,n)}function Fd(t,e,n){
 if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return Fw(t,e);let{size:o,controls:r,fields:i,floaters:s,
@@ -1243,11 +1244,11 @@ watched=b.watched-c,t.count>ec&&(t.height=t.el.scrollHeight)}function Fw(t,e){le
 b.floaters+=t.floaters,b.count+=t.count,b.watched+=t.watched}function Bw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Rc(
 s.display),c=t.has=Zo(o)|(r.custom&&Ln.has(o)?W.ROLE|W.ARIA:0),l=kd(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||
 !t.drawn||t.state)&&b.namers++,l<0)return;if(i==="br")return Po(e);if((r.custom||i==="iframe")&&Rd(t,e))return;t.floats&&
-b.floaters++;let u=l&$.INVISIBLE,m=u?"":Gw(Or(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
-ROLE)&&!u&&Ya(o)&&(m="switch");let d=de(m),P=m==="link"||m==="button"||s.cursor==="pointer",K=Ga(t),z=P&&!(e&$.POINTER),
-Q=!u&&!d.acting&&!r.page,xt=Q&&!K&&!P&&pd(t,m,s,a,e),Y=Q&&(xt||dd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=de(m=hd(o))),l=
-P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),_o.size>0&&!u&&_o.has(o)){if(b.marks++,Do(`progressbar	${x.INLINE|x.BUSY}`,e),
-!d.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!m&&!Y&&!u&&!o.firstChild){let Je=rd(o,s);if(Je)return b.
+b.floaters++;let f=l&$.INVISIBLE,m=f?"":Gw(Or(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
+ROLE)&&!f&&Ya(o)&&(m="switch");let d=de(m),P=m==="link"||m==="button"||s.cursor==="pointer",K=Ga(t),z=P&&!(e&$.POINTER),
+Q=!f&&!d.acting&&!r.page,xt=Q&&!K&&!P&&pd(t,m,s,a,e),Y=Q&&(xt||dd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=de(m=hd(o))),l=
+P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),_o.size>0&&!f&&_o.has(o)){if(b.marks++,Do(`progressbar	${x.INLINE|x.BUSY}`,e),
+!d.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!m&&!Y&&!f&&!o.firstChild){let Je=rd(o,s);if(Je)return b.
 marks++,Do(`generic	${x.INLINE}		s${Je}`,e)}let Z=a.flows||a.contents&&!zw(t)||i==="span"&&o.textContent?.length===1&&s.
 float!=="none",ge=c&(W.CLASS|W.ID)&&!(e&$.CONTROL)?ro(o,c):0,Tn=!m&&!Y&&i!=="label"&&i!=="html"&&!(ge&(x.MESSAGE|x.ASIDE)),
 Ut=e>=$.LEVEL*(d.acting?Hd+Hw:Hd);if(b.depth>=_w)return Ie(!1,e),void b.out.push(`<0	generic	${x.PARTIAL}
@@ -1279,7 +1280,7 @@ t.type)?t.value:null}function Uw(t){if(!t.irregular){let e=t.irregular=new Set,n
 ,input",t).filter(o=>sc(o)!==null);for(let o of n.concat(Xe(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Vt(r))
 e.add(r)}return t.irregular}function he(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
 i.pop();){let a=s instanceof h?Uw(e).has(s)?sc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
-h&&qn(s);l&&c.push(l),r.push([s,c]);for(let u of c)(u instanceof h||u===l)&&!n.has(u)&&i.push(u)}for(let[s,a]of r.reverse()){
+h&&qn(s);l&&c.push(l),r.push([s,c]);for(let f of c)(f instanceof h||f===l)&&!n.has(f)&&i.push(f)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof O?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Fo(t){return S(t,"\
 script,style,noscript,head,head *")}function ci(t,e,n){if(!e(he(t,n))||Fo(t))return!1;let o=qn(t);return o&&e(he(o,n))?!1:
 !vt(t).some(r=>r instanceof h&&e(he(r,n)))}function Bd(t){let e=[sc(t)??""];for(let n of vt(t))n instanceof O?e[e.length-
@@ -1287,7 +1288,7 @@ script,style,noscript,head,head *")}function ci(t,e,n){if(!e(he(t,n))||Fo(t))ret
 o:()=>!0,i=[],s=e instanceof h?[e]:vt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(he(c,n))){ci(c,o,n)&&i.push(
 c);for(let l of ai(c).reverse())s.push(l)}if(i.length<2||!Xe(e,n).length)return i;let a=new Set(i);return li(e,n).filter(
 c=>a.has(c))}function li(t,e){return[...t instanceof h?[t]:[],...se(t,"*",e)]}function Bo(t){let e=te({text:t,exact:!0});
-return n=>Bd(n).some(e)&&!Fo(n)}function Gd(t,e){let n=Tt(t,"aria-labelledby"),o=f(t,"aria-label");return!n.length&&o?.trim()?
+return n=>Bd(n).some(e)&&!Fo(n)}function Gd(t,e){let n=Tt(t,"aria-labelledby"),o=u(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:nt(t)).map(r=>he(r,e))}function cc(t,e,n){let o=te(t);return se(e,`${Pe},button,input,meter,output,progr\
 ess,select,textarea`,n).filter(i=>Gd(i,n).some(o))}var jw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function mc(t,e){let n=e.
 parsed.get(t);if(!n){try{n=uc((t.match(jw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
@@ -1309,10 +1310,10 @@ not")}case":nth-match":{let o=fc(e),r=E(o.pop()?.join(""));if(!o.length||!(r>=1)
 elector and a position from 1");let i=o.map(Vd),s=new Map;return(a,c,l)=>(s.has(c)||s.set(c,fi(i,c,l)[r-1]),s.get(c)===a)}case"\
 :above":case":below":case":left-of":case":right-of":case":near":throw new Error(`matching by layout, as ${t}() does, is \
 not supported`);default:return null}}function fi(t,e,n){let o=t.flatMap(r=>{let i=r[r.length-1],s=Ud(e);if(i.isScope)return s&&
-dc(r,e,n)(s)?[s]:[];let a=s&&r.some((l,u)=>l.isScope&&/[+~]/.test(r[u+1].combinator)),c=se(a&&Vt(s)||e,i.css,n);return r.
+dc(r,e,n)(s)?[s]:[];let a=s&&r.some((l,f)=>l.isScope&&/[+~]/.test(r[f+1].combinator)),c=se(a&&Vt(s)||e,i.css,n);return r.
 length===1&&!i.tests.length?c:c.filter(dc(r,e,n))});return t.length>1?$o(o,n):o}function Ud(t){return t instanceof h?t:F(
-t,"documentElement")}function dc(t,e,n){let o=Ud(e),r=t.some(a=>a.isScope)?null:e,i=[],s=(a,c)=>{let{combinator:l,css:u,
-isScope:m,tests:d}=t[c];if(a===r||m&&a!==o||!S(a,u)||!d.every(Z=>Z(a,e,n)))return!1;if(c===0)return!0;let P=l===" "||l===
+t,"documentElement")}function dc(t,e,n){let o=Ud(e),r=t.some(a=>a.isScope)?null:e,i=[],s=(a,c)=>{let{combinator:l,css:f,
+isScope:m,tests:d}=t[c];if(a===r||m&&a!==o||!S(a,f)||!d.every(Z=>Z(a,e,n)))return!1;if(c===0)return!0;let P=l===" "||l===
 ">",K=Z=>Z===r?null:P?Vt(Z):F(Z,"previousElementSibling"),z=K(a);if(l===">"||l==="+")return!!z&&s(z,c-1);let Q=i[c]??=new Map,
 xt=[],Y=!1;for(;z&&!Y;z=K(z)){if(Q.has(z)){Y=!!Q.get(z);break}xt.push(z),Y=s(z,c-1)}for(let Z of xt)Q.set(Z,Y);return Y};
 return a=>s(a,t.length-1)}function pc(t,e=document,n={}){return jd(t,e,rc(n))}function jd(t,e,n){return Kd(t,n),Go(t,e,n)}function Kd(t,e){for(let n of t)
@@ -1323,7 +1324,7 @@ break;case"visible":o=i.filter(s=>_e(s)===r.value);break;case"hasText":case"hasN
 he(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>Go(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set(Go(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=$o([...i,...Go(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>Yd(r,s,n)))]}}return o.filter(r=>r instanceof h)}function Yd(t,e,n){let o=(r,i)=>{
-let s=Wo(i,a=>a);return se(e,`[${CSS.escape(r)}]`,n).filter(a=>s(f(a,r)??""))};switch(t.kind){case"role":return Yw(t,e,n);case"\
+let s=Wo(i,a=>a);return se(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return Yw(t,e,n);case"\
 text":return ac(t.value,e,n);case"ownText":return li(e,n).filter(Bo(t.value));case"chain":return Go(t.value,e,n);case"la\
 bel":return cc(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return se(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":return t.
@@ -1331,7 +1332,7 @@ doc===Ge?[j(t.id)]:[];case"css":return fi(mc(t.value,n),e,n);case"xpath":return 
 kind}" is not a kind of locator`)}}function Yw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Wo(t.name,U,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return se(e,"*",n).filter(s=>it(s)===o&&i(t.checked,()=>le(s)??!1)&&i(t.pressed,()=>Mt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:Mt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
-s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??f(s,"aria-level")))&&i(t.disabled,()=>ee(s))&&
+s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??u(s,"aria-level")))&&i(t.disabled,()=>ee(s))&&
 (t.includeHidden||!nn(s))&&(!r||r(Ee(s,o,!!t.includeHidden))))}function qd(t,e){let n=e instanceof h&&t.startsWith("/")?
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(

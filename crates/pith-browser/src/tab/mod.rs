@@ -187,14 +187,18 @@ impl Tab {
     /// Ends after `usual`, or later while the page may be starting code that it has just fetched.
     async fn patience_ends(&self, usual: Duration) {
         tokio::time::sleep(usual).await;
-        let is_new = |request: &&Request| request.finished.is_some_and(|at| at.elapsed() < CODE_STARTS);
-        let new_code = |state: &PageState| -> u64 {
-            let scripts = state.requests.iter().filter(|request| request.kind == Resource::Script);
-            scripts.filter(is_new).filter_map(|request| request.bytes).sum()
-        };
-        while self.state().read(new_code) >= MUCH_CODE {
+        while self.has_fetched_much_code(CODE_STARTS) {
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
+    }
+
+    /// Whether the page has, so lately, fetched enough scripts to be an application that is starting.
+    pub fn has_fetched_much_code(&self, within: Duration) -> bool {
+        let is_new = |request: &&Request| request.finished.is_some_and(|at| at.elapsed() < within);
+        self.state().read(|state| {
+            let scripts = state.requests.iter().filter(|request| request.kind == Resource::Script);
+            scripts.filter(is_new).filter_map(|request| request.bytes).sum::<u64>() >= MUCH_CODE
+        })
     }
 
     /// As [`Tab::guarded`], for a call that may take this long.

@@ -52,7 +52,7 @@ fn is_wrapper(node: &Node) -> bool {
 }
 
 /// The option with exactly that text, or the only one that has it as one of its parts; unless `exact`, the only one that
-/// has it before a remark.
+/// has it before a remark or, if it is a phrase, before one more word in lower case.
 pub(super) fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Node> {
     if let Choice::Index(index) = choice {
         return options.get(*index);
@@ -69,7 +69,17 @@ pub(super) fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Opt
     let remark =
         |rest: &str| [" (", " [", " —", " –", " |", " -", ": ", ", "].iter().any(|sign| rest.starts_with(sign));
     let mut remarked = options.iter().filter(|option| loose(&option.label()).strip_prefix(&wanted).is_some_and(remark));
-    remarked.next().filter(|_| remarked.next().is_none())
+    if let Some(first) = remarked.next() {
+        return remarked.next().is_none().then_some(first);
+    }
+    let mut longer = options.iter().filter(|option| loose(&option.label()).starts_with(&wanted));
+    longer.next().filter(|option| longer.next().is_none() && completes(&option.label(), &wanted))
+}
+
+/// Whether a label is a phrase and one more word. A capital or a digit there names another thing: `New York Mills`.
+fn completes(label: &str, phrase: &str) -> bool {
+    let Some((start, last)) = label.trim().rsplit_once(' ') else { return false };
+    phrase.contains(' ') && loose(start) == phrase && last.chars().all(char::is_lowercase)
 }
 
 pub(super) fn no_option(choice: &Choice, mut options: Vec<String>) -> Error {

@@ -58,7 +58,9 @@ impl Voice<'_> {
             Gap::Misaligned => {
                 "incomplete: the table is too large to line up, so cells may not be under their columns".into()
             }
-            Gap::MissingColumns => "incomplete: scrolling did not reach every column".into(),
+            Gap::MissingColumns => {
+                "incomplete: the table counts more columns than scrolling reached; they may be switched off".into()
+            }
         }
     }
 

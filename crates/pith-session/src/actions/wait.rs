@@ -15,6 +15,8 @@ const LONGEST: Duration = Duration::from_secs(30);
 const USUAL: Duration = Duration::from_secs(10);
 /// A view of a page that is half drawn costs a turn, which takes an agent about this long.
 const UNFINISHED_PAGE: Duration = Duration::from_secs(8);
+/// For so long after its scripts have come, an application may fall quiet between two stages of its start.
+const APPLICATION_STARTS: Duration = Duration::from_secs(5);
 
 impl Session {
     pub(crate) async fn wait(
@@ -70,10 +72,13 @@ impl Session {
         Ok(Data::Waited(patience.elapsed()))
     }
 
-    /// Gives a page that is still waiting for something, or working on it, more time before it is shown.
+    /// Gives a page that is still starting, waiting for something or working on it more time before it is shown.
     pub async fn await_unfinished_page(&mut self) {
         let is_unfinished = matches!(self.call.settled, Settled::Waiting { .. } | Settled::Pending(_));
-        let Some(tab) = self.current_tab().filter(|_| is_unfinished).cloned() else { return };
+        let Some(tab) = self.current_tab().cloned() else { return };
+        if !is_unfinished && !tab.has_fetched_much_code(APPLICATION_STARTS) {
+            return;
+        }
         let limit = UNFINISHED_PAGE.min(self.call.time_left());
         if let Ok(Ok(settled)) = tokio::time::timeout(limit, tab.wait_until_still(limit)).await {
             self.call.settled = settled;

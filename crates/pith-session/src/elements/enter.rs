@@ -6,6 +6,7 @@ use std::time::Duration;
 use pith_browser::tab::{Choice, Field, FieldKind, Filled, Gesture, Reaction, Routine, Tab};
 use pith_browser::{Error, Unusable};
 use pith_view::Role;
+use pith_view::text::loose;
 use pith_view::tree::{Flags, Node, Tree};
 
 use super::confirm::Value;
@@ -53,7 +54,8 @@ impl Session {
         field.suggests && !field.readonly && is_one_line && self.reveal(value) == value
     }
 
-    /// Picks the suggestion that has this text. Without one, the field must keep the bare text when it is left.
+    /// Picks the suggestion that has this text. Without one, the field must keep the bare text when it is left, or offer
+    /// to make an option of it.
     pub(super) async fn pick_or_fill(&mut self, element: &Element, field: &Field, value: &str) -> Outcome {
         let no_option = match self.choose(element, &[Choice::Text(value.into())], None).await {
             Err(ActionError::Browser(error @ Error::Unusable(Unusable::NoOption { .. }))) => error,
@@ -65,6 +67,13 @@ impl Session {
             return Ok(());
         }
         self.call.performed.pop_if(|last| matches!(last, Performed::Filled { .. }));
+        if let Some(option) = offer_to_create(&no_option, value) {
+            let before = self.look().await?;
+            self.fill(element, field, value, false).await?;
+            self.choose(element, &[Choice::Label(option.clone())], Some(&before)).await?;
+            self.events.push(Event::Picked { field: element.clone(), option });
+            return Ok(());
+        }
         let tab = self.tab().await?;
         if tab.field(key).await.is_ok_and(|now| now.value != field.value) {
             let _ = tab.fill(key, &field.value, None).await;
@@ -285,12 +294,29 @@ impl Session {
         {
             return Err(ActionError::ChoiceRefused { element: Box::new(element.clone()), shows });
         }
+        for (choice, option) in choices.iter().zip(&options) {
+            let lacks_word = |text: &str| option.rsplit_once(' ').is_some_and(|(start, _)| loose(start) == loose(text));
+            if matches!(choice, Choice::Text(text) if lacks_word(text) && option.ends_with(char::is_lowercase)) {
+                self.events.push(Event::Picked { field: element.clone(), option: option.clone() });
+            }
+        }
         let shown = if is_native { None } else { tab.shown_of(element.key, &options).await };
         let value = Value::Options { choices: choices.to_vec(), shown: shown.unwrap_or_default() };
         self.note_entered(&tab, element.clone(), &field, value, Some(before)).await;
         self.set_last_field(LastField::Left(field.key(element.key.doc)));
         Ok(())
     }
+}
+
+/// The one option that has a value in quotation marks, as `Create "Oslo"` does.
+fn offer_to_create(no_option: &Error, value: &str) -> Option<String> {
+    let Error::Unusable(Unusable::NoOption { offered, .. }) = no_option else { return None };
+    let quotes = |option: &&String| {
+        let mut parts = option.split(['"', '“', '”', '„', '«', '»', '「', '」']).skip(1);
+        parts.next().is_some_and(|quoted| loose(quoted) == loose(value)) && parts.next().is_some()
+    };
+    let mut quoting = offered.iter().filter(quotes);
+    quoting.next().filter(|_| quoting.next().is_none()).cloned()
 }
 
 /// What a drop-down still shows, if that is not what was chosen. A menu of commands also goes back to its prompt, but

@@ -297,7 +297,9 @@ fn has_name(told: &Fingerprint, node: &Node) -> bool {
     if is_named_by_content(node) && told.place.is_some() {
         return has_role(told, node);
     }
-    let name = name_of(node);
+    // What was a control while it had the keyboard still has the text that named it.
+    let is_plain_now = told.role != node.role && !node.is_control();
+    let name = if is_plain_now { bounded(&node.label()) } else { name_of(node) };
     // "Snooze 1 minute" and "10%" are not "Snooze 2 minutes" and "20%", so only an age counts here.
     has_role(told, node) && (name == told.name || ages::are_ages(&told.name, &name))
 }
