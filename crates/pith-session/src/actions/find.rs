@@ -18,7 +18,7 @@ use crate::{Data, Outcome, Progress, Session};
 
 /// A list that draws only a part of itself, and has no more rows than this, is searched to its end in a second or two.
 const SHORT_LIST: u32 = 200;
-/// As many of its matches are gathered as a reply lists.
+/// Its later matches are given if there are no more than a reply lists.
 const MATCHES_IN_SHORT_LIST: usize = 10;
 
 impl Sought {
@@ -181,13 +181,17 @@ impl Session {
 
     /// Gathers a short list's matches, since a later one may correct the first, and leaves the first of them in view.
     async fn search_short_list(&mut self, list: &Node, query: &Query, is_drawn: bool) -> Outcome<ListSearch> {
-        let all = Box::pin(self.search_list(list, query, MATCHES_IN_SHORT_LIST, is_drawn)).await?;
-        let (matches, _) = all.matching.progress();
-        if matches == 0 || matches >= MATCHES_IN_SHORT_LIST {
-            return Ok(all);
-        }
         let first = Box::pin(self.search_list(list, query, 1, is_drawn)).await?;
-        Ok(ListSearch { says_more: matches > 1 || first.says_more, ..all })
+        if first.gap != Some(Gap::StoppedAtMatch) {
+            return Ok(first);
+        }
+        // A search that never has enough goes through the whole list, and back to where it was.
+        let all = Box::pin(self.search_list(list, query, usize::MAX, false)).await?;
+        Ok(match all.matching.progress().0 {
+            1 => ListSearch { says_more: first.says_more, ..all },
+            2..=MATCHES_IN_SHORT_LIST => all,
+            _ => first,
+        })
     }
 
     /// Scrolls a long list until `wanted` rows have matched, and leaves the first of them in view.

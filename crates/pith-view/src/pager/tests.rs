@@ -75,7 +75,7 @@ fn a_pager_gives_the_control_that_leads_back() {
         (&["[1]", "[2]", "*[3]"][..], "2"),
         (&["*[1]", "[2]", "[3]"], "End"),
         (&["[«]", "[‹]", "![›]", "![»]"], "‹"),
-        (&["[Nyuma]", "51–57 kati ya 57", "![Mbele]"], "Nyuma"),
+        (&["[Nyuma]", "41–50 kati ya 50", "![Mbele]"], "Nyuma"),
         (&["[previous 50](~&before=x7)", "next 50"], "previous 50"),
     ] {
         assert_eq!(way(pieces, |pager| pager.back()), expected, "{pieces:?}");
