@@ -140,7 +140,7 @@ pub fn is_blocked(
 ) -> bool {
     let Ok(request) = Url::parse(url) else { return false };
     let (address, lifted) = page.map_or((referrer.to_owned(), false), |page| {
-        page.read(|page| (page.url.clone(), page.allow_trackers || page.foreign))
+        page.read(|page| (asking_page(page, referrer).to_owned(), page.allow_trackers || page.foreign))
     });
     let site = if main { Some(request.clone()) } else { Url::parse(&address).ok() };
     let block = blocking.judge(&request, site.as_ref()).filter(|&block| block == Block::User || !lifted);
@@ -154,6 +154,16 @@ pub fn is_blocked(
         });
     }
     block.is_some()
+}
+
+/// The address of the page that made a request. A new document's first requests can be heard before the document itself,
+/// since they come from another of the browser's processes.
+fn asking_page<'a>(page: &'a PageState, referrer: &str) -> &'a str {
+    let origin = |address: &str| Url::parse(address).ok().map(|url| url.origin());
+    let coming = page.requests.iter().rev().find(|request| request.main);
+    coming
+        .filter(|request| request.document > page.documents && origin(&request.url) == origin(referrer))
+        .map_or(&page.url, |request| &request.url)
 }
 
 /// The password for a request that asks for one, once: being asked as `last` time means that it was refused.
@@ -171,6 +181,23 @@ pub(crate) fn credentials<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_request_that_is_heard_before_its_document_is_judged_for_that_document() {
+        let page = Watched::<PageState>::default();
+        page.update(|page| {
+            page.committed("http://shop.test/");
+            page.requested(crate::state::Request {
+                url: "http://www.mgid.com/a".into(),
+                main: true,
+                ..Default::default()
+            });
+        });
+        let blocks =
+            |referrer| is_blocked(&Blocking::default(), "http://cdn.mgid.com/ad.js", Some(&page), false, referrer);
+        assert!(!blocks("http://www.mgid.com/"));
+        assert!(blocks("http://shop.test/"));
+    }
 
     #[test]
     fn globs_match_whole_addresses() {
