@@ -710,8 +710,8 @@ r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>T
 6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var xa={};rt(xa,{aim:()=>Fr,pointOn:()=>Ke,surfaceOf:()=>zt,throughFrame:()=>Oa});var oa={};rt(oa,{reaches:()=>gn});function gn(t,e){if(B(t,e)||B(e,t)&&et(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Wi(e);if(e instanceof
 C&&p(e).pointerEvents==="none"){let r=e.closest("g");return r!==null&&t instanceof SVGGeometryElement&&B(t,r)}if(!S(e,"i\
 nput,select,textarea"))return!1;if(nt(e).some(r=>B(t,r)))return!0;if(S(e,"[role=combobox i]")&&B(t,pe(e)))return!V(t,"a[\
-href],button,[role=button i],svg");let n=Cn(e),o=n&&g(n).height<=Math.max(g(e).height*2,60)?n:null;return o!==null&&B(t,
-o)&&!V(t,"a[href],button,input,select,textarea")}var Sa={};rt(Sa,{beginAction:()=>ba,endAction:()=>wa,lastChange:()=>En,nextFrame:()=>ot,settle:()=>Ea});var ra=600,Ef=350,Ag=150,Lg=40,Cg=2e4,wf=200,kg=1e3,Ng=6,pf=160,ia="[role=alert i],[aria-live=assertive i]",vg="[role=st\
+href],button,[role=button i],svg");if(S(t,"dialog:modal"))return!1;let n=Cn(e),o=n&&g(n).height<=Math.max(g(e).height*2,
+60)?n:null;return o!==null&&B(t,o)&&!V(t,"a[href],button,input,select,textarea")}var Sa={};rt(Sa,{beginAction:()=>ba,endAction:()=>wa,lastChange:()=>En,nextFrame:()=>ot,settle:()=>Ea});var ra=600,Ef=350,Ag=150,Lg=40,Cg=2e4,wf=200,kg=1e3,Ng=6,pf=160,ia="[role=alert i],[aria-live=assertive i]",vg="[role=st\
 atus i],[aria-live=polite i]",Hr="input:not([type=hidden]),select,textarea",sa="a[href],button,[role=button i]",hf="nav,\
 header,dialog,li,[role$=dialog i],[role=menu i],[role=listbox i],[role=option i],[role=tooltip i],[role=navigation i]",Rg="\
 progress,[role=progressbar i],[aria-busy=true i]",ie=[],Un=new Map,aa=new Set,fa=0,ca=0;function Sf(){ca||=setTimeout(Tf,

@@ -22,6 +22,8 @@ export function reaches(top, el) {
   // A drop-down draws its value, or its tags, over its input.
   if (matchesCss(el, '[role=combobox i]') && isWithin(top, widgetBoxOf(el)))
     return !closestOf(top, 'a[href],button,[role=button i],svg');
+  // A dialog's backdrop lies over the whole page, wherever its markup stands.
+  if (matchesCss(top, 'dialog:modal')) return false;
   // A field's own decoration: a placeholder, an icon, a painted tick box.
   const parent = drawingOf(el);
   const wrapper = parent && boxOf(parent).height <= Math.max(boxOf(el).height * 2, 60) ? parent : null;

@@ -4,10 +4,14 @@ use pith_session::data::{Gap, PagesEnd, Paging, Purpose, WayOn};
 use pith_session::files::WhyNotAdded;
 use pith_view::table::Mismatch;
 use pith_view::text::counted;
-use pith_view::{Safe, safe};
+use pith_view::tree::{Flags, Tree};
+use pith_view::{Role, Safe, named, safe};
 
 use super::readings::LONGEST_COLUMNS;
 use super::voice::Voice;
+
+/// A search that finds nothing names so many of the tabs that it has not looked behind.
+const MOST_TABS_NAMED: usize = 6;
 
 impl Voice<'_> {
     pub(super) fn gap(self, gap: &Gap) -> Safe {
@@ -91,6 +95,16 @@ impl Voice<'_> {
             WhyNotAdded::TooLarge => ("it is too large".into(), "give another filename"),
         }
     }
+}
+
+/// The tabs of the page whose panels are not shown. What a search has missed is often behind one.
+pub(super) fn closed_tabs(tree: &Tree) -> Option<Safe> {
+    let within = tree.modal().unwrap_or(&tree.root);
+    let closed = within.select(&|node| node.role == Role::Tab && !node.is(Flags::SELECTED));
+    let has_open_one = !within.select(&|node| node.role == Role::Tab && node.is(Flags::SELECTED)).is_empty();
+    let more = (closed.len() > MOST_TABS_NAMED).then(|| safe!("{} more", closed.len() - MOST_TABS_NAMED));
+    let names = closed.iter().take(MOST_TABS_NAMED).map(|tab| named::describe(tab)).chain(more);
+    (has_open_one && !closed.is_empty()).then(|| safe!("not open, so not searched: {}", Safe::join(names, ", ")))
 }
 
 fn done(purpose: Purpose) -> &'static str {

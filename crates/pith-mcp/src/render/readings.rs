@@ -13,6 +13,7 @@ use pith_view::text::counted;
 use pith_view::tree::{Key, Tree};
 use pith_view::{Budget, Look, Reading, Safe, Sheet, safe};
 
+use super::gaps::closed_tabs;
 use super::report::{Output, Report};
 use super::style::Format;
 use super::voice::advised;
@@ -182,6 +183,7 @@ impl Report {
         }
         if is_empty {
             self.give(safe!("no match for {}", voice.quoted(sought, 80)));
+            self.asides.extend(closed_tabs(&tree));
         }
         // Whole rows say more than the part of them that is drawn, unless that has controls.
         if lines.total > 0 && (rows.is_empty() || lines.has_controls()) {

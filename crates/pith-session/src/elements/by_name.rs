@@ -89,9 +89,14 @@ impl<'a> NameSearch<'a> {
         }
         let is_behind_dialog = !named.is_empty() && named.iter().all(|node| is_behind_dialog(&tree, node));
         if is_behind_dialog {
-            let similar = self.similar(session, &tree, last).await?;
-            if similar.iter().any(|node| tree.modal().is_some_and(|modal| modal.get(node.key).is_some())) {
+            let similar = self.similar(session, &tree, tree.modal(), last).await?;
+            if !similar.is_empty() {
                 return self.take_similar(session, &tree, similar);
+            }
+            // The dialog may have a field with the word in its label, which counts only after a wait.
+            let is_for_field = !matches!(self.want, Want::Any | Want::Control);
+            if is_for_field && !last && self.began.elapsed() < BEFORE_A_WORD {
+                return Ok(None);
             }
         }
         let placed = self.phrase.at_place(named.clone());
@@ -116,7 +121,7 @@ impl<'a> NameSearch<'a> {
             return Ok(None);
         }
         if named.is_empty() {
-            let similar = self.similar(session, &tree, last).await?;
+            let similar = self.similar(session, &tree, None, last).await?;
             if !similar.is_empty() {
                 return self.take_similar(session, &tree, similar);
             }
@@ -187,7 +192,14 @@ impl<'a> NameSearch<'a> {
     }
 
     /// The nodes that a person would call so, though none has the very name. Each way counts only if the earlier fail.
-    async fn similar<'t>(&mut self, session: &mut Session, tree: &'t Tree, last: bool) -> Outcome<Vec<&'t Node>> {
+    /// With a dialog, only what is in it counts.
+    async fn similar<'t>(
+        &mut self,
+        session: &mut Session,
+        tree: &'t Tree,
+        dialog: Option<&Node>,
+        last: bool,
+    ) -> Outcome<Vec<&'t Node>> {
         self.parts.clear();
         let waited = self.began.elapsed();
         let has_waited = |time: Duration| last || waited >= time;
@@ -196,22 +208,26 @@ impl<'a> NameSearch<'a> {
             return Ok(Vec::new());
         }
         let (phrase, wording) = (&self.phrase, &self.phrase.wording);
-        let mut found = phrase.in_scope(tree, wording.decorated(tree, self.want));
+        let placed = |mut nodes: Vec<&'t Node>| {
+            nodes.retain(|node| dialog.is_none_or(|dialog| dialog.get(node.key).is_some()));
+            phrase.in_scope(tree, nodes)
+        };
+        let mut found = placed(wording.decorated(tree, self.want));
         if found.is_empty() && has_waited(BEFORE_A_WORD) {
-            found = phrase.in_scope(tree, wording.labelled_with(tree, self.want));
+            found = placed(wording.labelled_with(tree, self.want));
         }
         if found.is_empty() && has_waited(BEFORE_A_WORD) {
-            found = phrase.in_scope(tree, wording.known_as(tree, self.want));
+            found = placed(wording.known_as(tree, self.want));
         }
         // For a tool that sets fields, a field comes before a card.
         if found.is_empty() && (matches!(self.want, Want::Any | Want::Control) || has_waited(BEFORE_A_WORD)) {
             let mut having = wording.holders(tree, self.want);
             self.parts = parts_named(&*session.tab().await?, &having, wording).await;
             having.retain(|control| self.parts.contains_key(&control.key));
-            found = phrase.in_scope(tree, named::narrowed(tree, having));
+            found = placed(named::narrowed(tree, having));
         }
         if found.is_empty() {
-            found = phrase.in_scope(tree, wording.texts(tree, self.want));
+            found = placed(wording.texts(tree, self.want));
         }
         Ok(phrase.at_place(found))
     }

@@ -128,8 +128,11 @@ impl<'a> Identifier<'a> {
         let (series, none) = (place.and_then(|place| series_of(path, place)), Series::default());
         let depth = place.and_then(|place| place.depth_in(path));
         let member = depth.map(|depth| path[depth]);
+        // Work may have used up the control itself, as Add gives way to what it has added.
+        let before: &[Fact] = if place == told.place { &told.record } else { &[] };
         let is_in_record = |key: &Key| {
-            member.is_some_and(|member| member.get(*key).is_some()) || now.iter().any(|fact| fact.owner == *key)
+            member.is_some_and(|member| member.get(*key).is_some())
+                || now.iter().chain(before).any(|fact| fact.owner == *key)
         };
         test(&Comparison {
             told: &told.record,

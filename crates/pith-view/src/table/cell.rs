@@ -117,10 +117,15 @@ impl LineWriter {
     }
 }
 
-/// A cell's text on one line. One that holds only a tick box says whether it is ticked.
+/// A cell's text on one line. One that holds only a tick box says whether it is ticked, and one that holds only
+/// several names those that are.
 pub(crate) fn cell_text(cell: &Node) -> String {
     match &cell.select(&|node| node.role.is_toggle())[..] {
         [toggle] if toggle.sums.size == cell.sums.size => if toggle.is(Flags::CHECKED) { "true" } else { "" }.into(),
+        toggles @ [_, _, ..] if toggles.iter().map(|toggle| toggle.size()).sum::<usize>() == cell.size() => {
+            let ticked = toggles.iter().filter(|toggle| toggle.is(Flags::CHECKED));
+            ticked.map(|toggle| toggle.label()).collect::<Vec<_>>().join(", ")
+        }
         _ => cell.content(usize::MAX),
     }
 }
