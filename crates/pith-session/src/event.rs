@@ -49,6 +49,8 @@ pub enum Event {
     NotYetPicked(Element),
     /// An option was picked that was not asked for by its own text: the one for a text that was typed or cut short.
     Picked { field: Element, option: String },
+    /// The page was left before this write had its answer.
+    WriteCutOff { method: String, url: String },
     /// A prompt of the browser keeps real input from the page, so a script made the click.
     ClickedByScript,
     /// A reading of content did not reach everything.

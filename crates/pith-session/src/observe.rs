@@ -29,7 +29,7 @@ impl Cursor {
                 request.document == state.documents || request.is_write() && request.document < state.documents;
             if matters
                 && !self.failures.contains(&request.number)
-                && let Some(event) = failure_of(request)
+                && let Some(event) = failure_of(request).or_else(|| cut_off(request, state))
             {
                 self.failures.insert(request.number);
                 events.push(event);
@@ -87,6 +87,17 @@ fn failure_of(request: &Request) -> Option<Event> {
         number: request.number,
         answer: request.answer.clone().unwrap_or_default(),
     })
+}
+
+/// The event for a write that an action has started, and whose page was left before it had an answer. Beside a form
+/// that was posted, it is not what saves: such writes keep a draft or say who is editing.
+fn cut_off(request: &Request, state: &PageState) -> Option<Event> {
+    let is_aborted = request.failure.as_ref().is_none_or(|error| error.kind == NetworkErrorKind::Aborted);
+    let is_unanswered = request.status.is_none() && is_aborted && request.document < state.documents;
+    let is_posted_form = |next: &Request| next.main && next.document == request.document + 1 && next.is_write();
+    let is_own_write = request.is_write() && request.matters() && !request.main && !request.unprompted;
+    (is_own_write && is_unanswered && !state.requests.iter().any(is_posted_form))
+        .then(|| Event::WriteCutOff { method: request.method.clone(), url: request.url.clone() })
 }
 
 impl Session {

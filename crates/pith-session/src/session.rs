@@ -85,6 +85,8 @@ pub(crate) struct Call {
     pub last_look: Option<Arc<Tree>>,
     /// The page before the first action, if the client had not seen it.
     pub first_look: Option<Arc<Tree>>,
+    /// The page on which a target was last found.
+    pub page_of_target: Option<Arc<Tree>>,
     /// Captures carry boxes.
     pub boxes: bool,
     /// Its first action has begun.
@@ -142,6 +144,7 @@ impl Call {
             reporter,
             last_look: None,
             first_look: None,
+            page_of_target: None,
             boxes: config.boxes,
             has_begun: false,
             only_looks: false,
@@ -270,6 +273,11 @@ impl Session {
         let tree = Arc::new(tree);
         self.call.last_look = Some(tree.clone());
         Ok(tree)
+    }
+
+    /// The page as it was when this call last found a target on it.
+    pub fn page_of_last_target(&self) -> Option<Arc<Tree>> {
+        self.call.page_of_target.clone()
     }
 
     /// The page as this call last captured it, if it has.

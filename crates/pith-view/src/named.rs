@@ -205,8 +205,8 @@ impl Wording {
         self.best(tree, want, |node| (field(node) && has_words(node).is_some()).then_some(0))
     }
 
-    /// The fields that a person would call so by what else a view shows of them: a password field that has no name, what
-    /// takes a value in a row that the words head, and the only field of a dialog that has the words, if it has no name.
+    /// The fields that a person would call so by what else a view shows of them: a password field that has no name, and
+    /// what takes a value in a row that the words head.
     pub fn known_as<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
         if matches!(want, Want::Any | Want::Control) {
             return Vec::new();
@@ -218,13 +218,19 @@ impl Wording {
         let is_bare_password = |node: &Node| {
             node.name.is_empty() && matches!(node.extra().detail, Detail::Field { kind: Some(FieldKind::Password), .. })
         };
-        let asked_for = tree.modal().and_then(|dialog| field_asked_for(dialog, &plain));
         let is_meant = |node: &Node| {
-            in_rows.contains(&node.key) && !node.role.is_toggle()
-                || plain == "password" && is_bare_password(node)
-                || asked_for == Some(node.key)
+            in_rows.contains(&node.key) && !node.role.is_toggle() || plain == "password" && is_bare_password(node)
         };
         self.best(tree, want, |node| (!plain.is_empty() && field(node) && is_meant(node)).then_some(0))
+    }
+
+    /// The nameless field of a small dialog that has no other, and that has the words in its text.
+    pub fn asked_for<'a>(&self, tree: &'a Tree, want: Want) -> Option<&'a Node> {
+        let dialog = tree.modal().filter(|dialog| dialog.size() <= LARGEST_WITH_PARTS)?;
+        let [only] = dialog.select(&field)[..] else { return None };
+        let takes_value = !matches!(want, Want::Any | Want::Control) && self.has_role(only) && !only.role.is_toggle();
+        words::occurrence(&loose(&dialog.content(LARGEST_WITH_PARTS)), &unmarked(&self.name))?;
+        (takes_value && only.name.is_empty()).then_some(only)
     }
 
     /// The controls whose names match a pattern.
@@ -259,14 +265,6 @@ impl Wording {
         let best = ranked.iter().map(|(order, _)| *order).min();
         narrowed(tree, ranked.into_iter().filter(|(order, _)| Some(*order) == best).map(|(_, node)| node).collect())
     }
-}
-
-/// The nameless field of a small dialog that has no other, and that speaks of these words.
-fn field_asked_for(dialog: &Node, words: &str) -> Option<Key> {
-    let [only] = dialog.select(&field)[..] else { return None };
-    let has_words = || words::occurrence(&loose(&dialog.content(LARGEST_WITH_PARTS)), words).is_some();
-    (only.name.is_empty() && !only.role.is_toggle() && dialog.size() <= LARGEST_WITH_PARTS && has_words())
-        .then_some(only.key)
 }
 
 /// Behind a modal dialog nothing is a match if something in it is, a clickable wrapper yields to the control inside

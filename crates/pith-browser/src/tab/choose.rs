@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::list::{BETWEEN_LOOKS, Goal, Shown, Widget};
-use super::options::{is_marked, is_option, listed, no_option, pick};
+use super::options::{completion, is_marked, is_option, listed, no_option, pick};
 use super::pointer::Aiming;
 use super::{Click, FieldKind, Routine, Tab};
 use crate::error::{Error, Result, Unusable};
@@ -126,7 +126,9 @@ impl Tab {
     async fn choose_each(&self, widget: &mut Widget, choices: &[Choice]) -> Result<Vec<String>> {
         // Where all the options show, a missing one is known before any is clicked.
         let standing = self.standing_options(widget.key).await?;
-        let is_missing = |choice: &&Choice| pick(&standing, choice, true).or(pick(&standing, choice, false)).is_none();
+        let is_missing = |choice: &&Choice| {
+            pick(&standing, choice, true).or(pick(&standing, choice, false)).or(completion(&standing, choice)).is_none()
+        };
         if let Some(missing) = choices.iter().find(is_missing).filter(|_| !standing.is_empty()) {
             widget.note_names(&standing);
             widget.takes_many = self.is_one_of_many(&standing[0]).await?;

@@ -8,7 +8,7 @@ use pith_view::tree::{Flags, Key, Node, Tree};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::options::{is_marked, is_option, listed, no_option, options, pick};
+use super::options::{completion, is_marked, is_option, listed, no_option, options, pick};
 use super::{Choice, Click, Routine, Tab};
 use crate::error::{Error, Result, Unusable};
 
@@ -120,7 +120,9 @@ struct List {
 
 impl List {
     fn find(&self, choice: &Choice, goal: Goal) -> Option<&Node> {
-        pick(&self.offered, choice, true).or_else(|| pick(&self.offered, choice, goal == Goal::Found))
+        let found = pick(&self.offered, choice, true).or_else(|| pick(&self.offered, choice, goal == Goal::Found));
+        // What a search box suggests for a text is another search, and not what the text stands for.
+        found.or_else(|| completion(&self.offered, choice).filter(|_| goal != Goal::Found && !self.is_typed_in))
     }
 }
 

@@ -52,7 +52,7 @@ fn is_wrapper(node: &Node) -> bool {
 }
 
 /// The option with exactly that text, or the only one that has it as one of its parts; unless `exact`, the only one that
-/// has it before a remark or, if it is a phrase, before one more word in lower case.
+/// has it before a remark.
 pub(super) fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Option<&'a Node> {
     if let Choice::Index(index) = choice {
         return options.get(*index);
@@ -69,9 +69,12 @@ pub(super) fn pick<'a>(options: &'a [Node], choice: &Choice, exact: bool) -> Opt
     let remark =
         |rest: &str| [" (", " [", " —", " –", " |", " -", ": ", ", "].iter().any(|sign| rest.starts_with(sign));
     let mut remarked = options.iter().filter(|option| loose(&option.label()).strip_prefix(&wanted).is_some_and(remark));
-    if let Some(first) = remarked.next() {
-        return remarked.next().is_none().then_some(first);
-    }
+    remarked.next().filter(|_| remarked.next().is_none())
+}
+
+/// The only option that starts with a phrase, if it has just one more word, in lower case.
+pub(super) fn completion<'a>(options: &'a [Node], choice: &Choice) -> Option<&'a Node> {
+    let wanted = loose(&choice.words());
     let mut longer = options.iter().filter(|option| loose(&option.label()).starts_with(&wanted));
     longer.next().filter(|option| longer.next().is_none() && completes(&option.label(), &wanted))
 }

@@ -181,6 +181,10 @@ pub fn judge(step: &Step, observed: &Observed) -> Option<Mishap> {
         return mishap(answered(sent), !is_refused, !is_refused);
     }
     for event in observed.events {
+        // A whole script has no recorded write to compare with.
+        if let (Verb::Script, Event::WriteCutOff { method, url }) = (&step.verb, event) {
+            return mishap(Cause::Answered { method: method.clone(), url: url.clone(), status: None }, true, true);
+        }
         let Event::RequestFailed { method, url, is_page, failure, .. } = event else { continue };
         let status = failure.as_ref().ok().map(|(status, _)| *status);
         let is_own_write = match step.verb {

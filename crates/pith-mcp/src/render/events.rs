@@ -155,6 +155,9 @@ impl Voice<'_> {
                 safe!("{} holds only the text so far; click one of its options to choose it", field.label)
             }
             Event::Picked { field, option } => safe!("chose {} in {}", self.quoted(option, 100), field.label),
+            Event::WriteCutOff { method, url } => {
+                safe!("the page was left before {} was answered, so it may be lost", self.request_name(method, url))
+            }
             Event::ClickedByScript => {
                 "a prompt of the browser holds the page, so a script made this click; keys will not reach it".into()
             }

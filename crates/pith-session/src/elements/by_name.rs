@@ -219,6 +219,11 @@ impl<'a> NameSearch<'a> {
         if found.is_empty() && has_waited(BEFORE_A_WORD) {
             found = placed(wording.known_as(tree, self.want));
         }
+        // A dialog has many words, and its one field must not get two values for two of them.
+        if found.is_empty() && dialog.is_none() && has_waited(BEFORE_A_WORD) {
+            let is_taken = |field: &&Node| session.call.entered.iter().any(|entered| entered.element.node == field.key);
+            found = placed(Vec::from_iter(wording.asked_for(tree, self.want).filter(|field| !is_taken(field))));
+        }
         // For a tool that sets fields, a field comes before a card.
         if found.is_empty() && (matches!(self.want, Want::Any | Want::Control) || has_waited(BEFORE_A_WORD)) {
             let mut having = wording.holders(tree, self.want);

@@ -308,15 +308,15 @@ impl Session {
     }
 }
 
-/// The one option that has a value in quotation marks, as `Create "Oslo"` does.
+/// The option that starts or ends with a value in quotation marks, as `Create "Oslo"` does. If another has the value
+/// too, that may be the record that was meant.
 fn offer_to_create(no_option: &Error, value: &str) -> Option<String> {
     let Error::Unusable(Unusable::NoOption { offered, .. }) = no_option else { return None };
-    let quotes = |option: &&String| {
-        let mut parts = option.split(['"', '“', '”', '„', '«', '»', '「', '」']).skip(1);
-        parts.next().is_some_and(|quoted| loose(quoted) == loose(value)) && parts.next().is_some()
-    };
-    let mut quoting = offered.iter().filter(quotes);
-    quoting.next().filter(|_| quoting.next().is_none()).cloned()
+    let mut having = offered.iter().filter(|option| loose(option).contains(&loose(value)));
+    let option = having.next().filter(|&first| having.all(|other| other == first))?;
+    let parts: Vec<&str> = option.split(['"', '“', '”', '„', '«', '»', '「', '」']).map(str::trim).collect();
+    let [before, quoted, after] = parts[..] else { return None };
+    (loose(quoted) == loose(value) && (before.is_empty() || after.is_empty())).then(|| option.clone())
 }
 
 /// What a drop-down still shows, if that is not what was chosen. A menu of commands also goes back to its prompt, but

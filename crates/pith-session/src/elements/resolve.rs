@@ -55,6 +55,7 @@ impl Session {
                     if let Some(tree) = self.last_look() {
                         element.record = named::describe_record(&tree, element.node);
                         self.viewer.note_work(&tree, element.node);
+                        self.call.page_of_target = Some(tree);
                     }
                     return Ok(self.sighted(target, element).await);
                 }

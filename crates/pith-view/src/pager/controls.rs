@@ -211,14 +211,17 @@ impl<'a> Beside<'a, '_> {
             }
         }
         // "Next 5 pages" stands before "Next page".
-        let by_one_page = forward.iter().find(|piece| !piece.label().contains(|c: char| c.is_ascii_digit()));
+        let has_count = |piece: &Piece| piece.label().contains(|c: char| c.is_ascii_digit());
+        let by_one_page = forward.iter().find(|piece| !has_count(piece));
         let stated = self.controls().find(|piece| piece.node.is(Flags::NEXT));
         // "First" stands before "Previous".
-        let previous = back.iter().rfind(|piece| self.is_usable(piece)).map(|piece| piece.node);
-        let has_earlier = previous.is_some();
+        let mut usable = back.iter().rev().filter(|piece| self.is_usable(piece));
+        let has_earlier = usable.clone().next().is_some();
+        // Where the way on has no count, one that has a count jumps over pages.
+        let previous = usable.find(|piece| by_one_page.is_none() || !has_count(piece)).map(|piece| piece.node);
         let is_in_list = |piece: &&Piece| {
             Difference::between(self.url, &piece.node.extra().href).is_some()
-                || piece.node.role == Role::Link && piece.label().contains(|c: char| c.is_ascii_digit())
+                || piece.node.role == Role::Link && has_count(piece)
         };
         let next = match stated.or(by_one_page.or(forward.first()).copied()) {
             Some(piece) => self.leading_on(piece),

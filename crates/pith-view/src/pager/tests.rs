@@ -75,6 +75,7 @@ fn a_pager_gives_the_control_that_leads_back() {
         (&["[1]", "[2]", "*[3]"][..], "2"),
         (&["*[1]", "[2]", "[3]"], "End"),
         (&["[«]", "[‹]", "![›]", "![»]"], "‹"),
+        (&["[Previous page]", "[Previous 5 pages]", "![Next page]"], "Previous page"),
         (&["[Nyuma]", "41–50 kati ya 50", "![Mbele]"], "Nyuma"),
         (&["[previous 50](~&before=x7)", "next 50"], "previous 50"),
     ] {

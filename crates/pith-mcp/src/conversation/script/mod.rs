@@ -7,11 +7,13 @@ mod requests;
 mod state;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use pith_script::{Ending, History, Message, Returned, Script};
 use pith_session::ActionError;
 use pith_view::Safe;
+use pith_view::tree::Tree;
 use serde_json::{Value, json};
 
 use super::{Conversation, Stopped, TIME_FOR_AN_ACTION};
@@ -55,6 +57,8 @@ struct Tally {
     is_postponed: bool,
     /// The last action that worked the page led to another address.
     has_just_arrived: bool,
+    /// The page as it was before that action.
+    page_left: Option<Arc<Tree>>,
     /// A dialog has been closed to go on. A second one is no greeting, but a part of the work.
     has_closed_greeting: bool,
 }
@@ -135,6 +139,7 @@ impl Conversation {
                 let answer = self.serve(request, &mut running.tally, report).await;
                 if running.tally.steps > steps_before {
                     running.tally.has_just_arrived = self.address() != address_before;
+                    running.tally.page_left = self.session.page_of_last_target();
                 }
                 if std::mem::take(&mut running.tally.is_postponed) {
                     running.pending = repeatable;

@@ -3,7 +3,7 @@
 use pith_session::action::Sought;
 use pith_session::data::{Gap, Matches, PagesEnd, Paging};
 use pith_session::{Action, ActionError, Data};
-use pith_view::tree::{Node, Tree};
+use pith_view::tree::{Key, Node, Tree};
 use pith_view::{Role, pager};
 
 use super::Tally;
@@ -48,26 +48,34 @@ impl Conversation {
         report: &mut Report,
     ) -> bool {
         let Some(tree) = self.session.last_look() else { return false };
-        let is_behind_dialog = match error {
-            ActionError::Covered { element, .. } => tree.modal().is_some_and(|modal| modal.get(element.node).is_none()),
+        let behind_dialog = match error {
+            ActionError::Covered { element, .. } => {
+                Some(element.node).filter(|&node| tree.modal().is_some_and(|modal| modal.get(node).is_none()))
+            }
             ActionError::NoMatch { name, miss, .. } => pager::list_behind_dialog(&tree)
-                .is_some_and(|list| list.has_names_like(miss.absent_scope.as_ref().unwrap_or(name))),
-            _ => false,
+                .filter(|list| list.has_names_like(miss.absent_scope.as_ref().unwrap_or(name)))
+                .map(|list| list.node.key),
+            _ => None,
         };
-        is_behind_dialog && self.close_greeting(&tree, tally, report).await
+        let Some(wanted) = behind_dialog else { return false };
+        self.close_greeting(&tree, wanted, tally, report).await
     }
 
     /// Closes a greeting that would keep a list's pages from being turned.
     pub(super) async fn close_greeting_over_list(&mut self, tally: &mut Tally, report: &mut Report) {
         if let Ok(tree) = self.session.look().await
-            && pager::list_behind_dialog(&tree).is_some()
+            && let Some(list) = pager::list_behind_dialog(&tree).map(|list| list.node.key)
         {
-            self.close_greeting(&tree, tally, report).await;
+            self.close_greeting(&tree, list, tally, report).await;
         }
     }
 
     /// A greeting is a dialog that came with its page and asks for nothing. Escape agrees to nothing, in any language.
-    async fn close_greeting(&mut self, tree: &Tree, tally: &mut Tally, report: &mut Report) -> bool {
+    async fn close_greeting(&mut self, tree: &Tree, wanted: Key, tally: &mut Tally, report: &mut Report) -> bool {
+        // A record's dialog may have an address of its own, but it lies over what was there before.
+        if tally.page_left.as_ref().is_some_and(|page| page.root.get(wanted).is_some()) {
+            return false;
+        }
         let asks_nothing = |dialog: &&Node| dialog.role == Role::Dialog && dialog.select(&Node::is_field).is_empty();
         let greeting = tree.modal().filter(asks_nothing);
         let Some(greeting) = greeting.filter(|_| tally.has_just_arrived && !tally.has_closed_greeting) else {
