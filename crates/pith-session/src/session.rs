@@ -219,6 +219,9 @@ impl Session {
 
     /// Lets go of what the call held, and of the refs of pages that were left.
     pub fn end_call(&mut self) {
+        if let Some(tree) = self.last_look() {
+            self.viewer.note_last_page(&tree);
+        }
         let roots = std::mem::take(&mut self.call.roots);
         self.begin_call(roots, None);
         self.lease.iter().for_each(Lease::keep_cookies);

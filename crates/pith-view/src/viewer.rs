@@ -245,6 +245,11 @@ impl Viewer {
         self.knowledge.note_address(tree);
     }
 
+    /// Notes the page that a call ends on. What the next call does in an open dialog belongs to the work that opened it.
+    pub fn note_last_page(&mut self, tree: &Tree) {
+        self.knowledge.is_work_unfinished = tree.modal().is_some();
+    }
+
     /// Ends a call, and bounds the memory of pages that were left; `open` are the documents that were not.
     pub fn forget_old(&mut self, open: &[u32]) {
         self.knowledge.end_call();

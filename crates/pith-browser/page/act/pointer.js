@@ -96,9 +96,21 @@ function hitsInnerControl(hit, el) {
     return closestOf(hit, 'a[href],button') !== null && !isWithin(el, hit) && !closestOf(el, 'a[href],button');
   for (let at = /** @type {Element | null} */ (hit); at && at !== el; at = parentOf(at)) {
     const entry = entries.get(at);
+    if (isBodyOf(at, el)) return false;
     if (entry?.written && entry.control && !FIELD_ROLES.has(roleOf(at)) && entry.size < entryOf(el).size) return true;
   }
   return false;
+}
+
+/**
+ * Whether a part with no role is most of a panel that is no control. Pressing beside it would press the panel's toolbar.
+ * @param {Element} part
+ * @param {Element} panel
+ * @returns {boolean}
+ */
+function isBodyOf(part, panel) {
+  const area = (/** @type {Element} */ el) => boxOf(el).width * boxOf(el).height;
+  return !entryOf(panel).control && !matchesCss(part, 'a,button,[role]') && area(part) * 2 > area(panel);
 }
 
 /**

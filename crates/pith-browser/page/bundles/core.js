@@ -157,7 +157,7 @@ e"){if(q(r)&&g(r).height<Mm)return!0;if(o)return!1}let i=g(t);return i.width>Nc&
 let e=F(t,"firstElementChild");return e!==null&&rn(e)===t&&!Ot(t,"aria-hidden")&&Kt(e)}function ht(){let t=F(document,"a\
 ctiveElement");for(let e;t&&(e=et(t)?.activeElement);)t=e;return t}function gt(t,e){let n=v.prototype.elementFromPoint.call(
 document,t,e);for(let o;n&&(o=et(n)?.elementFromPoint(t,e))&&o!==n&&B(o,n);)n=o;return n}function B(t,e){for(let n=t;n;n=
-H(n))if(n===e)return!0;return!1}var Ni={};rt(Ni,{Entry:()=>nr,GONE:()=>Be,NO_KIDS:()=>sn,countRules:()=>Ci,elementOf:()=>j,entries:()=>J,entryOf:()=>Ct,
+H(n))if(n===e)return!0;return!1}var Ni={};rt(Ni,{Entry:()=>nr,GONE:()=>Be,NO_KIDS:()=>sn,countRules:()=>Ci,elementOf:()=>j,entries:()=>J,entryOf:()=>At,
 idOf:()=>lt,markRestyled:()=>to,mutationListeners:()=>Fe,nearestWritten:()=>an,noteMutations:()=>Pt,numberEntry:()=>eo,observeTree:()=>Nn,
 observer:()=>Dt,takeRestyled:()=>Ai,takeScrolled:()=>Li,tidyEntries:()=>ki,touch:()=>bt,touchNext:()=>rr});var we=It("textbox searchbox combobox spinbutton slider"),Dm=new Set([...we,...It(`link button tab menuitem option treei\
 tem checkbox radio switch
@@ -191,7 +191,7 @@ dirty=!0,this.deep=!1,this.drawn=!1,this.state="",this.context=0,this.flags=0,th
 0,this.has=0,this.role="",this.face=null,this.look="",this.comparisons=null,this.isOutOfSight=!1,this.size=0,this.controls=
 0,this.fields=0,this.floaters=0,this.count=0,this.watched=0,this.height=-1}},sn=[],J=new WeakMap,_c=new WeakSet,Dt=new MutationObserver(
 Pt),Pc=0,or=!1;function to(){or=!0}function Ai(){let t=or;return or=!1,t}var Ti=!1;function Li(){let t=Ti;return Ti=!1,t}
-function Ct(t){let e=J.get(t);return e||J.set(t,e=new nr(t,vc(G(t)))),e}function Nn(t){if(!_c.has(t)){_c.add(t),Dt.observe(
+function At(t){let e=J.get(t);return e||J.set(t,e=new nr(t,vc(G(t)))),e}function Nn(t){if(!_c.has(t)){_c.add(t),Dt.observe(
 t,{subtree:!0,childList:!0,attributes:!0,characterData:!0});for(let e of["slotchange","animationend","animationcancel","\
 transitionend"])EventTarget.prototype.addEventListener.call(t,e,Um,!0);EventTarget.prototype.addEventListener.call(t,"lo\
 ad",jm,!0),EventTarget.prototype.addEventListener.call(t,"scroll",()=>Ti=!0,!0)}}function Um({target:t}){t instanceof h&&
@@ -205,7 +205,7 @@ let t=Xn(document),e=t.length;try{for(let n of t)n.href||(e+=n.cssRules.length)}
 k?t.host:t,o=J.get(n);for(o&&e&&(o.deep=!0);n;n=H(n)){let r=J.get(n);r&&(r.dirty=!0);for(let s of Ic(n)??[])bt(s,!0);let i=n instanceof
 HTMLLabelElement&&n.control;i&&!B(t,i)&&!J.get(i)?.deep&&J.has(i)&&bt(i,!0)}}var kn=new Map,yc=1e4;function eo(t){t.id||=
 ++Pc,kn.set(t.id,t)}function ki(t){if(!(kn.size<Math.max(yc,t*2))){for(let[e,{el:n}]of kn)n.isConnected||kn.delete(e);yc=
-kn.size*2+1e4}}var Zn=new Map;function lt(t){let e=Ct(t);return e.id||=++Pc,Zn.size>=2e3&&Zn.delete(Zn.keys().next().value),
+kn.size*2+1e4}}var Zn=new Map;function lt(t){let e=At(t);return e.id||=++Pc,Zn.size>=2e3&&Zn.delete(Zn.keys().next().value),
 Zn.set(e.id,new WeakRef(t)),e.id}var Be="pith: gone";function j(t){let e=Zn.get(t)?.deref()??kn.get(t)?.el;if(!e?.isConnected)
 throw new Error(Be);return lt(e),e}function an(t){let e=0;for(let n=t;n;n=H(n)){let o=J.get(n);if(o?.written&&(e||=o.id),
 o?.written&&o.control&&!o.controls)return o.id}return e}var ir=new WeakSet,vi=new WeakSet;function cn(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(
@@ -244,14 +244,14 @@ return r.flatMap(i=>r.map(s=>({x:t+(n-t)*s,y:e+(o-e)*i})))}function jc({shape:t,
 test(t)?[0,0,n.right,n.bottom]:e.split(/[\s,;]+/).filter(A).map(m=>parseFloat(m)||0),[i,s,a,c]=r;if(/^poly(gon)?$/i.test(
 t))for(let m=1;m<r.length;m+=2)o.lineTo(r[m-1],r[m]);else/^circ(le)?$/i.test(t)?(a>0&&o.arc(i,s,a,0,2*Math.PI),r=[i-a,s-
 a,i+a,s+a]):o.rect(i,s,a-i,c-s);let[l,f]=[0,1].map(m=>r.filter((d,P)=>P%2===m).sort((d,P)=>d-P));return{path:o,bounds:{left:l[0],
-top:f[0],right:l[l.length-1],bottom:f[f.length-1]}}}function At(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function Rn(t){
+top:f[0],right:l[l.length-1],bottom:f[f.length-1]}}}function Lt(t){return t.scrollHeight>t.clientHeight+20&&t.clientHeight>30&&/auto|scroll/.test(p(t).overflowY)}function Rn(t){
 return t.scrollWidth>t.clientWidth+20&&t.clientWidth>30&&/auto|scroll/.test(p(t).overflowX)}function Fi(t){let e=[t];for(let a=0;a<
 12;a++){let c=e.reduce((f,m)=>f+m.size,0),l=e.length<=3&&e.find(f=>f.size>c*.6&&f.kids.length);if(!l)break;e=l.kids.filter(
 f=>f.size)}if(e.length<3||e.length>500)return 0;let n=E(u(e[0].el,"aria-setsize"));if(n>e.length)return n;let o=e.map(a=>g(
 a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHeight:i,clientHeight:s}=t.el;return r>=s*.6&&
 i>r*1.8+200?Math.round(i/r*e.length):0}function qc(t){let{el:e}=t,[n,o]=[E(u(e,"aria-rowcount")),E(u(e,"aria-colcount"))],
 r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>u(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
-"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Xc(t,4)}function Xc(t,e){return t.clips&&At(t.el)&&Fi(t)?
+"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&Xc(t,4)}function Xc(t,e){return t.clips&&Lt(t.el)&&Fi(t)?
 !0:e>0&&t.kids.length<10&&t.kids.some(n=>Xc(n,e-1))}var Zm=8,tp=500;function Jc(t){let e=t.parentElement;if(!e||e.childElementCount>tp)return 0;let n=St.treeLevels.get(e);return n||
 St.treeLevels.set(e,n=ep(e)),n.get(t)??0}function ep(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
 t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(u(o,"role")!=="treeitem")continue;let r=np(
@@ -534,7 +534,7 @@ t))+tt("f",o?Al(t):"")+tt("p",u(t,"placeholder"))+tt("d",n.trim())}function Ar(t
 Tr(t.parentElement,"group")===U(t.textContent??""));if(Jn(t).some(q))return!0;let n=t.control;return A(n&&u(n,"aria-labe\
 l")===null&&u(n,"aria-labelledby")===null&&(q(n)||Kt(n)))}function re(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
 worded:s}=t,a=".";if(t.isOutOfSight&&(a+=Ce(t)),o&&(a+=`${S(e,":defined")} ${et(e)!==null}`),s&&(a+=Pn(e,"::before")+Pn(
-e,"::after")),(r||i)&&(a+=`${fe(e,p(e))} ${r&&At(e)}`),n==="label")return a+Ar(e,n);if(n==="img"&&(a+=vn(e).map(c=>c.outerHTML).
+e,"::after")),(r||i)&&(a+=`${fe(e,p(e))} ${r&&Lt(e)}`),n==="label")return a+Ar(e,n);if(n==="img"&&(a+=vn(e).map(c=>c.outerHTML).
 join("")),n==="input"||n==="select"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${S(e,":user-invalid")&&c.
 validationMessage}${!dt(e)&&Kt(e)}`,a+=n==="select"||c.type==="file"?ne(e):c.value}return n==="dialog"?a+S(e,":modal"):u(
 e,"aria-labelledby")===null?a:a+We(e,it(e))}var Es={};rt(Es,{floats:()=>Cr,isPainted:()=>Lr,outwardsFrom:()=>Jt,partsOf:()=>yt,widgetBoxOf:()=>pe});var Hh=6,$h=200,bs=2e3,Wh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=ut(t).slice(0,bs).reverse();
@@ -594,7 +594,7 @@ layerOf:()=>_s,leaveField:()=>Ws,placeForPointer:()=>Ps,popUpsOf:()=>Ir,reaction
 visitedField:()=>cg});var Jh=150,Qh=12,ql=600,Zh=200,tg=1e3,Ne=new Map;function eg(t){return[t.previousElementSibling,t.nextElementSibling].some(
 n=>n instanceof h&&G(n)===G(t))}function pn(t){let e=V(t,"tr,[role=row i]");if(e)return e;let n=t,o=H(t);for(let r=0;o&&
 o!==document.body&&r<Qh;r++,o=H(o)){let i=S(o,"li,article,[role=listitem i],[role=article i]");if((J.get(o)?.count??0)>Jh)
-return i&&n===t?o:n;if(At(o))break;(i||eg(o))&&(n=o)}return n}function hn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<ql;r++){
+return i&&n===t?o:n;if(Lt(o))break;(i||eg(o))&&(n=o)}return n}function hn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<ql;r++){
 let i=o.pop();if(i instanceof O&&n.push(U(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(u(i,"ar\
 ia-label")??"",u(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...ut(i).slice(
 0,ql).reverse())}return n.filter(A)}function vr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var Xl=t=>Ee(
@@ -784,27 +784,28 @@ nb),a=Kt(t)?Cn(t):null,c=[...nt(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)r
 return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var ib=[["center","nearest"],
 ["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],sb=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
 [.5,.8],[.04,.5],[.1,.1],[.9,.9]];function ab(t,e){if(!B(t,e))return V(t,"a[href],button")!==null&&!B(e,t)&&!V(e,"a[href\
-],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(o?.written&&o.control&&!we.has(it(n))&&o.size<Ct(e).size)return!0}
-return!1}function Ke(t){let e=null,n=null;for(let o of zt(t).boxes.slice(0,ob)){let{left:r,top:i,right:s,bottom:a}=Yt(o,
-{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of sb){let f={x:r+(s-r)*c,y:i+(a-i)*l},
-m=gt(f.x,f.y);if(!m||!gn(m,t)){e??=m;continue}if(!ab(m,t))return f;Ct(t).control||(n??=f)}}return n??e}async function Fr({
+],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(cb(n,e))return!1;if(o?.written&&o.control&&!we.has(it(n))&&o.size<
+At(e).size)return!0}return!1}function cb(t,e){let n=o=>g(o).width*g(o).height;return!At(e).control&&!S(t,"a,button,[role\
+]")&&n(t)*2>n(e)}function Ke(t){let e=null,n=null;for(let o of zt(t).boxes.slice(0,ob)){let{left:r,top:i,right:s,bottom:a}=Yt(
+o,{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of sb){let f={x:r+(s-r)*c,y:i+(a-i)*
+l},m=gt(f.x,f.y);if(!m||!gn(m,t)){e??=m;continue}if(!ab(m,t))return f;At(t).control||(n??=f)}}return n??e}async function Fr({
 id:t,enabled:e,force:n,isNoted:o}){let r=j(t);o?ve(t):je(t);let i=!1;if(pt(),e&&!n&&ee(r))return{problem:"disabled"};let{
 part:s,boxes:a}=zt(r);if(!a.length||!at.call(s,{visibilityProperty:!0})&&p(s).display!=="contents")return{problem:"notVi\
 sible"};for(let l=0;l<rb&&document.getAnimations().length;l++){let f=JSON.stringify(g(s));if(!document.getAnimations().some(
 ({effect:d,playState:P})=>P==="running"&&d instanceof KeyframeEffect&&d.target&&B(s,d.target))||(await ot(),i=!0,f===JSON.
 stringify(g(s))))break}let c=Ke(r);for(let[l,f]of ib){if(c&&!(c instanceof h))break;s.scrollIntoView({block:l,inline:f,behavior:"\
 instant"}),await ot(),i=!0,ve(t),c=Ke(j(t))}if(i&&ve(t),n&&(!c||c instanceof h)){let l=zt(r).boxes[0]??g(s);return{x:l.x+
-l.width/2,y:l.y+l.height/2}}return c?c instanceof h?Pf(c,r):{...c,hasWaited:i||o}:{problem:Ct(r).controls?"filledByContr\
+l.width/2,y:l.y+l.height/2}}return c?c instanceof h?Pf(c,r):{...c,hasWaited:i||o}:{problem:At(r).controls?"filledByContr\
 ols":"outsideViewport"}}function Pf(t,e){if(B(e,t)&&!S(t,"dialog"))return{problem:"takesNoClicks"};let n=t;for(let i=H(t);i&&
 !B(e,i);i=H(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=dialog i]")].findLast(q);o&&!B(e,o)&&!Nt(n,20)&&
-(n=o);let r=Ct(n).written?n:t;return{cover:an(r),text:Nt(n,200).slice(0,80)}}async function Oa({id:t,x:e,y:n,test:o}){let r=j(
+(n=o);let r=At(n).written?n:t;return{cover:an(r),text:Nt(n,200).slice(0,80)}}async function Oa({id:t,x:e,y:n,test:o}){let r=j(
 t),i=()=>{let c=ln(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&gt(s.x,s.y)!==r&&(je(t),r.scrollIntoView({block:"\
 center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"\
 instant"}),await ot().then(ot).then(ot),ve(t),s=i());let a=o?gt(s.x,s.y):r;return a===r?s:a?Pf(a,r):{problem:"outsideVie\
 wport"}}var Hf=1e3;function $f(t){let{x:e,y:n}=g(t);for(let o of Vn(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
 height].map(Math.round).join()}var Wf=t=>t&&[u(t,"class"),u(t,"style"),t.textContent].join(),Ta=t=>S(t,"canvas,:has(> ca\
 nvas)"),ft=null,Aa=[];function Ff(t){let e=Qt(t);if(!e)throw new Error(Be);return e}function Bf(t,{x:e,y:n}){return Rt(t).
-elementsFromPoint(e,n).some(o=>B(o,t))}function cb(t,e,n){let o=Yt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
+elementsFromPoint(e,n).some(o=>B(o,t))}function lb(t,e,n){let o=Yt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
 let r=Pr(t,e);return r!==null&&!B(n,r.own)}function La(t){t.preventDefault(),t.stopImmediatePropagation()}var wn=null;function Gf(t){
 if(!wn||!t.isTrusted)return;let e=wn,n=t.composedPath(),o=n.find(s=>s instanceof h),r=!!o&&S(o,"input[type=file]:enabled")&&
 e.hasFiles;if(e.isEditable=r||!!o&&S(o,":read-write"),t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||
@@ -828,27 +829,27 @@ Bf(c,{x:e,y:n}))},async returnToStart(){for(let{area:t,top:e,left:n}of ft?.ances
 instant"});window.addEventListener("click",La,!0),setTimeout(()=>window.removeEventListener("click",La,!0),Hf),await ot()},
 dragReleased(){window.removeEventListener("click",La,!0);let t=ft&&Qt(ft.goal);ft&&t&&(ft.hasArrived=ft.el.isConnected&&
 B(ft.el,t))},dragOutcome(){let t=ft;ft=null,Aa=[];let e=t&&Qt(t.id);if(!t||!e)return"changed";let n=Qt(t.goal),o=t.ancestors[0]?.
-area,r=!!o?.isConnected&&H(e)!==o;return n&&r?cb(e,n,o)?"elsewhere":"changed":$f(e)!==t.place||Wf(n)!==t.goalLooks?"chan\
+area,r=!!o?.isConnected&&H(e)!==o;return n&&r?lb(e,n,o)?"elsewhere":"changed":$f(e)!==t.place||Wf(n)!==t.goalLooks?"chan\
 ged":t.hasArrived&&n&&!B(e,n)?"returned":Ta(e)||n!==null&&Ta(n)||ae()>t.elements?"changed":"unchanged"},watchOffer(t){wn=
 {...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","drop"])window.addEventListener(e,Gf,!0)},async isOfferAccepted(){
 return wn?.over?.defaultPrevented||wn?.isEditable?!0:(await ot(),!1)},endOffer(){let t=wn?.isTaken??!1;wn=null;for(let e of[
-"dragover","drop"])window.removeEventListener(e,Gf,!0);return t}};var lb=5e3,Gr=["pointerover","pointermove","mousemove"],Vf=["change","blur"],No=["pointerdown","mousedown","pointerup","\
-mouseup"],Co=["click","dblclick","auxclick","contextmenu"],fb=":is(button,a[href],input,[role=button i],[role=link i],[r\
+"dragover","drop"])window.removeEventListener(e,Gf,!0);return t}};var fb=5e3,Gr=["pointerover","pointermove","mousemove"],Vf=["change","blur"],No=["pointerdown","mousedown","pointerup","\
+mouseup"],Co=["click","dblclick","auxclick","contextmenu"],ub=":is(button,a[href],input,[role=button i],[role=link i],[r\
 ole=checkbox i],[role=switch i]):not([aria-haspopup],[aria-expanded],[role=option i],[role=combobox i],input:read-write)",
-mt=null;function Ca(t,e){let n=gt(e.clientX,e.clientY);return n!==null&&gn(n,t)}function ub(t){t.checksRecord&&!Rr(t.id)&&
-(t.outcome="gone",t.swallows=[...No,...Co]),t.checksRecord=!1}function db(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];
+mt=null;function Ca(t,e){let n=gt(e.clientX,e.clientY);return n!==null&&gn(n,t)}function db(t){t.checksRecord&&!Rr(t.id)&&
+(t.outcome="gone",t.swallows=[...No,...Co]),t.checksRecord=!1}function mb(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];
 if(!o||o.event.eventPhase!==Event.NONE||t.hasLeftField||t.releases||!(r instanceof h)||!Ca(n,o.event)||S(n,":disabled"))
-return;t.hasLeftField=!0;let i=pn(n);B(r,i)||(t.textsOnLeaving=hn(i,n))}function mb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){
-let s=o&&S(e,fb),a=Qt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!vr(r,hn(pn(e),e)))return"gone";if(pt(),s&&ee(a))return"\
+return;t.hasLeftField=!0;let i=pn(n);B(r,i)||(t.textsOnLeaving=hn(i,n))}function pb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){
+let s=o&&S(e,ub),a=Qt(t);if(!a)return s?"gone":"hit";if(s&&a===e&&!vr(r,hn(pn(e),e)))return"gone";if(pt(),s&&ee(a))return"\
 missed";if(S(a,":disabled"))return"disabled";if(B(i.composedPath()[0],a)||Ca(a,i))return n?.target.isConnected?"hit":"mo\
 ved";let{part:l,boxes:f}=zt(a),m=f.length>0&&at.call(l,{visibilityProperty:!0}),{clientX:d,clientY:P}=i,K=f.some(z=>d>=z.
 left&&d<=z.right&&P>=z.top&&P<=z.bottom);return m&&!K?"moved":s?"missed":"hit"}function Uf(t){if(!mt||!t.isTrusted||performance.
-now()>mt.until)return;if(Vf.includes(t.type))return db(mt,t);if(ub(mt),Gr.includes(t.type)||!(t instanceof MouseEvent))return;
+now()>mt.until)return;if(Vf.includes(t.type))return mb(mt,t);if(db(mt),Gr.includes(t.type)||!(t instanceof MouseEvent))return;
 mt.outcome==="none"&&(mt.outcome=Ca(mt.el,t)?"hit":"missed",mt.outcome==="missed"&&(mt.swallows=[...No,...Co])),(t.type===
 "pointerdown"||t.type==="mousedown")&&mt.outcome==="hit"&&!mt.releases&&(mt.down={event:t,target:mt.down?.target??t.composedPath()[0]}),
-t.type==="pointerup"&&t.button===0&&++mt.releases===1&&mt.outcome==="hit"&&(mt.outcome=mb(mt,t),mt.outcome==="moved"?mt.
+t.type==="pointerup"&&t.button===0&&++mt.releases===1&&mt.outcome==="hit"&&(mt.outcome=pb(mt,t),mt.outcome==="moved"?mt.
 swallows=[...No,...Co]:mt.outcome!=="hit"&&(mt.swallows=Co)),mt.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
-var jf=[...Gr,...Vf,...No,...Co];function ka({id:t,checksRecord:e}){mt={id:t,el:j(t),until:performance.now()+lb,checksRecord:e,
+var jf=[...Gr,...Vf,...No,...Co];function ka({id:t,checksRecord:e}){mt={id:t,el:j(t),until:performance.now()+fb,checksRecord:e,
 outcome:"none",swallows:[],down:null,hasLeftField:!1,textsOnLeaving:[],releases:0};for(let n of jf)window.addEventListener(
 n,Uf,!0)}function Kf(){let t=mt;mt=null;for(let e of jf)window.removeEventListener(e,Uf,!0);return t}function ko(t,e,n,o){
 let[r]=zt(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
@@ -860,24 +861,24 @@ target.isConnected?o.target:Qt(e);if(!i)return"gone";for(let s of["pointerup","m
 1)for(let s of[...No,"click","dblclick"])ko(i,s,2,o.event);return"hit"}function qf(t){Kf();let e=j(t);ko(e,"pointerdown",
 1),ko(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup","mouseup","click"])ko(e,n,1)}var Br=!1;
 function Xf(t){Br||=t.isTrusted}function Jf(){Br=!1;for(let t of Gr)window.addEventListener(t,Xf,!0)}async function Qf(){
-Br||await ot().then(ot);for(let t of Gr)window.removeEventListener(t,Xf,!0);return Br}var pb=12,hb=3,gb=.6,Na=5,tu=2e3,bb=.5,Eb=1.5,Zf=.7,wb=150,Sb=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
-eu=new WeakMap;function zr(t){let e=[t];for(;e.length<pb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
-hb||r.some(nu))break;let i=r.find(s=>s.size>o*gb&&s.kids.length);if(!i)break;e.push(i)}return e}function nu({el:t}){return[
+Br||await ot().then(ot);for(let t of Gr)window.removeEventListener(t,Xf,!0);return Br}var hb=12,gb=3,bb=.6,Na=5,tu=2e3,Eb=.5,wb=1.5,Zf=.7,Sb=150,Ob=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
+eu=new WeakMap;function zr(t){let e=[t];for(;e.length<hb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
+gb||r.some(nu))break;let i=r.find(s=>s.size>o*bb&&s.kids.length);if(!i)break;e.push(i)}return e}function nu({el:t}){return[
 "data-index","aria-posinset","aria-rowindex"].some(e=>u(t,e)!==null)}function va(t){let e=zr(t);return ou(e)?0:Fi(t)||ru(
 e,t.el.scrollHeight,t.el.clientHeight)}function ou(t){return t.slice(1).some(e=>eu.get(e))}function Vr(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>tu||t.hasText||n.length<Na&&!n.some(s=>s.count>Na||s.floats))return 0;let o=e.clientHeight;
-if(o<innerHeight*Eb)return 0;let r=zr(t),i=ou(r)?0:ru(r,o,innerHeight);return i&&(Ob(t,o)||xb(r))&&(i=0),eu.set(t,i),i}function Ob(t,e){
-for(let n=t.parent;n;n=n.parent)if(n.clips&&At(n.el))return n.el.scrollHeight<=e+wb;return!1}function xb(t){return h.prototype.
+if(o<innerHeight*wb)return 0;let r=zr(t),i=ou(r)?0:ru(r,o,innerHeight);return i&&(xb(t,o)||Tb(r))&&(i=0),eu.set(t,i),i}function xb(t,e){
+for(let n=t.parent;n;n=n.parent)if(n.clips&&Lt(n.el))return n.el.scrollHeight<=e+Sb;return!1}function Tb(t){return h.prototype.
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation i]")!==null}function ru(t,e,n){let{kids:o}=t[t.length-1];if(o.
-length>tu)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<Na&&!r.every(nu)||!Tb(t,r[0],n))return 0;let i=r[r.length>>
+length>tu)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<Na&&!r.every(nu)||!Ab(t,r[0],n))return 0;let i=r[r.length>>
 1];if(r.filter(d=>d.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(d=>g(d.el)),a=Math.max(...s.map(d=>d.
-bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a*Zf||e-a<n*bb)return 0;let{top:l,bottom:f}=g(
-t[0].el),m=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<m*Zf?0:Math.round(e/a*r.length)}function Tb(t,e,n){
-for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Sb.test(u(r,"sty\
-le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Ab(i)&&(o+=g(i.el).height);return o>=n}function Ab(t){let{
+bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a*Zf||e-a<n*Eb)return 0;let{top:l,bottom:f}=g(
+t[0].el),m=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<m*Zf?0:Math.round(e/a*r.length)}function Ab(t,e,n){
+for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Ob.test(u(r,"sty\
+le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Lb(i)&&(o+=g(i.el).height);return o>=n}function Lb(t){let{
 el:e,kids:n}=t;return Ur(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(u(o,"style")??""))}function Ur({el:t,size:e,controls:n,
-control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Ur)}var Lb=.7,iu=2,Re=null;function Ra(t){Re=t&&{...t,rows:[],stated:0}}function au(t){return Re?.list!==t?!1:(Cb(Re),!0)}function Cb(t){
-let e=kb(t);t.rows=vb(e,t.origin()),t.stated=Math.max(0,E(e[0]&&u(e[0].el,"aria-setsize"))||0)}function cu(){if(!Re)return{
+control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Ur)}var Cb=.7,iu=2,Re=null;function Ra(t){Re=t&&{...t,rows:[],stated:0}}function au(t){return Re?.list!==t?!1:(kb(Re),!0)}function kb(t){
+let e=Nb(t);t.rows=Rb(e,t.origin()),t.stated=Math.max(0,E(e[0]&&u(e[0].el,"aria-setsize"))||0)}function cu(){if(!Re)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=Re;if(B(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=g(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)g(s.el).height>
 i.height&&(i=g(s.el));return{rows:o,stated:r,start:i.top-n(),end:i.bottom-n()}}function lu(){if(!Re||Re.list.el.querySelector(
@@ -887,56 +888,56 @@ let i=E(u(r,"aria-rowindex")),{top:s,height:a}=g(r),c=o.get(i)??{index:i,top:s-n
 for(let l of r.children)c.cells.push(l.textContent??"");for(let l of r.querySelectorAll("*"))if(et(l))return[];for(let l of r.
 querySelectorAll("[aria-label],[alt],[title],input,textarea")){let f=[u(l,"aria-label"),u(l,"alt"),u(l,"title"),Reflect.
 get(l,"value")];c.labels.push(...f.filter(m=>typeof m=="string"))}}return[...o.values()].filter(r=>r.index>0).sort((r,i)=>r.
-index-i.index)}function kb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!su(c,e);Nb(c)?(r+=
-c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Lb?o:(t.holder?.el.isConnected||(t.holder=e.
-size?zr(e).pop():void 0),t.holder?.kids.filter(s=>!su(s,e))??[])}function Nb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
+index-i.index)}function Nb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!su(c,e);vb(c)?(r+=
+c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Cb?o:(t.holder?.el.isConnected||(t.holder=e.
+size?zr(e).pop():void 0),t.holder?.kids.filter(s=>!su(s,e))??[])}function vb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
 /^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.test(e)}function su({el:t,size:e},n){if(!e||e*2>n.
-size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function vb(t,e){
-let n=t.map(s=>({row:s,box:Rb(s),blank:Ur(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
+size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function Rb(t,e){
+let n=t.map(s=>({row:s,box:Ib(s),blank:Ur(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
 a.box.top)||s.box.left-a.box.left),o=n.filter(({blank:s})=>!s).map(({box:s})=>s.height),r=o.sort((s,a)=>s-a)[o.length>>1],
 i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>iu||a<1/iu))continue;let c=i.at(-1),l=u(s.row.el,"role")!==
 "row"&&s.row.kind.tag!=="tr";c&&l&&Math.abs(c[0].box.top-s.box.top)<1?c.push(s):i.push([s])}return i.flatMap(s=>{let a=Math.
-max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},m)=>({id:Ib(c),top:l.top-e+m*a,height:a,
-isBlank:f}))})}function Rb({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function Ib(t){let e=t;for(;e&&
-!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var jr=20,Mb=200,_b=4e3,yb=12e3,Db=8e3,fu=.8,Pb=3e3,Hb=1e3,$b=3,Wb=12,Fb=60,On=()=>document.scrollingElement??document.documentElement;
+max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},m)=>({id:Mb(c),top:l.top-e+m*a,height:a,
+isBlank:f}))})}function Ib({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function Mb(t){let e=t;for(;e&&
+!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var jr=20,_b=200,yb=4e3,Db=12e3,Pb=8e3,fu=.8,Hb=3e3,$b=1e3,Wb=3,Fb=12,Bb=60,On=()=>document.scrollingElement??document.documentElement;
 function Ro(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==On()?t.scrollHeight-
 t.clientHeight:0}function Yr(t){return t===On()?0:g(t).top}function uu(t){let e=t===On();(e?document:t).dispatchEvent(new Event(
-"scroll",{bubbles:e}))}function Bb(t){let e=V(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
+"scroll",{bubbles:e}))}function Gb(t){let e=V(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
 instant"});let{left:n,top:o,width:r,height:i}=g(e);return gt(n+r/2,o+i/2)}function Ye(t,e){let n=On(),o=t===document.documentElement;
-if(!o&&e(t))return t;if(o&&(e===At?n.scrollHeight>n.clientHeight+jr:n.scrollWidth>n.clientWidth+jr))return n;let r=[];for(let s=[
-Ct(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<Mb&&s.push(...a.kids)}let i=s=>s.clientWidth*
-s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=Bb(t)??H(t);s&&s!==document.documentElement;s=
+if(!o&&e(t))return t;if(o&&(e===Lt?n.scrollHeight>n.clientHeight+jr:n.scrollWidth>n.clientWidth+jr))return n;let r=[];for(let s=[
+At(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<_b&&s.push(...a.kids)}let i=s=>s.clientWidth*
+s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=Gb(t)??H(t);s&&s!==document.documentElement;s=
 H(s))if(e(s))return s;return n}async function du({id:t,top:e,left:n}){let o=t?j(t):document.documentElement,[r,i]=[Ye(o,
-At),Ye(o,Rn)];if(mu(),e!==null||n!==null){let s=`${r.scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo(
+Lt),Ye(o,Rn)];if(mu(),e!==null||n!==null){let s=`${r.scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo(
 {top:e-Ro(r),behavior:"instant"}),n!==null&&i.scrollTo({left:n,behavior:"instant"});for(let l of new Set([r,i]))uu(l);s!==
 `${r.scrollTop} ${i.scrollLeft}`&&await Kr(a);let c=()=>gu(o,r)>=r.clientHeight*fu||r.scrollTop+r.clientHeight>=r.scrollHeight-
-2;for(;Io.length&&!c()&&performance.now()-a<Pb;)await Kr(performance.now())}return{top:r.scrollTop+Ro(r),height:r.clientHeight,
+2;for(;Io.length&&!c()&&performance.now()-a<Hb;)await Kr(performance.now())}return{top:r.scrollTop+Ro(r),height:r.clientHeight,
 bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var Io=[];
 function mu(){for(let t of Io)t.currentTime=0}async function pu(t){let e=async()=>{let c=performance.now();Io.splice(0).
 map(l=>l.cancel()).length&&await Kr(c)};await e();let n=t?j(t):null;if(!n?.querySelector("[aria-rowindex]"))return;let[o,
-r]=[Ye(n,At),Ye(n,Rn)];if(!B(o,n))return;let i={minHeight:`${Math.min(_b,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
-yb,r.scrollWidth+jr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
-a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Io=[...new Set([n,o])].map(c=>c.animate([i,i],Db)),await ot().
+r]=[Ye(n,Lt),Ye(n,Rn)];if(!B(o,n))return;let i={minHeight:`${Math.min(yb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
+Db,r.scrollWidth+jr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
+a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Io=[...new Set([n,o])].map(c=>c.animate([i,i],Pb)),await ot().
 then(ot),await Kr(a),(gu(n,o)<o.clientHeight*fu||s()<E(u(n,"aria-colcount")))&&await e()}function hu({id:t,row:e}){let n=j(
-t),o=Ye(n,At),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=f=>e-E(u(f,"aria-rowindex")),s=r.reduce((f,m)=>Math.
+t),o=Ye(n,Lt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=f=>e-E(u(f,"aria-rowindex")),s=r.reduce((f,m)=>Math.
 abs(i(m))<Math.abs(i(f))?m:f,r[0]);if(!s)return null;let a=g(s),c=a.top+i(s)*a.height-Yr(o)-o.clientHeight/2;return(c<0?
 o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.abs(c)<o.clientHeight/3?null:c}function gu(t,e){
-let n=Yr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Hb).filter(i=>i.firstElementChild).map(
+let n=Yr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,$b).filter(i=>i.firstElementChild).map(
 g).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):i,n)-n}async function Kr(t){for(let e=0;e<(Io.
-length?Fb:Wb);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await ot(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=$b))
-return}}var Sn=null;function Gb(t){if(Sn&&bt(Sn,!1),Sn=t?j(t):null,!Sn)return Ra(null);bt(Sn,!1);let e=Ye(Sn,At),n=()=>Yr(
-e)-e.scrollTop-Ro(e);Ra({list:Ct(Sn),scroller:e,origin:n})}var vo=null;async function zb(t){let e=j(t),n=H(e);for(;n&&n!==
-document.documentElement&&!At(n);)n=H(n);if((!n||n===document.documentElement)&&(n=On()),n.scrollHeight<=n.clientHeight+
+length?Bb:Fb);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await ot(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=Wb))
+return}}var Sn=null;function zb(t){if(Sn&&bt(Sn,!1),Sn=t?j(t):null,!Sn)return Ra(null);bt(Sn,!1);let e=Ye(Sn,Lt),n=()=>Yr(
+e)-e.scrollTop-Ro(e);Ra({list:At(Sn),scroller:e,origin:n})}var vo=null;async function Vb(t){let e=j(t),n=H(e);for(;n&&n!==
+document.documentElement&&!Lt(n);)n=H(n);if((!n||n===document.documentElement)&&(n=On()),n.scrollHeight<=n.clientHeight+
 jr)return!1;vo={scroller:n,top:n.scrollTop};let o=g(e).bottom-Yr(n)-n.clientHeight/2;for(let r of[n.scrollTop+o,n.scrollHeight]){
 let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==i?await ot().then(ot):i===vo.
-top&&uu(n),n.scrollHeight!==s)break}return!0}function Vb(){vo?.scroller.scrollTo({top:vo.top,behavior:"instant"}),vo=null}
-Et({followRows:Gb,drawnRows(){return mu(),cu()},skimRows:lu,showEnd:zb,leaveEnd:Vb});var Ub=300,Wt=null;function bu(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
+top&&uu(n),n.scrollHeight!==s)break}return!0}function Ub(){vo?.scroller.scrollTo({top:vo.top,behavior:"instant"}),vo=null}
+Et({followRows:zb,drawnRows(){return mu(),cu()},skimRows:lu,showEnd:Vb,leaveEnd:Ub});var jb=300,Wt=null;function bu(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
 at:{clientX:t.clientX,clientY:t.clientY}})}function Ia(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
-bubbles:!0,cancelable:!0,composed:!0}))}var Eu=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function jb(t){let e=V(t,"\
+bubbles:!0,cancelable:!0,composed:!0}))}var Eu=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function Kb(t){let e=V(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof w?e.type==="submit"&&e.form:e,o=document.
 querySelector("base[target]");return!!n&&/^_blank$/i.test(u(n,"target")??(o&&u(o,"target"))??"")}var wu={spot(t){let e=t?
 gt(t.x,t.y):ht(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
-size:n,opens:!!e&&jb(e)};let{scale:o,...r}=ln(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
+size:n,opens:!!e&&Kb(e)};let{scale:o,...r}=ln(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
 keyboardOrigin(){let t=ht();return t&&["iframe","frame","object","embed","fencedframe"].includes(t.localName)?null:self.
 origin},insertText(t){let e=new InputEvent("beforeinput",{inputType:"insertText",data:t,bubbles:!0,cancelable:!0,composed:!0});
 ht()?.dispatchEvent(e)!==!1&&document.execCommand("insertText",!1,t)},catchDrag(){Wt=null,window.addEventListener("drags\
@@ -945,34 +946,34 @@ tart",bu,!0)},async startDrag(){if(!Wt)return null;let t=new DataTransfer;return
 Wt?.data&&Ia(Wt.source,"dragend",Wt.at,Wt.data),Wt=null},async dropAt({x:t,y:e,files:n,data:o}){let r=Wt?.data??new DataTransfer;
 for(let[l,f]of o)r.setData(l,f);for(let{name:l,type:f,base64:m}of n)r.items.add(new File([Eu(m)],l,{type:f}));let i={clientX:t,
 clientY:e};Wt&&(Wt.at=i);let s=l=>Ia(gt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.
-now();!a&&performance.now()-l<Ub;){await ot(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
+now();!a&&performance.now()-l<jb;){await ot(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
 dropEffect)==="none")}let c=!!gt(t,e)?.matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({
 png:t,scale:e,type:n}){let o=await createImageBitmap(new Blob([Eu(t)])),r=document.createElementNS("http://www.w3.org/19\
 99/xhtml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");
-return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Kb=.9,Yb=8e3,qb=300,Xb=2e3,Jb=.5,Su=10,Qb=90,Ou=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],xu=[[.5,.5]];function Zb(t){let e={
+return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var Yb=.9,qb=8e3,Xb=300,Jb=2e3,Qb=.5,Su=10,Zb=90,Ou=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],xu=[[.5,.5]];function tE(t){let e={
 left:0,top:0,right:innerWidth,bottom:innerHeight};return t===On()||t===document.documentElement?e:Yt(g(t),e)}function Tu(t,e,n){
-let{left:o,top:r,right:i,bottom:s}=Zb(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(At(f)||Rn(f)||
+let{left:o,top:r,right:i,bottom:s}=tE(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(Lt(f)||Rn(f)||
 S(f,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,f])=>({x:o+(i-o)*l,y:r+(s-r)*f})).find(({x:l,y:f})=>i>
-o&&s>r&&a(gt(l,f)))}function tE(t){for(let e=t.el;e;e=H(e))if(Ct(e).flags&x.VIRTUAL)return!0;return!1}var Ma=class{constructor(e,n){
-this.sideways=n,this.area=Ye(e,n?Rn:At)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Ro(this.area)}get screen(){
-return(this.sideways?this.area.clientWidth:this.area.clientHeight)*Kb}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
+o&&s>r&&a(gt(l,f)))}function eE(t){for(let e=t.el;e;e=H(e))if(At(e).flags&x.VIRTUAL)return!0;return!1}var Ma=class{constructor(e,n){
+this.sideways=n,this.area=Ye(e,n?Rn:Lt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Ro(this.area)}get screen(){
+return(this.sideways?this.area.clientWidth:this.area.clientHeight)*Yb}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
 left":"top"]:e,behavior:"instant"}),Math.abs(this.at-n)>=1}async*turn(e,n){let o=[],r=i=>o.push(i);window.addEventListener(
 "wheel",r,{capture:!0,passive:!0,once:!0}),yield{wheel:{at:e,across:this.sideways?n:0,down:this.sideways?0:n}},await ot();
-for(let i=0,s=NaN;s!==this.at&&i<Qb;i++)s=this.at,await ot().then(ot);return window.removeEventListener("wheel",r,!0),o.
+for(let i=0,s=NaN;s!==this.at&&i<Zb;i++)s=this.at,await ot().then(ot);return window.removeEventListener("wheel",r,!0),o.
 some(i=>i.defaultPrevented)}async*walk(e){let n=performance.now(),o=0;for(let r=Math.abs(e);r>=1;r-=this.screen){if(performance.
-now()-n>Yb)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await ot(),await new Promise(
-s=>setTimeout(s));let i=o<Xb?xe(qb):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*eE(t,e,n){
+now()-n>qb)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await ot(),await new Promise(
+s=>setTimeout(s));let i=o<Jb?xe(Xb):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*nE(t,e,n){
 let o=Tu(e,[...xu,...Ou],!0),r=!1;for(let i=Math.min(Math.abs(n),Su);o&&i>0;i--){let s=En(),a=yield*t.turn(o,Math.min(i,
 1)*Math.sign(n)*t.screen),c=En()!==s;if(r||=a||c,!c&&(!a||Math.abs(n)>Su))break}return r}async function*Au({id:t,screens:e,
 sideways:n}){let o=t?j(t):document.documentElement,r=new Ma(o,n),i=!t||B(r.area,o),s=[o,...o.children].some(Y=>/hidden|clip/.
 test(p(Y).overflow));t&&(i||s)&&o.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});let a=r.at,c=Y=>{
 let Z=Math.round(100*Math.abs(r.at)/Math.max(r.length,1));return{done:r.at===a?"stuck":{[Y?"jumped":"reached"]:Z}}};if(r.
-length<1||!i&&s){let Y=yield*eE(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:Y?"answered":"stuck"}}let l=e>0?r.length-
-Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+Jb)+2*r.screen),m=Math.sign(e),d=()=>Tu(r.area,[...Ou,
-...xu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(f,r.screen)));let K=m*Math.max(f-Math.abs(r.at-a),0);if(tE(Ct(r.area)))return r.
+length<1||!i&&s){let Y=yield*nE(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:Y?"answered":"stuck"}}let l=e>0?r.length-
+Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+Qb)+2*r.screen),m=Math.sign(e),d=()=>Tu(r.area,[...Ou,
+...xu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(f,r.screen)));let K=m*Math.max(f-Math.abs(r.at-a),0);if(eE(At(r.area)))return r.
 move(K),c(!1);let z=yield*r.walk(K),Q=m>0?r.at>=r.length-1:r.at<=0,xt=Math.abs(K)>=1&&r.at!==a&&Q&&d();return xt&&(yield*r.
-turn(xt,m)),c(z)}var _a=new Map,nE=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:ba,settle:Ea,end:wa,aim:Fr,throughFrame:Oa,
+turn(xt,m)),c(z)}var _a=new Map,oE=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:ba,settle:Ea,end:wa,aim:Fr,throughFrame:Oa,
 guard:ka,async aimAndGuard(t){let e=await Fr(t);return"x"in e&&ka({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
 let e=Ke(j(t));return!(e instanceof h)||Rf(e,j(t))},landed:Yf,clickByScript:qf,listenForMove:Jf,heardMove:Qf,noteRecord:je,
 checkRecord:ve,successor(t){let e=Qt(t);return e&&!S(e,"[type=radio],[role=radio i]")?lt(e):0},inspectField:js,focusField:Ks,
@@ -984,130 +985,130 @@ S(t,"input:read-write,textarea:read-write")?lt(t):0},box(t){let{part:e}=zt(j(t))
 nearest",behavior:"instant"});let{x:n,y:o,width:r,height:i}=g(e);return{x:n,y:o,width:r,height:i}},highlight({id:t,style:e}){
 for(let[r,i]of _a)(!t||r===t)&&_a.delete((i.cancel(),r));if(e===null)return;let n=document.createElement("div").style;n.
 cssText=`outline: 3px solid #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),
-n.getPropertyValue(r)]));_a.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=nE(t);
+n.getPropertyValue(r)]));_a.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=oE(t);
 e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??
-"").sort().map(r=>({name:r,value:o.getItem(r)}))}});Et(zf);Et(wu);var oE=/captcha|challenges\.cloudflare\.com|\/challenge-platform\/|arkoselabs\.com|geetest\.com/i,rE=/size=invisible|checkbox-invisible/,
-iE=":is(.g-recaptcha,.h-captcha,.cf-turnstile):not(button,input,a,[data-size=invisible]),.frc-captcha,.smart-captcha,.ge\
-etest_holder,.geetest_captcha,#px-captcha,altcha-widget,awswaf-captcha",sE="[name$=captcha-response],[name=cf-turnstile-\
-response],[name=smart-token],[name=altcha]",aE=":is(img,canvas):is([src*=captcha i],[id*=captcha i],[class*=captcha i])",
-cE=20,lE=2,fE=/\b(t?otp|otc|mfa|2fa|two ?factor|one ?time (code|pass)|(sms|verif[a-z]*|authenticator) ?code)/,Lu=4,Cu=9,
-ku=2;function ya(t){let e=g(t);return e.height>=cE&&e.bottom+scrollY>0&&q(t)}function uE(t){return!(t instanceof HTMLIFrameElement)||
-rE.test(t.src)?!1:/^http/.test(t.src)&&oE.test(t.src.split(/[?#]/)[0])&&ya(t)}function qr(t){return`${t.name} ${t.id}`.replace(
-/([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function dE(t){let e=/captcha/.test(qr(t))&&!/key|secret/.
-test(qr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,aE).some(ya);return q(t)&&(e||Jt(t,lE).some(n))}function mE(t,e){
+"").sort().map(r=>({name:r,value:o.getItem(r)}))}});Et(zf);Et(wu);var rE=/captcha|challenges\.cloudflare\.com|\/challenge-platform\/|arkoselabs\.com|geetest\.com/i,iE=/size=invisible|checkbox-invisible/,
+sE=":is(.g-recaptcha,.h-captcha,.cf-turnstile):not(button,input,a,[data-size=invisible]),.frc-captcha,.smart-captcha,.ge\
+etest_holder,.geetest_captcha,#px-captcha,altcha-widget,awswaf-captcha",aE="[name$=captcha-response],[name=cf-turnstile-\
+response],[name=smart-token],[name=altcha]",cE=":is(img,canvas):is([src*=captcha i],[id*=captcha i],[class*=captcha i])",
+lE=20,fE=2,uE=/\b(t?otp|otc|mfa|2fa|two ?factor|one ?time (code|pass)|(sms|verif[a-z]*|authenticator) ?code)/,Lu=4,Cu=9,
+ku=2;function ya(t){let e=g(t);return e.height>=lE&&e.bottom+scrollY>0&&q(t)}function dE(t){return!(t instanceof HTMLIFrameElement)||
+iE.test(t.src)?!1:/^http/.test(t.src)&&rE.test(t.src.split(/[?#]/)[0])&&ya(t)}function qr(t){return`${t.name} ${t.id}`.replace(
+/([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function mE(t){let e=/captcha/.test(qr(t))&&!/key|secret/.
+test(qr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,cE).some(ya);return q(t)&&(e||Jt(t,fE).some(n))}function pE(t,e){
 let n=V(t,"form,dialog,[role=dialog],[role=alertdialog]"),o=e.filter(d=>!n||B(d,n)),r=/one-time-code/i.test(u(t,"autocom\
-plete")??""),i=fE.test(qr(t)),s=Nr(t);if(s.length)return s.length>=Lu&&s.length<Cu&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
+plete")??""),i=uE.test(qr(t)),s=Nr(t);if(s.length)return s.length>=Lu&&s.length<Cu&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
 (r||i?ku:0);if(Ue(t)===1)return!1;let a=o.length===1,c=S(t,'[inputmode=numeric],[type=tel],[type=number],[pattern*="0-9"\
 ],[pattern*=d]'),l=t.maxLength>=Lu&&t.maxLength<=Cu,f=/^\s*((code|token)\s*)+$/.test(qr(t));return a?r||i||f&&c&&l:(i||r&&
 (l||f))&&o.length-1<=ku}Et({wallAmong(t){let e=t.map(j),n=e.filter(s=>s instanceof w).filter(s=>S(s,":read-write:not([ty\
-pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(uE)||X(document,iE).some(ya))&&!X(
-document,sE).some(s=>"value"in s&&s.value)||o.some(dE)?"captcha":o.some(s=>mE(s,n))?"code":null}});var pE=300,hE=60,gE=2,bE=12,EE=It("id href title alt src value name for datetime aria-label"),Xr=class t{constructor(){this.
+pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(dE)||X(document,sE).some(ya))&&!X(
+document,aE).some(s=>"value"in s&&s.value)||o.some(mE)?"captcha":o.some(s=>pE(s,n))?"code":null}});var hE=300,gE=60,bE=2,EE=12,wE=It("id href title alt src value name for datetime aria-label"),Xr=class t{constructor(){this.
 inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
-get(e);return n||this.inner.set(e,n=new t),n}},Nu=new Xr,vu=0,Da=0;function Ru(t){Nu=new Xr,vu=t?hE:pE,Da++}function Iu(t,e,n,o){
-if(vu-- >0)return po(t,e,n,o);let r=Kn(t);if(r.seen>=gE&&!r.hasException)return Ht.SEEN;let i=po(t,e,n,o);return i===Ht.
+get(e);return n||this.inner.set(e,n=new t),n}},Nu=new Xr,vu=0,Da=0;function Ru(t){Nu=new Xr,vu=t?gE:hE,Da++}function Iu(t,e,n,o){
+if(vu-- >0)return po(t,e,n,o);let r=Kn(t);if(r.seen>=bE&&!r.hasException)return Ht.SEEN;let i=po(t,e,n,o);return i===Ht.
 SEEN?r.seen++:r.hasException=!0,i}function Kn(t){if(t.likeness&&t.likenedIn===Da)return t.likeness;let e=t.parent?Kn(t.parent):
-Nu,n=t.has?t.kind.tag+wE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<bE&&(o=o.within(`#${u(t.el,"id")}`)),
-t.likenedIn=Da,t.likeness=o}function wE(t){let e="";for(let n of Se.call(t)){if(EE.has(n))continue;let o=u(t,n)??"",r=n.
-includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Mu=40,_u=48,Pa=110,SE=1.5,yu=80,OE=.2,Du=4;function Pu(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
-return t.map(({boldShare:o,startsBold:r})=>e&&o>=OE||n&&r?"bold":"")}function Hu(t,e){return kt(t.fill,e.fill)>0||!ze(t.
-ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function $u(t,e,n){let o=n&&xE(t)||[TE(t,e)],r=t.length<(n?Du:3),
+Nu,n=t.has?t.kind.tag+SE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<EE&&(o=o.within(`#${u(t.el,"id")}`)),
+t.likenedIn=Da,t.likeness=o}function SE(t){let e="";for(let n of Se.call(t)){if(wE.has(n))continue;let o=u(t,n)??"",r=n.
+includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Mu=40,_u=48,Pa=110,OE=1.5,yu=80,xE=.2,Du=4;function Pu(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
+return t.map(({boldShare:o,startsBold:r})=>e&&o>=xE||n&&r?"bold":"")}function Hu(t,e){return kt(t.fill,e.fill)>0||!ze(t.
+ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function $u(t,e,n){let o=n&&TE(t)||[AE(t,e)],r=t.length<(n?Du:3),
 i=({fill:m})=>o.some(d=>{let P=_t(m)==="grey"&&kt(m,d)<Mu;return ze(m,d)||r&&P}),s=t.filter(i),a=new Set(t.filter(m=>!i(
 m)).map(({fill:m})=>_t(m)));a.delete("grey");let c=Ha(s.map(({ink:m})=>m)),l=t.map(({edge:m})=>m).sort((m,d)=>m-d)[t.length-
-1>>1],f=(m,d)=>m==="red"||m!=="grey"&&d||n&&Ae(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*SE+yu;if(!i(m)){let z=_t(
+1>>1],f=(m,d)=>m==="red"||m!=="grey"&&d||n&&Ae(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*OE+yu;if(!i(m)){let z=_t(
 m.fill),Q=z==="grey"&&Wu(m)?"dimmed":f(z,a.size>1);return d&&Q===z&&a.size>1?`${z} highlighted`:Q}if(d)return"highlighte\
 d";if(!c||kt(m.ink,c)<_u)return"";let P=_t(m.ink);return kt(m.ink,m.fill)<kt(c,m.fill)&&(P==="grey"||P===_t(c))?"dimmed":
 f(P,!1)})}function Wu({ink:t,fill:e}){return kt(t,e)<Pa}function Ha(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),n+=
-ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function xE(t){if(t.length<Du)return null;let[e,n]=[
+ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function TE(t){if(t.length<Du)return null;let[e,n]=[
 0,1].map(r=>Ha(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),o=r=>!Ae(_t(r));return e&&n&&o(e)&&o(n)&&kt(e,n)<Mu?[e,n]:null}
-function TE(t,e){let n=Ha(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<Pa)return n;let o=({fill:s})=>kt(s,e)+In(s),
+function AE(t,e){let n=Ha(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<Pa)return n;let o=({fill:s})=>kt(s,e)+In(s),
 r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&_t(r.fill)==="grey"&&Wu(r)?n:Ae(_t(r.fill))&&t.some(({fill:s})=>!ze(s,r.fill))?
 e:r.fill}function Fu(t,e,n){if(ze(t.fill,e.fill)&&kt(t.ink,e.ink)<_u&&Math.abs(t.edge-e.edge)<yu&&t.boldShare===e.boldShare)
 return"";let r=({fill:i,ink:s,edge:a,boldShare:c})=>2*(kt(i,n)+In(i)+In(s))+kt(s,i)+a+c*Pa;return r(e)>r(t)?"highlighted":
-"dimmed"}var qe="selected",Wa=600,Jr=60,AE=130,LE=6,CE=8,kE="a[href],button,input,[role=button i],[role=link i]",NE=":disabled,[a\
-ria-disabled=true i]",vE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])",Bu=new WeakMap,
-Gu=new WeakMap;function Fa(t,e){let n=new Map;for(let o of RE(t,e))_E(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
-function RE(t,e){let n=e==="entry"||F(t,"childElementCount")>Jr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
+"dimmed"}var qe="selected",Wa=600,Jr=60,LE=130,CE=6,kE=8,NE="a[href],button,input,[role=button i],[role=link i]",vE=":disabled,[a\
+ria-disabled=true i]",RE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])",Bu=new WeakMap,
+Gu=new WeakMap;function Fa(t,e){let n=new Map;for(let o of IE(t,e))yE(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
+function IE(t,e){let n=e==="entry"||F(t,"childElementCount")>Jr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
 xtElementSibling")){let i=G(r);if(i!=="td"&&(J.get(r)?.size??0)>Wa)continue;if(i==="td"&&(r.textContent?.trim().length??
-0)>CE)return[];let s=e==="entry"||n&&i==="tr"?[r]:io(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
+0)>kE)return[];let s=e==="entry"||n&&i==="tr"?[r]:io(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
 u(r,"role")?.toLowerCase()==="row"?a+=r.querySelector("[role=columnheader i]")?"header":"row":n||(a+=`${u(r,"role")} ${F(
 r,"textContent")?.trim()===""}`);let c=n?yn(s).replace(/[-_]\d+\b/g,""):yn(s),l={el:r,layers:s,markup:c};e==="block"&&(a+=
-`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,kE))),e==="button"&&s.some(
-IE)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>ME(i,r,e)))}function IE(t){
-return u(t,"type")==="submit"}function ME({el:t,layers:e},n,o){return!dt(t)||e.some(r=>S(r,NE))?!1:o!=="block"||n.filter(
-r=>me(t,r.el)).length*2>n.length}function _E(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
+`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,NE))),e==="button"&&s.some(
+ME)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>_E(i,r,e)))}function ME(t){
+return u(t,"type")==="submit"}function _E({el:t,layers:e},n,o){return!dt(t)||e.some(r=>S(r,vE))?!1:o!=="block"||n.filter(
+r=>me(t,r.el)).length*2>n.length}function yE(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
 oice"||n==="row")&&t.length<=Jr,i=t.map(({el:Y,markup:Z})=>Z+(r?ll(Y):"")),s=t.every(({markup:Y})=>Y===t[0].markup);if(s&&
 o){let Y=$a(t[0])?qe:Gu.get(e)?.get(t[0].markup);if(Y&&!zu(t))return t.map(()=>Y)}if(i.every(Y=>Y===i[0]))return[];if(n!==
-"choice"&&n!=="row"&&!Uu(t)&&!t.some($a))return[];let a=fo(e),c=tn(e,()=>DE(t,i,a));if(!c)return[];let l=zu(t),f=t.map(Y=>!l&&
+"choice"&&n!=="row"&&!Uu(t)&&!t.some($a))return[];let a=fo(e),c=tn(e,()=>PE(t,i,a));if(!c)return[];let l=zu(t),f=t.map(Y=>!l&&
 $a(Y)),m=c.filter((Y,Z)=>!f[Z]),d=c.map((Y,Z)=>f[Z]&&(!m.length||Hu(Y,m[0])));if(t.length<3&&(n==="button"||n==="block"))
-return d.map(Y=>Y?qe:"");let K=!o||n==="choice"&&t.length>1&&yE(t[0].el,t[1].el),z=s?t.map(()=>""):$u(c,a,K);(l||d.includes(
+return d.map(Y=>Y?qe:"");let K=!o||n==="choice"&&t.length>1&&DE(t[0].el,t[1].el),z=s?t.map(()=>""):$u(c,a,K);(l||d.includes(
 !0))&&(z=z.map(Y=>Y.replace("highlighted","").trim())),z=Vu(z,t,n),!s&&o&&Gu.set(e,new Map(t.map(({markup:Y},Z)=>[Y,z[Z]])));
-let Q=Pu(c),xt=r?Q:Vu(Q,t,n);return t.map((Y,Z)=>d[Z]?qe:`${xt[Z]} ${z[Z]}`.trim())}function yE(t,e){return g(t).bottom<=
+let Q=Pu(c),xt=r?Q:Vu(Q,t,n);return t.map((Y,Z)=>d[Z]?qe:`${xt[Z]} ${z[Z]}`.trim())}function DE(t,e){return g(t).bottom<=
 g(e).top+1}function $a({layers:t,markup:e}){return ur(e)&&t.some(fl)}function Uu(t){let e=new Set(t.map(({markup:n})=>n)).
-size;return e<t.length&&e<=LE}function zu(t){return t.slice(0,Jr).some(({layers:e})=>e.some(n=>S(n,vE)))}function Vu(t,e,n){
+size;return e<t.length&&e<=CE}function zu(t){return t.slice(0,Jr).some(({layers:e})=>e.some(n=>S(n,RE)))}function Vu(t,e,n){
 let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||Uu(e);return t.
-map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function DE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>AE)return null;
+map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function PE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>LE)return null;
 let r=new Map,i=new Map,s=t.map(({el:a,layers:c,markup:l},f)=>{let m=r.get(o[f]);if(!m){if(S(a,":hover,:focus-within"))return null;
 r.set(o[f],m=Dn(c,n)),i.set(l,m)}return t.length<=Jr&&Bu.set(a,{markup:l,appearance:m}),m});return t.map(({el:a,layers:c,
 markup:l},f)=>{let m=s[f]??r.get(o[f]);if(m)return m;let d=Dn(c,n),P=Bu.get(a),K=P?.markup===l?P.appearance:i.get(l);return K?
-{...K,boldShare:d.boldShare,startsBold:d.startsBold}:d})}var Zr=W.CLASS|W.STYLE|W.STATE,PE=x.SELECTED|x.PRESSED|x.CURRENT|x.CHECKED|x.MIXED|x.DISABLED|x.HEADER,HE=":checked:not(\
+{...K,boldShare:d.boldShare,startsBold:d.startsBold}:d})}var Zr=W.CLASS|W.STYLE|W.STATE,HE=x.SELECTED|x.PRESSED|x.CURRENT|x.CHECKED|x.MIXED|x.DISABLED|x.HEADER,$E=":checked:not(\
 option),[aria-checked=true i],[aria-selected=true i],[aria-current]:not([aria-current=false i])",Mo=!1;function Ku(t){Mo=
-t,window.addEventListener("pointerdown",BE,!0)}function Yu(t,e,n,o){if(n&PE||e.field||e.toggle||t.size>Wa)return"";if(!t.
-control)return t.size&&(t.has&Zr||$E(t))?WE(t,e,n):"";if(n&x.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
-on"||e.role==="link"?"button":"choice",i=o&&Mo&&e.role==="link"&&!qu(t)?null:FE(t);return(i?Qr(i,r):"")||(Ju?GE(t.el):"")}
-function $E({role:t,kids:e}){return t!=="row"||Mo?!1:e.some(n=>n.has&Zr||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function qu(t){
-let e=t;for(let n=1;e&&n<fr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&ur(u(e.el,"class")??""))return!0;return!1}function WE(t,{
+t,window.addEventListener("pointerdown",GE,!0)}function Yu(t,e,n,o){if(n&HE||e.field||e.toggle||t.size>Wa)return"";if(!t.
+control)return t.size&&(t.has&Zr||WE(t))?FE(t,e,n):"";if(n&x.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
+on"||e.role==="link"?"button":"choice",i=o&&Mo&&e.role==="link"&&!qu(t)?null:BE(t);return(i?Qr(i,r):"")||(Ju?zE(t.el):"")}
+function WE({role:t,kids:e}){return t!=="row"||Mo?!1:e.some(n=>n.has&Zr||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function qu(t){
+let e=t;for(let n=1;e&&n<fr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&ur(u(e.el,"class")??""))return!0;return!1}function FE(t,{
 role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(Mo&&!i&&!qu(t))return"";
 let s="";return e==="row"||e==="listitem"||e==="article"?s=Qr(t,Mo?"entry":"row"):n?s=t.size<=2&&Qr(t,"row")===qe?qe:"":
 !e&&!(o&(x.LABEL|x.FLOATING))&&!t.fields&&t.has&W.CLASS&&(me(r,F(r,"nextElementSibling"))||me(r,F(r,"previousElementSibl\
-ing")))&&(s=Qr(t,"block")),!s||F(r,"querySelector").call(r,HE)||io(r).some(a=>J.get(a)?.look)?"":s}function FE(t){let e=t.
+ing")))&&(s=Qr(t,"block")),!s||F(r,"querySelector").call(r,$E)||io(r).some(a=>J.get(a)?.look)?"":s}function BE(t){let e=t.
 kind.tag==="a",[n,o]=[t,t.has|(t.kids[0]?.has??0)];for(let r=1;r<fr&&n.parent&&!n.parent.kind.page;r++){let{parent:i}=n;
 if(e&&i.hasText&&ju(n.el)||!((o|i.has|(i.parent?.has??0))&Zr))return null;if(i.hasText||i.kids.length>1||F(n.el,"nextEle\
 mentSibling"))break;n=i,o|=i.has}return o&Zr&&!(e&&ju(n.el))?n:null}function ju(t){let e=n=>n instanceof O&&/[\p{L},.]/u.
 test(n.data);return e(F(t,"previousSibling"))||e(F(t,"nextSibling"))}function Qr({el:t,parent:e},n){if(!e||F(t,"parentNo\
 de")!==e.el)return"";e.comparisons??=new Map;let o=e.comparisons.get(n);return o||e.comparisons.set(n,o=Fa(e.el,n)),o.get(
 t)??""}function Xu({el:t,comparisons:e}){for(let[n,o]of e??[]){let r=Fa(t,n);e?.set(n,r);for(let i of[...o.keys(),...r.keys()]){
-let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var Ba=new WeakMap,Ju=!1;function BE(t){let e=i=>i instanceof h&&J.
+let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var Ba=new WeakMap,Ju=!1;function GE(t){let e=i=>i instanceof h&&J.
 get(i)?.control,n=t.composedPath().find(e);if(!n||Ba.has(n)||J.get(n)?.look||S(n,"input,select,textarea,[aria-expanded]"))
 return;let o=io(n),r=tn(n,()=>Dn(o,fo(H(n)??n)));Ba.set(n,{layers:o,text:n.textContent,appearance:r,tones:new Map([[yn(o),
-""]])}),Ju=!0}function GE(t){let e=Ba.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
+""]])}),Ju=!0}function zE(t){let e=Ba.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
 a-pressed],[aria-selected],[aria-checked]"))return"";let n=yn(e.layers),o=e.tones.get(n);if(o===void 0){let r=fo(H(t)??t),
-i=tn(t,()=>Dn(e.layers,r));e.tones.set(n,o=Fu(e.appearance,i,r))}return o}var zE=4,Qu=3,VE=6,UE=64,jE=1e3;function Ga({el:t,has:e}){return(e&W.ONCLICK)!==0||ir.has(t)}function za(t){return t.localName===
+i=tn(t,()=>Dn(e.layers,r));e.tones.set(n,o=Fu(e.appearance,i,r))}return o}var VE=4,Qu=3,UE=6,jE=64,KE=1e3;function Ga({el:t,has:e}){return(e&W.ONCLICK)!==0||ir.has(t)}function za(t){return t.localName===
 "div"&&u(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&me(t,e)&&(ir.has(e)||
-u(e,"onclick")!==null))}function Va(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Ga(i);c++)i=c<zE?i.parent:null;let s=(t.
-has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!KE(o))return!1;if(s)return!0;if(!i||za(i.el)||
+u(e,"onclick")!==null))}function Va(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Ga(i);c++)i=c<VE?i.parent:null;let s=(t.
+has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!YE(o))return!1;if(s)return!0;if(!i||za(i.el)||
 p(i.el).cursor==="pointer")return!1;let a=Se.call(o).some(c=>c.startsWith("data-")&&!c.startsWith("data-v-"));return i===
 r&&(a||!Zu(i))?!0:!Zu(i)&&(n.userSelect==="none"||e!==""&&a)}function Zu({el:t,has:e,parent:n,kind:o}){return o.page?!0:
-e&W.ONCLICK?!1:ue(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function KE(t){let e=1;for(let n of[
+e&W.ONCLICK?!1:ue(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function YE(t){let e=1;for(let n of[
 "previousElementSibling","nextElementSibling"]){let o=F(t,n);for(;o&&e<Qu&&me(t,o);o=F(o,n))e++}return e>=Qu}function td(t,e,n){
 if(V(t,"label")?.control)return!1;let{width:o,height:r}=g(t);return e.pointerEvents==="none"&&!F(t,"firstElementChild")?
-!1:n?o>1&&r>1||Le(t):Math.min(o,r)<VE||o*r>innerWidth*innerHeight/4?!1:t instanceof C?!0:Le(t)&&!Ua(t)&&!t.querySelector(
+!1:n?o>1&&r>1||Le(t):Math.min(o,r)<UE||o*r>innerWidth*innerHeight/4?!1:t instanceof C?!0:Le(t)&&!Ua(t)&&!t.querySelector(
 "input,canvas,video")}function Ua(t){return[t.previousElementSibling,t.nextElementSibling].some(e=>e?.localName==="input")}
 function ti(t){return vi.has(t)||t.querySelector("text,a,foreignObject,[tabindex],[onclick]")?!0:t.childElementCount===0||
-g(t).width<=UE?!1:t.getElementsByTagName("*").length<=jE||t.querySelector("[role=button i]")!==null}var YE=8,qE=160,nd=5,XE=16,JE=48,QE=40,ZE=3e3,tw=/spin|load|skeleton|shimmer|busy/i,ed=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
+g(t).width<=jE?!1:t.getElementsByTagName("*").length<=KE||t.querySelector("[role=button i]")!==null}var qE=8,XE=160,nd=5,JE=16,QE=48,ZE=40,tw=3e3,ew=/spin|load|skeleton|shimmer|busy/i,ed=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
 _o=new Set,ja=new Map;function od(){ja.clear(),_o.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
-document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=ew(
-t,t.target);n&&!V(n,"[role=progressbar i],progress")&&_o.add(n)}}function ew(t,e){let n=e instanceof C&&e.ownerSVGElement||
-e,o=[n.parentElement,n].find(a=>a&&tw.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
+document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=nw(
+t,t.target);n&&!V(n,"[role=progressbar i],progress")&&_o.add(n)}}function nw(t,e){let n=e instanceof C&&e.ownerSVGElement||
+e,o=[n.parentElement,n].find(a=>a&&ew.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
 some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||u(n,"alt"))return null;if(t.pseudoElement)
-return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=YE&&Math.max(i,s)<=qE?n:null}function rd(t,e){let n=st(e.backgroundColor);
-if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<nd||o>XE||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
+return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=qE&&Math.max(i,s)<=XE?n:null}function rd(t,e){let n=st(e.backgroundColor);
+if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<nd||o>JE||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
 i)<(i.endsWith("%")?50:o/2))return"";let s=_t(n),a=V(t,"label,[aria-checked],[role=slider i]")||Ua(t),c=s==="grey"&&n[0]===
-255;return a||c?"":`${s} dot`}function id(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>ZE)
-return"";let o=ja.get(n);return o===void 0&&ja.set(n,o=nw(t,e)),o}function nw(t,e){let n=X(t,"*").filter(dt),o=n.find(f=>{
-let{width:m,height:d}=g(f);return Math.min(m,d)>=nd&&Math.max(m,d)<=JE&&Le(f)}),r=e?ar(t):"";if(ed.test(r)&&/^[a-z_]+$/.
-test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=QE&&!r.startsWith(i.replaceAll("_",
+255;return a||c?"":`${s} dot`}function id(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>tw)
+return"";let o=ja.get(n);return o===void 0&&ja.set(n,o=ow(t,e)),o}function ow(t,e){let n=X(t,"*").filter(dt),o=n.find(f=>{
+let{width:m,height:d}=g(f);return Math.min(m,d)>=nd&&Math.max(m,d)<=QE&&Le(f)}),r=e?ar(t):"";if(ed.test(r)&&/^[a-z_]+$/.
+test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=ZE&&!r.startsWith(i.replaceAll("_",
 " ")))return i;if(!e)return"";let s=[t,...n].map(f=>$e(f,"::before")+$e(f,"::after")),a=U(s.join("").replace(/[\ue000-\uf8ff]/g,
 ""));if(a||!o)return a;let c=un(t);if(c||ed.test(r))return c||r;let l=_t(es(Ui(t)[0]??o));return Ae(l)&&G(o)!=="img"?`${l}\
  ${r||"icon"}`:""}function sd(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.kids[0]:t;if(!((t.has|e.has)&(W.CLASS|
-W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Kn(e);return n.colour??=ow(t.el,e.el,t.parent.el)}function ow(t,e,n){
+W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Kn(e);return n.colour??=rw(t.el,e.el,t.parent.el)}function rw(t,e,n){
 let o=c=>{let l=c&&st(p(c).backgroundColor);return l?.[3]?_t(l):""},r=c=>_t(st(p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&
 i===o(n.lastElementChild);if(Ae(i)&&!s)return i;if(e!==t&&o(e)||S(e,"code,a"))return"";let a=r(e);return Ae(a)&&a!==r(n)?
 a:""}var ad=v.prototype.getElementsByTagName.call(document,"label"),Ka=new Map;function cd(){let t=Ka;Ka=new Map;for(let e=0;e<
 ad.length;e++){let n=ad[e],o=n.control??H(n);Ka.set(n,o),t.get(n)===o?t.delete(n):o&&bt(o,!0)}for(let e of t.values())e&&
-bt(e,!0)}var rw=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function ld(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
-test(n))return x.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>rw.test(
-u(i,"class")??""))?x.CURRENT:0}var iw=200,fd=1e3,ud=300;function dd(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=md(t);return s&&et(
-s.el)&&Rt(r)===et(s.el)||s?.role==="button"&&!Nt(s.el,iw)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
+bt(e,!0)}var iw=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function ld(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
+test(n))return x.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>iw.test(
+u(i,"class")??""))?x.CURRENT:0}var sw=200,fd=1e3,ud=300;function dd(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=md(t);return s&&et(
+s.el)&&Rt(r)===et(s.el)||s?.role==="button"&&!Nt(s.el,sw)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
 e:!(o&$.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.trim()&&!r.matches("img")}function md(t){let e=t.parent;for(;e&&!de(
 e.role).acting;)e=e.parent;return e}function pd(t,e,n,o,r){return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?
 (r&$.DELEGATED)!==0||Va(t,e,n):e===""&&o.boxed&&Va(t,e,n)}function hd(t){return zi(t)?"combobox":Ya(t)?"switch":""}function Ya(t){
@@ -1119,16 +1120,16 @@ t.kind.tag==="label"?!1:n?t.size<fd:t.kind.tag==="tr"&&!(t.has&W.ONCLICK)&&t.el.
 pe=checkbox]")?!1:(o?za(t.el):r&&e.role==="listitem")&&!t.fields&&e.role!=="columnheader"&&t.size<ud:t.size<(n?fd:ud)}function bd(t,e){
 let n=t.size&&!e.trim()?md(t):null;return n?.role!=="treeitem"?!1:(n.face??=t.el,!0)}function Ed(t){return t.kids.reduce(
 (e,n)=>e+(n.control?n.size:n.controls?Ed(n):0),0)}function wd(t,{style:e,pointed:n},o){return t.controls&&!o?!1:td(t.el,
-e,n||o!=="")&&!Ce(t)}var sw=20,Sd=`>
-`,aw=`<0	generic	0
+e,n||o!=="")&&!Ce(t)}var aw=20,Sd=`>
+`,cw=`<0	generic	0
 >`,ni=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function ei(t){let e=b.text;if(!e)return;b.text="";let n=ni.test(
 e);n&&(e=e.replace(/\s+/g," ")),b.inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&Od(n?oe(e):e)}function Od(t){b.out.push(
 '"'+t),b.inline=!0,b.children++}function xn(t){t&&(b.text+=b.last=t)}function oi(t){t&&!(b.text&&b.last.endsWith(t))&&xn(
 t)}function Xa(t,e,n,o,r){let{length:i}=n.trim();if(i===0&&t.el instanceof C&&t.kind.tag!=="text")return;if(i===0||o&($.
 INVISIBLE|$.ANNOUNCED|$.CANVAS))return Zt(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&gi(n)&&on(t.el))return b.respelt++,
-Zt(" ",o,r);t.hasText=!0;let s=Iu(t,r,e,i);if(s===Ht.SEEN)return Zt(n,o,r);if(s===Ht.STRUCK)return cw(n,o,r);t.unseen+=i,
+Zt(" ",o,r);t.hasText=!0;let s=Iu(t,r,e,i);if(s===Ht.SEEN)return Zt(n,o,r);if(s===Ht.STRUCK)return lw(n,o,r);t.unseen+=i,
 t.state||=re(t),s===Ht.UNSEEN?b.unseen+=i:t.kind.rootable&&Mi(t.el),o&$.PRE?Zt(n.replace(/[^\n]/g,""),o,r):i<n.length&&Zt(
-" ",o,r)}function cw(t,e,n){if(b.marks++,e&($.DELETION|$.PRE))return Zt(t,e,n);/^\s/.test(t)&&Zt(" ",e,n),ei(!1),b.out.at(
+" ",o,r)}function lw(t,e,n){if(b.marks++,e&($.DELETION|$.PRE))return Zt(t,e,n);/^\s/.test(t)&&Zt(" ",e,n),ei(!1),b.out.at(
 -1)===Sd?b.out.pop():b.out.push(`<0	deletion	${x.INLINE}`),Zt(t.trim(),e,n),ei(!1),b.out.push(Sd),/\s$/.test(t)&&Zt(" ",
 e,n)}function Do(t,e){Ie(!0,e),b.out.push(`<0	${t}
 >`),b.inline=!0,b.children++}function Zt(t,e,n){if(!(e&$.INVISIBLE||b.size>33554432)){if(e&$.SORTER&&(t=t.replace(hr,"")),
@@ -1136,20 +1137,20 @@ t.length>33554432&&(t=t.slice(0,33554433)),e&$.CONTROL&&b.said.length<2e3&&(b.sa
 PRE?t:t&&" ");if(b.size+=t.length,!ni.test(t))return xn(t);if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
 n.whiteSpace))return xn(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
 `))xn(o),Po(e)}}function Po(t){if(t&$.CONTROL&&(b.said+=" "),t&$.PRE)return xn(`
-`);ei(!0),b.inline&&(b.out.push(aw),b.inline=!1,b.children++)}function Ie(t,e){if(!(e&$.PRE))return ei(!t);b.text&&Od(oe(
+`);ei(!0),b.inline&&(b.out.push(cw),b.inline=!1,b.children++)}function Ie(t,e){if(!(e&$.PRE))return ei(!t);b.text&&Od(oe(
 b.text)),b.text=""}function xd(t,e,n){if(!b.text||n&$.PRE||!/\d/.test(b.last.at(-1)??""))return;let o=Ll(t,e,b.text.slice(
--sw));o&&(xn(o),n&$.CONTROL&&(b.said+=o),b.respelt++)}var lw=60,fw=40;function Td({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
-"button"||nt(t).length))return!1;let r=b.said.trim();return b.said===t.textContent&&!ni.test(r)&&!_n(r)}function uw(t){let e=U(
-t.el.textContent??"");return e.length<=lw&&!ho(t)?e:""}function Ho(t,e){if(b.out.length=e+1,t.kids===sn)return;let n=[...t.
+-aw));o&&(xn(o),n&$.CONTROL&&(b.said+=o),b.respelt++)}var fw=60,uw=40;function Td({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
+"button"||nt(t).length))return!1;let r=b.said.trim();return b.said===t.textContent&&!ni.test(r)&&!_n(r)}function dw(t){let e=U(
+t.el.textContent??"");return e.length<=fw&&!ho(t)?e:""}function Ho(t,e){if(b.out.length=e+1,t.kids===sn)return;let n=[...t.
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function Ad(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=U(b.said),c=t.controls===1&&!t.fields&&b.lead===" "&&!we.has(e)&&!s.querySelector("input");c&&(t.controls=
 0);let l=t.controls?b.lead.trim()||(b.lead?"":a):a;if(we.has(e))return t.controls||Ho(t,n),{name:mn(s,e),extras:o.startsWith(
 "	v")?o:tt("v",l)+o};if(t.controls)return{name:U(u(s,"aria-label")??"")||l,extras:o};let f=r&&!S(s,Pe)&&!_n(a)&&a||mn(s,
 e)||a||Mn(s),m=_n(f)?un(s):"";if(m&&m!==f)return{name:m,extras:o};if(i&&!c&&!de(e).toggle)return{name:f,extras:o};f===`${a}\
  ${a}`&&(f=a);let d=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(f===a||c||a.length<2e3&&d(f).includes(d(a)))&&
-Ho(t,n),{name:f,extras:o}}function Ld(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=fw&&_n(U(r.textContent??""))?un(r):"";
-let i=o&&uw(t)||Mn(r);if(!i&&!t.controls){if(n&$.TABLE&&V(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
-(i=dl(r,e.style)),i||=ji(e.style.cursor)}return wd(t,e,i)?i:null}var dw=200;function kd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
+Ho(t,n),{name:f,extras:o}}function Ld(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=uw&&_n(U(r.textContent??""))?un(r):"";
+let i=o&&dw(t)||Mn(r);if(!i&&!t.controls){if(n&$.TABLE&&V(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
+(i=dl(r,e.style)),i||=ji(e.style.cursor)}return wd(t,e,i)?i:null}var mw=200;function kd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,m=t.drawn=dt(i);if(s===
 "area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&wi(i))return-1;if(s==="img"&&u(i,"usemap")!==null&&(t.state=
 re(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(f|=$.INVISIBLE),m=n.opacity!=="0"||Ko(i,n),!m&&
 !(f&$.INVISIBLE)&&Cd(i,r)),m&&o.boxed&&!c){let{position:d}=n;t.floats=d==="absolute"||d==="fixed",t.clips=!a&&n.overflow!==
@@ -1158,106 +1159,106 @@ return(a||l&&!et(i)||s==="label"||s==="dialog"||t.floats||t.clips||m&&e&W.ARIA&&
 re(t)),a&&(!m||f&$.INVISIBLE)?Kt(i)?r&~$.INVISIBLE:-1:m||s==="html"?f:-1}function Cd(t,e){if(e&$.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";S(t,`${n},label *,legend *`)||
 F(t,"querySelector").call(t,n)||(b.unseen+=F(t,"innerText").trim().length)}function Nd(t){let{el:e,kind:n}=t;return n.tag===
-"a"||!t.drawn||b.sightChecks>=dw||(b.sightChecks++,n.native&&!q(e))||!Ce(t)||n.native&&nt(e).some(q)&&!Ce(t.parent??t)?!1:
-(t.isOutOfSight=!0,t.state=re(t),!0)}var mw=600,pw=60,hw=10,gw=40,bw=5;function vd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:m}=s,{
-role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&Ew(i,d))return;t.role=d,Ie(l,n);let{size:K,controls:z,
+"a"||!t.drawn||b.sightChecks>=mw||(b.sightChecks++,n.native&&!q(e))||!Ce(t)||n.native&&nt(e).some(q)&&!Ce(t.parent??t)?!1:
+(t.isOutOfSight=!0,t.state=re(t),!0)}var pw=600,hw=60,gw=10,bw=40,Ew=5;function vd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:m}=s,{
+role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&ww(i,d))return;t.role=d,Ie(l,n);let{size:K,controls:z,
 fields:Q,blocks:xt,children:Y,inline:Z,said:ge,lead:Tn,out:Ut,unseen:jt,respelt:zo,marks:Je,namers:Jd}=b,Qe=Ut.push("")-
 1;b.children=0,b.inline=l,P&&(b.said=b.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&x.FLOATING)&&(o&=
 ~$.CONTROL),m==="pre"&&(o|=$.PRE),a.table&&(o|=$.TABLE),d==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
 listens||ns(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid i],[role=table i]")&&(o|=$.CANVAS),o=a.series&&
 (e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let Vo=(s.native||d==="textbox")&&bo(i,d);s.native&&i instanceof
-T?ww(i):!Vo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||ti(i))&&Qa(t,o,c,r),Ie(l,o),t.size=b.size-K,t.controls=b.
+T?Sw(i):!Vo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||ti(i))&&Qa(t,o,c,r),Ie(l,o),t.size=b.size-K,t.controls=b.
 controls-z,t.fields=b.fields-Q;let ui=b.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(ui&&!a.field?ho(t):
-Nd(t))){Ho(t,Qe),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:Tn,blocks:xt});return}let Lt=Ow(t,e,n);Lt&x.
-CLICKABLE&&n&$.CONTROL&&bd(t,ge)&&(Lt&=~x.CLICKABLE),l&&b.blocks===xt&&(Lt|=x.INLINE);let wt="",Ze=ps(i,d,m,f);if(P){Lt|=
+Nd(t))){Ho(t,Qe),Ut.pop(),Object.assign(b,{children:Y,inline:Z,said:ge,lead:Tn,blocks:xt});return}let Ct=xw(t,e,n);Ct&x.
+CLICKABLE&&n&$.CONTROL&&bd(t,ge)&&(Ct&=~x.CLICKABLE),l&&b.blocks===xt&&(Ct|=x.INLINE);let wt="",Ze=ps(i,d,m,f);if(P){Ct|=
 ds(i,d,f);let Me={isRespelt:b.respelt>zo,hasMarks:b.marks>Je},Zd=!Vo&&b.namers===Jd&&!Me.hasMarks&&Td(t,e);Vo?wt=mn(i,d):
-Zd&&(wt=U(b.said))?Ho(t,Qe):{name:wt,extras:Ze}=Ad(t,d,Qe,Ze,Me),d!=="link"&&d!=="button"&&Eo(i,d)&&(kl(wt)&&(Lt|=x.REQUIRED),
-wt=gr(wt)),n&$.SORTER&&(wt=U(wt.replace(hr,""))||wt),Lt|=ld(i,wt),b.controls=z+t.controls,b.lead=Tn||U(ge)||" ",b.said=n&
+Zd&&(wt=U(b.said))?Ho(t,Qe):{name:wt,extras:Ze}=Ad(t,d,Qe,Ze,Me),d!=="link"&&d!=="button"&&Eo(i,d)&&(kl(wt)&&(Ct|=x.REQUIRED),
+wt=gr(wt)),n&$.SORTER&&(wt=U(wt.replace(hr,""))||wt),Ct|=ld(i,wt),b.controls=z+t.controls,b.lead=Tn||U(ge)||" ",b.said=n&
 $.CONTROL?`${ge} ${b.said}`:""}else a.titled&&(f||d==="group"||d==="table"||m==="svg")&&(wt=(d==="group"||d==="toolbar")&&
-Ut.length===Qe+1?"":Tr(i,d));if(Lt&x.CLICKABLE&&!wt){let Me=Ld(t,e,n,ui);Me===null?Lt&=~x.CLICKABLE:wt=Me}if(Ut.length===
-Qe+1&&!P&&!wt&&!(Lt&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?f||t.kids.length:ui)){let Me=id(i,a.cell);Me&&(Do(`img	${x.INLINE}\
-	${oe(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Ze+=tt("d",Sw(i))),Lt&x.VIRTUAL&&!a.table&&(Ze+=tt("r",Vr(t)||va(t))),t.control=
-P||(Lt&x.CLICKABLE)!==0,t.control&&!t.size&&wt&&!Vo&&(Lt|=x.ICON),Ut.length===Qe+1&&!wt&&!t.control&&!a.keptEmpty&&m!=="\
-html"){Ut.pop(),b.children=Y,b.inline=Z,l||Po(n);return}n&$.CONTROL||(t.look=Yu(t,a,Lt,e.isText)),a.cell&&!t.look&&t.size&&
-!t.controls&&(t.look=sd(t)),t.look===qe?Lt|=x.SELECTED:t.look&&(Ze+=tt("s",t.look));let Qd=!d&&!t.look&&!(Lt&~x.INLINE)&&
-b.children===1&&!b.inline&&m!=="html";b.children=Y+1,b.inline=(Lt&x.INLINE)!==0,!Qd&&(t.control&&wt||(Ze+=tt("u",b.unseen-
-jt)),b.unseen=jt,eo(t),t.written=!0,t.flags=Lt,Ut[Qe]=`<${t.id}	${d||"generic"}	${Lt}	${wt&&oe(wt)}${Ze}`,Ut.push(">"),b.
-inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=wt.length))}function Ew(t,e){let n=g(
-t);return Math.min(n.width,n.height)<(e==="canvas"?gw:bw)}function ww(t){let e=$n(t);for(let n of t.options){let o=(n.selected?
+Ut.length===Qe+1?"":Tr(i,d));if(Ct&x.CLICKABLE&&!wt){let Me=Ld(t,e,n,ui);Me===null?Ct&=~x.CLICKABLE:wt=Me}if(Ut.length===
+Qe+1&&!P&&!wt&&!(Ct&x.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?f||t.kids.length:ui)){let Me=id(i,a.cell);Me&&(Do(`img	${x.INLINE}\
+	${oe(Me)}`,o),b.unseen=jt)}if(m==="pre"&&(Ze+=tt("d",Ow(i))),Ct&x.VIRTUAL&&!a.table&&(Ze+=tt("r",Vr(t)||va(t))),t.control=
+P||(Ct&x.CLICKABLE)!==0,t.control&&!t.size&&wt&&!Vo&&(Ct|=x.ICON),Ut.length===Qe+1&&!wt&&!t.control&&!a.keptEmpty&&m!=="\
+html"){Ut.pop(),b.children=Y,b.inline=Z,l||Po(n);return}n&$.CONTROL||(t.look=Yu(t,a,Ct,e.isText)),a.cell&&!t.look&&t.size&&
+!t.controls&&(t.look=sd(t)),t.look===qe?Ct|=x.SELECTED:t.look&&(Ze+=tt("s",t.look));let Qd=!d&&!t.look&&!(Ct&~x.INLINE)&&
+b.children===1&&!b.inline&&m!=="html";b.children=Y+1,b.inline=(Ct&x.INLINE)!==0,!Qd&&(t.control&&wt||(Ze+=tt("u",b.unseen-
+jt)),b.unseen=jt,eo(t),t.written=!0,t.flags=Ct,Ut[Qe]=`<${t.id}	${d||"generic"}	${Ct}	${wt&&oe(wt)}${Ze}`,Ut.push(">"),b.
+inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=wt.length))}function ww(t,e){let n=g(
+t);return Math.min(n.width,n.height)<(e==="canvas"?bw:Ew)}function Sw(t){let e=$n(t);for(let n of t.options){let o=(n.selected?
 x.SELECTED:0)|(n.disabled?x.DISABLED:0);n.hidden||b.out.push(`<0	option	${o}	${oe(e(n))}
->`)}}function Sw(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
-function Ow(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:m}=o,d=i&(x.CHROME|
-x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=ms(c)),i&x.MESSAGE&&t.size<mw&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
+>`)}}function Ow(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
+function xw(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:m}=o,d=i&(x.CHROME|
+x.ASIDE|x.BODY);a&W.ARIA&&(m||s)&&(d|=ms(c)),i&x.MESSAGE&&t.size<pw&&!t.fields&&(d|=x.MESSAGE),l==="pre"?d|=x.PRE:l==="o\
 l"?d|=x.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?d|=x.HEADER:l==="dialog"&&S(c,":modal")?d|=x.MODAL:(l==="\
 label"||l==="legend")&&Ar(c,l)?d|=x.LABEL:l==="html"&&(b.count>=1e6||b.size>33554432)&&(d|=x.PARTIAL),s&&!(d&x.LABEL)&&gd(
 t,e)&&(d|=x.CLICKABLE),d&x.CLICKABLE&&a&W.ARIA&&Ot(c,"aria-disabled")&&(d|=x.DISABLED);let P=n&$.TABLE&&!(i&x.FLOATING);
-return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(d|=x.FLOATING):xw(e)&&g(c).width>pw&&(d=(d|x.
+return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(d|=x.FLOATING):Tw(e)&&g(c).width>hw&&(d=(d|x.
 FLOATING)&~x.CHROME)),d&x.FLOATING&&t.controls&&r.position==="fixed"&&ue(c)&&(d|=x.MODAL),(d&x.FLOATING||i&x.CONSENT||o.
 dialog)&&!f&&Gi(t)&&(d|=x.CONSENT),o.table?(qc(t)||Vr(t))&&(d|=x.VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&
-At(c)?d|=x.SCROLLS|(va(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&Vr(t)&&(d|=x.SCROLLS|x.VIRTUAL),
-au(t)&&(d|=x.VIRTUAL),d}function xw({part:t,style:e,hints:n}){return n&x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
-t.role)?!0:E(e.zIndex)>=hw&&e.boxShadow!=="none"}var tc={};rt(tc,{errorOverlayText:()=>Za});var Tw=/(error|client|refresh)-overlay$/,Aw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Lw=/[\u2500-\u257f]+/g,Cw=/\.\w+[: ]\(?\d+:\d+/;
-function Za(t,e){if(!Tw.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
+Lt(c)?d|=x.SCROLLS|(va(t)?x.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&Vr(t)&&(d|=x.SCROLLS|x.VIRTUAL),
+au(t)&&(d|=x.VIRTUAL),d}function Tw({part:t,style:e,hints:n}){return n&x.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
+t.role)?!0:E(e.zIndex)>=gw&&e.boxShadow!=="none"}var tc={};rt(tc,{errorOverlayText:()=>Za});var Aw=/(error|client|refresh)-overlay$/,Lw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Cw=/[\u2500-\u257f]+/g,kw=/\.\w+[: ]\(?\d+:\d+/;
+function Za(t,e){if(!Aw.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
 body:et(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(
 `
-`)??[]),i=r.findIndex(l=>Aw.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>Cw.test(l));
+`)??[]),i=r.findIndex(l=>Lw.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>kw.test(l));
 return r.slice(0,a?s:s+1).join(`
-`).replace(Lw," ").trim()}function Rd(t,e){let n=U(Za(t.el,t.kind.tag));return n?(Ie(!1,e),eo(t),t.state="overlay",t.written=!0,t.flags=x.MODAL|x.
+`).replace(Cw," ").trim()}function Rd(t,e){let n=U(Za(t.el,t.kind.tag));return n?(Ie(!1,e),eo(t),t.state="overlay",t.written=!0,t.flags=x.MODAL|x.
 FLOATING,b.out.push(`<${t.id}	alertdialog	${t.flags}	dev server error, without any stack`,`"${oe(n)}`,">"),b.size+=n.length,
-b.inline=!1,b.children++,b.blocks++,!0):!1}var Id=3e3,kw=1e3,Nw=150,Md=200,Yn=[];function ri(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+b.inline=!1,b.children++,b.blocks++,!0):!1}var Id=3e3,Nw=1e3,vw=150,Md=200,Yn=[];function ri(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
 Yn=[];function s(d,P){if(!_d(d))return;let K=g(d.el);d.floats&&(P=i);let z=Yt(K,P),Q=z.right>z.left&&z.bottom>z.top;if(t&&
 d.written&&d.control&&r.push([d.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),Q&&d.written&&e.length<Id&&e.push(d.id),
-Q&&Yn.length<Id&&vw(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
+Q&&Yn.length<Id&&Rw(d),Q&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),Q&&d.written&&d.control&&n.push({entry:d,x:(z.left+
 z.right)/2,y:(z.top+z.bottom)/2}),Q||!K.height||d.floaters||t||!d.parent?.parent){let xt=d.kids.length>Md&&!t?new Set([...ii(
-d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of xt)s(Y,d.clips?z:P)}}s(Ct(document.documentElement),
+d),...d.floaters?d.kids.filter(Y=>Y.floaters):[]]):d.kids;for(let Y of xt)s(Y,d.clips?z:P)}}s(At(document.documentElement),
 i);let a=o.some(({el:d})=>S(d,":modal")),c=({entry:d,x:P,y:K})=>a||o.some(({el:z,box:Q})=>P>=Q.left&&P<=Q.right&&K>=Q.top&&
-K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,kw).filter(c).slice(0,Nw).filter(({entry:d,x:P,y:K})=>{let z=gt(P,K);return z&&!gn(
+K<=Q.bottom&&!B(d.el,z)),l=n.slice(0,Nw).filter(c).slice(0,vw).filter(({entry:d,x:P,y:K})=>{let z=gt(P,K);return z&&!gn(
 z,d.el)&&!B(d.el,z)}),f=document.scrollingElement,m=f?.scrollTop?Math.max(1,Math.round(100*f.scrollTop/Math.max(1,f.scrollHeight-
 f.clientHeight))):0;return{inView:e,covered:l.map(({entry:d})=>d.id),boxes:r,scrolled:m}}function _d(t){return t.written||
-t.kids.length>0||t.floats}function vw(t){t.hasText&&Yn.push(t);for(let e of t.kids.length>Md?ii(t):t.kids)e.hasText&&!_d(
+t.kids.length>0||t.floats}function Rw(t){t.hasText&&Yn.push(t);for(let e of t.kids.length>Md?ii(t):t.kids)e.hasText&&!_d(
 e)&&Yn.push(e)}function ii({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(g(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var ec=1e3,Rw=50,Iw=100,Mw=10;function yd(){Li()&&ri(!1);for(let t of Yn)!t.dirty&&!t.unseen&&t.el.isConnected&&wr(t)>0&&
+e)}var ec=1e3,Iw=50,Mw=100,_w=10;function yd(){Li()&&ri(!1);for(let t of Yn)!t.dirty&&!t.unseen&&t.el.isConnected&&wr(t)>0&&
 bt(t.el,!1)}function Dd(){if(dn)for(let t of X(document,dn)){let e=J.get(t);e?.drawn&&!e.worded&&bt(t,!1)}}function si(t,e){
 if(t.deep)return!0;if(dt(t.el)!==t.drawn||t.state&&re(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&rr(t.el),!0;t.
-unseen&&wr(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>ec&&n.length>Rw){let o=t.height;t.height=t.el.scrollHeight,
-e&&o===t.height&&(n=ii(t,Math.min(Mw,Math.ceil(Iw*n.length/t.count))),t.watched&&Pd(t))}for(let o of n)si(o,e)&&(t.dirty=
+unseen&&wr(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>ec&&n.length>Iw){let o=t.height;t.height=t.el.scrollHeight,
+e&&o===t.height&&(n=ii(t,Math.min(_w,Math.ceil(Mw*n.length/t.count))),t.watched&&Pd(t))}for(let o of n)si(o,e)&&(t.dirty=
 !0);return t.dirty}function Pd(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?si(e,!0):Pd(e))&&(t.dirty=!0);return t.
-dirty}var _w=1100,yw=50,Hd=100,Dw=800,Pw=2e3,Hw=20,$w=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
-ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),nc=0,$d="";function Ww(){let t=F(document,"baseURI").split("#")[0];
-return`${innerWidth} ${innerHeight} ${$w.map(({matches:e})=>e)} ${Ci()} ${t}`}function Wd(t,e){let n=Ct(document.documentElement);
-Nn(document),Pt(Dt.takeRecords()),$c(),pt(),cd();let o=Ww(),r=Ai(),i=t!==nc++||r||o!==$d||n.count<Dw;i?vl():(Er(),yd(),Dd(),
-si(n,e)),$d=o,Er();let s=ae()>Pw;Ru(s&&i),od(),Ku(s),hs(F(document,"baseURI")),Bc(),Fd(n,0,i),ki(n.count);let a=b.out.join(
+dirty}var yw=1100,Dw=50,Hd=100,Pw=800,Hw=2e3,$w=20,Ww=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
+ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),nc=0,$d="";function Fw(){let t=F(document,"baseURI").split("#")[0];
+return`${innerWidth} ${innerHeight} ${Ww.map(({matches:e})=>e)} ${Ci()} ${t}`}function Wd(t,e){let n=At(document.documentElement);
+Nn(document),Pt(Dt.takeRecords()),$c(),pt(),cd();let o=Fw(),r=Ai(),i=t!==nc++||r||o!==$d||n.count<Pw;i?vl():(Er(),yd(),Dd(),
+si(n,e)),$d=o,Er();let s=ae()>Hw;Ru(s&&i),od(),Ku(s),hs(F(document,"baseURI")),Bc(),Fd(n,0,i),ki(n.count);let a=b.out.join(
 `
 `);return b.out=[],a}function Qa(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=et(r);s&&Nn(s),t.comparisons&&Xu(t);let a=i==="deta\
 ils"&&u(r,"open")===null,c=s||i==="slot"||i==="form"?ut(r):i==="img"?vn(r):null,l=dn!==""&&S(r,dn);l&&(t.worded=!0,t.state=
-re(t),Zt(Pn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&Xa(t,r,r.textContent??"",e,n),++b.depth%yw===
+re(t),Zt(Pn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&Xa(t,r,r.textContent??"",e,n),++b.depth%Dw===
 0&&(Hn(t,n),Kn(t));for(let m=0,d=f?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof O)a||Xa(t,d,d.data,e,n);else if(d instanceof
-h){if(b.count>=1e6)break;P=Ct(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===sn?t.kids=[P]:t.kids.push(P),Fd(
+h){if(b.count>=1e6)break;P=At(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===sn?t.kids=[P]:t.kids.push(P),Fd(
 P,e,o)),d=c?c[++m]:P?.kind.tag==="form"?F(d,"nextSibling"):d.nextSibling}b.depth--,l&&Zt(Pn(r,"::after"),e,n)}function Fd(t,e,n){
-if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return Fw(t,e);let{size:o,controls:r,fields:i,floaters:s,
+if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return Bw(t,e);let{size:o,controls:r,fields:i,floaters:s,
 count:a,watched:c}=b;t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=
-t.role="",t.face=null,t.unseen=0,t.kids=sn,t.context=e,t.state="",b.count++,Bw(t,e,n),t.size=b.size-o,t.controls=b.controls-
+t.role="",t.face=null,t.unseen=0,t.kids=sn,t.context=e,t.state="",b.count++,Gw(t,e,n),t.size=b.size-o,t.controls=b.controls-
 r-(t.control?1:0),t.fields=b.fields-i,t.floaters=b.floaters-s,t.count=b.count-a,(!t.drawn||t.state!=="")&&b.watched++,t.
-watched=b.watched-c,t.count>ec&&(t.height=t.el.scrollHeight)}function Fw(t,e){let n=A(t.flags&x.INLINE);Ie(n,e),b.out.push(
+watched=b.watched-c,t.count>ec&&(t.height=t.el.scrollHeight)}function Bw(t,e){let n=A(t.flags&x.INLINE);Ie(n,e),b.out.push(
 `=${t.id}`),b.inline=n,b.children++,b.blocks+=E(!n),b.size+=t.size,b.controls+=t.controls+E(t.control),b.fields+=t.fields,
-b.floaters+=t.floaters,b.count+=t.count,b.watched+=t.watched}function Bw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Rc(
+b.floaters+=t.floaters,b.count+=t.count,b.watched+=t.watched}function Gw(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Rc(
 s.display),c=t.has=Zo(o)|(r.custom&&Ln.has(o)?W.ROLE|W.ARIA:0),l=kd(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||
 !t.drawn||t.state)&&b.namers++,l<0)return;if(i==="br")return Po(e);if((r.custom||i==="iframe")&&Rd(t,e))return;t.floats&&
-b.floaters++;let f=l&$.INVISIBLE,m=f?"":Gw(Or(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
+b.floaters++;let f=l&$.INVISIBLE,m=f?"":zw(Or(o,i,c),o,e);m==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
 ROLE)&&!f&&Ya(o)&&(m="switch");let d=de(m),P=m==="link"||m==="button"||s.cursor==="pointer",K=Ga(t),z=P&&!(e&$.POINTER),
 Q=!f&&!d.acting&&!r.page,xt=Q&&!K&&!P&&pd(t,m,s,a,e),Y=Q&&(xt||dd(t,K,P,e));if(Y&&!m&&!(e&$.CONTROL)&&(d=de(m=hd(o))),l=
 P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),_o.size>0&&!f&&_o.has(o)){if(b.marks++,Do(`progressbar	${x.INLINE|x.BUSY}`,e),
 !d.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!m&&!Y&&!f&&!o.firstChild){let Je=rd(o,s);if(Je)return b.
-marks++,Do(`generic	${x.INLINE}		s${Je}`,e)}let Z=a.flows||a.contents&&!zw(t)||i==="span"&&o.textContent?.length===1&&s.
+marks++,Do(`generic	${x.INLINE}		s${Je}`,e)}let Z=a.flows||a.contents&&!Vw(t)||i==="span"&&o.textContent?.length===1&&s.
 float!=="none",ge=c&(W.CLASS|W.ID)&&!(e&$.CONTROL)?ro(o,c):0,Tn=!m&&!Y&&i!=="label"&&i!=="html"&&!(ge&(x.MESSAGE|x.ASIDE)),
-Ut=e>=$.LEVEL*(d.acting?Hd+Hw:Hd);if(b.depth>=_w)return Ie(!1,e),void b.out.push(`<0	generic	${x.PARTIAL}
+Ut=e>=$.LEVEL*(d.acting?Hd+$w:Hd);if(b.depth>=yw)return Ie(!1,e),void b.out.push(`<0	generic	${x.PARTIAL}
 >`);r.rootable&&(c||i==="div"||r.custom)&&zc(t);let jt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&xr(o,i)!==null,zo=Z&&!a.spaced;
 if(zo&&(c||i==="sup"||i==="small")&&xd(o,s,e),Ut||Tn&&!jt&&(Z||e&$.PRE)){let Je=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
 `:" ";oi(Je),(i!=="svg"||ti(o))&&Qa(t,l,s,n),oi(Je);return}a.spaced&&m==="listitem"&&oi(" "),vd(t,{part:d,style:s,flows:Z,
-isText:zo,hints:ge,mayClick:Y,pointed:z,listens:K,member:xt,has:c},e,l,n)}function Gw(t,e,n){return t!=="img"?t==="separ\
+isText:zo,hints:ge,mayClick:Y,pointed:z,listens:K,member:xt,has:c},e,l,n)}function zw(t,e,n){return t!=="img"?t==="separ\
 ator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&cr(e)&&b.respelt++,n&($.CONTROL|$.SORTER)||Ki(e)&&(n&$.TABLE?V(
-e,"th,[role=columnheader i]"):cr(e))?"":t)}function zw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
+e,"th,[role=columnheader i]"):cr(e))?"":t)}function Vw({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
 "grid"}Et({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:F(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=Wd(e===Ge?t:-1,o),s=ht(),a=s===document.body?0:an(s);return{...r,records:i,serial:nc,focus:a,suspects:b.suspects,
@@ -1272,14 +1273,14 @@ t,n):X(t,e),r=Xe(t,n);return r.length?o.concat(r.flatMap(i=>X(i,e))):o}function 
 ...n];if(!Xe(document,e).length&&n.size<64)return[...n].sort((s,a)=>R.prototype.compareDocumentPosition.call(s,a)&R.DOCUMENT_POSITION_FOLLOWING?
 -1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Vt(a))o.add(a),Vt(a)||r.push(a);let i=[];for(let s;s=
 r.pop();){n.has(s)&&i.push(s);for(let a of ai(s).reverse())o.has(a)&&r.push(a)}return i}function ai(t){let e=qn(t);return vt(
-t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Wo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=Vw(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function te(t){return Wo(t,U)}function Vw(t,e){try{
+t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Wo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=Uw(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function te(t){return Wo(t,U)}function Uw(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function sc(t){
 let e=G(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof w&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function Uw(t){if(!t.irregular){let e=t.irregular=new Set,n=se(document,"script,style,noscript,head\
+t.type)?t.value:null}function jw(t){if(!t.irregular){let e=t.irregular=new Set,n=se(document,"script,style,noscript,head\
 ,input",t).filter(o=>sc(o)!==null);for(let o of n.concat(Xe(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Vt(r))
 e.add(r)}return t.irregular}function he(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof h?Uw(e).has(s)?sc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
+i.pop();){let a=s instanceof h?jw(e).has(s)?sc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
 h&&qn(s);l&&c.push(l),r.push([s,c]);for(let f of c)(f instanceof h||f===l)&&!n.has(f)&&i.push(f)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof O?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Fo(t){return S(t,"\
 script,style,noscript,head,head *")}function ci(t,e,n){if(!e(he(t,n))||Fo(t))return!1;let o=qn(t);return o&&e(he(o,n))?!1:
@@ -1290,8 +1291,8 @@ c);for(let l of ai(c).reverse())s.push(l)}if(i.length<2||!Xe(e,n).length)return 
 c=>a.has(c))}function li(t,e){return[...t instanceof h?[t]:[],...se(t,"*",e)]}function Bo(t){let e=te({text:t,exact:!0});
 return n=>Bd(n).some(e)&&!Fo(n)}function Gd(t,e){let n=Tt(t,"aria-labelledby"),o=u(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:nt(t)).map(r=>he(r,e))}function cc(t,e,n){let o=te(t);return se(e,`${Pe},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>Gd(i,n).some(o))}var jw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function mc(t,e){let n=e.
-parsed.get(t);if(!n){try{n=uc((t.match(jw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+ess,select,textarea`,n).filter(i=>Gd(i,n).some(o))}var Kw=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function mc(t,e){let n=e.
+parsed.get(t);if(!n){try{n=uc((t.match(Kw)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function fc(t){let e=[[]];for(let n=0;n<t.length;n++){let o=zd(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function zd(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -1299,9 +1300,9 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=zd(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&Kw(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&Yw(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function Kw(t,e){let n=()=>fc(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+o.css||="*");return e}function Yw(t,e){let n=()=>fc(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
 `${t}() takes text in quotes`);return Qo(r.slice(1,-1))});switch(t){case":visible":return _e;case":has-text":{let o=te({
 text:n()[0]});return(r,i,s)=>o(he(r,s))&&!Fo(r)}case":text":case":text-matches":{let[o,r]=n(),i=te(t===":text"?{text:o}:
 {regex:o,flags:r});return(s,a,c)=>ci(s,i,c)}case":text-is":return Bo(n()[0]);case":has":{let o=uc(e);return(r,i,s)=>o.some(
@@ -1324,12 +1325,12 @@ break;case"visible":o=i.filter(s=>_e(s)===r.value);break;case"hasText":case"hasN
 he(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>Go(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set(Go(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=$o([...i,...Go(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>Yd(r,s,n)))]}}return o.filter(r=>r instanceof h)}function Yd(t,e,n){let o=(r,i)=>{
-let s=Wo(i,a=>a);return se(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return Yw(t,e,n);case"\
+let s=Wo(i,a=>a);return se(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return qw(t,e,n);case"\
 text":return ac(t.value,e,n);case"ownText":return li(e,n).filter(Bo(t.value));case"chain":return Go(t.value,e,n);case"la\
 bel":return cc(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return se(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":return t.
 doc===Ge?[j(t.id)]:[];case"css":return fi(mc(t.value,n),e,n);case"xpath":return qd(t.value,e);default:throw new Error(`"${t.
-kind}" is not a kind of locator`)}}function Yw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Wo(t.name,U,s=>s.toUpperCase()),
+kind}" is not a kind of locator`)}}function qw(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Wo(t.name,U,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return se(e,"*",n).filter(s=>it(s)===o&&i(t.checked,()=>le(s)??!1)&&i(t.pressed,()=>Mt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:Mt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
 s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??u(s,"aria-level")))&&i(t.disabled,()=>ee(s))&&
@@ -1337,8 +1338,8 @@ s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??u(s
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
 i)).filter(r=>r instanceof h)}Et({locate({steps:t,options:e}){pt();let n=pc(t,document,e),o=r=>({id:lt(r),node:an(r),visible:_e(r)||Kt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var qw={"pith: needs inspection":!0};function Xd(t){let e=!1,n={call(o,r,i,s){Pi(i,s);let a=yi(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return qw},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:Vc};Reflect.
+length,first:n.slice(0,50).map(o)}}});var Xw={"pith: needs inspection":!0};function Xd(t){let e=!1,n={call(o,r,i,s){Pi(i,s);let a=yi(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return Xw},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:Vc};Reflect.
 set(globalThis,Symbol.for("pith"),n)}Xd({"act/course.js":na,"act/field-parts.js":Ns,"act/fields.js":Zs,"act/leave.js":Gs,"act/option-names.js":Vs,"act/pointe\
 r.js":xa,"act/read-back.js":As,"act/settle.js":Sa,"act/shown-choice.js":Rs,"describe/backdrop.js":Qi,"describe/describe.\
 js":gs,"describe/error-overlay.js":tc,"describe/hints.js":Vi,"describe/icons.js":Yi,"describe/unseen.js":cs,"dom/aria.js":pi,

@@ -16,6 +16,9 @@ const KEPT_FIELDS: usize = 500;
 /// The addresses of so many captures are kept: more than one call takes and then shows.
 const KEPT_ADDRESSES: usize = 64;
 
+/// So many worked elements outlast a call that ends in a dialog: its fields, and the control that opened it.
+const KEPT_WORKED: usize = 50;
+
 /// One text of one element, as a digest's line shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Report(u64);
@@ -59,6 +62,8 @@ pub(crate) struct Knowledge {
     /// The elements that this call has worked, and the page as it was before the first.
     pub(super) worked: Vec<Key>,
     pub(super) page_before_work: Option<Arc<Tree>>,
+    /// The call ends in a dialog, so the next one goes on with its work.
+    pub is_work_unfinished: bool,
     /// The hashes of the latest captures, and their addresses.
     addresses: VecDeque<(u64, String)>,
 }
@@ -115,7 +120,8 @@ impl Knowledge {
 
     pub fn end_call(&mut self) {
         self.page_before_work = None;
-        self.worked.clear();
+        let kept = if std::mem::take(&mut self.is_work_unfinished) { KEPT_WORKED } else { 0 };
+        self.worked.drain(..self.worked.len().saturating_sub(kept));
     }
 
     pub fn note_address(&mut self, tree: &Tree) {
