@@ -219,14 +219,12 @@ impl Session {
 
     /// Lets go of what the call held, and of the refs of pages that were left.
     pub fn end_call(&mut self) {
-        if let Some(tree) = self.last_look() {
-            self.viewer.note_last_page(&tree);
-        }
+        let last_page = self.last_look();
         let roots = std::mem::take(&mut self.call.roots);
         self.begin_call(roots, None);
         self.lease.iter().for_each(Lease::keep_cookies);
         let documents: Vec<u32> = self.tabs.iter().flat_map(|open| open.tab.documents()).collect();
-        self.viewer.forget_old(&documents);
+        self.viewer.forget_old(&documents, last_page.as_deref());
     }
 
     /// Starts the call's clock anew, for a caller who waits however long it takes.

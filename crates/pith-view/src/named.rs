@@ -45,6 +45,11 @@ pub enum Want {
 }
 
 impl Want {
+    /// Whether the tool gives its target a value, rather than pressing or reading it.
+    pub fn sets_value(self) -> bool {
+        !matches!(self, Self::Any | Self::Control)
+    }
+
     /// Best first: a later test counts only if no node passes an earlier one.
     fn tests(self) -> &'static [fn(&Node) -> bool] {
         fn text(node: &Node) -> bool {
@@ -198,7 +203,7 @@ impl Wording {
 
     /// The fields that have the words, whole, in their label. A tool that would press it gets none.
     pub fn labelled_with<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
-        if matches!(want, Want::Any | Want::Control) {
+        if !want.sets_value() {
             return Vec::new();
         }
         let has_words = |node: &Node| words::occurrence(&loose(&node.name).replace(['/', '*'], " "), &self.name);
@@ -208,7 +213,7 @@ impl Wording {
     /// The fields that a person would call so by what else a view shows of them: a password field that has no name, and
     /// what takes a value in a row that the words head.
     pub fn known_as<'a>(&self, tree: &'a Tree, want: Want) -> Vec<&'a Node> {
-        if matches!(want, Want::Any | Want::Control) {
+        if !want.sets_value() {
             return Vec::new();
         }
         let plain = unmarked(&self.name);
@@ -228,9 +233,10 @@ impl Wording {
     pub fn asked_for<'a>(&self, tree: &'a Tree, want: Want) -> Option<&'a Node> {
         let dialog = tree.modal().filter(|dialog| dialog.size() <= LARGEST_WITH_PARTS)?;
         let [only] = dialog.select(&field)[..] else { return None };
-        let takes_value = !matches!(want, Want::Any | Want::Control) && self.has_role(only) && !only.role.is_toggle();
-        words::occurrence(&loose(&dialog.content(LARGEST_WITH_PARTS)), &unmarked(&self.name))?;
-        (takes_value && only.name.is_empty()).then_some(only)
+        let takes_value = want.sets_value() && self.has_role(only) && !only.role.is_toggle();
+        let has_words =
+            || words::occurrence(&loose(&dialog.content(LARGEST_WITH_PARTS)), &unmarked(&self.name)).is_some();
+        (takes_value && only.name.is_empty() && has_words()).then_some(only)
     }
 
     /// The controls whose names match a pattern.

@@ -245,14 +245,10 @@ impl Viewer {
         self.knowledge.note_address(tree);
     }
 
-    /// Notes the page that a call ends on. What the next call does in an open dialog belongs to the work that opened it.
-    pub fn note_last_page(&mut self, tree: &Tree) {
-        self.knowledge.is_work_unfinished = tree.modal().is_some();
-    }
-
-    /// Ends a call, and bounds the memory of pages that were left; `open` are the documents that were not.
-    pub fn forget_old(&mut self, open: &[u32]) {
-        self.knowledge.end_call();
+    /// Ends a call, and bounds the memory of pages that were left; `open` are the documents that were not, and
+    /// `last_page` is what the call last saw.
+    pub fn forget_old(&mut self, open: &[u32], last_page: Option<&Tree>) {
+        self.knowledge.end_call(last_page.is_some_and(|tree| tree.modal().is_some()));
         self.handles.forget_old(open);
         for kept in &mut self.kept {
             kept.root.take_if(|root| !open.contains(&root.key.doc));
@@ -439,9 +435,9 @@ mod tests {
             &Safe::vouched(format!("{}last {}", "word ".repeat(500), Mark::Ref(key))),
             Budget::tokens(100),
         );
-        viewer.forget_old(&[1]);
+        viewer.forget_old(&[1], None);
         assert_eq!(Arc::strong_count(&tree.root), 2);
-        viewer.forget_old(&[2]);
+        viewer.forget_old(&[2], None);
         assert_eq!(Arc::strong_count(&tree.root), 1);
         assert!(viewer.open(None, "e1", Budget::NONE).unwrap().contains("last"));
     }

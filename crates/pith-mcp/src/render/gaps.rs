@@ -100,11 +100,11 @@ impl Voice<'_> {
 /// The tabs of the page whose panels are not shown. What a search has missed is often behind one.
 pub(super) fn closed_tabs(tree: &Tree) -> Option<Safe> {
     let within = tree.modal().unwrap_or(&tree.root);
-    let closed = within.select(&|node| node.role == Role::Tab && !node.is(Flags::SELECTED));
-    let has_open_one = !within.select(&|node| node.role == Role::Tab && node.is(Flags::SELECTED)).is_empty();
+    let tabs = within.select(&|node| node.role == Role::Tab);
+    let (open, closed): (Vec<_>, Vec<_>) = tabs.into_iter().partition(|tab| tab.is(Flags::SELECTED));
     let more = (closed.len() > MOST_TABS_NAMED).then(|| safe!("{} more", closed.len() - MOST_TABS_NAMED));
     let names = closed.iter().take(MOST_TABS_NAMED).map(|tab| named::describe(tab)).chain(more);
-    (has_open_one && !closed.is_empty()).then(|| safe!("not open, so not searched: {}", Safe::join(names, ", ")))
+    (!open.is_empty() && !closed.is_empty()).then(|| safe!("not open, so not searched: {}", Safe::join(names, ", ")))
 }
 
 fn done(purpose: Purpose) -> &'static str {

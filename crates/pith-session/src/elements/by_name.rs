@@ -94,8 +94,7 @@ impl<'a> NameSearch<'a> {
                 return self.take_similar(session, &tree, similar);
             }
             // The dialog may have a field with the word in its label, which counts only after a wait.
-            let is_for_field = !matches!(self.want, Want::Any | Want::Control);
-            if is_for_field && !last && self.began.elapsed() < BEFORE_A_WORD {
+            if self.want.sets_value() && !last && self.began.elapsed() < BEFORE_A_WORD {
                 return Ok(None);
             }
         }
@@ -225,7 +224,7 @@ impl<'a> NameSearch<'a> {
             found = placed(Vec::from_iter(wording.asked_for(tree, self.want).filter(|field| !is_taken(field))));
         }
         // For a tool that sets fields, a field comes before a card.
-        if found.is_empty() && (matches!(self.want, Want::Any | Want::Control) || has_waited(BEFORE_A_WORD)) {
+        if found.is_empty() && (!self.want.sets_value() || has_waited(BEFORE_A_WORD)) {
             let mut having = wording.holders(tree, self.want);
             self.parts = parts_named(&*session.tab().await?, &having, wording).await;
             having.retain(|control| self.parts.contains_key(&control.key));

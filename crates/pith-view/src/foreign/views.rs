@@ -56,7 +56,7 @@ impl Views {
             None => None,
         };
         let view = self.viewer.view(tree, Look { target, ..Look::default() }, budget);
-        self.viewer.forget_old(&[self.page]);
+        self.viewer.forget_old(&[self.page], None);
         // No tree has the address, and a reply of Playwright's has the title in a section of its own.
         let head = page_line(tree, budget);
         Ok(match view.strip_prefix(&*head) {

@@ -15,7 +15,6 @@ const KEPT_REPORTS: usize = 4000;
 const KEPT_FIELDS: usize = 500;
 /// The addresses of so many captures are kept: more than one call takes and then shows.
 const KEPT_ADDRESSES: usize = 64;
-
 /// So many worked elements outlast a call that ends in a dialog: its fields, and the control that opened it.
 const KEPT_WORKED: usize = 50;
 
@@ -62,8 +61,6 @@ pub(crate) struct Knowledge {
     /// The elements that this call has worked, and the page as it was before the first.
     pub(super) worked: Vec<Key>,
     pub(super) page_before_work: Option<Arc<Tree>>,
-    /// The call ends in a dialog, so the next one goes on with its work.
-    pub is_work_unfinished: bool,
     /// The hashes of the latest captures, and their addresses.
     addresses: VecDeque<(u64, String)>,
 }
@@ -118,9 +115,10 @@ impl Knowledge {
         self.worked.push(element);
     }
 
-    pub fn end_call(&mut self) {
+    /// What the next call does in a dialog that is left open belongs to the work that opened it.
+    pub fn end_call(&mut self, is_in_dialog: bool) {
         self.page_before_work = None;
-        let kept = if std::mem::take(&mut self.is_work_unfinished) { KEPT_WORKED } else { 0 };
+        let kept = if is_in_dialog { KEPT_WORKED } else { 0 };
         self.worked.drain(..self.worked.len().saturating_sub(kept));
     }
 

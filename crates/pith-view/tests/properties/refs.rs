@@ -83,7 +83,7 @@ fn the_refs_of_rows_that_have_left_are_forgotten() {
         tree = table(10 + round * ROWS * 4, &rows);
         let whole = viewer.whole(&tree, None, None, true);
         last_view = viewer.fit(Some(&tree), &whole, Budget::NONE).into_string();
-        viewer.forget_old(&[1]);
+        viewer.forget_old(&[1], None);
         if round % 20 == 19 {
             most_kept = most_kept.max(kept(&viewer));
         }
@@ -103,7 +103,7 @@ fn every_ref_of_a_very_large_page_keeps_working() {
     let whole = viewer.whole(&tree, None, None, true);
     viewer.fit(Some(&tree), &whole, Budget::NONE);
     let view = viewer.view(&tree, Look::default(), Budget::default());
-    viewer.forget_old(&[1]);
+    viewer.forget_old(&[1], None);
     for handle in all(&REF, &view).into_iter().chain(["e9000".into(), "e36001".into()]) {
         assert!(viewer.resolve(&tree, &handle).is_ok(), "{handle}");
     }
