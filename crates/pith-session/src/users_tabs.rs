@@ -61,6 +61,8 @@ impl Session {
         }
         self.tabs[index].is_borrowed = true;
         self.families.insert(page.state().read(|state| state.family.clone()));
+        // Its user may have opened it a moment ago. What keeps it from arriving is met again by the next look.
+        self.call.settled = self.tabs[index].tab.arrive().await.unwrap_or_default();
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use crate::options::Remote;
 use crate::policy::Block;
 use crate::profile::Scratch;
 use crate::script;
-use crate::state::{End, PageState};
+use crate::state::{End, PageState, Stage};
 
 /// A tab that is awake answers in milliseconds. One that was discarded, or that a dialog or a loop holds, never does.
 const TAB_ANSWERS: Duration = Duration::from_secs(4);
@@ -99,20 +99,43 @@ impl CdpPage {
                 "that tab is on a site that the allowed or blocked origins rule out; work in another tab".into(),
             ));
         }
+        if !self.claim_and_set_up(&browser) {
+            return Ok(false);
+        }
+        // A tab that has long been in the background may be frozen, and then runs no timers.
+        self.session.tell("Page.setWebLifecycleState", json!({"state": "active"}));
+        self.learn_stage().await;
+        Ok(true)
+    }
+
+    /// Says whether the tab was free.
+    fn claim_and_set_up(&self, browser: &Chromium) -> bool {
         let mut claim = self.claim.lock();
         if self.is_set_up() {
-            return Ok(false);
+            return false;
         }
         // Claimed before the others are asked, so that two who come at once cannot both get it.
         *claim = browser.scratch.lock().as_ref().and_then(|scratch| Claim::new(scratch, self.main_frame()));
         if claim::is_held(&browser.other_agents(), self.main_frame()) {
             *claim = None;
-            return Ok(false);
+            return false;
         }
+        // From here on, events and the page's own answer can only raise it.
+        self.state().update(|state| state.stage = Stage::Committed);
         self.set_up();
-        // A tab that has long been in the background may be frozen, and then runs no timers.
-        self.session.tell("Page.setWebLifecycleState", json!({"state": "active"}));
-        Ok(true)
+        true
+    }
+
+    /// Asks how far the document had loaded before we listened. One that does not say counts as loaded.
+    async fn learn_stage(&self) {
+        let answer = self.session.send("Runtime.evaluate", json!({"expression": "document.readyState"}));
+        let answer = tokio::time::timeout(TAB_ANSWERS, answer).await.ok().and_then(Result::ok).unwrap_or_default();
+        let stage = match text(&answer["result"]["value"]) {
+            "loading" => Stage::Committed,
+            "interactive" => Stage::Parsed,
+            _ => Stage::Loaded,
+        };
+        self.state().update(|state| state.stage = state.stage.max(stage));
     }
 
     /// Undoes all that was set up in a borrowed tab, which ending its session does, and hears of the tab anew.

@@ -5,8 +5,8 @@ use serde_json::json;
 use crate::client::shows;
 use crate::gate::{Gate, State};
 use crate::owner::{Owner, guest};
-use crate::site::Site;
-use crate::terminal::Terminal;
+use crate::site::{Page, Site};
+use crate::terminal::{Terminal, eventually};
 
 #[test]
 fn credentials_pass_a_redirect_and_a_refusal_is_quoted_without_them() {
@@ -30,6 +30,22 @@ fn credentials_pass_a_redirect_and_a_refusal_is_quoted_without_them() {
     client.ok("close", json!({}));
     client.open(&site.url("/"));
     assert_eq!(gate.state().handshakes, 3);
+}
+
+#[test]
+fn a_page_that_is_still_arriving_when_we_join_is_waited_for() {
+    let (terminal, site) = (Terminal::new(), Site::new(&[]));
+    let script = Page { gated: true, ..Page::default() };
+    let page = Page { body: "<script src=/slow.js></script>Welcome".into(), ..Page::default() };
+    site.serve([("/".into(), page), ("/slow.js".into(), script)]);
+    let owner = Owner::new(&terminal, &site, "/");
+    eventually(|| site.state().requested.iter().any(|request| request.ends_with("/slow.js")));
+    let mut client = guest(&terminal, &site, &owner.endpoint(), &[]);
+
+    let view = client.ok("snapshot", json!({}));
+    shows(&view, "still busy: the page has not all arrived");
+    site.state().released.insert("/slow.js".into());
+    shows(&client.ok("wait_for", json!({"text": "Welcome"})), "Welcome");
 }
 
 #[test]
