@@ -6,8 +6,8 @@ import http from 'node:http';
 const POLICY = "default-src 'self' data: 'unsafe-inline' 'unsafe-eval'";
 
 /**
- * Serves pages by path. `requests` lists what was asked for.
- * @param {Record<string, string>} pages
+ * Serves pages by path, and never answers for one that is `null`. `requests` lists what was asked for.
+ * @param {Record<string, string | null>} pages
  */
 export async function serve(pages, policy = POLICY) {
   /** @type {string[]} */
@@ -16,6 +16,7 @@ export async function serve(pages, policy = POLICY) {
     const url = new URL(request.url ?? '', 'http://127.0.0.1');
     const page = url.pathname === '/favicon.ico' ? '' : pages[url.pathname];
     requests.push(request.url ?? '');
+    if (page === null) return;
     const headers = { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': policy };
     response.writeHead(page === undefined ? 404 : 200, headers).end(page);
   });

@@ -30,6 +30,8 @@ const site = await serve({
       list.innerHTML = ['Acme', 'Bolt'].filter((name) => name.startsWith(who.value)).map((name) => '<li role=option>' + name).join('');
       list.hidden = !list.innerHTML;
     }</script>`,
+  '/never': null,
+  '/leaves': `<button onclick="fetch('/never', { method: 'POST' }); location = '/home'">Keep</button>`,
   '/tick': '<label><input type=checkbox>Paid</label>',
 });
 const server = await start([...pith, '--timeout-action', '700']);
@@ -61,6 +63,20 @@ test('a row that may be stored despite an alert is held, and one whose field is 
   assert.doesNotMatch(await flow('run', 'note', { rows: 'notes.csv' }), /in a row/);
   assert.deepEqual(sent(), ['bad1', 'bad2', 'bad3']);
   assert.equal(read('pith-flows/.journals/.gitignore'), '*.jsonl\n');
+});
+
+test('a whole script whose write was cut off by the next page is held, and not sent again', async () => {
+  const code = `async (page) => {
+    await page.goto('${site.url('/leaves')}?for=first');
+    await pith.click('Keep');
+  }`;
+  await call('browser_run', { code });
+  await flow('save', 'leaves', { whole: true, params: { note: 'first' } });
+  write('leaves.csv', 'note\nsecond\n');
+  assert.match(await flow('run', 'leaves', { rows: 'leaves.csv' }), /may be stored: 1;/);
+  site.requests.splice(0);
+  await flow('run', 'leaves', { rows: 'leaves.csv' });
+  assert.deepEqual(site.requests, []);
 });
 
 test('a journal is not written through a link that leads out of the working folder', async () => {

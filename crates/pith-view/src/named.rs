@@ -1,5 +1,6 @@
 //! Finding a control by the words that a view would use for it.
 
+mod column;
 mod decoration;
 mod miss;
 mod phrase;
@@ -7,6 +8,7 @@ mod record;
 
 use std::collections::HashSet;
 
+pub use self::column::describe_columns;
 use self::decoration::{barer_forms, unmarked};
 pub use self::miss::Miss;
 pub use self::phrase::Phrase;

@@ -2,7 +2,7 @@
 
 import { shownText } from '../describe/hints.js';
 import { FIELD_ROLES } from '../describe/kinds.js';
-import { closestOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
+import { closestOf, controlOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
 import { parentOf } from '../dom/dom.js';
 import { cornerOf, overlap } from '../dom/geometry.js';
 import { surfaceOfArea } from '../dom/image-map.js';
@@ -18,6 +18,7 @@ import {
   isRestyled,
   isWithin,
 } from '../dom/seen.js';
+import { runningAnimations } from '../track/animations.js';
 import { elementOf, entries, entryOf, nearestWritten } from '../track/records.js';
 import { checkRecord, noteRecord } from './record.js';
 import { nextFrame } from './settle.js';
@@ -151,22 +152,18 @@ export async function aim({ id, enabled, force, isNoted }) {
   else noteRecord(id);
   let hasWaited = false;
   resetAria();
-  if (enabled && !force && isDisabled(el)) return { problem: 'disabled' };
+  // A locator may have found the words of a control. What a view offers is a control of its own.
+  const control = entryOf(el).control ? el : controlOf(el);
+  if (enabled && !force && isDisabled(control)) return { problem: 'disabled' };
   const { part, boxes } = surfaceOf(el);
   if (
     !boxes.length ||
     (!checkVisibility.call(part, { visibilityProperty: true }) && getComputedStyle(part).display !== 'contents')
   )
     return { problem: 'notVisible' };
-  for (let frames = 0; frames < MOST_MOVING_FRAMES && document.getAnimations().length; frames++) {
+  for (let frames = 0; frames < MOST_MOVING_FRAMES; frames++) {
+    if (!runningAnimations().some((effect) => effect.target && isWithin(part, effect.target))) break;
     const before = JSON.stringify(boxOf(part));
-    const moving = document
-      .getAnimations()
-      .some(
-        ({ effect, playState }) =>
-          playState === 'running' && effect instanceof KeyframeEffect && effect.target && isWithin(part, effect.target),
-      );
-    if (!moving) break;
     await nextFrame();
     hasWaited = true;
     if (before === JSON.stringify(boxOf(part))) break;

@@ -3,6 +3,7 @@
 import { closestOf, matchesCss } from '../dom/aria.js';
 import { attr, childrenOf, parentOf } from '../dom/dom.js';
 import { boxOf, checkVisibility, elementAt, isPlainlySeen, isWithin } from '../dom/seen.js';
+import { runningAnimations } from '../track/animations.js';
 import { entries, mutationListeners } from '../track/records.js';
 
 /** In ms. A spinner turns at least this fast. What turns more slowly is a logo. */
@@ -32,9 +33,8 @@ function isOnScreen(el) {
   return bottom > 0 && right > 0 && top < innerHeight && left < innerWidth && isPlainlySeen(el);
 }
 
-/** What an animation turns round without end, if it does. @param {Animation} animation @returns {Element | null} */
-function turnedBy({ effect, playState }) {
-  if (playState !== 'running' || !(effect instanceof KeyframeEffect)) return null;
+/** What an animation turns round without end, if it does. @param {KeyframeEffect} effect @returns {Element | null} */
+function turnedBy(effect) {
   const { iterations, duration } = effect.getComputedTiming();
   if (iterations !== Infinity || Number(duration) > SLOWEST_TURN) return null;
   const turns = effect.getKeyframes().some(({ transform, rotate }) => /3[56]\ddeg|1turn/.test(`${transform}${rotate}`));
@@ -43,10 +43,9 @@ function turnedBy({ effect, playState }) {
 
 /** How many things on the screen say that the page is working. @returns {number} */
 export function countSpinners() {
-  const turning = document
-    .getAnimations()
+  const turning = runningAnimations()
     .slice(0, MOST_EXAMINED)
-    .flatMap((animation) => turnedBy(animation) ?? []);
+    .flatMap((effect) => turnedBy(effect) ?? []);
   const marked = Array.from(document.querySelectorAll(MARKED)).slice(0, MOST_EXAMINED);
   return new Set([...turning, ...marked].filter(isOnScreen)).size;
 }

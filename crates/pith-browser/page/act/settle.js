@@ -3,6 +3,7 @@
 import { countElements } from '../dom/dom.js';
 import { register } from '../registry.js';
 import { activity } from '../track/activity.js';
+import { runningAnimations } from '../track/animations.js';
 import { askHook, pendingAnswer, timersLeft } from '../track/hook-client.js';
 import { noteMutations, observer, observeTree } from '../track/records.js';
 import { hasUntoldMessage, tellMessages, watchMessages } from './messages.js';
@@ -58,15 +59,23 @@ export function nextFrame() {
   return Promise.race([new Promise(requestAnimationFrame), pause(LONGEST_FRAME_MS)]);
 }
 
+/** Whether it has text, or a slot that shows some. @param {Element} el @returns {boolean} */
+function holdsText(el) {
+  const slots = el instanceof HTMLSlotElement ? [el] : [...el.querySelectorAll('slot')];
+  return [el, ...slots.flatMap((slot) => slot.assignedNodes({ flatten: true }))].some((node) =>
+    node.textContent?.trim(),
+  );
+}
+
 /** Milliseconds until the animations end that may bring something into sight or take it away. @returns {number} */
 function animationsLeft() {
   let left = 0;
-  for (const animation of document.getAnimations().slice(0, MOST_ANIMATIONS)) {
-    const { effect } = animation;
-    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) continue;
-    const remaining = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+  for (const effect of runningAnimations().slice(0, MOST_ANIMATIONS)) {
+    if (effect.pseudoElement) continue;
+    const { endTime, localTime } = effect.getComputedTiming();
+    const remaining = Number(endTime) - Number(localTime);
     const reveals = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => REVEALING.test(name)));
-    if (reveals && remaining <= LONGEST_ANIMATION_MS && effect.target?.textContent?.trim()) {
+    if (reveals && remaining <= LONGEST_ANIMATION_MS && effect.target && holdsText(effect.target)) {
       left = Math.max(left, remaining);
     }
   }

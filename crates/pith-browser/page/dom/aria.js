@@ -311,6 +311,16 @@ function inputRole(input) {
   }
 }
 
+/** What takes a press on any of its parts for itself. */
+const WHOLE_CONTROLS = `input,select,textarea,button,a[href],label,[role=button i],[role=link i],[role=checkbox i],
+  [role=radio i],[role=switch i],[role=tab i],[role=option i],[role^=menuitem i],[role=textbox i],[role=combobox i]`;
+
+/** The control that an element is, is a part of, or is the label of. @param {Element} el @returns {Element} */
+export function controlOf(el) {
+  const whole = WIDGET_ROLES.has(roleOf(el)) ? el : (closestOf(el, WHOLE_CONTROLS) ?? el);
+  return whole instanceof HTMLLabelElement && !whole.hasAttribute('role') ? (whole.control ?? el) : whole;
+}
+
 /**
  * Whether the element is disabled, natively or by `aria-disabled` on it or around it.
  * @param {Element} el

@@ -1,7 +1,7 @@
 // What a script reads of a locator's matches, and how they are handed to a function in the page's own world.
 
 import { holdsPassword } from '../describe/describe.js';
-import { checkedOf, closestOf, isDisabled, matchesCss } from '../dom/aria.js';
+import { checkedOf, controlOf, isDisabled, matchesCss } from '../dom/aria.js';
 import { attr, isVisible, trueProperty } from '../dom/dom.js';
 import { boxOf, focusedElement, isRestyled } from '../dom/seen.js';
 import { locatorTextOf } from '../locate/locate-text.js';
@@ -13,12 +13,6 @@ import { ariaSnapshot } from './aria-snapshot.js';
 
 /** @import { LocatorStep } from '../locate/locate.js' */
 /** @import { LocateOptions, Query } from '../locate/query.js' */
-
-/** The control that an element is, or is the label of. @param {Element} el @returns {Element} */
-function controlOf(el) {
-  if (matchesCss(el, 'input,select,textarea,button,a,[role]')) return el;
-  return /** @type {HTMLLabelElement | null} */ (closestOf(el, 'label'))?.control ?? el;
-}
 
 /** @param {Element} el @returns {string} */
 function inputValue(el) {

@@ -5,6 +5,7 @@ import { takeBorrowers } from '../describe/lenders.js';
 import { parentOf, sheetsOf, tagOf, treeOf, trueProperty } from '../dom/dom.js';
 import { isWithin } from '../dom/seen.js';
 import { noteActivity } from './activity.js';
+import { watchAnimationsIn } from './animations.js';
 
 /** @import { TagKind } from '../describe/kinds.js' */
 
@@ -121,6 +122,7 @@ export function entryOf(el) {
 export function observeTree(tree) {
   if (observed.has(tree)) return;
   observed.add(tree);
+  if (tree instanceof ShadowRoot) watchAnimationsIn(tree);
   observer.observe(tree, { subtree: true, childList: true, attributes: true, characterData: true });
   // What a slot shows, and how an animation leaves an element, change with no mutation there.
   for (const type of ['slotchange', 'animationend', 'animationcancel', 'transitionend']) {

@@ -20,8 +20,6 @@ const MARGIN = 3;
 const LIST_SHARE = 0.6;
 /** No page is nested more deeply than this around a field. */
 const DEEPEST = 200;
-/** Pauses that a closing list's animation is waited for: together longer than half a second. */
-const MOST_FADING_PAUSES = 20;
 
 const DIALOG = 'dialog,[role$=dialog i]';
 const LISTS = '[role=listbox i],[role=menu i]';
@@ -106,13 +104,6 @@ export function* leaveAndClose(el) {
   yield* close(el, () => opened.some(isPlainlySeen));
 }
 
-/** Whether an animation that will end runs around an element. The document lists none in shadow trees. @param {Element} el */
-function isFading(el) {
-  const willEnd = (/** @type {Animation} */ { playState, effect }) =>
-    playState === 'running' && Number.isFinite(effect?.getComputedTiming().endTime);
-  return outwardsFrom(el, DEEPEST).some((outer) => outer.getAnimations().some(willEnd));
-}
-
 /**
  * @param {Element} el
  * @param {number[] | null} optionIds The options that its list has shown, if that is what it opened.
@@ -125,8 +116,6 @@ export function* closePopUp(el, optionIds) {
   const opened = optionIds?.length ? options : popUpsOf(el);
   const isOpen = () => opened.some(isPlainlySeen) || (isExpanded() && popUpsOf(el).length > 0);
   yield* close(el, isOpen);
-  // A list that is opened again while it fades is hidden when the fading ends.
-  for (let pauses = 0; pauses < MOST_FADING_PAUSES && opened.slice(0, 1).some(isFading); pauses++) yield 'pause';
   const point = optionIds && el.isConnected && isOpen() ? pointOn(el) : null;
   if (point && !(point instanceof Element)) yield { clickAt: point };
   return done();

@@ -134,7 +134,11 @@ impl Voice<'_> {
 
     pub(super) fn ambiguous(self, name: &str, count: usize, tree: &Arc<Tree>, first: &[Key]) -> Explanation {
         let more = if count > first.len() { self.advice("\n(browser_find lists them all)") } else { Safe::default() };
-        let details = safe!("{}{}", candidates(first.iter().map(|&key| self.viewer.in_context(tree, key))), more);
+        let lines: Vec<Safe> = first.iter().map(|&key| self.viewer.in_context(tree, key)).collect();
+        // The line of one row does not say which of its controls is which.
+        let columns = lines.iter().all(|line| *line == lines[0]).then(|| named::describe_columns(tree, first));
+        let columns = columns.flatten().map(|columns| safe!("\n in order: {}", Safe::join(columns, ", ")));
+        let details = safe!("{}{}{}", candidates(lines.into_iter()), columns.unwrap_or_default(), more);
         let cause = safe!("{} elements match {}", count, self.target(name));
         Explanation { details, tree: Some(tree.clone()), ..Explanation::new(cause, "use a ref:") }
     }

@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Wording, record};
+use super::{Wording, column, record};
 use crate::tree::{Key, Node, Tree};
+
+/// More controls of one name than this are not those of one row. Finding a column takes a pass over the table for each.
+const MOST_IN_ROW: usize = 64;
 
 /// A target in words.
 #[derive(Clone, Debug)]
 pub struct Phrase {
-    /// Texts that the element's row or card shows, outermost first.
+    /// Texts that the element's row or card shows, outermost first, and perhaps the name of its column.
     pub scopes: Vec<String>,
     /// The element's own name.
     pub wording: Wording,
@@ -31,9 +34,12 @@ impl Phrase {
 
     /// Those of the nodes that stand where it says.
     pub fn in_scope<'a>(&self, tree: &'a Tree, mut nodes: Vec<&'a Node>) -> Vec<&'a Node> {
-        for scope in &self.scopes {
-            let keys: HashSet<Key> = nodes.iter().map(|node| node.key).collect();
-            nodes = record::beside(tree, &keys, &Wording::of(scope).name);
+        for (at, scope) in self.scopes.iter().enumerate() {
+            let (keys, wording): (HashSet<Key>, _) = (nodes.iter().map(|node| node.key).collect(), Wording::of(scope));
+            // A column counts only after a row: alone, it would stand in for a record of its name that is not there.
+            let in_column =
+                if at > 0 && nodes.len() <= MOST_IN_ROW { column::under(tree, &nodes, &wording) } else { Vec::new() };
+            nodes = if in_column.is_empty() { record::beside(tree, &keys, &wording.name) } else { in_column };
         }
         nodes
     }
