@@ -7,7 +7,7 @@ import { Page, tabOf } from './page.js';
 import { Address, matchesUrl } from './url.js';
 import { toJson } from './values.js';
 
-/** @import { Found, Timed } from './locator.js' */
+/** @import { Found, Timed } from './query.js' */
 /** @import { TextPattern } from './selectors.js' */
 /** @import { UrlPattern } from './url.js' */
 
@@ -142,9 +142,9 @@ class Expect {
     return this.#flag('toBeDisabled', 'enabled', false, options);
   }
 
-  /** @param {Timed} [options] */
+  /** @param {Timed & {editable?: boolean}} [options] */
   toBeEditable(options) {
-    return this.#flag('toBeEditable', 'editable', true, options);
+    return this.#flag('toBeEditable', 'editable', options?.editable ?? true, options);
   }
 
   /** @param {Timed} [options] */
@@ -192,17 +192,31 @@ class Expect {
     return this.#eventually('toHaveValue', [wanted], options, this.#property('inputValue'), test);
   }
 
-  /** @param {string} name @param {TextPattern} [wanted] @param {Timed} [options] */
+  /** @param {string} name @param {TextPattern | Timed} [wanted] @param {Timed} [options] */
   toHaveAttribute(name, wanted, options) {
     const isGiven = typeof wanted === 'string' || wanted instanceof RegExp;
+    if (!isGiven && wanted !== undefined && wanted?.constructor !== Object) {
+      throw new TypeError(`the value must be a string or a pattern, not ${show(wanted)}`);
+    }
     /** @param {string | null} value */
     const test = (value) => value !== null && (!isGiven || matchesText(value, wanted, { keepsSpaces: true }));
-    return this.#eventually('toHaveAttribute', [name, wanted], options, this.#property({ attribute: name }), test);
+    return this.#eventually(
+      'toHaveAttribute',
+      [name, wanted],
+      isGiven ? options : wanted,
+      this.#property({ attribute: name }),
+      test,
+    );
   }
 
-  /** @param {TextPattern} wanted @param {Timed} [options] */
+  /** @param {TextPattern | TextPattern[]} wanted @param {Timed} [options] */
   toHaveClass(wanted, options) {
-    return this.toHaveAttribute('class', wanted, options);
+    if (!Array.isArray(wanted)) return this.toHaveAttribute('class', wanted, options);
+    /** @param {(string | null)[]} classes */
+    const test = (classes) =>
+      classes.length === wanted.length && classes.every((each, at) => matchesText(each ?? '', wanted[at], {}));
+    const read = this.#reader({ attribute: 'class' }, 'all', ({ values }) => values);
+    return this.#eventually('toHaveClass', [wanted], options, read, test);
   }
 
   /** @param {number} wanted @param {Timed} [options] */
@@ -271,14 +285,21 @@ class Expect {
     this.#now('toHaveLength', [wanted], this.#subject.length === wanted);
   }
 
+  /** @returns {number} */
+  #number() {
+    if (typeof this.#subject !== 'number')
+      throw new TypeError(`this assertion needs a number, not ${show(this.#subject)}`);
+    return this.#subject;
+  }
+
   /** @param {number} wanted */
   toBeGreaterThan(wanted) {
-    this.#now('toBeGreaterThan', [wanted], this.#subject > wanted);
+    this.#now('toBeGreaterThan', [wanted], this.#number() > wanted);
   }
 
   /** @param {number} wanted */
   toBeLessThan(wanted) {
-    this.#now('toBeLessThan', [wanted], this.#subject < wanted);
+    this.#now('toBeLessThan', [wanted], this.#number() < wanted);
   }
 }
 

@@ -14,6 +14,8 @@ import { toJson } from './values.js';
  * @property {string} stage How far it has loaded, by Playwright's names.
  * @property {number} moves How often its address has changed.
  * @property {number} requests How many requests it has made.
+ * @property {number[]} unanswered The numbers of those that still wait for their response.
+ * @property {string[]} pendingDownloads The names of those that have begun, and have not been told of.
  * @property {{width: number, height: number} | null} viewport
  * @property {{name: string, path: string | null}[]} downloads Those that ended since the last answer.
  * @property {number} timeout The user's timeout for actions, in ms.

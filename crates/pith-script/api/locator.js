@@ -1,119 +1,23 @@
-// Locators. Each waits here, by asking the page again and again, so that several can wait at once and a script can be
-// paused between any two requests. Only then is the action sent.
+// Locators, and element handles, which are locators that stay with one element.
 
 import { pathsOf } from './events.js';
 import { explainMissing } from './missing.js';
 import { Patience, action, operation } from './operation.js';
+import { ENTER_FRAME, MOST_COVERED, Query, chain } from './query.js';
 import { Finder, textPattern } from './selectors.js';
 import { SHOWN_AS, listOf, needText } from './values.js';
 
 /** @import { TextPattern } from './selectors.js' */
-/** @import { Tab } from './tab.js' */
+/** @import { Found, Timed } from './query.js' */
 
 /**
- * @typedef {{timeout?: number}} Timed
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Timed & {force?: boolean, trial?: boolean}} ActionOptions
  * @typedef {{hasText?: TextPattern, hasNotText?: TextPattern, has?: Locator, hasNot?: Locator, visible?: boolean}} Filters
- * @typedef {Timed & {button?: string, modifiers?: string[], clickCount?: number, force?: boolean, trial?: boolean,
- *   position?: {x: number, y: number}}} ClickOptions
+ * @typedef {ActionOptions & {button?: string, modifiers?: string[], clickCount?: number, delay?: number,
+ *   position?: Point}} ClickOptions
  * @typedef {string | {value?: string, label?: string, index?: number}} Option
- * @typedef {{count: number, isVisible: boolean, isUsable: boolean, values: any[]}} Found
  */
-
-/** One of our refs at the start of a selector, and what follows it. */
-const REF = /^\s*(?:aria-ref=|ref=)?\[?((?:f\d+)?e\d+)\]?\s*(?:>>(.*))?$/s;
-export const ENTER_FRAME = 'internal:control=enter-frame';
-
-/** @param {string[]} parts @returns {string} */
-function chain(...parts) {
-  return parts.filter(Boolean).join(' >> ');
-}
-
-/** Where a locator looks. */
-export class Query {
-  /**
-   * @param {Tab} tab
-   * @param {string | null} root A ref, or another of our own targets, inside which the selector looks.
-   * @param {string} selector
-   */
-  constructor(tab, root, selector) {
-    this.tab = tab;
-    this.root = root;
-    this.selector = selector;
-  }
-
-  /** @param {string} selector @returns {Query} */
-  extended(selector) {
-    const ref = !this.root && !this.selector && REF.exec(selector);
-    if (ref) return new Query(this.tab, ref[1], ref[2]?.trim() ?? '');
-    return new Query(this.tab, this.root, chain(this.selector, selector));
-  }
-
-  /** This, unless the client has given another target on resuming. @param {string | null} target */
-  or(target) {
-    return target === null ? this : new Query(this.tab, target, '');
-  }
-
-  /** The session's target. @param {number} timeout */
-  target(timeout) {
-    if (this.root && !this.selector) return this.root;
-    return { locator: { kind: 'css', value: this.selector }, timeout_ms: Math.max(Math.round(timeout), 1) };
-  }
-
-  /**
-   * Asks once.
-   * @param {string | object} property
-   * @param {'any' | 'all' | 'at_most_one' | 'one'} matches How many must match, and whose property is read.
-   * @returns {Promise<Found>}
-   */
-  look(property, matches) {
-    return this.tab.ask({ query: { target: this.target(0), property, matches } }, this.root);
-  }
-
-  /**
-   * Waits for the one match, and reads a property of it.
-   * @param {string | object} property
-   * @param {Timed | undefined} options
-   */
-  async read(property, options) {
-    const patience = new Patience(options?.timeout ?? this.tab.timeout);
-    do {
-      const { count, values } = await this.look(property, 'at_most_one');
-      if (count > 0) return values[0];
-    } while (await patience.pause());
-    return (await this.look(property, 'one')).values[0];
-  }
-
-  /**
-   * Waits until the one match can be used. Gives the time that is left; if none is, the action says what is wrong.
-   * @param {Timed | undefined} options
-   * @param {(found: Found) => boolean} isReady
-   */
-  async wait(options, isReady) {
-    const patience = new Patience(options?.timeout ?? this.tab.timeout);
-    // The session waits for a target of its own kind.
-    if (!this.selector) return patience.left;
-    while (!isReady(await this.look('nothing', 'at_most_one')) && (await patience.pause()));
-    return Math.min(patience.left, MOST_COVERED);
-  }
-
-  /**
-   * Runs a function in the page's own world.
-   * @param {unknown} source
-   * @param {unknown} argument
-   * @param {'one' | 'all'} matches
-   */
-  call(source, argument, matches) {
-    const call = { source: String(source), argument, elements: [this.target(0), matches] };
-    return this.tab.act({ call }, this.root);
-  }
-
-  toString() {
-    return chain(this.root ?? '', this.selector.replaceAll('internal:', ''));
-  }
-}
-
-/** In ms: how long a cover is waited for to go. A spinner goes by then, and a dialog never goes by itself. */
-const MOST_COVERED = 5000;
 
 /** @type {(locator: Locator) => Query} */
 export let queryOf;
@@ -135,6 +39,19 @@ function choiceOf(option) {
 const isPresent = (/** @type {Found} */ found) => found.count > 0;
 const isSeen = (/** @type {Found} */ found) => found.isVisible || found.isUsable;
 const isUsable = (/** @type {Found} */ found) => found.isUsable;
+
+/** In ms. A press that is to last no longer is an ordinary click, which is checked. No page takes it for a long one. */
+const SHORT_PRESS = 150;
+
+/**
+ * The session's operation that aims at an element and sends no input.
+ * @param {Point | null} position
+ * @param {ActionOptions | undefined} options
+ * @param {(found: Found) => boolean} isReady
+ */
+function reaching(position, options, isReady) {
+  return { reach: { position, enabled: isReady === isUsable, force: options?.force ?? false } };
+}
 
 /** @type {Record<string, (found: Found) => boolean>} */
 const STATES = {
@@ -182,7 +99,7 @@ export class FrameLocator extends Finder {
   }
 }
 
-/** It also stands in for an element handle. @extends {Finder<Locator>} */
+/** @extends {Finder<Locator>} */
 export class Locator extends Finder {
   #query;
 
@@ -364,33 +281,51 @@ export class Locator extends Finder {
   /**
    * @param {string} method
    * @param {object | string} what The session's operation.
-   * @param {(Timed & {force?: boolean, trial?: boolean}) | undefined} options
+   * @param {ActionOptions | undefined} options
    * @param {(found: Found) => boolean} [isReady]
    */
   #operate(method, what, options, isReady = isUsable) {
     return action(method, async (target) => {
       const query = this.#query.or(target);
       const left = await query.wait(options, options?.force ? isPresent : isReady);
-      if (options?.trial) return void (await query.look('nothing', 'one'));
-      return query.tab.act({ on: { target: query.target(left), operation: what } }, query.root);
+      return query.operate(options?.trial ? reaching(null, options, isReady) : what, left);
     });
+  }
+
+  /**
+   * Scrolls a point of the element into view, makes sure that the pointer gets there, and gives it on the screen.
+   * @param {string} method
+   * @param {Point | undefined} position From the element's corner. Without one, its middle.
+   * @param {ActionOptions | undefined} options
+   * @param {(found: Found) => boolean} isReady
+   */
+  #reach(method, position, options, isReady) {
+    return action(method, async (target) => {
+      const query = this.#query.or(target);
+      const left = await query.wait(options, options?.force ? isPresent : isReady);
+      const { width, height } = await query.read('paddingBox', options);
+      const inner = position ?? { x: width / 2, y: height / 2 };
+      await query.operate(reaching(inner, options, isReady), left);
+      const { x, y } = await query.read('paddingBox', options);
+      return { x: x + inner.x, y: y + inner.y };
+    });
+  }
+
+  /** @param {string} method @param {object} mouse @param {ActionOptions} options @returns {Promise<void>} */
+  async #useMouse(method, mouse, options) {
+    if (!options.trial) await action(method, () => this.#query.tab.act({ mouse }));
   }
 
   /** @param {string} method @param {ClickOptions} options @returns {Promise<void>} */
   async #click(method, options) {
-    const { button = 'left', modifiers = [], clickCount = 1, force = false, position } = options;
-    if (!position && clickCount <= 2) {
+    const { button = 'left', modifiers = [], clickCount = 1, force = false, delay = 0, position } = options;
+    if (!position && clickCount <= 2 && delay <= SHORT_PRESS) {
       return this.#operate(method, { click: { button, modifiers, force, double: clickCount === 2 } }, options);
     }
     if (modifiers.length)
       throw new TypeError('modifiers cannot be given with a position; hold them with keyboard.down');
-    // Hovering scrolls to the element, and fails if it is covered.
-    await (force ? this.scrollIntoViewIfNeeded(options) : this.hover(options));
-    const { x, y, width, height } = await this.boundingBox(options);
-    const at = { x: x + (position?.x ?? width / 2), y: y + (position?.y ?? height / 2) };
-    return action(method, () =>
-      this.#query.tab.act({ mouse: { click: { at, button, count: clickCount, hold_ms: 0 } } }),
-    );
+    const at = await this.#reach(method, position, options, isUsable);
+    return this.#useMouse(method, { click: { at, button, count: clickCount, hold_ms: delay } }, options);
   }
 
   /** @param {ClickOptions} [options] */
@@ -408,9 +343,10 @@ export class Locator extends Finder {
     return this.#click('tap', options);
   }
 
-  /** @param {Timed} [options] */
-  hover(options) {
-    return this.#operate('hover', 'hover', options, isSeen);
+  /** @param {ActionOptions & {position?: Point}} [options] */
+  async hover(options) {
+    if (!options?.position) return this.#operate('hover', 'hover', options, isSeen);
+    return this.#useMouse('hover', { move: await this.#reach('hover', options.position, options, isSeen) }, options);
   }
 
   /** @param {string} value @param {Timed} [options] */
@@ -454,12 +390,19 @@ export class Locator extends Finder {
     return this.setChecked(false, options);
   }
 
-  /** @param {Option | Option[] | null} options @param {Timed} [how] @returns {Promise<string[]>} */
+  /** @param {Option | Option[] | null} options @param {ActionOptions} [how] @returns {Promise<string[]>} */
   async selectOption(options, how) {
-    const texts = await this.#operate('selectOption', { choose: listOf(options).map(choiceOf) }, how);
-    // A scripted list has no values, and a choice may have taken the list off the page.
-    const found = await this.#query.look('selectedValues', 'all').catch(() => null);
-    return found?.values[0] ?? texts;
+    const choose = listOf(options).map(choiceOf);
+    return action('selectOption', async (target) => {
+      const query = this.#query.or(target);
+      const left = await query.wait(how, how?.force ? isPresent : isUsable);
+      // After the choice, the locator may match another list.
+      const [list] = await query.handles();
+      const texts = await query.operate({ choose }, left);
+      // A scripted list has no values, and a choice may have taken the list off the page.
+      const found = await list?.look('selectedValues', 'all').catch(() => null);
+      return found?.values[0] ?? texts;
+    });
   }
 
   /** @param {string | string[]} files @param {Timed} [options] */
@@ -467,8 +410,19 @@ export class Locator extends Finder {
     return this.#operate('setInputFiles', { upload: { paths: pathsOf(files) } }, options, isPresent);
   }
 
-  /** @param {Locator} goal @param {Timed} [options] */
+  /** @param {Locator} goal @param {ActionOptions & {sourcePosition?: Point, targetPosition?: Point}} [options] */
   async dragTo(goal, options) {
+    if (options?.sourcePosition || options?.targetPosition) {
+      const reachGoal = () => goal.#reach('dragTo', options.targetPosition, options, isSeen);
+      await reachGoal();
+      const from = await this.#reach('dragTo', options.sourcePosition, options, isUsable);
+      const corner = await this.boundingBox(options);
+      const to = await reachGoal();
+      if (JSON.stringify(await this.boundingBox(options)) !== JSON.stringify(corner)) {
+        throw new Error('the two positions are not in view together; drag without them, which scrolls on the way');
+      }
+      return this.#useMouse('dragTo', { drag: { from, to } }, options);
+    }
     const to = queryOf(goal);
     if (to.root && to.selector) throw new TypeError('the goal of a drag is a ref or a locator, not both');
     await goal.waitFor(options);
@@ -537,23 +491,24 @@ export class Locator extends Finder {
 
   /** @param {Timed} [options] */
   async elementHandle(options) {
-    await this.waitFor({ ...options, state: 'attached' });
-    return this;
+    const selector = await this.#read('elementHandle', 'handle', options);
+    return new Locator(new Query(this.#query.tab, null, selector));
   }
 
-  elementHandles() {
-    return this.all();
+  async elementHandles() {
+    const handles = await operation('elementHandles', (target) => this.#query.or(target).handles());
+    return handles.map((handle) => new Locator(handle));
   }
 
   /** @param {string} selector */
   async $(selector) {
-    const first = this.locator(selector).first();
-    return (await first.count()) ? first : null;
+    const [first] = await this.locator(selector).first().elementHandles();
+    return first ?? null;
   }
 
   /** @param {string} selector */
   $$(selector) {
-    return this.locator(selector).all();
+    return this.locator(selector).elementHandles();
   }
 
   /** @param {string} selector @param {unknown} source @param {unknown} [argument] */

@@ -27,6 +27,9 @@ const actions = new Set();
 /** The operations to try again, each with a target in place of its own. @type {[number, string | null][]} */
 let retries = [];
 let lastOperation = 0;
+/** How many actions have been started; and how many operations, other than waits for an event, are under way. */
+let actionsStarted = 0;
+let underWay = 0;
 
 /** @param {typeof retries} given */
 export function setRetries(given) {
@@ -47,6 +50,35 @@ export function lineIn(stack) {
  * @returns {Promise<T>}
  */
 export async function operation(method, work) {
+  underWay++;
+  try {
+    return await withRetries(method, work);
+  } finally {
+    underWay--;
+  }
+}
+
+/**
+ * Waits for an event. A wait that is set up for an action must take only what comes later. But one that follows an
+ * action comes too late for it, since an action returns only when the page has answered. `isLate` tells which it is: no
+ * action has run beside it, and the script does nothing but wait.
+ * @template T
+ * @param {string} method
+ * @param {(isLate: () => boolean) => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+export function eventWait(method, work) {
+  const lastAction = actions.size > 0 ? null : actionsStarted;
+  return withRetries(method, () => work(() => actionsStarted === lastAction && underWay === 0));
+}
+
+/**
+ * @template T
+ * @param {string} method
+ * @param {(target: string | null) => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+async function withRetries(method, work) {
   const { stack = '' } = new Error();
   const number = ++lastOperation;
   for (let target = /** @type {string | null} */ (null); ;) {
@@ -73,6 +105,7 @@ export async function operation(method, work) {
  * @returns {Promise<T>}
  */
 export async function action(method, work) {
+  actionsStarted++;
   const working = operation(method, work);
   actions.add(working);
   try {

@@ -4,15 +4,17 @@ import { clock, sleep } from './clock.js';
 import { Response } from './events.js';
 import { host } from './host.js';
 import { Keyboard, Mouse } from './input.js';
-import { Locator, Query, screenshotAction } from './locator.js';
+import { Locator, queryOf, screenshotAction } from './locator.js';
 import { explainMissing } from './missing.js';
-import { LONGEST_WAIT, Patience, action, operation } from './operation.js';
+import { LONGEST_WAIT, Patience, action, eventWait, operation } from './operation.js';
+import { Query, callOf } from './query.js';
 import { Finder } from './selectors.js';
 import { Tab, tabWithId } from './tab.js';
 import { matchesUrl } from './url.js';
 import { SHOWN_AS, needText } from './values.js';
 
-/** @import { Filters, Timed } from './locator.js' */
+/** @import { Filters } from './locator.js' */
+/** @import { Timed } from './query.js' */
 /** @import { UrlPattern } from './url.js' */
 
 /** @typedef {((value: any) => unknown) | (Timed & {predicate?: (value: any) => unknown})} EventOptions */
@@ -99,7 +101,7 @@ export class Page extends Finder {
     return this.#whole.$$eval(selector, source, argument);
   }
 
-  /** @param {string} from @param {string} to @param {Timed} [options] */
+  /** @param {string} from @param {string} to @param {Parameters<Locator['dragTo']>[1]} [options] */
   dragAndDrop(from, to, options) {
     return this.locator(from).first().dragTo(this.locator(to).first(), options);
   }
@@ -107,7 +109,7 @@ export class Page extends Finder {
   /** @param {unknown} source @param {unknown} [argument] */
   evaluate(source, argument) {
     if (argument instanceof Locator) return argument.evaluate(source);
-    return action('evaluate', () => this.#tab.act({ call: { source: String(source), argument } }));
+    return action('evaluate', () => this.#tab.act({ call: callOf(source, argument) }));
   }
 
   url() {
@@ -182,14 +184,16 @@ export class Page extends Finder {
   }
 
   /** The time that the last action spent waiting for the page counts, as it would in Playwright. @param {number} ms */
-  async waitForTimeout(ms) {
-    const until = clock.now + ms - Math.min(this.#tab.takeTimeSettled(), ms);
-    while (clock.now < until) {
-      const isListening = this.#tab.listeners.length > 0;
-      await sleep(Math.min(until - clock.now, isListening ? LISTENING_INTERVAL : Infinity));
-      if (isListening) await this.#tab.watch();
-    }
-    await this.#tab.watch();
+  waitForTimeout(ms) {
+    return operation('waitForTimeout', async () => {
+      const until = clock.now + ms - Math.min(this.#tab.takeTimeSettled(), ms);
+      while (clock.now < until) {
+        const isListening = this.#tab.listeners.length > 0;
+        await sleep(Math.min(until - clock.now, isListening ? LISTENING_INTERVAL : Infinity));
+        if (isListening) await this.#tab.watch();
+      }
+      await this.#tab.watch();
+    });
   }
 
   /** @param {string} [state] @param {Timed} [options] */
@@ -217,10 +221,11 @@ export class Page extends Finder {
 
   /** The navigation may be one that the last action has already waited for. @param {Timed & {url?: UrlPattern}} [options] */
   waitForNavigation(options) {
-    return operation('waitForNavigation', async () => {
+    const { now, before } = this.#tab;
+    return eventWait('waitForNavigation', async (isLate) => {
       const hasMoved = async () => {
         await this.#tab.watch();
-        return host.state.moves > this.#tab.before.moves && matchesUrl(this.url(), options?.url ?? '**');
+        return host.state.moves > (isLate() ? before : now).moves && matchesUrl(this.url(), options?.url ?? '**');
       };
       await new Patience(options?.timeout ?? this.#tab.timeout).until(() => 'the page has not navigated', hasMoved);
       return null;
@@ -231,13 +236,15 @@ export class Page extends Finder {
   async waitForSelector(selector, options) {
     const first = this.locator(selector).first();
     await first.waitFor(options);
-    return options?.state === 'hidden' || options?.state === 'detached' ? null : first;
+    return options?.state === 'hidden' || options?.state === 'detached' ? null : first.elementHandle(options);
   }
 
   /** @param {unknown} source @param {unknown} [argument] @param {Timed} [options] */
   waitForFunction(source, argument, options) {
     return operation('waitForFunction', async () => {
-      const attempt = () => this.#tab.ask({ call: { source: String(source), argument } });
+      const element = argument instanceof Locator ? queryOf(argument) : null;
+      const attempt = () =>
+        this.#tab.ask({ call: element?.callOn(source, undefined, 'one') ?? callOf(source, argument) }, element?.root);
       const value = await this.#patience(options).until(() => 'the function has not returned true', attempt);
       return { jsonValue: async () => value };
     });
@@ -246,15 +253,25 @@ export class Page extends Finder {
   /** @param {string} name @param {EventOptions} [options] @returns {Promise<any>} */
   waitForEvent(name, options = {}) {
     const { predicate = () => true, timeout } = typeof options === 'function' ? { predicate: options } : options;
-    return operation('waitForEvent', async () => {
+    return eventWait('waitForEvent', async (isLate) => {
       const tab = this.#tab;
       const own = name === 'page' ? 'popup' : name;
-      const values = tab.unclaimed.filter((event) => event.name === own).map(({ value }) => value);
-      tab.unclaimed = tab.unclaimed.filter((event) => event.name !== own);
+      /** @type {unknown[]} */
+      const values = [];
       const listener = (/** @type {unknown} */ value) => void values.push(value);
       tab.listen(name, listener, false);
+      const claimEarlier = async () => {
+        for (const event of tab.unclaimed.filter((each) => each.name === own)) {
+          if (!(await predicate(shown(event.value))) || !tab.unclaimed.includes(event)) continue;
+          tab.unclaimed = tab.unclaimed.filter((each) => each !== event);
+          return shown(event.value);
+        }
+        return null;
+      };
       const next = async () => {
         if (!values.length) await tab.watch();
+        const earlier = isLate() && (await claimEarlier());
+        if (earlier) return earlier;
         for (let value; (value = shown(values.shift()));) if (await predicate(value)) return value;
         return null;
       };

@@ -2,7 +2,9 @@
 
 import { Dialog, Download, FileChooser, Request, Response } from './events.js';
 import { host, send, valueOf } from './host.js';
+import { Moment } from './moment.js';
 
+/** @import { TabEvent } from './moment.js' */
 /** @import { Exchange } from './events.js' */
 /** @import { Answer } from './host.js' */
 
@@ -30,15 +32,17 @@ export class Tab {
   timeout;
   /** In ms: how long the last action waited for the page after its input, unless a sleep has counted that. */
   #timeSettled = 0;
-  /** How often the address had changed, and how many requests were made, before the last action. */
-  before = { moves: host.state.moves, requests: host.state.requests };
+  /** The state in the last answer that was about this tab. */
+  #state = host.state;
+  /** When the last action began. */
+  before = new Moment(host.state);
   /**
    * The events since the last action began that no wait has claimed. An action returns only when the page has answered,
    * so a wait that follows it would come too late for them.
-   * @type {{name: string, value: unknown}[]}
+   * @type {TabEvent[]}
    */
   unclaimed = [];
-  /** @type {{name: string, listener: (value: any) => unknown, once: boolean}[]} */
+  /** @type {{name: string, listener: (value: any) => unknown, once: boolean, since: Moment}[]} */
   listeners = [];
   #isDialogKnown = false;
   #isChooserKnown = false;
@@ -59,6 +63,11 @@ export class Tab {
     return this.id !== null && !host.state.tabs.some(({ id }) => id === this.id);
   }
 
+  get now() {
+    const state = host.state.current === this.id ? host.state : this.#state;
+    return new Moment({ ...state, pendingDownloads: host.state.pendingDownloads });
+  }
+
   /** Takes on the tab that is current, as after one that had crashed was replaced. */
   followCurrent() {
     this.id = host.state.current;
@@ -68,8 +77,8 @@ export class Tab {
   /** @param {string} name @param {(value: any) => unknown} listener @param {boolean} once */
   listen(name, listener, once) {
     if (!EVENTS.includes(name)) throw new TypeError(`there is no event ${name} here; there are ${EVENTS.join(', ')}`);
-    if (!this.#hearsNetwork()) this.#heard.from = this.before.requests;
-    this.listeners.push({ name, listener, once });
+    if (!this.#hearsNetwork()) this.#heard.from = this.before.answered;
+    this.listeners.push({ name, listener, once, since: this.now });
     // The last call may have left a dialog open.
     if (name === 'dialog') this.#isDialogKnown = false;
   }
@@ -98,7 +107,7 @@ export class Tab {
   /** Sends a request that may change something. @param {object} request @returns {Promise<any>} */
   change(request) {
     host.changes++;
-    if (host.state.current === this.id) this.before = { moves: host.state.moves, requests: host.state.requests };
+    this.before = this.now;
     this.unclaimed = [];
     this.#timeSettled = 0;
     // Counting again tells whether it was still under way when another failed.
@@ -130,11 +139,15 @@ export class Tab {
    * Tells the listeners, and waits for them. Says whether there were any.
    * @param {string} name
    * @param {unknown} value
+   * @param {TabEvent['cause']} [cause]
    */
-  async #emit(name, value) {
-    const hearing = this.listeners.filter((each) => each.name === name || (each.name === 'page' && name === 'popup'));
+  async #emit(name, value, cause) {
+    const event = { name, value, cause };
+    const hearing = this.listeners
+      .filter((each) => each.name === name || (each.name === 'page' && name === 'popup'))
+      .filter(({ since }) => since.precedes(event));
     this.listeners = this.listeners.filter((each) => !each.once || !hearing.includes(each));
-    if (!hearing.length) this.unclaimed.push({ name, value });
+    if (this.before.precedes(event) && !hearing.length) this.unclaimed.push(event);
     for (const { listener } of hearing) await listener(value);
     return hearing.length > 0;
   }
@@ -143,9 +156,13 @@ export class Tab {
   async #notice({ state, isNewTab }) {
     const opened = state.tabs.filter(({ id }) => !openBefore.has(id) && id !== this.id && !isNewTab);
     openBefore = new Set(state.tabs.map(({ id }) => id));
-    for (const { id } of opened) await this.#emit('popup', tabWithId(id));
-    for (const download of state.downloads) await this.#emit('download', new Download(download));
+    for (const popup of opened.map(({ id }) => tabWithId(id))) {
+      popup.before = Moment.first();
+      await this.#emit('popup', popup);
+    }
+    for (const download of state.downloads) await this.#emit('download', new Download(download), download.name);
     if (state.current !== this.id) return false;
+    this.#state = state;
 
     const isChooserNew = state.hasChooser && !this.#isChooserKnown;
     this.#isChooserKnown = state.hasChooser;
@@ -173,11 +190,11 @@ export class Tab {
     for (const exchange of exchanges) {
       if (!heard.requests.has(exchange.number)) {
         heard.requests.add(exchange.number);
-        await this.#emit('request', new Request(exchange));
+        await this.#emit('request', new Request(exchange), exchange.number);
       }
       if (exchange.status && !heard.responses.has(exchange.number)) {
         heard.responses.add(exchange.number);
-        await this.#emit('response', new Response(this, exchange));
+        await this.#emit('response', new Response(this, exchange), exchange.number);
       }
     }
     const firstOpen = exchanges.find(({ isEnded, status }) => !isEnded && !status);

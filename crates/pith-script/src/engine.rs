@@ -25,7 +25,7 @@ const MOST_STACK: usize = 1 << 20;
 const THREAD_STACK: usize = 8 << 20;
 
 /// The modules of the script API, each after those that it imports.
-const MODULES: [(&str, &str); 14] = [
+const MODULES: [(&str, &str); 16] = [
     ("clock.js", include_str!("../api/clock.js")),
     ("values.js", include_str!("../api/values.js")),
     ("host.js", include_str!("../api/host.js")),
@@ -34,7 +34,9 @@ const MODULES: [(&str, &str); 14] = [
     ("url.js", include_str!("../api/url.js")),
     ("selectors.js", include_str!("../api/selectors.js")),
     ("events.js", include_str!("../api/events.js")),
+    ("moment.js", include_str!("../api/moment.js")),
     ("tab.js", include_str!("../api/tab.js")),
+    ("query.js", include_str!("../api/query.js")),
     ("locator.js", include_str!("../api/locator.js")),
     ("input.js", include_str!("../api/input.js")),
     ("page.js", include_str!("../api/page.js")),

@@ -112,6 +112,8 @@ pub enum Operation {
     Click(Click),
     /// Move the pointer onto it.
     Hover,
+    /// Bring it into view, and make sure that a press would reach it.
+    Reach(pith_browser::tab::Reach),
     /// Drag it onto another.
     DragTo(Target),
     /// Drag it by so many pixels across and down.
@@ -523,6 +525,7 @@ impl Operation {
             | Self::Choose(_)
             | Self::Tick(_)
             | Self::Hover
+            | Self::Reach(_)
             | Self::Scroll { .. } => false,
         }
     }

@@ -53,6 +53,8 @@ pub enum Event {
     WriteCutOff { method: String, url: String },
     /// A prompt of the browser keeps real input from the page, so a script made the click.
     ClickedByScript,
+    /// The pointer's shape over this element said that clicking it is not allowed.
+    ClickedBarred(Element),
     /// A reading of content did not reach everything.
     Unreached(Gap),
     /// A dialog holds the page, so the last capture before it stands in for a new one.

@@ -85,6 +85,15 @@ impl Session {
         }
     }
 
+    /// The names of the downloads that have begun, and that no event has told of.
+    pub fn pending_downloads(&self) -> Vec<String> {
+        let names = |state: &ContextState| -> Vec<String> {
+            let ours = state.downloads.iter().filter(|download| self.owns(download.family.as_deref()));
+            ours.map(|download| download.name.clone()).collect()
+        };
+        self.contexts().flat_map(|context| context.state().read(names)).collect()
+    }
+
     /// Moves finished downloads to the output folder; with `waits`, after a short wait for those under way.
     pub(crate) async fn collect_downloads(&mut self, waits: bool) {
         for context in self.contexts().collect::<Vec<_>>() {

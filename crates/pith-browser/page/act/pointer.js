@@ -20,8 +20,12 @@ import {
 } from '../dom/seen.js';
 import { runningAnimations } from '../track/animations.js';
 import { elementOf, entries, entryOf, nearestWritten } from '../track/records.js';
+import { screenPoint, scrollToPoint } from './position.js';
 import { checkRecord, noteRecord } from './record.js';
 import { nextFrame } from './settle.js';
+
+/** @import { Entry } from '../track/records.js' */
+/** @import { Point } from './position.js' */
 
 /** @typedef {{x: number, y: number, hasWaited?: boolean} | {cover: number, text: string} | {problem: string}} Aim */
 
@@ -141,20 +145,51 @@ export function pointOn(el) {
 }
 
 /**
+ * The controls that a press on an element is meant for. A locator may have found only the words of one, or its wrapper.
+ * @param {Element} el
+ * @returns {Element[]}
+ */
+function controlsPressedWith(el) {
+  const own = entryOf(el);
+  if (own.control) return [el];
+  let outer = own.parent;
+  while (outer && !outer.control) outer = outer.parent;
+  /** @type {Entry | undefined} */
+  let inner = own.controls === 1 && own.size > 0 ? own : undefined;
+  while (inner && !inner.control) inner = inner.kids.find((kid) => kid.size === own.size);
+  return [controlOf(el), ...[outer, inner].flatMap((entry) => entry?.el ?? [])];
+}
+
+/** @param {Element} el @param {Point} position @param {boolean} force @returns {Promise<Aim>} */
+async function aimAtPosition(el, position, force) {
+  const look = () => {
+    const point = screenPoint(el, position);
+    const hit = elementAt(point.x, point.y);
+    return { point, hit, isReached: hit !== null && reaches(hit, el) };
+  };
+  if (!look().isReached) {
+    scrollToPoint(el, position);
+    await nextFrame();
+  }
+  const { point, hit, isReached } = look();
+  if (!hit) return { problem: 'outsideViewport' };
+  return isReached || force ? point : coverBy(hit, el);
+}
+
+/**
  * Scrolls the element into view if need be, and finds where to press. Fails if it then stands for another record.
- * @param {{id: number, enabled: boolean, force: boolean, isNoted: boolean}} how `enabled` refuses a disabled one;
- *   `force` ignores a cover; with `isNoted`, the record must be the one that was noted earlier.
+ * @param {{id: number, enabled: boolean, force: boolean, isNoted: boolean, position?: Point | null}} how `enabled` refuses
+ *   a disabled one; `force` ignores a cover; with `isNoted`, the record must be the one that was noted earlier; with a
+ *   `position`, only that point of the element will do.
  * @returns {Promise<Aim>}
  */
-export async function aim({ id, enabled, force, isNoted }) {
+export async function aim({ id, enabled, force, isNoted, position }) {
   const el = elementOf(id);
   if (isNoted) checkRecord(id);
   else noteRecord(id);
   let hasWaited = false;
   resetAria();
-  // A locator may have found the words of a control. What a view offers is a control of its own.
-  const control = entryOf(el).control ? el : controlOf(el);
-  if (enabled && !force && isDisabled(control)) return { problem: 'disabled' };
+  if (enabled && !force && controlsPressedWith(el).some(isDisabled)) return { problem: 'disabled' };
   const { part, boxes } = surfaceOf(el);
   if (
     !boxes.length ||
@@ -168,6 +203,7 @@ export async function aim({ id, enabled, force, isNoted }) {
     hasWaited = true;
     if (before === JSON.stringify(boxOf(part))) break;
   }
+  if (position) return aimAtPosition(el, position, force);
   let found = pointOn(el);
   for (const [block, inline] of ALIGNMENTS) {
     if (found && !(found instanceof Element)) break;

@@ -44,6 +44,7 @@ const PLAIN_BUTTON =
  * @property {boolean} hasLeftField The element was still usable when the press took the focus from something else.
  * @property {string[]} textsOnLeaving The texts of its record then, unless that holds the field too.
  * @property {number} releases
+ * @property {boolean} isBarred The pointer had the shape for "not allowed" when it pressed.
  */
 
 /** @type {Press | null} */
@@ -53,6 +54,12 @@ let press = null;
 function isUnderPointer(el, event) {
   const top = elementAt(event.clientX, event.clientY);
   return top !== null && reaches(top, el);
+}
+
+/** Widgets that are disabled only by a class show it in this way. @param {MouseEvent} event @returns {boolean} */
+function showsBarred(event) {
+  const top = elementAt(event.clientX, event.clientY);
+  return top !== null && getComputedStyle(top).cursor === 'not-allowed';
 }
 
 /** Done as the pointer arrives, since a row may change its texts in answer to that. @param {Press} press */
@@ -110,6 +117,7 @@ function follow(event) {
 
   if (press.outcome === 'none') {
     press.outcome = isUnderPointer(press.el, event) ? 'hit' : 'missed';
+    press.isBarred = showsBarred(event);
     if (press.outcome === 'missed') press.swallows = [...DOWN_AND_UP_EVENTS, ...CLICK_EVENTS];
   }
   const isPressing = event.type === 'pointerdown' || event.type === 'mousedown';
@@ -146,6 +154,7 @@ export function guard({ id, checksRecord }) {
     hasLeftField: false,
     textsOnLeaving: [],
     releases: 0,
+    isBarred: false,
   };
   for (const type of FOLLOWED_EVENTS) window.addEventListener(type, follow, true);
 }
@@ -190,7 +199,7 @@ function sendMouse(target, type, detail, like) {
 /**
  * Ends the guard, and says what became of the press. An element that has moved is given the rest of its click here:
  * a second press would work twice one that answers to being pressed.
- * @returns {Outcome}
+ * @returns {Outcome | 'barred'}
  */
 export function landed() {
   const ended = endGuard();
@@ -200,6 +209,7 @@ export function landed() {
     // Firefox sends no release to a disabled control.
     return ended.hasLeftField ? 'missed' : 'disabled';
   }
+  if (outcome === 'hit' && ended.isBarred) return 'barred';
   if (outcome !== 'moved' || !down) return outcome;
   const target = down.target.isConnected ? down.target : successorOf(id);
   if (!target) return 'gone';

@@ -2,118 +2,118 @@
 (function(require){"use strict";
 "use strict";var{Document:D,Element:w,HTMLAnchorElement:A,HTMLFormElement:I,HTMLInputElement:O,HTMLOptGroupElement:$,HTMLOptionElement:N,
 HTMLSelectElement:E,HTMLSlotElement:P,HTMLTextAreaElement:M,Node:_,ShadowRoot:R,SVGElement:W,Text:S,Boolean:T,Number:b,String:x}=globalThis,
-h=window.getComputedStyle.bind(window);var Ac=require("describe/unseen.js"),Ic=require("act/fields.js"),Ue=require("describe/describe.js"),Ft=require("dom/aria.js"),
-et=require("dom/dom.js"),Ve=require("dom/seen.js"),Nc=require("locate/locate.js"),yt=require("locate/query.js"),Pc=require("registry.js"),
-st=require("track/records.js");var hn=require("describe/describe.js"),pr=require("describe/icons.js"),B=require("dom/aria.js"),k=require("dom/dom.js"),
+h=window.getComputedStyle.bind(window);var Ic=require("describe/unseen.js"),Nc=require("act/fields.js"),Ge=require("describe/describe.js"),Ft=require("dom/aria.js"),
+et=require("dom/dom.js"),Ue=require("dom/seen.js"),Pc=require("locate/locate.js"),yt=require("locate/query.js"),_c=require("registry.js"),
+ct=require("track/records.js");var hn=require("describe/describe.js"),mr=require("describe/icons.js"),B=require("dom/aria.js"),k=require("dom/dom.js"),
 re=require("dom/name.js"),ie=require("locate/query.js");var be=require("describe/describe.js"),H=require("dom/aria.js"),L=require("dom/dom.js"),we=require("dom/name.js"),pn=require("dom/seen.js"),
-nr=require("locate/locate-text.js"),Yt=require("locate/query.js"),dn="input:not([type=hidden i]),select,textarea,button,\
-summary,[contenteditable]:not([contenteditable=false i])",Rc=(0,H.wordSet)(`button checkbox combobox listbox menuitem me\
+or=require("locate/locate-text.js"),Yt=require("locate/query.js"),dn="input:not([type=hidden i]),select,textarea,button,\
+summary,[contenteditable]:not([contenteditable=false i])",Dc=(0,H.wordSet)(`button checkbox combobox listbox menuitem me\
 nuitemcheckbox menuitemradio radio searchbox slider
-  spinbutton switch tab textbox`),Dc=(0,H.wordSet)("combobox listbox searchbox slider spinbutton textbox"),$c="i,svg,img\
-,mat-icon,[class*=icon i],[class*=material-symbols]",Wc="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",ro=160;
-function J(t){let e=(0,L.squash)(t??"");return(e.length>ro?`${e.slice(0,ro)}\u2026`:e)||void 0}function ee(t,e){if(!(t instanceof
-HTMLElement))return(0,L.squash)((0,nr.locatorTextOf)(t,e));if(!((0,L.treeOf)(t)instanceof R&&(t instanceof P||(0,L.selectAll)(
+  spinbutton switch tab textbox`),$c=(0,H.wordSet)("combobox listbox searchbox slider spinbutton textbox"),Wc="i,svg,img\
+,mat-icon,[class*=icon i],[class*=material-symbols]",Fc="[role=tooltip i],[class*=tooltip i],[class*=tippy],[popover]",io=160;
+function J(t){let e=(0,L.squash)(t??"");return(e.length>io?`${e.slice(0,io)}\u2026`:e)||void 0}function ee(t,e){if(!(t instanceof
+HTMLElement))return(0,L.squash)((0,or.locatorTextOf)(t,e));if(!((0,L.treeOf)(t)instanceof R&&(t instanceof P||(0,L.selectAll)(
 t,"slot").length>0))&&!(0,Yt.shadowsIn)(t,e).length)return(0,L.trueProperty)(t,"innerText").trim();let o="",r=[t];for(let i;i=
 r.pop();)if(typeof i=="string")o+=i;else if(i instanceof S)o+=i.data.replace(/\s+/g," ");else if(i instanceof w&&(0,L.tagOf)(
 i)!=="textarea"&&!(0,H.isCodeTag)((0,L.tagOf)(i))){let{display:s}=h(i);if(s==="none"&&i!==t)continue;let a=/^(inline|contents)/.
 test(s)&&(0,L.tagOf)(i)!=="br"?[]:[s==="table-cell"?" ":`
 `];for(let c of[...a,...(0,L.childrenOf)(i),...a].reverse())r.push(c)}return o.replace(/ +/g," ").replace(/ ?\n\s*/g,`
-`).trim()}function Fc(t,e){return(0,be.holdsPassword)(t)?"":t instanceof O&&t.type!=="file"?(0,H.checkedOf)(t)!==void 0&&
+`).trim()}function Hc(t,e){return(0,be.holdsPassword)(t)?"":t instanceof O&&t.type!=="file"?(0,H.checkedOf)(t)!==void 0&&
 (0,L.attr)(t,"value")===null?"":t.value:(0,H.matchesCss)(t,"input,select,textarea")||(0,be.isCodeEditor)(t)?(0,be.fieldValue)(
-t):ee(t,e)}function or(t,e){return Fc(t,e)||(0,L.attr)(t,"aria-label")?.trim()||(0,L.attr)(t,"title")?.trim()||""}function At(t){
-let e="",n=[t];for(let o;e.length<ro*8&&(o=n.pop());)if(o instanceof S)e+=o.data.replace(/\s+/g," ");else if(o instanceof
+t):ee(t,e)}function rr(t,e){return Hc(t,e)||(0,L.attr)(t,"aria-label")?.trim()||(0,L.attr)(t,"title")?.trim()||""}function At(t){
+let e="",n=[t];for(let o;e.length<io*8&&(o=n.pop());)if(o instanceof S)e+=o.data.replace(/\s+/g," ");else if(o instanceof
 w&&!(0,H.isCodeTag)((0,L.tagOf)(o))&&!Ht(o)){let r=h(o).display.startsWith("inline")?[]:[new S(" ")];for(let i of[...r,...(0,L.childrenOf)(
-o),...r].reverse())n.push(i)}return e}function Ht(t){return Dc.has((0,H.roleOf)(t))||t instanceof HTMLElement&&(0,L.trueProperty)(
+o),...r].reverse())n.push(i)}return e}function Ht(t){return $c.has((0,H.roleOf)(t))||t instanceof HTMLElement&&(0,L.trueProperty)(
 t,"isContentEditable")}function Oe(t){let e=(0,L.referredBy)(t,"aria-labelledby");return J((e.length?e:(0,we.labelsOf)(t)).
-map(At).join(" "))??J((0,L.attr)(t,"aria-label"))}function io(t){let e=(0,H.roleOf)(t);return{id:(0,L.attr)(t,"id")||void 0,
+map(At).join(" "))??J((0,L.attr)(t,"aria-label"))}function so(t){let e=(0,H.roleOf)(t);return{id:(0,L.attr)(t,"id")||void 0,
 label:Oe(t),accessibleName:J((0,we.nameWithoutValues)(t,e)),role:e||void 0,tagName:(0,L.tagOf)(t),visible:(0,L.isVisible)(
-t),enabled:!(0,H.isDisabled)(t),checked:(0,H.checkedOf)(t)}}function je(t,e){let n=[t,...(0,Yt.selectDeep)(t,`${dn},[rol\
-e]`,e)];return(0,Yt.inDocumentOrder)(n.filter(o=>(0,H.matchesCss)(o,dn)||Rc.has((0,H.statedRole)(o))),e)}function mn(t){
-return"form"in t&&t.form instanceof I&&t.form||(0,H.closestOf)(t,"form,[role=form i]")}function so(t,e,n){let o=new Map(
+t),enabled:!(0,H.isDisabled)(t),checked:(0,H.checkedOf)(t)}}function Ve(t,e){let n=[t,...(0,Yt.selectDeep)(t,`${dn},[rol\
+e]`,e)];return(0,Yt.inDocumentOrder)(n.filter(o=>(0,H.matchesCss)(o,dn)||Dc.has((0,H.statedRole)(o))),e)}function mn(t){
+return"form"in t&&t.form instanceof I&&t.form||(0,H.closestOf)(t,"form,[role=form i]")}function co(t,e,n){let o=new Map(
 [t,...(0,Yt.selectDeep)(t,"form,[role=form i]",n)].filter(r=>(0,H.matchesCss)(r,"form,[role=form i]")).map(r=>[r,[]]));for(let r of e){
-let i=mn(r);i&&!o.get(i)?.push(r)&&o.set(i,[r])}return o}function co(t){let e=(0,L.selectAll)(t,`legend,h1,h2,h3,h4,${dn}`)[0],
+let i=mn(r);i&&!o.get(i)?.push(r)&&o.set(i,[r])}return o}function ao(t){let e=(0,L.selectAll)(t,`legend,h1,h2,h3,h4,${dn}`)[0],
 n=e&&!(0,H.matchesCss)(e,dn)?e:null;return{id:(0,L.attr)(t,"id")||void 0,name:(0,L.attr)(t,"name")||void 0,action:J((0,L.attr)(
 t,"action")),method:t instanceof I?(0,L.trueProperty)(t,"method"):void 0,label:Oe(t)??J((0,L.attr)(t,"title")??(n&&At(n)))}}
-function ao(t){let{tagName:e,role:n,accessibleName:o,label:r,id:i,checked:s,visible:a,enabled:c}=io(t),l=(0,H.matchesCss)(
+function lo(t){let{tagName:e,role:n,accessibleName:o,label:r,id:i,checked:s,visible:a,enabled:c}=so(t),l=(0,H.matchesCss)(
 t,"input:is([type=submit i],[type=button i],[type=reset i])")?(0,L.attr)(t,"value"):At(t);return{tagName:e,type:t instanceof
 O||t instanceof HTMLButtonElement?t.type:void 0,role:n,accessibleName:o,label:r,placeholder:J((0,L.attr)(t,"placeholder")),
-name:J((0,L.attr)(t,"name")),id:i,text:J(l),checked:s,visible:a,enabled:c}}function rr(t,e,n){let o=je(t,n),r=so(t,o,n),
+name:J((0,L.attr)(t,"name")),id:i,text:J(l),checked:s,visible:a,enabled:c}}function ir(t,e,n){let o=Ve(t,n),r=co(t,o,n),
 i=new Map([...r.keys()].map((l,f)=>[l,f])),s=new Set;for(let l=0;l<o.length&&s.size<e;l++)(0,L.isVisible)(o[l])&&s.add(l);
 for(let l=0;l<o.length&&s.size<e;l++)s.add(l);let a=[...s].sort((l,f)=>l-f);return{report:{maxControls:e,formCount:r.size,
-controlCount:o.length,forms:[...r].slice(0,e).map(([l,f],u)=>({index:u,...co(l),controlCount:f.length})),controls:a.map(
-l=>({index:l,...ao(o[l]),form:i.get(mn(o[l])??t)}))},elements:a.map(l=>o[l])}}function ir(t){if(!/^(button|menuitem|tab)$/.
+controlCount:o.length,forms:[...r].slice(0,e).map(([l,f],u)=>({index:u,...ao(l),controlCount:f.length})),controls:a.map(
+l=>({index:l,...lo(o[l]),form:i.get(mn(o[l])??t)}))},elements:a.map(l=>o[l])}}function sr(t){if(!/^(button|menuitem|tab)$/.
 test((0,H.roleOf)(t))||t instanceof O||!(0,L.isVisible)(t))return!1;let e=(0,L.squash)(At(t));if(/^[a-z\d]+(_[a-z\d]+)+$/.
 test(e)||(0,H.matchesCss)(t,"[class*=material-icons],[class*=material-symbols]"))return!0;let n=(0,L.selectAll)(t,"span").
-filter(o=>o.getBoundingClientRect().width<=1);for(let o of[...(0,L.selectAll)(t,$c),...n])e=e.replace((0,L.squash)(At(o)),
-"");return!/[\p{L}\p{N}]/u.test(e)}function sr(t,e){let n=[...(0,L.referredBy)(t,"aria-describedby"),...(0,Yt.selectDeep)(
-document,Wc,e)].filter(r=>!(0,pn.isWithin)(t,r)&&(0,pn.isPlainlySeen)(r)),o=["::after","::before"].filter(r=>h(t,r).opacity!==
-"0").map(r=>(0,we.generatedText)(t,r));return[...n.map(r=>ee(r,e)),...o.filter(r=>/\p{L}/u.test(r))].flatMap(r=>J(r)??[])}var bt=require("dom/aria.js"),F=require("dom/dom.js"),cr=require("dom/name.js"),ne=require("locate/locate-text.js"),ar=require("locate/locate.js"),
-lr=require("locate/query.js"),Hc=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
+filter(o=>o.getBoundingClientRect().width<=1);for(let o of[...(0,L.selectAll)(t,Wc),...n])e=e.replace((0,L.squash)(At(o)),
+"");return!/[\p{L}\p{N}]/u.test(e)}function cr(t,e){let n=[...(0,L.referredBy)(t,"aria-describedby"),...(0,Yt.selectDeep)(
+document,Fc,e)].filter(r=>!(0,pn.isWithin)(t,r)&&(0,pn.isPlainlySeen)(r)),o=["::after","::before"].filter(r=>h(t,r).opacity!==
+"0").map(r=>(0,we.generatedText)(t,r));return[...n.map(r=>ee(r,e)),...o.filter(r=>/\p{L}/u.test(r))].flatMap(r=>J(r)??[])}var bt=require("dom/aria.js"),F=require("dom/dom.js"),ar=require("dom/name.js"),ne=require("locate/locate-text.js"),lr=require("locate/locate.js"),
+fr=require("locate/query.js"),Bc=new RegExp([/^[\d:\u00ab]|[\u00bb:]$|^_+(r_|.*\d)|(?<!sha|iso|rfc|error-?)\d{3}/,/^(radix|headlessui|react-aria|react-select|downshift|base-ui|reka|select2|gwt-uid)\b/,
 /^(mat|mdc|cdk|ng|ngb|mui|rc|el|ag|ui|pn|pv|pr|dx|sl|ion|ext|yui|ember|dijit|tippy|chakra|mantine|ctl|j_?idt?)([-_].*)?\d|^[vk]-(.*-)?\d/,
 /(^|[-_:])(u?id|gen|auto|input|field|select|textfield|checkbox|radio|switch|button|menu|dropdown|label|list|tooltip|popover)[-_]?\d+($|[-_])/,
-/\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),ze=80,Bc="tr,li\
-,article,fieldset,[role=row i],[role=listitem i]";function fr(t,e={}){return Xt(t,(0,lr.newQuery)(e))}function Xt(t,e){for(let n of Gc(
-t,e)){let o=(0,ar.searchStep)(n,document,e);if(o.length===1&&o[0]===t)return[n]}return[]}function ur(t){let e=(0,F.attr)(
-t,"id")??"";return Hc.test(e)?"":e}function xe(t){let e=(0,F.squash)(t??"");if(!e||e.length>ze)return[];let n=(0,F.squash)(
-e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return n?[{text:n},{text:e,exact:!0}]:[]}function*Gc(t,e){let n=ur(t);n&&(yield{kind:"\
+/\d[a-z]+\d|[a-z]\d+[a-z]+\d*$|(^|[-_])(?=[a-f]*\d)[\da-f]{6,}($|[-_])/].map(t=>t.source).join("|"),"i"),je=80,Gc="tr,li\
+,article,fieldset,[role=row i],[role=listitem i]";function ur(t,e={}){return Xt(t,(0,fr.newQuery)(e))}function Xt(t,e){for(let n of Uc(
+t,e)){let o=(0,lr.searchStep)(n,document,e);if(o.length===1&&o[0]===t)return[n]}return[]}function dr(t){let e=(0,F.attr)(
+t,"id")??"";return Bc.test(e)?"":e}function xe(t){let e=(0,F.squash)(t??"");if(!e||e.length>je)return[];let n=(0,F.squash)(
+e.replace(/^\p{Co}+|\p{Co}+$/gu,""));return n?[{text:n},{text:e,exact:!0}]:[]}function*Uc(t,e){let n=dr(t);n&&(yield{kind:"\
 id",value:n});let o=(0,F.attr)(t,e.testIdAttribute);o&&(yield{kind:"testId",value:{text:o,exact:!0}});let r=(0,bt.roleOf)(
 t);if(r&&!(0,bt.isPresentational)(r)&&!(0,bt.isHiddenFromAria)(t)&&!(0,F.selectAll)(t,"input,textarea,select").length)for(let a of xe(
-(0,cr.fullNameOf)(t,r,!1)))yield{kind:"role",role:r,name:a};for(let a of(0,ne.labelTexts)(t,e).flatMap(xe))yield{kind:"l\
+(0,ar.fullNameOf)(t,r,!1)))yield{kind:"role",role:r,name:a};for(let a of(0,ne.labelTexts)(t,e).flatMap(xe))yield{kind:"l\
 abel",value:a};for(let a of xe((0,F.attr)(t,"placeholder")))yield{kind:"placeholder",value:a};for(let a of xe((0,F.attr)(
 t,"alt")))yield{kind:"altText",value:a};for(let a of xe((0,F.attr)(t,"title")))yield{kind:"title",value:a};for(let a of xe(
-dr(t,e)))yield{kind:"text",value:a};for(let a of Uc(t,e))yield{kind:"css",value:a}}function dr(t,e){return/^(combobox|listbox|textbox)$/.
+pr(t,e)))yield{kind:"text",value:a};for(let a of Vc(t,e))yield{kind:"css",value:a}}function pr(t,e){return/^(combobox|listbox|textbox)$/.
 test((0,bt.roleOf)(t))||(0,bt.matchesCss)(t,"[contenteditable]")?"":(0,F.squash)((0,ne.locatorTextOf)(t,e))}function Se(t){
-return`"${t.replace(/["\\]/g,"\\$&").replace(/[\n\r\f]/g,e=>`\\${e.charCodeAt(0).toString(16)} `)}"`}function lo(t,e){let n=ur(
-t),o=(0,F.attr)(t,e.testIdAttribute);return n?`#${CSS.escape(n)}`:o?`[${CSS.escape(e.testIdAttribute)}=${Se(o)}]`:""}function*Uc(t,e){
-let n=CSS.escape((0,F.tagOf)(t)),o=p=>{let y=(0,F.attr)(t,p);return y&&y.length<=ze?`[${p}=${Se(y)}]`:""},r=(0,bt.matchesCss)(
+return`"${t.replace(/["\\]/g,"\\$&").replace(/[\n\r\f]/g,e=>`\\${e.charCodeAt(0).toString(16)} `)}"`}function fo(t,e){let n=dr(
+t),o=(0,F.attr)(t,e.testIdAttribute);return n?`#${CSS.escape(n)}`:o?`[${CSS.escape(e.testIdAttribute)}=${Se(o)}]`:""}function*Vc(t,e){
+let n=CSS.escape((0,F.tagOf)(t)),o=p=>{let y=(0,F.attr)(t,p);return y&&y.length<=je?`[${p}=${Se(y)}]`:""},r=(0,bt.matchesCss)(
 t,"button,option,[type=radio],[type=checkbox],[type=submit]")&&o("name")+o("value"),i=[o("name"),r,...["href","action","\
 aria-label","role","type"].map(o)],s=((0,F.attr)(t,"class")??"").split(/\s+/).filter(p=>/^[a-z]+([-_]+[a-z]+)*$/.test(p)&&
 !/^(css|sc|ng|is|has)-|active|focus|hover|selected|open/.test(p)),a=[...i.filter(T),"",...s.slice(0,3).map(p=>`.${p}`)].
-map(p=>n+p),c=dr(t,e);c&&c.length<=ze&&a.splice(i.filter(T).length,0,`${n}:has-text(${Se(c)})`),yield*a;let l=(0,F.containerOf)(
-t),f=l;for(;f&&!lo(f,e);)f=(0,F.containerOf)(f);let u=f?`${lo(f,e)} `:"";u&&(yield*a.map(p=>u+p));for(let p=l,y=0;p&&y<3;p=
+map(p=>n+p),c=pr(t,e);c&&c.length<=je&&a.splice(i.filter(T).length,0,`${n}:has-text(${Se(c)})`),yield*a;let l=(0,F.containerOf)(
+t),f=l;for(;f&&!fo(f,e);)f=(0,F.containerOf)(f);let u=f?`${fo(f,e)} `:"";u&&(yield*a.map(p=>u+p));for(let p=l,y=0;p&&y<3;p=
 (0,F.containerOf)(p),y++){let g=(0,F.selectAll)(p,":scope > label").flatMap(ne.ownTexts).map(F.squash).find(C=>C&&C.length<=
-ze),v=g&&`${CSS.escape((0,F.tagOf)(p))}:has(> label:text-is(${Se(g)}))`;v&&(yield*a.map(C=>`${v} ${C}`))}let d=l&&(0,bt.closestOf)(
-l,Bc);if(d){let p=(0,F.selectAll)(d,":not(textarea,option)").concat(d).flatMap(ne.ownTexts).map(F.squash).filter(y=>y&&y!==
-c&&y.length<=ze);for(let y of p.slice(0,2))for(let g of[`:has-text(${Se(y)})`,`:has(:text-is(${Se(y)}))`])yield*a.map(v=>`${CSS.
-escape((0,F.tagOf)(d))}${g} ${v}`)}let m="";for(let p=t;p;p=(0,F.containerOf)(p)){let y=lo(p,e);y&&m&&(yield`${y} > ${m}`),
-m=Vc(p)+(m&&` > ${m}`),((0,F.tagOf)(p)==="body"||!(0,F.containerOf)(p))&&(yield m)}}function Vc(t){let e=(0,F.tagOf)(t),
+je),v=g&&`${CSS.escape((0,F.tagOf)(p))}:has(> label:text-is(${Se(g)}))`;v&&(yield*a.map(C=>`${v} ${C}`))}let d=l&&(0,bt.closestOf)(
+l,Gc);if(d){let p=(0,F.selectAll)(d,":not(textarea,option)").concat(d).flatMap(ne.ownTexts).map(F.squash).filter(y=>y&&y!==
+c&&y.length<=je);for(let y of p.slice(0,2))for(let g of[`:has-text(${Se(y)})`,`:has(:text-is(${Se(y)}))`])yield*a.map(v=>`${CSS.
+escape((0,F.tagOf)(d))}${g} ${v}`)}let m="";for(let p=t;p;p=(0,F.containerOf)(p)){let y=fo(p,e);y&&m&&(yield`${y} > ${m}`),
+m=jc(p)+(m&&` > ${m}`),((0,F.tagOf)(p)==="body"||!(0,F.containerOf)(p))&&(yield m)}}function jc(t){let e=(0,F.tagOf)(t),
 n=(0,F.ownChildren)((0,F.trueProperty)(t,"parentNode")??t).filter(o=>o instanceof w&&(0,F.tagOf)(o)===e);return CSS.escape(
-e)+(n.length>1?`:nth-of-type(${n.indexOf(t)+1})`:"")}var fo=":not(html,body,main,[role=main i],:has(main,[role=main i],h1,article,[datetime]))",mr="header:not(article *,sect\
-ion *),[role=banner i]",hr=`nav,[role=navigation i],[role=menubar i],[role=menu i],[role=tree i],:is(aside,[class*=sideb\
+e)+(n.length>1?`:nth-of-type(${n.indexOf(t)+1})`:"")}var uo=":not(html,body,main,[role=main i],:has(main,[role=main i],h1,article,[datetime]))",hr="header:not(article *,sect\
+ion *),[role=banner i]",gr=`nav,[role=navigation i],[role=menubar i],[role=menu i],[role=tree i],:is(aside,[class*=sideb\
 ar i],[class*=sidenav i],
-  [class*=side-nav i],[class*=navbar i],[class*=drawer i],[id*=sidebar i],#menu,#nav,.nav,.menu)${fo}`,uo=`${hr},${mr},[\
-role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${fo}`,jc=`footer,[role=contentinfo i],[role\
+  [class*=side-nav i],[class*=navbar i],[class*=drawer i],[id*=sidebar i],#menu,#nav,.nav,.menu)${uo}`,po=`${gr},${hr},[\
+role=tablist i],:is([class*=menu i],[class*=nav i],[id*=menu i],[id*=nav i])${uo}`,zc=`footer,[role=contentinfo i],[role\
 =listbox i],[contenteditable],
-  :is([class*=pagina i],[class*=pager i],[aria-label*=pagina i],[class*=breadcrumb i],[aria-label*=breadcrumb i])${fo}`,
-zc=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
+  :is([class*=pagina i],[class*=pager i],[aria-label*=pagina i],[class*=breadcrumb i],[aria-label*=breadcrumb i])${uo}`,
+Yc=`[download],[data-method]:not([data-method=get i]),[data-turbo-method]:not([data-turbo-method=get i]),[data-confirm],\
 
   [data-turbo-confirm],[data-modal-confirm],[hx-post],[hx-put],[hx-patch],[hx-delete],[hx-confirm],[data-url],[onclick*=\
 "submit("],
   [onclick*="confirm("],[href*="submit("],[aria-pressed],[aria-checked]`,oe="a,button,summary,[role=link i],[role=button\
- i],[role=menuitem i],[role=treeitem i],[role=tab i],[aria-expanded],[aria-haspopup],[onclick],[routerlink]",gr="summary\
-,[aria-expanded],[aria-haspopup]",Yc="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",Xc=2e3,
-Kc=60,Qc=12;function Te(t){return t instanceof A?/^(#(?!!?\/)|javascript:|$)/i.test((0,k.attr)(t,"href")?.trim()??"")?"":
-t.href:""}function qc(t){let e=t instanceof A&&/^#./.test((0,k.attr)(t,"href")??"")&&(0,k.trueProperty)(document,"getEle\
+ i],[role=menuitem i],[role=treeitem i],[role=tab i],[aria-expanded],[aria-haspopup],[onclick],[routerlink]",yr="summary\
+,[aria-expanded],[aria-haspopup]",Xc="li,tr,table,details,[role=treeitem i],[role=menuitem i],[class*=dropdown i]",Kc=2e3,
+Qc=60,qc=12;function Te(t){return t instanceof A?/^(#(?!!?\/)|javascript:|$)/i.test((0,k.attr)(t,"href")?.trim()??"")?"":
+t.href:""}function Jc(t){let e=t instanceof A&&/^#./.test((0,k.attr)(t,"href")??"")&&(0,k.trueProperty)(document,"getEle\
 mentById").call(document,t.hash.slice(1));return!!e&&(0,k.isVisible)(e)&&!(0,B.matchesCss)(t,"[aria-expanded],[role=tab \
 i]")}function ve(t){let e=(0,k.squash)(At(t).replace(/\p{Co}/gu,""));for(let o of(0,k.selectAll)(t,"ul,ol,[role=menu i],\
 [role=group i],.menu,[class*=badge],[class*=count],svg,mat-icon,[class*=material-]"))e=(0,k.squash)(e.replace((0,k.squash)(
 At(o)),""));let n=()=>(0,re.nameWithoutValues)(t,"link").replace(/\p{Co}/gu,"");return J(/\p{L}/u.test(e)?e:n())??J((0,k.attr)(
-t,"data-tooltip-content"))??""}function Jc(t){let e=[];for(let n=t,o=(0,k.containerOf)(t);o&&e.length<4&&!(0,B.matchesCss)(
-o,"nav,main,body,[role=navigation i]");n=o,o=(0,k.containerOf)(o)){if(!(0,B.matchesCss)(o,Yc))continue;let r=(0,k.ownChildren)(
+t,"data-tooltip-content"))??""}function Zc(t){let e=[];for(let n=t,o=(0,k.containerOf)(t);o&&e.length<4&&!(0,B.matchesCss)(
+o,"nav,main,body,[role=navigation i]");n=o,o=(0,k.containerOf)(o)){if(!(0,B.matchesCss)(o,Xc))continue;let r=(0,k.ownChildren)(
 o).find(s=>s instanceof w?ve(s):s instanceof S&&s.data.trim());!(n!==t&&((0,B.matchesCss)(o,"tr,table,details")||!(0,B.matchesCss)(
 n,oe)))||!r||r===n||r instanceof w&&((0,B.matchesCss)(r,"li,tr,thead,tbody")||(0,k.selectAll)(r,"a").length>1)||e.unshift(
-r instanceof w?ve(r):(0,k.squash)(r.textContent??""))}return e}function Zc(t){let e=(0,k.containerOf)(t);return h(t).cursor===
+r instanceof w?ve(r):(0,k.squash)(r.textContent??""))}return e}function ta(t){let e=(0,k.containerOf)(t);return h(t).cursor===
 "pointer"&&!(e&&h(e).cursor==="pointer")&&!(0,B.matchesCss)(t,"label,input,select")&&!(0,k.selectAll)(t,":scope > :is(a,\
-button,summary,input)").length}function yr(t){let e=(0,k.referredBy)(t,"aria-controls")[0]??(0,k.trueProperty)(t,"nextEl\
+button,summary,input)").length}function br(t){let e=(0,k.referredBy)(t,"aria-controls")[0]??(0,k.trueProperty)(t,"nextEl\
 ementSibling");return[t,e].some(n=>{let o=n&&((0,B.matchesCss)(n,"ul,ol")||!(0,k.isVisible)((0,k.selectAll)(n,oe)[0]??n))?
-(0,k.selectAll)(n,`${oe},li:not(:empty,:has(${oe}))`):[];return o.some(Te)&&o.every(r=>Te(r)||yr(r)||po(r))})}function po(t){
-return(0,B.matchesCss)(t,zc)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function ta(t){return!((0,B.matchesCss)(
-t,oe)||Zc(t))||!(0,k.isVisible)(t)||(0,B.isDisabled)(t)||Ht(t)||qc(t)||(0,B.matchesCss)(t,"[aria-expanded=true i],detail\
-s[open] > summary")||yr(t)?!1:(0,B.matchesCss)(t,gr)||/\p{L}/u.test(ve(t))}function br(t,e){let n=new Set((0,ie.selectDeep)(
-document,t,e));return o=>{for(let r=o;r;r=(0,k.containerOf)(r))if(n.has(r))return!0;return!1}}function wr(t){let[e,n,o,r]=[
-hr,mr,uo,jc].map(s=>br(s,t)),i=[];for(let s of(0,ie.selectDeep)(document,`${oe},li,div,span`,t)){if(i.length>=Xc)break;let a=Te(
-s),c=o(s);!(a?c||(0,k.isVisible)(s):(e(s)||n(s)&&(0,B.matchesCss)(s,gr))&&ta(s))||r(s)||i.push({label:ve(s),groups:Jc(s),
-url:a,inMenu:c,acts:po(s),steps:a?[]:Xt(s,t)})}return i}function Or(t){let e=(0,ie.selectDeep)(document,"input",t).filter(
+(0,k.selectAll)(n,`${oe},li:not(:empty,:has(${oe}))`):[];return o.some(Te)&&o.every(r=>Te(r)||br(r)||mo(r))})}function mo(t){
+return(0,B.matchesCss)(t,Yc)||t instanceof HTMLButtonElement&&t.type!=="button"&&!!t.form}function ea(t){return!((0,B.matchesCss)(
+t,oe)||ta(t))||!(0,k.isVisible)(t)||(0,B.isDisabled)(t)||Ht(t)||Jc(t)||(0,B.matchesCss)(t,"[aria-expanded=true i],detail\
+s[open] > summary")||br(t)?!1:(0,B.matchesCss)(t,yr)||/\p{L}/u.test(ve(t))}function wr(t,e){let n=new Set((0,ie.selectDeep)(
+document,t,e));return o=>{for(let r=o;r;r=(0,k.containerOf)(r))if(n.has(r))return!0;return!1}}function Or(t){let[e,n,o,r]=[
+gr,hr,po,zc].map(s=>wr(s,t)),i=[];for(let s of(0,ie.selectDeep)(document,`${oe},li,div,span`,t)){if(i.length>=Kc)break;let a=Te(
+s),c=o(s);!(a?c||(0,k.isVisible)(s):(e(s)||n(s)&&(0,B.matchesCss)(s,yr))&&ea(s))||r(s)||i.push({label:ve(s),groups:Zc(s),
+url:a,inMenu:c,acts:mo(s),steps:a?[]:Xt(s,t)})}return i}function xr(t){let e=(0,ie.selectDeep)(document,"input",t).filter(
 g=>g instanceof O).filter(g=>(0,k.isVisible)(g)&&!g.disabled&&!g.readOnly),n=g=>e.filter(v=>v.form===g.form),o=g=>/^(text|email|tel)$/.
 test(g.type),r=g=>/user|login|e-?mail|account|identifier/i.test([g.type,g.name,g.id,g.autocomplete,g.placeholder,Oe(g)].
 join(" ")),i=e.filter(g=>g.type==="password"&&n(g).filter(hn.holdsPassword).length===1),s=i.find(g=>g.autocomplete!=="ne\
@@ -124,674 +124,676 @@ f.form??document,"button,input[type=submit],input[type=image],input[type=button]
 g)&&f.compareDocumentPosition(g)&_.DOCUMENT_POSITION_FOLLOWING),d=u.find(g=>/^((sign|log) ?(in|on)|continue|next|submit)$/i.
 test((0,re.nameWithoutValues)(g,"button")))??u.find(g=>(0,B.matchesCss)(g,"[type=submit],form button:not([type])"));if(d&&
 /sign ?up|regist|create|delete|remove|save|change|subscribe/i.test((0,re.nameWithoutValues)(d,"button")))return null;let[
-m,p,y]=[l,s,d].map(g=>g?Xt(g,t):[]);return{user:m,password:p,submit:y}}function xr(t){let e=(0,ie.selectDeep)(document,oe,
-t).find(n=>(0,k.isVisible)(n)&&!po(n)&&(/^((sign|log)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesi[o\u00f3]n|entrar)$/i.
-test(ve(n))||/\/(sign|log)[_-]?in\/?(\?|$)/i.test(Te(n))));return e?Xt(e,t):null}function Sr(t){let e=new Set((0,ie.selectDeep)(
-document,uo,t)),n=new Set,o=(0,k.trueProperty)(document,"title"),r=[(0,k.trueProperty)(document,"documentElement")];for(let i;n.
+m,p,y]=[l,s,d].map(g=>g?Xt(g,t):[]);return{user:m,password:p,submit:y}}function Sr(t){let e=(0,ie.selectDeep)(document,oe,
+t).find(n=>(0,k.isVisible)(n)&&!mo(n)&&(/^((sign|log)[ -]?(in|on)|anmelden|se connecter|connexion|iniciar sesi[o\u00f3]n|entrar)$/i.
+test(ve(n))||/\/(sign|log)[_-]?in\/?(\?|$)/i.test(Te(n))));return e?Xt(e,t):null}function Tr(t){let e=new Set((0,ie.selectDeep)(
+document,po,t)),n=new Set,o=(0,k.trueProperty)(document,"title"),r=[(0,k.trueProperty)(document,"documentElement")];for(let i;n.
 size<2e3&&(i=r.pop());){if(i instanceof S)for(let s of i.data.match(/\p{L}+/gu)??[])n.add(s);if(!(!(i instanceof w)||e.has(
 i)||h(i).display==="none")){(0,B.roleOf)(i)==="heading"&&(o+=`
 ${(0,k.squash)(At(i))}`),i instanceof HTMLIFrameElement&&(o+=`
-${i.src}`);for(let s of(0,k.childrenOf)(i).reverse())r.push(s)}}return{headings:o,words:[...n]}}function Tr(t){let e=(0,k.trueProperty)(
-document,"documentElement"),n=je(e,t).filter(s=>(0,k.isVisible)(s)||(0,re.labelsOf)(s).some(k.isVisible)),o=br(uo,t),r=n.
-filter(s=>!mn(s)&&(Ht(s)||(0,B.checkedOf)(s)!==void 0));return[...so(e,n,t),[null,r]].filter(([,s])=>s.length).map(([s,a])=>{
+${i.src}`);for(let s of(0,k.childrenOf)(i).reverse())r.push(s)}}return{headings:o,words:[...n]}}function vr(t){let e=(0,k.trueProperty)(
+document,"documentElement"),n=Ve(e,t).filter(s=>(0,k.isVisible)(s)||(0,re.labelsOf)(s).some(k.isVisible)),o=wr(po,t),r=n.
+filter(s=>!mn(s)&&(Ht(s)||(0,B.checkedOf)(s)!==void 0));return[...co(e,n,t),[null,r]].filter(([,s])=>s.length).map(([s,a])=>{
 let c=new Map;for(let f of a){let d=(0,B.closestOf)(f,"tbody > tr,[role=row i]")?[(0,k.tagOf)(f),(0,k.attr)(f,"type"),(0,k.attr)(
 f,"name")?.replace(/\d+/g,"")??(Ht(f)?Oe(f):(0,k.attr)(f,"class")??ve(f))].join():f;c.get(d)?.push(f)||c.set(d,[f])}let l=[
-...c.values()].slice(0,Kc).map(([f,...u])=>({...ao(f),shownName:J((0,re.nameWithoutValues)(f,(0,B.roleOf)(f))||Oe(f)||(0,hn.controlName)(
-f,(0,B.roleOf)(f))||(0,pr.iconName)(f)||(0,k.attr)(f,"name")),required:(0,B.matchesCss)(f,"[required],[aria-required=tru\
-e i]"),options:f instanceof E?[...f.options].slice(0,Qc).map(d=>J(d.label)??""):[],optionCount:f instanceof E?f.length:0,
-repeats:u.length,steps:Xt(f,t)}));return{...s&&co(s),loose:!s,chrome:a.every(o),fields:l,fieldCount:c.size}})}function vr(){
+...c.values()].slice(0,Qc).map(([f,...u])=>({...lo(f),shownName:J((0,re.nameWithoutValues)(f,(0,B.roleOf)(f))||Oe(f)||(0,hn.controlName)(
+f,(0,B.roleOf)(f))||(0,mr.iconName)(f)||(0,k.attr)(f,"name")),required:(0,B.matchesCss)(f,"[required],[aria-required=tru\
+e i]"),options:f instanceof E?[...f.options].slice(0,qc).map(d=>J(d.label)??""):[],optionCount:f instanceof E?f.length:0,
+repeats:u.length,steps:Xt(f,t)}));return{...s&&ao(s),loose:!s,chrome:a.every(o),fields:l,fieldCount:c.size}})}function Er(){
 addEventListener("submit",t=>t.preventDefault(),!0),Reflect.get(window,"navigation")?.addEventListener("navigate",t=>{(t.
-formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}var Ee=require("describe/describe.js"),Ye=require("dom/aria.js"),Xe=require("dom/seen.js"),gn=require("locate/query.js"),
-kr=require("registry.js"),yn=require("track/records.js"),ea=500,na=2e3;function Er(){for(let t of(0,gn.selectDeep)(document,
-"input[type=password i]",(0,gn.newQuery)({})))(0,Ee.fieldValue)(t)}(0,kr.register)({focusedPassword(){let t=(0,Xe.focusedElement)();
-return(!t||!(0,Ye.matchesCss)(t,":read-write"))&&Er(),t instanceof O&&(0,Ee.holdsPassword)(t)?t.value.slice(0,ea):null},
-dropDownAt({x:t,y:e}){Er();let n=(0,Xe.elementAt)(t,e),o=n&&(0,Ye.closestOf)(n,"select:enabled");if(!(o instanceof E)||o.
-multiple||o.size>1)return null;o.focus();let r=(0,Ee.optionNamer)(o),i=[...o.options].slice(0,na);return{id:(0,yn.idOf)(
-o),selected:o.selectedIndex,options:i.map(s=>[r(s),!s.hidden&&!(0,Ye.matchesCss)(s,":disabled")])}},pickOption({id:t,index:e}){
+formData||new URL(t.destination.url).origin!==location.origin)&&t.preventDefault()})}var Ee=require("describe/describe.js"),ze=require("dom/aria.js"),Ye=require("dom/seen.js"),gn=require("locate/query.js"),
+Lr=require("registry.js"),yn=require("track/records.js"),na=500,oa=2e3;function kr(){for(let t of(0,gn.selectDeep)(document,
+"input[type=password i]",(0,gn.newQuery)({})))(0,Ee.fieldValue)(t)}(0,Lr.register)({focusedPassword(){let t=(0,Ye.focusedElement)();
+return(!t||!(0,ze.matchesCss)(t,":read-write"))&&kr(),t instanceof O&&(0,Ee.holdsPassword)(t)?t.value.slice(0,na):null},
+dropDownAt({x:t,y:e}){kr();let n=(0,Ye.elementAt)(t,e),o=n&&(0,ze.closestOf)(n,"select:enabled");if(!(o instanceof E)||o.
+multiple||o.size>1)return null;o.focus();let r=(0,Ee.optionNamer)(o),i=[...o.options].slice(0,oa);return{id:(0,yn.idOf)(
+o),selected:o.selectedIndex,options:i.map(s=>[r(s),!s.hidden&&!(0,ze.matchesCss)(s,":disabled")])}},pickOption({id:t,index:e}){
 let n=(0,yn.elementOf)(t);if(!(!(n instanceof E)||n.selectedIndex===e)){n.selectedIndex=e;for(let o of["input","change"])
 n.dispatchEvent(new Event(o,{bubbles:!0}))}},offerPaste(t){let e=new DataTransfer;e.setData("text/plain",t);let n={clipboardData:e,
-dataType:"text/plain",data:t,bubbles:!0,cancelable:!0,composed:!0};return(0,Xe.focusedElement)()?.dispatchEvent(new ClipboardEvent(
-"paste",n))===!1}});var Tt=require("dom/aria.js"),se=require("dom/dom.js"),Lr=require("dom/name.js"),bn=require("dom/seen.js"),Mr=require("registry.js"),
-wn=require("track/records.js"),oa=100,ra=(0,Tt.wordSet)("button link menuitem"),ia=/^[\s\d.,+]+$/;function sa(t){let e=[],
+dataType:"text/plain",data:t,bubbles:!0,cancelable:!0,composed:!0};return(0,Ye.focusedElement)()?.dispatchEvent(new ClipboardEvent(
+"paste",n))===!1}});var Tt=require("dom/aria.js"),se=require("dom/dom.js"),Mr=require("dom/name.js"),bn=require("dom/seen.js"),Cr=require("registry.js"),
+wn=require("track/records.js"),ra=100,ia=(0,Tt.wordSet)("button link menuitem"),sa=/^[\s\d.,+]+$/;function ca(t){let e=[],
 n=!1,o=(r,i)=>{let s=h(r);if(!(s.display==="none"||s.visibility!=="visible")){/^(inline|contents)$/.test(s.display)||(i=
-r);for(let a of(0,se.childrenOf)(r)){if(e.length>=oa)return;if(a instanceof w&&o(a,i),!(a instanceof S))continue;let c=new Range;
+r);for(let a of(0,se.childrenOf)(r)){if(e.length>=ra)return;if(a instanceof w&&o(a,i),!(a instanceof S))continue;let c=new Range;
 c.selectNodeContents(a);let l=[...c.getClientRects()];n||=/^\s/.test(a.data),!(!l.length||!a.data.trim())&&(e.push({text:a.
-data,parent:r,block:i,first:l[0],last:l[l.length-1],style:s,followsSpace:n}),n=/\s$/.test(a.data))}}};return o(t,t),e}function ca(t,e,n,o){
+data,parent:r,block:i,first:l[0],last:l[l.length-1],style:s,followsSpace:n}),n=/\s$/.test(a.data))}}};return o(t,t),e}function aa(t,e,n,o){
 if((y=>(0,Tt.closestOf)(t.parent,y)!==(0,Tt.closestOf)(e.parent,y))("kbd,td,th,[role$=cell i]"))return!0;let i=t.style.fontSize!==
 e.style.fontSize||t.style.color!==e.style.color,s=t.parent!==e.parent,a=parseFloat(t.style.fontSize),c=e.first.top>=t.last.
 bottom-a/2,l=c?0:Math.max(e.first.left-t.last.right,t.last.left-e.first.right);if(l>a)return!0;let f=i||t.block!==e.block||
-l>1&&!e.followsSpace;if(s&&o&&ia.test(e.text)&&f)return!0;if(!i&&t.style.fontWeight===e.style.fontWeight&&/^\s*\p{Ll}+(\s|$)/u.
+l>1&&!e.followsSpace;if(s&&o&&sa.test(e.text)&&f)return!0;if(!i&&t.style.fontWeight===e.style.fontWeight&&/^\s*\p{Ll}+(\s|$)/u.
 test(e.text)&&n)return!1;if(c)return t.block!==e.block||s&&i;let m=!(0,bn.isWithin)(t.parent,e.parent)&&!(0,bn.isWithin)(
-e.parent,t.parent),p=e.followsSpace||l>1;return!n&&p&&(t.block!==e.block?m||i:m&&i)}function aa(t){let e=(0,Tt.matchesCss)(
-t,"input")?(0,Lr.labelsOf)(t)[0]??(0,se.parentOf)(t)??t:t,n=sa(e),o=(0,Tt.roleOf)(t),r=n.every(c=>c.first.top<n[0].last.
-bottom-1),i=ra.has(o)||/^(generic)?$/.test(o)&&r,s=[];for(let[c,l]of n.entries()){let[f,u]=[n[c-1],s.at(-1)];if(!u||ca(f,
+e.parent,t.parent),p=e.followsSpace||l>1;return!n&&p&&(t.block!==e.block?m||i:m&&i)}function la(t){let e=(0,Tt.matchesCss)(
+t,"input")?(0,Mr.labelsOf)(t)[0]??(0,se.parentOf)(t)??t:t,n=ca(e),o=(0,Tt.roleOf)(t),r=n.every(c=>c.first.top<n[0].last.
+bottom-1),i=ia.has(o)||/^(generic)?$/.test(o)&&r,s=[];for(let[c,l]of n.entries()){let[f,u]=[n[c-1],s.at(-1)];if(!u||aa(f,
 l,i,c===n.length-1)){s.push({text:l.text,holder:l.parent});continue}for(u.text+=(l.followsSpace||l.block!==f.block?" ":"")+
 l.text;!(0,bn.isWithin)(l.parent,u.holder);)u.holder=(0,se.parentOf)(u.holder)??e}let a=c=>h(c).pointerEvents!=="none";return s.
-map(({text:c,holder:l})=>({text:(0,se.squash)(c),id:(0,wn.idOf)(a(l)?l:t)}))}(0,Mr.register)({visibleParts(t){return(0,Tt.resetAria)(),
-t.map(e=>aa((0,wn.elementOf)(e)))}});var Cr=require("dom/dom.js"),Ar=require("registry.js");function la(t){return new Promise((e,n)=>{let o=new FileReader;o.
-onload=()=>e(x(o.result).split(",")[1]??""),o.onerror=()=>n(o.error),o.readAsDataURL(t)})}(0,Ar.register)({showsPdf:()=>(0,Cr.trueProperty)(
+map(({text:c,holder:l})=>({text:(0,se.squash)(c),id:(0,wn.idOf)(a(l)?l:t)}))}(0,Cr.register)({visibleParts(t){return(0,Tt.resetAria)(),
+t.map(e=>la((0,wn.elementOf)(e)))}});var Ar=require("dom/dom.js"),Ir=require("registry.js");function fa(t){return new Promise((e,n)=>{let o=new FileReader;o.
+onload=()=>e(x(o.result).split(",")[1]??""),o.onerror=()=>n(o.error),o.readAsDataURL(t)})}(0,Ir.register)({showsPdf:()=>(0,Ar.trueProperty)(
 document,"contentType")==="application/pdf",async pdfFile({mostBytes:t}){try{let e=await fetch(location.href,{cache:"for\
 ce-cache"});if(!e.ok||!e.body||e.headers.get("content-type")?.includes("html"))return"unavailable";let n=e.body.getReader(),
 o=[],r=0;for(let i=await n.read();!i.done;i=await n.read()){if(r+=i.value.length,r>t)return await n.cancel(),"tooLarge";
-o.push(i.value)}return{base64:await la(new Blob(o))}}catch{return"unavailable"}}});var Yi=require("dom/aria.js"),Xi=require("dom/dom.js"),Ki=require("dom/seen.js"),_n=require("locate/query.js"),Qi=require("registry.js"),
-de=require("track/records.js");var Vr=require("describe/error-overlay.js"),ut=require("dom/aria.js"),Ke=require("dom/dom.js"),jr=require("dom/name.js"),
-Qe=require("dom/seen.js"),qe=require("locate/query.js");var Wr=require("dom/aria.js"),Fr=require("dom/colour.js"),xn=require("dom/dom.js"),On=require("dom/geometry.js"),Le=require("dom/seen.js");var ke=class{levels=[];add(e,n){let o=Math.max((n.right-n.left)/512,(n.bottom-n.top)/64,1),r=Math.ceil(Math.log(o)/Math.
-log(8)),i=this.levels[r]??=new Map;for(let s of Ir(n,r))i.get(s)?.push(e)||i.set(s,[e])}at({x:e,y:n}){let o=[];return this.
+o.push(i.value)}return{base64:await fa(new Blob(o))}}catch{return"unavailable"}}});var Xi=require("dom/aria.js"),Ki=require("dom/dom.js"),Qi=require("dom/seen.js"),_n=require("locate/query.js"),qi=require("registry.js"),
+de=require("track/records.js");var jr=require("describe/error-overlay.js"),dt=require("dom/aria.js"),Xe=require("dom/dom.js"),zr=require("dom/name.js"),
+Ke=require("dom/seen.js"),Qe=require("locate/query.js");var Fr=require("dom/aria.js"),Hr=require("dom/colour.js"),xn=require("dom/dom.js"),On=require("dom/geometry.js"),Le=require("dom/seen.js");var ke=class{levels=[];add(e,n){let o=Math.max((n.right-n.left)/512,(n.bottom-n.top)/64,1),r=Math.ceil(Math.log(o)/Math.
+log(8)),i=this.levels[r]??=new Map;for(let s of Nr(n,r))i.get(s)?.push(e)||i.set(s,[e])}at({x:e,y:n}){let o=[];return this.
 levels.forEach((r,i)=>{let s=8**i,a=Math.floor(n/(64*s))*4096+Math.floor(e/(512*s));for(let c of r.get(a)??[])o.push(c)}),
-o}near(e){let n=new Set;return this.levels.forEach((o,r)=>{for(let i of Ir(e,r))for(let s of o.get(i)??[])n.add(s)}),n}};
-function Ir({left:t,right:e,top:n,bottom:o},r){let i=512*8**r,s=64*8**r,a=[];for(let c=Math.floor(n/s);c*s<=o;c++)for(let l=Math.
-floor(t/i);l*i<=e;l++)a.push(c*4096+l);return a}var Pr=require("dom/aria.js"),fa=2**31;function _r(t,e,n,{order:o,display:r,position:i,isPicture:s,isGroup:a}){let c=r===
+o}near(e){let n=new Set;return this.levels.forEach((o,r)=>{for(let i of Nr(e,r))for(let s of o.get(i)??[])n.add(s)}),n}};
+function Nr({left:t,right:e,top:n,bottom:o},r){let i=512*8**r,s=64*8**r,a=[];for(let c=Math.floor(n/s);c*s<=o;c++)for(let l=Math.
+floor(t/i);l*i<=e;l++)a.push(c*4096+l);return a}var _r=require("dom/aria.js"),ua=2**31;function Rr(t,e,n,{order:o,display:r,position:i,isPicture:s,isGroup:a}){let c=r===
 "contents"?T(n?.holdsItems):/flex|grid/.test(r);if(!n)return{layer:[],context:[],atom:-1,holdsItems:c};let l=i!=="static",
-f=l||n.holdsItems?e.zIndex:"auto";if(l||a||f!=="auto"){let d=l&&i!=="relative"&&(0,Pr.matchesCss)(t,":modal,:popover-ope\
-n"),m=d?[fa,o]:[...n.context,b(f)||0,o],p=d||a||f!=="auto"||/fixed|sticky/.test(i)||e.isolation==="isolate";return{layer:m,
+f=l||n.holdsItems?e.zIndex:"auto";if(l||a||f!=="auto"){let d=l&&i!=="relative"&&(0,_r.matchesCss)(t,":modal,:popover-ope\
+n"),m=d?[ua,o]:[...n.context,b(f)||0,o],p=d||a||f!=="auto"||/fixed|sticky/.test(i)||e.isolation==="isolate";return{layer:m,
 context:p?m:n.context,atom:-1,holdsItems:c}}let u=s||n.holdsItems||r.startsWith("inline");return!u&&c===n.holdsItems?n:{
-layer:n.layer,context:n.context,atom:u?o:n.atom,holdsItems:c}}function Rr(t,e){if(t===e)return 0;for(let n=0;n<Math.min(
+layer:n.layer,context:n.context,atom:u?o:n.atom,holdsItems:c}}function Dr(t,e){if(t===e)return 0;for(let n=0;n<Math.min(
 t.length,e.length);n++)if(t[n]!==e[n])return t[n]-e[n];return t.length===e.length?0:t.length>e.length?t[e.length]<0?-1:1:
-e[t.length]<0?1:-1}function Kt(t,e){let{layer:n}="box"in e?e.box.paint:e.paint;return(Rr(t.paint.layer,n)||t.paint.atom-
-e.order)>0}function Dr(t,e){return Nr(t,e)?-1:Nr(e,t)?1:Rr(t.paint.layer,e.paint.layer)||t.order-e.order}function Nr(t,e){
-return(t.tag==="body"||t.paint.context!==t.parent?.paint.context)&&e.order>t.order&&e.order<t.end}var ua=2e5,ot=1.5,$r=.2,Hr=/^(img|svg|video|canvas|iframe|object|embed)$/,da=/^(input|textarea|select)$/;function Br(){let t={
-boxes:[],texts:[],painted:new ke,clear:[],isPartial:!1},{boxes:e,texts:n}=t,o=new Range,r=[],i=0;function s(a,c){let l=ha(
-a,c,i++,t);if(!l)return;e.push(l),l.isVisible&&(l.hasPicture||l.fill[3]>0)&&t.painted.add(l,l.rect);let f=Hr.test(l.tag)||
-da.test(l.tag);r.push({box:l,children:f?[]:(0,xn.childrenOf)(a),next:0})}s(document.documentElement,null);for(let a;a=r.
-at(-1);){let{box:c}=a,l=a.children[a.next++];if(!l)c.end=i,c.endText=n.length,r.pop();else if(l instanceof w)e.length<ua?
-s(l,c):t.isPartial=!0;else if(l instanceof S&&c.isVisible&&l.data.trim()&&!pa(c)){o.selectNodeContents(l);let f=ma(o),u=f.
-map(d=>(0,On.overlap)(d,c.inFlow)).filter(V);f.length&&n.push({node:l,box:c,order:i++,lines:f,shown:u})}}return t}function pa({
-el:t,tag:e}){return e==="details"&&t instanceof HTMLDetailsElement&&!t.open}function Gr({x:t,y:e,width:n,height:o}){return{
-left:t,top:e,right:t+n,bottom:e+o,width:n,height:o}}function ma(t){let e=t.getClientRects(),n=[];for(let o=0,r=e.length;o<
-r;o++){let{left:i,right:s,top:a,bottom:c,height:l}=Gr(e[o]),f={left:i,right:s,top:a+l*$r,bottom:c-l*$r};V(f)&&n.push(f)}
+e[t.length]<0?1:-1}function Kt(t,e){let{layer:n}="box"in e?e.box.paint:e.paint;return(Dr(t.paint.layer,n)||t.paint.atom-
+e.order)>0}function $r(t,e){return Pr(t,e)?-1:Pr(e,t)?1:Dr(t.paint.layer,e.paint.layer)||t.order-e.order}function Pr(t,e){
+return(t.tag==="body"||t.paint.context!==t.parent?.paint.context)&&e.order>t.order&&e.order<t.end}var da=2e5,ot=1.5,Wr=.2,Br=/^(img|svg|video|canvas|iframe|object|embed)$/,pa=/^(input|textarea|select)$/;function Gr(){let t={
+boxes:[],texts:[],painted:new ke,clear:[],isPartial:!1},{boxes:e,texts:n}=t,o=new Range,r=[],i=0;function s(a,c){let l=ga(
+a,c,i++,t);if(!l)return;e.push(l),l.isVisible&&(l.hasPicture||l.fill[3]>0)&&t.painted.add(l,l.rect);let f=Br.test(l.tag)||
+pa.test(l.tag);r.push({box:l,children:f?[]:(0,xn.childrenOf)(a),next:0})}s(document.documentElement,null);for(let a;a=r.
+at(-1);){let{box:c}=a,l=a.children[a.next++];if(!l)c.end=i,c.endText=n.length,r.pop();else if(l instanceof w)e.length<da?
+s(l,c):t.isPartial=!0;else if(l instanceof S&&c.isVisible&&l.data.trim()&&!ma(c)){o.selectNodeContents(l);let f=ha(o),u=f.
+map(d=>(0,On.overlap)(d,c.inFlow)).filter(V);f.length&&n.push({node:l,box:c,order:i++,lines:f,shown:u})}}return t}function ma({
+el:t,tag:e}){return e==="details"&&t instanceof HTMLDetailsElement&&!t.open}function Ur({x:t,y:e,width:n,height:o}){return{
+left:t,top:e,right:t+n,bottom:e+o,width:n,height:o}}function ha(t){let e=t.getClientRects(),n=[];for(let o=0,r=e.length;o<
+r;o++){let{left:i,right:s,top:a,bottom:c,height:l}=Ur(e[o]),f={left:i,right:s,top:a+l*Wr,bottom:c-l*Wr};V(f)&&n.push(f)}
 return n}function V({left:t,right:e,top:n,bottom:o}){return e-t>ot&&o-n>ot}function vt({left:t,right:e,top:n,bottom:o}){
-return{x:(t+e)/2,y:(n+o)/2}}function ft({left:t,right:e,top:n,bottom:o},{x:r,y:i}){return r>=t&&r<=e&&i>=n&&i<=o}function Y(t,e){
-return e.order>=t.order&&e.order<t.end}function X(t,e){for(;t&&!e(t);)t=t.parent;return t}function ha(t,e,n,o){let r=o.texts.
-length,i=(0,xn.tagOf)(t);if((0,Wr.isCodeTag)(i))return null;let s=h(t),{display:a,position:c,overflow:l,transform:f}=s,u=a!==
+return{x:(t+e)/2,y:(n+o)/2}}function ut({left:t,right:e,top:n,bottom:o},{x:r,y:i}){return r>=t&&r<=e&&i>=n&&i<=o}function Y(t,e){
+return e.order>=t.order&&e.order<t.end}function X(t,e){for(;t&&!e(t);)t=t.parent;return t}function ga(t,e,n,o){let r=o.texts.
+length,i=(0,xn.tagOf)(t);if((0,Fr.isCodeTag)(i))return null;let s=h(t),{display:a,position:c,overflow:l,transform:f}=s,u=a!==
 "contents";if(u&&!Le.checkVisibility.call(t))return null;let d=b(s.opacity),m=c==="absolute"||c==="fixed",p=l!=="visible"&&
-u&&a!=="inline"&&!(/^(html|body)$/.test(i)&&Ur(t)),y=Gr((0,Le.boxOf)(t));if(d===0)return m&&o.clear.push(y),null;if((m||
-p&&!V(y))&&(0,Le.isTuckedAway)(t,s))return null;let g=e??ga(),v=c==="fixed"?g.forFixed:c==="absolute"?g.forAbsolute:g.inFlow,
-C=f!=="none",Q=Hr.test(i),nt={el:t,tag:i,parent:e,style:s,position:c,rect:y,order:n,end:n+1,firstText:r,endText:r,clip:v,
-inFlow:v,forAbsolute:g.forAbsolute,forFixed:g.forFixed,paint:_r(t,s,e?.paint,{order:n,display:a,position:c,isPicture:Q,isGroup:C||
+u&&a!=="inline"&&!(/^(html|body)$/.test(i)&&Vr(t)),y=Ur((0,Le.boxOf)(t));if(d===0)return m&&o.clear.push(y),null;if((m||
+p&&!V(y))&&(0,Le.isTuckedAway)(t,s))return null;let g=e??ya(),v=c==="fixed"?g.forFixed:c==="absolute"?g.forAbsolute:g.inFlow,
+C=f!=="none",Q=Br.test(i),nt={el:t,tag:i,parent:e,style:s,position:c,rect:y,order:n,end:n+1,firstText:r,endText:r,clip:v,
+inFlow:v,forAbsolute:g.forAbsolute,forFixed:g.forFixed,paint:Rr(t,s,e?.paint,{order:n,display:a,position:c,isPicture:Q,isGroup:C||
 d<1}),opacity:d*(e?.opacity??1),isVisible:s.visibility==="visible",isTurned:T(e?.isTurned)||C&&!/^matrix\([^,]+, 0, 0,/.
-test(f),fill:(0,Fr.colourOf)(s.backgroundColor),hasPicture:Q||s.backgroundImage!=="none"};return c==="sticky"&&(nt.inFlow=
-nt.clip={...v,movesWith:nt}),p&&(nt.inFlow=ya(nt)),(c!=="static"||C)&&(nt.forAbsolute=nt.inFlow),C&&(nt.forFixed=nt.inFlow),
-nt}function Ur(t){let e=document.documentElement;return t===e||t===document.body&&h(e).overflow==="visible"}function mo(){
-return![document.documentElement,document.body].filter(e=>e&&Ur(e)).some(e=>/hidden|clip/.test(h(e).overflowX))}function ga(){
+test(f),fill:(0,Hr.colourOf)(s.backgroundColor),hasPicture:Q||s.backgroundImage!=="none"};return c==="sticky"&&(nt.inFlow=
+nt.clip={...v,movesWith:nt}),p&&(nt.inFlow=ba(nt)),(c!=="static"||C)&&(nt.forAbsolute=nt.inFlow),C&&(nt.forFixed=nt.inFlow),
+nt}function Vr(t){let e=document.documentElement;return t===e||t===document.body&&h(e).overflow==="visible"}function ho(){
+return![document.documentElement,document.body].filter(e=>e&&Vr(e)).some(e=>/hidden|clip/.test(h(e).overflowX))}function ya(){
 let t={left:0,top:0,right:innerWidth,bottom:innerHeight},e=h(document.body??document.documentElement).direction==="rtl",
-n=mo()?1/0:0,o={left:e?-n:-scrollX,right:e?innerWidth-scrollX:innerWidth+n,top:-scrollY,bottom:1/0,by:{},movesWith:"page",
-screen:t},r={...o,...t,movesWith:"viewport"};return{inFlow:o,forAbsolute:o,forFixed:r}}function ya(t){let{el:e,style:n,rect:o,
+n=ho()?1/0:0,o={left:e?-n:-scrollX,right:e?innerWidth-scrollX:innerWidth+n,top:-scrollY,bottom:1/0,by:{},movesWith:"page",
+screen:t},r={...o,...t,movesWith:"viewport"};return{inFlow:o,forAbsolute:o,forFixed:r}}function ba(t){let{el:e,style:n,rect:o,
 clip:r}=t,i={...r,by:{...r.by},screen:(0,On.overlap)(r.screen,o)};function s(a,c,l,f){/auto|scroll/.test(a)&&f()?[i[c],i[l],
 i.movesWith]=[-1/0,1/0,t]:a!=="visible"&&(o[c]>r[c]&&([i[c],i.by[c]]=[o[c],t]),o[l]<r[l]&&([i[l],i.by[l]]=[o[l],t]))}return s(
 n.overflowX,"left","right",()=>e.scrollWidth>e.clientWidth),s(n.overflowY,"top","bottom",()=>e.scrollHeight>e.clientHeight),
-V((0,On.overlap)(o,r))?i:{...i,right:-1/0}}var ba=(0,ut.wordSet)("menuitem menuitemcheckbox menuitemradio radio tab"),wa=2e3;function zr({boxes:t}){return t.filter(
+V((0,On.overlap)(o,r))?i:{...i,right:-1/0}}var wa=(0,dt.wordSet)("menuitem menuitemcheckbox menuitemradio radio tab"),Oa=2e3;function Yr({boxes:t}){return t.filter(
 ({tag:e})=>e==="img").flatMap(({el:e,isVisible:n})=>{if(!(e instanceof HTMLImageElement)||!n||!e.complete||e.naturalWidth>
-0)return[];let o=e.currentSrc||((0,Ke.attr)(e,"src")?e.src:"");return!o&&(!e.alt||Object.keys(e.dataset).length>0)||(0,Ke.attr)(
-e,"width")==="1"?[]:[{kind:"picture",el:e,detail:o.slice(0,wa),group:o}]})}function Yr(){let t=(0,qe.newQuery)({}),e=document.
-documentElement;return[...je(e,t),...(0,qe.selectDeep)(e,"a[href],[role=link i]",t)].flatMap(n=>{let o=(0,ut.roleOf)(n);
-return!o||(0,jr.nameOf)(n,o)||(0,Ke.attr)(n,"placeholder")?[]:!((0,Qe.isPlainlySeen)(n)||(0,Qe.isRestyled)(n))||(0,ut.isHiddenFromAria)(
-n)||(0,ut.isDisabled)(n)?[]:!(0,ut.matchesCss)(n,"select,textarea,[contenteditable]")&&ee(n,t)?[]:(0,ut.matchesCss)(n,'[\
-tabindex="-1"]')&&!ba.has(o)?[]:[{kind:"unnamed",el:n,detail:o,group:(0,Ke.attr)(n,"class")||void 0}]})}function Xr({boxes:t}){
-return t.filter(({tag:e})=>e==="iframe"||e.includes("-")).flatMap(({el:e,tag:n})=>{let o=(0,Vr.errorOverlayText)(e,n)||(n===
-"nextjs-portal"?Oa(e):"");return o?[{kind:"overlay",detail:o}]:[]})}function Oa(t){let e=t.shadowRoot?.querySelector("[r\
-ole=dialog i]");return e&&(0,Qe.isPlainlySeen)(e)?ee(e,(0,qe.newQuery)({})):""}function Kr({boxes:t,texts:e}){let n=({el:o,
-rect:r,hasPicture:i})=>V(r)&&!(0,ut.matchesCss)(o,"html,body")&&(i||(0,ut.matchesCss)(o,"input,select,textarea,button"));
-return window===top&&!e.length&&!t.some(n)?[{kind:"blank"}]:[]}var Ze=require("describe/backdrop.js"),Tn=require("describe/unseen.js"),vn=require("dom/aria.js"),Ce=require("dom/colour.js"),
-Jr=require("dom/dom.js"),Me=require("dom/geometry.js"),Zr=require("dom/seen.js");var Qr=3,xa=4.5,Sa=24,Ta=18.66,va=.7,Ea=2e3,ka={x:100,y:100};function qr(t){let e=n=>n<=10?n/3294.6:((n/255+.055)/1.055)**
-2.4;return .2126*e(t[0])+.7152*e(t[1])+.0722*e(t[2])}function Je(t,e){let[n,o]=[qr(t)+.05,qr(e)+.05];return Math.max(n/o,
+0)return[];let o=e.currentSrc||((0,Xe.attr)(e,"src")?e.src:"");return!o&&(!e.alt||Object.keys(e.dataset).length>0)||(0,Xe.attr)(
+e,"width")==="1"?[]:[{kind:"picture",el:e,detail:o.slice(0,Oa),group:o}]})}function Xr(){let t=(0,Qe.newQuery)({}),e=document.
+documentElement;return[...Ve(e,t),...(0,Qe.selectDeep)(e,"a[href],[role=link i]",t)].flatMap(n=>{let o=(0,dt.roleOf)(n);
+return!o||(0,zr.nameOf)(n,o)||(0,Xe.attr)(n,"placeholder")?[]:!((0,Ke.isPlainlySeen)(n)||(0,Ke.isRestyled)(n))||(0,dt.isHiddenFromAria)(
+n)||(0,dt.isDisabled)(n)?[]:!(0,dt.matchesCss)(n,"select,textarea,[contenteditable]")&&ee(n,t)?[]:(0,dt.matchesCss)(n,'[\
+tabindex="-1"]')&&!wa.has(o)?[]:[{kind:"unnamed",el:n,detail:o,group:(0,Xe.attr)(n,"class")||void 0}]})}function Kr({boxes:t}){
+return t.filter(({tag:e})=>e==="iframe"||e.includes("-")).flatMap(({el:e,tag:n})=>{let o=(0,jr.errorOverlayText)(e,n)||(n===
+"nextjs-portal"?xa(e):"");return o?[{kind:"overlay",detail:o}]:[]})}function xa(t){let e=t.shadowRoot?.querySelector("[r\
+ole=dialog i]");return e&&(0,Ke.isPlainlySeen)(e)?ee(e,(0,Qe.newQuery)({})):""}function Qr({boxes:t,texts:e}){let n=({el:o,
+rect:r,hasPicture:i})=>V(r)&&!(0,dt.matchesCss)(o,"html,body")&&(i||(0,dt.matchesCss)(o,"input,select,textarea,button"));
+return window===top&&!e.length&&!t.some(n)?[{kind:"blank"}]:[]}var Je=require("describe/backdrop.js"),Tn=require("describe/unseen.js"),vn=require("dom/aria.js"),Ce=require("dom/colour.js"),
+Zr=require("dom/dom.js"),Me=require("dom/geometry.js"),ti=require("dom/seen.js");var qr=3,Sa=4.5,Ta=24,va=18.66,Ea=.7,ka=2e3,La={x:100,y:100};function Jr(t){let e=n=>n<=10?n/3294.6:((n/255+.055)/1.055)**
+2.4;return .2126*e(t[0])+.7152*e(t[1])+.0722*e(t[2])}function qe(t,e){let[n,o]=[Jr(t)+.05,Jr(e)+.05];return Math.max(n/o,
 o/n)}function ce(t,e,n=1){return(0,Ce.paintedOver)([t[0],t[1],t[2],t[3]*n],e)??e}function Sn(t){return`#${[0,1,2].map(e=>Math.
-round(t[e]).toString(16).padStart(2,"0")).join("")}`}function ti(t,e,n){let o="box"in e?e.box:e,r=vt(n),{movesWith:i,screen:s}=o.
-inFlow,a=[],c=!1;for(let d=o;d;d=d.parent)c||=d.inFlow.movesWith===d||d.tag==="body",(d===o||c||ft(d.rect,r))&&d.isVisible&&
-(d.fill[3]>0||d.hasPicture)&&a.push(d);let l=ft(s,r),f=t.painted.at(r),u=l?[]:t.painted.at(ka).filter(d=>d.position==="f\
-ixed");for(let d of u.length?new Set([...f,...u]):f){if(Y(d,o))continue;(d.clip.movesWith===i?ft((0,Me.overlap)(d.rect,d.
-clip),r):l&&ft((0,Me.overlap)(d.rect,d.clip.screen),r)||d.position==="fixed"&&(0,Zr.fillsScreen)(d.el))&&!Kt(d,e)&&a.push(
-d)}return a.length>1?a.sort(Dr):a}function La({hasPicture:t,style:e}){if(!t)return[];let{backgroundImage:n,backgroundSize:o}=e;
+round(t[e]).toString(16).padStart(2,"0")).join("")}`}function ei(t,e,n){let o="box"in e?e.box:e,r=vt(n),{movesWith:i,screen:s}=o.
+inFlow,a=[],c=!1;for(let d=o;d;d=d.parent)c||=d.inFlow.movesWith===d||d.tag==="body",(d===o||c||ut(d.rect,r))&&d.isVisible&&
+(d.fill[3]>0||d.hasPicture)&&a.push(d);let l=ut(s,r),f=t.painted.at(r),u=l?[]:t.painted.at(La).filter(d=>d.position==="f\
+ixed");for(let d of u.length?new Set([...f,...u]):f){if(Y(d,o))continue;(d.clip.movesWith===i?ut((0,Me.overlap)(d.rect,d.
+clip),r):l&&ut((0,Me.overlap)(d.rect,d.clip.screen),r)||d.position==="fixed"&&(0,ti.fillsScreen)(d.el))&&!Kt(d,e)&&a.push(
+d)}return a.length>1?a.sort($r):a}function Ma({hasPicture:t,style:e}){if(!t)return[];let{backgroundImage:n,backgroundSize:o}=e;
 return!(/^[\w-]*gradient\(/.test(n)&&!/url\(|gradient.*gradient/.test(n))||!/^(auto|cover)/.test(o)?null:(n.match(/\b(rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g)??
-[]).map(Ce.colourOf)}function ei(t,e,n,o){let r=o&&[[o,o]];for(let s of n){let a=s.opacity===t.opacity&&Y(s,t),c=(u,[d,m])=>{
+[]).map(Ce.colourOf)}function ni(t,e,n,o){let r=o&&[[o,o]];for(let s of n){let a=s.opacity===t.opacity&&Y(s,t),c=(u,[d,m])=>{
 if(a)return[d,ce(u,m)];let p=ce(u,d,s.opacity);return[p,p]};s.fill[3]===1&&s.opacity===1?r=[[s.fill,s.fill]]:r&&=r.map(u=>c(
-s.fill,u));let l=La(s);if(l?.length===0)continue;let f=r?.length===1?r[0]:void 0;r=l&&f?l.map(u=>c(u,f)):null}return r?.
-map(([s,a])=>({front:ce(ce(e,a),s,t.opacity),back:ce(a,s,t.opacity)}))?.reduce((s,a)=>Je(s.front,s.back)>=Je(a.front,a.back)?
-s:a)??null}function ni(t){return X(t,({el:n,opacity:o,parent:r})=>(0,vn.matchesCss)(n,":disabled,[disabled],[inert],[ari\
-a-hidden=true i],[aria-disabled=true i],[data-disabled]")||/(^|[\s_-])disabled($|\s)/i.test((0,Jr.attr)(n,"class")??"")||
+s.fill,u));let l=Ma(s);if(l?.length===0)continue;let f=r?.length===1?r[0]:void 0;r=l&&f?l.map(u=>c(u,f)):null}return r?.
+map(([s,a])=>({front:ce(ce(e,a),s,t.opacity),back:ce(a,s,t.opacity)}))?.reduce((s,a)=>qe(s.front,s.back)>=qe(a.front,a.back)?
+s:a)??null}function oi(t){return X(t,({el:n,opacity:o,parent:r})=>(0,vn.matchesCss)(n,":disabled,[disabled],[inert],[ari\
+a-hidden=true i],[aria-disabled=true i],[data-disabled]")||/(^|[\s_-])disabled($|\s)/i.test((0,Zr.attr)(n,"class")??"")||
 n instanceof HTMLLabelElement&&n.control!==null&&(0,vn.isDisabled)(n.control)||o!==r?.opacity&&n.getAnimations().length>
-0)!==null||(0,Tn.isCutFromBackground)(t.el)}function oi(t,e,n){let o=Je(e,n);if(o>=xa)return[];let{el:r,style:i}=t;if(parseFloat(
-i.fontSize)>=(b(i.fontWeight)>=700?Ta:Sa)&&o>=Qr||ni(t)||(0,Tn.hasOutline)(i,n))return[];let a=`${Sn(e)} ${Sn(n)}`;if(o>=
-Qr)return[{kind:"weak",el:r,amount:o,detail:a,group:""}];let c=X(t,f=>f.opacity<(f.parent?.opacity??1)),l=c?{el:c.el,properties:[
-"opacity"]}:{el:r,properties:["color"]};return[{kind:"faint",el:r,amount:o,detail:a,group:a,blame:l}]}function*Ma({texts:t,
+0)!==null||(0,Tn.isCutFromBackground)(t.el)}function ri(t,e,n){let o=qe(e,n);if(o>=Sa)return[];let{el:r,style:i}=t;if(parseFloat(
+i.fontSize)>=(b(i.fontWeight)>=700?va:Ta)&&o>=qr||oi(t)||(0,Tn.hasOutline)(i,n))return[];let a=`${Sn(e)} ${Sn(n)}`;if(o>=
+qr)return[{kind:"weak",el:r,amount:o,detail:a,group:""}];let c=X(t,f=>f.opacity<(f.parent?.opacity??1)),l=c?{el:c.el,properties:[
+"opacity"]}:{el:r,properties:["color"]};return[{kind:"faint",el:r,amount:o,detail:a,group:a,blame:l}]}function*Ca({texts:t,
 boxes:e}){for(let n of t)n.shown.length&&/[\p{L}\p{N}]/u.test(n.node.data)&&(yield{subject:n,box:n.box,line:n.shown[0]});
 for(let n of e){let{el:o,tag:r,rect:i,clip:s}=n;if(r!=="input"&&r!=="textarea")continue;(o instanceof M||o instanceof O&&
-o.matches(":read-write"))&&o.value&&n.isVisible&&V((0,Me.overlap)(i,s))&&(yield{subject:n,box:n,line:i})}}function ri(t){
-let e=(0,Ze.canvasColour)(),n=[],o=[],r=0;for(let{subject:i,box:s,line:a}of Ma(t)){let c=(0,Ce.colourOf)(s.style.webkitTextFillColor);
-if(c[3]===0)continue;let l=ti(t,i,a),f=ei(s,c,l,e),u=f?oi(s,f.front,f.back):[],d=l.at(-1),m=l.slice(Math.max(0,l.findLastIndex(
-Ca))).some(y=>y.hasPicture),p=f&&u.length>0&&(!d||Y(d,s))&&Aa(s,a,f.back);f&&!m&&!p?n.push(...u):Ia(t,i,a)?o.push({box:s,
-line:a,ink:[...c.slice(0,3),c[3]*s.opacity]}):f&&m?n.push(...u):ni(s)||r++}return{found:n,unsure:o,unjudged:r}}function Ca({
-fill:t,opacity:e}){return t[3]===1&&e===1}function Aa({el:t},{left:e,top:n,right:o,bottom:r},i){return(0,Ze.hasOtherBackdrop)(
-t,new DOMRect(e,n,o-e,r-n),i)}function Ia(t,e,n){let o="box"in e?e.box:e,r=vt(n);if(window!==top||!ft(o.inFlow.screen,r))
-return!1;let i=s=>!Y(s,o)&&ft((0,Me.overlap)(s.rect,s.clip.screen),r)&&Kt(s,e);return!t.painted.at(r).some(i)}function ii(t,e){
+o.matches(":read-write"))&&o.value&&n.isVisible&&V((0,Me.overlap)(i,s))&&(yield{subject:n,box:n,line:i})}}function ii(t){
+let e=(0,Je.canvasColour)(),n=[],o=[],r=0;for(let{subject:i,box:s,line:a}of Ca(t)){let c=(0,Ce.colourOf)(s.style.webkitTextFillColor);
+if(c[3]===0)continue;let l=ei(t,i,a),f=ni(s,c,l,e),u=f?ri(s,f.front,f.back):[],d=l.at(-1),m=l.slice(Math.max(0,l.findLastIndex(
+Aa))).some(y=>y.hasPicture),p=f&&u.length>0&&(!d||Y(d,s))&&Ia(s,a,f.back);f&&!m&&!p?n.push(...u):Na(t,i,a)?o.push({box:s,
+line:a,ink:[...c.slice(0,3),c[3]*s.opacity]}):f&&m?n.push(...u):oi(s)||r++}return{found:n,unsure:o,unjudged:r}}function Aa({
+fill:t,opacity:e}){return t[3]===1&&e===1}function Ia({el:t},{left:e,top:n,right:o,bottom:r},i){return(0,Je.hasOtherBackdrop)(
+t,new DOMRect(e,n,o-e,r-n),i)}function Na(t,e,n){let o="box"in e?e.box:e,r=vt(n);if(window!==top||!ut(o.inFlow.screen,r))
+return!1;let i=s=>!Y(s,o)&&ut((0,Me.overlap)(s.rect,s.clip.screen),r)&&Kt(s,e);return!t.painted.at(r).some(i)}function si(t,e){
 return t.flatMap(({box:n,line:o,ink:r})=>{let{left:i,top:s,right:a,bottom:c}=(0,Me.overlap)(o,n.inFlow.screen),[l,f]=[Math.
-floor(a-i),Math.floor(c-s)],u=Math.max(1,l*f/Ea),d=[];for(let p=0;p<l*f;p+=u){let[y,g]=[Math.floor(i+p%l),Math.floor(s+p/
-l)],v=(g*e.width+y)*4,C=[e.data[v],e.data[v+1],e.data[v+2],1];v<e.data.length&&d.push({back:C,ratio:Je(ce(r,C),C)})}let m=d.
-sort((p,y)=>p.ratio-y.ratio)[Math.floor(d.length*va)];return m?oi(n,ce(r,m.back),m.back):[]})}function si(t,e){let n=e.endText>
-e.firstText?t.texts[e.firstText]:null;if(!n)return null;let o=ti(t,n,n.lines[0]),r=ei(n.box,(0,Ce.colourOf)(n.box.style.
-webkitTextFillColor),o,(0,Ze.canvasColour)());return r&&{ratio:Je(r.front,r.back),colours:`${Sn(r.front)} ${Sn(r.back)}`}}var Qt=require("dom/aria.js"),yi=require("dom/colour.js"),ae=require("dom/geometry.js"),bi=require("dom/reach.js"),le=require("dom/seen.js");var En=require("describe/unseen.js"),li=require("dom/aria.js"),ho=require("dom/colour.js"),dt=require("dom/dom.js"),go=require("dom/geometry.js"),
-It=require("dom/seen.js"),fi=require("track/records.js"),Na=50,Pa=5,_a=[.5,.1,.9],Ra=.95,Da=/[\s\p{Default_Ignorable_Code_Point}]/gu;
-function ui(t,e){let n=$a(t,yo(e));return n.length?Ga(()=>n.some(o=>o.every(Wa))):null}function yo(t){return t.replace(Da,
-"").toLowerCase().replaceAll("\u03C2","\u03C3")}function $a(t,e){let n=[],o="",r=[t];for(let s;s=r.pop();)if(s instanceof
-S){let a=o.length;o+=yo(s.data),o.length>a&&n.push({node:s,from:a,to:o.length})}else if(s instanceof w&&!(0,li.isCodeTag)(
-(0,dt.tagOf)(s))){if(!It.checkVisibility.call(s)&&h(s).display!=="contents")continue;for(let a of(0,dt.childrenOf)(s).reverse())
-r.push(a)}let i=[];for(let s=o.indexOf(e);s>=0&&i.length<Na;s=o.indexOf(e,s+1)){let a=s+e.length,c=n.filter(({from:l,to:f})=>l<
-a&&f>s).map(({node:l,from:f})=>({node:l,start:ci(l,s-f),end:ci(l,a-f)}));c.some(({node:l})=>(0,dt.isTextDrawn)(l))&&i.push(
-c)}return i}function ci(t,e){let n=0;for(let o of t.data){if(e<=0)break;e-=yo(o).length,n+=o.length}return n}function Wa({
-node:t,start:e,end:n}){let o=(0,dt.parentOf)(t),r=fi.entries.get(o);if((0,En.resetSurroundings)(),!r||h(o).visibility!==
+floor(a-i),Math.floor(c-s)],u=Math.max(1,l*f/ka),d=[];for(let p=0;p<l*f;p+=u){let[y,g]=[Math.floor(i+p%l),Math.floor(s+p/
+l)],v=(g*e.width+y)*4,C=[e.data[v],e.data[v+1],e.data[v+2],1];v<e.data.length&&d.push({back:C,ratio:qe(ce(r,C),C)})}let m=d.
+sort((p,y)=>p.ratio-y.ratio)[Math.floor(d.length*Ea)];return m?ri(n,ce(r,m.back),m.back):[]})}function ci(t,e){let n=e.endText>
+e.firstText?t.texts[e.firstText]:null;if(!n)return null;let o=ei(t,n,n.lines[0]),r=ni(n.box,(0,Ce.colourOf)(n.box.style.
+webkitTextFillColor),o,(0,Je.canvasColour)());return r&&{ratio:qe(r.front,r.back),colours:`${Sn(r.front)} ${Sn(r.back)}`}}var Qt=require("dom/aria.js"),bi=require("dom/colour.js"),ae=require("dom/geometry.js"),wi=require("dom/reach.js"),le=require("dom/seen.js");var En=require("describe/unseen.js"),fi=require("dom/aria.js"),go=require("dom/colour.js"),pt=require("dom/dom.js"),yo=require("dom/geometry.js"),
+It=require("dom/seen.js"),ui=require("track/records.js"),Pa=50,_a=5,Ra=[.5,.1,.9],Da=.95,$a=/[\s\p{Default_Ignorable_Code_Point}]/gu;
+function di(t,e){let n=Wa(t,bo(e));return n.length?Ua(()=>n.some(o=>o.every(Fa))):null}function bo(t){return t.replace($a,
+"").toLowerCase().replaceAll("\u03C2","\u03C3")}function Wa(t,e){let n=[],o="",r=[t];for(let s;s=r.pop();)if(s instanceof
+S){let a=o.length;o+=bo(s.data),o.length>a&&n.push({node:s,from:a,to:o.length})}else if(s instanceof w&&!(0,fi.isCodeTag)(
+(0,pt.tagOf)(s))){if(!It.checkVisibility.call(s)&&h(s).display!=="contents")continue;for(let a of(0,pt.childrenOf)(s).reverse())
+r.push(a)}let i=[];for(let s=o.indexOf(e);s>=0&&i.length<Pa;s=o.indexOf(e,s+1)){let a=s+e.length,c=n.filter(({from:l,to:f})=>l<
+a&&f>s).map(({node:l,from:f})=>({node:l,start:ai(l,s-f),end:ai(l,a-f)}));c.some(({node:l})=>(0,pt.isTextDrawn)(l))&&i.push(
+c)}return i}function ai(t,e){let n=0;for(let o of t.data){if(e<=0)break;e-=bo(o).length,n+=o.length}return n}function Fa({
+node:t,start:e,end:n}){let o=(0,pt.parentOf)(t),r=ui.entries.get(o);if((0,En.resetSurroundings)(),!r||h(o).visibility!==
 "visible"||(0,En.isUnseenText)(r,t))return!1;let i=new Range;i.setStart(t,e),i.setEnd(t,n);let s=Math.min(i.getClientRects().
-length,Pa);for(let a=0;a<s;a++)if(Fa(o,()=>i.getClientRects()[a]))return!0;return!1}function Fa(t,e){let n=Ha(t);if(n.some(
-i=>(0,It.isTuckedAway)(i,h(i))))return!1;if(ai(t,e(),n))return!0;let o=document.scrollingElement??document.documentElement,
+length,_a);for(let a=0;a<s;a++)if(Ha(o,()=>i.getClientRects()[a]))return!0;return!1}function Ha(t,e){let n=Ba(t);if(n.some(
+i=>(0,It.isTuckedAway)(i,h(i))))return!1;if(li(t,e(),n))return!0;let o=document.scrollingElement??document.documentElement,
 r=[...n,o].map(i=>({scroller:i,left:i.scrollLeft,top:i.scrollTop}));try{for(let{scroller:i}of r){let s=e(),a=i===o?new DOMRect(
 0,0,innerWidth,innerHeight):(0,It.boxOf)(i),c=h(i),l=d=>i===o||/auto|scroll/.test(d),f=l(c.overflowX)?s.x+s.width/2-(a.x+
-a.width/2):0,u=l(c.overflowY)?s.y+s.height/2-(a.y+a.height/2):0;i.scrollBy({left:f,top:u,behavior:"instant"})}return ai(
-t,e(),n)}finally{for(let{scroller:i,left:s,top:a}of r)i.scrollTo({left:s,top:a,behavior:"instant"})}}function Ha(t){let e=[],
-n=null;for(let o=t;o&&o!==document.documentElement;o=(0,dt.parentOf)(o)){if(n&&o!==n)continue;n=null;let{position:r,overflow:i,
+a.width/2):0,u=l(c.overflowY)?s.y+s.height/2-(a.y+a.height/2):0;i.scrollBy({left:f,top:u,behavior:"instant"})}return li(
+t,e(),n)}finally{for(let{scroller:i,left:s,top:a}of r)i.scrollTo({left:s,top:a,behavior:"instant"})}}function Ba(t){let e=[],
+n=null;for(let o=t;o&&o!==document.documentElement;o=(0,pt.parentOf)(o)){if(n&&o!==n)continue;n=null;let{position:r,overflow:i,
 display:s}=h(o),a=o===document.body&&h(document.documentElement).overflow==="visible";if((i!=="visible"&&s!=="inline"&&s!==
 "contents"&&!a||r==="absolute"||r==="fixed")&&e.push(o),r==="fixed")break;r==="absolute"&&o instanceof HTMLElement&&(n=o.
-offsetParent)}return e}function ai(t,e,n){let o=(0,go.overlap)(e,{left:0,top:0,right:innerWidth,bottom:innerHeight});for(let i of n){
-let{overflowX:s,overflowY:a}=h(i),c=(0,go.overlap)(o,(0,It.boxOf)(i));s!=="visible"&&(o={...o,left:c.left,right:c.right}),
+offsetParent)}return e}function li(t,e,n){let o=(0,yo.overlap)(e,{left:0,top:0,right:innerWidth,bottom:innerHeight});for(let i of n){
+let{overflowX:s,overflowY:a}=h(i),c=(0,yo.overlap)(o,(0,It.boxOf)(i));s!=="visible"&&(o={...o,left:c.left,right:c.right}),
 a!=="visible"&&(o={...o,top:c.top,bottom:c.bottom})}if(o.right-o.left<=1||o.bottom-o.top<=1)return!1;let r=(o.top+o.bottom)/
-2;return _a.some(i=>!Ba(t,o.left+(o.right-o.left)*i,r))}function Ba(t,e,n){for(let o of(0,dt.treeOf)(t).elementsFromPoint(
-e,n)){if((0,It.isWithin)(t,o))return!1;let r=(0,It.boxOf)(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom&&bo(o))return!0}
-return!1}function bo(t,e=Ra){let n=h(t),o=n.backgroundImage.includes("gradient(")?n.backgroundImage.match(/rgba?\([^)]*\)/g):
-null;if(!(/^(img|video)$/.test((0,dt.tagOf)(t))||(0,ho.colourOf)(n.backgroundColor)[3]>=e||o?.every(s=>(0,ho.colourOf)(s)[3]>=
-e))||n.mixBlendMode!=="normal")return!1;let i=1;for(let s=t;s;s=(0,dt.parentOf)(s))i*=b(h(s).opacity);return i>=e}function Ga(t){
+2;return Ra.some(i=>!Ga(t,o.left+(o.right-o.left)*i,r))}function Ga(t,e,n){for(let o of(0,pt.treeOf)(t).elementsFromPoint(
+e,n)){if((0,It.isWithin)(t,o))return!1;let r=(0,It.boxOf)(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom&&wo(o))return!0}
+return!1}function wo(t,e=Da){let n=h(t),o=n.backgroundImage.includes("gradient(")?n.backgroundImage.match(/rgba?\([^)]*\)/g):
+null;if(!(/^(img|video)$/.test((0,pt.tagOf)(t))||(0,go.colourOf)(n.backgroundColor)[3]>=e||o?.every(s=>(0,go.colourOf)(s)[3]>=
+e))||n.mixBlendMode!=="normal")return!1;let i=1;for(let s=t;s;s=(0,pt.parentOf)(s))i*=b(h(s).opacity);return i>=e}function Ua(t){
 let e=new CSSStyleSheet;e.replaceSync("* { pointer-events: auto !important }");try{document.adoptedStyleSheets.push(e)}catch{
-return t()}try{return t()}finally{document.adoptedStyleSheets.pop()}}var di=require("dom/aria.js"),Et=require("dom/dom.js"),pi=require("dom/name.js"),Oo=require("track/document.js"),xo=require("track/records.js");var Ua=500,Va=3,ja=150,wo=400;function Nt(t){let[e,n]=[(0,Et.attr)(t,"id"),(0,Et.attr)(t,"name")];return e?`${(0,Et.tagOf)(
+return t()}try{return t()}finally{document.adoptedStyleSheets.pop()}}var pi=require("dom/aria.js"),Et=require("dom/dom.js"),mi=require("dom/name.js"),xo=require("track/document.js"),So=require("track/records.js");var Va=500,ja=3,za=150,Oo=400;function Nt(t){let[e,n]=[(0,Et.attr)(t,"id"),(0,Et.attr)(t,"name")];return e?`${(0,Et.tagOf)(
 t)}#${e}`:n?`${(0,Et.tagOf)(t)}[name=${n}]`:[(0,Et.tagOf)(t),...(0,Et.squash)((0,Et.attr)(t,"class")??"").split(" ",2)].
 filter(T).join(".")}var kn=class{constructor(e){this.survey=e,this.boxes=null}boxOf(e){if(!this.boxes){this.boxes=new Map;
 for(let n of this.survey.boxes)this.boxes.set(n.el,n)}return this.boxes.get(e)}wordsOf(e){let{firstText:n=0,endText:o=0}=!Ht(
-e)&&this.boxOf(e)||{},r="";for(let i=n;i<o&&r.length<wo;i++){let{node:s,box:a}=this.survey.texts[i];r+=(a===this.survey.
-texts[i-1]?.box?"":" ")+s.data.slice(0,wo)}return((0,Et.squash)(r)||(0,pi.nameWithoutValues)(e,(0,di.roleOf)(e))).slice(
-0,wo)}mention(e,n=!0){return{doc:Oo.documentNumber,id:n?(0,xo.idOf)(e):0,selector:Nt(e),words:this.wordsOf(e)}}report(e){
+e)&&this.boxOf(e)||{},r="";for(let i=n;i<o&&r.length<Oo;i++){let{node:s,box:a}=this.survey.texts[i];r+=(a===this.survey.
+texts[i-1]?.box?"":" ")+s.data.slice(0,Oo)}return((0,Et.squash)(r)||(0,mi.nameWithoutValues)(e,(0,pi.roleOf)(e))).slice(
+0,Oo)}mention(e,n=!0){return{doc:xo.documentNumber,id:n?(0,So.idOf)(e):0,selector:Nt(e),words:this.wordsOf(e)}}report(e){
 let n=new Map,o=new Map,r=[],[i,s]=[0,0];for(let{kind:a,el:c,other:l,amount:f,detail:u,group:d,blame:m}of e){let p=n.get(
-a)??new Set;if(p.has(c))continue;if(n.set(a,p.add(c)),p.size>Ua){s++;continue}let y=`${a} ${d??[c,l].map(C=>C&&Nt(C))}`,
-g=o.get(y)??0;o.set(y,g+1);let v=g<Va&&i++<ja;r.push({kind:a,element:c&&this.mention(c,v),other:l&&this.mention(l,v),amount:f,
-detail:u,group:y,blame:m&&v?{doc:Oo.documentNumber,id:(0,xo.idOf)(m.el),properties:m.properties}:void 0})}return{findings:r,
+a)??new Set;if(p.has(c))continue;if(n.set(a,p.add(c)),p.size>Va){s++;continue}let y=`${a} ${d??[c,l].map(C=>C&&Nt(C))}`,
+g=o.get(y)??0;o.set(y,g+1);let v=g<ja&&i++<za;r.push({kind:a,element:c&&this.mention(c,v),other:l&&this.mention(l,v),amount:f,
+detail:u,group:y,blame:m&&v?{doc:xo.documentNumber,id:(0,So.idOf)(m.el),properties:m.properties}:void 0})}return{findings:r,
 unlisted:s}}};var Ln=`dialog,[popover],[aria-modal=true i],[role=dialog i],[role=alertdialog i],[role=menu i],[role=listbox i],
-  [role=tooltip i],[role=alert i],[role=status i],[role=progressbar i],[aria-busy=true i]`,mi="button,a[href],input:not(\
-[type=hidden i],[type=checkbox i],[type=radio i]),select,[role=button i]",wi=6,za=.4,hi=.75,Ya=100,Xa=400,Oi=["margin-to\
-p","margin-left","top","left","inset","transform","position","margin"];function gi(t){return X(t,e=>{if(e.position!=="ab\
+  [role=tooltip i],[role=alert i],[role=status i],[role=progressbar i],[aria-busy=true i]`,hi="button,a[href],input:not(\
+[type=hidden i],[type=checkbox i],[type=radio i]),select,[role=button i]",Oi=6,Ya=.4,gi=.75,Xa=100,Ka=400,xi=["margin-to\
+p","margin-left","top","left","inset","transform","position","margin"];function yi(t){return X(t,e=>{if(e.position!=="ab\
 solute"&&e.position!=="fixed")return!1;let{el:n,style:o,rect:r}=e;return(0,Qt.matchesCss)(n,`${Ln},:has(> :is(${Ln}),> *\
  > :is(${Ln}))`)?!0:e.position==="fixed"&&(0,le.fillsScreen)(n)?e.endText>e.firstText:!(e.position==="fixed"&&(r.width>=
-innerWidth*.9||r.height>=innerHeight*.9))&&o.boxShadow!=="none"&&e.endText-e.firstText>1})}function xi(t,e){return gi(t)!==
-gi(e)}function Mn(t,e){let{left:n,right:o,top:r,bottom:i}=(0,ae.overlap)(t,e);return o-n>=Math.min(wi,t.right-t.left)&&i-
-r>=(t.bottom-t.top)*za}function Si({el:t,rect:e,isTurned:n},o){if(n||!bo(t,hi))return!1;if(!(t instanceof HTMLImageElement))
+innerWidth*.9||r.height>=innerHeight*.9))&&o.boxShadow!=="none"&&e.endText-e.firstText>1})}function Si(t,e){return yi(t)!==
+yi(e)}function Mn(t,e){let{left:n,right:o,top:r,bottom:i}=(0,ae.overlap)(t,e);return o-n>=Math.min(Oi,t.right-t.left)&&i-
+r>=(t.bottom-t.top)*Ya}function Ti({el:t,rect:e,isTurned:n},o){if(n||!wo(t,gi))return!1;if(!(t instanceof HTMLImageElement))
 return!0;let{x:r,y:i}=vt((0,ae.overlap)(o,e)),s=new OffscreenCanvas(1,1).getContext("2d");try{return s.drawImage(t,e.left-
-r,e.top-i,e.width,e.height),s.getImageData(0,0,1,1).data[3]>=hi*255}catch{return t.naturalWidth>0&&/\.jpe?g\b/i.test(t.currentSrc)}}
-function Ka({el:t,clip:e}){return Array.from(w.prototype.getClientRects.call(t),n=>(0,ae.overlap)(n,e))}function Qa(t,e,n){
-for(let o of t.painted.near(n))if(!(Y(o,e)||o.clip.movesWith!==e.box.inFlow.movesWith||!Mn(n,o.rect))&&Kt(o,e)&&Ka(o).some(
-r=>Mn(n,r))&&Si(o,n))return o;return null}function qa({rect:t},e,n){let o=a=>({...e,top:e.top+scrollY-a,bottom:e.bottom+
-scrollY-a}),r=e.bottom-e.top,i=Mn(o(0),t),s=Mn(o(n),t);return i&&(s||t.top<r)?!0:s&&t.bottom>innerHeight-r}function Ja(t,e){
+r,e.top-i,e.width,e.height),s.getImageData(0,0,1,1).data[3]>=gi*255}catch{return t.naturalWidth>0&&/\.jpe?g\b/i.test(t.currentSrc)}}
+function Qa({el:t,clip:e}){return Array.from(w.prototype.getClientRects.call(t),n=>(0,ae.overlap)(n,e))}function qa(t,e,n){
+for(let o of t.painted.near(n))if(!(Y(o,e)||o.clip.movesWith!==e.box.inFlow.movesWith||!Mn(n,o.rect))&&Kt(o,e)&&Qa(o).some(
+r=>Mn(n,r))&&Ti(o,n))return o;return null}function Ja({rect:t},e,n){let o=a=>({...e,top:e.top+scrollY-a,bottom:e.bottom+
+scrollY-a}),r=e.bottom-e.top,i=Mn(o(0),t),s=Mn(o(n),t);return i&&(s||t.top<r)?!0:s&&t.bottom>innerHeight-r}function Za(t,e){
 let n=X(t,i=>!i.parent||Y(i.parent,e)),o=X(e,i=>i.parent===n?.parent);return!n||!o||n===o||n.endText===n.firstText||n.tag!==
-o.tag?!1:["left","top","right","bottom"].every(i=>Math.abs(n.rect[i]-o.rect[i])<=ot)}function Ti(t){let e=t.boxes.filter(
-c=>c.clip.movesWith==="viewport"&&c.isVisible&&c.fill[3]>0&&Si(c,c.rect)),n=document.scrollingElement??document.documentElement,
+o.tag?!1:["left","top","right","bottom"].every(i=>Math.abs(n.rect[i]-o.rect[i])<=ot)}function vi(t){let e=t.boxes.filter(
+c=>c.clip.movesWith==="viewport"&&c.isVisible&&c.fill[3]>0&&Ti(c,c.rect)),n=document.scrollingElement??document.documentElement,
 o=n.scrollHeight-n.clientHeight,r=t.texts.filter(c=>c.box.inFlow.movesWith!=="page"),i=e.filter(c=>!(0,le.fillsScreen)(c.
 el)||!r.some(l=>!Kt(c,l))),s=new ke,a=[];for(let c of t.texts){let{box:l}=c;if(l.isTurned||!/[\p{L}\p{N}]/u.test(c.node.
-data))continue;let f=l.inFlow.movesWith==="page"?i:[];for(let u of c.shown){let d=Qa(t,c,u)??f.find(p=>qa(p,u,o)&&Kt(p,c));
-if(d){if(xi(d,l)||Ja(d,l)||So(l))continue;let p=X(d,v=>v.position!=="static"||Y(v,l)),{el:y}=p&&!Y(p,l)?p:d,g={el:y,properties:[
-"position",...Oi]};a.push({kind:"covered",el:l.el,other:d.el,group:Nt(d.el),blame:g});continue}let m=[...s.near(u)].slice(
-0,Xa).find(p=>Za(c,u,p));m&&a.push(tl(c.box,m.words.box)),s.add({words:c,line:u},u)}}return a}function So(t){return X(t,
-({el:e})=>(0,Qt.matchesCss)(e,"[inert],[aria-hidden=true i]"))!==null}function Za(t,e,n){let{left:o,right:r,top:i,bottom:s}=(0,ae.overlap)(
-e,n.line);if(r-o<wi||s-i<=ot)return!1;let[a,c]=[t.box,n.words.box];if(t===n.words)return Math.abs(e.top-n.line.top)>ot;if(a.
-inFlow.movesWith!==c.inFlow.movesWith||t.node.data===n.words.node.data)return!1;let l=f=>(0,yi.colourOf)(f.style.webkitTextFillColor)[3]===
-0;return!xi(a,c)&&![a,c].some(f=>So(f)||l(f))}function tl(t,e){if(t===e)return{kind:"colliding",el:t.el,blame:{el:t.el,properties:[
+data))continue;let f=l.inFlow.movesWith==="page"?i:[];for(let u of c.shown){let d=qa(t,c,u)??f.find(p=>Ja(p,u,o)&&Kt(p,c));
+if(d){if(Si(d,l)||Za(d,l)||To(l))continue;let p=X(d,v=>v.position!=="static"||Y(v,l)),{el:y}=p&&!Y(p,l)?p:d,g={el:y,properties:[
+"position",...xi]};a.push({kind:"covered",el:l.el,other:d.el,group:Nt(d.el),blame:g});continue}let m=[...s.near(u)].slice(
+0,Ka).find(p=>tl(c,u,p));m&&a.push(el(c.box,m.words.box)),s.add({words:c,line:u},u)}}return a}function To(t){return X(t,
+({el:e})=>(0,Qt.matchesCss)(e,"[inert],[aria-hidden=true i]"))!==null}function tl(t,e,n){let{left:o,right:r,top:i,bottom:s}=(0,ae.overlap)(
+e,n.line);if(r-o<Oi||s-i<=ot)return!1;let[a,c]=[t.box,n.words.box];if(t===n.words)return Math.abs(e.top-n.line.top)>ot;if(a.
+inFlow.movesWith!==c.inFlow.movesWith||t.node.data===n.words.node.data)return!1;let l=f=>(0,bi.colourOf)(f.style.webkitTextFillColor)[3]===
+0;return!Si(a,c)&&![a,c].some(f=>To(f)||l(f))}function el(t,e){if(t===e)return{kind:"colliding",el:t.el,blame:{el:t.el,properties:[
 "line-height"]}};let n=s=>s.position!=="static"||/(^| )-/.test(s.style.margin),o=(s,a)=>{let c=X(s,l=>Y(l,a)||n(l));return c&&
-!Y(c,a)?c:null},r=o(t,e)??o(e,t),i=r?{el:r.el,properties:r.position==="static"?Oi:["position"]}:{el:e.el,properties:["he\
-ight","width","white-space"]};return{kind:"colliding",el:t.el,other:e.el,blame:i}}function vi({boxes:t,clear:e},n){let o=c=>V(
-c.rect)&&ft(c.clip.screen,vt(c.rect)),r=c=>/absolute|fixed/.test(c.position)&&c.end===c.order+1&&!c.hasPicture&&c.fill[3]===
+!Y(c,a)?c:null},r=o(t,e)??o(e,t),i=r?{el:r.el,properties:r.position==="static"?xi:["position"]}:{el:e.el,properties:["he\
+ight","width","white-space"]};return{kind:"colliding",el:t.el,other:e.el,blame:i}}function Ei({boxes:t,clear:e},n){let o=c=>V(
+c.rect)&&ut(c.clip.screen,vt(c.rect)),r=c=>/absolute|fixed/.test(c.position)&&c.end===c.order+1&&!c.hasPicture&&c.fill[3]===
 0;if(t.some(c=>c.position!=="static"&&o(c)&&(0,Qt.matchesCss)(c.el,Ln)))return[];let i=[...e,...t.filter(c=>r(c)&&V((0,ae.overlap)(
-c.rect,c.clip.screen))).map(({rect:c})=>c)],s=c=>i.some(l=>ft(l,vt(c.rect)));return t.filter(c=>c.isVisible&&o(c)&&s(c)&&
-(0,Qt.matchesCss)(c.el,mi)).slice(0,Ya).flatMap(c=>{let{x:l,y:f}=vt(c.rect),u=(0,le.elementAt)(l,f);if(!u||(0,bi.reaches)(
-u,c.el)||(0,Qt.isDisabled)(c.el)||So(c))return[];let d=n.boxOf(u);if(d?!r(d):(0,le.isDrawn)(u))return[];if((0,Qt.matchesCss)(
-u,`${mi},input,label,[role]`)||h(u).cursor!=="auto")return[];let m={el:u,properties:["position"]};return[{kind:"blocked",
-el:c.el,other:u,group:Nt(u),blame:m}]})}function Ei(t,e){let n=vt(e.rect),o=r=>r.clip.movesWith===e.clip.movesWith&&!Y(r,
-e)&&!Y(e,r)&&ft((0,ae.overlap)(r.rect,r.clip),n)&&Kt(r,e);return t.painted.at(n).find(o)}var fe=require("dom/aria.js"),Ae=require("dom/dom.js"),ki=require("dom/seen.js");var To=4,el=60,nl="[role=tablist i],[role=grid i],[role=listbox i],[role=tree i],[aria-roledescription],marquee",ol=":sc\
-ope > :is([role=scrollbar i],[class*=scrollbar i],[class*=rail i])",rl="[aria-expanded=false i],[aria-controls]",il="a,b\
-utton,label,summary,[role=button i],[onclick]",sl=/\b(more|expand|show all|mehr|meer|plus|m\u00e1s|mais|altro)\b|\u0435\u0449\u0451|\u3082\u3063\u3068|\u66f4\u591a|\u5c55\u5f00/i;
-function Li({texts:t}){return t.flatMap(e=>e.box.isTurned||!/[\p{L}\p{N}]/u.test(e.node.data)?[]:cl(e)??al(e)??pl(e)??[])}
-function vo(t,e){return t.reduce((n,o)=>Math.max(n,e(o)),0)}function Mi({box:t},e,n,o){let r=e&&e!==t?e.el:void 0;return{
-kind:"cut",el:t.el,other:r,amount:n,blame:{el:(e??t).el,properties:o}}}function cl(t){let{box:e,lines:n,shown:o}=t,{left:r,
-right:i,by:s}=e.inFlow,a=vo(n,l=>Math.max(r-l.left,l.right-i));if(a<To||!o.length)return;let c=(n.some(l=>l.right>i)?s.right:
-s.left)??null;if(!Ci(e,c,l=>l.style.textOverflow!=="clip"||ul(l,e.inFlow)))return Mi(t,c,a,["max-width","width","white-s\
-pace","overflow-x","overflow"])}function al(t){let{box:e,lines:n,shown:o}=t,{top:r,bottom:i,left:s,right:a,by:c}=e.inFlow,
-l=vo(n,u=>Math.max(r-u.top,u.bottom-i));if(l<To/2||!n.some(u=>u.right>s&&u.left<a))return;let f=(n.some(u=>u.bottom>i)?c.
-bottom:c.top)??null;if(!(!o.length&&!ll(t))&&!(Ci(e,f,u=>u.style.webkitLineClamp!=="none")||f&&dl(f)))return Mi(t,f,l,["\
-max-height","height","overflow-y","overflow"])}function ll({box:t,lines:e}){let{top:n,bottom:o,by:r}=t.inFlow,i=r.bottom,
+c.rect,c.clip.screen))).map(({rect:c})=>c)],s=c=>i.some(l=>ut(l,vt(c.rect)));return t.filter(c=>c.isVisible&&o(c)&&s(c)&&
+(0,Qt.matchesCss)(c.el,hi)).slice(0,Xa).flatMap(c=>{let{x:l,y:f}=vt(c.rect),u=(0,le.elementAt)(l,f);if(!u||(0,wi.reaches)(
+u,c.el)||(0,Qt.isDisabled)(c.el)||To(c))return[];let d=n.boxOf(u);if(d?!r(d):(0,le.isDrawn)(u))return[];if((0,Qt.matchesCss)(
+u,`${hi},input,label,[role]`)||h(u).cursor!=="auto")return[];let m={el:u,properties:["position"]};return[{kind:"blocked",
+el:c.el,other:u,group:Nt(u),blame:m}]})}function ki(t,e){let n=vt(e.rect),o=r=>r.clip.movesWith===e.clip.movesWith&&!Y(r,
+e)&&!Y(e,r)&&ut((0,ae.overlap)(r.rect,r.clip),n)&&Kt(r,e);return t.painted.at(n).find(o)}var fe=require("dom/aria.js"),Ae=require("dom/dom.js"),Li=require("dom/seen.js");var vo=4,nl=60,ol="[role=tablist i],[role=grid i],[role=listbox i],[role=tree i],[aria-roledescription],marquee",rl=":sc\
+ope > :is([role=scrollbar i],[class*=scrollbar i],[class*=rail i])",il="[aria-expanded=false i],[aria-controls]",sl="a,b\
+utton,label,summary,[role=button i],[onclick]",cl=/\b(more|expand|show all|mehr|meer|plus|m\u00e1s|mais|altro)\b|\u0435\u0449\u0451|\u3082\u3063\u3068|\u66f4\u591a|\u5c55\u5f00/i;
+function Mi({texts:t}){return t.flatMap(e=>e.box.isTurned||!/[\p{L}\p{N}]/u.test(e.node.data)?[]:al(e)??ll(e)??ml(e)??[])}
+function Eo(t,e){return t.reduce((n,o)=>Math.max(n,e(o)),0)}function Ci({box:t},e,n,o){let r=e&&e!==t?e.el:void 0;return{
+kind:"cut",el:t.el,other:r,amount:n,blame:{el:(e??t).el,properties:o}}}function al(t){let{box:e,lines:n,shown:o}=t,{left:r,
+right:i,by:s}=e.inFlow,a=Eo(n,l=>Math.max(r-l.left,l.right-i));if(a<vo||!o.length)return;let c=(n.some(l=>l.right>i)?s.right:
+s.left)??null;if(!Ai(e,c,l=>l.style.textOverflow!=="clip"||dl(l,e.inFlow)))return Ci(t,c,a,["max-width","width","white-s\
+pace","overflow-x","overflow"])}function ll(t){let{box:e,lines:n,shown:o}=t,{top:r,bottom:i,left:s,right:a,by:c}=e.inFlow,
+l=Eo(n,u=>Math.max(r-u.top,u.bottom-i));if(l<vo/2||!n.some(u=>u.right>s&&u.left<a))return;let f=(n.some(u=>u.bottom>i)?c.
+bottom:c.top)??null;if(!(!o.length&&!fl(t))&&!(Ai(e,f,u=>u.style.webkitLineClamp!=="none")||f&&pl(f)))return Ci(t,f,l,["\
+max-height","height","overflow-y","overflow"])}function fl({box:t,lines:e}){let{top:n,bottom:o,by:r}=t.inFlow,i=r.bottom,
 s=e[0].bottom-e[0].top;if(!i||e[0].top<n||o-n<s)return!1;let a=c=>/absolute|fixed/.test(c.position)||Math.abs(c.rect.height-
-i.rect.height)<=ot;return X(t,c=>c===i||a(c))===i}function Ci(t,e,n){if(e&&fl(e))return!0;for(let o=t;o&&o!==e?.parent;o=
+i.rect.height)<=ot;return X(t,c=>c===i||a(c))===i}function Ai(t,e,n){if(e&&ul(e))return!0;for(let o=t;o&&o!==e?.parent;o=
 o.parent){let{maskImage:r,transform:i,animationName:s}=o.style;if(o!==e&&(i!=="none"||s!=="none")||r!=="none"||(0,fe.matchesCss)(
-o.el,nl)||n(o))return!0}return!1}function fl({el:t,parent:e}){if((0,fe.closestOf)(t,"[role=grid i],[role=treegrid i]")&&
-!(0,fe.closestOf)(t,"tr,[role=row i]"))return!0;let n=o=>(0,Ae.trueProperty)(o,"querySelector").call(o,ol);return t.scrollLeft!==
-0||t.scrollTop!==0||T(n(t)??(e&&n(e.el)))}function ul({el:t,tag:e,rect:n},o){let r=(0,Ae.trueProperty)(t,"nextElementSib\
-ling");return!r||n.height<el||/^t[dh]$/.test(e)||r.localName!==e?!1:(0,ki.boxOf)(r).left>=o.right}function dl({el:t}){if(h(
+o.el,ol)||n(o))return!0}return!1}function ul({el:t,parent:e}){if((0,fe.closestOf)(t,"[role=grid i],[role=treegrid i]")&&
+!(0,fe.closestOf)(t,"tr,[role=row i]"))return!0;let n=o=>(0,Ae.trueProperty)(o,"querySelector").call(o,rl);return t.scrollLeft!==
+0||t.scrollTop!==0||T(n(t)??(e&&n(e.el)))}function dl({el:t,tag:e,rect:n},o){let r=(0,Ae.trueProperty)(t,"nextElementSib\
+ling");return!r||n.height<nl||/^t[dh]$/.test(e)||r.localName!==e?!1:(0,Li.boxOf)(r).left>=o.right}function pl({el:t}){if(h(
 t,"::after").backgroundImage.includes("gradient("))return!0;let o=["nextElementSibling","previousElementSibling"].flatMap(
-i=>(0,Ae.trueProperty)(t,i)??[]).flatMap(i=>[i,...(0,Ae.selectAll)(i,":scope > *")]),r=i=>(0,fe.matchesCss)(i,il)&&sl.test(
-i.textContent??"");return[t,...o].some(i=>(0,fe.matchesCss)(i,rl))||o.some(r)}function pl({box:t,shown:e}){let n=f=>f.position!==
+i=>(0,Ae.trueProperty)(t,i)??[]).flatMap(i=>[i,...(0,Ae.selectAll)(i,":scope > *")]),r=i=>(0,fe.matchesCss)(i,sl)&&cl.test(
+i.textContent??"");return[t,...o].some(i=>(0,fe.matchesCss)(i,il))||o.some(r)}function ml({box:t,shown:e}){let n=f=>f.position!==
 "static"&&f.position!=="relative",o=X(t,f=>f.fill[3]>0||n(f)||f.inFlow.movesWith===f);if(!o?.fill[3]||o.inFlow!==o.clip||
-!V(o.rect))return;let{left:r,right:i,bottom:s}=o.rect,a=vo(e,f=>Math.max(r-f.left,f.right-i,f.bottom-s));if(a<To||o.rect.
+!V(o.rect))return;let{left:r,right:i,bottom:s}=o.rect,a=Eo(e,f=>Math.max(r-f.left,f.right-i,f.bottom-s));if(a<vo||o.rect.
 height>innerHeight/2||o.rect.width>=innerWidth)return;let c=X(o.parent,f=>f.fill[3]>0)?.fill??[255,255,255,1];if(x(c)===
 x(o.fill)&&!parseFloat(o.style.borderWidth)||X(t,f=>!Y(o,f)||f.style.transform!=="none")!==o.parent)return;let l={el:o.el,
 properties:["max-width","width","max-height","height","white-space"]};return{kind:"spilling",el:t.el,other:o===t?void 0:
-o.el,amount:a,blame:l}}var Ii=require("dom/aria.js"),rt=require("dom/dom.js"),Eo=require("dom/geometry.js"),ct=require("dom/seen.js"),tn=require("locate/query.js");var ml={display:"",position:"static","z-index":"auto",margin:"0px",padding:"0px",overflow:"visible",opacity:"1","font-si\
-ze":"","font-weight":"400"},hl=["aria-label","alt","placeholder","title"];function Ai(t){return(0,rt.squash)(t).toLowerCase()}
-function Ni(t){let e=(0,tn.newQuery)({}),n=Ai(t.replace(/^"(.*)"$/s,"$1")),o=(0,tn.selectDeep)(document,"body *,:host *",
-e).filter(f=>!(0,Ii.isCodeTag)((0,rt.tagOf)(f))),r=f=>{let u=(0,rt.ownChildren)(f).some(m=>m instanceof S&&m.data.trim()),
-d=hl.flatMap(m=>(0,rt.attr)(f,m)??[]);return(u?[f.textContent??"",...d]:d).map(Ai)},i=o.filter(f=>r(f).some(u=>u.includes(
-n))),s=new Set(i.map(rt.containerOf)),a=i.filter(f=>!s.has(f)),c=()=>CSS.supports(`selector(${t})`)?(0,tn.selectDeep)(document,
-t,e):[];return([a.filter(f=>r(f).includes(n)),c(),a].find(f=>f.length)??[]).sort((f,u)=>b((0,ct.isDrawn)(u))-b((0,ct.isDrawn)(
-f)))}function gl(t,e){let n=[];for(let d=t;d;d=(0,rt.parentOf)(d))n.unshift(d);for(let[d,m]of n.entries()){let p=h(m),y=n[d+
+o.el,amount:a,blame:l}}var Ni=require("dom/aria.js"),rt=require("dom/dom.js"),ko=require("dom/geometry.js"),at=require("dom/seen.js"),Ze=require("locate/query.js");var hl={display:"",position:"static","z-index":"auto",margin:"0px",padding:"0px",overflow:"visible",opacity:"1","font-si\
+ze":"","font-weight":"400"},gl=["aria-label","alt","placeholder","title"];function Ii(t){return(0,rt.squash)(t).toLowerCase()}
+function Pi(t){let e=(0,Ze.newQuery)({}),n=Ii(t.replace(/^"(.*)"$/s,"$1")),o=(0,Ze.selectDeep)(document,"body *,:host *",
+e).filter(f=>!(0,Ni.isCodeTag)((0,rt.tagOf)(f))),r=f=>{let u=(0,rt.ownChildren)(f).some(m=>m instanceof S&&m.data.trim()),
+d=gl.flatMap(m=>(0,rt.attr)(f,m)??[]);return(u?[f.textContent??"",...d]:d).map(Ii)},i=o.filter(f=>r(f).some(u=>u.includes(
+n))),s=new Set(i.map(rt.containerOf)),a=i.filter(f=>!s.has(f)),c=()=>CSS.supports(`selector(${t})`)?(0,Ze.selectDeep)(document,
+t,e):[];return([a.filter(f=>r(f).includes(n)),c(),a].find(f=>f.length)??[]).sort((f,u)=>b((0,at.isDrawn)(u))-b((0,at.isDrawn)(
+f)))}function yl(t,e){let n=[];for(let d=t;d;d=(0,rt.parentOf)(d))n.unshift(d);for(let[d,m]of n.entries()){let p=h(m),y=n[d+
 1];if(p.display==="none")return{why:(0,rt.attr)(m,"hidden")===null?"display":"attribute",by:m,properties:["display"]};if(p.
-opacity==="0")return{why:"opacity",by:m,properties:["opacity"]};if(y&&p.display!=="contents"&&!ct.checkVisibility.call(y)&&
+opacity==="0")return{why:"opacity",by:m,properties:["opacity"]};if(y&&p.display!=="contents"&&!at.checkVisibility.call(y)&&
 (m instanceof HTMLDetailsElement&&!m.open||p.contentVisibility==="hidden"))return{why:"collapsed",by:m,properties:["cont\
 ent-visibility"]};if(y&&(0,rt.shadowOf)(m)&&y.parentNode===m)return{why:"unslotted",by:m,properties:[]};if(p.display!=="\
-contents"&&p.display!=="inline"&&d>1&&(0,ct.isTuckedAway)(m,p))return{why:"tucked",by:m,properties:["clip","clip-path","\
+contents"&&p.display!=="inline"&&d>1&&(0,at.isTuckedAway)(m,p))return{why:"tucked",by:m,properties:["clip","clip-path","\
 max-height","height","width","transform","left","top"]}}if(h(t).visibility!=="visible")return{why:"visibility",by:n[n.findLastIndex(
 m=>h(m).visibility==="visible")+1],properties:["visibility"]};if(!e)return null;if(!V(e.rect))return e.endText>e.firstText||
-e.end>e.order+1?null:{why:"empty",by:t,properties:["height","width","font-size"]};let{rect:o,clip:r}=e;if(V((0,Eo.overlap)(
+e.end>e.order+1?null:{why:"empty",by:t,properties:["height","width","font-size"]};let{rect:o,clip:r}=e;if(V((0,ko.overlap)(
 o,r)))return null;let{left:i,right:s,top:a,bottom:c}=r.by,l=o.left<r.left?i:s,f=o.top<r.top?a:c,u=o.right<=r.left+ot||o.
 left>=r.right-ot?l:f;return u?{why:"clipped",by:u.el,properties:["overflow","overflow-x","overflow-y"]}:{why:"offPage",by:t,
-properties:["transform","left","top","margin-left"]}}function yl(t,e){let n=Ei(t,e)?.el,o=vt(e.rect);if(n||!ft(e.clip.screen,
-o))return n;let r=(0,ct.elementAt)(o.x,o.y);return r&&!(0,ct.isWithin)(r,e.el)&&!(0,ct.isWithin)(e.el,r)?r:void 0}function Pi(t,e){
-let{survey:n}=e,o=e.boxOf(t),r=h(t),{x:i,y:s,width:a,height:c}=(0,ct.boxOf)(t),l=gl(t,o),f=o&&!l?yl(n,o):void 0,u=Object.
-entries(ml).map(([d,m])=>[d,r.getPropertyValue(d),m]);return{element:e.mention(t),area:[i,s,a,c],isInViewport:o!==void 0&&
-V((0,Eo.overlap)(o.rect,o.clip.screen)),takesClicks:r.pointerEvents!=="none",hidden:l&&{why:l.why,by:e.mention(l.by),properties:l.
-properties},cover:f&&e.mention(f),computed:u.filter(([,d,m])=>d&&d!==m).map(([d,m])=>[d,m]),contrast:o&&!l?si(n,o):null}}var bl=["min-width","width","flex","flex-basis","white-space","left","right","transform","margin-left"],wl=.8,Ol=3;function _i(t){
-let e=document.scrollingElement??document.documentElement,n=e.scrollWidth-e.clientWidth;if(window!==top||n<=ot||!mo())return[];
-let o=h(document.body??e).direction==="rtl",r=({left:c,right:l},f)=>Ri(f)!=="page"?0:o?-Math.max(c,f.left)-scrollX:Math.
+properties:["transform","left","top","margin-left"]}}function bl(t,e){let n=ki(t,e)?.el,o=vt(e.rect);if(n||!ut(e.clip.screen,
+o))return n;let r=(0,at.elementAt)(o.x,o.y);return r&&!(0,at.isWithin)(r,e.el)&&!(0,at.isWithin)(e.el,r)?r:void 0}function _i(t,e){
+let{survey:n}=e,o=e.boxOf(t),r=h(t),{x:i,y:s,width:a,height:c}=(0,at.boxOf)(t),l=yl(t,o),f=o&&!l?bl(n,o):void 0,u=Object.
+entries(hl).map(([d,m])=>[d,r.getPropertyValue(d),m]);return{element:e.mention(t),area:[i,s,a,c],isInViewport:o!==void 0&&
+V((0,ko.overlap)(o.rect,o.clip.screen)),takesClicks:r.pointerEvents!=="none",hidden:l&&{why:l.why,by:e.mention(l.by),properties:l.
+properties},cover:f&&e.mention(f),computed:u.filter(([,d,m])=>d&&d!==m).map(([d,m])=>[d,m]),contrast:o&&!l?ci(n,o):null}}var wl=["min-width","width","flex","flex-basis","white-space","left","right","transform","margin-left"],Ol=.8,xl=3;function Ri(t){
+let e=document.scrollingElement??document.documentElement,n=e.scrollWidth-e.clientWidth;if(window!==top||n<=ot||!ho())return[];
+let o=h(document.body??e).direction==="rtl",r=({left:c,right:l},f)=>Di(f)!=="page"?0:o?-Math.max(c,f.left)-scrollX:Math.
 min(l,f.right)+scrollX-e.clientWidth,i=c=>V(c.rect)&&r(c.rect,c.clip)>ot,s=[];for(let[c,l]of t.boxes.entries()){if(!i(l)||
-X(l.parent,i))continue;let{el:f}=Sl(t.boxes,c)??l,d=l.parent?.paint.holdsItems&&f===l.el&&!Di(l)&&l.parent?xl(l.parent):
-{el:f,properties:bl};s.push({kind:"overflow",el:f,amount:r(l.rect,l.clip),blame:d})}for(let{box:c,lines:l}of t.texts){let f=l.
+X(l.parent,i))continue;let{el:f}=Tl(t.boxes,c)??l,d=l.parent?.paint.holdsItems&&f===l.el&&!$i(l)&&l.parent?Sl(l.parent):
+{el:f,properties:wl};s.push({kind:"overflow",el:f,amount:r(l.rect,l.clip),blame:d})}for(let{box:c,lines:l}of t.texts){let f=l.
 reduce((u,d)=>Math.max(u,r(d,c.inFlow)),0);f<=ot||X(c,i)||s.push({kind:"overflow",el:c.el,amount:f,blame:{el:c.el,properties:[
 "white-space"]}})}if(!s.length)return[{kind:"overflow",amount:n}];s.sort((c,l)=>l.amount-c.amount);let a=[...new Set(s.map(
-({el:c})=>Nt(c)))].slice(0,Ol);return s.map(c=>a.includes(Nt(c.el))?c:{...c,group:""})}function Ri({movesWith:t}){return typeof t!=
-"string"&&t.clip.movesWith===t&&t.parent?Ri(t.parent.inFlow):t}function xl({el:t}){return{el:t,properties:["grid-templat\
-e-columns","flex-wrap","display"]}}function Di({el:t,tag:e,style:n}){let o="computedStyleMap"in t?x(t.computedStyleMap().
-get("width")):"auto";return/^(img|video|canvas|iframe|pre)$/.test(e)||o.endsWith("px")||parseFloat(n.minWidth)>0}function Sl(t,e){
-let n=t[e];for(let o=e;t[o]&&Y(n,t[o]);o++){let r=t[o];if(r.rect.width>=n.rect.width*wl&&Di(r))return r}return null}var en=require("dom/geometry.js");var Bt=8,Cn=2,Tl=8,vl=48,$i=8,El=3,Wi="#c2005f",An=14;function nn(t){return createImageBitmap(new Blob([Uint8Array.from(
-atob(t),e=>e.charCodeAt(0))]))}function Fi(t,e=1){let n=document.createElementNS("http://www.w3.org/1999/xhtml","canvas");
+({el:c})=>Nt(c)))].slice(0,xl);return s.map(c=>a.includes(Nt(c.el))?c:{...c,group:""})}function Di({movesWith:t}){return typeof t!=
+"string"&&t.clip.movesWith===t&&t.parent?Di(t.parent.inFlow):t}function Sl({el:t}){return{el:t,properties:["grid-templat\
+e-columns","flex-wrap","display"]}}function $i({el:t,tag:e,style:n}){let o="computedStyleMap"in t?x(t.computedStyleMap().
+get("width")):"auto";return/^(img|video|canvas|iframe|pre)$/.test(e)||o.endsWith("px")||parseFloat(n.minWidth)>0}function Tl(t,e){
+let n=t[e];for(let o=e;t[o]&&Y(n,t[o]);o++){let r=t[o];if(r.rect.width>=n.rect.width*Ol&&$i(r))return r}return null}var tn=require("dom/geometry.js");var Bt=8,Cn=2,vl=8,El=48,Wi=8,kl=3,Fi="#c2005f",An=14;function en(t){return createImageBitmap(new Blob([Uint8Array.from(
+atob(t),e=>e.charCodeAt(0))]))}function Hi(t,e=1){let n=document.createElementNS("http://www.w3.org/1999/xhtml","canvas");
 n.width=Math.round(t.width*e),n.height=Math.round(t.height*e);let o=n.getContext("2d",{willReadFrequently:!0});return o.
-imageSmoothingQuality="high",o.drawImage(t,0,0,n.width,n.height),o}function In(t,e=1){let n=Fi(t,e);return n.getImageData(
-0,0,n.canvas.width,n.canvas.height)}async function Hi({base64:t,type:e,labels:n}){let o=Fi(await nn(t));o.font=`bold ${An-
-2}px sans-serif`,o.textBaseline="middle",o.strokeStyle=Wi;for(let{area:r}of n)o.strokeRect(r[0],r[1],r[2],r[3]);for(let{
+imageSmoothingQuality="high",o.drawImage(t,0,0,n.width,n.height),o}function In(t,e=1){let n=Hi(t,e);return n.getImageData(
+0,0,n.canvas.width,n.canvas.height)}async function Bi({base64:t,type:e,labels:n}){let o=Hi(await en(t));o.font=`bold ${An-
+2}px sans-serif`,o.textBaseline="middle",o.strokeStyle=Fi;for(let{area:r}of n)o.strokeRect(r[0],r[1],r[2],r[3]);for(let{
 text:r,area:i}of n){let s=o.measureText(r).width+4,a=Math.max(0,Math.min(i[0]+i[2],o.canvas.width)-s),c=Math.max(0,i[1]-
-An+3);o.fillStyle=Wi,o.fillRect(a,c,s,An),o.fillStyle="white",o.fillText(r,a+2,c+An/2+1)}return o.canvas.toDataURL(e,.8).
-split(",")[1]}function kl(t,e,n){let[o,r]=[Math.min(t.width,e.width),Math.min(t.height,e.height)],[i,s]=[Math.ceil(o/Bt),
+An+3);o.fillStyle=Fi,o.fillRect(a,c,s,An),o.fillStyle="white",o.fillText(r,a+2,c+An/2+1)}return o.canvas.toDataURL(e,.8).
+split(",")[1]}function Ll(t,e,n){let[o,r]=[Math.min(t.width,e.width),Math.min(t.height,e.height)],[i,s]=[Math.ceil(o/Bt),
 Math.ceil(r/Bt)],a=new Uint8Array(i*s),[c,l]=[t.data,e.data],f=0;for(let u=0;u<r;u++)for(let d=0,m=u*t.width*4,p=u*e.width*
 4;d<o;d++,m+=4,p+=4){let y=Math.abs(c[m]-l[p]);Math.max(y,Math.abs(c[m+1]-l[p+1]),Math.abs(c[m+2]-l[p+2]))<=n||(a[Math.floor(
-u/Bt)*i+Math.floor(d/Bt)]=1,f++)}return{cells:a,columns:i,rows:s,share:f/(o*r)}}function Ll({cells:t,columns:e,rows:n}){
+u/Bt)*i+Math.floor(d/Bt)]=1,f++)}return{cells:a,columns:i,rows:s,share:f/(o*r)}}function Ml({cells:t,columns:e,rows:n}){
 let o=t.slice(),r=[];for(let i=o.indexOf(1);i>=0;i=o.indexOf(1,i)){let s={left:1/0,top:1/0,right:0,bottom:0},a=[i];o[i]=
 0;for(let c;(c=a.pop())!==void 0;){let[l,f]=[c%e,Math.floor(c/e)];s.left=Math.min(s.left,l*Bt),s.top=Math.min(s.top,f*Bt),
 s.right=Math.max(s.right,(l+1)*Bt),s.bottom=Math.max(s.bottom,(f+1)*Bt);for(let u=Math.max(0,f-Cn);u<=Math.min(n-1,f+Cn);u++)
 for(let d=Math.max(0,l-Cn);d<=Math.min(e-1,l+Cn);d++)o[u*e+d]&&a.push(u*e+d),o[u*e+d]=0}r.push(s)}return r.sort((i,s)=>ue(
-s)-ue(i))}function ue({left:t,top:e,right:n,bottom:o}){return Math.max(0,n-t)*Math.max(0,o-e)}function Ml({survey:t},e,n){
+s)-ue(i))}function ue({left:t,top:e,right:n,bottom:o}){return Math.max(0,n-t)*Math.max(0,o-e)}function Cl({survey:t},e,n){
 let o={left:e.left+n,top:e.top+n,right:e.right-n,bottom:e.bottom-n},r=["left","top","right","bottom"],i=t.boxes.filter(d=>d.
-isVisible&&V((0,en.overlap)((0,en.overlap)(d.rect,d.clip),e))),s=i.findLast(({rect:d})=>r.every(m=>Math.abs(d[m]-e[m])<=
-n));if(s)return[s.el];let a=d=>ue((0,en.overlap)(d,e))>=Math.min(ue(d),ue(e))/3,c=t.texts.filter(d=>d.shown.some(a)).map(
+isVisible&&V((0,tn.overlap)((0,tn.overlap)(d.rect,d.clip),e))),s=i.findLast(({rect:d})=>r.every(m=>Math.abs(d[m]-e[m])<=
+n));if(s)return[s.el];let a=d=>ue((0,tn.overlap)(d,e))>=Math.min(ue(d),ue(e))/3,c=t.texts.filter(d=>d.shown.some(a)).map(
 ({box:d})=>d),l=d=>/^(img|svg|video|canvas|iframe|input|select|textarea)$/.test(d.tag),f=[...new Set([...c,...i.filter(d=>l(
-d)&&a(d.rect))])],u=i.findLast(({rect:d})=>ue((0,en.overlap)(d,o))>=ue(o));return(f.length||!u?f:[u]).slice(0,El).map(({
-el:d})=>d)}async function Bi({earlier:t,now:e,place:n},o){let[r,i]=await Promise.all([nn(t).catch(()=>null),nn(e)]);if(!r)
+d)&&a(d.rect))])],u=i.findLast(({rect:d})=>ue((0,tn.overlap)(d,o))>=ue(o));return(f.length||!u?f:[u]).slice(0,kl).map(({
+el:d})=>d)}async function Gi({earlier:t,now:e,place:n},o){let[r,i]=await Promise.all([en(t).catch(()=>null),en(e)]);if(!r)
 return null;let s=i.width/r.width,a=s!==1&&Math.abs(r.height*s-i.height)<=Math.max(1,s),c=a||![t,e].every(m=>m.startsWith(
-btoa("\x89PN"))),l=kl(In(r,a?s:1),In(i),c?vl:Tl),f=Ll(l),u=m=>{let[p,y,g,v]=[m.left,m.top,m.right,m.bottom].map(oo=>oo/n.
-scale),[C,Q]=[n.x-scrollX,n.y-scrollY],nt={left:p+C,top:y+Q,right:g+C,bottom:v+Q},_c=Ml(o,nt,Bt/n.scale).map(oo=>o.mention(
-oo));return{area:[p,y,g-p,v-y],elements:_c}},d=!a&&(r.width!==i.width||r.height!==i.height);return{share:l.share,regions:f.
-slice(0,$i).map(u),unlisted:Math.max(0,f.length-$i),sizes:d?[r,i].map(({width:m,height:p})=>[m,p]):null}}var Ui=require("dom/dom.js"),Cl=2500,Al=.1,Il=1e3,Nl=5e3,Nn=[];function Vi(t){if(!PerformanceObserver.supportedEntryTypes.
+btoa("\x89PN"))),l=Ll(In(r,a?s:1),In(i),c?El:vl),f=Ml(l),u=m=>{let[p,y,g,v]=[m.left,m.top,m.right,m.bottom].map(ro=>ro/n.
+scale),[C,Q]=[n.x-scrollX,n.y-scrollY],nt={left:p+C,top:y+Q,right:g+C,bottom:v+Q},Rc=Cl(o,nt,Bt/n.scale).map(ro=>o.mention(
+ro));return{area:[p,y,g-p,v-y],elements:Rc}},d=!a&&(r.width!==i.width||r.height!==i.height);return{share:l.share,regions:f.
+slice(0,Wi).map(u),unlisted:Math.max(0,f.length-Wi),sizes:d?[r,i].map(({width:m,height:p})=>[m,p]):null}}var Vi=require("dom/dom.js"),Al=2500,Il=.1,Nl=1e3,Pl=5e3,Nn=[];function ji(t){if(!PerformanceObserver.supportedEntryTypes.
 includes(t))return[];let e=new PerformanceObserver(()=>{});e.observe({type:t,buffered:!0});let n=e.takeRecords();return e.
-disconnect(),n}function Pl(){let t={score:0,shifts:[]},e=t;for(let n of Vi("layout-shift")){let o=n.startTime;if(n.hadRecentInput||
-Nn.some(({from:s,to:a})=>o>=s&&o<=a))continue;let[r,i]=[t.shifts[0],t.shifts.at(-1)];i&&(o-i.startTime>Il||o-r.startTime>
-Nl)&&(t={score:0,shifts:[]}),t.score+=n.value,t.shifts.push(n),t.score>e.score&&(e=t)}return e}function Gi(t){if(t?.isConnected)
-return t instanceof w?t:(0,Ui.containerOf)(t)??void 0}function ji(){let[t]=performance.getEntriesByType("navigation"),e=Vi(
-"largest-contentful-paint").at(-1),{score:n,shifts:o}=Pl(),r=[];if(e&&e.startTime>Cl&&r.push({kind:"slowPaint",el:Gi(e.element),
-amount:e.startTime}),n>Al){let a=o.reduce((c,l)=>l.value>c.value?l:c);r.push({kind:"shift",el:Gi(a.sources[0]?.node),amount:n})}
+disconnect(),n}function _l(){let t={score:0,shifts:[]},e=t;for(let n of ji("layout-shift")){let o=n.startTime;if(n.hadRecentInput||
+Nn.some(({from:s,to:a})=>o>=s&&o<=a))continue;let[r,i]=[t.shifts[0],t.shifts.at(-1)];i&&(o-i.startTime>Nl||o-r.startTime>
+Pl)&&(t={score:0,shifts:[]}),t.score+=n.value,t.shifts.push(n),t.score>e.score&&(e=t)}return e}function Ui(t){if(t?.isConnected)
+return t instanceof w?t:(0,Vi.containerOf)(t)??void 0}function zi(){let[t]=performance.getEntriesByType("navigation"),e=ji(
+"largest-contentful-paint").at(-1),{score:n,shifts:o}=_l(),r=[];if(e&&e.startTime>Al&&r.push({kind:"slowPaint",el:Ui(e.element),
+amount:e.startTime}),n>Il){let a=o.reduce((c,l)=>l.value>c.value?l:c);r.push({kind:"shift",el:Ui(a.sources[0]?.node),amount:n})}
 let i=PerformanceObserver.supportedEntryTypes.includes("layout-shift"),s={load:t?.loadEventEnd||null,paint:e?.startTime,
-shift:i?n:null};return{found:r,times:s}}var ko=null,Lo=[];function Pn(){return(0,Yi.resetAria)(),new kn(Br())}function zi(t){let{survey:e}=t,{found:n,unsure:o,unjudged:r}=ri(
-e);return{found:[Xr(e),Kr(e),_i(e),vi(e,t),Ti(e),Li(e),zr(e),n.sort((s,a)=>b(s.amount)-b(a.amount)),Yr()].flat(),unsure:o,
-unjudged:r}}(0,Qi.register)({audit(){let t=Pn(),{found:e,unsure:n,unjudged:o}=zi(t);return ko=n.length?{texts:n,namer:t}:
-null,{...t.report(e),unjudged:o,needsPixels:n.length,isPartial:t.survey.isPartial}},async auditPixels(t){let e=ko;return ko=
-null,e?.namer.report(ii(e.texts,In(await nn(t))))??{}},auditLoading(){let{found:t,times:e}=ji();return{findings:t.length?
-Pn().report(t).findings:[],times:e}},beginTrial(){Lo=[document.documentElement,...(0,_n.selectDeep)(document,"*",(0,_n.newQuery)(
+shift:i?n:null};return{found:r,times:s}}var Lo=null,Mo=[];function Pn(){return(0,Xi.resetAria)(),new kn(Gr())}function Yi(t){let{survey:e}=t,{found:n,unsure:o,unjudged:r}=ii(
+e);return{found:[Kr(e),Qr(e),Ri(e),Ei(e,t),vi(e),Mi(e),Yr(e),n.sort((s,a)=>b(s.amount)-b(a.amount)),Xr()].flat(),unsure:o,
+unjudged:r}}(0,qi.register)({audit(){let t=Pn(),{found:e,unsure:n,unjudged:o}=Yi(t);return Lo=n.length?{texts:n,namer:t}:
+null,{...t.report(e),unjudged:o,needsPixels:n.length,isPartial:t.survey.isPartial}},async auditPixels(t){let e=Lo;return Lo=
+null,e?.namer.report(si(e.texts,In(await en(t))))??{}},auditLoading(){let{found:t,times:e}=zi();return{findings:t.length?
+Pn().report(t).findings:[],times:e}},beginTrial(){Mo=[document.documentElement,...(0,_n.selectDeep)(document,"*",(0,_n.newQuery)(
 {}))].filter(n=>n===document.scrollingElement||n.scrollTop||n.scrollLeft).map(n=>({el:n,left:n.scrollLeft,top:n.scrollTop})),
-Nn.push({from:performance.now(),to:1/0})},endTrial(){for(let{el:t,left:e,top:n}of Lo)t.scrollTo({left:e,top:n,behavior:"\
-instant"});Lo=[];for(let t of Nn)t.to=Math.min(t.to,performance.now())},viewportSize:()=>[innerWidth,innerHeight],explainElement(t){
-let[e,n]=[(0,de.elementOf)(t),Pn()],o=zi(n).found.filter(r=>r.el&&(0,Ki.isWithin)(r.el,e));return{...Pi(e,n),findings:n.
-report(o).findings}},findByWords(t){let e=Ni(t);return[e.length?(0,de.idOf)(e[0]):0,e.length]},nodeAround(t){let e=(0,de.elementOf)(
-t);return[(0,de.nearestWritten)(e),(0,Xi.isVisible)(e),Nt(e)]},labelPicture:Hi,comparePictures:t=>Bi(t,Pn()),async fetchText({
+Nn.push({from:performance.now(),to:1/0})},endTrial(){for(let{el:t,left:e,top:n}of Mo)t.scrollTo({left:e,top:n,behavior:"\
+instant"});Mo=[];for(let t of Nn)t.to=Math.min(t.to,performance.now())},viewportSize:()=>[innerWidth,innerHeight],explainElement(t){
+let[e,n]=[(0,de.elementOf)(t),Pn()],o=Yi(n).found.filter(r=>r.el&&(0,Qi.isWithin)(r.el,e));return{..._i(e,n),findings:n.
+report(o).findings}},findByWords(t){let e=Pi(t);return[e.length?(0,de.idOf)(e[0]):0,e.length]},nodeAround(t){let e=(0,de.elementOf)(
+t);return[(0,de.nearestWritten)(e),(0,Ki.isVisible)(e),Nt(e)]},labelPicture:Bi,comparePictures:t=>Gi(t,Pn()),async fetchText({
 url:t,bytes:e,ms:n}){let o=0,r=new TransformStream({transform(i,s){o+=i.length,o>e?s.error():s.enqueue(i)}});try{let{ok:i,
 body:s}=await fetch(t,{signal:AbortSignal.timeout(n)});return i&&s?await new Response(s.pipeThrough(r)).text():null}catch{
-return null}}});var ns=require("describe/describe.js"),it=require("dom/aria.js"),wt=require("dom/dom.js"),Ie=require("dom/seen.js"),os=require("locate/locate-text.js"),
-Mo=require("locate/locate.js"),Co=require("locate/query.js"),rs=require("registry.js"),Ao=require("track/document.js");var qi=require("describe/describe.js"),at=require("dom/aria.js"),Z=require("dom/dom.js"),on=require("dom/name.js"),_l=(0,at.wordSet)(
+return null}}});var os=require("describe/describe.js"),it=require("dom/aria.js"),wt=require("dom/dom.js"),rs=require("dom/geometry.js"),
+Ie=require("dom/seen.js"),is=require("locate/locate-text.js"),Co=require("locate/locate.js"),Ao=require("locate/query.js"),
+ss=require("registry.js"),Io=require("track/document.js"),on=require("track/records.js");var Ji=require("describe/describe.js"),lt=require("dom/aria.js"),Z=require("dom/dom.js"),nn=require("dom/name.js"),Rl=(0,lt.wordSet)(
 `application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
   menuitem menuitemcheckbox menuitemradio option radio radiogroup row rowheader scrollbar searchbox separator slider
-  spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),Rl=900,Dl=500;function Rn(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
-test(t)&&b.isNaN(b(t))?t:JSON.stringify(t)}function $l(t,e){let n=s=>(0,Z.attr)(t,s)?.toLowerCase()==="true",o=(0,at.checkedOf)(
+  spinbutton switch tab tablist textbox toolbar tree treegrid treeitem`),Dl=900,$l=500;function Rn(t){return!/^[-&*\],?!>|@"'#%[]|[{}`]|:(\s|$)|\s#|^(y|n|yes|no|true|false|on|off|null)$/i.
+test(t)&&b.isNaN(b(t))?t:JSON.stringify(t)}function Wl(t,e){let n=s=>(0,Z.attr)(t,s)?.toLowerCase()==="true",o=(0,lt.checkedOf)(
 t),r=/^h([1-6])$/.exec((0,Z.tagOf)(t))?.[1]??(0,Z.attr)(t,"aria-level");return[o&&(o==="mixed"?"checked=mixed":"checked"),
-_l.has(e)&&(0,at.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,Z.attr)(t,"aria-pressed")?.
+Rl.has(e)&&(0,lt.isDisabled)(t)&&"disabled",n("aria-expanded")&&"expanded",r&&`level=${r}`,(0,Z.attr)(t,"aria-pressed")?.
 toLowerCase()==="mixed"?"pressed=mixed":n("aria-pressed")&&"pressed",(t instanceof N?t.selected:n("aria-selected"))&&"se\
-lected"].map(s=>s?` [${s}]`:"").join("")}function Wl(t){let e=(0,Z.tagOf)(t)==="iframe"?"iframe":(0,at.roleOf)(t);if(!e||
-e==="generic"||(0,at.isPresentational)(e))return null;let n=e==="iframe"?"":(0,on.fullNameOf)(t,e,!1),o={role:e,name:n,states:$l(
+lected"].map(s=>s?` [${s}]`:"").join("")}function Fl(t){let e=(0,Z.tagOf)(t)==="iframe"?"iframe":(0,lt.roleOf)(t);if(!e||
+e==="generic"||(0,lt.isPresentational)(e))return null;let n=e==="iframe"?"":(0,nn.fullNameOf)(t,e,!1),o={role:e,name:n,states:Wl(
 t,e),properties:[],children:[]},r=(0,Z.attr)(t,"href"),i=(0,Z.attr)(t,"placeholder");return e==="link"&&r!==null&&o.properties.
 push(`/url: ${Rn(r)}`),e==="textbox"&&i&&i!==n&&o.properties.push(`/placeholder: ${Rn(i)}`),(t instanceof O&&!["checkbox",
-"radio","file"].includes(t.type)||t instanceof M)&&o.children.push((0,qi.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":
-t.value),o}function Ji(t,e,n){if(t instanceof S&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,at.isCodeTag)(
-(0,Z.tagOf)(t))||n>Dl||(0,at.isHiddenFromAria)(t))return;let o=Wl(t);o&&e.children.push(o);let r=o??e,i=h(t).display==="\
-inline"&&(0,Z.tagOf)(t)!=="br"?"":" ";r.children.push(i,(0,on.generatedText)(t,"::before"));for(let s of(0,Z.tagOf)(t)===
-"iframe"?[]:(0,Z.childrenOf)(t))Ji(s,r,n+1);r.children.push((0,on.generatedText)(t,"::after"),i)}function Zi(t){let e=[];
+"radio","file"].includes(t.type)||t instanceof M)&&o.children.push((0,Ji.holdsPassword)(t)&&t.value?"\u2022\u2022\u2022":
+t.value),o}function Zi(t,e,n){if(t instanceof S&&e.role!=="textbox"&&e.children.push(t.data),!(t instanceof w)||(0,lt.isCodeTag)(
+(0,Z.tagOf)(t))||n>$l||(0,lt.isHiddenFromAria)(t))return;let o=Fl(t);o&&e.children.push(o);let r=o??e,i=h(t).display==="\
+inline"&&(0,Z.tagOf)(t)!=="br"?"":" ";r.children.push(i,(0,nn.generatedText)(t,"::before"));for(let s of(0,Z.tagOf)(t)===
+"iframe"?[]:(0,Z.childrenOf)(t))Zi(s,r,n+1);r.children.push((0,nn.generatedText)(t,"::after"),i)}function ts(t){let e=[];
 for(let o of t.children)typeof o=="string"&&typeof e.at(-1)=="string"?e[e.length-1]+=o:e.push(o);let n=e.map(o=>typeof o==
-"string"?(0,Z.squash)(o):o).filter(T);return n.length===1&&n[0]===t.name?[]:n}function ts(t,e,n){if(typeof t=="string")return void n.
-push(`${e}- text: ${Rn(t)}`);let o=t.name&&t.name.length<=Rl?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,
-i=/[{}`]|:\s|\s#/.test(r)?`'${r.replaceAll("'","''")}'`:r,s=Zi(t);if(!t.properties.length&&s.length<=1&&typeof s[0]!="ob\
+"string"?(0,Z.squash)(o):o).filter(T);return n.length===1&&n[0]===t.name?[]:n}function es(t,e,n){if(typeof t=="string")return void n.
+push(`${e}- text: ${Rn(t)}`);let o=t.name&&t.name.length<=Dl?` ${JSON.stringify(t.name)}`:"",r=`${t.role}${o}${t.states}`,
+i=/[{}`]|:\s|\s#/.test(r)?`'${r.replaceAll("'","''")}'`:r,s=ts(t);if(!t.properties.length&&s.length<=1&&typeof s[0]!="ob\
 ject")return void n.push(`${e}- ${i}${s.length?`: ${Rn(s[0])}`:""}`);n.push(`${e}- ${i}:`,...t.properties.map(a=>`${e}  \
-- ${a}`));for(let a of s)ts(a,`${e}  `,n)}function es(t){let e={role:"",name:"",states:"",properties:[],children:[]};Ji(
-t,e,0);let n=[];for(let o of Zi(e))ts(o,"",n);return n.join(`
-`)}function Fl(t){let e=(0,it.controlOf)(t);if(e instanceof O||e instanceof M||e instanceof E)return(0,ns.holdsPassword)(e)&&
+- ${a}`));for(let a of s)es(a,`${e}  `,n)}function ns(t){let e={role:"",name:"",states:"",properties:[],children:[]};Zi(
+t,e,0);let n=[];for(let o of ts(e))es(o,"",n);return n.join(`
+`)}function Hl(t){let e=(0,it.controlOf)(t);if(e instanceof O||e instanceof M||e instanceof E)return(0,os.holdsPassword)(e)&&
 e.value?"\u2022\u2022\u2022":e.value;throw new Error("the element is no input, textarea or select; innerText reads its t\
-ext")}function Hl(t){let e=(0,it.checkedOf)((0,it.controlOf)(t));if(e===void 0)throw new Error("the element is no checkb\
-ox or radio button");return e===!0}var Bl={innerText:t=>t instanceof HTMLElement?(0,wt.trueProperty)(t,"innerText"):t.textContent,
-textContent:t=>(0,wt.trueProperty)(t,"textContent"),matchedText:os.locatorTextOf,innerHtml:t=>(0,wt.trueProperty)(t,"inn\
-erHTML"),outerHtml:t=>(0,wt.trueProperty)(t,"outerHTML"),title:()=>(0,wt.trueProperty)(document,"title"),inputValue:Fl,selectedValues(t){
-let e=(0,it.controlOf)(t);return e instanceof E?Array.from(e.selectedOptions,({value:n})=>n):null},checked:Hl,enabled:t=>!(0,it.isDisabled)(
-(0,it.controlOf)(t)),editable:t=>!(0,it.isDisabled)((0,it.controlOf)(t))&&!(0,it.matchesCss)((0,it.controlOf)(t),"[reado\
-nly],[aria-readonly=true i]"),focused:t=>t===(0,Ie.focusedElement)(),box(t){let{x:e,y:n,width:o,height:r}=(0,Ie.boxOf)(t);
-return(0,wt.isVisible)(t)?{x:e,y:n,width:o,height:r}:null},ariaSnapshot:es};(0,rs.register)({query({steps:t,options:e,want:{
-property:n,ofAll:o}}){let r=(0,Co.newQuery)(e),i=(0,Mo.locateWith)(t,document,r),[s]=i,a=typeof n=="string"?Bl[n]:l=>(0,wt.attr)(
-l,n.attribute),c=a&&(o||i.length===1)?i:[];return{doc:Ao.documentNumber,count:i.length,isVisible:T(s)&&(0,wt.isVisible)(
+ext")}function Bl(t){let e=(0,it.controlOf)(t),n=(0,it.checkedOf)(e);if(n===void 0)throw new Error("the element is no ch\
+eckbox or radio button");return e instanceof O?e.checked:n===!0}var Gl={innerText:t=>t instanceof HTMLElement?(0,wt.trueProperty)(
+t,"innerText"):t.textContent,textContent:t=>(0,wt.trueProperty)(t,"textContent"),matchedText:is.locatorTextOf,innerHtml:t=>(0,wt.trueProperty)(
+t,"innerHTML"),outerHtml:t=>(0,wt.trueProperty)(t,"outerHTML"),title:()=>(0,wt.trueProperty)(document,"title"),inputValue:Hl,
+selectedValues(t){let e=(0,it.controlOf)(t);return e instanceof E?Array.from(e.selectedOptions,({value:n})=>n):null},checked:Bl,
+enabled:t=>!(0,it.isDisabled)((0,it.controlOf)(t)),editable:t=>!(0,it.isDisabled)((0,it.controlOf)(t))&&!(0,it.matchesCss)(
+(0,it.controlOf)(t),"[readonly],[aria-readonly=true i]"),focused:t=>t===(0,Ie.focusedElement)(),box(t){let{x:e,y:n,width:o,
+height:r}=(0,Ie.boxOf)(t);return(0,wt.isVisible)(t)?{x:e,y:n,width:o,height:r}:null},paddingBox:rs.paddingBox,handle(t){
+return(0,on.numberEntry)((0,on.entryOf)(t)),(0,on.entryOf)(t).id},ariaSnapshot:ns};(0,ss.register)({query({steps:t,options:e,
+want:{property:n,ofAll:o}}){let r=(0,Ao.newQuery)(e),i=(0,Co.locateWith)(t,document,r),[s]=i,a=typeof n=="string"?Gl[n]:
+l=>(0,wt.attr)(l,n.attribute),c=a&&(o||i.length===1)?i:[];return{doc:Io.documentNumber,count:i.length,isVisible:T(s)&&(0,wt.isVisible)(
 s),isUsable:T(s)&&((0,wt.isVisible)(s)||(0,Ie.isRestyled)(s))&&!(0,it.isDisabled)(s),values:c.map(l=>a?.(l,r))}},offer({
-steps:t,options:e,want:{channel:n}}){let o=(0,Mo.locateWith)(t,document,(0,Co.newQuery)(e)),r=()=>o.forEach(i=>i.dispatchEvent(
-new Event(`${n}-match`,{composed:!0})));return addEventListener(n,r,{once:!0}),{doc:Ao.documentNumber,count:o.length}}});var ws=require("act/course.js"),Os=require("act/fields.js"),xs=require("describe/describe.js"),Bn=require("dom/seen.js"),
-Ss=require("registry.js"),Ts=require("track/records.js");var ss=require("act/fields.js"),Dn=require("act/settle.js"),Pe=require("describe/describe.js"),pe=require("dom/dom.js"),
-Fn=require("dom/seen.js"),Gl=40,Ul=80,Vl=200,is=new WeakSet;async function Ne(){await Promise.all([(0,Dn.nextFrame)().then(
-Dn.nextFrame),new Promise(t=>setTimeout(t,Gl))])}var K=(t,e=1)=>({keys:{chord:t,times:e}}),$n=K("ControlOrMeta+a"),cs="S\
-hift+PageDown",Wn=t=>[...new Intl.Segmenter().segment(t)].length;function as(t){let e=(0,Fn.focusedElement)();return e!==
-null&&(0,Fn.isWithin)(e,t)}function jl(t){return{input:t,hasCaret:as(t)||T(t.selectionEnd),pastes:!1,async*read(){return t.
+steps:t,options:e,want:{channel:n}}){let o=(0,Co.locateWith)(t,document,(0,Ao.newQuery)(e)),r=()=>o.forEach(i=>i.dispatchEvent(
+new Event(`${n}-match`,{composed:!0})));return addEventListener(n,r,{once:!0}),{doc:Io.documentNumber,count:o.length}}});var xs=require("act/course.js"),Ss=require("act/fields.js"),Ts=require("describe/describe.js"),Bn=require("dom/seen.js"),
+vs=require("registry.js"),Es=require("track/records.js");var as=require("act/fields.js"),Dn=require("act/settle.js"),Pe=require("describe/describe.js"),pe=require("dom/dom.js"),
+Fn=require("dom/seen.js"),Ul=40,Vl=80,jl=200,cs=new WeakSet;async function Ne(){await Promise.all([(0,Dn.nextFrame)().then(
+Dn.nextFrame),new Promise(t=>setTimeout(t,Ul))])}var K=(t,e=1)=>({keys:{chord:t,times:e}}),$n=K("ControlOrMeta+a"),ls="S\
+hift+PageDown",Wn=t=>[...new Intl.Segmenter().segment(t)].length;function fs(t){let e=(0,Fn.focusedElement)();return e!==
+null&&(0,Fn.isWithin)(e,t)}function zl(t){return{input:t,hasCaret:fs(t)||T(t.selectionEnd),pastes:!1,async*read(){return t.
 value},shown:()=>t.value,async*select(e,{start:n,end:o}){return t.selectionStart!==null?(t.setSelectionRange(n,o),yield{
 offsets:{start:n,end:o}},!0):(yield $n,yield K("Home"),yield K("ArrowRight",Wn(e.slice(0,n))),yield K("Shift+ArrowRight",
 Wn(e.slice(n,o))),!0)},async*collapse(){(t.selectionStart===null?x(getSelection())!=="":t.selectionStart!==t.selectionEnd)&&
-(yield K("ArrowRight"))}}}function Io(t){let e="",n=[],o=r=>{let{display:i,userSelect:s}=h(r),a=s==="none"&&r instanceof
+(yield K("ArrowRight"))}}}function No(t){let e="",n=[],o=r=>{let{display:i,userSelect:s}=h(r),a=s==="none"&&r instanceof
 HTMLElement&&!r.isContentEditable;if(i==="none"||a)return;let c=r instanceof HTMLBRElement||!/^(inline|contents|ruby)/.test(
 i);c&&e&&!e.endsWith(`
 `)&&(e+=`
 `);for(let l of(0,pe.childrenOf)(r))l instanceof w&&o(l),l instanceof S&&(n.push({node:l,start:e.length}),e+=l.data);c&&
 e&&!e.endsWith(`
 `)&&(e+=`
-`)};return o(t),{text:e,nodes:n}}function zl(t){let e=t;for(let i=(0,pe.parentOf)(t);i instanceof HTMLElement&&i.isContentEditable;i=
+`)};return o(t),{text:e,nodes:n}}function Yl(t){let e=t;for(let i=(0,pe.parentOf)(t);i instanceof HTMLElement&&i.isContentEditable;i=
 (0,pe.parentOf)(i))e=i;let n=()=>(0,pe.treeOf)(t).getSelection?.()??getSelection(),o=n()?.anchorNode,r=i=>i.replace(/\s/g,
-"").toLowerCase();return{input:e,hasCaret:T(o&&t.contains(o)),pastes:!1,async*read(){return Io(t).text},shown:()=>Io(t).
-text,async*select(i,{start:s,end:a}){let{nodes:c,text:l}=Io(t),f=c.findLast(p=>p.start<=s),u=c.findLast(p=>p.start<a);if(l!==
+"").toLowerCase();return{input:e,hasCaret:T(o&&t.contains(o)),pastes:!1,async*read(){return No(t).text},shown:()=>No(t).
+text,async*select(i,{start:s,end:a}){let{nodes:c,text:l}=No(t),f=c.findLast(p=>p.start<=s),u=c.findLast(p=>p.start<a);if(l!==
 i||!f||!u)return!1;let d=(p,y)=>Math.min(y-p.start,p.node.length);f.node.parentElement?.scrollIntoView({block:"nearest",
 inline:"nearest",behavior:"instant"}),getSelection()?.setBaseAndExtent(f.node,d(f,s),u.node,d(u,a)),await Ne();let m=i.slice(
 s,a);return yield{occurrence:{words:m,number:i.slice(0,s).split(m).length}},r(x(n()))===r(m)},async*collapse(){n()?.isCollapsed||
-(yield K("ArrowRight"),await Ne())}}}var ls=t=>t.split(`
-`).length-1;function Yl(t,e,n,o){let r=t.slice(Math.min(e,n),Math.max(e,n)),i=ls(r);return e>n?i?K("Shift+ArrowUp",i):K(
-"Shift+ArrowLeft",Wn(r)):i>Math.min(o,Ul)?K(cs,Math.max(Math.floor(i/o),1)):i?K("Shift+ArrowDown",i):K("Shift+ArrowRight",
-Wn(r))}function Xl(t){let e=(0,Pe.editorInput)(t)??t,n=as(t)||is.has(t);is.add(t);let o=()=>e instanceof M?e.value.slice(
-e.selectionStart,e.selectionEnd):null,r=async()=>(await(0,Dn.nextFrame)(),((0,ss.clipboardEvent)("copy","").text??o()??"").
+(yield K("ArrowRight"),await Ne())}}}var us=t=>t.split(`
+`).length-1;function Xl(t,e,n,o){let r=t.slice(Math.min(e,n),Math.max(e,n)),i=us(r);return e>n?i?K("Shift+ArrowUp",i):K(
+"Shift+ArrowLeft",Wn(r)):i>Math.min(o,Vl)?K(ls,Math.max(Math.floor(i/o),1)):i?K("Shift+ArrowDown",i):K("Shift+ArrowRight",
+Wn(r))}function Kl(t){let e=(0,Pe.editorInput)(t)??t,n=fs(t)||cs.has(t);cs.add(t);let o=()=>e instanceof M?e.value.slice(
+e.selectionStart,e.selectionEnd):null,r=async()=>(await(0,Dn.nextFrame)(),((0,as.clipboardEvent)("copy","").text??o()??"").
 replaceAll(`\r
 `,`
-`));async function*i(s,a,c){let l=new Set,f=1/0;for(let u=a;u!==c;){if(l.has(u)||l.size>Vl)return!1;l.add(u);let[d,m]=[u,
-Yl(s,u,c,f)];yield m,u=a+(await r()).length,m.keys.chord===cs&&(f=Math.max(ls(s.slice(d,u))/m.keys.times,1))}return!0}return{
+`));async function*i(s,a,c){let l=new Set,f=1/0;for(let u=a;u!==c;){if(l.has(u)||l.size>jl)return!1;l.add(u);let[d,m]=[u,
+Xl(s,u,c,f)];yield m,u=a+(await r()).length,m.keys.chord===ls&&(f=Math.max(us(s.slice(d,u))/m.keys.times,1))}return!0}return{
 input:e,hasCaret:n,pastes:!0,async*read(){yield $n;let s=await r();return yield K("ArrowRight"),s},shown:()=>(0,Pe.fieldValue)(
 t),async*select(s,{start:a,end:c}){return yield $n,yield K("ArrowLeft"),(yield*i(s,0,a))?(a>0&&(yield K("ArrowRight")),(yield*i(
 s,a,c))&&(a===c||await r()===s.slice(a,c))):!1},async*hasCaretBetween(s,a){for(let[c,l,f]of[[s,"Home","ArrowRight"],[a,"\
 End","ArrowLeft"]]){if(!c||(yield K(`ControlOrMeta+Shift+${l}`),await r()!==c))return!1;yield K(f)}return!0},async*collapse(){
 let s=Reflect.get(e,"editContext");(s?s.selectionStart!==s.selectionEnd:o()??x(getSelection()))&&(yield K("ArrowRight"))}}}
-function fs(t){return t instanceof O||t instanceof M?jl(t):(0,Pe.isCodeEditor)(t)?Xl(t):zl(t)}async function*us(){yield $n,
+function ds(t){return t instanceof O||t instanceof M?zl(t):(0,Pe.isCodeEditor)(t)?Kl(t):Yl(t)}async function*ps(){yield $n,
 await Ne(),yield K("ArrowRight");let t=getSelection(),e=t?.anchorNode,n=e instanceof HTMLElement&&e.isContentEditable?e.
-lastChild:null;for(;n?.lastChild;)n=n.lastChild;n instanceof S&&t?.collapse(n,n.length),await Ne()}var ds=/(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}\u30fc])[\p{L}\p{N}\p{M}_]/u,hs=t=>t.
-replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");function No(t,e,n){return Array.from(t.matchAll(new RegExp(e,n)),o=>({start:o.index,
-end:o.index+o[0].length}))}var gs=t=>t.trim().split(/\s+/).map(hs).join("\\s+");function ps(t,e){let n=s=>ds.test(t[s-1]??
-"")&&ds.test(t[s]??""),o=({start:s,end:a})=>!n(s)&&!n(a),r=No(t.replaceAll("\xA0"," "),hs(e),"g").filter(o),i=e.trim()?No(
-t,gs(e),"g").filter(o):[];return r.length&&(r.length>=i.length||e!==e.trim())?r:i}function ms(t,e){return e.slice(0,4).map(
+lastChild:null;for(;n?.lastChild;)n=n.lastChild;n instanceof S&&t?.collapse(n,n.length),await Ne()}var ms=/(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}\u30fc])[\p{L}\p{N}\p{M}_]/u,ys=t=>t.
+replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");function Po(t,e,n){return Array.from(t.matchAll(new RegExp(e,n)),o=>({start:o.index,
+end:o.index+o[0].length}))}var bs=t=>t.trim().split(/\s+/).map(ys).join("\\s+");function hs(t,e){let n=s=>ms.test(t[s-1]??
+"")&&ms.test(t[s]??""),o=({start:s,end:a})=>!n(s)&&!n(a),r=Po(t.replaceAll("\xA0"," "),ys(e),"g").filter(o),i=e.trim()?Po(
+t,bs(e),"g").filter(o):[];return r.length&&(r.length>=i.length||e!==e.trim())?r:i}function gs(t,e){return e.slice(0,4).map(
 ({start:n,end:o})=>{let r=t.slice(Math.max(n-80,0),n).split(/(?<=\s)(?=\S)/),i=t.slice(o,o+80).split(/(?<=\S)(?=\s)/);return n>
-80&&r.shift(),o+80<t.length&&i.pop(),r.slice(-3).join("")+t.slice(n,o)+i.slice(0,3).join("")})}function ys(t,e){let n=e.
+80&&r.shift(),o+80<t.length&&i.pop(),r.slice(-3).join("")+t.slice(n,o)+i.slice(0,3).join("")})}function ws(t,e){let n=e.
 replaceAll(`\r
 `,`
-`),o=ps(t,n),r=o.length?null:/^(.*\S)\s*>>\s*nth=(-?\d+)$/s.exec(n);if(r){n=r[1],o=ps(t,n);let s=o.at(b(r[2]));if(s)return s}
-if(o.length===1&&!r)return o[0];if(o.length)return{problem:{wordsRepeated:{words:n,count:o.length,places:ms(t,o)}}};let i=n.
-trim()?No(t,gs(n),"gi"):[];return{problem:{wordsMissing:{words:n,places:ms(t,i)}}}}var Kl=2e3,bs=t=>t.replace(/[\s\u200b]/g,""),Hn=t=>t.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();async function*vs(t,e){
+`),o=hs(t,n),r=o.length?null:/^(.*\S)\s*>>\s*nth=(-?\d+)$/s.exec(n);if(r){n=r[1],o=hs(t,n);let s=o.at(b(r[2]));if(s)return s}
+if(o.length===1&&!r)return o[0];if(o.length)return{problem:{wordsRepeated:{words:n,count:o.length,places:gs(t,o)}}};let i=n.
+trim()?Po(t,bs(n),"gi"):[];return{problem:{wordsMissing:{words:n,places:gs(t,i)}}}}var Ql=2e3,Os=t=>t.replace(/[\s\u200b]/g,""),Hn=t=>t.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();async function*ks(t,e){
 let n=t.pastes||t.input.isContentEditable&&e.includes(`
-`);e?(!n||!(0,Os.clipboardEvent)("paste",e).handled)&&(yield"type"):yield{keys:{chord:"Backspace",times:1}},yield"settle"}
-function Es(t,e){return{problem:{refusedText:{holds:(0,xs.holdsPassword)(t)?e.length:e.slice(0,Kl),isAsItWas:!1}}}}async function*Ql(t,e,n){
-yield*e.hasCaret?e.collapse():us();let o=e.shown();if(yield*vs(e,n),!t.isConnected)return{done:null};let r=e.shown(),i=e.
+`);e?(!n||!(0,Ss.clipboardEvent)("paste",e).handled)&&(yield"type"):yield{keys:{chord:"Backspace",times:1}},yield"settle"}
+function Ls(t,e){return{problem:{refusedText:{holds:(0,Ts.holdsPassword)(t)?e.length:e.slice(0,Ql),isAsItWas:!1}}}}async function*ql(t,e,n){
+yield*e.hasCaret?e.collapse():ps();let o=e.shown();if(yield*ks(e,n),!t.isConnected)return{done:null};let r=e.shown(),i=e.
 pastes?n.trimEnd().split(`
-`).at(-1)??"":n;return!n.trim()||r!==o&&Hn(r).includes(Hn(i))?{done:null}:Es(t,r)}async function*ql({id:t,words:e,text:n}){
-let o=(0,Ts.elementOf)(t),r=fs(o),i=()=>{let p=(0,Bn.focusedElement)();return window!==top&&!document.hasFocus()?!1:p!==
+`).at(-1)??"":n;return!n.trim()||r!==o&&Hn(r).includes(Hn(i))?{done:null}:Ls(t,r)}async function*Jl({id:t,words:e,text:n}){
+let o=(0,Es.elementOf)(t),r=ds(o),i=()=>{let p=(0,Bn.focusedElement)();return window!==top&&!document.hasFocus()?!1:p!==
 null&&((0,Bn.isWithin)(p,o)||p===r.input)};if(!i()&&(window.focus(),r.input.focus(),i()||(yield"focus"),await Ne(),!i()))
-return{problem:"losesFocus"};if(e===null)return yield*Ql(o,r,n??"");let s=yield*r.read(),a=ys(s,e);if("problem"in a)return a;
-if(!(yield*r.select(s,a)))return{problem:"wordsNotSelected"};let c=s.slice(a.start,a.end);if(n===null)return{done:c};if(yield*vs(
+return{problem:"losesFocus"};if(e===null)return yield*ql(o,r,n??"");let s=yield*r.read(),a=ws(s,e);if("problem"in a)return a;
+if(!(yield*r.select(s,a)))return{problem:"wordsNotSelected"};let c=s.slice(a.start,a.end);if(n===null)return{done:c};if(yield*ks(
 r,n),!o.isConnected)return{done:c};let l=s.slice(0,a.start)+n.replaceAll(`\r
 `,`
 `),f=s.slice(a.end);if(r.hasCaretBetween&&(yield*r.hasCaretBetween(l,f)))return{done:c};let u=l+f,d=yield*r.read(),m=!r.
-pastes&&d!==s&&Hn(d)===Hn(u);return bs(d)!==bs(u)&&!m?Es(o,d):(r.pastes&&f&&d.startsWith(l)&&(yield*r.select(d,{start:l.
-length,end:l.length})),{done:c})}(0,Ss.register)({beginTextPart:t=>(0,ws.beginCourse)(ql(t))});var kc=require("act/fields.js"),Lc=require("dom/aria.js"),Mc=require("registry.js"),gt=require("track/records.js");var rn=require("act/field-parts.js"),Ls=require("describe/describe.js");var Gn=require("dom/aria.js"),_e=require("track/records.js"),Pt=t=>({reach:(0,_e.idOf)(t)}),qt=t=>({click:(0,_e.idOf)(t)}),
-Jt=(t,e=!1)=>({focus:{id:(0,_e.idOf)(t),select:e}}),kt=(t,e=1)=>({press:{key:t,times:e}}),G=(...t)=>({done:t}),tt=t=>({fail:{
+pastes&&d!==s&&Hn(d)===Hn(u);return Os(d)!==Os(u)&&!m?Ls(o,d):(r.pastes&&f&&d.startsWith(l)&&(yield*r.select(d,{start:l.
+length,end:l.length})),{done:c})}(0,vs.register)({beginTextPart:t=>(0,xs.beginCourse)(Jl(t))});var Lc=require("act/fields.js"),Mc=require("dom/aria.js"),Cc=require("registry.js"),st=require("track/records.js");var rn=require("act/field-parts.js"),Cs=require("describe/describe.js");var Gn=require("dom/aria.js"),Un=require("track/records.js"),Pt=t=>({reach:(0,Un.idOf)(t)}),qt=t=>({click:(0,Un.idOf)(t)}),
+Jt=(t,e=!1)=>({focus:{id:(0,Un.idOf)(t),select:e}}),kt=(t,e=1)=>({press:{key:t,times:e}}),G=(...t)=>({done:t}),tt=t=>({fail:{
 wrongFormat:{takes:t}}}),Ot=(t,e)=>({fail:{refusedText:{holds:t,takes:null,isAsItWas:e}}});function Zt(t){return(0,Gn.resetAria)(),
 (0,Gn.isDisabled)(t)?{fail:"disabled"}:t.matches("[aria-readonly=true i],input[readonly]")?{fail:"readOnly"}:null}function*Gt(t,e,n=!1){
-yield Jt(t,!0),e?yield n?{keys:e}:{insert:e}:yield kt("Delete")}function Un(t){try{return(0,_e.elementOf)(t)}catch{return null}}function*ks(t,e){let n=[...t.keys()];for(let o of n.toReversed())t[o].isConnected&&t[o].value&&(yield*Gt(t[o],""));for(let o of n.
-filter(r=>e[r])){if(!t[o].isConnected||t[o].disabled)return!1;yield*Gt(t[o],e[o],!0)}return!0}function*Ms(t,e){let n=(0,rn.codeBoxesAt)(
+yield Jt(t,!0),e?yield n?{keys:e}:{insert:e}:yield kt("Delete")}function*Ms(t,e){let n=[...t.keys()];for(let o of n.toReversed())t[o].isConnected&&t[o].value&&(yield*Gt(t[o],""));for(let o of n.
+filter(r=>e[r])){if(!t[o].isConnected||t[o].disabled)return!1;yield*Gt(t[o],e[o],!0)}return!0}function*As(t,e){let n=(0,rn.codeBoxesAt)(
 t),o=Zt(n[0]);if(o)return o;let r=n.reduce((m,p)=>m+(0,rn.roomOf)(p),0),i=e.length===r?e:e.replace(/[\s().-]/g,"");if(i&&
 i.length!==r)return tt({length:r});let s=[...i],a=n.map(m=>s.splice(0,(0,rn.roomOf)(m)).join("")),c=n.map(m=>m.value);yield Pt(
-n[0]);let l=yield*ks(n,a),f=n.map(m=>m.value).join(""),u=/^[\u2022\u25cf*]+$/.test(f)&&f.length===r,d=l&&n.some(m=>!m.isConnected||
-m.disabled);return f.toLowerCase()===i.toLowerCase()||u||d?(n.some(m=>m.matches(":focus"))&&(yield"blur"),G()):(yield*ks(
-n,c),Ot((0,Ls.holdsPassword)(n[0])?f.length:f,n.every((m,p)=>m.value===c[p])))}var zs=require("act/fields.js"),De=require("act/leave.js"),an=require("act/shown-choice.js"),Ho=require("describe/hints.js"),
-_t=require("dom/aria.js"),Rt=require("dom/dom.js"),Lt=require("dom/seen.js"),$e=require("dom/widget-box.js");var Cs=require("act/field-parts.js"),As=require("dom/aria.js"),cn=require("dom/dom.js"),Is=require("dom/name.js"),me="20\
-31-03-09",_o=12,Jl=7;function Re(t){let e=t.trim().match(Cs.ISO_DATE)?.slice(1).filter(T).map(b);if(!e)return null;let[n,
+n[0]);let l=yield*Ms(n,a),f=n.map(m=>m.value).join(""),u=/^[\u2022\u25cf*]+$/.test(f)&&f.length===r,d=l&&n.some(m=>!m.isConnected||
+m.disabled);return f.toLowerCase()===i.toLowerCase()||u||d?(n.some(m=>m.matches(":focus"))&&(yield"blur"),G()):(yield*Ms(
+n,c),Ot((0,Cs.holdsPassword)(n[0])?f.length:f,n.every((m,p)=>m.value===c[p])))}var Ys=require("act/fields.js"),Re=require("act/leave.js"),an=require("act/shown-choice.js"),Bo=require("describe/hints.js"),
+_t=require("dom/aria.js"),Rt=require("dom/dom.js"),Lt=require("dom/seen.js"),De=require("dom/widget-box.js");var Is=require("act/field-parts.js"),Ns=require("dom/aria.js"),cn=require("dom/dom.js"),Ps=require("dom/name.js"),me="20\
+31-03-09",Ro=12,Zl=7;function _e(t){let e=t.trim().match(Is.ISO_DATE)?.slice(1).filter(T).map(b);if(!e)return null;let[n,
 o,r,i,s,a]=e;return new Date(Date.UTC(n,o-1,r)).getUTCMonth()===o-1&&!(i>23||s>59||a>59)?{year:n,month:o,day:r,hour:i,minute:s,
-second:a}:null}function Ro(t){let e=(0,cn.attr)((0,As.closestOf)(t,"[lang]")??t,"lang");try{return Intl.getCanonicalLocales(
-e||navigator.language)[0]}catch{return navigator.language}}function Do(t){return["long","short"].flatMap(e=>[Ro(t),"en"].
+second:a}:null}function Do(t){let e=(0,cn.attr)((0,Ns.closestOf)(t,"[lang]")??t,"lang");try{return Intl.getCanonicalLocales(
+e||navigator.language)[0]}catch{return navigator.language}}function $o(t){return["long","short"].flatMap(e=>[Do(t),"en"].
 flatMap(n=>[{month:e},{month:e,day:"numeric"}].map(o=>{let r=new Intl.DateTimeFormat(n,o),i=s=>r.formatToParts(new Date(
-2031,s,9)).find(({type:a})=>a==="month")?.value??"";return Array.from({length:_o},(s,a)=>i(a).replace(/\.$/,""))})))}function Ns(t,e){
-for(let n of e){let o=n.findIndex(r=>r.toLowerCase()===t.toLowerCase())+1;if(o)return{month:o,names:n}}return null}function $o(t,e){
-let n=/\p{L}{3}/u.test(t)?Do(e):[];return[...t.matchAll(/\d+|\p{L}+/gu)].flatMap(({0:o,index:r})=>{let i=/\d/.test(o)?null:
-Ns(o,n);return!i&&!/\d/.test(o)?[]:{word:o,index:r,number:i?.month??b(o),names:i?.names??null}})}function Vn(t,e){let n=$o(
+2031,s,9)).find(({type:a})=>a==="month")?.value??"";return Array.from({length:Ro},(s,a)=>i(a).replace(/\.$/,""))})))}function _s(t,e){
+for(let n of e){let o=n.findIndex(r=>r.toLowerCase()===t.toLowerCase())+1;if(o)return{month:o,names:n}}return null}function Wo(t,e){
+let n=/\p{L}{3}/u.test(t)?$o(e):[];return[...t.matchAll(/\d+|\p{L}+/gu)].flatMap(({0:o,index:r})=>{let i=/\d/.test(o)?null:
+_s(o,n);return!i&&!/\d/.test(o)?[]:{word:o,index:r,number:i?.month??b(o),names:i?.names??null}})}function Vn(t,e){let n=Wo(
 t,e),o=n.findIndex(({word:s,names:a})=>!a&&s.length===4),r=/\d{4}\s*[-\u5e74\ub144./]\s*\d/.test(t),i=n.find(({names:s})=>s)??
-(r?n[o+1]:void 0);return o>=0&&i&&i.number<=_o?{year:n[o].number,month:i.number}:null}function Po(t,e){let n=$o(t,e).slice(
+(r?n[o+1]:void 0);return o>=0&&i&&i.number<=Ro?{year:n[o].number,month:i.number}:null}function _o(t,e){let n=Wo(t,e).slice(
 0,3);if(n.length<3)return[];let o=n.map(({word:c,index:l})=>l+c.length),r=[t.slice(o[0],n[1].index),t.slice(o[1],n[2].index),
 t.slice(o[2]).match(/^[\u65e5\uc77c.]?/)?.[0]??""],i=n.find(({names:c})=>c);if(!i&&!r.slice(0,2).every(c=>/^[-./\u5e74\u6708\ub144\uc6d4] ?$/.
-test(c)))return[];let s=Ps(e).filter(c=>{let[l,f,u]=["year","month","day"].map(m=>n[c.indexOf(m)]);return!l.names&&(l.word.
-length===4||l.word.length===2&&c[0]!=="year")&&(i?f===i:f.number<=_o)&&u.number<=31&&u.word.length<=2}),a=n.some(({word:c})=>c.
+test(c)))return[];let s=Rs(e).filter(c=>{let[l,f,u]=["year","month","day"].map(m=>n[c.indexOf(m)]);return!l.names&&(l.word.
+length===4||l.word.length===2&&c[0]!=="year")&&(i?f===i:f.number<=Ro)&&u.number<=31&&u.word.length<=2}),a=n.some(({word:c})=>c.
 startsWith("0"))||!i&&n.every(({word:c})=>c.length>1);return s.map(c=>({order:c,after:r.map(l=>l.replace(/^(st|nd|rd|th)/,
-"")),names:i?.names??null,isPadded:a,hasShortYear:n[c.indexOf("year")].word.length===2,isGuess:s.length>1}))}function Ps(t){
-let e=new Intl.DateTimeFormat(Ro(t)).formatToParts(new Date).map(({type:o})=>o),n=[["day","month","year"],["month","day",
-"year"]];return e.indexOf("month")<e.indexOf("day")&&n.reverse(),[...n,["year","month","day"]]}function Zl(t,e){let n=t.
+"")),names:i?.names??null,isPadded:a,hasShortYear:n[c.indexOf("year")].word.length===2,isGuess:s.length>1}))}function Rs(t){
+let e=new Intl.DateTimeFormat(Do(t)).formatToParts(new Date).map(({type:o})=>o),n=[["day","month","year"],["month","day",
+"year"]];return e.indexOf("month")<e.indexOf("day")&&n.reverse(),[...n,["year","month","day"]]}function tf(t,e){let n=t.
 match(/(?<!\p{L})((\p{L})\2*)([-./ ,]{1,3})((\p{L})\5*)([-./ ,]{1,3})((\p{L})\8*)(?!\p{L})/u);if(!n)return[];let o=[n[1],
 n[4],n[7]],r=o.findIndex(u=>/^[m\u043c]/i.test(u)),i=r<0?1:r,s=i!==0&&(o[0].length===4||/^y/i.test(o[0]))?0:2;if(i===s||new Set(
-o.map(u=>u[0].toLowerCase())).size<3)return[];let a=Do(e),c=o[i].length>2?a[o[i].length===3?a.length/2:0]:null,f={order:o.
+o.map(u=>u[0].toLowerCase())).size<3)return[];let a=$o(e),c=o[i].length>2?a[o[i].length===3?a.length/2:0]:null,f={order:o.
 map((u,d)=>d===i?"month":d===s?"year":"day"),after:[n[3],n[6],""],names:c,isPadded:o.every(u=>u.length>1)||o[s].length===
 1,isGuess:!1};return(o[s].length===2?[!0,!1]:[!1]).map(u=>({...f,hasShortYear:u}))}function sn(t,e){return{order:t,after:[
-e,e,""],names:null,isPadded:!0,hasShortYear:!1,isGuess:t[0]!=="year"}}function tf(t,e){let n=new Intl.DateTimeFormat(Ro(
-e),{weekday:"long"}),o=Array.from({length:Jl},(i,s)=>n.format(new Date(2031,0,s)).toLowerCase());return(t.toLowerCase().
-match(/\p{L}{4,}/gu)??[]).every(i=>o.some(s=>s.includes(i))||Ns(i,Do(e)))}function _s(t){let e=[...["placeholder","data-\
-date-format","data-format","title","aria-label"].map(c=>(0,cn.attr)(t,c)??""),...[...(0,Is.labelsOf)(t),...(0,cn.referredBy)(
-t,"aria-describedby")].map(c=>c.textContent??"")],n=tf(t.value,t)?Po(t.value,t):[],o=e.flatMap(c=>Zl(c,t)),r=[...n.filter(
-({isGuess:c})=>!c),...o,...n.filter(({isGuess:c})=>c),...Po(e[0].replace(/^\D*(?=\d)/,c=>/^e\.?g/i.test(c)?"":c),t)],[i,
-s,a]=Ps(t);return r.length?{formats:[...r,sn(a,"-")],isTold:!0}:{formats:[sn(a,"-"),sn(i,"/"),sn(s,"/"),sn(["day","month",
-"year"],".")],isTold:!1}}function te(t){return x(t).padStart(2,"0")}function Rs({year:t,month:e,day:n,hour:o,minute:r=0,
+e,e,""],names:null,isPadded:!0,hasShortYear:!1,isGuess:t[0]!=="year"}}function ef(t,e){let n=new Intl.DateTimeFormat(Do(
+e),{weekday:"long"}),o=Array.from({length:Zl},(i,s)=>n.format(new Date(2031,0,s)).toLowerCase());return(t.toLowerCase().
+match(/\p{L}{4,}/gu)??[]).every(i=>o.some(s=>s.includes(i))||_s(i,$o(e)))}function Ds(t){let e=[...["placeholder","data-\
+date-format","data-format","title","aria-label"].map(c=>(0,cn.attr)(t,c)??""),...[...(0,Ps.labelsOf)(t),...(0,cn.referredBy)(
+t,"aria-describedby")].map(c=>c.textContent??"")],n=ef(t.value,t)?_o(t.value,t):[],o=e.flatMap(c=>tf(c,t)),r=[...n.filter(
+({isGuess:c})=>!c),...o,...n.filter(({isGuess:c})=>c),..._o(e[0].replace(/^\D*(?=\d)/,c=>/^e\.?g/i.test(c)?"":c),t)],[i,
+s,a]=Rs(t);return r.length?{formats:[...r,sn(a,"-")],isTold:!0}:{formats:[sn(a,"-"),sn(i,"/"),sn(s,"/"),sn(["day","month",
+"year"],".")],isTold:!1}}function te(t){return x(t).padStart(2,"0")}function $s({year:t,month:e,day:n,hour:o,minute:r=0,
 second:i},{order:s,after:a,names:c,isPadded:l,hasShortYear:f},u){let d=l?te:x,m={year:x(t).slice(f?2:0),month:c?.[e-1]??
 d(e),day:d(n)},p=s.map((g,v)=>m[g]+a[v]).join("");if(o===void 0)return p;let y=[u?o%12||12:o,r,...i===void 0?[]:[i]].map(
-te).join(":");return`${p} ${y}${u?o<12?" AM":" PM":""}`}function jn(t,e,n,o){let r=$o(t,n);return Po(t,n).some(({order:i,
+te).join(":");return`${p} ${y}${u?o<12?" AM":" PM":""}`}function jn(t,e,n,o){let r=Wo(t,n);return _o(t,n).some(({order:i,
 isGuess:s,hasShortYear:a})=>s&&o&&!o.names&&o.order[0]!=="year"&&o.order[0]!==i[0]?!1:i.every((c,l)=>r[l].number===(c===
 "year"&&a?e.year%100:e[c])))}function zn(t,{hour:e,minute:n}){if(e===void 0)return!0;let[,o,r,i]=t.match(/(\d\d?):(\d\d)(?::\d\d)?\s*([ap]m)?/i)??
-[];return(i?b(o)%12+(/p/i.test(i)?12:0):b(o))===e&&b(r)===n}var Ds=require("track/records.js"),j=require("act/leave.js"),Xn=require("act/pointer.js"),$s=require("describe/hints.js"),
-Ut=require("dom/aria.js"),Ws=require("dom/dom.js"),U=require("dom/seen.js"),Vt=require("dom/widget-box.js");var ef=20,Yn=3,nf=.6,of=200,Fs="dialog,[role$=dialog i]",Hs="[role=listbox i],[role=menu i]";function Bs({left:t,top:e,right:n,
-bottom:o}){return[e+Yn,o-Yn].flatMap(r=>[t+Yn,n-Yn].map(i=>({x:i,y:r})))}function Gs(){let{clientWidth:t,clientHeight:e}=document.
-documentElement;return Bs({left:0,top:0,right:t,bottom:Math.min(e,innerHeight)})}function rf(t){let e=(0,Xn.pointOn)((0,Vt.widgetBoxOf)(
-t));return Gs().find(({x:n,y:o})=>{let r=(0,U.elementAt)(n,o);return r!==null&&(0,Vt.floats)(r)&&(0,U.fillsScreen)(r)&&!(0,U.isWithin)(
-t,r)&&e instanceof w&&(e===r||(0,j.layerOf)(e,t)!==null)&&sf(r,t)})}function sf(t,e){let{x:n,y:o,width:r,height:i}=(0,U.boxOf)(
+[];return(i?b(o)%12+(/p/i.test(i)?12:0):b(o))===e&&b(r)===n}var Xn=require("track/records.js"),j=require("act/leave.js"),Kn=require("act/pointer.js"),Ws=require("describe/hints.js"),
+Ut=require("dom/aria.js"),Fs=require("dom/dom.js"),U=require("dom/seen.js"),Vt=require("dom/widget-box.js");var nf=20,Yn=3,of=.6,rf=200,Hs="dialog,[role$=dialog i]",Bs="[role=listbox i],[role=menu i]";function Gs({left:t,top:e,right:n,
+bottom:o}){return[e+Yn,o-Yn].flatMap(r=>[t+Yn,n-Yn].map(i=>({x:i,y:r})))}function Us(){let{clientWidth:t,clientHeight:e}=document.
+documentElement;return Gs({left:0,top:0,right:t,bottom:Math.min(e,innerHeight)})}function sf(t){let e=(0,Kn.pointOn)((0,Vt.widgetBoxOf)(
+t));return Us().find(({x:n,y:o})=>{let r=(0,U.elementAt)(n,o);return r!==null&&(0,Vt.floats)(r)&&(0,U.fillsScreen)(r)&&!(0,U.isWithin)(
+t,r)&&e instanceof w&&(e===r||(0,j.layerOf)(e,t)!==null)&&cf(r,t)})}function cf(t,e){let{x:n,y:o,width:r,height:i}=(0,U.boxOf)(
 (0,Vt.widgetBoxOf)(e)),s=document.elementsFromPoint(n+r/2,o+i/2),a=s.findIndex(c=>(0,U.isWithin)(e,c)||(0,U.isWithin)(c,
-e));return s.includes(t)&&(a<0||s.indexOf(t)<a)}function*cf(t){let e=(0,Vt.outwardsFrom)((0,Vt.widgetBoxOf)(t),of).slice(
-1),n=e.findIndex(s=>(0,Ut.matchesCss)(s,Fs)||(0,Vt.floats)(s)),o=n<0?e:e.slice(0,n),r=o.find(s=>(0,Ut.matchesCss)(s,"for\
-m"))??(n<0?document.body:o.at(-1));if(!r)return;yield{notePress:(0,Ds.idOf)(r)};let i={bubbles:!0,cancelable:!0,composed:!0,
+e));return s.includes(t)&&(a<0||s.indexOf(t)<a)}function*af(t){let e=(0,Vt.outwardsFrom)((0,Vt.widgetBoxOf)(t),rf).slice(
+1),n=e.findIndex(s=>(0,Ut.matchesCss)(s,Hs)||(0,Vt.floats)(s)),o=n<0?e:e.slice(0,n),r=o.find(s=>(0,Ut.matchesCss)(s,"for\
+m"))??(n<0?document.body:o.at(-1));if(!r)return;yield{notePress:(0,Xn.idOf)(r)};let i={bubbles:!0,cancelable:!0,composed:!0,
 view:window,pointerType:"mouse",detail:1};for(let s of["pointerdown","mousedown","pointerup","mouseup","click"])r.dispatchEvent(
-new PointerEvent(s,i))}function*Wo(t,e){if(e()&&(0,U.focusedElement)()!==document.body&&(yield"blur",yield"pause"),!t.isConnected||
-!e())return;let n=rf(t);n?yield{clickAt:n}:yield*cf(t),yield"pause",e()&&!(0,Ut.closestOf)(t,Fs)&&(yield kt("Escape"),yield"\
-pause")}function*xt(t){let e=(0,j.popUpsOf)(t);(0,j.hasKeyboard)(t)&&(yield"blur"),(0,j.leaveField)(t),yield"pause",yield*Wo(
-t,()=>e.some(U.isPlainlySeen))}function*Us(t,e){let n=(e??[]).slice(0,ef).flatMap(a=>Un(a)??[]);yield"pause";let o=()=>e!==
-null&&(0,Ut.statesTrue)(t,"aria-expanded"),r=e?.length?n:(0,j.popUpsOf)(t),i=()=>r.some(U.isPlainlySeen)||o()&&(0,j.popUpsOf)(
-t).length>0;yield*Wo(t,i);let s=e&&t.isConnected&&i()?(0,Xn.pointOn)(t):null;return s&&!(s instanceof w)&&(yield{clickAt:s}),
-G()}function af(t,e){let n=(0,j.layerOf)(t,e),o=(0,j.visitedField)();if(n&&(o&&(0,j.popUpsOf)(o).includes(n)||(0,j.isCalendar)(
-n)&&!(0,Ut.closestOf)(t,"[aria-modal=true i],:modal")))return!0;let r=!n&&((0,U.isWithin)(e,t)||!(0,$s.shownText)(t,1));
-return(0,Ws.selectAll)(document,Hs).some(i=>{let s=(0,U.isPlainlySeen)(i)?(0,j.layerOf)(i,e):null;return s!==null&&(s===
-n||r)&&(0,U.boxOf)(i).height>=(0,U.boxOf)(s).height*nf})}function*Vs(t){let e=()=>{let s=t.isConnected?(0,Xn.pointOn)(t):
-null;return s instanceof w?s:null},n=e(),o=n&&(0,j.layerOf)(n,t),r=(0,j.layerOf)(t,null);if(o&&document.querySelector(":\
-hover")){let a=(r?.matches(":hover")?Bs((0,U.boxOf)(r)):Gs()).find(({x:c,y:l})=>{let f=(0,U.elementAt)(c,l);return f!==null&&
-!(0,U.isWithin)(f,o)&&h(f).cursor!=="pointer"});a&&(yield{pointAt:a},yield"pause")}let i=e();return i&&!(0,Ut.closestOf)(
-t,Hs)&&af(i,t)&&(yield*Wo(t,()=>e()!==null)),G()}var lf=130,js=12,Fo=28,Ys=2,Xs=100;function jt(t){let e=(0,Rt.selectAll)(document,"dialog,[role=dialog i]").filter(n=>!(0,Lt.isWithin)(
-t,n)&&(0,Lt.isPlainlySeen)(n));return[...(0,De.popUpsOf)(t),...e].find(De.isCalendar)??null}function Bo(t){let e=(0,$e.partsOf)(
+new PointerEvent(s,i))}function*Fo(t,e){if(e()&&(0,U.focusedElement)()!==document.body&&(yield"blur",yield"pause"),!t.isConnected||
+!e())return;let n=sf(t);n?yield{clickAt:n}:yield*af(t),yield"pause",e()&&!(0,Ut.closestOf)(t,Hs)&&(yield kt("Escape"),yield"\
+pause")}function*xt(t){let e=(0,j.popUpsOf)(t);(0,j.hasKeyboard)(t)&&(yield"blur"),(0,j.leaveField)(t),yield"pause",yield*Fo(
+t,()=>e.some(U.isPlainlySeen))}function*Vs(t,e){let n=(e??[]).slice(0,nf).flatMap(a=>(0,Xn.presentElement)(a)??[]);yield"\
+pause";let o=()=>e!==null&&(0,Ut.statesTrue)(t,"aria-expanded"),r=e?.length?n:(0,j.popUpsOf)(t),i=()=>r.some(U.isPlainlySeen)||
+o()&&(0,j.popUpsOf)(t).length>0;yield*Fo(t,i);let s=e&&t.isConnected&&i()?(0,Kn.pointOn)(t):null;return s&&!(s instanceof
+w)&&(yield{clickAt:s}),G()}function lf(t,e){let n=(0,j.layerOf)(t,e),o=(0,j.visitedField)();if(n&&(o&&(0,j.popUpsOf)(o).
+includes(n)||(0,j.isCalendar)(n)&&!(0,Ut.closestOf)(t,"[aria-modal=true i],:modal")))return!0;let r=!n&&((0,U.isWithin)(
+e,t)||!(0,Ws.shownText)(t,1));return(0,Fs.selectAll)(document,Bs).some(i=>{let s=(0,U.isPlainlySeen)(i)?(0,j.layerOf)(i,
+e):null;return s!==null&&(s===n||r)&&(0,U.boxOf)(i).height>=(0,U.boxOf)(s).height*of})}function*js(t){let e=()=>{let s=t.
+isConnected?(0,Kn.pointOn)(t):null;return s instanceof w?s:null},n=e(),o=n&&(0,j.layerOf)(n,t),r=(0,j.layerOf)(t,null);if(o&&
+document.querySelector(":hover")){let a=(r?.matches(":hover")?Gs((0,U.boxOf)(r)):Us()).find(({x:c,y:l})=>{let f=(0,U.elementAt)(
+c,l);return f!==null&&!(0,U.isWithin)(f,o)&&h(f).cursor!=="pointer"});a&&(yield{pointAt:a},yield"pause")}let i=e();return i&&
+!(0,Ut.closestOf)(t,Bs)&&lf(i,t)&&(yield*Fo(t,()=>e()!==null)),G()}var ff=130,zs=12,Ho=28,Xs=2,Ks=100;function jt(t){let e=(0,Rt.selectAll)(document,"dialog,[role=dialog i]").filter(n=>!(0,Lt.isWithin)(
+t,n)&&(0,Lt.isPlainlySeen)(n));return[...(0,Re.popUpsOf)(t),...e].find(Re.isCalendar)??null}function Go(t){let e=(0,De.partsOf)(
 t).filter(i=>/^\d\d?$/.test((0,an.ownText)(i))&&(0,Lt.isPlainlySeen)(i)),n=i=>`${(0,Rt.tagOf)(i)} ${i.closest("th")===null}\
  ${/week/i.test(i.className)&&!/weekend|weekday/i.test(i.className)}`,o=e.length?n(e.findLast(i=>(0,an.ownText)(i)==="15")??
 e[0]):"",r=[];for(let i of e.filter(s=>n(s)===o)){let s=b((0,an.ownText)(i));if(s===r.length+1)r.push(i);else{if(r.length>=
-Fo)break;s===1&&(r=[i])}}return r.length>=Fo?r:[]}function Go(t){let[e]=Bo(t),n=o=>(0,Lt.boxOf)(o).bottom<=(0,Lt.boxOf)(
-e).top&&(0,Lt.isPlainlySeen)(o);return e?(0,$e.partsOf)(t).filter(n):[]}function Kn(t){let e=jt(t),n=e&&Bo(e)[Fo-1];if(!e||
-!n)return null;let o=(0,$e.outwardsFrom)(n,Ys).flatMap(i=>["aria-label","title","data-date"].map(s=>(0,Rt.attr)(i,s)??"")),
-r=Go(e).map(i=>i instanceof E?i.selectedOptions[0]?.label:i instanceof O?i.value:(0,an.ownText)(i));return[...o,r.join("\
- ")].map(i=>Vn(i,t)).find(T)??null}function ff(t){let e=s=>(0,_t.matchesCss)(s,"button,a,[role=button i]")||h(s).cursor===
-"pointer",n=Go(t).filter(s=>e(s)&&!(0,_t.matchesCss)(s,"input,select")),o=n.filter(s=>!n.includes((0,Rt.parentOf)(s))),r=o.
+Ho)break;s===1&&(r=[i])}}return r.length>=Ho?r:[]}function Uo(t){let[e]=Go(t),n=o=>(0,Lt.boxOf)(o).bottom<=(0,Lt.boxOf)(
+e).top&&(0,Lt.isPlainlySeen)(o);return e?(0,De.partsOf)(t).filter(n):[]}function Qn(t){let e=jt(t),n=e&&Go(e)[Ho-1];if(!e||
+!n)return null;let o=(0,De.outwardsFrom)(n,Xs).flatMap(i=>["aria-label","title","data-date"].map(s=>(0,Rt.attr)(i,s)??"")),
+r=Uo(e).map(i=>i instanceof E?i.selectedOptions[0]?.label:i instanceof O?i.value:(0,an.ownText)(i));return[...o,r.join("\
+ ")].map(i=>Vn(i,t)).find(T)??null}function uf(t){let e=s=>(0,_t.matchesCss)(s,"button,a,[role=button i]")||h(s).cursor===
+"pointer",n=Uo(t).filter(s=>e(s)&&!(0,_t.matchesCss)(s,"input,select")),o=n.filter(s=>!n.includes((0,Rt.parentOf)(s))),r=o.
 filter(s=>/prev|next/i.test(["aria-label","title","class"].map(a=>(0,Rt.attr)(s,a)).join()));return(r.length>=2?r:o.filter(
-s=>!/[\p{L}\p{N}]/u.test((0,Ho.shownText)(s,Xs)))).sort((s,a)=>(0,Lt.boxOf)(s).left-(0,Lt.boxOf)(a).left)}function*uf(t,e,n){
-let r=Go(t).filter(i=>i instanceof O||i instanceof E).find(({value:i})=>i===x(e));!r||e===n||r instanceof E&&![...r.options].
-some(({value:i})=>i===x(n))||(r.value=x(n),(0,zs.announceChange)(r),yield"pause")}function*df(t,e){let n=()=>{let o=Kn(t);
-return o?(e.year-o.year)*js+e.month-o.month:NaN};yield*uf(jt(t),Kn(t)?.year??e.year,e.year);for(let o=0,r=n();r&&o<lf;o++){
-let i=ff(jt(t));h(t).direction==="rtl"&&i.reverse();let s=i.length>=4&&Math.abs(r)<js?1:0,a=r<0?i[s]:i.at(-1-s);if((0,_t.resetAria)(),
-!a||(0,_t.isDisabled)(a)||(yield qt(a),yield"pause",!(Math.abs(n())<Math.abs(r))))return!1;r=n()}return n()===0}function pf(t){
-let e=n=>(0,_t.isDisabled)(n)||/disabled/i.test((0,Rt.attr)(n,"class")??"");return!(0,$e.outwardsFrom)(t,Ys).some(e)&&h(
-t).pointerEvents!=="none"}function*Qn(t,e){let n=Re(e);if(!n)return tt({example:me});let o=()=>t instanceof O?t.value:(0,Ho.shownText)(
-t,Xs),r=o();if(!(t instanceof O)&&(0,_t.closestOf)(t,"a[href],[type=submit]"))return{fail:"notATextField"};if(yield Pt(t),
-(0,De.beginVisit)(t),jt(t)||(yield qt(t),yield"pause"),!jt(t))return{fail:t instanceof O?"readOnly":"notATextField"};let i=(yield*df(
-t,n))?Bo(jt(t))[n.day-1]:null,s=i&&pf(i);return s&&(yield qt(i),yield"pause"),yield*xt(t),s&&jn(o(),n,t)&&zn(o(),n)?G(o()):
-o()===r?tt("offeredDate"):Ot(o(),!1)}var z=require("act/field-parts.js"),Ks=require("describe/hints.js"),pt=require("dom/aria.js"),Mt=require("dom/dom.js"),St=require("dom/seen.js"),
-zt=require("dom/widget-box.js"),mf=4,hf=8,Qs="input:not([type=hidden]),select,textarea,[role=combobox i],[role=slider i]\
-,[role=spinbutton i]";function qs(t){return(0,Mt.squash)(t.replace(/^[*\s]+|[:*\s]+$/g,"")).toLowerCase()}function Js(t,e){
-let n=[];for(let o of(0,Mt.selectAll)(t,"*")){let r=(0,Mt.shadowOf)(o);r&&n.push(...Js(r,e));let i=c=>c instanceof S&&c.
-length<e.length*2+200&&qs(c.data)===e,s=!1;for(let c=o.firstChild;c&&!s;c=c.nextSibling)s=i(c);let a=s&&(0,zt.outwardsFrom)(
-o,1).find(St.isPlainlySeen);(a&&!(0,pt.closestOf)(o,"a[href],button,option")&&(0,Ks.shownText)(o,200).length<=e.length+hf||
-a&&((0,z.togglesIn)(o).length>1||(0,z.segmentsIn)(o).size))&&n.push(o)}return n}function Vo(t){let e=n=>!St.checkVisibility.
-call(n)||(0,pt.closestOf)(n,"[aria-hidden=true i]")!==null;return(0,zt.partsOf)(t).filter(n=>(0,pt.matchesCss)(n,Qs)&&!e(
-n))}function Uo(t){let e=Vo(t),n=(0,z.togglesIn)(t),o=new Set(n.filter(i=>(0,pt.matchesCss)(i,"[type=radio]")).map(i=>(0,Mt.attr)(
+s=>!/[\p{L}\p{N}]/u.test((0,Bo.shownText)(s,Ks)))).sort((s,a)=>(0,Lt.boxOf)(s).left-(0,Lt.boxOf)(a).left)}function*df(t,e,n){
+let r=Uo(t).filter(i=>i instanceof O||i instanceof E).find(({value:i})=>i===x(e));!r||e===n||r instanceof E&&![...r.options].
+some(({value:i})=>i===x(n))||(r.value=x(n),(0,Ys.announceChange)(r),yield"pause")}function*pf(t,e){let n=()=>{let o=Qn(t);
+return o?(e.year-o.year)*zs+e.month-o.month:NaN};yield*df(jt(t),Qn(t)?.year??e.year,e.year);for(let o=0,r=n();r&&o<ff;o++){
+let i=uf(jt(t));h(t).direction==="rtl"&&i.reverse();let s=i.length>=4&&Math.abs(r)<zs?1:0,a=r<0?i[s]:i.at(-1-s);if((0,_t.resetAria)(),
+!a||(0,_t.isDisabled)(a)||(yield qt(a),yield"pause",!(Math.abs(n())<Math.abs(r))))return!1;r=n()}return n()===0}function mf(t){
+let e=n=>(0,_t.isDisabled)(n)||/disabled/i.test((0,Rt.attr)(n,"class")??"");return!(0,De.outwardsFrom)(t,Xs).some(e)&&h(
+t).pointerEvents!=="none"}function*qn(t,e){let n=_e(e);if(!n)return tt({example:me});let o=()=>t instanceof O?t.value:(0,Bo.shownText)(
+t,Ks),r=o();if(!(t instanceof O)&&(0,_t.closestOf)(t,"a[href],[type=submit]"))return{fail:"notATextField"};if(yield Pt(t),
+(0,Re.beginVisit)(t),jt(t)||(yield qt(t),yield"pause"),!jt(t))return{fail:t instanceof O?"readOnly":"notATextField"};let i=(yield*pf(
+t,n))?Go(jt(t))[n.day-1]:null,s=i&&mf(i);return s&&(yield qt(i),yield"pause"),yield*xt(t),s&&jn(o(),n,t)&&zn(o(),n)?G(o()):
+o()===r?tt("offeredDate"):Ot(o(),!1)}var z=require("act/field-parts.js"),Qs=require("describe/hints.js"),mt=require("dom/aria.js"),Mt=require("dom/dom.js"),St=require("dom/seen.js"),
+zt=require("dom/widget-box.js"),hf=4,gf=8,qs="input:not([type=hidden]),select,textarea,[role=combobox i],[role=slider i]\
+,[role=spinbutton i]";function Js(t){return(0,Mt.squash)(t.replace(/^[*\s]+|[:*\s]+$/g,"")).toLowerCase()}function Zs(t,e){
+let n=[];for(let o of(0,Mt.selectAll)(t,"*")){let r=(0,Mt.shadowOf)(o);r&&n.push(...Zs(r,e));let i=c=>c instanceof S&&c.
+length<e.length*2+200&&Js(c.data)===e,s=!1;for(let c=o.firstChild;c&&!s;c=c.nextSibling)s=i(c);let a=s&&(0,zt.outwardsFrom)(
+o,1).find(St.isPlainlySeen);(a&&!(0,mt.closestOf)(o,"a[href],button,option")&&(0,Qs.shownText)(o,200).length<=e.length+gf||
+a&&((0,z.togglesIn)(o).length>1||(0,z.segmentsIn)(o).size))&&n.push(o)}return n}function jo(t){let e=n=>!St.checkVisibility.
+call(n)||(0,mt.closestOf)(n,"[aria-hidden=true i]")!==null;return(0,zt.partsOf)(t).filter(n=>(0,mt.matchesCss)(n,qs)&&!e(
+n))}function Vo(t){let e=jo(t),n=(0,z.togglesIn)(t),o=new Set(n.filter(i=>(0,mt.matchesCss)(i,"[type=radio]")).map(i=>(0,Mt.attr)(
 i,"name")));return n.length>1?o.size<=1&&e.filter(i=>!n.includes(i)).length<=o.size:e.length>0&&e.length<=2&&e.every(z.isSlider)||
-(0,z.segmentsIn)(t).size>0||(0,z.codeBoxesAt)(t).length>0}function gf(t){let e=(0,pt.closestOf)(t,"label"),n=e instanceof
-HTMLLabelElement?e.control:null,o=t.getRootNode(),r=e&&!n?o.getElementById((0,Mt.attr)(e,"for")??""):null;if(r&&(Uo(r)||
-(0,pt.matchesCss)(r,Qs)||Vo(r).length===1))return r;let a=(0,zt.outwardsFrom)(t,1).flatMap(u=>(0,Mt.attr)(u,"id")||[]).flatMap(
+(0,z.segmentsIn)(t).size>0||(0,z.codeBoxesAt)(t).length>0}function yf(t){let e=(0,mt.closestOf)(t,"label"),n=e instanceof
+HTMLLabelElement?e.control:null,o=t.getRootNode(),r=e&&!n?o.getElementById((0,Mt.attr)(e,"for")??""):null;if(r&&(Vo(r)||
+(0,mt.matchesCss)(r,qs)||jo(r).length===1))return r;let a=(0,zt.outwardsFrom)(t,1).flatMap(u=>(0,Mt.attr)(u,"id")||[]).flatMap(
 u=>(0,Mt.selectAll)(o,`[aria-labelledby~="${CSS.escape(u)}"]`)).filter(u=>(0,z.opensList)(u)&&(0,St.isPlainlySeen)(u)&&!(0,St.isWithin)(
-t,u));if(a.length===1&&!n)return a[0];if(n&&(0,z.opensList)(n)&&!(0,pt.matchesCss)(n,"select")&&(0,St.isPlainlySeen)((0,zt.widgetBoxOf)(
-n))||n&&(0,pt.matchesCss)(n,"button:not([role])")&&(0,St.isPlainlySeen)(n))return n;let c=n instanceof E&&!(0,St.isPlainlySeen)(
+t,u));if(a.length===1&&!n)return a[0];if(n&&(0,z.opensList)(n)&&!(0,mt.matchesCss)(n,"select")&&(0,St.isPlainlySeen)((0,zt.widgetBoxOf)(
+n))||n&&(0,mt.matchesCss)(n,"button:not([role])")&&(0,St.isPlainlySeen)(n))return n;let c=n instanceof E&&!(0,St.isPlainlySeen)(
 n)&&n.parentElement?.closest("[role=combobox i]");if(c)return c;if(n&&(0,St.isPlainlySeen)(n)&&!(0,z.isSegment)(n)&&!(0,z.codeBoxesAt)(
-n).length||n&&(0,pt.matchesCss)(n,"[type=radio],[type=checkbox]"))return null;let l=u=>Vo(u).length>0||(0,z.togglesIn)(u).
-length>0,f=(0,zt.outwardsFrom)(t,mf);for(let u of f){if(l(u))return Uo(u)&&!yf(t,u)?u:null;let d=u.nextElementSibling;if(d&&
-l(d)&&Uo(d)&&!(d.nextElementSibling&&(0,z.togglesIn)(d.nextElementSibling).length===1))return d}return null}function yf(t,e){
-let n=(0,zt.partsOf)(e),[o]=(0,z.togglesIn)(e);return T(o)&&((0,St.isWithin)(t,o)||n.indexOf(o)<n.indexOf(t))}function Zs(t){
-(0,pt.resetAria)();let e=new Set(Js(document,qs(t)).flatMap(n=>gf(n)??[]));return e.size===1?[...e][0]:null}var ec=require("act/leave.js"),zo=require("dom/aria.js");var bf=25,wf=12,jo=t=>t.replace(/\D/g,"");function*ln(t,e){yield*Gt(t,e);for(let n of[e,jo(e)]){if(jo(t.value)===jo(e))break;
-yield*Gt(t,""),yield*Gt(t,n,!0)}yield"pause"}function*Of(){let t=n=>{let o=n instanceof MouseEvent&&n.detail===0&&n.isTrusted;
+n).length||n&&(0,mt.matchesCss)(n,"[type=radio],[type=checkbox]"))return null;let l=u=>jo(u).length>0||(0,z.togglesIn)(u).
+length>0,f=(0,zt.outwardsFrom)(t,hf);for(let u of f){if(l(u))return Vo(u)&&!bf(t,u)?u:null;let d=u.nextElementSibling;if(d&&
+l(d)&&Vo(d)&&!(d.nextElementSibling&&(0,z.togglesIn)(d.nextElementSibling).length===1))return d}return null}function bf(t,e){
+let n=(0,zt.partsOf)(e),[o]=(0,z.togglesIn)(e);return T(o)&&((0,St.isWithin)(t,o)||n.indexOf(o)<n.indexOf(t))}function tc(t){
+(0,mt.resetAria)();let e=new Set(Zs(document,Js(t)).flatMap(n=>yf(n)??[]));return e.size===1?[...e][0]:null}var nc=require("act/leave.js"),Yo=require("dom/aria.js");var wf=25,Of=12,zo=t=>t.replace(/\D/g,"");function*ln(t,e){yield*Gt(t,e);for(let n of[e,zo(e)]){if(zo(t.value)===zo(e))break;
+yield*Gt(t,""),yield*Gt(t,n,!0)}yield"pause"}function*xf(){let t=n=>{let o=n instanceof MouseEvent&&n.detail===0&&n.isTrusted;
 n.type==="click"&&!o||(n.preventDefault(),n.stopImmediatePropagation())},e=AbortSignal.timeout(2e3);for(let n of["click",
 "submit"])addEventListener(n,t,{capture:!0,signal:e});yield kt("Enter");for(let n of["click","submit"])removeEventListener(
-n,t,!0)}function*nc(t,e){let n=t,o=Zt(n);if(o)return o;let r=Re(e),{formats:i,isTold:s}=_s(n);!s&&e.includes("T")&&i.unshift(
-{...i[0]});let a=s?null:i[0];if(!r&&s)return tt({example:me});let c={text:n.value,isInvalid:(0,zo.statesTrue)(n,"aria-in\
-valid")},l=/\d\s*[ap]m\b|:mm(:ss)? a/i.test(`${n.value} ${n.placeholder}`),f=!1,u="";yield Pt(n);let d=(v,C)=>C===a?e:Rs(
-v,C,l),m=(v,C)=>{let Q=!c.isInvalid&&(0,zo.statesTrue)(n,"aria-invalid")&&(!s||C.isGuess);return jn(n.value,v,n,C)&&zn(n.
-value,v)&&!Q};function*p(v,C){let Q=jt(n)!==null;return f||=Q,(0,ec.standingOf)(n).mustStay||(yield*xt(n)),!m(v,C)&&Q&&n.
-isConnected&&(yield*ln(n,d(v,C)),jt(n)&&(yield*Of()),yield*xt(n)),u||=n.value,m(v,C)}if(!r&&(yield*ln(n,e),yield*xt(n),n.
-value===e))return G();let y=[];for(let v of r?i:[]){let C=r;yield*ln(n,d(C,v));let Q=Kn(n),nt=Q?.year===C.year&&Q.month===
-C.month;if(Q&&!nt&&(v.isGuess||!s))y.push(v);else if(nt||!tc(C,v)?yield*p(C,v):yield*g(C,v))return G(n.value)}for(let v of y)
-if(yield*g(r,v))return G(n.value);function*g(v,C){for(let Q of tc(v,C)?[{...v,day:bf},v]:[v])if(yield*ln(n,d(Q,C)),!(yield*p(
-Q,C)))return!1;return!0}return yield*ln(n,c.text),yield*xt(n),r?f&&n.value===c.text?yield*Qn(n,e):n.value===c.text?Ot(u,
-!0):Ot(n.value,!1):tt({example:me})}function tc(t,e){return e.isGuess&&t.day<=wf&&t.day!==t.month}var oc=require("act/field-parts.js"),qn=require("act/option-names.js"),rc=require("describe/describe.js"),ic=require("describe/hints.js"),
-mt=require("dom/aria.js"),Jn=require("dom/dom.js");var xf=200;function Yo(t){return(0,mt.resetAria)(),(0,oc.togglesIn)(t).map(e=>{let n=e.nextSibling instanceof S?e.nextSibling.
-data.trim():"";return{el:e,label:(0,rc.controlName)(e,(0,mt.roleOf)(e))||n||(0,ic.shownText)((0,Jn.parentOf)(e)??e,xf),value:(0,Jn.attr)(
-e,"value"),isOn:((0,mt.checkedOf)(e)??(0,mt.ariaState)(e,"aria-pressed"))===!0}})}function*sc(t,e){let n=Yo(t),o=n.some(
-({el:f})=>(0,mt.roleOf)(f)==="radio"),r=o?e:(0,qn.spreadOut)(n,e),i=r.map(f=>(0,qn.placeOf)(n,f));if(i.includes(-1))return{
+n,t,!0)}function*oc(t,e){let n=t,o=Zt(n);if(o)return o;let r=_e(e),{formats:i,isTold:s}=Ds(n);!s&&e.includes("T")&&i.unshift(
+{...i[0]});let a=s?null:i[0];if(!r&&s)return tt({example:me});let c={text:n.value,isInvalid:(0,Yo.statesTrue)(n,"aria-in\
+valid")},l=/\d\s*[ap]m\b|:mm(:ss)? a/i.test(`${n.value} ${n.placeholder}`),f=!1,u="";yield Pt(n);let d=(v,C)=>C===a?e:$s(
+v,C,l),m=(v,C)=>{let Q=!c.isInvalid&&(0,Yo.statesTrue)(n,"aria-invalid")&&(!s||C.isGuess);return jn(n.value,v,n,C)&&zn(n.
+value,v)&&!Q};function*p(v,C){let Q=jt(n)!==null;return f||=Q,(0,nc.standingOf)(n).mustStay||(yield*xt(n)),!m(v,C)&&Q&&n.
+isConnected&&(yield*ln(n,d(v,C)),jt(n)&&(yield*xf()),yield*xt(n)),u||=n.value,m(v,C)}if(!r&&(yield*ln(n,e),yield*xt(n),n.
+value===e))return G();let y=[];for(let v of r?i:[]){let C=r;yield*ln(n,d(C,v));let Q=Qn(n),nt=Q?.year===C.year&&Q.month===
+C.month;if(Q&&!nt&&(v.isGuess||!s))y.push(v);else if(nt||!ec(C,v)?yield*p(C,v):yield*g(C,v))return G(n.value)}for(let v of y)
+if(yield*g(r,v))return G(n.value);function*g(v,C){for(let Q of ec(v,C)?[{...v,day:wf},v]:[v])if(yield*ln(n,d(Q,C)),!(yield*p(
+Q,C)))return!1;return!0}return yield*ln(n,c.text),yield*xt(n),r?f&&n.value===c.text?yield*qn(n,e):n.value===c.text?Ot(u,
+!0):Ot(n.value,!1):tt({example:me})}function ec(t,e){return e.isGuess&&t.day<=Of&&t.day!==t.month}var rc=require("act/field-parts.js"),Jn=require("act/option-names.js"),ic=require("describe/describe.js"),sc=require("describe/hints.js"),
+ht=require("dom/aria.js"),Zn=require("dom/dom.js");var Sf=200;function Xo(t){return(0,ht.resetAria)(),(0,rc.togglesIn)(t).map(e=>{let n=e.nextSibling instanceof S?e.nextSibling.
+data.trim():"";return{el:e,label:(0,ic.controlName)(e,(0,ht.roleOf)(e))||n||(0,sc.shownText)((0,Zn.parentOf)(e)??e,Sf),value:(0,Zn.attr)(
+e,"value"),isOn:((0,ht.checkedOf)(e)??(0,ht.ariaState)(e,"aria-pressed"))===!0}})}function*cc(t,e){let n=Xo(t),o=n.some(
+({el:f})=>(0,ht.roleOf)(f)==="radio"),r=o?e:(0,Jn.spreadOut)(n,e),i=r.map(f=>(0,Jn.placeOf)(n,f));if(i.includes(-1))return{
 missing:{wanted:x(Object.values(r[i.indexOf(-1)])[0]),offered:n.map(({label:u})=>u)}};if(o&&i.length!==1)return{fail:"ta\
-kesOneOption"};let s=(f,u)=>f.isOn!==i.includes(u);if(i.some(f=>!n[f].isOn&&(0,mt.isDisabled)(n[f].el)))return{fail:n.every(
-({el:f})=>(0,mt.isDisabled)(f))?"disabled":"optionDisabled"};let a=o?[]:[...n.keys()].filter(f=>!i.includes(f));for(let f of[
-...i,...a]){let u=Yo(t)[f];!u||!s(u,f)||(0,mt.isDisabled)(u.el)||(yield qt(u.el),yield"pause")}let c=t.isConnected?Yo(t):
+kesOneOption"};let s=(f,u)=>f.isOn!==i.includes(u);if(i.some(f=>!n[f].isOn&&(0,ht.isDisabled)(n[f].el)))return{fail:n.every(
+({el:f})=>(0,ht.isDisabled)(f))?"disabled":"optionDisabled"};let a=o?[]:[...n.keys()].filter(f=>!i.includes(f));for(let f of[
+...i,...a]){let u=Xo(t)[f];!u||!s(u,f)||(0,ht.isDisabled)(u.el)||(yield qt(u.el),yield"pause")}let c=t.isConnected?Xo(t):
 [],l=c.length===n.length?c.find((f,u)=>f.label===n[u].label&&s(f,u)):null;return l?{fail:{optionNotTaken:{option:l.label,
-wanted:!l.isOn}}}:G(...i.map(f=>n[f].label))}var Xo=require("act/fields.js"),he=require("act/leave.js"),Zn=require("act/pointer.js"),We=require("act/shown-choice.js"),
-Ko=require("describe/hints.js"),Dt=require("dom/aria.js"),fc=require("dom/dom.js"),lt=require("dom/seen.js"),Ct=require("dom/widget-box.js");var Sf=6,cc=.9,ac=40,Tf=400,lc="li,[role=option i],[role=treeitem i],[role^=menuitem i],[role=radio i],[type=radio i]",vf=/^(no|nothing)\b.*\b(data|results?|options?|match(es)?|items|records|choices|found)\b/i;
-function uc(t){(0,Dt.resetAria)();let e=(0,Ct.widgetBoxOf)(t);e.scrollIntoView({block:"nearest",behavior:"instant"}),(0,he.beginVisit)(
-t);let n=(0,Zn.pointOn)(t),o=(0,Xo.fieldFor)(t);if(o!==t&&(0,We.valuesShownBy)(t).some(({tag:i})=>i)&&(0,lt.isPlainlySeen)(
-o))return o;let r=n!==null&&!(n instanceof w)&&(0,lt.isWithin)((0,Zn.surfaceOf)(t).part,e);return(0,Dt.matchesCss)(t,"in\
-put")&&!r?e:t}function dc(t){return[...(0,he.popUpsOf)(t),...(0,fc.referredBy)(t,"aria-controls").filter(lt.isPlainlySeen)]}
-function pc(t){return dc(t).flatMap(n=>(0,Ct.partsOf)((0,he.layerOf)(n,t)??n)).find(n=>(0,Dt.matchesCss)(n,"input:read-w\
-rite")&&(0,lt.isPlainlySeen)(n))}function mc(t){let e=dc(t),n=r=>(0,Dt.matchesCss)(r,"[aria-busy=true i],[role=progressb\
-ar i]:not([aria-valuenow])")&&(0,lt.isPlainlySeen)(r),o=r=>{let i=(0,Ko.shownText)(r,ac+1);return i.length<=ac&&/^(loading|searching)\b/i.
-test(i)};return[(0,Ct.widgetBoxOf)(t),...e].some(r=>[r,...(0,Ct.partsOf)(r)].some(n))||e.some(o)}function hc(t,e){let n=(0,Ct.widgetBoxOf)(
-t),{top:o,bottom:r}=(0,lt.boxOf)(n),i=(0,We.valuesShownBy)(t).flatMap(({tag:s})=>s??[]);return e.map(s=>{if(!s)return null;
-let a=(0,Ko.shownText)(s,Tf),l=(0,lt.isWithin)(s,n)&&(0,lt.boxOf)(s).top<r-1&&(0,lt.boxOf)(s).bottom>o+1&&(!(0,Dt.matchesCss)(
-s,lc)||i.some(u=>(0,lt.isWithin)(s,u))),f=!a&&!(0,Dt.matchesCss)(s,`${lc},[aria-label],[title],:has(img)`);return l||f||
-e.length===1&&vf.test(a)?null:a})}function gc(t,e){let n=(0,Ct.outwardsFrom)(t,Sf).find(r=>r.scrollHeight>r.clientHeight*
-(2-cc)&&h(r).overflowY!=="visible");if(!n)return!1;let o=n.scrollTop;return n.scrollTo({top:e&&o>0?0:o+n.clientHeight*cc,
-behavior:"instant"}),n.scrollTop!==o}function Ef(t){let e=(0,Ct.partsOf)(t).filter(lt.isPlainlySeen),n=o=>![o,...(0,Ct.partsOf)(
-o)].some(We.ownText);return e.findLast(o=>(0,Dt.matchesCss)(o,"button,[role=button i]"))??e.findLast(o=>n(o)&&h(o).cursor===
-"pointer"&&!o.closest("svg > *"))}function*yc(t,e){let n=()=>(0,We.valuesShownBy)(t).filter(({tag:a})=>a),o=()=>n().find(
-a=>a.text===e)?.tag,r=o();if(!r)return G();(0,he.beginVisit)(t);let i=Ef(r),s=(0,Xo.fieldFor)(t);if(i)yield qt(i),yield"\
+wanted:!l.isOn}}}:G(...i.map(f=>n[f].label))}var Ko=require("act/fields.js"),he=require("act/leave.js"),to=require("act/pointer.js"),$e=require("act/shown-choice.js"),
+Qo=require("describe/hints.js"),Dt=require("dom/aria.js"),uc=require("dom/dom.js"),ft=require("dom/seen.js"),Ct=require("dom/widget-box.js");var Tf=6,ac=.9,lc=40,vf=400,fc="li,[role=option i],[role=treeitem i],[role^=menuitem i],[role=radio i],[type=radio i]",Ef=/^(no|nothing)\b.*\b(data|results?|options?|match(es)?|items|records|choices|found)\b/i;
+function dc(t){(0,Dt.resetAria)();let e=(0,Ct.widgetBoxOf)(t);e.scrollIntoView({block:"nearest",behavior:"instant"}),(0,he.beginVisit)(
+t);let n=(0,to.pointOn)(t),o=(0,Ko.fieldFor)(t);if(o!==t&&(0,$e.valuesShownBy)(t).some(({tag:i})=>i)&&(0,ft.isPlainlySeen)(
+o))return o;let r=n!==null&&!(n instanceof w)&&(0,ft.isWithin)((0,to.surfaceOf)(t).part,e);return(0,Dt.matchesCss)(t,"in\
+put")&&!r?e:t}function pc(t){return[...(0,he.popUpsOf)(t),...(0,uc.referredBy)(t,"aria-controls").filter(ft.isPlainlySeen)]}
+function mc(t){return pc(t).flatMap(n=>(0,Ct.partsOf)((0,he.layerOf)(n,t)??n)).find(n=>(0,Dt.matchesCss)(n,"input:read-w\
+rite")&&(0,ft.isPlainlySeen)(n))}function hc(t){let e=pc(t),n=r=>(0,Dt.matchesCss)(r,"[aria-busy=true i],[role=progressb\
+ar i]:not([aria-valuenow])")&&(0,ft.isPlainlySeen)(r),o=r=>{let i=(0,Qo.shownText)(r,lc+1);return i.length<=lc&&/^(loading|searching)\b/i.
+test(i)};return[(0,Ct.widgetBoxOf)(t),...e].some(r=>[r,...(0,Ct.partsOf)(r)].some(n))||e.some(o)}function gc(t,e){let n=(0,Ct.widgetBoxOf)(
+t),{top:o,bottom:r}=(0,ft.boxOf)(n),i=(0,$e.valuesShownBy)(t).flatMap(({tag:s})=>s??[]);return e.map(s=>{if(!s)return null;
+let a=(0,Qo.shownText)(s,vf),l=(0,ft.isWithin)(s,n)&&(0,ft.boxOf)(s).top<r-1&&(0,ft.boxOf)(s).bottom>o+1&&(!(0,Dt.matchesCss)(
+s,fc)||i.some(u=>(0,ft.isWithin)(s,u))),f=!a&&!(0,Dt.matchesCss)(s,`${fc},[aria-label],[title],:has(img)`);return l||f||
+e.length===1&&Ef.test(a)?null:a})}function yc(t,e){let n=(0,Ct.outwardsFrom)(t,Tf).find(r=>r.scrollHeight>r.clientHeight*
+(2-ac)&&h(r).overflowY!=="visible");if(!n)return!1;let o=n.scrollTop;return n.scrollTo({top:e&&o>0?0:o+n.clientHeight*ac,
+behavior:"instant"}),n.scrollTop!==o}function kf(t){let e=(0,Ct.partsOf)(t).filter(ft.isPlainlySeen),n=o=>![o,...(0,Ct.partsOf)(
+o)].some($e.ownText);return e.findLast(o=>(0,Dt.matchesCss)(o,"button,[role=button i]"))??e.findLast(o=>n(o)&&h(o).cursor===
+"pointer"&&!o.closest("svg > *"))}function*bc(t,e){let n=()=>(0,$e.valuesShownBy)(t).filter(({tag:a})=>a),o=()=>n().find(
+a=>a.text===e)?.tag,r=o();if(!r)return G();(0,he.beginVisit)(t);let i=kf(r),s=(0,Ko.fieldFor)(t);if(i)yield qt(i),yield"\
 pause";else if((0,Dt.matchesCss)(s,"input:read-write")){yield Jt(s);for(let a=n().length*2;a>0&&o();a--)yield kt("Backsp\
-ace"),yield"pause"}return yield*xt(t),o()?G():G(e)}var He=require("act/field-parts.js"),bc=require("act/fields.js"),eo=require("act/read-back.js"),no=require("dom/dom.js");var kf="17:45",to=["year","month","day","hour","minute","second","period"],Lf=4;function qo(t){return t instanceof E?t.selectedOptions[0]?.
-label??"":t instanceof O?t.value:(0,no.squash)((t.textContent??"").replace(/\p{Cf}/gu,""))}function Fe(t,e){return/^[ap]\.?m?\.?$/i.
-test(t)?t[0].toUpperCase():x(/^\d+$/.test(t)?b(t):Vn(`${t} 2031`,e)?.month??"")}function ge(t){return Fe(qo(t),t)||((0,no.attr)(
-t,"aria-valuenow")??"")}function*Qo(t,e){if(ge(t)!==Fe(e,t)){if(t instanceof E){let n=[...t.options].find(({label:o})=>Fe(
-o,t)===Fe(e,t));return n&&(n.selected=!0),(0,bc.announceChange)(t)}if(t instanceof O)return yield*Gt(t,e,!0);yield Jt(t),
-e&&(yield{keys:e});for(let n=0;!e&&ge(t)&&n<Lf;n++)yield kt("Backspace")}}function Mf(t,e){let n=[...t.keys()];if(!e)return new Map(
-n.map(p=>[p,""]));let o=(e.match(/\d+/g)??[]).map(b),r=/^\d{4}-/.test(e)?to:n.filter(p=>p!=="period");if(/[^\d\s./:-]/.test(
+ace"),yield"pause"}return yield*xt(t),o()?G():G(e)}var Fe=require("act/field-parts.js"),wc=require("act/fields.js"),no=require("act/read-back.js"),oo=require("dom/dom.js");var Lf="17:45",eo=["year","month","day","hour","minute","second","period"],Mf=4;function Jo(t){return t instanceof E?t.selectedOptions[0]?.
+label??"":t instanceof O?t.value:(0,oo.squash)((t.textContent??"").replace(/\p{Cf}/gu,""))}function We(t,e){return/^[ap]\.?m?\.?$/i.
+test(t)?t[0].toUpperCase():x(/^\d+$/.test(t)?b(t):Vn(`${t} 2031`,e)?.month??"")}function ge(t){return We(Jo(t),t)||((0,oo.attr)(
+t,"aria-valuenow")??"")}function*qo(t,e){if(ge(t)!==We(e,t)){if(t instanceof E){let n=[...t.options].find(({label:o})=>We(
+o,t)===We(e,t));return n&&(n.selected=!0),(0,wc.announceChange)(t)}if(t instanceof O)return yield*Gt(t,e,!0);yield Jt(t),
+e&&(yield{keys:e});for(let n=0;!e&&ge(t)&&n<Mf;n++)yield kt("Backspace")}}function Cf(t,e){let n=[...t.keys()];if(!e)return new Map(
+n.map(p=>[p,""]));let o=(e.match(/\d+/g)??[]).map(b),r=/^\d{4}-/.test(e)?eo:n.filter(p=>p!=="period");if(/[^\d\s./:-]/.test(
 e.replace(/\dT\d|[ap]m$/gi,""))||o.length>r.length)return null;let i=new Map(o.map((p,y)=>[r[y],p])),s=p=>t.has(p)&&!i.has(
-p);if(to.slice(0,3).some(s)||i.has("hour")&&s("minute"))return null;i.has("hour")&&/[ap]m$/i.test(e)&&i.set("hour",(i.get(
-"hour")??0)%12+(/pm$/i.test(e)?12:0));let[a=2032,c=1,l=1,f=0,u=0,d=0]=to.map(p=>i.get(p));if(!Re(`${a}-${te(c)}-${te(l)}\
+p);if(eo.slice(0,3).some(s)||i.has("hour")&&s("minute"))return null;i.has("hour")&&/[ap]m$/i.test(e)&&i.set("hour",(i.get(
+"hour")??0)%12+(/pm$/i.test(e)?12:0));let[a=2032,c=1,l=1,f=0,u=0,d=0]=eo.map(p=>i.get(p));if(!_e(`${a}-${te(c)}-${te(l)}\
 T${[f,u,d].map(te).join(":")}`)||[...i.keys()].some(p=>!t.has(p)&&p!=="second"))return null;let m=new Map([...i].filter(
 ([p])=>t.has(p)).map(([p,y])=>[p,te(y)]));return i.has("hour")&&t.has("period")&&m.set("hour",te(f%12||12)).set("period",
-f<12?"A":"P"),m}function*Cf(t,e){let n=ge(t),o=Fe(e,t);if(e&&!o||o&&(0,eo.isOutOfBounds)(t,b(o)))return tt((0,eo.numbersOf)(
-t));yield*Qo(t,/^\d+$/.test(e)?e:o),yield*xt(t);let r=qo(t);return ge(t)===o?G():(yield*Qo(t,n),Ot(r,ge(t)===n))}function*wc(t,e){
-let n=e.trim(),o=(0,He.segmentsAt)(t),r=(0,He.isSegment)(t)&&!He.ISO_DATE.test(n)&&!n.includes(":"),[i]=r||!o.size?[t]:o.
-values(),s=Zt(i);if(s)return s;if(yield Pt(i),r||!o.size)return yield*Cf(t,n);let a=Mf(o,n),c=[o.has("year")?me.slice(0,
-o.has("day")?void 0:-3):"",o.has("hour")?kf:""];if(!a)return tt({example:c.filter(T).join("T")});let l=new Map([...o].map(
-([d,m])=>[d,ge(m)]));function*f(d){let m=to.flatMap(p=>d.has(p)?{part:o.get(p),value:d.get(p)??""}:[]);for(let{part:p,value:y}of m)
-yield*Qo(p,y);return document.activeElement!==document.body&&(yield"blur"),yield*xt(i),m.every(({part:p,value:y})=>ge(p)===
-Fe(y,p))}if(yield*f(a))return G();let u=[...o.values()].map(qo).join(" ");return Ot(u,yield*f(l))}var $t=require("act/field-parts.js"),ht=require("act/read-back.js"),Wt=require("dom/dom.js"),ye=require("dom/seen.js"),Ge=require("dom/widget-box.js");var Oc=200,Af=25,If=30,Nf=200,Pf=3,_f=4,Tc=1e-9;function fn(t){return t instanceof O?t.value:(0,Wt.attr)(t,"aria-valueno\
-w")??""}function q(t){return(0,Wt.squash)((0,Wt.attr)(t,"aria-valuetext")??(fn(t)||(t.textContent??"")))}function Be(t){
-return(0,ht.numberIn)(fn(t)||q(t))}function Zo(t){return(0,$t.isSegment)(t)||(0,Wt.attr)(t,"aria-orientation")==="vertic\
-al"?["ArrowUp","ArrowDown"]:h(t).direction==="rtl"?["ArrowLeft","ArrowRight"]:["ArrowRight","ArrowLeft"]}function*vc(t,e,n){
-let o=()=>`${fn(t)} ${q(t)}`,r=o();return yield kt(e,n),(o()===r||n>1)&&(yield"pause"),o()!==r}function*Rf(t,e){let[n,o]=[
+f<12?"A":"P"),m}function*Af(t,e){let n=ge(t),o=We(e,t);if(e&&!o||o&&(0,no.isOutOfBounds)(t,b(o)))return tt((0,no.numbersOf)(
+t));yield*qo(t,/^\d+$/.test(e)?e:o),yield*xt(t);let r=Jo(t);return ge(t)===o?G():(yield*qo(t,n),Ot(r,ge(t)===n))}function*Oc(t,e){
+let n=e.trim(),o=(0,Fe.segmentsAt)(t),r=(0,Fe.isSegment)(t)&&!Fe.ISO_DATE.test(n)&&!n.includes(":"),[i]=r||!o.size?[t]:o.
+values(),s=Zt(i);if(s)return s;if(yield Pt(i),r||!o.size)return yield*Af(t,n);let a=Cf(o,n),c=[o.has("year")?me.slice(0,
+o.has("day")?void 0:-3):"",o.has("hour")?Lf:""];if(!a)return tt({example:c.filter(T).join("T")});let l=new Map([...o].map(
+([d,m])=>[d,ge(m)]));function*f(d){let m=eo.flatMap(p=>d.has(p)?{part:o.get(p),value:d.get(p)??""}:[]);for(let{part:p,value:y}of m)
+yield*qo(p,y);return document.activeElement!==document.body&&(yield"blur"),yield*xt(i),m.every(({part:p,value:y})=>ge(p)===
+We(y,p))}if(yield*f(a))return G();let u=[...o.values()].map(Jo).join(" ");return Ot(u,yield*f(l))}var $t=require("act/field-parts.js"),gt=require("act/read-back.js"),Wt=require("dom/dom.js"),ye=require("dom/seen.js"),Be=require("dom/widget-box.js");var xc=200,If=25,Nf=30,Pf=200,_f=3,Rf=4,vc=1e-9;function fn(t){return t instanceof O?t.value:(0,Wt.attr)(t,"aria-valueno\
+w")??""}function q(t){return(0,Wt.squash)((0,Wt.attr)(t,"aria-valuetext")??(fn(t)||(t.textContent??"")))}function He(t){
+return(0,gt.numberIn)(fn(t)||q(t))}function tr(t){return(0,$t.isSegment)(t)||(0,Wt.attr)(t,"aria-orientation")==="vertic\
+al"?["ArrowUp","ArrowDown"]:h(t).direction==="rtl"?["ArrowLeft","ArrowRight"]:["ArrowRight","ArrowLeft"]}function*Ec(t,e,n){
+let o=()=>`${fn(t)} ${q(t)}`,r=o();return yield kt(e,n),(o()===r||n>1)&&(yield"pause"),o()!==r}function*Df(t,e){let[n,o]=[
 "aria-valuemin","aria-valuemax"].map(u=>parseFloat((0,Wt.attr)(t,u)??"")),r=(e-n)/(o-n),i=u=>(0,ye.boxOf)(u).width>=(0,ye.boxOf)(
-t).height*_f,s=(0,Ge.outwardsFrom)(t,Pf).find(i);if(!s||b.isNaN(r)||Zo(t)[0]!=="ArrowRight"||(0,Ge.outwardsFrom)(s,2).some(
-u=>(0,ye.boxOf)(u).height<60&&(0,Ge.partsOf)(u).filter($t.isSlider).length>1))return;let{left:a,top:c,width:l,height:f}=(0,ye.boxOf)(
-s);yield{clickAt:{x:a+Math.min(Math.max(l*r,1),l-1),y:c+f/2}},yield"pause",t.tabIndex>=0&&(yield Jt(t))}function*xc(t,e){
-let[n,o]=Zo(t),r=()=>e-Be(t);function*i(l,f){let u=Be(t);return yield*vc(t,l[r()>0?0:1],f),Math.abs(Be(t)-u)/f}if(Math.abs(
-r())<Tc)return 0;let s=yield*i([n,o],1),a=()=>Math.round(Math.abs(r())/s);if((!s||a()>Oc)&&(yield*Rf(t,e)),!s)return 0;let c=a()>
-If?yield*i(["PageUp","PageDown"],1):0;for(let l=0,f=1/0;l<Af&&Math.abs(r())<f&&a()>0;l++){f=Math.abs(r());let u=c>s?Math.
-floor(f/c):0;yield*i(u?["PageUp","PageDown"]:[n,o],Math.min(u||a(),Oc))}return s}function*Sc(t,e){let n=[q(t)];for(let o of Zo(
-t).toReversed()){if(e())break;let r=fn(t)||q(t);for(n=[q(t)];!e()&&n.length<Nf&&(yield*vc(t,o,1))&&(fn(t)||q(t))!==r;)n.
-push(q(t))}return[...new Set(n)]}function*Jo(t,e){let n={position:Be(t),words:q(t)},o=(0,ht.numberIn)(e),r=u=>u.replace(
+t).height*Rf,s=(0,Be.outwardsFrom)(t,_f).find(i);if(!s||b.isNaN(r)||tr(t)[0]!=="ArrowRight"||(0,Be.outwardsFrom)(s,2).some(
+u=>(0,ye.boxOf)(u).height<60&&(0,Be.partsOf)(u).filter($t.isSlider).length>1))return;let{left:a,top:c,width:l,height:f}=(0,ye.boxOf)(
+s);yield{clickAt:{x:a+Math.min(Math.max(l*r,1),l-1),y:c+f/2}},yield"pause",t.tabIndex>=0&&(yield Jt(t))}function*Sc(t,e){
+let[n,o]=tr(t),r=()=>e-He(t);function*i(l,f){let u=He(t);return yield*Ec(t,l[r()>0?0:1],f),Math.abs(He(t)-u)/f}if(Math.abs(
+r())<vc)return 0;let s=yield*i([n,o],1),a=()=>Math.round(Math.abs(r())/s);if((!s||a()>xc)&&(yield*Df(t,e)),!s)return 0;let c=a()>
+Nf?yield*i(["PageUp","PageDown"],1):0;for(let l=0,f=1/0;l<If&&Math.abs(r())<f&&a()>0;l++){f=Math.abs(r());let u=c>s?Math.
+floor(f/c):0;yield*i(u?["PageUp","PageDown"]:[n,o],Math.min(u||a(),xc))}return s}function*Tc(t,e){let n=[q(t)];for(let o of tr(
+t).toReversed()){if(e())break;let r=fn(t)||q(t);for(n=[q(t)];!e()&&n.length<Pf&&(yield*Ec(t,o,1))&&(fn(t)||q(t))!==r;)n.
+push(q(t))}return[...new Set(n)]}function*Zo(t,e){let n={position:He(t),words:q(t)},o=(0,gt.numberIn)(e),r=u=>u.replace(
 /[\d.,\s\u2212-]|s\b/g,"").toLowerCase(),i=r(n.words)!==""||(0,$t.hasOwnScale)(t),s=!b.isNaN(o)&&!b.isNaN(n.position)&&!(0,$t.hasOwnScale)(
-t)&&((0,ht.isPlainNumber)(e)||!i||r(e)===r(n.words));if(s?(0,ht.isOutOfBounds)(t,o):!i)return tt((0,ht.numbersOf)(t));let a=()=>s?
-Math.abs(Be(t)-o)<Tc:q(t).toLowerCase()===e.toLowerCase()||(0,ht.isPlainNumber)(e)&&(0,ht.numberIn)(q(t))===o;yield Pt(t),
-(t.tabIndex>=0||(0,Wt.attr)(t,"tabindex")!==null)&&(yield Jt(t));let c=s?yield*xc(t,o):0,l=s?[]:yield*Sc(t,a),f=a();return f||
-(s?yield*xc(t,n.position):yield*Sc(t,()=>q(t)===n.words)),yield"blur",yield"pause",f&&(a()||!t.isConnected)?G(q(t)):f||q(
-t)!==n.words?Ot(q(t),q(t)===n.words):s?c?tt((0,ht.numbersOf)(t,x(b(c.toPrecision(9))))):{fail:"ignoredKeys"}:tt({oneOf:l})}
-function*Ec(t,e){let n=(0,$t.isSlider)(t)||(0,$t.isSegment)(t)?[t]:(0,Ge.partsOf)(t).filter(a=>(0,$t.isSlider)(a)&&ye.checkVisibility.
-call(a)),o=Zt(n[0]??t);if(o)return o;if(n.length<2)return yield*Jo(n[0]??t,(0,Wt.squash)(e));let r=n.map(q),i=e.split(/,\s+|\s+(?:-|to)\s+|[\u2013;]|(?<=\d)-(?=\d)/).
-map(Wt.squash);if(i.length!==n.length)return tt({example:r.join(", ")});let s=(0,ht.numberIn)(i[0])>Be(n[0])?[...n.keys()].
-reverse():[...n.keys()];for(let[a,c]of s.entries()){let l=yield*Jo(n[c],i[c]);if(!("done"in l)){for(let f of s.slice(0,a).
-reverse())yield*Jo(n[f],r[f]);return l}}return G(n.map(q).join(", "))}var Df=8,un=t=>(e,n)=>t((0,kc.fieldFor)(e),n),$f={slide:un(Ec),segments:un(wc),boxes:un(Ms),date:un(nc),calendar:un(Qn),
-group:sc,removeTag:yc,closePopUp:Us,clearWay:Vs},tr=new Map,er=0;(0,Mc.register)({startRoutine({routine:t,id:e,given:n}){
-return tr.set(++er,$f[t]((0,gt.elementOf)(e),n)),tr.delete(er-Df),er},nextMove(t){return(0,Lc.resetAria)(),tr.get(t)?.next().
-value},widgetCaptioned(t){let e=Zs(t);return e&&[(0,gt.idOf)(e),(0,gt.nearestWritten)(e)]},listOpener:t=>(0,gt.idOf)(uc(
-(0,gt.elementOf)(t))),searchBoxOf(t){let e=pc((0,gt.elementOf)(t));return e?(0,gt.idOf)(e):0},isListLoading:t=>mc((0,gt.elementOf)(
-t)),optionTexts:({id:t,ids:e})=>hc((0,gt.elementOf)(t),e.map(Un)),scrollList:({id:t,fromTop:e})=>gc((0,gt.elementOf)(t),
-e)});function Wf(t){let e=[],n=[t];for(let o;o=n.pop();)if(typeof o=="string")e.push(o);else if(o instanceof S)e.push(Ff(o)?"\
- ":o.data.replace(/\s+/g," "));else{if(!(o instanceof w)||(0,Ft.isCodeTag)((0,et.tagOf)(o)))continue;if(st.entries.get(o)?.
-written)e.push((0,st.idOf)(o));else{let r=h(o);if(r.display!=="contents"&&(!(0,Ve.isDrawn)(o)||(0,Ve.isTuckedAway)(o,r)))
+t)&&((0,gt.isPlainNumber)(e)||!i||r(e)===r(n.words));if(s?(0,gt.isOutOfBounds)(t,o):!i)return tt((0,gt.numbersOf)(t));let a=()=>s?
+Math.abs(He(t)-o)<vc:q(t).toLowerCase()===e.toLowerCase()||(0,gt.isPlainNumber)(e)&&(0,gt.numberIn)(q(t))===o;yield Pt(t),
+(t.tabIndex>=0||(0,Wt.attr)(t,"tabindex")!==null)&&(yield Jt(t));let c=s?yield*Sc(t,o):0,l=s?[]:yield*Tc(t,a),f=a();return f||
+(s?yield*Sc(t,n.position):yield*Tc(t,()=>q(t)===n.words)),yield"blur",yield"pause",f&&(a()||!t.isConnected)?G(q(t)):f||q(
+t)!==n.words?Ot(q(t),q(t)===n.words):s?c?tt((0,gt.numbersOf)(t,x(b(c.toPrecision(9))))):{fail:"ignoredKeys"}:tt({oneOf:l})}
+function*kc(t,e){let n=(0,$t.isSlider)(t)||(0,$t.isSegment)(t)?[t]:(0,Be.partsOf)(t).filter(a=>(0,$t.isSlider)(a)&&ye.checkVisibility.
+call(a)),o=Zt(n[0]??t);if(o)return o;if(n.length<2)return yield*Zo(n[0]??t,(0,Wt.squash)(e));let r=n.map(q),i=e.split(/,\s+|\s+(?:-|to)\s+|[\u2013;]|(?<=\d)-(?=\d)/).
+map(Wt.squash);if(i.length!==n.length)return tt({example:r.join(", ")});let s=(0,gt.numberIn)(i[0])>He(n[0])?[...n.keys()].
+reverse():[...n.keys()];for(let[a,c]of s.entries()){let l=yield*Zo(n[c],i[c]);if(!("done"in l)){for(let f of s.slice(0,a).
+reverse())yield*Zo(n[f],r[f]);return l}}return G(n.map(q).join(", "))}var $f=8,un=t=>(e,n)=>t((0,Lc.fieldFor)(e),n),Wf={slide:un(kc),segments:un(Oc),boxes:un(As),date:un(oc),calendar:un(qn),
+group:cc,removeTag:bc,closePopUp:Vs,clearWay:js},er=new Map,nr=0;(0,Cc.register)({startRoutine({routine:t,id:e,given:n}){
+return er.set(++nr,Wf[t]((0,st.elementOf)(e),n)),er.delete(nr-$f),nr},nextMove(t){return(0,Mc.resetAria)(),er.get(t)?.next().
+value},widgetCaptioned(t){let e=tc(t);return e&&[(0,st.idOf)(e),(0,st.nearestWritten)(e)]},listOpener:t=>(0,st.idOf)(dc(
+(0,st.elementOf)(t))),searchBoxOf(t){let e=mc((0,st.elementOf)(t));return e?(0,st.idOf)(e):0},isListLoading:t=>hc((0,st.elementOf)(
+t)),optionTexts:({id:t,ids:e})=>gc((0,st.elementOf)(t),e.map(st.presentElement)),scrollList:({id:t,fromTop:e})=>yc((0,st.elementOf)(
+t),e)});function Ff(t){let e=[],n=[t];for(let o;o=n.pop();)if(typeof o=="string")e.push(o);else if(o instanceof S)e.push(Hf(o)?"\
+ ":o.data.replace(/\s+/g," "));else{if(!(o instanceof w)||(0,Ft.isCodeTag)((0,et.tagOf)(o)))continue;if(ct.entries.get(o)?.
+written)e.push((0,ct.idOf)(o));else{let r=h(o);if(r.display!=="contents"&&(!(0,Ue.isDrawn)(o)||(0,Ue.isTuckedAway)(o,r)))
 continue;let i=r.display==="inline"?[]:[" "];for(let s of[...i,...(0,et.childrenOf)(o),...i].reverse())n.push(s)}}return e}
-function Ff(t){let e=st.entries.get((0,et.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,Ac.isUnseenText)(e,t)}function Hf(t,e){
+function Hf(t){let e=ct.entries.get((0,et.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,Ic.isUnseenText)(e,t)}function Bf(t,e){
 let n=(0,Ft.checkedOf)(t);if(typeof e=="boolean")return n===void 0?null:{same:n===e,shown:x(n)};let o=t instanceof O||t instanceof
-M||t instanceof E?t.value:void 0;if(n!==void 0||o===void 0&&!Ht(t)&&!(0,Ue.isCodeEditor)(t))return null;if((0,Ue.holdsPassword)(
-t))return{same:o===e};let r=(0,Ue.fieldValue)(t)||(o??(0,et.squash)(ee(t,(0,yt.newQuery)({}))));return{same:r===e||o===e||
-(0,et.attr)(t,"aria-valuenow")===e,shown:r,native:o}}function Cc(){return[location.href,(0,et.trueProperty)(document,"ti\
-tle")]}(0,Pc.register)({suggest:({id:t,options:e})=>((0,Ft.resetAria)(),fr((0,st.elementOf)(t),e)),place:Cc,probe({steps:t,
-options:e,want:n}){let o=(0,yt.newQuery)(e),r=(0,Nc.locateWith)(t,document,o),i=r[0];if(!i)return{};let s=n?.text?or(i,o).
-slice(0,n.text):n?.facts?{...io(i),suggested:Xt(i,o)}:null;return{count:r.length,visible:(0,et.isVisible)(i),usable:((0,et.isVisible)(
-i)||(0,Ve.isRestyled)(i))&&!(0,Ft.isDisabled)(i),found:s,place:window===top?Cc():null}},partsOf:t=>Wf((0,st.elementOf)(t)),
-controls({id:t,max:e,tooltips:n}){let{report:o,elements:r}=rr((0,st.elementOf)(t),e,(0,yt.newQuery)({}));return{report:o,
-icons:r.flatMap((i,s)=>n&&ir(i)?[[s,(0,st.idOf)(i)]]:[])}},tooltips:t=>sr((0,st.elementOf)(t),(0,yt.newQuery)({})),titleOf:t=>J(
-(0,et.attr)((0,Ft.closestOf)((0,st.elementOf)(t),"[title]")??(0,st.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>ui(
-t?(0,st.elementOf)(t):document.documentElement,e),compareValue:({id:t,wanted:e})=>Hf((0,Ic.fieldFor)((0,st.elementOf)(t)),
-e),menuEntries:({options:t})=>wr((0,yt.newQuery)(t)),signInForm:({options:t})=>Or((0,yt.newQuery)(t)),signInLink:({options:t})=>xr(
-(0,yt.newQuery)(t)),forms:({options:t})=>Tr((0,yt.newQuery)(t)),gist:()=>Sr((0,yt.newQuery)({})),holdStill:()=>(vr(),null),
+M||t instanceof E?t.value:void 0;if(n!==void 0||o===void 0&&!Ht(t)&&!(0,Ge.isCodeEditor)(t))return null;if((0,Ge.holdsPassword)(
+t))return{same:o===e};let r=(0,Ge.fieldValue)(t)||(o??(0,et.squash)(ee(t,(0,yt.newQuery)({}))));return{same:r===e||o===e||
+(0,et.attr)(t,"aria-valuenow")===e,shown:r,native:o}}function Ac(){return[location.href,(0,et.trueProperty)(document,"ti\
+tle")]}(0,_c.register)({suggest:({id:t,options:e})=>((0,Ft.resetAria)(),ur((0,ct.elementOf)(t),e)),place:Ac,probe({steps:t,
+options:e,want:n}){let o=(0,yt.newQuery)(e),r=(0,Pc.locateWith)(t,document,o),i=r[0];if(!i)return{};let s=n?.text?rr(i,o).
+slice(0,n.text):n?.facts?{...so(i),suggested:Xt(i,o)}:null;return{count:r.length,visible:(0,et.isVisible)(i),usable:((0,et.isVisible)(
+i)||(0,Ue.isRestyled)(i))&&!(0,Ft.isDisabled)(i),found:s,place:window===top?Ac():null}},partsOf:t=>Ff((0,ct.elementOf)(t)),
+controls({id:t,max:e,tooltips:n}){let{report:o,elements:r}=ir((0,ct.elementOf)(t),e,(0,yt.newQuery)({}));return{report:o,
+icons:r.flatMap((i,s)=>n&&sr(i)?[[s,(0,ct.idOf)(i)]]:[])}},tooltips:t=>cr((0,ct.elementOf)(t),(0,yt.newQuery)({})),titleOf:t=>J(
+(0,et.attr)((0,Ft.closestOf)((0,ct.elementOf)(t),"[title]")??(0,ct.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>di(
+t?(0,ct.elementOf)(t):document.documentElement,e),compareValue:({id:t,wanted:e})=>Bf((0,Nc.fieldFor)((0,ct.elementOf)(t)),
+e),menuEntries:({options:t})=>Or((0,yt.newQuery)(t)),signInForm:({options:t})=>xr((0,yt.newQuery)(t)),signInLink:({options:t})=>Sr(
+(0,yt.newQuery)(t)),forms:({options:t})=>vr((0,yt.newQuery)(t)),gist:()=>Tr((0,yt.newQuery)({})),holdStill:()=>(Er(),null),
 follow(t){let e=(0,yt.selectDeep)(document,"a[href]",(0,yt.newQuery)({})).find(n=>Te(n)===t);return e instanceof HTMLElement&&
 (e.click(),!0)}});
 })

@@ -28,3 +28,12 @@ export function cornerOf(frame) {
     scale,
   };
 }
+
+/** An element's box without its border. @param {Element} el @returns {{x: number, y: number, width: number, height: number}} */
+export function paddingBox(el) {
+  const { x, y, width, height } = Element.prototype.getBoundingClientRect.call(el);
+  const style = getComputedStyle(el);
+  const widths = [style.borderLeftWidth, style.borderTopWidth, style.borderRightWidth, style.borderBottomWidth];
+  const [left, top, right, bottom] = widths.map((length) => parseFloat(length) || 0);
+  return { x: x + left, y: y + top, width: width - left - right, height: height - top - bottom };
+}

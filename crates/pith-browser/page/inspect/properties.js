@@ -3,12 +3,14 @@
 import { holdsPassword } from '../describe/describe.js';
 import { checkedOf, controlOf, isDisabled, matchesCss } from '../dom/aria.js';
 import { attr, isVisible, trueProperty } from '../dom/dom.js';
+import { paddingBox } from '../dom/geometry.js';
 import { boxOf, focusedElement, isRestyled } from '../dom/seen.js';
 import { locatorTextOf } from '../locate/locate-text.js';
 import { locateWith } from '../locate/locate.js';
 import { newQuery } from '../locate/query.js';
 import { register } from '../registry.js';
 import { documentNumber } from '../track/document.js';
+import { entryOf, numberEntry } from '../track/records.js';
 import { ariaSnapshot } from './aria-snapshot.js';
 
 /** @import { LocatorStep } from '../locate/locate.js' */
@@ -25,9 +27,10 @@ function inputValue(el) {
 
 /** @param {Element} el @returns {boolean} */
 function isChecked(el) {
-  const checked = checkedOf(controlOf(el));
+  const control = controlOf(el);
+  const checked = checkedOf(control);
   if (checked === undefined) throw new Error('the element is no checkbox or radio button');
-  return checked === true;
+  return control instanceof HTMLInputElement ? control.checked : checked === true;
 }
 
 /** By the names of `Property` in src/tab/query.rs. @type {Partial<Record<string, (el: Element, query: Query) => unknown>>} */
@@ -50,6 +53,11 @@ const READERS = {
   box(el) {
     const { x, y, width, height } = boxOf(el);
     return isVisible(el) ? { x, y, width, height } : null;
+  },
+  paddingBox,
+  handle(el) {
+    numberEntry(entryOf(el));
+    return entryOf(el).id;
   },
   ariaSnapshot,
 };

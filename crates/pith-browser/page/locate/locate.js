@@ -5,7 +5,7 @@ import { checkedOf, isDisabled, isHiddenFromAria, roleOf, ariaState } from '../d
 import { attr, isVisible, squash, tagOf } from '../dom/dom.js';
 import { fullNameOf } from '../dom/name.js';
 import { documentNumber } from '../track/document.js';
-import { elementOf } from '../track/records.js';
+import { presentElement } from '../track/records.js';
 import { byCss, parsedCss } from './locate-css.js';
 import { byLabel, byText, locatorTextOf, ownTextTest, patternTest, scopeAndBelow, textTest } from './locate-text.js';
 import { inDocumentOrder, newQuery, selectDeep } from './query.js';
@@ -136,8 +136,10 @@ export function searchStep(step, scope, query) {
       return byAttribute(query.testIdAttribute, step.value);
     case 'id':
       return selectDeep(scope, `[id="${CSS.escape(step.value)}"]`, query);
-    case 'element':
-      return step.doc === documentNumber ? [elementOf(step.id)] : [];
+    case 'element': {
+      const el = step.doc === documentNumber && presentElement(step.id);
+      return el ? [el] : [];
+    }
     case 'css':
       return byCss(parsedCss(step.value, query), scope, query);
     case 'xpath':

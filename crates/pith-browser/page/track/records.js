@@ -247,11 +247,18 @@ export function idOf(el) {
 /** Thrown when an id's element has left the page; the engine knows this message. */
 export const GONE = 'pith: gone';
 
+/** The element with an id, unless it has left the page. @param {number} id @returns {Element | null} */
+export function presentElement(id) {
+  const el = located.get(id)?.deref() ?? byId.get(id)?.el;
+  if (!el?.isConnected) return null;
+  idOf(el);
+  return el;
+}
+
 /** @param {number} id @returns {Element} */
 export function elementOf(id) {
-  const el = located.get(id)?.deref() ?? byId.get(id)?.el;
-  if (!el?.isConnected) throw new Error(GONE);
-  idOf(el);
+  const el = presentElement(id);
+  if (!el) throw new Error(GONE);
   return el;
 }
 

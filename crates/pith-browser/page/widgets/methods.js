@@ -3,14 +3,13 @@
 import { fieldFor } from '../act/fields.js';
 import { resetAria } from '../dom/aria.js';
 import { register } from '../registry.js';
-import { elementOf, idOf, nearestWritten } from '../track/records.js';
+import { elementOf, idOf, nearestWritten, presentElement } from '../track/records.js';
 import { fillCode } from './boxes.js';
 import { pickInCalendar } from './calendar.js';
 import { widgetCaptioned } from './caption.js';
 import { typeDate } from './date.js';
 import { chooseInGroup } from './group.js';
 import { isListLoading, listOpener, optionTexts, removeTag, scrollList, searchBoxOf } from './list.js';
-import { presentElement } from './moves.js';
 import { clearWay, closePopUp } from './pop-ups.js';
 import { typeSegments } from './segments.js';
 import { slide } from './slide.js';

@@ -1,7 +1,7 @@
 // What a routine can ask the engine to do. A routine is a generator: it yields each move, and returns how it ended.
 
 import { isDisabled, resetAria } from '../dom/aria.js';
-import { elementOf, idOf } from '../track/records.js';
+import { idOf } from '../track/records.js';
 
 /** @import { Takes } from '../act/read-back.js' */
 
@@ -48,13 +48,4 @@ export function* retype(el, text, byKeys = false) {
   yield focus(el, true);
   if (!text) yield press('Delete');
   else yield byKeys ? { keys: text } : { insert: text };
-}
-
-/** The element with an id, unless it has left the page. @param {number} id @returns {Element | null} */
-export function presentElement(id) {
-  try {
-    return elementOf(id);
-  } catch {
-    return null;
-  }
 }

@@ -1,6 +1,6 @@
 // Closing what our own input has opened: a list, a calendar, a menu or a tooltip.
 
-import { idOf } from '../track/records.js';
+import { idOf, presentElement } from '../track/records.js';
 import { hasKeyboard, isCalendar, layerOf, leaveField, popUpsOf, visitedField } from '../act/leave.js';
 import { pointOn } from '../act/pointer.js';
 import { shownText } from '../describe/hints.js';
@@ -8,7 +8,7 @@ import { closestOf, matchesCss, statesTrue } from '../dom/aria.js';
 import { selectAll } from '../dom/dom.js';
 import { boxOf, elementAt, fillsScreen, focusedElement, isPlainlySeen, isWithin } from '../dom/seen.js';
 import { floats, outwardsFrom, widgetBoxOf } from '../dom/widget-box.js';
-import { done, presentElement, press } from './moves.js';
+import { done, press } from './moves.js';
 
 /** @import { Ending, Moves, Point } from './moves.js' */
 

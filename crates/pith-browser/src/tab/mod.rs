@@ -62,7 +62,7 @@ pub use messages::PageMessage;
 pub use part::VisiblePart;
 pub use pdf::PdfFile;
 pub use picture::{Picture, Subject};
-pub use pointer::{Click, Delivery};
+pub use pointer::{Click, Delivery, Reach};
 pub use query::{Property, Queried};
 pub use routine::Routine;
 pub use scroll::Scrolled;

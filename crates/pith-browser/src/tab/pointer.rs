@@ -40,11 +40,24 @@ impl Click {
     }
 }
 
+/// What [`Tab::try_reaching`] makes sure of.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reach {
+    /// A point of the element, from the corner of its padding box.
+    pub position: Option<Point>,
+    /// A disabled element is refused.
+    pub enabled: bool,
+    /// Neither a cover nor being disabled counts.
+    pub force: bool,
+}
+
 /// How a click reached the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delivery {
     /// As real input.
     Real,
+    /// As real input, where the pointer's shape says that clicking is not allowed.
+    Barred,
     /// As a script's events, since a prompt of the browser keeps real input from the page.
     ByScript,
 }
@@ -62,6 +75,8 @@ pub(super) struct Aiming {
     pub clears: bool,
     /// The element must stand for the record that was noted earlier in this action.
     pub is_noted: bool,
+    /// Only this point of the element will do, counted from the corner of its padding box.
+    pub position: Option<Point>,
 }
 
 /// What became of a press, as `press.js` describes it.
@@ -70,6 +85,7 @@ pub(super) struct Aiming {
 enum Landed {
     None,
     Hit,
+    Barred,
     Missed,
     Gone,
     Disabled,
@@ -114,7 +130,7 @@ impl Tab {
         let (mut began, mut is_noted, mut may_clear) = (Instant::now(), how.is_noted, how.clears);
         loop {
             let attempt = async {
-                let what = json!({"id": key.id, "enabled": how.enabled, "force": how.force, "isNoted": is_noted});
+                let what = json!({"id": key.id, "enabled": how.enabled, "force": how.force, "isNoted": is_noted, "position": how.position});
                 let aim: Aim = self.ask_in(key.doc, method, what).await?;
                 let point = self.on_screen(key.doc, aim.point(key.doc)?, !how.force).await?;
                 if is_framed && how.guards {
@@ -178,7 +194,7 @@ impl Tab {
     pub async fn deliver_click(&self, key: Key, click: &Click) -> Result<Delivery> {
         let locator = self.locator_for_record(key).await;
         let delivery = match self.press_until_landed(key, click).await {
-            Ok(()) => Delivery::Real,
+            Ok(delivery) => delivery,
             Err(Error::InputBlocked) if click.is_plain() => {
                 match self.ask_in::<Value>(key.doc, "clickByScript", key.id.into()).await {
                     Ok(_) | Err(Error::Dialog | Error::Closed) => Delivery::ByScript,
@@ -191,12 +207,18 @@ impl Tab {
         Ok(delivery)
     }
 
-    async fn press_until_landed(&self, key: Key, click: &Click) -> Result<()> {
+    async fn press_until_landed(&self, key: Key, click: &Click) -> Result<Delivery> {
         let held = if click.modifiers.is_empty() { Vec::new() } else { self.chord(&click.modifiers.join("+"))? };
         let (downs, ups) = held.split_at(held.len() / 2);
         for attempt in 0..MOST_PRESSES {
-            let how =
-                Aiming { enabled: true, force: click.force, guards: !click.force, clears: true, is_noted: attempt > 0 };
+            let how = Aiming {
+                enabled: true,
+                force: click.force,
+                guards: !click.force,
+                clears: true,
+                is_noted: attempt > 0,
+                position: None,
+            };
             let mut events = downs.to_vec();
             events.push(Input::Move(self.aim(key, how).await?));
             for count in 1..=1 + u32::from(click.double) {
@@ -207,21 +229,27 @@ impl Tab {
             // A page that has left, or is held by a dialog, has had the press.
             let landed = tokio::select! {
                 landed = self.within(PRESS_REPORTED, self.ask_in(key.doc, "landed", Value::Null)) => landed,
-                () = self.state().until(|state| state.navigating.then_some(())) => return Ok(()),
+                () = self.state().until(|state| state.navigating.then_some(())) => return Ok(Delivery::Real),
             };
             match landed {
-                Ok(Landed::Hit) | Err(_) => return Ok(()),
+                Ok(Landed::Hit) | Err(_) => return Ok(Delivery::Real),
+                Ok(Landed::Barred) => return Ok(Delivery::Barred),
                 Ok(Landed::Gone) => return Err(Error::Gone),
                 Ok(Landed::Disabled) => return Err(Unusable::DisabledByPress.into()),
                 Ok(Landed::None) if self.guarded(self.page.takes_input()).await == Ok(false) => {
                     return Err(Error::InputBlocked);
                 }
                 // The element is a frame or a plug-in, or the page keeps its presses from every other listener.
-                Ok(Landed::None) if !self.is_framed(key) => return Ok(()),
+                Ok(Landed::None) if !self.is_framed(key) => return Ok(Delivery::Real),
                 Ok(Landed::None | Landed::Missed) => tokio::time::sleep(BETWEEN_TRIES).await,
             }
         }
         Err(Unusable::Moving.into())
+    }
+
+    /// Brings an element, or a point of it, into view, and fails if a press would not reach it. No input is sent.
+    pub async fn try_reaching(&self, key: Key, Reach { position, enabled, force }: Reach) -> Result<()> {
+        self.aim(key, Aiming { enabled, force, position, ..Aiming::default() }).await.map(drop)
     }
 
     /// Moves the pointer onto an element.

@@ -34,6 +34,10 @@ pub enum Property {
     Focused,
     /// Its box in the viewport.
     Box,
+    /// The same without its border, which is what a position in it counts from.
+    PaddingBox,
+    /// A selector that stays with it: see [`Tab::selector_of`].
+    Handle,
     AriaSnapshot,
 }
 
@@ -58,7 +62,12 @@ impl Tab {
     pub async fn query(&self, locator: &Locator, property: &Property, of_all: bool) -> Result<Queried> {
         let want = json!({"property": property, "ofAll": of_all});
         let mut queried: Queried = self.ask_about(locator, "query", &want).await?.unwrap_or_default();
-        if *property == Property::Box {
+        if *property == Property::Handle {
+            for found in &mut queried.values {
+                *found = self.selector_of(Key { doc: queried.doc, id: u32::deserialize(&*found).unwrap_or(0) }).into();
+            }
+        }
+        if matches!(property, Property::Box | Property::PaddingBox) {
             for found in &mut queried.values {
                 if let Ok(corner) = Point::deserialize(&*found) {
                     let corner = self.on_screen(queried.doc, corner, false).await?;

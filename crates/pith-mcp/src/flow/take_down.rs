@@ -327,6 +327,7 @@ fn on_element(
             ..Step::new(Verb::Click)
         },
         Operation::Hover => Step::new(Verb::Hover),
+        Operation::Reach(_) => return None,
         Operation::DragTo(_) => Step::new(Verb::Drag),
         Operation::Drop { data, .. } if !data.is_empty() => return Some(unkept(Unkept::Other)),
         Operation::Drop { paths, .. } => Step { files: paths.clone(), ..Step::new(Verb::Drop) },

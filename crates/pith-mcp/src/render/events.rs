@@ -161,6 +161,9 @@ impl Voice<'_> {
             Event::ClickedByScript => {
                 "a prompt of the browser holds the page, so a script made this click; keys will not reach it".into()
             }
+            Event::ClickedBarred(element) => {
+                safe!("the page shows {} as disabled, so the click may have done nothing", element.label)
+            }
             Event::Unreached(gap) => self.gap(gap),
             Event::OldCapture => "this is the page as last seen before the dialog; it may have changed".into(),
             Event::DialogAbandoned => "the open dialog was left unanswered, which cancels it".into(),

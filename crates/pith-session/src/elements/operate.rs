@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pith_browser::tab::{Click, Delivery, FieldKind, Goal, Tab};
+use pith_browser::tab::{Click, Delivery, FieldKind, Goal, Reach, Tab};
 use pith_browser::{Error, Unusable};
 use pith_view::named::Want;
 use pith_view::tree::Key;
@@ -49,8 +49,11 @@ impl Work<'_> {
 
     /// Whether it goes on from the field that was last typed in, as a key or a look at its suggestions does not.
     fn takes_keyboard_away(self) -> bool {
-        use Operation::{EditPart, Hover, Press, Scroll, TypeKeys};
-        !matches!(self, Self::Operation(Hover | Press(_) | Scroll { .. } | TypeKeys { .. } | EditPart { .. }))
+        use Operation::{EditPart, Hover, Press, Reach, Scroll, TypeKeys};
+        !matches!(
+            self,
+            Self::Operation(Hover | Reach(_) | Press(_) | Scroll { .. } | TypeKeys { .. } | EditPart { .. })
+        )
     }
 
     /// The text that it enters; empty if it enters none.
@@ -66,7 +69,9 @@ impl Work<'_> {
 
     fn readiness(self) -> Readiness {
         match self {
-            Self::Operation(Operation::Click(Click { force: true, .. })) => Readiness::Present,
+            Self::Operation(
+                Operation::Click(Click { force: true, .. }) | Operation::Reach(Reach { force: true, .. }),
+            ) => Readiness::Present,
             _ => Readiness::Usable,
         }
     }
@@ -179,6 +184,11 @@ impl Session {
                 let sent = tab.hover(element.key).await;
                 self.complete(&tab, sent, Performed::Hovered(element.clone())).await
             }
+            Operation::Reach(reach) => {
+                let tab = self.begin_input().await?;
+                let reached = tab.try_reaching(element.key, *reach).await;
+                self.end_input(&tab, reached).await
+            }
             Operation::DragTo(goal) => self.drag(element, goal).await,
             Operation::DragBy(by) => {
                 let tab = self.begin_input().await?;
@@ -226,8 +236,10 @@ impl Session {
     async fn click(&mut self, element: &Element, click: &Click) -> Outcome {
         let tab = self.begin_input().await?;
         let sent = tab.deliver_click(element.key, click).await;
-        if sent == Ok(Delivery::ByScript) {
-            self.events.push(Event::ClickedByScript);
+        match sent {
+            Ok(Delivery::ByScript) => self.events.push(Event::ClickedByScript),
+            Ok(Delivery::Barred) => self.events.push(Event::ClickedBarred(element.clone())),
+            _ => {}
         }
         self.complete(&tab, sent.map(drop), Performed::Clicked { element: element.clone(), click: click.clone() }).await
     }

@@ -22,6 +22,7 @@ impl Conversation {
             "current": self.session.current_tab().map(|tab| id(tab)),
             "viewport": {"width": viewport.width, "height": viewport.height},
             "downloads": events.iter().filter_map(|event| download(event)).collect::<Vec<_>>(),
+            "pendingDownloads": self.session.pending_downloads(),
             "isDialogAnswered": is_dialog_answered,
             "timeout": self.settings.browser.timeouts.action.as_millis(),
         });
@@ -68,6 +69,8 @@ fn add_page(state: &mut Value, page: &PageState) {
     state["hasChooser"] = page.chooser.is_some().into();
     state["moves"] = page.moves.into();
     state["requests"] = page.requests_made.into();
+    let unanswered = page.requests.iter().filter(|request| is_awaited(request) && request.status.is_none());
+    state["unanswered"] = unanswered.map(|request| request.number).collect();
 }
 
 fn download(event: &Event) -> Option<Value> {
