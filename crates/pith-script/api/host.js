@@ -4,17 +4,20 @@ import { toJson } from './values.js';
 
 /**
  * @typedef {{kind: string, message: string, default: string}} DialogState
+ * @typedef {object} TabState
+ * @property {string} id
+ * @property {string} url
+ * @property {number} moves How often its address has changed.
+ * @property {number} requests How many requests it has made.
+ * @property {number[]} unanswered The numbers of those that still wait for their response.
  * @typedef {object} State
- * @property {{id: string, url: string}[]} tabs
+ * @property {TabState[]} tabs
  * @property {string | null} current The tab that the rest is about.
  * @property {DialogState | null} dialog
  * @property {boolean} isDialogAnswered The request answered a dialog, so one that is open is another.
  * @property {boolean} hasChooser
  * @property {boolean} isBusy It is loading, or waits for a server.
  * @property {string} stage How far it has loaded, by Playwright's names.
- * @property {number} moves How often its address has changed.
- * @property {number} requests How many requests it has made.
- * @property {number[]} unanswered The numbers of those that still wait for their response.
  * @property {string[]} pendingDownloads The names of those that have begun, and have not been told of.
  * @property {{width: number, height: number} | null} viewport
  * @property {{name: string, path: string | null}[]} downloads Those that ended since the last answer.

@@ -2,7 +2,7 @@
 
 import { pathsOf } from './events.js';
 import { explainMissing } from './missing.js';
-import { Patience, action, operation } from './operation.js';
+import { action, operation } from './operation.js';
 import { ENTER_FRAME, MOST_COVERED, Query, chain } from './query.js';
 import { Finder, textPattern } from './selectors.js';
 import { SHOWN_AS, listOf, needText } from './values.js';
@@ -40,7 +40,7 @@ const isPresent = (/** @type {Found} */ found) => found.count > 0;
 const isSeen = (/** @type {Found} */ found) => found.isVisible || found.isUsable;
 const isUsable = (/** @type {Found} */ found) => found.isUsable;
 
-/** In ms. A press that is to last no longer is an ordinary click, which is checked. No page takes it for a long one. */
+/** In ms. No page takes a press that lasts no longer for a long one, so it is an ordinary click. */
 const SHORT_PRESS = 150;
 
 /**
@@ -52,14 +52,6 @@ const SHORT_PRESS = 150;
 function reaching(position, options, isReady) {
   return { reach: { position, enabled: isReady === isUsable, force: options?.force ?? false } };
 }
-
-/** @type {Record<string, (found: Found) => boolean>} */
-const STATES = {
-  attached: isPresent,
-  detached: (found) => !isPresent(found),
-  visible: (found) => found.isVisible,
-  hidden: (found) => !found.isVisible,
-};
 
 /** @extends {Finder<Locator>} */
 export class FrameLocator extends Finder {
@@ -263,19 +255,8 @@ export class Locator extends Finder {
   }
 
   /** @param {Timed & {state?: string}} [options] */
-  waitFor({ state = 'visible', timeout } = {}) {
-    return operation('waitFor', async (target) => {
-      const holds = STATES[state];
-      if (!holds) throw new TypeError(`the state is one of ${Object.keys(STATES).join(', ')}`);
-      const query = this.#query.or(target);
-      const patience = new Patience(timeout ?? query.tab.timeout);
-      do {
-        if (holds(await query.look('nothing', 'at_most_one'))) return;
-      } while (await patience.pause());
-      // If nothing matches, this says what comes near.
-      if (state === 'visible' || state === 'attached') await query.look('nothing', 'one');
-      throw patience.timedOut(`${query} is not ${state}`);
-    });
+  async waitFor(options = {}) {
+    await operation('waitFor', (target) => this.#query.or(target).waitFor(options));
   }
 
   /**
@@ -319,8 +300,9 @@ export class Locator extends Finder {
   /** @param {string} method @param {ClickOptions} options @returns {Promise<void>} */
   async #click(method, options) {
     const { button = 'left', modifiers = [], clickCount = 1, force = false, delay = 0, position } = options;
-    if (!position && clickCount <= 2 && delay <= SHORT_PRESS) {
-      return this.#operate(method, { click: { button, modifiers, force, double: clickCount === 2 } }, options);
+    if (!position && clickCount <= 2) {
+      const hold_ms = delay > SHORT_PRESS ? Math.round(delay) : 0;
+      return this.#operate(method, { click: { button, modifiers, force, hold_ms, double: clickCount === 2 } }, options);
     }
     if (modifiers.length)
       throw new TypeError('modifiers cannot be given with a position; hold them with keyboard.down');

@@ -1,6 +1,6 @@
 // A moment in a tab's life. Events are told to a script after they happen, so each must be placed before or after one.
 
-/** @import { State } from './host.js' */
+/** @import { TabState } from './host.js' */
 
 /** An event, with the number of its request or the name of its download. @typedef {{name: string, value: unknown, cause?: number | string}} TabEvent */
 
@@ -8,17 +8,16 @@ export class Moment {
   #unanswered;
   #downloads;
 
-  /** @param {Pick<State, 'moves' | 'requests' | 'unanswered' | 'pendingDownloads'>} state */
-  constructor({ moves, requests, unanswered, pendingDownloads }) {
-    this.moves = moves;
-    this.requests = requests;
-    this.#unanswered = unanswered;
+  /**
+   * Without arguments, it is the moment before a new tab has done anything.
+   * @param {TabState} [tab]
+   * @param {string[]} [pendingDownloads]
+   */
+  constructor(tab, pendingDownloads = []) {
+    this.moves = tab?.moves ?? 0;
+    this.requests = tab?.requests ?? 0;
+    this.#unanswered = tab?.unanswered ?? [];
     this.#downloads = [...pendingDownloads];
-  }
-
-  /** The moment before a new tab has done anything. */
-  static first() {
-    return new Moment({ moves: 0, requests: 0, unanswered: [], pendingDownloads: [] });
   }
 
   /** Up to this number, every request had its response. */

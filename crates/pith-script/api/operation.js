@@ -27,9 +27,8 @@ const actions = new Set();
 /** The operations to try again, each with a target in place of its own. @type {[number, string | null][]} */
 let retries = [];
 let lastOperation = 0;
-/** How many actions have been started; and how many operations, other than waits for an event, are under way. */
-let actionsStarted = 0;
-let underWay = 0;
+/** How many actions have been started, and how many operations other than waits are under way. */
+export const progress = { actionsStarted: 0, underWay: 0 };
 
 /** @param {typeof retries} given */
 export function setRetries(given) {
@@ -50,39 +49,12 @@ export function lineIn(stack) {
  * @returns {Promise<T>}
  */
 export async function operation(method, work) {
-  underWay++;
-  try {
-    return await withRetries(method, work);
-  } finally {
-    underWay--;
-  }
-}
-
-/**
- * Waits for an event. A wait that is set up for an action must take only what comes later. But one that follows an
- * action comes too late for it, since an action returns only when the page has answered. `isLate` tells which it is: no
- * action has run beside it, and the script does nothing but wait.
- * @template T
- * @param {string} method
- * @param {(isLate: () => boolean) => Promise<T>} work
- * @returns {Promise<T>}
- */
-export function eventWait(method, work) {
-  const lastAction = actions.size > 0 ? null : actionsStarted;
-  return withRetries(method, () => work(() => actionsStarted === lastAction && underWay === 0));
-}
-
-/**
- * @template T
- * @param {string} method
- * @param {(target: string | null) => Promise<T>} work
- * @returns {Promise<T>}
- */
-async function withRetries(method, work) {
   const { stack = '' } = new Error();
   const number = ++lastOperation;
+  const counts = Number(!method.startsWith('wait'));
   for (let target = /** @type {string | null} */ (null); ;) {
     try {
+      progress.underWay += counts;
       return await work(target);
     } catch (error) {
       const retry = retries.findIndex(([operation]) => operation === number);
@@ -93,6 +65,8 @@ async function withRetries(method, work) {
       }
       target = retries.splice(retry, 1)[0][1] ?? target;
       if (error instanceof ActionError && error.fault.isDone) return /** @type {T} */ (undefined);
+    } finally {
+      progress.underWay -= counts;
     }
   }
 }
@@ -105,7 +79,7 @@ async function withRetries(method, work) {
  * @returns {Promise<T>}
  */
 export async function action(method, work) {
-  actionsStarted++;
+  progress.actionsStarted++;
   const working = operation(method, work);
   actions.add(working);
   try {
@@ -117,6 +91,11 @@ export async function action(method, work) {
   } finally {
     actions.delete(working);
   }
+}
+
+/** @returns {boolean} */
+export function isActing() {
+  return actions.size > 0;
 }
 
 /** Waits for the actions that nothing awaited, and throws if one of them failed. */

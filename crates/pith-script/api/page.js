@@ -1,12 +1,13 @@
 // `page`, and the context that it gives.
 
 import { clock, sleep } from './clock.js';
+import { eventWait } from './event-wait.js';
 import { Response } from './events.js';
 import { host } from './host.js';
 import { Keyboard, Mouse } from './input.js';
 import { Locator, queryOf, screenshotAction } from './locator.js';
 import { explainMissing } from './missing.js';
-import { LONGEST_WAIT, Patience, action, eventWait, operation } from './operation.js';
+import { LONGEST_WAIT, Patience, action, operation } from './operation.js';
 import { Query, callOf } from './query.js';
 import { Finder } from './selectors.js';
 import { Tab, tabWithId } from './tab.js';
@@ -184,16 +185,14 @@ export class Page extends Finder {
   }
 
   /** The time that the last action spent waiting for the page counts, as it would in Playwright. @param {number} ms */
-  waitForTimeout(ms) {
-    return operation('waitForTimeout', async () => {
-      const until = clock.now + ms - Math.min(this.#tab.takeTimeSettled(), ms);
-      while (clock.now < until) {
-        const isListening = this.#tab.listeners.length > 0;
-        await sleep(Math.min(until - clock.now, isListening ? LISTENING_INTERVAL : Infinity));
-        if (isListening) await this.#tab.watch();
-      }
-      await this.#tab.watch();
-    });
+  async waitForTimeout(ms) {
+    const until = clock.now + ms - Math.min(this.#tab.takeTimeSettled(), ms);
+    while (clock.now < until) {
+      const isListening = this.#tab.listeners.length > 0;
+      await sleep(Math.min(until - clock.now, isListening ? LISTENING_INTERVAL : Infinity));
+      if (isListening) await this.#tab.watch();
+    }
+    await this.#tab.watch();
   }
 
   /** @param {string} [state] @param {Timed} [options] */
@@ -225,7 +224,7 @@ export class Page extends Finder {
     return eventWait('waitForNavigation', async (isLate) => {
       const hasMoved = async () => {
         await this.#tab.watch();
-        return host.state.moves > (isLate() ? before : now).moves && matchesUrl(this.url(), options?.url ?? '**');
+        return this.#tab.now.moves > (isLate() ? before : now).moves && matchesUrl(this.url(), options?.url ?? '**');
       };
       await new Patience(options?.timeout ?? this.#tab.timeout).until(() => 'the page has not navigated', hasMoved);
       return null;
@@ -234,9 +233,9 @@ export class Page extends Finder {
 
   /** @param {string} selector @param {Timed & {state?: string}} [options] */
   async waitForSelector(selector, options) {
-    const first = this.locator(selector).first();
-    await first.waitFor(options);
-    return options?.state === 'hidden' || options?.state === 'detached' ? null : first.elementHandle(options);
+    const first = queryOf(this.locator(selector).first());
+    const handle = await operation('waitForSelector', (target) => first.or(target).waitFor(options ?? {}));
+    return handle && new Locator(handle);
   }
 
   /** @param {unknown} source @param {unknown} [argument] @param {Timed} [options] */

@@ -15,10 +15,18 @@ import { Finder } from './selectors.js';
 /** One of our refs at the start of a selector, and what follows it. */
 const REF = /^\s*(?:aria-ref=|ref=)?\[?((?:f\d+)?e\d+)\]?\s*(?:>>(.*))?$/s;
 export const ENTER_FRAME = 'internal:control=enter-frame';
-/** How a selector ends that stands for one element, wherever that goes. */
-const ONE_ELEMENT = /internal:element=\d+:\d+$/;
+/** The start of a selector that stands for one element, wherever that goes. */
+const HANDLE = /^internal:element=\d+:\d+( >> internal:control=enter-frame >> internal:element=\d+:\d+)*/;
 /** In ms: how long a cover is waited for to go. A spinner goes by then, and a dialog never goes by itself. */
 export const MOST_COVERED = 5000;
+
+/** @type {Record<string, (found: Found) => boolean>} */
+const STATES = {
+  attached: (found) => found.count > 0,
+  detached: (found) => found.count === 0,
+  visible: (found) => found.isVisible,
+  hidden: (found) => !found.isVisible,
+};
 
 /** @param {string[]} parts @returns {string} */
 export function chain(...parts) {
@@ -84,19 +92,44 @@ export class Query {
     return this.tab.ask({ query: { target: this.target(0), property, matches } }, this.root);
   }
 
-  /** Asks once for a match that is needed. @param {string | object} property @returns {Promise<Found>} */
-  async #seek(property) {
-    const found = await this.look(property, 'at_most_one');
-    if (!found.count && ONE_ELEMENT.test(this.selector)) {
+  /** Fails if it starts from a handle whose element has left. That nothing is in it would not be true. */
+  async #checkHandle() {
+    const handle = HANDLE.exec(this.selector)?.[0];
+    if (handle && !(await new Query(this.tab, null, handle).look('nothing', 'any')).count) {
       throw new ActionError('the element of this handle has left the page; a locator finds what is there now', {});
     }
+  }
+
+  /** As `look`, where a match is needed. @param {Parameters<Query['look']>} what @returns {Promise<Found>} */
+  async #seek(...what) {
+    const found = await this.look(...what);
+    if (!found.count) await this.#checkHandle();
     return found;
   }
 
   /** A query for each match, which stays with that element as a handle does. @returns {Promise<Query[]>} */
   async handles() {
-    const { values } = await this.look('handle', 'all');
+    const { values } = await this.#seek('handle', 'all');
     return values.map((selector) => new Query(this.tab, null, selector));
+  }
+
+  /**
+   * Waits until the one match is in a state, and gives it as a handle if it is there.
+   * @param {Timed & {state?: string}} options
+   * @returns {Promise<Query | null>}
+   */
+  async waitFor({ state = 'visible', timeout }) {
+    const holds = STATES[state];
+    if (!holds) throw new TypeError(`the state is one of ${Object.keys(STATES).join(', ')}`);
+    const isToCome = state === 'visible' || state === 'attached';
+    const patience = new Patience(timeout ?? this.tab.timeout);
+    do {
+      const found = await this.look('handle', 'at_most_one');
+      if (holds(found)) return isToCome ? new Query(this.tab, null, found.values[0]) : null;
+    } while (await patience.pause());
+    // If nothing matches, this says what comes near.
+    if (isToCome) await this.look('nothing', 'one');
+    throw patience.timedOut(`${this} is not ${state}`);
   }
 
   /**
@@ -107,7 +140,7 @@ export class Query {
   async read(property, options) {
     const patience = new Patience(options?.timeout ?? this.tab.timeout);
     do {
-      const { count, values } = await this.#seek(property);
+      const { count, values } = await this.#seek(property, 'at_most_one');
       if (count > 0) return values[0];
     } while (await patience.pause());
     return (await this.look(property, 'one')).values[0];
@@ -122,7 +155,7 @@ export class Query {
     const patience = new Patience(options?.timeout ?? this.tab.timeout);
     // The session waits for a target of its own kind.
     if (!this.selector) return patience.left;
-    while (!isReady(await this.#seek('nothing')) && (await patience.pause()));
+    while (!isReady(await this.#seek('nothing', 'at_most_one')) && (await patience.pause()));
     return Math.min(patience.left, MOST_COVERED);
   }
 
@@ -142,7 +175,8 @@ export class Query {
   }
 
   /** Runs a function in the page's own world. @param {Parameters<Query['callOn']>} given */
-  call(...given) {
+  async call(...given) {
+    await this.#checkHandle();
     return this.tab.act({ call: this.callOn(...given) }, this.root);
   }
 

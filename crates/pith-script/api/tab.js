@@ -32,10 +32,6 @@ export class Tab {
   timeout;
   /** In ms: how long the last action waited for the page after its input, unless a sleep has counted that. */
   #timeSettled = 0;
-  /** The state in the last answer that was about this tab. */
-  #state = host.state;
-  /** When the last action began. */
-  before = new Moment(host.state);
   /**
    * The events since the last action began that no wait has claimed. An action returns only when the page has answered,
    * so a wait that follows it would come too late for them.
@@ -52,6 +48,8 @@ export class Tab {
   /** @param {string | null} id */
   constructor(id) {
     this.id = id;
+    /** When the last action began. */
+    this.before = this.now;
     if (id) tabs.set(id, this);
   }
 
@@ -63,9 +61,12 @@ export class Tab {
     return this.id !== null && !host.state.tabs.some(({ id }) => id === this.id);
   }
 
+  /** @returns {Moment} */
   get now() {
-    const state = host.state.current === this.id ? host.state : this.#state;
-    return new Moment({ ...state, pendingDownloads: host.state.pendingDownloads });
+    return new Moment(
+      host.state.tabs.find(({ id }) => id === this.id),
+      host.state.pendingDownloads,
+    );
   }
 
   /** Takes on the tab that is current, as after one that had crashed was replaced. */
@@ -157,12 +158,11 @@ export class Tab {
     const opened = state.tabs.filter(({ id }) => !openBefore.has(id) && id !== this.id && !isNewTab);
     openBefore = new Set(state.tabs.map(({ id }) => id));
     for (const popup of opened.map(({ id }) => tabWithId(id))) {
-      popup.before = Moment.first();
+      popup.before = new Moment();
       await this.#emit('popup', popup);
     }
     for (const download of state.downloads) await this.#emit('download', new Download(download), download.name);
     if (state.current !== this.id) return false;
-    this.#state = state;
 
     const isChooserNew = state.hasChooser && !this.#isChooserKnown;
     this.#isChooserKnown = state.hasChooser;

@@ -25,12 +25,13 @@ const MOST_STACK: usize = 1 << 20;
 const THREAD_STACK: usize = 8 << 20;
 
 /// The modules of the script API, each after those that it imports.
-const MODULES: [(&str, &str); 16] = [
+const MODULES: [(&str, &str); 17] = [
     ("clock.js", include_str!("../api/clock.js")),
     ("values.js", include_str!("../api/values.js")),
     ("host.js", include_str!("../api/host.js")),
     ("missing.js", include_str!("../api/missing.js")),
     ("operation.js", include_str!("../api/operation.js")),
+    ("event-wait.js", include_str!("../api/event-wait.js")),
     ("url.js", include_str!("../api/url.js")),
     ("selectors.js", include_str!("../api/selectors.js")),
     ("events.js", include_str!("../api/events.js")),

@@ -3,7 +3,7 @@
 import { shownText } from '../describe/hints.js';
 import { FIELD_ROLES } from '../describe/kinds.js';
 import { closestOf, controlOf, isDisabled, matchesCss, resetAria, roleOf } from '../dom/aria.js';
-import { parentOf } from '../dom/dom.js';
+import { parentOf, shadowOf } from '../dom/dom.js';
 import { cornerOf, overlap } from '../dom/geometry.js';
 import { surfaceOfArea } from '../dom/image-map.js';
 import { labelsOf } from '../dom/name.js';
@@ -145,19 +145,30 @@ export function pointOn(el) {
 }
 
 /**
- * The controls that a press on an element is meant for. A locator may have found only the words of one, or its wrapper.
+ * Whether an element is disabled, or is only a part of a control that is, as its words are.
  * @param {Element} el
- * @returns {Element[]}
+ * @returns {boolean}
  */
-function controlsPressedWith(el) {
-  const own = entryOf(el);
-  if (own.control) return [el];
-  let outer = own.parent;
+function belongsToDisabled(el) {
+  if (entryOf(el).control) return isDisabled(el);
+  let outer = entryOf(el).parent;
   while (outer && !outer.control) outer = outer.parent;
+  return isDisabled(controlOf(el)) || (outer !== null && isDisabled(outer.el));
+}
+
+/**
+ * Whether a press at a point would go to a disabled control that an element only wraps.
+ * @param {Element} el
+ * @param {Point} point
+ * @returns {boolean}
+ */
+function wrapsDisabled(el, { x, y }) {
+  const own = entryOf(el);
   /** @type {Entry | undefined} */
   let inner = own.controls === 1 && own.size > 0 ? own : undefined;
   while (inner && !inner.control) inner = inner.kids.find((kid) => kid.size === own.size);
-  return [controlOf(el), ...[outer, inner].flatMap((entry) => entry?.el ?? [])];
+  // Over text that a slot shows, the element at a point is the host.
+  return inner !== undefined && isDisabled(inner.el) && (shadowOf(el) !== null || isWithin(elementAt(x, y), inner.el));
 }
 
 /** @param {Element} el @param {Point} position @param {boolean} force @returns {Promise<Aim>} */
@@ -189,7 +200,7 @@ export async function aim({ id, enabled, force, isNoted, position }) {
   else noteRecord(id);
   let hasWaited = false;
   resetAria();
-  if (enabled && !force && controlsPressedWith(el).some(isDisabled)) return { problem: 'disabled' };
+  if (enabled && !force && belongsToDisabled(el)) return { problem: 'disabled' };
   const { part, boxes } = surfaceOf(el);
   if (
     !boxes.length ||
@@ -223,7 +234,9 @@ export async function aim({ id, enabled, force, isNoted, position }) {
     return {
       problem: entryOf(el).controls ? 'filledByControls' : 'outsideViewport',
     };
-  return found instanceof Element ? coverBy(found, el) : { ...found, hasWaited: hasWaited || isNoted };
+  if (found instanceof Element) return coverBy(found, el);
+  if (enabled && !force && wrapsDisabled(el, found)) return { problem: 'disabled' };
+  return { ...found, hasWaited: hasWaited || isNoted };
 }
 
 /**

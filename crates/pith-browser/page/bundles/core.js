@@ -2,18 +2,18 @@
 (function(hookChannel){"use strict";
 var lm=Object.defineProperty;var it=(t,e)=>{for(var n in e)lm(t,n,{get:e[n],enumerable:!0})};var{Document:v,Element:h,HTMLAnchorElement:y,HTMLFormElement:D,HTMLInputElement:w,HTMLOptGroupElement:I,HTMLOptionElement:M,
 HTMLSelectElement:T,HTMLSlotElement:_,HTMLTextAreaElement:L,Node:R,ShadowRoot:C,SVGElement:k,Text:x,Boolean:A,Number:b,String:N}=globalThis,
-p=window.getComputedStyle.bind(window);var bi={};it(bi,{NAMED:()=>Pe,ariaCache:()=>St,ariaState:()=>Mt,checkedOf:()=>le,closestOf:()=>z,controlOf:()=>gi,isCodeTag:()=>He,
-isDisabled:()=>ee,isHiddenFromAria:()=>on,isPresentational:()=>nn,isStyledAway:()=>Jo,matchesCss:()=>S,nativeRole:()=>Xo,
-resetAria:()=>pt,roleOf:()=>ot,statedRole:()=>be,statesTrue:()=>xt,wordSet:()=>It});var pi={};it(pi,{attr:()=>u,childrenOf:()=>dt,closedRoots:()=>jo,containerOf:()=>Vt,countElements:()=>ae,isTextDrawn:()=>Ko,
-isVisible:()=>_e,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>At,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>nt,
+p=window.getComputedStyle.bind(window);var bi={};it(bi,{NAMED:()=>Pe,ariaCache:()=>xt,ariaState:()=>Mt,checkedOf:()=>le,closestOf:()=>z,controlOf:()=>gi,isCodeTag:()=>He,
+isDisabled:()=>Bt,isHiddenFromAria:()=>on,isPresentational:()=>nn,isStyledAway:()=>Jo,matchesCss:()=>S,nativeRole:()=>Xo,
+resetAria:()=>ht,roleOf:()=>ot,statedRole:()=>be,statesTrue:()=>Ot,wordSet:()=>It});var pi={};it(pi,{attr:()=>u,childrenOf:()=>dt,closedRoots:()=>jo,containerOf:()=>Ut,countElements:()=>ae,isTextDrawn:()=>Ko,
+isVisible:()=>_e,ownChildren:()=>vt,parentOf:()=>H,referredBy:()=>At,remembering:()=>Ft,selectAll:()=>X,shadowOf:()=>tt,
 sheetsOf:()=>Jn,squash:()=>U,tagOf:()=>G,treeOf:()=>Rt,trueProperty:()=>F});var jo=new WeakMap;function F(t,e){return t instanceof D||t instanceof v?Reflect.get(Object.getPrototypeOf(t),e,t):t[e]}
 function G(t){let e=t.localName;return typeof e=="string"?e:"form"}var{getAttribute:fm}=h.prototype;function u(t,e){return fm.
-call(t,e)}function nt(t){let e=t.shadowRoot;return e&&e instanceof C?e:jo.get(t)??null}function Rt(t){return R.prototype.
-getRootNode.call(t)}var um=Object.getOwnPropertyDescriptor(R.prototype,"parentElement")?.get;function Vt(t){let e=um.call(
+call(t,e)}function tt(t){let e=t.shadowRoot;return e&&e instanceof C?e:jo.get(t)??null}function Rt(t){return R.prototype.
+getRootNode.call(t)}var um=Object.getOwnPropertyDescriptor(R.prototype,"parentElement")?.get;function Ut(t){let e=um.call(
 t);if(e)return e;let n=F(t,"parentNode");return n instanceof C?n.host:null}function H(t){let e=F(t,"parentNode");if(!(e instanceof
-h))return e instanceof C?e.host:null;let n=nt(e);return n?n.mode==="open"?F(t,"assignedSlot")??e:[...n.querySelectorAll(
+h))return e instanceof C?e.host:null;let n=tt(e);return n?n.mode==="open"?F(t,"assignedSlot")??e:[...n.querySelectorAll(
 "slot")].find(o=>o.assignedNodes().includes(t))??e:e}function dt(t){if(t instanceof _){let e=t.assignedNodes();if(e.length)
-return e}return vt(nt(t)??t)}function vt(t){let e=[];for(let n=F(t,"firstChild");n;n=F(n,"nextSibling"))e.push(n);return e}
+return e}return vt(tt(t)??t)}function vt(t){let e=[];for(let n=F(t,"firstChild");n;n=F(n,"nextSibling"))e.push(n);return e}
 function X(t,e){let n=F(t,"querySelectorAll").call(t,e),o=new Array(n.length);for(let r=0;r<o.length;r++)o[r]=n[r];return o}
 var Tc={"aria-controls":"ariaControlsElements","aria-describedby":"ariaDescribedByElements","aria-labelledby":"ariaLabel\
 ledByElements"};function At(t,e){let n=u(t,e);if(n===""&&e in Tc)return[...Reflect.get(t,Tc[e])??[]];let o=n&&Rt(t);if(!o||
@@ -57,8 +57,8 @@ describedby],[aria-details],[aria-dropeffect],
 l],[aria-labelledby]",Nc=`:is(article,aside,main,nav,section):not([role]),
   [role=article i],[role=complementary i],[role=main i],[role=navigation i],[role=region i]`,Am={li:["ul","ol"],dt:["dl",
 "div"],dd:["dl","div"],div:["dl"],td:["tr"],th:["tr"],tr:["tbody","thead","tfoot","table"],tbody:["table"],thead:["table"],
-tfoot:["table"]},St=Rc();function Rc(){return{labels:new Map,excluded:new Map,cellRoles:new Map,presented:new Map,labelledBy:new Map,
-treeLevels:new Map,withFields:new Map,mapPairs:new Map}}function pt(){St=Rc()}function S(t,e){return h.prototype.matches.
+tfoot:["table"]},xt=Rc();function Rc(){return{labels:new Map,excluded:new Map,cellRoles:new Map,presented:new Map,labelledBy:new Map,
+treeLevels:new Map,withFields:new Map,mapPairs:new Map}}function ht(){xt=Rc()}function S(t,e){return h.prototype.matches.
 call(t,e)}function z(t,e){for(let n=t;;){let o=h.prototype.closest.call(n,e);if(o)return o;let r=Rt(n);if(!(r instanceof
 C))return null;n=r.host}}function ot(t){let e=be(t);return!e||nn(e)&&hi(t)?Xo(t,G(t)):e}function nn(t){return t==="none"||
 t==="presentation"}function hi(t){return S(t,`${Om},${Pe},${Tm}`)}function be(t){let e=ce(t,"role");return e?kc.has(e)?e:
@@ -75,9 +75,9 @@ dd":return De(t,e,"definition");case"details":case"fieldset":case"optgroup":retu
 aside":return"complementary";case"header":return z(t,Nc)?"":"banner";case"footer":return z(t,Nc)?"":"contentinfo";case"s\
 ection":return S(t,Pe)?"region":"";case"form":return S(t,Pe)?"form":"";case"hr":return"separator";case"datalist":return"\
 listbox";case"output":return"status";case"progress":return"progressbar";case"html":return"document";default:return""}}function De(t,e,n){
-let o=Vt(t);return o&&Am[e]?.includes(G(o))&&Lm(o)||n}function Lm(t){let e=St.presented.get(t);if(e===void 0){let n=be(t);
-e=nn(n)&&!hi(t)?n:De(t,G(t),""),St.presented.set(t,e)}return e}function Cm(t,e){if(e==="th")return De(t,e,km(t));let n=Vt(
-t)??t,o=St.cellRoles.get(n);if(o===void 0){let r=z(t,"table");o=De(t,e,r&&be(r).endsWith("grid")?"gridcell":"cell"),St.cellRoles.
+let o=Ut(t);return o&&Am[e]?.includes(G(o))&&Lm(o)||n}function Lm(t){let e=xt.presented.get(t);if(e===void 0){let n=be(t);
+e=nn(n)&&!hi(t)?n:De(t,G(t),""),xt.presented.set(t,e)}return e}function Cm(t,e){if(e==="th")return De(t,e,km(t));let n=Ut(
+t)??t,o=xt.cellRoles.get(n);if(o===void 0){let r=z(t,"table");o=De(t,e,r&&be(r).endsWith("grid")?"gridcell":"cell"),xt.cellRoles.
 set(n,o)}return o}function km(t){let e=u(t,"scope");if(e==="col"||e==="colgroup")return"columnheader";if(e==="row"||e===
 "rowgroup")return"rowheader";let n=[t.previousElementSibling,t.nextElementSibling];return!n[0]&&!n[1]?t.closest("table")?.
 rows.length===1?"":"columnheader":n.some(o=>o?.localName==="td"&&(o.firstElementChild||o.textContent?.trim()))?"rowheade\
@@ -87,19 +87,19 @@ ton":case"submit":case"reset":case"image":case"file":return"button";case"number"
 lider";case"hidden":return"";default:return"textbox"}}var vm=`input,select,textarea,button,a[href],label,[role=button i]\
 ,[role=link i],[role=checkbox i],
   [role=radio i],[role=switch i],[role=tab i],[role=option i],[role^=menuitem i],[role=textbox i],[role=combobox i]`;function gi(t){
-let e=vc.has(ot(t))?t:z(t,vm)??t;return e instanceof HTMLLabelElement&&!e.hasAttribute("role")?e.control??t:e}function ee(t){
-if(S(t,":disabled:not(fieldset)")||xt(t,"aria-disabled"))return!0;let e=z(t,"[aria-disabled=true i],[aria-disabled=false\
- i]");return!e||!xt(e,"aria-disabled")?!1:vc.has(ot(t))}function le(t){if(t instanceof w&&(t.type==="checkbox"||t.type===
+let e=vc.has(ot(t))?t:z(t,vm)??t;return e instanceof HTMLLabelElement&&!e.hasAttribute("role")?e.control??t:e}function Bt(t){
+if(S(t,":disabled:not(fieldset)")||Ot(t,"aria-disabled"))return!0;let e=z(t,"[aria-disabled=true i],[aria-disabled=false\
+ i]");return!e||!Ot(e,"aria-disabled")?!1:vc.has(ot(t))}function le(t){if(t instanceof w&&(t.type==="checkbox"||t.type===
 "radio"))return t.indeterminate?"mixed":t.checked;if(An.has(t))return qo(t);let e=be(t),n=Mt(t,"aria-checked");if(/checkbox$|radio$|^switch$/.
 test(e)||n!==void 0&&(e==="option"||e==="treeitem"))return n==="mixed"&&/radio$|^switch$/.test(e)?!1:n??!1}function Mt(t,e){
 let n=ce(t,e)?.toLowerCase();if(!(!n||n==="undefined"))return n==="mixed"&&(e==="aria-checked"||e==="aria-pressed")?"mix\
-ed":n!=="false"}function xt(t,e){return ce(t,e)?.toLowerCase()==="true"}function He(t){return t==="script"||t==="style"||
+ed":n!=="false"}function Ot(t,e){return ce(t,e)?.toLowerCase()==="true"}function He(t){return t==="script"||t==="style"||
 t==="noscript"||t==="template"}function Jo(t,e){let n=G(t);return He(n)||e.display==="none"?!0:n==="slot"||n==="option"&&
 t.closest("select")?!1:e.display==="contents"?!vt(t).some(o=>o instanceof h?!on(o):o instanceof x&&Ko(o)):e.visibility!==
-"visible"||!h.prototype.checkVisibility.call(t)}function on(t){if(Jo(t,p(t)))return!0;let e=St.excluded,n=[],o=!1;for(let r=t;r&&
-!o;r=Vt(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.push(r),o=xt(r,"aria-hidden")||p(r).display==="none"}for(let r of n)
-e.set(r,o);return o}var Ai={};it(Ai,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>sn,drawingOf:()=>Cn,elementAt:()=>ht,fillsScreen:()=>ue,
-focusedElement:()=>gt,isDrawn:()=>mt,isPlainlySeen:()=>q,isRestyled:()=>Kt,isSlidAway:()=>Oi,isTuckedAway:()=>fe,isWithin:()=>B,
+"visible"||!h.prototype.checkVisibility.call(t)}function on(t){if(Jo(t,p(t)))return!0;let e=xt.excluded,n=[],o=!1;for(let r=t;r&&
+!o;r=Ut(r)){let i=e.get(r);if(i!==void 0){o=i;break}n.push(r),o=Ot(r,"aria-hidden")||p(r).display==="none"}for(let r of n)
+e.set(r,o);return o}var Ai={};it(Ai,{boxOf:()=>g,checkVisibility:()=>at,clippingWrapperOf:()=>sn,drawingOf:()=>Cn,elementAt:()=>pt,fillsScreen:()=>ue,
+focusedElement:()=>gt,isDrawn:()=>mt,isPlainlySeen:()=>q,isRestyled:()=>Yt,isSlidAway:()=>Oi,isTuckedAway:()=>fe,isWithin:()=>B,
 wrapsRestyled:()=>Ti});var xi={};it(xi,{fieldsLabelledBy:()=>Qn,fullNameOf:()=>Ee,generatedText:()=>$e,labelsOf:()=>rt,nameOf:()=>We,nameWithoutValues:()=>ym,
 unescapeCss:()=>Zo});var Rm=/^[^,]*(icon|material symbols|google symbols|awesome|glyph)/i;function Ei(t){return Rm.test(t.fontFamily)}function rn(t){
 if(t.firstElementChild||(u(t,"class")??u(t,"style")??G(t).match(/-/))===null)return"";let e=t.textContent?.trim()??"";return wi(
@@ -111,12 +111,12 @@ s generic insertion mark paragraph presentation strong
 a-haspopup=listbox i],[role=combobox i],
   [role=slider i],[role=spinbutton i]`,Mc=200;function We(t,e){let n=(t instanceof I||t instanceof M)&&u(t,"label");if(n&&
 u(t,"aria-label")===null)return U(n);let o=Ic.has(e)&&t.firstChild;if(o instanceof x&&!o.nextSibling&&ce(t,"aria-label")===
-null&&u(t,"aria-labelledby")===null){let r=U(o.data);if(r&&!nt(t)&&!rt(t).length)return rn(t)?u(t,"title")??"":r}return Qo.
+null&&u(t,"aria-labelledby")===null){let r=U(o.data);if(r&&!tt(t)&&!rt(t).length)return rn(t)?u(t,"title")??"":r}return Qo.
 has(e)?"":U(Zn(t,e,{target:t,seen:new Set,hidden:!1,iconless:!0,via:"",depth:0}))}function Ee(t,e,n){return Qo.has(e)?"":
 U(Zn(t,e,{target:t,seen:new Set,hidden:n,via:"",depth:0}))}function ym(t,e){return Qo.has(e)?"":U(Zn(t,e,{target:t,seen:new Set,
 hidden:on(t),valueless:!0,via:"",depth:0}))}function rt(t){if(!("labels"in t)&&!G(t).includes("-"))return[];let e=Rt(t),
-n=St.labels.get(e);if(!n){St.labels.set(e,n=new Map);for(let o of X(e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.
-set(r,[o])}}return n.get(t)??[]}function Qn(t){if(u(t,"id")===null)return[];let e=Rt(t),n=St.labelledBy.get(e);if(!n){St.
+n=xt.labels.get(e);if(!n){xt.labels.set(e,n=new Map);for(let o of X(e,"label")){let r=o.control;r&&!n.get(r)?.push(o)&&n.
+set(r,[o])}}return n.get(t)??[]}function Qn(t){if(u(t,"id")===null)return[];let e=Rt(t),n=xt.labelledBy.get(e);if(!n){xt.
 labelledBy.set(e,n=new Map);for(let o of X(e,`[aria-labelledby]:is(${_m})`))for(let r of At(o,"aria-labelledby"))!r.contains(
 o)&&!o.contains(r)&&!n.get(r)?.push(o)&&n.set(r,[o])}return n.get(t)??[]}function Zn(t,e,n){let o=n.via==="labelledby"?[]:
 At(t,"aria-labelledby"),r=Si(o,"labelledby",n);if(r.trim())return r;n.seen.add(t);let i=t!==n.target,s=i?Dm(t,e,n):null;
@@ -136,7 +136,7 @@ mit":"Reset");let i=rt(t);if(i.length&&e.via!=="labelledby")return Si(i,"label",
 get(n);if(!a)return null;let c=vt(t).find(l=>l instanceof h&&G(l)===a);return c instanceof h?Si([c],"label",e):s?n==="a"&&
 o("xlink:title")||null:n==="table"?o("summary")??null:o("title")??""}function Hm(t,e){if(e.iconless&&rn(t))return"";let n=$e(
 t,"::before",e.iconless);for(let o of dt(t).concat(At(t,"aria-owns")))o instanceof h?n+=_c(o,e):o instanceof x&&(n+=o.data);
-return n+$e(t,"::after",e.iconless)}function _c(t,e){let n=p(t),o=G(t),i=e.seen.has(t)||e.depth>Mc||He(o)||!e.hidden&&(xt(
+return n+$e(t,"::after",e.iconless)}function _c(t,e){let n=p(t),o=G(t),i=e.seen.has(t)||e.depth>Mc||He(o)||!e.hidden&&(Ot(
 t,"aria-hidden")||Jo(t,n))?"":Zn(t,ot(t),{...e,depth:e.depth+1});return n.display==="inline"&&o!=="br"?i:` ${i} `}function $e(t,e,n){
 let o=p(t,e),r=o.content;if(r==="none"||r==="normal"||o.display==="none"||o.visibility==="hidden"||n&&Ei(o)&&!r.includes(
 "/"))return"";let i="";for(let[s,a,c]of r.matchAll(/"((?:[^"\\]|\\.)*)"|attr\(([^\s),]+)[^)]*\)|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs))
@@ -154,16 +154,16 @@ return n-r<=1||o-e<=1}function zm(t,e){let n=dt(t);for(let o=0;o<Wm;o++){let r=n
 "fixed"||s==="absolute"&&e==="static";if(r.some(s=>i(p(s).position)&&g(s).height>1))return!0;n=r.flatMap(dt)}return!1}function ue(t){
 let e=g(t);return e.width>=innerWidth*Dc&&e.height>=innerHeight*Dc}function q(t){if(!mt(t))return!1;let e=g(t);return e.
 width>1&&e.height>1&&!fe(t,p(t))&&!sn(t)}function sn(t){let e=t instanceof w?t.parentElement:null;return e?.childElementCount!==
-1||e.textContent?.trim()?null:fe(e,p(e))?e:null}function Cn(t){return H(sn(t)??t)}function Kt(t){let e=t instanceof w;if(!e&&
-!(t instanceof T)||xt(t,"aria-hidden"))return!1;let n=e?t.type:"",o=n==="checkbox"||n==="radio";if((o||n==="file")&&rt(t).
+1||e.textContent?.trim()?null:fe(e,p(e))?e:null}function Cn(t){return H(sn(t)??t)}function Yt(t){let e=t instanceof w;if(!e&&
+!(t instanceof T)||Ot(t,"aria-hidden"))return!1;let n=e?t.type:"",o=n==="checkbox"||n==="radio";if((o||n==="file")&&rt(t).
 some(q))return!0;let r=Cn(t);if(!r||!mt(r)||!at.call(t,{visibilityProperty:!0})||!e&&fe(t,p(t)))return!1;if(o||n==="rang\
 e"){if(q(r)&&g(r).height<Bm)return!0;if(o)return!1}let i=g(t);return i.width>Pc&&i.height>Pc&&i.right>0&&!sn(t)}function Ti(t){
-let e=F(t,"firstElementChild");return e!==null&&sn(e)===t&&!xt(t,"aria-hidden")&&Kt(e)}function gt(){let t=F(document,"a\
-ctiveElement");for(let e;t&&(e=nt(t)?.activeElement);)t=e;return t}function ht(t,e){let n=v.prototype.elementFromPoint.call(
-document,t,e);for(let o;n&&(o=nt(n)?.elementFromPoint(t,e))&&o!==n&&B(o,n);)n=o;return n}function B(t,e){for(let n=t;n;n=
-H(n))if(n===e)return!0;return!1}var Mi={};it(Mi,{Entry:()=>or,GONE:()=>Be,NO_KIDS:()=>an,countRules:()=>Ri,elementOf:()=>j,entries:()=>J,entryOf:()=>Ot,
+let e=F(t,"firstElementChild");return e!==null&&sn(e)===t&&!Ot(t,"aria-hidden")&&Yt(e)}function gt(){let t=F(document,"a\
+ctiveElement");for(let e;t&&(e=tt(t)?.activeElement);)t=e;return t}function pt(t,e){let n=v.prototype.elementFromPoint.call(
+document,t,e);for(let o;n&&(o=tt(n)?.elementFromPoint(t,e))&&o!==n&&B(o,n);)n=o;return n}function B(t,e){for(let n=t;n;n=
+H(n))if(n===e)return!0;return!1}var Mi={};it(Mi,{Entry:()=>or,GONE:()=>Be,NO_KIDS:()=>an,countRules:()=>Ri,elementOf:()=>j,entries:()=>J,entryOf:()=>bt,
 idOf:()=>lt,markRestyled:()=>eo,mutationListeners:()=>Fe,nearestWritten:()=>cn,noteMutations:()=>Pt,numberEntry:()=>no,observeTree:()=>vn,
-observer:()=>Dt,presentElement:()=>sr,takeRestyled:()=>Ni,takeScrolled:()=>vi,tidyEntries:()=>Ii,touch:()=>bt,touchNext:()=>ir});var we=It("textbox searchbox combobox spinbutton slider"),Vm=new Set([...we,...It(`link button tab menuitem option treei\
+observer:()=>Dt,presentElement:()=>sr,takeRestyled:()=>Ni,takeScrolled:()=>vi,tidyEntries:()=>Ii,touch:()=>Et,touchNext:()=>ir});var we=It("textbox searchbox combobox spinbutton slider"),Vm=new Set([...we,...It(`link button tab menuitem option treei\
 tem checkbox radio switch
   menuitemcheckbox menuitemradio`)]),Um=It(`alertdialog application banner complementary contentinfo dialog feed form gr\
 id group list listbox log
@@ -197,55 +197,55 @@ dirty=!0,this.deep=!1,this.drawn=!1,this.state="",this.context=0,this.flags=0,th
 0,this.has=0,this.role="",this.face=null,this.look="",this.comparisons=null,this.isOutOfSight=!1,this.size=0,this.controls=
 0,this.fields=0,this.floaters=0,this.count=0,this.watched=0,this.height=-1}},an=[],J=new WeakMap,Gc=new WeakSet,Dt=new MutationObserver(
 Pt),Uc=0,rr=!1;function eo(){rr=!0}function Ni(){let t=rr;return rr=!1,t}var ki=!1;function vi(){let t=ki;return ki=!1,t}
-function Ot(t){let e=J.get(t);return e||J.set(t,e=new or(t,Hc(G(t)))),e}function vn(t){if(!Gc.has(t)){Gc.add(t),t instanceof
+function bt(t){let e=J.get(t);return e||J.set(t,e=new or(t,Hc(G(t)))),e}function vn(t){if(!Gc.has(t)){Gc.add(t),t instanceof
 C&&Bc(t),Dt.observe(t,{subtree:!0,childList:!0,attributes:!0,characterData:!0});for(let e of["slotchange","animationend",
 "animationcancel","transitionend"])EventTarget.prototype.addEventListener.call(t,e,tp,!0);EventTarget.prototype.addEventListener.
 call(t,"load",ep,!0),EventTarget.prototype.addEventListener.call(t,"scroll",()=>ki=!0,!0)}}function tp({target:t}){t instanceof
-h&&bt(t,!0)}function ep({target:t}){t instanceof R&&nr(t)&&jc(t)}function nr(t){return t instanceof HTMLStyleElement||t instanceof
-HTMLLinkElement&&/stylesheet/i.test(t.rel)}function jc(t){let e=Rt(t);e instanceof C?bt(e,!0):rr=!0}var Fe=[];function Pt(t){
+h&&Et(t,!0)}function ep({target:t}){t instanceof R&&nr(t)&&jc(t)}function nr(t){return t instanceof HTMLStyleElement||t instanceof
+HTMLLinkElement&&/stylesheet/i.test(t.rel)}function jc(t){let e=Rt(t);e instanceof C?Et(e,!0):rr=!0}var Fe=[];function Pt(t){
 for(let e of Fe)e(t);for(let{target:e,type:n,attributeName:o,addedNodes:r,removedNodes:i}of t){let s=n==="characterData"?
-e.parentNode:e;(nr(s)||nr(r[0])||nr(i[0]))&&jc(e),(n==="childList"||o==="for"||o==="id")&&np(e),bt(e,n==="attributes"),o&&
-o!=="style"&&ir(e),Fc(e)}}function ir(t){let e=J.get(F(t,"nextElementSibling")??document);e&&e.count<Vc&&!e.deep&&bt(e.el,
-!0)}function np(t){let e=Rt(t);if(!(e instanceof C))return;let n=J.get(e.host);n&&n.count<Vc&&!n.deep&&bt(e,!0)}function Ri(){
-let t=Jn(document),e=t.length;try{for(let n of t)n.href||(e+=n.cssRules.length)}catch{}return e}function bt(t,e){let n=t instanceof
-C?t.host:t,o=J.get(n);for(o&&e&&(o.deep=!0);n;n=H(n)){let r=J.get(n);r&&(r.dirty=!0);for(let s of Wc(n)??[])bt(s,!0);let i=n instanceof
-HTMLLabelElement&&n.control;i&&!B(t,i)&&!J.get(i)?.deep&&J.has(i)&&bt(i,!0)}}var Nn=new Map,zc=1e4;function no(t){t.id||=
+e.parentNode:e;(nr(s)||nr(r[0])||nr(i[0]))&&jc(e),(n==="childList"||o==="for"||o==="id")&&np(e),Et(e,n==="attributes"),o&&
+o!=="style"&&ir(e),Fc(e)}}function ir(t){let e=J.get(F(t,"nextElementSibling")??document);e&&e.count<Vc&&!e.deep&&Et(e.el,
+!0)}function np(t){let e=Rt(t);if(!(e instanceof C))return;let n=J.get(e.host);n&&n.count<Vc&&!n.deep&&Et(e,!0)}function Ri(){
+let t=Jn(document),e=t.length;try{for(let n of t)n.href||(e+=n.cssRules.length)}catch{}return e}function Et(t,e){let n=t instanceof
+C?t.host:t,o=J.get(n);for(o&&e&&(o.deep=!0);n;n=H(n)){let r=J.get(n);r&&(r.dirty=!0);for(let s of Wc(n)??[])Et(s,!0);let i=n instanceof
+HTMLLabelElement&&n.control;i&&!B(t,i)&&!J.get(i)?.deep&&J.has(i)&&Et(i,!0)}}var Nn=new Map,zc=1e4;function no(t){t.id||=
 ++Uc,Nn.set(t.id,t)}function Ii(t){if(!(Nn.size<Math.max(zc,t*2))){for(let[e,{el:n}]of Nn)n.isConnected||Nn.delete(e);zc=
-Nn.size*2+1e4}}var to=new Map;function lt(t){let e=Ot(t);return e.id||=++Uc,to.size>=2e3&&to.delete(to.keys().next().value),
+Nn.size*2+1e4}}var to=new Map;function lt(t){let e=bt(t);return e.id||=++Uc,to.size>=2e3&&to.delete(to.keys().next().value),
 to.set(e.id,new WeakRef(t)),e.id}var Be="pith: gone";function sr(t){let e=to.get(t)?.deref()??Nn.get(t)?.el;return e?.isConnected?
 (lt(e),e):null}function j(t){let e=sr(t);if(!e)throw new Error(Be);return e}function cn(t){let e=0;for(let n=t;n;n=H(n)){
 let o=J.get(n);if(o?.written&&(e||=o.id),o?.written&&o.control&&!o.controls)return o.id}return e}var ar=new WeakSet,_i=new WeakSet;function ln(t,e=()=>{}){window.addEventListener(`${hookChannel}!`,e),window.dispatchEvent(
 new CustomEvent(hookChannel,{detail:t})),window.removeEventListener(`${hookChannel}!`,e)}function Kc(){ln("nodes",t=>{if(t instanceof
 CustomEvent)return eo();let e=Yc(t);if(e instanceof C)return yi(e);e instanceof h&&(t instanceof FocusEvent||ar.add(e),e instanceof
-k&&e.ownerSVGElement&&_i.add(e.ownerSVGElement),bt(e,!0))}),op()}function op(){let t;ln("internals",e=>{if(!(e instanceof
-CustomEvent))return void(t=Yc(e));t instanceof h&&(Cc(t,JSON.parse(e.detail)),bt(t,!0))})}function Yc(t){return t instanceof
+k&&e.ownerSVGElement&&_i.add(e.ownerSVGElement),Et(e,!0))}),op()}function op(){let t;ln("internals",e=>{if(!(e instanceof
+CustomEvent))return void(t=Yc(e));t instanceof h&&(Cc(t,JSON.parse(e.detail)),Et(t,!0))})}function Yc(t){return t instanceof
 SubmitEvent?t.submitter:t instanceof FocusEvent?t.relatedTarget:t instanceof InputEvent?t.getTargetRanges()[0]?.startContainer:
-null}function yi(t){jo.set(t.host,t),bt(t.host,!0)}function Oe(t){let e=0;return ln(t,n=>e=b(n.detail)||0),Math.min(e,t)}
+null}function yi(t){jo.set(t.host,t),Et(t.host,!0)}function Oe(t){let e=0;return ln(t,n=>e=b(n.detail)||0),Math.min(e,t)}
 var rp=["socket","events","worker","body","work"];function oo(t,e=!1){let n={left:0,owed:""};return ln(`pending ${JSON.stringify(
 {sinceWrite:t,isBare:e})}`,o=>n=JSON.parse(o.detail)),{isAwaited:n.left>0,owed:rp.includes(n.owed)?n.owed:null}}var $=Object.freeze({POINTER:1,CONTROL:2,INVISIBLE:4,PRE:8,TABLE:16,DELEGATED:32,ANNOUNCED:64,DELETION:128,SORTER:256,HEARD:512,
 CANVAS:1024,LEVEL:2048}),E=qc();function qc(){return{out:[],text:"",last:"",inline:!1,said:"",lead:"",children:0,unseen:0,
 respelt:0,marks:0,namers:0,sightChecks:0,size:0,controls:0,fields:0,floaters:0,count:0,watched:0,blocks:0,depth:0,suspects:[]}}
-function Xc(){E=qc()}var Jc=50,ip=8;function Qc({el:t,kind:{tag:e,custom:n}}){E.suspects.length>=Jc||Di.has(t)||nt(t)||(n?ro.get(e)===!1:!sp(
-t))||(n&&!ro.has(e)&&ro.set(e,!1),Pi(t))}function Pi(t){E.suspects.length>=Jc||Di.has(t)||nt(t)||(Di.add(t),E.suspects.push(
+function Xc(){E=qc()}var Jc=50,ip=8;function Qc({el:t,kind:{tag:e,custom:n}}){E.suspects.length>=Jc||Di.has(t)||tt(t)||(n?ro.get(e)===!1:!sp(
+t))||(n&&!ro.has(e)&&ro.set(e,!1),Pi(t))}function Pi(t){E.suspects.length>=Jc||Di.has(t)||tt(t)||(Di.add(t),E.suspects.push(
 lt(t)))}function sp(t){let e=t.firstElementChild;return e?!at.call(e)&&!He(G(e))&&p(e).display==="":t.firstChild instanceof
 x&&(t.firstChild.nextSibling||t.firstChild.data.trim())?!1:g(t).height>=ip&&N(t.computedStyleMap?.().get("height"))==="a\
 uto"&&p(t).position==="static"&&u(t,"style")===null}var Di=new WeakSet,ro=new Map;function Zc(t){let e=G(t.host);ro.get(
-e)||eo(),ro.set(e,!0),yi(t)}var Wi={};it(Wi,{methodNamed:()=>$i,register:()=>Et});var Hi=new Map;function Et(t){for(let[e,n]of Object.entries(t)){if(Hi.has(e))throw new Error(`Two page methods are named\
+e)||eo(),ro.set(e,!0),yi(t)}var Wi={};it(Wi,{methodNamed:()=>$i,register:()=>wt});var Hi=new Map;function wt(t){for(let[e,n]of Object.entries(t)){if(Hi.has(e))throw new Error(`Two page methods are named\
  ${e}`);Hi.set(e,n)}}function $i(t){return Hi.get(t)}var Bi={};it(Bi,{checkDocument:()=>Fi,documentNumber:()=>Ge});var Ge=0;function Fi(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Be)}var _s={};it(_s,{ISO_DATE:()=>ef,codeBoxesAt:()=>Rr,hasOwnScale:()=>ig,isSegment:()=>Bn,isSlider:()=>Rs,opensList:()=>$t,
 roomOf:()=>Ue,routineOf:()=>Ms,segmentsAt:()=>of,segmentsIn:()=>vr,togglesIn:()=>xo});var xs={};it(xs,{CODE_EDITORS:()=>Or,ariaStates:()=>Es,containerName:()=>Lr,controlName:()=>Ql,controlStates:()=>bs,datetimeOf:()=>Ar,
-editorInput:()=>bo,extra:()=>tt,extrasOf:()=>ws,field:()=>oe,fieldValue:()=>ne,holdsPassword:()=>Xt,isCodeEditor:()=>qt,
+editorInput:()=>bo,extra:()=>et,extrasOf:()=>ws,field:()=>oe,fieldValue:()=>ne,holdsPassword:()=>Jt,isCodeEditor:()=>Xt,
 isLeafField:()=>Eo,markedName:()=>pn,noteBase:()=>Ss,onlyLabels:()=>Cr,optionNamer:()=>Wn,stateOf:()=>re,takesLabel:()=>wo,
-viewRole:()=>Tr});var zi={};it(zi,{cornerOf:()=>fn,overlap:()=>Yt,paddingBox:()=>Gi});function Yt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
+viewRole:()=>Tr});var zi={};it(zi,{cornerOf:()=>fn,overlap:()=>qt,paddingBox:()=>Gi});function qt(t,e){return{left:Math.max(t.left,e.left),top:Math.max(t.top,e.top),right:Math.min(t.right,e.right),bottom:Math.
 min(t.bottom,e.bottom)}}function fn(t){let e=g(t),n=p(t),o=t.offsetWidth?e.width/t.offsetWidth:1;return{x:e.x+(t.clientLeft+
 parseFloat(n.paddingLeft))*o,y:e.y+(t.clientTop+parseFloat(n.paddingTop))*o,scale:o}}function Gi(t){let{x:e,y:n,width:o,
 height:r}=h.prototype.getBoundingClientRect.call(t),i=p(t),s=[i.borderLeftWidth,i.borderTopWidth,i.borderRightWidth,i.borderBottomWidth],
-[a,c,l,f]=s.map(d=>parseFloat(d)||0);return{x:e+a,y:n+c,width:o-a-l,height:r-c-f}}function nl(t){let e=Rt(t),n=St.mapPairs.get(e);if(n)return n;St.mapPairs.set(e,n=new Map);let o=new Map(X(e,"map").reverse().
+[a,c,l,f]=s.map(d=>parseFloat(d)||0);return{x:e+a,y:n+c,width:o-a-l,height:r-c-f}}function nl(t){let e=Rt(t),n=xt.mapPairs.get(e);if(n)return n;xt.mapPairs.set(e,n=new Map);let o=new Map(X(e,"map").reverse().
 flatMap(r=>[[u(r,"id"),r],[u(r,"name"),r]]));for(let r of X(e,"img[usemap]")){let i=o.get(u(r,"usemap")?.match(/#(.+)/s)?.[1]??
 "#");i&&!n.has(i)&&mt(r)&&n.set(i,r).set(r,i)}return n}function Rn(t){let e=u(t,"usemap")!==null&&nl(t).get(t);return e?
 X(e,"area"):[]}function Vi(t){let e=z(t,"map"),n=e&&nl(e).get(e);return n instanceof HTMLImageElement?n:null}var tl=41;function ol(t){
 let e=Vi(t);if(!e)return{part:t,boxes:[]};let n={left:0,top:0,right:e.width,bottom:e.height},o=Rn(e),[r,i]=[el(t,n),o.slice(
 0,o.indexOf(t)).map(d=>el(d,n).path)],s=new OffscreenCanvas(1,1).getContext("2d"),a=(d,m)=>s.isPointInPath(r.path,d,m,"e\
-venodd")&&!i.some(P=>s.isPointInPath(P,d,m,"evenodd")),c=ap(Yt(r.bounds,n)).find(({x:d,y:m})=>a(d-1,m-1)&&a(d+1,m+1)&&a(
+venodd")&&!i.some(P=>s.isPointInPath(P,d,m,"evenodd")),c=ap(qt(r.bounds,n)).find(({x:d,y:m})=>a(d-1,m-1)&&a(d+1,m+1)&&a(
 d-1,m+1)&&a(d+1,m-1)),l=fn(e),f=g(t).width?l:g(e);return{part:e,boxes:c?[new DOMRect(f.x+c.x*l.scale-1,f.y+c.y*l.scale-1,
 2,2)]:[]}}function ap({left:t,top:e,right:n,bottom:o}){let r=Array.from({length:tl},(i,s)=>.5+Math.ceil(s/2)*(-1)**s/tl);
 return r.flatMap(i=>r.map(s=>({x:t+(n-t)*s,y:e+(o-e)*i})))}function el({shape:t,coords:e},n){let o=new Path2D,r=/^default$/i.
@@ -260,8 +260,8 @@ a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHei
 i>r*1.8+200?Math.round(i/r*e.length):0}function rl(t){let{el:e}=t,[n,o]=[b(u(e,"aria-rowcount")),b(u(e,"aria-colcount"))],
 r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>u(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
 "tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&il(t,4)}function il(t,e){return t.clips&&Lt(t.el)&&Ui(t)?
-!0:e>0&&t.kids.length<10&&t.kids.some(n=>il(n,e-1))}var cp=8,lp=500;function sl(t){let e=t.parentElement;if(!e||e.childElementCount>lp)return 0;let n=St.treeLevels.get(e);return n||
-St.treeLevels.set(e,n=fp(e)),n.get(t)??0}function fp(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
+!0:e>0&&t.kids.length<10&&t.kids.some(n=>il(n,e-1))}var cp=8,lp=500;function sl(t){let e=t.parentElement;if(!e||e.childElementCount>lp)return 0;let n=xt.treeLevels.get(e);return n||
+xt.treeLevels.set(e,n=fp(e)),n.get(t)??0}function fp(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
 t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(u(o,"role")!=="treeitem")continue;let r=up(
 o);for(;n.length>0&&r<n[n.length-1]+cp;)n.pop();e.set(o,n.length+1),Mt(o,"aria-expanded")===!0&&n.push(r)}return e}function up(t){
 let e=document.createTreeWalker(t,NodeFilter.SHOW_TEXT);for(;e.nextNode()&&!e.currentNode.nodeValue?.trim(););let n=new Range;
@@ -370,7 +370,7 @@ Al(e):t}function qp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.g
 bottom<=i.top&&i.top-r.bottom<=Vp&&r.left<i.right&&!n&&!s&&r.right>i.left}function Xp(t,e){if(/[:\uff1a*]$/.test(e)||t instanceof
 h&&/label/i.test(u(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,"nextElementSibling")].
 some(r=>r&&me(n,r)&&co(r,Ve)):!1}function co(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==null;if(e!==Ve)return n();
-let{withFields:o}=St;return o.has(t)||o.set(t,n()),o.get(t)===!0}var os={};it(os,{canvasColour:()=>lo,hasOtherBackdrop:()=>es,liesOnCanvas:()=>fo,showsShape:()=>Le});var Ll=[255,255,255,1],Jp=[18,18,18,1],Qp=/^(img|svg|video|canvas|iframe|object|embed)$/,Zp=12,Cl=200;function lo(){let t=F(
+let{withFields:o}=xt;return o.has(t)||o.set(t,n()),o.get(t)===!0}var os={};it(os,{canvasColour:()=>lo,hasOtherBackdrop:()=>es,liesOnCanvas:()=>fo,showsShape:()=>Le});var Ll=[255,255,255,1],Jp=[18,18,18,1],Qp=/^(img|svg|video|canvas|iframe|object|embed)$/,Zp=12,Cl=200;function lo(){let t=F(
 document,"querySelector").call(document,"meta[name=color-scheme]")?.getAttribute("content"),e=p(document.documentElement).
 colorScheme.replace("normal",t??"");if(e.includes("dark")&&(!e.includes("light")||matchMedia("(prefers-color-scheme: dar\
 k)").matches))return Jp;if(window===top)return Ll;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=
@@ -408,9 +408,9 @@ P&&K.href===m.href?K.text+=d:r.push({text:d,marks:P,href:m.href})}function l(d,m
 data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),m):P instanceof h&&m.depth<ih&&f(P,m)}function f(d,m){let[P,K]=[p(
 d),G(d)];if(P.display==="none"||P.visibility==="hidden")return;if(K==="br")return a();let V=P.display==="table-cell",Q=!V&&
 !/^(inline|contents)/.test(P.display);Q&&a(),V&&d.previousElementSibling&&c(" | ",m);let Tt=ah(d,K,m.lists);i+=Tt;let Y=m.
-isHeading||Tt.startsWith("#"),Z=K==="a"&&u(d,"href")?.slice(0,sh)||m.href,ge=m.marks.filter(jt=>jt!=="**"&&jt!=="*"),Tn=Ml(
-d,P).filter(jt=>!(jt==="**"&&Y)&&!(jt==="<u>"&&Z)),Ut=m.lists+b(K==="ul"||K==="ol");l(d,{marks:[...new Set([...Tn,...ge])],
-href:Z,isHeading:Y,lists:Ut,depth:m.depth+1}),Q&&a(),Tt&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
+isHeading||Tt.startsWith("#"),Z=K==="a"&&u(d,"href")?.slice(0,sh)||m.href,ge=m.marks.filter(Kt=>Kt!=="**"&&Kt!=="*"),Tn=Ml(
+d,P).filter(Kt=>!(Kt==="**"&&Y)&&!(Kt==="<u>"&&Z)),jt=m.lists+b(K==="ul"||K==="ol");l(d,{marks:[...new Set([...Tn,...ge])],
+href:Z,isHeading:Y,lists:jt,depth:m.depth+1}),Q&&a(),Tt&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
 a(),s?o.join(`
 `):""}function Ml(t,e){let n=[];return G(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),b(e.fontWeight)>=is&&
 n.push("**"),e.textDecorationLine.includes("line-through")&&n.push("~~"),e.textDecorationLine.includes("underline")&&n.push(
@@ -445,10 +445,10 @@ e[n]||t[n]>=e[o]}function Bl(t,e,n,o){let r=o===mo?Sh(t):0,i=null;for(let c=t;c&
 (r+=m,d&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,hh))return!1;let a={left:e.left-r,right:e.right-r,top:e.
 top-r,bottom:e.bottom-r};return po(a,n,o)?!1:!i||!Th(i,n,o)}function wh(t,e){if(p(t).overflow!=="visible")return e;let[n,
 o]=[t.scrollWidth-t.clientWidth,t.scrollHeight-t.clientHeight];return{left:e.left-n,right:e.right+n,top:e.top-o,bottom:e.
-bottom+o}}function Sh(t){let e=p(t),n=Bt(e.textIndent,g(t).width);return e.direction==="rtl"?-n:n}function xh(t,e){if(e===
-cs)return Bt(t.marginTop,0);let[n,o]=[Bt(t.marginLeft,0),Bt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function Oh(t,e,n){
-let o=t.position==="static"?0:Bt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Bt(t.translate.split(" ")[n===mo?0:
-1]??"",e[n.end]-e[n.start]);return o+(n===mo?r.m41:r.m42)+i}function Bt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
+bottom+o}}function Sh(t){let e=p(t),n=Gt(e.textIndent,g(t).width);return e.direction==="rtl"?-n:n}function xh(t,e){if(e===
+cs)return Gt(t.marginTop,0);let[n,o]=[Gt(t.marginLeft,0),Gt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function Oh(t,e,n){
+let o=t.position==="static"?0:Gt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Gt(t.translate.split(" ")[n===mo?0:
+1]??"",e[n.end]-e[n.start]);return o+(n===mo?r.m41:r.m42)+i}function Gt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
 n*e/100:n}function Th(t,e,n){let o=g(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=F(t,r);for(let s=0;i&&
 s<bh;s++,i=F(i,r)){if(i.localName!==t.localName)continue;let a=g(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
 o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=gh&&p(i).position===p(t).position||e.holder&&!po(a,e,n)&&Ah(t,i))return!0}}return!1}
@@ -479,32 +479,32 @@ t,e)||_h(t,e)?1:b(n);if(o!=="none"&&!ye(t,e,/filter/))for(let[,s,a]of o.matchAll
 ity"?i*=parseFloat(a):parseFloat(a)>=Ch&&(i=0);return r!=="none"&&yh(r,g(t))&&!ye(t,e,/clip-path/)?0:i}function _h(t,e){
 return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function yh(t,{width:e,
 height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,l=a,f=c]=r.split(" round ")[0].split(" "),
-d=e-Bt(f,e)-Bt(c,e),m=n-Bt(a,n)-Bt(l,n);return d<=1||m<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
-split(" ").some(c=>/^\d/.test(c)&&Bt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
-", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Bt(a,e)))<=1||s(i.map(([,a])=>Bt(a,n)))<=
+d=e-Gt(f,e)-Gt(c,e),m=n-Gt(a,n)-Gt(l,n);return d<=1||m<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
+split(" ").some(c=>/^\d/.test(c)&&Gt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
+", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Gt(a,e)))<=1||s(i.map(([,a])=>Gt(a,n)))<=
 1}var Dh=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Or=".mona\
 co-editor,.CodeMirror,.cm-editor,.ace_editor",Ph=2e5,Hh=160,ql=2e3;function Tr(t,e,n){if(e==="iframe"||e==="frame"||e===
 "object"&&t.contentWindow)return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;
-if(n&W.CLASS&&qt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&Rn(t).length)
+if(n&W.CLASS&&Xt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&Rn(t).length)
 return"group";let o=$h(n&W.ROLE?ot(t):Xo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
 nu"||o==="listbox")&&Mt(t,"aria-expanded")!==void 0&&u(t,"tabindex")!==null?"combobox":o==="textbox"&&!Eo(t,o)&&u(t,"tab\
-index")===null?"":o:o}function $h(t){return Dh.has(t)?"":t}function qt(t){let e=u(t,"class");return e!==null&&/editor|CodeMirror/.
+index")===null?"":o:o}function $h(t){return Dh.has(t)?"":t}function Xt(t){let e=u(t,"class");return e!==null&&/editor|CodeMirror/.
 test(e)&&S(t,Or)&&bo(t)!==null}function bo(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector(
 "textarea,[contenteditable]")}function Eo(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof w||t instanceof T||
-t instanceof L?!0:e!=="textbox"?!1:t.isContentEditable||qt(t)}function Xt(t){return t instanceof w&&(t.type==="password"||
+t instanceof L?!0:e!=="textbox"?!1:t.isContentEditable||Xt(t)}function Jt(t){return t instanceof w&&(t.type==="password"||
 /-password$/.test(t.autocomplete)||hs.has(t)||ps.size>0&&t.type==="text"&&ps.has(Jl(t)))}function Jl(t){return t.name||Ql(
 t,"textbox")||t.id}function Wh(t){if(hs.has(t))return;hs.add(t);let e=Jl(t);e&&ps.add(e)}var ps=new Set,hs=new WeakSet;function Ar(t,e){
 return e==="time"||e.includes("-")?u(t,"datetime"):null}function Wn(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
 label:n}of t.options)e.set(n,(e.get(n)??0)+1);return({label:n,parentElement:o})=>U((e.get(n)??0)>1&&o instanceof I?`${n}\
- (${o.label})`:n)}function ne(t){return t instanceof T?Array.from(t.selectedOptions,Wn(t)).join(", "):t instanceof w?Xt(
+ (${o.label})`:n)}function ne(t){return t instanceof T?Array.from(t.selectedOptions,Wn(t)).join(", "):t instanceof w?Jt(
 t)?(Wh(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
 test(t.type)?"":t.value:t instanceof L?t.value:t instanceof HTMLProgressElement||t instanceof HTMLMeterElement?`${t.value}\
- of ${t.max}`:qt(t)?Array.from(t.querySelectorAll(".view-line,.CodeMirror-line,.cm-line,.ace_line"),o=>({line:o,top:g(o).
+ of ${t.max}`:Xt(t)?Array.from(t.querySelectorAll(".view-line,.CodeMirror-line,.cm-line,.ace_line"),o=>({line:o,top:g(o).
 top})).sort((o,r)=>o.top-r.top).map(({line:o})=>o.textContent).join(`
 `).replaceAll("\xA0"," ").replaceAll("\u200B",""):ce(t,"aria-valuetext")??ce(t,"aria-valuenow")??(t instanceof HTMLElement&&
 Eo(t,Tr(t,G(t),tr(t)))?t.innerText.replace(/\n+$/,""):"")}function Ql(t,e){let n=pn(t,e);return wo(t,e)?Er(n):n}function wo(t,e){
 let{field:n,toggle:o}=de(e);return n||o||t instanceof w||t instanceof T}function Fh(t,e){return e==="combobox"||e==="but\
-ton"&&u(t,"aria-haspopup")?.toLowerCase()==="listbox"}function pn(t,e){if(e==="textbox"&&qt(t))return U(u(bo(t)??t,"aria\
+ton"&&u(t,"aria-haspopup")?.toLowerCase()==="listbox"}function pn(t,e){if(e==="textbox"&&Xt(t))return U(u(bo(t)??t,"aria\
 -label")??"").split(/[;.]/)[0]||ao(t,!1)||"Editor";let n=Fh(t,e)?At(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||
 a===t&&e==="button"&&u(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,Hh)).join(" ")||(e==="\
 combobox"?"":We(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=U(r.replace(/[\ue000-\uf8ff]/g,""))),!wo(t,e))return r;let i=u(t,"pl\
@@ -512,8 +512,8 @@ aceholder")??u(t,"aria-placeholder")??u(t,"data-placeholder")??"",s=r===U(i)&&u(
 return r&&!s?r:ao(t,de(e).toggle)||r||i||Ol(t)}function Lr(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="aud\
 io"?U(u(t,"aria-label")??u(t,"title")??""):!e.endsWith("dialog")&&u(t,"aria-labelledby")!==null&&At(t,"aria-labelledby").
 some(o=>B(o,t))||t instanceof HTMLTableElement&&t.caption&&u(t,"aria-label")===null?"":We(t,e)}function bs(t,e,n){if(e===
-"link"&&!(n&W.ARIA)&&G(t)==="a")return 0;let o=0,r=t instanceof w||t instanceof T||t instanceof L;if((e==="link"?xt(t,"a\
-ria-disabled"):ee(t))&&(o|=O.DISABLED),e!=="link"&&e!=="button"){let i=le(t);i&&(o|=i==="mixed"?O.MIXED:O.CHECKED)}return r&&
+"link"&&!(n&W.ARIA)&&G(t)==="a")return 0;let o=0,r=t instanceof w||t instanceof T||t instanceof L;if((e==="link"?Ot(t,"a\
+ria-disabled"):Bt(t))&&(o|=O.DISABLED),e!=="link"&&e!=="button"){let i=le(t);i&&(o|=i==="mixed"?O.MIXED:O.CHECKED)}return r&&
 (t.required&&(o|=O.REQUIRED),!(t instanceof T)&&t.readOnly&&(o|=O.READONLY),S(t,":user-invalid")&&(o|=O.INVALID),t instanceof
 T&&(o|=O.NATIVE)),G(t)==="summary"&&(o|=t.parentElement?.hasAttribute("open")?O.EXPANDED:O.COLLAPSED),o}function Es(t){let e=0;
 for(let n of[...Se.call(t),...Ln.get(t)?.keys()??[]]){if(!n.startsWith("aria-"))continue;let o=Mt(t,n);o===!0?e|=Bh.get(
@@ -521,36 +521,36 @@ n)??0:o===!1&&n==="aria-expanded"?e|=O.COLLAPSED:o==="mixed"&&n==="aria-pressed"
 ["aria-expanded",O.EXPANDED],["aria-selected",O.SELECTED],["aria-pressed",O.PRESSED],["aria-current",O.CURRENT],["aria-r\
 equired",O.REQUIRED],["aria-invalid",O.INVALID],["aria-readonly",O.READONLY],["aria-modal",O.MODAL],["aria-busy",O.BUSY]]);
 function oe(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").replaceAll(`
-`,"").replaceAll("	",""):t}function tt(t,e){return e?`	${t}${oe(N(e).slice(0,Ph))}`:""}function Gh(t){let e=t.reversed&&
-u(t,"start")===null?t.childElementCount:t.start;return tt("l",e+1)+tt("d",t.reversed?"reversed":"")}function ws(t,e,n,o){
-switch(e){case"link":return tt("h",Vh(t));case"heading":return tt("l",b(u(t,"aria-level"))||b(n[1])||2);case"row":return o&
-W.ARIA?tt("i",u(t,"aria-rowindex"))+tt("l",u(t,"aria-level")):"";case"treeitem":return tt("i",u(t,"aria-posinset"))+tt("\
-l",u(t,"aria-level")??sl(t));case"option":case"article":return o&W.ARIA?tt("i",u(t,"aria-posinset")):"";case"listitem":return o?
-tt("i",u(t,"aria-posinset"))+tt("l",parseInt(u(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?
-Gh(t):"";case"table":case"grid":case"treegrid":return tt("r",u(t,"aria-rowcount"))+tt("c",u(t,"aria-colcount"));case"col\
-umnheader":return Xl(t,e);case"cell":case"gridcell":case"rowheader":return o?Xl(t,e):"";case"progressbar":case"meter":return tt(
-"v",ne(t));default:return we.has(e)||n==="input"||n==="select"?Uh(t,e):o?tt("t",Ar(t,n)):""}}var zh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
+`,"").replaceAll("	",""):t}function et(t,e){return e?`	${t}${oe(N(e).slice(0,Ph))}`:""}function Gh(t){let e=t.reversed&&
+u(t,"start")===null?t.childElementCount:t.start;return et("l",e+1)+et("d",t.reversed?"reversed":"")}function ws(t,e,n,o){
+switch(e){case"link":return et("h",Vh(t));case"heading":return et("l",b(u(t,"aria-level"))||b(n[1])||2);case"row":return o&
+W.ARIA?et("i",u(t,"aria-rowindex"))+et("l",u(t,"aria-level")):"";case"treeitem":return et("i",u(t,"aria-posinset"))+et("\
+l",u(t,"aria-level")??sl(t));case"option":case"article":return o&W.ARIA?et("i",u(t,"aria-posinset")):"";case"listitem":return o?
+et("i",u(t,"aria-posinset"))+et("l",parseInt(u(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?
+Gh(t):"";case"table":case"grid":case"treegrid":return et("r",u(t,"aria-rowcount"))+et("c",u(t,"aria-colcount"));case"col\
+umnheader":return Xl(t,e);case"cell":case"gridcell":case"rowheader":return o?Xl(t,e):"";case"progressbar":case"meter":return et(
+"v",ne(t));default:return we.has(e)||n==="input"||n==="select"?Uh(t,e):o?et("t",Ar(t,n)):""}}var zh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
 gs="";function Ss(t){gs=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Vh(t){let e=u(t,"href");if(!(t instanceof y||t instanceof
 HTMLAreaElement))return e;let n=gs!==""&&e!==null?zh.exec(e):null;return n?((n[1]?"":gs)+e).slice(0,ql):t.href.slice(0,ql)}
-function Xl(t,e){let n=tt("r",u(t,"rowspan")??u(t,"aria-rowspan"))+tt("c",u(t,"colspan")??u(t,"aria-colspan")),o=tt("i",
+function Xl(t,e){let n=et("r",u(t,"rowspan")??u(t,"aria-rowspan"))+et("c",u(t,"colspan")??u(t,"aria-colspan")),o=et("i",
 u(t,"aria-colindex"))+n;if(e!=="columnheader")return o;let r=u(t,"class")??"",s=(u(t,"aria-sort")?.toLowerCase().match(/^(asc|desc)/)??
-(/sort/.test(r)?r.match(/(?:\b|_)(asc|desc)(ending)?\b/):null))?.[1]??Dl(t);return o+tt("d",[s&&`sorted ${s}`,/filtered|filter-active/.
+(/sort/.test(r)?r.match(/(?:\b|_)(asc|desc)(ending)?\b/):null))?.[1]??Dl(t);return o+et("d",[s&&`sorted ${s}`,/filtered|filter-active/.
 test(r)&&"filtered"].filter(A).join(", "))}function Uh(t,e){let n="";t instanceof w&&/^(password|file|date|time|month|week|datetime-local|color)$/.
-test(t.type)?n=t.type:t instanceof T&&t.multiple?n="multiple":e==="textbox"&&qt(t)&&(n="editor"),S(t,":user-invalid")&&(n+=
-` (${t.validationMessage})`);let o=e==="textbox"&&n===""&&t instanceof HTMLElement&&t.isContentEditable;return tt("v",ne(
-t))+tt("f",o?_l(t):"")+tt("p",u(t,"placeholder"))+tt("d",n.trim())}function Cr(t,e){if(e==="legend")return A(t.parentElement&&
+test(t.type)?n=t.type:t instanceof T&&t.multiple?n="multiple":e==="textbox"&&Xt(t)&&(n="editor"),S(t,":user-invalid")&&(n+=
+` (${t.validationMessage})`);let o=e==="textbox"&&n===""&&t instanceof HTMLElement&&t.isContentEditable;return et("v",ne(
+t))+et("f",o?_l(t):"")+et("p",u(t,"placeholder"))+et("d",n.trim())}function Cr(t,e){if(e==="legend")return A(t.parentElement&&
 Lr(t.parentElement,"group")===U(t.textContent??""));if(Qn(t).some(q))return!0;let n=t.control;return A(n&&u(n,"aria-labe\
-l")===null&&u(n,"aria-labelledby")===null&&(q(n)||Kt(n)))}function re(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
-worded:s}=t,a=".";if(t.isOutOfSight&&(a+=Ce(t)),o&&(a+=`${S(e,":defined")} ${nt(e)!==null}`),s&&(a+=Hn(e,"::before")+Hn(
+l")===null&&u(n,"aria-labelledby")===null&&(q(n)||Yt(n)))}function re(t){let{el:e,kind:{tag:n,custom:o},clips:r,floats:i,
+worded:s}=t,a=".";if(t.isOutOfSight&&(a+=Ce(t)),o&&(a+=`${S(e,":defined")} ${tt(e)!==null}`),s&&(a+=Hn(e,"::before")+Hn(
 e,"::after")),(r||i)&&(a+=`${fe(e,p(e))} ${r&&Lt(e)}`),n==="label")return a+Cr(e,n);if(n==="img"&&(a+=Rn(e).map(c=>c.outerHTML).
 join("")),n==="input"||n==="select"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${S(e,":user-invalid")&&c.
-validationMessage}${!mt(e)&&Kt(e)}`,a+=n==="select"||c.type==="file"?ne(e):c.value}return n==="dialog"?a+S(e,":modal"):u(
-e,"aria-labelledby")===null?a:a+We(e,ot(e))}var Ts={};it(Ts,{floats:()=>Nr,isPainted:()=>kr,outwardsFrom:()=>Jt,partsOf:()=>yt,widgetBoxOf:()=>pe});var jh=6,Kh=200,Os=2e3,Yh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=dt(t).slice(0,Os).reverse();
+validationMessage}${!mt(e)&&Yt(e)}`,a+=n==="select"||c.type==="file"?ne(e):c.value}return n==="dialog"?a+S(e,":modal"):u(
+e,"aria-labelledby")===null?a:a+We(e,ot(e))}var Ts={};it(Ts,{floats:()=>Nr,isPainted:()=>kr,outwardsFrom:()=>Qt,partsOf:()=>yt,widgetBoxOf:()=>pe});var jh=6,Kh=200,Os=2e3,Yh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=dt(t).slice(0,Os).reverse();
 for(let r=o.pop();r&&n.length<Os;r=o.pop())!(r instanceof h)||e?.(r)||(n.push(r),o.push(...dt(r).slice(0,Os).reverse()));
-return n}function Jt(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function kr(t){
+return n}function Qt(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function kr(t){
 let{backgroundColor:e,borderBottomWidth:n,boxShadow:o}=p(t);return(!/^rgba\(.*, 0\)$|\/ 0\)$/.test(e)||parseFloat(n)>0||
-o!=="none")&&q(t)}function Nr(t){return/^(absolute|fixed)$/.test(p(t).position)}function pe(t){let e=t;for(let n of Jt(t,
-jh).slice(1)){if(kr(e)||S(n,"form,fieldset,tr")||g(n).height>Kh)break;let o=r=>S(r,`${Yh},label,[role=combobox i]`)&&!xt(
+o!=="none")&&q(t)}function Nr(t){return/^(absolute|fixed)$/.test(p(t).position)}function pe(t){let e=t;for(let n of Qt(t,
+jh).slice(1)){if(kr(e)||S(n,"form,fieldset,tr")||g(n).height>Kh)break;let o=r=>S(r,`${Yh},label,[role=combobox i]`)&&!Ot(
 r,"aria-hidden")&&at.call(r);if(yt(n,r=>r===e).some(o))break;e=n}return e}var vs={};it(vs,{isOutOfBounds:()=>Zl,isPlainNumber:()=>Ls,numberIn:()=>ke,numbersOf:()=>Fn,refusalOf:()=>ks,takesInstead:()=>Ns,
 verdictOn:()=>Cs});var qh=2e3,As=3,Xh=3,Jh=6;function Ls(t){return/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(t.trim())}function ke(t){if(Ls(
 t))return b(t);let e=t.replace(/(\d)[\s'\u2019](?=\d{3}\b)/g,"$1").match(/\d[\d.,]*/g)??[];if(e.length!==1)return NaN;let n=e[0].
@@ -558,10 +558,10 @@ replace(/[.,]$/,""),r=!/^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(n)&&/,|\..*\./.tes
 ",","."):n.replaceAll(",",""));return/^\s*\p{Sc}?[-\u2212]/u.test(t)?-i:i}function So(t){return t.replace(/[^\p{L}\p{N}]/gu,
 "").toLowerCase()}function Qh(t,e){let[n,o]=t.trim().startsWith("+")?[t,e]:[e,t],r=So(o).replace(/^0/,""),i=So(n).length-
 r.length;return/^\s*\+[^\p{L}]*$/u.test(n)&&!o.includes("+")&&r.length>=Jh&&i<=Xh&&So(n).endsWith(r)}function Zh(t,e,n){
-let o=n.endsWith(e)?n.slice(0,n.length-e.length):"";if(!/[,; ]$/.test(o))return!1;let r=Jt(t,As),i=Nt(r.length>As?r[As]:
+let o=n.endsWith(e)?n.slice(0,n.length-e.length):"";if(!/[,; ]$/.test(o))return!1;let r=Qt(t,As),i=Nt(r.length>As?r[As]:
 document.body,qh);return o.split(/[,; ]+/).every(s=>i.includes(s))}function Cs(t,e,n){let o=t instanceof w||t instanceof
-L||qt(t),r=l=>o?l.replace(/\r\n?/g,`
-`):U(l);if(r(e)===r(n))return"same";if(Xt(t)||qt(t))return"different";let i=l=>/\d/.test(l)?b(l.replace(/[^\d.-]/g,"")):
+L||Xt(t),r=l=>o?l.replace(/\r\n?/g,`
+`):U(l);if(r(e)===r(n))return"same";if(Jt(t)||Xt(t))return"different";let i=l=>/\d/.test(l)?b(l.replace(/[^\d.-]/g,"")):
 NaN,s=/^-?[\d.]+$/.test(n)&&[e,e.replace(/\./g,"").replace(",",".")].some(l=>i(l)===i(n)),a=t instanceof w&&t.type.startsWith(
 "datetime")&&e.startsWith(n.slice(0,10));return s||a||/^(range|number)$/.test(u(t,"type")??"")&&ke(n)===i(e)||!/^(-\d[\d.]*|\d*\.\d+)$/.
 test(n)&&So(e)===So(n)||Qh(e,n)||t instanceof w&&Zh(t,e,n)?"formatted":"different"}function Fn(t,e=u(t,"step")){let n=u(
@@ -576,7 +576,7 @@ placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Fn(t):nu
 ["year",/year|yyyy|jahr|jjjj|ann\u00e9e|aaaa|a\u00f1o/i],["month",/month|monat|mois|\bmes\b/i],["hour",/hour|\bhh\b/i],["minute",
 /minute/i],["second",/second/i],["day",/(\b|_)day\b|\bdd\b|\btag\b|\bjour\b|d\u00eda/i]];function Rs(t){return t instanceof w?
 t.type==="range":ot(t)==="slider"}function Bn(t){return!(t instanceof w)&&ot(t)==="spinbutton"}function xo(t){let e=r=>(le(
-r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(ot(r))&&!xt(r,"aria-hidden")&&[r,...rt(r)].
+r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(ot(r))&&!Ot(r,"aria-hidden")&&[r,...rt(r)].
 some(i=>at.call(i)),n=yt(t).filter(e),o=n.filter(r=>ot(r)==="radio");return o.length?o:n}function nf(t,e){for(let o of["\
 data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?u(t,o)??"":Ee(t,ot(t),!0)).split(",")[0],i=rg.
 find(([,s])=>s.test(r))?.[0];if(i&&!e.includes(i))return i}if(/^[ap]\.?m\.?$/i.test(t.textContent?.trim()??""))return"pe\
@@ -584,17 +584,17 @@ riod";let n=/^mm$/i.test(u(t,"placeholder")??"")?12:b(u(t,"aria-valuemax")??u(t,
 "day":n===59?e.includes("minute")?"second":"minute":n===12&&!e.includes("month")?"month":[11,12,23,24].includes(n)?"hour":
 void 0}function vr(t){let e=yt(t).filter(o=>Bn(o)?g(o).width>0:S(o,`${Is},select`)&&q(o)),n=new Map;for(let o of e.length<=
 og?e:[]){let r=nf(o,[...n.keys()]);r&&n.set(r,o)}return(n.size<2||n.size<e.length)&&n.clear(),n}function of(t){let e=Bn(
-t)||S(t,"input")&&(!q(t)||nf(t,[])!==void 0);return Jt(t,e?tf:0).map(vr).find(o=>o.size)??new Map}function Ue(t){return!(t instanceof
+t)||S(t,"input")&&(!q(t)||nf(t,[])!==void 0);return Qt(t,e?tf:0).map(vr).find(o=>o.size)??new Map}function Ue(t){return!(t instanceof
 w)||!S(t,Is)?0:t.maxLength>0&&t.maxLength<=ng?t.maxLength:(t.size===1||t.autocomplete==="one-time-code"||/\b(otp|pin|digit|character)|code\b/i.
-test(u(t,"aria-label")??""))&&g(t).width<=tg?1:0}function Rr(t){if(t instanceof w&&!Ue(t))return[];for(let e of Jt(t,t instanceof
+test(u(t,"aria-label")??""))&&g(t).width<=tg?1:0}function Rr(t){if(t instanceof w&&!Ue(t))return[];for(let e of Qt(t,t instanceof
 w?tf:0)){let n=yt(e).filter(s=>s instanceof w).filter(q);if(n.length<2)continue;let o=s=>Math.abs(g(s).top-g(n[0]).top)<
 g(s).height&&(Ue(s)===1||Ue(s)>1&&(s===n[0]||!rt(s).some(q))),r=n[0]===t||!(t instanceof w),i=z(n[0],"td")!==z(n[1],"td");
 return r&&!i&&n.length>=eg&&n.every(o)?n:[]}return[]}function ig(t){let e=u(t,"aria-valuetext")??"",n=t instanceof w?t.value:
 u(t,"aria-valuenow")??"",o=r=>r.replace(/\D/g,"");return!b.isNaN(ke(e))&&ke(e)!==ke(n)&&o(e)!==o(n)}function $t(t){let e=u(
 t,"aria-haspopup")?.toLowerCase();return e==="listbox"||ot(t)==="combobox"&&e!=="dialog"&&e!=="grid"}function Ms(t,e){let n=e.
 trim(),o=ef.test(n),r=t instanceof w;if(Rs(t))return!r||u(t,"aria-valuetext")!==null?"slide":null;if(S(t,"select,textare\
-a")||r&&!S(t,Is))return null;let i=t.isContentEditable;return Bn(t)&&!o?i?"segments":"slide":(o||!r||xt(t,"aria-hidden"))&&
-of(t).size?"segments":i||$t(t)?null:Rr(t).length&&(!r||n.length>Ue(t))?"boxes":r?!o||Xt(t)||/number|search/.test(t.type)?
+a")||r&&!S(t,Is))return null;let i=t.isContentEditable;return Bn(t)&&!o?i?"segments":"slide":(o||!r||Ot(t,"aria-hidden"))&&
+of(t).size?"segments":i||$t(t)?null:Rr(t).length&&(!r||n.length>Ue(t))?"boxes":r?!o||Jt(t)||/number|search/.test(t.type)?
 null:t.readOnly?"calendar":"date":yt(t).some(Rs)?"slide":o&&ot(t)!=="listbox"&&!xo(t).length&&!/menu|true/i.test(u(t,"ar\
 ia-haspopup")??"")?"calendar":null}var ra={};it(ra,{announceChange:()=>ta,clipboardEvent:()=>To,fieldFor:()=>Vn,focusField:()=>Qs,inspectField:()=>Js,openerOf:()=>oa,
 readBack:()=>Zs,selectOptions:()=>na,setPicker:()=>ea});var Ks={};it(Ks,{approach:()=>yr,beginVisit:()=>Fs,hasKeyboard:()=>zn,isCalendar:()=>Ws,isOnlySearchField:()=>Dr,isPartOfWidget:()=>zs,
@@ -606,53 +606,53 @@ return i&&n===t?o:n;if(Lt(o))break;(i||fg(o))&&(n=o)}return n}function gn(t,e){l
 let i=o.pop();if(i instanceof x&&n.push(U(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(u(i,"ar\
 ia-label")??"",u(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...dt(i).slice(
 0,rf).reverse())}return n.filter(A)}function Ir(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var sf=t=>Ee(
-t,ot(t),!0);function je(t){let e=j(t);pt();let n=hn(e),o=[];for(let i=H(e);i;i=H(i))o.push(i);Ne.delete(t),Ne.size>=cg&&
+t,ot(t),!0);function je(t){let e=j(t);ht();let n=hn(e),o=[];for(let i=H(e);i;i=H(i))o.push(i);Ne.delete(t),Ne.size>=cg&&
 Ne.delete(Ne.keys().next().value);let r=lt(new Image);Ne.set(t,{el:e,record:n,texts:gn(n,e),name:sf(e),ancestors:o,newestId:r})}
 function af(t){return Ne.has(t)}function Mr(t){let e=Ne.get(t);if(!e)return!0;let n=e.record.isConnected?e.record:hn(e.el);
 return e.el.isConnected&&Ir(e.texts,gn(n,e.el))}function ug(t){let e=Ne.get(t);if(!e?.el.isConnected||Mr(t))return"same";
 let n=new Set(gn(hn(e.el),e.el)),o=e.texts.filter(i=>n.has(i));return z(e.el,"tr,li,article,[role=row i],[role=listitem \
-i]")!==null&&o.length*2<=e.texts.length?"other":"changed"}Et({recordState:ug});function ve(t){if(!Mr(t))throw new Error(
-Be)}function Qt(t){let e=Ne.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.find(f=>f.isConnected);
-if(!n)return null;pt();let o=f=>(J.get(f)?.id||1/0)>e.newestId,r=CSS.escape(G(e.el)),i=nt(n),a=[...X(n,r),...i?X(i,r):[]].
+i]")!==null&&o.length*2<=e.texts.length?"other":"changed"}wt({recordState:ug});function ve(t){if(!Mr(t))throw new Error(
+Be)}function Zt(t){let e=Ne.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.find(f=>f.isConnected);
+if(!n)return null;ht();let o=f=>(J.get(f)?.id||1/0)>e.newestId,r=CSS.escape(G(e.el)),i=tt(n),a=[...X(n,r),...i?X(i,r):[]].
 slice(0,lg).filter(f=>o(f)&&at.call(H(f)??f)&&sf(f)===e.name&&Ir(e.texts,gn(hn(f),f))),c=f=>{let d=0;for(let m=H(f);m;m=
 H(m))d++;return d},l=a.filter(f=>c(f)===e.ancestors.length);return l.length===1?l[0]:null}var Ds={};it(Ds,{ownText:()=>ff,shownChoice:()=>ys,valuesShownBy:()=>Gn});var cf=3,dg=.85;function ff(t){let e=dt(t).map(o=>o instanceof x?o.data:""),n=U(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
 n:""}function mg(t){let e=p(t);return e.display==="contents"?!1:S(t,"label,legend,select,svg,style,[role=menu i],[aria-l\
 ive]")||S(t,"[role=listbox i]")&&t.querySelector("[role=option i]:not([aria-selected=true i])")!==null||!mt(t)||e.display!==
 "inline"&&fe(t,e)}function Gn(t){if(!$t(t)&&!S(t,"input")&&!yt(t).some($t))return[];let e=pe(t),{top:n,bottom:o,width:r}=g(
 e),i=c=>g(c).top<o&&g(c).bottom>n,s=c=>c!==e&&B(c,e)&&!B(t,c)&&kr(c)&&g(c).width<r*dg&&!S(c,"button,kbd"),a=[];for(let c of[
-e,...yt(e,mg)]){let l=ff(c),f=Jt(c,cf).find(m=>g(m).height>0)??c;if(!l||!i(f)||c!==e&&S(c,"button"))continue;let d=Jt(c,
+e,...yt(e,mg)]){let l=ff(c),f=Qt(c,cf).find(m=>g(m).height>0)??c;if(!l||!i(f)||c!==e&&S(c,"button"))continue;let d=Qt(c,
 cf).findLast(s);(!d||a.at(-1)?.tag!==d)&&a.push({text:l,tag:d})}return a}function lf(t){return/^\(?\+ ?\d|^(and )?\d+ (\p{L}+ )?(more|selected|others?)\b/iu.
 test(t)}function ys(t,e){let n=Gn(t),o=e instanceof w&&q(e)?e.value:"",r=n.map(({text:a})=>a),i=n.filter(({text:a,tag:c})=>c&&
 !lf(a)).map(({text:a})=>a),s=r.length>0&&(!o||i.length>0);return{texts:o&&!s?[o]:r,tags:i,isBesideInput:s,hasCount:r.some(
 lf)}}var Oo=28,Ps=24,df=450,pg=1e3,hg=28,gg=7,mf="input:not([type=hidden]),select,textarea",uf="[role=option i],[role=menuite\
-m i],li,a[href]",Gt=null,pf=new WeakSet;function bg(){return Gt?.el.isConnected?Gt.el:null}function zn(t){return B(gt(),
+m i],li,a[href]",zt=null,pf=new WeakSet;function bg(){return zt?.el.isConnected?zt.el:null}function zn(t){return B(gt(),
 t)}function $s(t,e){let n=null;for(let o=t;o&&!B(e,o);o=H(o))Nr(o)&&g(o).height>1&&!ue(o)&&(n=o);return n}function hf(t){
-let{left:e,right:n,top:o,bottom:r}=g(pe(t)),i=[e+Ps,(e+n)/2,n-Ps];return[r+Oo,o-Oo].flatMap(s=>i.flatMap(a=>ht(a,s)??[]))}
+let{left:e,right:n,top:o,bottom:r}=g(pe(t)),i=[e+Ps,(e+n)/2,n-Ps];return[r+Oo,o-Oo].flatMap(s=>i.flatMap(a=>pt(a,s)??[]))}
 function gf(t){let e=g(pe(t)),n=o=>{let{top:r,bottom:i,height:s}=g(o);return(Math.min(Math.abs(r-e.bottom),Math.abs(i-e.
-top))<Oo||s<df)&&g(o).width<innerWidth-Oo};return[...new Set(hf(t).flatMap(o=>$s(o,t)??[]))].filter(n)}function _r(t){let e=Gt&&
-(B(Gt.el,t)||B(t,Gt.el))?Gt.layersBefore:null,n=o=>[o,...yt(o)].some(s=>S(s,"[role=alertdialog i],dialog:modal"))||g(o).
+top))<Oo||s<df)&&g(o).width<innerWidth-Oo};return[...new Set(hf(t).flatMap(o=>$s(o,t)??[]))].filter(n)}function _r(t){let e=zt&&
+(B(zt.el,t)||B(t,zt.el))?zt.layersBefore:null,n=o=>[o,...yt(o)].some(s=>S(s,"[role=alertdialog i],dialog:modal"))||g(o).
 height<Oo;return e?gf(t).filter(o=>!e.includes(o)&&!n(o)):[]}function Ws(t){let e=yt(t).filter(o=>!o.firstElementChild&&
 /^\s*\d\d?\s*$/.test(o.textContent??"")),n=new Set(e.map(o=>Math.round(g(o).left+g(o).width/2)));return e.length>=hg&&n.
-size>=gg}function Hs(t){return[...rt(t),...At(t,"aria-labelledby")].some(q)||ao(t,!1)!==""}function yr(t){if(pt(),Hs(t))
+size>=gg}function Hs(t){return[...rt(t),...At(t,"aria-labelledby")].some(q)||ao(t,!1)!==""}function yr(t){if(ht(),Hs(t))
 return;let e=z(t,"form,dialog,[role$=dialog i]")??$s(t,null),n=e!==null&&X(e,"button,[type=submit]").length>0,o=zn(t)&&!af(
 lt(t))&&u(t,"autofocus")===null,r=e!==null&&Nr(e)&&!S(e,"form,dialog,[role$=dialog i]");(o&&!n||r&&g(e).height<df)&&pf.add(
-t)}function Fs(t){if(Gt?.el===t&&zn(t))return;let e=o=>!Ws(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=gf(t).filter(
-o=>!zn(t)||e(o));Gt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function Bs(t,e){let n=X(document,":hover").
+t)}function Fs(t){if(zt?.el===t&&zn(t))return;let e=o=>!Ws(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=gf(t).filter(
+o=>!zn(t)||e(o));zt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function Bs(t,e){let n=X(document,":hover").
 at(-1),o=pe(t);if(!n||B(n,o)&&n!==document.body||!e&&S(n,mf))return null;let{left:r,top:i,width:s,height:a}=g(o),c={x:r+
-Math.min(s/2,Ps),y:i+a/2};return B(ht(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function Eg(t){let e=_r(t);if(e.some(Ws))
-return!1;if(xt(t,"aria-expanded"))return!0;let n=r=>S(r,uf)||p(r).cursor==="pointer",o=r=>(J.get(r)?.id||1/0)>(Gt?.newestId??
+Math.min(s/2,Ps),y:i+a/2};return B(pt(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function Eg(t){let e=_r(t);if(e.some(Ws))
+return!1;if(Ot(t,"aria-expanded"))return!0;let n=r=>S(r,uf)||p(r).cursor==="pointer",o=r=>(J.get(r)?.id||1/0)>(zt?.newestId??
 1/0);return e.some(r=>ot(r)!=="tooltip")?!0:hf(t).some(r=>{let i=z(r,uf)??r,s=S(i,"li:only-child:not([role])")&&p(i).cursor!==
 "pointer",a=B(t,i)?null:[i,...yt(i)].find(c=>n(c)&&o(c));return A(a)&&!s})}function Dr(t){let e=z(t,"search,[role=search\
- i]");return e!==null&&X(e,"input:read-write,select").length<=1}function Gs(t){pt();let e=z(t,"[role=combobox i]"),n=Hs(
+ i]");return e!==null&&X(e,"input:read-write,select").length<=1}function Gs(t){ht();let e=z(t,"[role=combobox i]"),n=Hs(
 t)||e!==null&&Hs(e),o=Eg(t),r=Dr(t)||ot(t)==="searchbox"&&!$t(t)&&!e,i=z(t,"form,dialog,[role$=dialog i]"),s=i!==null&&X(
 i,mf).filter(q).length>1,a=/search|suche|recherche|buscar/i.test([u(t,"name"),...rt(t).map(c=>c.textContent)].join());return{
 hasKeyboard:zn(t),mustStay:pf.has(t)||r&&(o||!n),showsSuggestions:o,isFormField:!a&&(n||s||Gn(t).length>0)}}function zs(t,e){
 return[pe(e),..._r(e),...At(e,"aria-controls"),...At(e,"aria-owns")].some(o=>B(t,o))||z(t,"[role=listbox i],[role=option\
- i]")!==null}function Vs(t){let e=getSelection();Gt&&t.isContentEditable&&e?.rangeCount&&(Gt.caret=e.getRangeAt(0).cloneRange());
+ i]")!==null}function Vs(t){let e=getSelection();zt&&t.isContentEditable&&e?.rangeCount&&(zt.caret=e.getRangeAt(0).cloneRange());
 let n=_r(t);return zn(t)&&gt().blur(),n.some(q)}function Us(t){let e=gt();if(!(t instanceof HTMLElement)||e&&!B(t,e)||e===
 t)return;let n=yt(t).findLast(o=>S(o,"input,[role=spinbutton i],[role=slider i]")&&q(o));(t.tabIndex<0&&!t.isContentEditable&&
-n instanceof HTMLElement?n:t).focus({preventScroll:!0}),Gt?.el===t&&Gt.caret&&(getSelection()?.removeAllRanges(),getSelection()?.
-addRange(Gt.caret))}function js(){return Oe(pg)>0||oo(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?
+n instanceof HTMLElement?n:t).focus({preventScroll:!0}),zt?.el===t&&zt.caret&&(getSelection()?.removeAllRanges(),getSelection()?.
+addRange(zt.caret))}function js(){return Oe(pg)>0||oo(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?
 "drawn":"nothing")}var qs={};it(qs,{placeOf:()=>Pr,spreadOut:()=>Ys});var wg=3;function Pr(t,e){let n=f=>t.findIndex(({label:d})=>d===U(f)),o=f=>t.findIndex(({value:d})=>d===f);if("index"in e)
 return e.index<t.length?e.index:-1;if("value"in e)return o(e.value);if("label"in e)return n(e.label);let r=U(e.text).toLowerCase(),
 i=t.map(({label:f})=>f.toLowerCase()).map(f=>f.startsWith(r)?f.slice(r.length):null),s=i.flatMap((f,d)=>r&&/^( [([\u2014\u2013|-]|[:,] )/.
@@ -661,23 +661,23 @@ r.length));return[n(e.text),o(e.text),i.indexOf(""),s.length===1?s[0]:-1,c?a[0]:
 n]=e;if(e.length!==1||!("text"in n)||Pr(t,n)>=0)return e;let o=new Set(t.map(({label:s})=>s.toLowerCase())),r=n.text.split(
 ","),i=[];for(;r.length;){let s=Math.min(r.length,wg+1);for(;s>1&&!o.has(U(r.slice(0,s).join(",")).toLowerCase());)s--;i.
 push({text:r.splice(0,s).join(",").trim()})}return i.filter(({text:s})=>s)}var Sg=2e3,xg=5e3,bf="[aria-expanded=false i]";function Vn(t){let e=z(t,Or);if(e)return e;if(S(t,"input,textarea,select")||
-t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,nt(t)??[]].flat().flatMap(
+t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,tt(t)??[]].flat().flatMap(
 r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>at.call(r)&&u(r,"ari\
 a-hidden")?.toLowerCase()!=="true");return o.length===1&&xo(t).length<2&&!vr(t).size?Vn(o[0]):t}function Og(t){return!(t instanceof
-w)||u(t,"list")!==null||Xt(t)||Dr(t)||t.inputMode==="none"?!1:$t(t)||$t(z(t,"[role=combobox i]")??t)||/list|both/i.test(
+w)||u(t,"list")!==null||Jt(t)||Dr(t)||t.inputMode==="none"?!1:$t(t)||$t(z(t,"[role=combobox i]")??t)||/list|both/i.test(
 u(t,"aria-autocomplete")??"")}var Xs=new WeakMap;function Tg(t){let e=t instanceof w?Mt(t,"aria-checked"):void 0;return e===
-void 0?le(t):(Xs.set(t,(Xs.get(t)??e)===e?e:"live"),Xs.get(t)==="live"?e:le(t))}function Js(t){let e=Vn(j(t));pt();let n=Tg(
-e)??($t(e)?void 0:Mt(e,"aria-pressed")),o="other";qt(e)?o="editor":e instanceof T?o="select":n!==void 0?o="toggle":e instanceof
+void 0?le(t):(Xs.set(t,(Xs.get(t)??e)===e?e:"live"),Xs.get(t)==="live"?e:le(t))}function Js(t){let e=Vn(j(t));ht();let n=Tg(
+e)??($t(e)?void 0:Mt(e,"aria-pressed")),o="other";Xt(e)?o="editor":e instanceof T?o="select":n!==void 0?o="toggle":e instanceof
 L?o="text":e instanceof w?/^(date|time|month|week|datetime-local|color|range)$/.test(e.type)?o="picker":e.type==="file"?
 o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?o="rich":ot(e)==="slider"||Bn(e)?o=
 "slider":!$t(e)&&ot(e)!=="listbox"&&u(e,"aria-expanded")===null&&xo(e).length>1&&(o="group");let r=o==="text"&&Og(e),i=(e instanceof
 w||e instanceof L)&&e.readOnly;return{id:lt(e),kind:o,readonly:i,suggests:r,onlyChooses:$t(e)&&(o==="other"||i||u(e,"inp\
 utmode")==="none"||u(e,"aria-readonly")?.toLowerCase()==="true"),hasTags:r&&Gn(e).some(({tag:s})=>s),isRestyled:e instanceof
-w&&!q(e),hasChoice:e instanceof T&&e.selectedIndex>0,disabled:ee(e),checked:n==="mixed"?null:n===!0,secret:Xt(e),value:ne(
-e)}}function Qs({id:t,select:e}){let n=j(t),o=qt(n)&&bo(n)||n,r=gt()===o;o.focus();let i=gt();return o===n&&(n instanceof
+w&&!q(e),hasChoice:e instanceof T&&e.selectedIndex>0,disabled:Bt(e),checked:n==="mixed"?null:n===!0,secret:Jt(e),value:ne(
+e)}}function Qs({id:t,select:e}){let n=j(t),o=Xt(n)&&bo(n)||n,r=gt()===o;o.focus();let i=gt();return o===n&&(n instanceof
 w||n instanceof L)?e?n.select():!r&&n.selectionStart!==null&&n.setSelectionRange(n.value.length,n.value.length):e&&o.isContentEditable&&
 getSelection()?.selectAllChildren(o),i!==null&&(B(i,n)||n.isContentEditable&&B(n,i))}function Zs({id:t,text:e,copy:n}){let o=j(
-t),r=o instanceof w||o instanceof L,i=(n?To("copy","").text:null)??(r?o.value:ne(o));return{verdict:Cs(o,i,e),value:Xt(o)?
+t),r=o instanceof w||o instanceof L,i=(n?To("copy","").text:null)??(r?o.value:ne(o));return{verdict:Cs(o,i,e),value:Jt(o)?
 i.length:i.slice(0,Sg)}}function To(t,e){let n=new ClipboardEvent(t,{clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,
 composed:!0}),o=n.clipboardData;return e&&o.setData("text/plain",e),gt()?.dispatchEvent(n),{handled:n.defaultPrevented,text:n.
 defaultPrevented?o.getData("text/plain"):null}}function ta(t){t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),
@@ -689,21 +689,21 @@ t),o=n.value,r=n.type==="range"?N(ke(e)):e.trim();n.focus(),n.value=r;let i=n.ty
 value:l.value})),s=n.multiple?Ys(i,e):e,a=s.map(l=>Pr(i,l));if(a.includes(-1)){let l=i.slice(0,xg).map(({label:f})=>f);return{
 missing:s[a.indexOf(-1)],options:l}}let c=a.map(l=>o[l]);if(c.some(l=>l.matches(":disabled")))return{problem:"optionDisa\
 bled"};if(c.length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=c.includes(l);return ta(
-n),{chosen:c.map(r)}}function oa(t){pt();let e=r=>U(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
+n),{chosen:c.map(r)}}function oa(t){ht();let e=r=>U(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
 "input:not([type=hidden]),select,textarea,[contenteditable],[role=combobox i]")].filter(r=>!q(r)&&e(Ee(r,ot(r),!0))===t),
 o=null;for(let r=n.length===1?H(n[0]):null;r&&!o;r=H(r)){let i=u(r,"id")&&CSS.escape(u(r,"id")??""),s=i?[...document.querySelectorAll(
 `[aria-controls~="${i}"],[data-bs-target="#${i}"],[data-target="#${i}"],[href="#${i}"]`)]:[],a=r.previousElementSibling,
 c=a&&(S(a,bf)?a:a.querySelector(bf));o=[r instanceof HTMLDetailsElement&&!r.open?r.querySelector("summary"):null,...q(r)?
-[]:[...s,c]].find(f=>f&&q(f))}return o?lt(o):0}var Ef=null;Et({routineFor({id:t,text:e}){pt();let n=Vn(j(t)),o=Ms(n,e);return o&&yr(Ef=n),o},approachField({id:t,text:e}){
+[]:[...s,c]].find(f=>f&&q(f))}return o?lt(o):0}var Ef=null;wt({routineFor({id:t,text:e}){ht();let n=Vn(j(t)),o=Ms(n,e);return o&&yr(Ef=n),o},approachField({id:t,text:e}){
 return yr(j(t)),ks(j(t),e)},placeForPointer(t){let e=j(t);return Fs(e),Bs(e,e===Ef||$t(e))},takesInstead:({id:t,text:e})=>Ns(
 j(t),e),shownChoice:t=>ys(j(t),Vn(j(t))),fieldStanding:t=>Gs(j(t)),isPartOfWidget:({id:t,part:e})=>zs(j(e),j(t)),leaveField:t=>Vs(
 j(t)),returnToField:t=>Us(j(t)),reaction:js});var Lg="a[href],button,[role^=menuitem i]",Cg="[aria-expanded=false i],[aria-haspopup]:not([aria-haspopup=false i],[aria\
 -expanded=true i])",kg=3;function Ng(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function vg(t){let e=u(t,"id"),
 n=e?[...document.querySelectorAll(`[aria-controls~="${CSS.escape(e)}"]`)]:[];t instanceof HTMLDetailsElement&&!t.open&&n.
 push(...t.querySelectorAll(":scope > summary"));let o=t.previousElementSibling;for(let r=0;o&&r<kg;r++,o=o.previousElementSibling)
-if(S(o,Cg))return[...n,o];return n}function Rg({name:t,pattern:e}){pt();let n=e&&new RegExp(...e),o=i=>{let s=U(i.textContent??
+if(S(o,Cg))return[...n,o];return n}function Rg({name:t,pattern:e}){ht();let n=e&&new RegExp(...e),o=i=>{let s=U(i.textContent??
 "");return n?n.test(s):s.toLowerCase()===t},r=new Set;for(let i of[...document.querySelectorAll(Lg)].filter(o))for(let s=H(
-i);s&&(!q(s)||S(s,"details"));s=H(s)){let a=vg(s).find(Ng);if(a){r.add(a);break}}return r.size===1?lt([...r][0]):0}Et({menuOpenerOf:Rg});var aa={};it(aa,{beginCourse:()=>sa,nextStep:()=>Hr});var ia=null;function sa(t){return ia=t,Hr()}async function Hr(){let t=await ia?.next();return t?.done&&(ia=null),t?.value??
+i);s&&(!q(s)||S(s,"details"));s=H(s)){let a=vg(s).find(Ng);if(a){r.add(a);break}}return r.size===1?lt([...r][0]):0}wt({menuOpenerOf:Rg});var aa={};it(aa,{beginCourse:()=>sa,nextStep:()=>Hr});var ia=null;function sa(t){return ia=t,Hr()}async function Hr(){let t=await ia?.next();return t?.done&&(ia=null),t?.value??
 null}function wf(t){if(!(t instanceof HTMLButtonElement||t instanceof w)||!t.form||S(t,"[type=button i],[type=reset i]"))return"";
 let e=u(t,"formaction")??u(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var Ig=.2,Mg=.25;function Un(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var Ao=(t,e)=>G(t)===G(e)&&t.classList[0]===
 e.classList[0];function $r(t,e){let n=[t,...Un(t)],o=[e,...Un(e)].find(i=>n.slice(1).includes(H(i))),r=o&&n.find(i=>H(i)===
@@ -715,13 +715,13 @@ f=s&&p(n.other).direction==="rtl";return{item:n.other,isAcross:s,sign:l===f?-1:1
 let{x:r,y:i,width:s,height:a}=g(t),c=.5+n*Ig,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},f=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
 return s>0&&f?l:o}function Of(t,e){let n=$r(t,e);if(!n||e===n.other)return null;let o=Un(t).filter(i=>i!==n.own&&B(i,n.own)),
 r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>Ao(c,i)&&!B(e,c)),a=z(e,"h1,h2,h3,h4,h5,h\
-6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var va={};it(va,{aim:()=>Gr,pointOn:()=>Ye,surfaceOf:()=>zt,throughFrame:()=>Na});var ca={};it(ca,{reaches:()=>Ke});function Ke(t,e){if(B(t,e)||B(e,t)&&nt(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Vi(e);if(e instanceof
+6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var va={};it(va,{aim:()=>Gr,pointOn:()=>Ye,surfaceOf:()=>Vt,throughFrame:()=>Na});var ca={};it(ca,{reaches:()=>Ke});function Ke(t,e){if(B(t,e)||B(e,t)&&tt(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===Vi(e);if(e instanceof
 k&&p(e).pointerEvents==="none"){let r=e.closest("g");return r!==null&&t instanceof SVGGeometryElement&&B(t,r)}if(!S(e,"i\
 nput,select,textarea"))return!1;if(rt(e).some(r=>B(t,r)))return!0;if(S(e,"[role=combobox i]")&&B(t,pe(e)))return!z(t,"a[\
 href],button,[role=button i],svg");if(S(t,"dialog:modal"))return!1;let n=Cn(e),o=n&&g(n).height<=Math.max(g(e).height*2,
 60)?n:null;return o!==null&&B(t,o)&&!z(t,"a[href],button,input,select,textarea")}function la(t,e){let{x:n,y:o}=Gi(t);return{x:n+e.x,y:o+e.y}}function Tf(t,e){let n=(o,r)=>{let{x:i,y:s}=la(t,e);o.scrollBy(
 {left:i-r.x,top:s-r.y,behavior:"instant"})};for(let o=H(t);o&&o!==document.scrollingElement;o=H(o)){let{x:r,y:i,width:s,
-height:a}=g(o);/auto|scroll/.test(p(o).overflow)&&n(o,{x:r+s/2,y:i+a/2})}n(window,{x:innerWidth/2,y:innerHeight/2})}var Ca={};it(Ca,{beginAction:()=>Ta,endAction:()=>La,lastChange:()=>En,nextFrame:()=>et,settle:()=>Aa});var fa=600,Nf=350,_g=150,yg=40,Dg=2e4,vf=200,Pg=1e3,Hg=6,Af=160,ua="[role=alert i],[aria-live=assertive i]",$g="[role=st\
+height:a}=g(o);/auto|scroll/.test(p(o).overflow)&&n(o,{x:r+s/2,y:i+a/2})}n(window,{x:innerWidth/2,y:innerHeight/2})}var Ca={};it(Ca,{beginAction:()=>Ta,endAction:()=>La,lastChange:()=>En,nextFrame:()=>nt,settle:()=>Aa});var fa=600,Nf=350,_g=150,yg=40,Dg=2e4,vf=200,Pg=1e3,Hg=6,Af=160,ua="[role=alert i],[aria-live=assertive i]",$g="[role=st\
 atus i],[aria-live=polite i]",Wr="input:not([type=hidden]),select,textarea",da="a[href],button,[role=button i]",Lf="nav,\
 header,dialog,li,[role$=dialog i],[role=menu i],[role=listbox i],[role=option i],[role=tooltip i],[role=navigation i]",Wg="\
 progress,[role=progressbar i],[aria-busy=true i]",ie=[],jn=new Map,ma=new Set,ga=0,pa=0;function Rf(){pa||=setTimeout(_f,
@@ -768,12 +768,12 @@ return(J.get(document.documentElement)?.size??J.get(document.body)?.size??0)<=Yg
 !document.body)return!1;let t=[document.body],e=0;for(let n=t.pop();n;n=t.pop()){if(n instanceof x&&/[^.\u2026\s]\.?\s*$/.test(
 n.data.slice(-200)))return!1;if(!(!(n instanceof h)||!at.call(n,{visibilityProperty:!0})&&p(n).display!=="contents")){if(S(
 n,`${Qg},frameset`)||++e>$f)return!1;for(let r of dt(n))t.push(r)}}return!0}function Ff(t,e){let n=g(t),r=[.05,.5,.95].flatMap(
-i=>[.05,.5,.95].map(s=>[i,s])).map(([i,s])=>ht(n.left+n.width*i,n.top+n.height*s));return[t,...r].every(i=>{if(!i||B(e,i))
+i=>[.05,.5,.95].map(s=>[i,s])).map(([i,s])=>pt(n.left+n.width*i,n.top+n.height*s));return[t,...r].every(i=>{if(!i||B(e,i))
 return!0;let s=i;for(let c=H(i);c&&!B(e,c);c=H(c))s=c;let a=Array.from(h.prototype.querySelectorAll.call(s,Pf));return!S(
 s,Pf)&&!a.some(wa)})}var Oa=30,nb=50,ob=600,rb=100,zf=1500,Bf=25,ib=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i,
 Co={spinners:0,blank:!1},Vf=!1;function Ta(t){return vn(document),Pt(Dt.takeRecords()),t||(ln("begin"),yf(),Co.spinners&&=
 Lo()),Wf(),Vf=t,ct.acting=!0,ct.began=ct.fresh=performance.now(),ct.changes[1]=new WeakMap,t?ae():0}function Uf(t){return new Promise(
-e=>setTimeout(e,t))}function et(){return Promise.race([new Promise(requestAnimationFrame),Uf(nb)])}function sb(t){let e=t instanceof
+e=>setTimeout(e,t))}function nt(){return Promise.race([new Promise(requestAnimationFrame),Uf(nb)])}function sb(t){let e=t instanceof
 _?[t]:[...t.querySelectorAll("slot")];return[t,...e.flatMap(n=>n.assignedNodes({flatten:!0}))].some(n=>n.textContent?.trim())}
 function ab(){let t=0;for(let e of kn().slice(0,rb)){if(e.pseudoElement)continue;let{endTime:n,localTime:o}=e.getComputedTiming(),
 r=b(n)-b(o);e.getKeyframes().some(s=>Object.keys(s).some(a=>ib.test(a)))&&r<=ob&&e.target&&sb(e.target)&&(t=Math.max(t,r))}
@@ -784,40 +784,41 @@ l.isAwaited&&(i=a+Bf);let f=Math.max(i,ct.fresh)+Oa-a;if(f<=0){let d=Gf();if(!d)
 messages:Fr()};[s,f]=[d,Oa]}if(Df())return{end:"interrupted",owed:s,messages:Fr()};await Uf(Math.min(f,Oa))}return s=Gf()??
 s,Object.assign(Co,{spinners:Lo(),blank:Kn()}),{end:"changing",owed:s,messages:Fr()}}function cb(){Pt(Dt.takeRecords());
 let t=oo(null).owed??(Kn()?"start":Lo()||Sa(!0)?"spinner":null);return{still:performance.now()-ct.unexplained,owed:t}}function En(){
-return Pt(Dt.takeRecords()),ct.latest}function lb(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||Oe(zf)>0}Et({isBlank:Kn,
-isTouched:lb,stillness:cb});function La(){ct.acting=!1,ln("end")}var fb=100,ub=4,db=30,mb=4,pb=40;function zt(t){if(t instanceof HTMLAreaElement)return ol(t);let e=J.get(t)?.face;if(e?.
-isConnected)return zt(e);let n=f=>[...h.prototype.getClientRects.call(f)].filter(d=>d.width>1&&d.height>1);if(g(t).right+
-scrollX<-fb&&S(t,"input")&&H(t))return zt(rt(t).find(q)??H(t)??t);let i=(g(t).width<=ub||g(t).right<=0||sn(t)!==null)&&Kt(
+return Pt(Dt.takeRecords()),ct.latest}function lb(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||Oe(zf)>0}wt({isBlank:Kn,
+isTouched:lb,stillness:cb});function La(){ct.acting=!1,ln("end")}var fb=100,ub=4,db=30,mb=4,pb=40;function Vt(t){if(t instanceof HTMLAreaElement)return ol(t);let e=J.get(t)?.face;if(e?.
+isConnected)return Vt(e);let n=f=>[...h.prototype.getClientRects.call(f)].filter(d=>d.width>1&&d.height>1);if(g(t).right+
+scrollX<-fb&&S(t,"input")&&H(t))return Vt(rt(t).find(q)??H(t)??t);let i=(g(t).width<=ub||g(t).right<=0||sn(t)!==null)&&Yt(
 t)&&!q(t)?[]:n(t);if(i.length)return{part:t,boxes:i};let s=Array.from(h.prototype.querySelectorAll.call(t,"*")).slice(0,
-db),a=Kt(t)?Cn(t):null,c=[...rt(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
+db),a=Yt(t)?Cn(t):null,c=[...rt(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
 return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var hb=[["center","nearest"],
 ["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],gb=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
 [.5,.8],[.04,.5],[.1,.1],[.9,.9]];function bb(t,e){if(!B(t,e))return z(t,"a[href],button")!==null&&!B(e,t)&&!z(e,"a[href\
 ],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(Eb(n,e))return!1;if(o?.written&&o.control&&!we.has(ot(n))&&o.size<
-Ot(e).size)return!0}return!1}function Eb(t,e){let n=o=>g(o).width*g(o).height;return!Ot(e).control&&!S(t,"a,button,[role\
-]")&&n(t)*2>n(e)}function Ye(t){let e=null,n=null;for(let o of zt(t).boxes.slice(0,mb)){let{left:r,top:i,right:s,bottom:a}=Yt(
+bt(e).size)return!0}return!1}function Eb(t,e){let n=o=>g(o).width*g(o).height;return!bt(e).control&&!S(t,"a,button,[role\
+]")&&n(t)*2>n(e)}function Ye(t){let e=null,n=null;for(let o of Vt(t).boxes.slice(0,mb)){let{left:r,top:i,right:s,bottom:a}=qt(
 o,{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of gb){let f={x:r+(s-r)*c,y:i+(a-i)*
-l},d=ht(f.x,f.y);if(!d||!Ke(d,t)){e??=d;continue}if(!bb(d,t))return f;Ot(t).control||(n??=f)}}return n??e}function wb(t){
-let e=Ot(t);if(e.control)return[t];let n=e.parent;for(;n&&!n.control;)n=n.parent;let o=e.controls===1&&e.size>0?e:void 0;
-for(;o&&!o.control;)o=o.kids.find(r=>r.size===e.size);return[gi(t),...[n,o].flatMap(r=>r?.el??[])]}async function Sb(t,e,n){
-let o=()=>{let a=la(t,e),c=ht(a.x,a.y);return{point:a,hit:c,isReached:c!==null&&Ke(c,t)}};o().isReached||(Tf(t,e),await et());
-let{point:r,hit:i,isReached:s}=o();return i?s||n?r:ka(i,t):{problem:"outsideViewport"}}async function Gr({id:t,enabled:e,
-force:n,isNoted:o,position:r}){let i=j(t);o?ve(t):je(t);let s=!1;if(pt(),e&&!n&&wb(i).some(ee))return{problem:"disabled"};
-let{part:a,boxes:c}=zt(i);if(!c.length||!at.call(a,{visibilityProperty:!0})&&p(a).display!=="contents")return{problem:"n\
-otVisible"};for(let f=0;f<pb&&kn().some(m=>m.target&&B(a,m.target));f++){let d=JSON.stringify(g(a));if(await et(),s=!0,d===
-JSON.stringify(g(a)))break}if(r)return Sb(i,r,n);let l=Ye(i);for(let[f,d]of hb){if(l&&!(l instanceof h))break;a.scrollIntoView(
-{block:f,inline:d,behavior:"instant"}),await et(),s=!0,ve(t),l=Ye(j(t))}if(s&&ve(t),n&&(!l||l instanceof h)){let f=zt(i).
-boxes[0]??g(a);return{x:f.x+f.width/2,y:f.y+f.height/2}}return l?l instanceof h?ka(l,i):{...l,hasWaited:s||o}:{problem:Ot(
-i).controls?"filledByControls":"outsideViewport"}}function ka(t,e){if(B(e,t)&&!S(t,"dialog"))return{problem:"takesNoClic\
-ks"};let n=t;for(let i=H(t);i&&!B(e,i);i=H(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=dialog i]")].
-findLast(q);o&&!B(e,o)&&!Nt(n,20)&&(n=o);let r=Ot(n).written?n:t;return{cover:cn(r),text:Nt(n,200).slice(0,80)}}async function Na({
-id:t,x:e,y:n,test:o}){let r=j(t),i=()=>{let c=fn(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&ht(s.x,s.y)!==r&&(je(
-t),r.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.
-y-innerHeight/2,behavior:"instant"}),await et().then(et).then(et),ve(t),s=i());let a=o?ht(s.x,s.y):r;return a===r?s:a?ka(
-a,r):{problem:"outsideViewport"}}var jf=1e3;function Kf(t){let{x:e,y:n}=g(t);for(let o of Un(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
+l},d=pt(f.x,f.y);if(!d||!Ke(d,t)){e??=d;continue}if(!bb(d,t))return f;bt(t).control||(n??=f)}}return n??e}function wb(t){
+if(bt(t).control)return Bt(t);let e=bt(t).parent;for(;e&&!e.control;)e=e.parent;return Bt(gi(t))||e!==null&&Bt(e.el)}function Sb(t,{
+x:e,y:n}){let o=bt(t),r=o.controls===1&&o.size>0?o:void 0;for(;r&&!r.control;)r=r.kids.find(i=>i.size===o.size);return r!==
+void 0&&Bt(r.el)&&(tt(t)!==null||B(pt(e,n),r.el))}async function xb(t,e,n){let o=()=>{let a=la(t,e),c=pt(a.x,a.y);return{
+point:a,hit:c,isReached:c!==null&&Ke(c,t)}};o().isReached||(Tf(t,e),await nt());let{point:r,hit:i,isReached:s}=o();return i?
+s||n?r:ka(i,t):{problem:"outsideViewport"}}async function Gr({id:t,enabled:e,force:n,isNoted:o,position:r}){let i=j(t);o?
+ve(t):je(t);let s=!1;if(ht(),e&&!n&&wb(i))return{problem:"disabled"};let{part:a,boxes:c}=Vt(i);if(!c.length||!at.call(a,
+{visibilityProperty:!0})&&p(a).display!=="contents")return{problem:"notVisible"};for(let f=0;f<pb&&kn().some(m=>m.target&&
+B(a,m.target));f++){let d=JSON.stringify(g(a));if(await nt(),s=!0,d===JSON.stringify(g(a)))break}if(r)return xb(i,r,n);let l=Ye(
+i);for(let[f,d]of hb){if(l&&!(l instanceof h))break;a.scrollIntoView({block:f,inline:d,behavior:"instant"}),await nt(),s=
+!0,ve(t),l=Ye(j(t))}if(s&&ve(t),n&&(!l||l instanceof h)){let f=Vt(i).boxes[0]??g(a);return{x:f.x+f.width/2,y:f.y+f.height/
+2}}return l?l instanceof h?ka(l,i):e&&!n&&Sb(i,l)?{problem:"disabled"}:{...l,hasWaited:s||o}:{problem:bt(i).controls?"fi\
+lledByControls":"outsideViewport"}}function ka(t,e){if(B(e,t)&&!S(t,"dialog"))return{problem:"takesNoClicks"};let n=t;for(let i=H(
+t);i&&!B(e,i);i=H(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=dialog i]")].findLast(q);o&&!B(e,o)&&!Nt(
+n,20)&&(n=o);let r=bt(n).written?n:t;return{cover:cn(r),text:Nt(n,200).slice(0,80)}}async function Na({id:t,x:e,y:n,test:o}){
+let r=j(t),i=()=>{let c=fn(r);return{x:c.x+e*c.scale,y:c.y+n*c.scale}},s=i();o&&pt(s.x,s.y)!==r&&(je(t),r.scrollIntoView(
+{block:"center",inline:"center",behavior:"instant"}),s=i(),(s.y<0||s.y>=innerHeight)&&scrollBy({top:s.y-innerHeight/2,behavior:"\
+instant"}),await nt().then(nt).then(nt),ve(t),s=i());let a=o?pt(s.x,s.y):r;return a===r?s:a?ka(a,r):{problem:"outsideVie\
+wport"}}var jf=1e3;function Kf(t){let{x:e,y:n}=g(t);for(let o of Un(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
 height].map(Math.round).join()}var Yf=t=>t&&[u(t,"class"),u(t,"style"),t.textContent].join(),Ra=t=>S(t,"canvas,:has(> ca\
-nvas)"),ft=null,Ia=[];function qf(t){let e=Qt(t);if(!e)throw new Error(Be);return e}function Xf(t,{x:e,y:n}){return Rt(t).
-elementsFromPoint(e,n).some(o=>B(o,t))}function xb(t,e,n){let o=Yt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
+nvas)"),ft=null,Ia=[];function qf(t){let e=Zt(t);if(!e)throw new Error(Be);return e}function Xf(t,{x:e,y:n}){return Rt(t).
+elementsFromPoint(e,n).some(o=>B(o,t))}function Ob(t,e,n){let o=qt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
 let r=$r(t,e);return r!==null&&!B(n,r.own)}function Ma(t){t.preventDefault(),t.stopImmediatePropagation()}var wn=null;function Jf(t){
 if(!wn||!t.isTrusted)return;let e=wn,n=t.composedPath(),o=n.find(s=>s instanceof h),r=!!o&&S(o,"input[type=file]:enabled")&&
 e.hasFiles;if(e.isEditable=r||!!o&&S(o,":read-write"),t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||
@@ -825,303 +826,303 @@ r)return;if(!e.isEditable)return t.preventDefault();if(!e.hasFiles)return;let i=
 window||(e.isTaken=t.defaultPrevented,t.preventDefault())};for(let s of n)s.addEventListener("drop",i,{once:!0})}var Qf={
 chooseGoal({id:t,dragged:e}){let n=j(t),o=e&&Of(j(e),n)||n;return je(lt(o)),{id:lt(o),isDormant:p(o).pointerEvents==="no\
 ne"||!q(o)}},watchGoal(t){let e=j(t),n=H(e);Ia=n?dt(n).filter(o=>o!==e):[]},watchDrag({id:t,goal:e}){let n=j(t),o=Un(n).
-map(c=>({area:c,top:c.scrollTop,left:c.scrollLeft})),r=Qt(e),i={ancestors:o,place:Kf(n),goalLooks:Yf(r),elements:ae()},s=r&&
+map(c=>({area:c,top:c.scrollTop,left:c.scrollLeft})),r=Zt(e),i={ancestors:o,place:Kf(n),goalLooks:Yf(r),elements:ae()},s=r&&
 Sf(n,r),a=r!==null&&(s!==null||Ao(n,r));return ft={id:t,goal:e,el:n,...i,sorting:s,isLikeGoal:a,pressed:0,hasArrived:!1},
-z(n,"[draggable=true]")!==null},holdLeft(){return ft&&(ft.pressed=En()),Oe(jf)},async hasDragBegun(){return await et(),!ft||
+z(n,"[draggable=true]")!==null},holdLeft(){return ft&&(ft.pressed=En()),Oe(jf)},async hasDragBegun(){return await nt(),!ft||
 En()!==ft.pressed||Ra(ft.el)},headingFor(t){if(ft?.goal===t&&ft.sorting){let{x:i,y:s,width:a,height:c}=g(ft.el),l={x:i+a/
 2,y:s+c/2},f=(d,m)=>d<m/2?m:0;return ft.sorting.isAcross?{...l,y:f(l.y,innerHeight)}:{...l,x:f(l.x,innerWidth)}}let{x:e,
 y:n,width:o,height:r}=g(qf(t));return{x:e+o/2,y:n+r/2}},async aimAtGoal(t){let e=qf(t),n=Ye(e);(!n||n instanceof h)&&(je(
-lt(e)),zt(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await et(),ve(lt(e)),n=Ye(e));let o=ft?.
-goal===t?ft.sorting:null,r=f=>o?xf(o,f):f;if(n&&!(n instanceof h))return r(n);let i=zt(e).boxes[0]??g(e),{left:s,top:a,right:c,
-bottom:l}=Yt(i,{left:0,top:0,right:innerWidth,bottom:innerHeight});return c<=s||l<=a?{problem:"goalMoved"}:r({x:(s+c)/2,
-y:(a+l)/2})},async isOverGoal({id:t,x:e,y:n}){await et();let o=Qt(t);if(!o||Xf(ft?.goal===t&&ft.sorting?.item||o,{x:e,y:n}))
+lt(e)),Vt(e).part.scrollIntoView({block:"center",inline:"center",behavior:"instant"}),await nt(),ve(lt(e)),n=Ye(e));let o=ft?.
+goal===t?ft.sorting:null,r=f=>o?xf(o,f):f;if(n&&!(n instanceof h))return r(n);let i=Vt(e).boxes[0]??g(e),{left:s,top:a,right:c,
+bottom:l}=qt(i,{left:0,top:0,right:innerWidth,bottom:innerHeight});return c<=s||l<=a?{problem:"goalMoved"}:r({x:(s+c)/2,
+y:(a+l)/2})},async isOverGoal({id:t,x:e,y:n}){await nt();let o=Zt(t);if(!o||Xf(ft?.goal===t&&ft.sorting?.item||o,{x:e,y:n}))
 return!0;let r=g(o);if(e>=r.left&&e<=r.right&&n>=r.top&&n<=r.bottom)return!0;let i=ft?.goal===t?ft.el:null;if(!i||!ft?.isLikeGoal)
 return r.width===0;let s=c=>c.getAnimations().length>0;return!Ia.filter(c=>c instanceof h).filter(c=>c!==i).some(c=>!s(c)&&
 Xf(c,{x:e,y:n}))},async returnToStart(){for(let{area:t,top:e,left:n}of ft?.ancestors??[])t.scrollTo({top:e,left:n,behavior:"\
-instant"});window.addEventListener("click",Ma,!0),setTimeout(()=>window.removeEventListener("click",Ma,!0),jf),await et()},
-dragReleased(){window.removeEventListener("click",Ma,!0);let t=ft&&Qt(ft.goal);ft&&t&&(ft.hasArrived=ft.el.isConnected&&
-B(ft.el,t))},dragOutcome(){let t=ft;ft=null,Ia=[];let e=t&&Qt(t.id);if(!t||!e)return"changed";let n=Qt(t.goal),o=t.ancestors[0]?.
-area,r=!!o?.isConnected&&H(e)!==o;return n&&r?xb(e,n,o)?"elsewhere":"changed":Kf(e)!==t.place||Yf(n)!==t.goalLooks?"chan\
+instant"});window.addEventListener("click",Ma,!0),setTimeout(()=>window.removeEventListener("click",Ma,!0),jf),await nt()},
+dragReleased(){window.removeEventListener("click",Ma,!0);let t=ft&&Zt(ft.goal);ft&&t&&(ft.hasArrived=ft.el.isConnected&&
+B(ft.el,t))},dragOutcome(){let t=ft;ft=null,Ia=[];let e=t&&Zt(t.id);if(!t||!e)return"changed";let n=Zt(t.goal),o=t.ancestors[0]?.
+area,r=!!o?.isConnected&&H(e)!==o;return n&&r?Ob(e,n,o)?"elsewhere":"changed":Kf(e)!==t.place||Yf(n)!==t.goalLooks?"chan\
 ged":t.hasArrived&&n&&!B(e,n)?"returned":Ra(e)||n!==null&&Ra(n)||ae()>t.elements?"changed":"unchanged"},watchOffer(t){wn=
 {...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","drop"])window.addEventListener(e,Jf,!0)},async isOfferAccepted(){
-return wn?.over?.defaultPrevented||wn?.isEditable?!0:(await et(),!1)},endOffer(){let t=wn?.isTaken??!1;wn=null;for(let e of[
-"dragover","drop"])window.removeEventListener(e,Jf,!0);return t}};var Ob=5e3,Vr=["pointerover","pointermove","mousemove"],Zf=["change","blur"],vo=["pointerdown","mousedown","pointerup","\
-mouseup"],ko=["click","dblclick","auxclick","contextmenu"],Tb=":is(button,a[href],input,[role=button i],[role=link i],[r\
+return wn?.over?.defaultPrevented||wn?.isEditable?!0:(await nt(),!1)},endOffer(){let t=wn?.isTaken??!1;wn=null;for(let e of[
+"dragover","drop"])window.removeEventListener(e,Jf,!0);return t}};var Tb=5e3,Vr=["pointerover","pointermove","mousemove"],Zf=["change","blur"],vo=["pointerdown","mousedown","pointerup","\
+mouseup"],ko=["click","dblclick","auxclick","contextmenu"],Ab=":is(button,a[href],input,[role=button i],[role=link i],[r\
 ole=checkbox i],[role=switch i]):not([aria-haspopup],[aria-expanded],[role=option i],[role=combobox i],input:read-write)",
-ut=null;function _a(t,e){let n=ht(e.clientX,e.clientY);return n!==null&&Ke(n,t)}function Ab(t){let e=ht(t.clientX,t.clientY);
-return e!==null&&p(e).cursor==="not-allowed"}function Lb(t){t.checksRecord&&!Mr(t.id)&&(t.outcome="gone",t.swallows=[...vo,
-...ko]),t.checksRecord=!1}function Cb(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.NONE||
+ut=null;function _a(t,e){let n=pt(e.clientX,e.clientY);return n!==null&&Ke(n,t)}function Lb(t){let e=pt(t.clientX,t.clientY);
+return e!==null&&p(e).cursor==="not-allowed"}function Cb(t){t.checksRecord&&!Mr(t.id)&&(t.outcome="gone",t.swallows=[...vo,
+...ko]),t.checksRecord=!1}function kb(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.NONE||
 t.hasLeftField||t.releases||!(r instanceof h)||!_a(n,o.event)||S(n,":disabled"))return;t.hasLeftField=!0;let i=hn(n);B(r,
-i)||(t.textsOnLeaving=gn(i,n))}function kb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&S(e,Tb),a=Qt(t);
-if(!a)return s?"gone":"hit";if(s&&a===e&&!Ir(r,gn(hn(e),e)))return"gone";if(pt(),s&&ee(a))return"missed";if(S(a,":disabl\
-ed"))return"disabled";if(B(i.composedPath()[0],a)||_a(a,i))return n?.target.isConnected?"hit":"moved";let{part:l,boxes:f}=zt(
+i)||(t.textsOnLeaving=gn(i,n))}function Nb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&S(e,Ab),a=Zt(t);
+if(!a)return s?"gone":"hit";if(s&&a===e&&!Ir(r,gn(hn(e),e)))return"gone";if(ht(),s&&Bt(a))return"missed";if(S(a,":disabl\
+ed"))return"disabled";if(B(i.composedPath()[0],a)||_a(a,i))return n?.target.isConnected?"hit":"moved";let{part:l,boxes:f}=Vt(
 a),d=f.length>0&&at.call(l,{visibilityProperty:!0}),{clientX:m,clientY:P}=i,K=f.some(V=>m>=V.left&&m<=V.right&&P>=V.top&&
 P<=V.bottom);return d&&!K?"moved":s?"missed":"hit"}function tu(t){if(!ut||!t.isTrusted||performance.now()>ut.until)return;
-if(Zf.includes(t.type))return Cb(ut,t);if(Lb(ut),Vr.includes(t.type)||!(t instanceof MouseEvent))return;ut.outcome==="no\
-ne"&&(ut.outcome=_a(ut.el,t)?"hit":"missed",ut.isBarred=Ab(t),ut.outcome==="missed"&&(ut.swallows=[...vo,...ko])),(t.type===
+if(Zf.includes(t.type))return kb(ut,t);if(Cb(ut),Vr.includes(t.type)||!(t instanceof MouseEvent))return;ut.outcome==="no\
+ne"&&(ut.outcome=_a(ut.el,t)?"hit":"missed",ut.isBarred=Lb(t),ut.outcome==="missed"&&(ut.swallows=[...vo,...ko])),(t.type===
 "pointerdown"||t.type==="mousedown")&&ut.outcome==="hit"&&!ut.releases&&(ut.down={event:t,target:ut.down?.target??t.composedPath()[0]}),
-t.type==="pointerup"&&t.button===0&&++ut.releases===1&&ut.outcome==="hit"&&(ut.outcome=kb(ut,t),ut.outcome==="moved"?ut.
+t.type==="pointerup"&&t.button===0&&++ut.releases===1&&ut.outcome==="hit"&&(ut.outcome=Nb(ut,t),ut.outcome==="moved"?ut.
 swallows=[...vo,...ko]:ut.outcome!=="hit"&&(ut.swallows=ko)),ut.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
-var eu=[...Vr,...Zf,...vo,...ko];function ya({id:t,checksRecord:e}){ut={id:t,el:j(t),until:performance.now()+Ob,checksRecord:e,
+var eu=[...Vr,...Zf,...vo,...ko];function ya({id:t,checksRecord:e}){ut={id:t,el:j(t),until:performance.now()+Tb,checksRecord:e,
 outcome:"none",swallows:[],down:null,hasLeftField:!1,textsOnLeaving:[],releases:0,isBarred:!1};for(let n of eu)window.addEventListener(
 n,tu,!0)}function nu(){let t=ut;ut=null;for(let e of eu)window.removeEventListener(e,tu,!0);return t}function No(t,e,n,o){
-let[r]=zt(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
+let[r]=Vt(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
 r.x+r.width/2:0,clientY:r?r.y+r.height/2:0,altKey:o?.altKey,ctrlKey:o?.ctrlKey,metaKey:o?.metaKey,shiftKey:o?.shiftKey,pointerId:o instanceof
 PointerEvent?o.pointerId:1,pointerType:"mouse",isPrimary:!0};return t.dispatchEvent(e.startsWith("pointer")?new PointerEvent(
 e,i):new MouseEvent(e,i))}function ou(){let t=nu();if(!t)return"hit";let{id:e,outcome:n,down:o,releases:r}=t;if(n==="hit"&&
 o&&!r&&o.event.button===0&&S(t.el,":disabled"))return t.hasLeftField?"missed":"disabled";if(n==="hit"&&t.isBarred)return"\
-barred";if(n!=="moved"||!o)return n;let i=o.target.isConnected?o.target:Qt(e);if(!i)return"gone";for(let s of["pointerup",
+barred";if(n!=="moved"||!o)return n;let i=o.target.isConnected?o.target:Zt(e);if(!i)return"gone";for(let s of["pointerup",
 "mouseup","click"])No(i,s,1,o.event);if(r>1)for(let s of[...vo,"click","dblclick"])No(i,s,2,o.event);return"hit"}function ru(t){
 nu();let e=j(t);No(e,"pointerdown",1),No(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup",
 "mouseup","click"])No(e,n,1)}var zr=!1;function iu(t){zr||=t.isTrusted}function su(){zr=!1;for(let t of Vr)window.addEventListener(
-t,iu,!0)}async function au(){zr||await et().then(et);for(let t of Vr)window.removeEventListener(t,iu,!0);return zr}var Nb=12,vb=3,Rb=.6,Da=5,lu=2e3,Ib=.5,Mb=1.5,cu=.7,_b=150,yb=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
-fu=new WeakMap;function Ur(t){let e=[t];for(;e.length<Nb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
-vb||r.some(uu))break;let i=r.find(s=>s.size>o*Rb&&s.kids.length);if(!i)break;e.push(i)}return e}function uu({el:t}){return[
+t,iu,!0)}async function au(){zr||await nt().then(nt);for(let t of Vr)window.removeEventListener(t,iu,!0);return zr}var vb=12,Rb=3,Ib=.6,Da=5,lu=2e3,Mb=.5,_b=1.5,cu=.7,yb=150,Db=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
+fu=new WeakMap;function Ur(t){let e=[t];for(;e.length<vb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
+Rb||r.some(uu))break;let i=r.find(s=>s.size>o*Ib&&s.kids.length);if(!i)break;e.push(i)}return e}function uu({el:t}){return[
 "data-index","aria-posinset","aria-rowindex"].some(e=>u(t,e)!==null)}function Pa(t){let e=Ur(t);return du(e)?0:Ui(t)||mu(
 e,t.el.scrollHeight,t.el.clientHeight)}function du(t){return t.slice(1).some(e=>fu.get(e))}function jr(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>lu||t.hasText||n.length<Da&&!n.some(s=>s.count>Da||s.floats))return 0;let o=e.clientHeight;
-if(o<innerHeight*Mb)return 0;let r=Ur(t),i=du(r)?0:mu(r,o,innerHeight);return i&&(Db(t,o)||Pb(r))&&(i=0),fu.set(t,i),i}function Db(t,e){
-for(let n=t.parent;n;n=n.parent)if(n.clips&&Lt(n.el))return n.el.scrollHeight<=e+_b;return!1}function Pb(t){return h.prototype.
+if(o<innerHeight*_b)return 0;let r=Ur(t),i=du(r)?0:mu(r,o,innerHeight);return i&&(Pb(t,o)||Hb(r))&&(i=0),fu.set(t,i),i}function Pb(t,e){
+for(let n=t.parent;n;n=n.parent)if(n.clips&&Lt(n.el))return n.el.scrollHeight<=e+yb;return!1}function Hb(t){return h.prototype.
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation i]")!==null}function mu(t,e,n){let{kids:o}=t[t.length-1];if(o.
-length>lu)return 0;let r=o.filter(m=>m.size);if(!r.length||r.length<Da&&!r.every(uu)||!Hb(t,r[0],n))return 0;let i=r[r.length>>
+length>lu)return 0;let r=o.filter(m=>m.size);if(!r.length||r.length<Da&&!r.every(uu)||!$b(t,r[0],n))return 0;let i=r[r.length>>
 1];if(r.filter(m=>m.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(m=>g(m.el)),a=Math.max(...s.map(m=>m.
-bottom))-Math.min(...s.map(m=>m.top)),c=s.reduce((m,P)=>m+P.height,0);if(!a||c<a*cu||e-a<n*Ib)return 0;let{top:l,bottom:f}=g(
-t[0].el),d=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<d*cu?0:Math.round(e/a*r.length)}function Hb(t,e,n){
-for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>yb.test(u(r,"sty\
-le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)$b(i)&&(o+=g(i.el).height);return o>=n}function $b(t){let{
+bottom))-Math.min(...s.map(m=>m.top)),c=s.reduce((m,P)=>m+P.height,0);if(!a||c<a*cu||e-a<n*Mb)return 0;let{top:l,bottom:f}=g(
+t[0].el),d=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<d*cu?0:Math.round(e/a*r.length)}function $b(t,e,n){
+for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Db.test(u(r,"sty\
+le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Wb(i)&&(o+=g(i.el).height);return o>=n}function Wb(t){let{
 el:e,kids:n}=t;return Kr(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(u(o,"style")??""))}function Kr({el:t,size:e,controls:n,
-control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Kr)}var Wb=.7,pu=2,Re=null;function Ha(t){Re=t&&{...t,rows:[],stated:0}}function gu(t){return Re?.list!==t?!1:(Fb(Re),!0)}function Fb(t){
-let e=Bb(t);t.rows=zb(e,t.origin()),t.stated=Math.max(0,b(e[0]&&u(e[0].el,"aria-setsize"))||0)}function bu(){if(!Re)return{
+control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Kr)}var Fb=.7,pu=2,Re=null;function Ha(t){Re=t&&{...t,rows:[],stated:0}}function gu(t){return Re?.list!==t?!1:(Bb(Re),!0)}function Bb(t){
+let e=Gb(t);t.rows=Vb(e,t.origin()),t.stated=Math.max(0,b(e[0]&&u(e[0].el,"aria-setsize"))||0)}function bu(){if(!Re)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=Re;if(B(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=g(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)g(s.el).height>
 i.height&&(i=g(s.el));return{rows:o,stated:r,start:i.top-n(),end:i.bottom-n()}}function Eu(){if(!Re||Re.list.el.querySelector(
 "[aria-busy=true i],[role=progressbar i],iframe"))return[];let{list:t,scroller:e}=Re,n=Re.origin(),o=new Map;for(let r of t.
 el.querySelectorAll("[role=row i][aria-rowindex]")){if(!e.contains(r)||r.querySelector("[role=columnheader i]"))continue;
 let i=b(u(r,"aria-rowindex")),{top:s,height:a}=g(r),c=o.get(i)??{index:i,top:s-n,height:a,cells:[],labels:[]};o.set(i,c);
-for(let l of r.children)c.cells.push(l.textContent??"");for(let l of r.querySelectorAll("*"))if(nt(l))return[];for(let l of r.
+for(let l of r.children)c.cells.push(l.textContent??"");for(let l of r.querySelectorAll("*"))if(tt(l))return[];for(let l of r.
 querySelectorAll("[aria-label],[alt],[title],input,textarea")){let f=[u(l,"aria-label"),u(l,"alt"),u(l,"title"),Reflect.
 get(l,"value")];c.labels.push(...f.filter(d=>typeof d=="string"))}}return[...o.values()].filter(r=>r.index>0).sort((r,i)=>r.
-index-i.index)}function Bb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!hu(c,e);Gb(c)?(r+=
-c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Wb?o:(t.holder?.el.isConnected||(t.holder=e.
-size?Ur(e).pop():void 0),t.holder?.kids.filter(s=>!hu(s,e))??[])}function Gb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
+index-i.index)}function Gb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!hu(c,e);zb(c)?(r+=
+c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Fb?o:(t.holder?.el.isConnected||(t.holder=e.
+size?Ur(e).pop():void 0),t.holder?.kids.filter(s=>!hu(s,e))??[])}function zb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
 /^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.test(e)}function hu({el:t,size:e},n){if(!e||e*2>n.
-size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function zb(t,e){
-let n=t.map(s=>({row:s,box:Vb(s),blank:Kr(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
+size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function Vb(t,e){
+let n=t.map(s=>({row:s,box:Ub(s),blank:Kr(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
 a.box.top)||s.box.left-a.box.left),o=n.filter(({blank:s})=>!s).map(({box:s})=>s.height),r=o.sort((s,a)=>s-a)[o.length>>1],
 i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>pu||a<1/pu))continue;let c=i.at(-1),l=u(s.row.el,"role")!==
 "row"&&s.row.kind.tag!=="tr";c&&l&&Math.abs(c[0].box.top-s.box.top)<1?c.push(s):i.push([s])}return i.flatMap(s=>{let a=Math.
-max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},d)=>({id:Ub(c),top:l.top-e+d*a,height:a,
-isBlank:f}))})}function Vb({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function Ub(t){let e=t;for(;e&&
-!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var Yr=20,jb=200,Kb=4e3,Yb=12e3,qb=8e3,wu=.8,Xb=3e3,Jb=1e3,Qb=3,Zb=12,tE=60,xn=()=>document.scrollingElement??document.documentElement;
+max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},d)=>({id:jb(c),top:l.top-e+d*a,height:a,
+isBlank:f}))})}function Ub({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function jb(t){let e=t;for(;e&&
+!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var Yr=20,Kb=200,Yb=4e3,qb=12e3,Xb=8e3,wu=.8,Jb=3e3,Qb=1e3,Zb=3,tE=12,eE=60,xn=()=>document.scrollingElement??document.documentElement;
 function Io(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==xn()?t.scrollHeight-
 t.clientHeight:0}function Xr(t){return t===xn()?0:g(t).top}function Su(t){let e=t===xn();(e?document:t).dispatchEvent(new Event(
-"scroll",{bubbles:e}))}function eE(t){let e=z(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
-instant"});let{left:n,top:o,width:r,height:i}=g(e);return ht(n+r/2,o+i/2)}function qe(t,e){let n=xn(),o=t===document.documentElement;
+"scroll",{bubbles:e}))}function nE(t){let e=z(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
+instant"});let{left:n,top:o,width:r,height:i}=g(e);return pt(n+r/2,o+i/2)}function qe(t,e){let n=xn(),o=t===document.documentElement;
 if(!o&&e(t))return t;if(o&&(e===Lt?n.scrollHeight>n.clientHeight+Yr:n.scrollWidth>n.clientWidth+Yr))return n;let r=[];for(let s=[
-Ot(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<jb&&s.push(...a.kids)}let i=s=>s.clientWidth*
-s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=eE(t)??H(t);s&&s!==document.documentElement;s=
+bt(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<Kb&&s.push(...a.kids)}let i=s=>s.clientWidth*
+s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=nE(t)??H(t);s&&s!==document.documentElement;s=
 H(s))if(e(s))return s;return n}async function xu({id:t,top:e,left:n}){let o=t?j(t):document.documentElement,[r,i]=[qe(o,
 Lt),qe(o,In)];if(Ou(),e!==null||n!==null){let s=`${r.scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo(
 {top:e-Io(r),behavior:"instant"}),n!==null&&i.scrollTo({left:n,behavior:"instant"});for(let l of new Set([r,i]))Su(l);s!==
 `${r.scrollTop} ${i.scrollLeft}`&&await qr(a);let c=()=>Lu(o,r)>=r.clientHeight*wu||r.scrollTop+r.clientHeight>=r.scrollHeight-
-2;for(;Mo.length&&!c()&&performance.now()-a<Xb;)await qr(performance.now())}return{top:r.scrollTop+Io(r),height:r.clientHeight,
+2;for(;Mo.length&&!c()&&performance.now()-a<Jb;)await qr(performance.now())}return{top:r.scrollTop+Io(r),height:r.clientHeight,
 bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var Mo=[];
 function Ou(){for(let t of Mo)t.currentTime=0}async function Tu(t){let e=async()=>{let c=performance.now();Mo.splice(0).
 map(l=>l.cancel()).length&&await qr(c)};await e();let n=t?j(t):null;if(!n?.querySelector("[aria-rowindex]"))return;let[o,
-r]=[qe(n,Lt),qe(n,In)];if(!B(o,n))return;let i={minHeight:`${Math.min(Kb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
-Yb,r.scrollWidth+Yr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
-a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Mo=[...new Set([n,o])].map(c=>c.animate([i,i],qb)),await et().
-then(et),await qr(a),(Lu(n,o)<o.clientHeight*wu||s()<b(u(n,"aria-colcount")))&&await e()}function Au({id:t,row:e}){let n=j(
+r]=[qe(n,Lt),qe(n,In)];if(!B(o,n))return;let i={minHeight:`${Math.min(Yb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
+qb,r.scrollWidth+Yr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
+a=performance.now();o.scrollTo({top:0,behavior:"instant"}),Mo=[...new Set([n,o])].map(c=>c.animate([i,i],Xb)),await nt().
+then(nt),await qr(a),(Lu(n,o)<o.clientHeight*wu||s()<b(u(n,"aria-colcount")))&&await e()}function Au({id:t,row:e}){let n=j(
 t),o=qe(n,Lt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=f=>e-b(u(f,"aria-rowindex")),s=r.reduce((f,d)=>Math.
 abs(i(d))<Math.abs(i(f))?d:f,r[0]);if(!s)return null;let a=g(s),c=a.top+i(s)*a.height-Xr(o)-o.clientHeight/2;return(c<0?
 o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.abs(c)<o.clientHeight/3?null:c}function Lu(t,e){
-let n=Xr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Jb).filter(i=>i.firstElementChild).map(
+let n=Xr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Qb).filter(i=>i.firstElementChild).map(
 g).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):i,n)-n}async function qr(t){for(let e=0;e<(Mo.
-length?tE:Zb);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await et(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=Qb))
-return}}var Sn=null;function nE(t){if(Sn&&bt(Sn,!1),Sn=t?j(t):null,!Sn)return Ha(null);bt(Sn,!1);let e=qe(Sn,Lt),n=()=>Xr(
-e)-e.scrollTop-Io(e);Ha({list:Ot(Sn),scroller:e,origin:n})}var Ro=null;async function oE(t){let e=j(t),n=H(e);for(;n&&n!==
+length?eE:tE);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await nt(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=Zb))
+return}}var Sn=null;function oE(t){if(Sn&&Et(Sn,!1),Sn=t?j(t):null,!Sn)return Ha(null);Et(Sn,!1);let e=qe(Sn,Lt),n=()=>Xr(
+e)-e.scrollTop-Io(e);Ha({list:bt(Sn),scroller:e,origin:n})}var Ro=null;async function rE(t){let e=j(t),n=H(e);for(;n&&n!==
 document.documentElement&&!Lt(n);)n=H(n);if((!n||n===document.documentElement)&&(n=xn()),n.scrollHeight<=n.clientHeight+
 Yr)return!1;Ro={scroller:n,top:n.scrollTop};let o=g(e).bottom-Xr(n)-n.clientHeight/2;for(let r of[n.scrollTop+o,n.scrollHeight]){
-let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==i?await et().then(et):i===Ro.
-top&&Su(n),n.scrollHeight!==s)break}return!0}function rE(){Ro?.scroller.scrollTo({top:Ro.top,behavior:"instant"}),Ro=null}
-Et({followRows:nE,drawnRows(){return Ou(),bu()},skimRows:Eu,showEnd:oE,leaveEnd:rE});var iE=300,Wt=null;function Cu(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
+let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==i?await nt().then(nt):i===Ro.
+top&&Su(n),n.scrollHeight!==s)break}return!0}function iE(){Ro?.scroller.scrollTo({top:Ro.top,behavior:"instant"}),Ro=null}
+wt({followRows:oE,drawnRows(){return Ou(),bu()},skimRows:Eu,showEnd:rE,leaveEnd:iE});var sE=300,Wt=null;function Cu(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
 at:{clientX:t.clientX,clientY:t.clientY}})}function $a(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
-bubbles:!0,cancelable:!0,composed:!0}))}var ku=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function sE(t){let e=z(t,"\
+bubbles:!0,cancelable:!0,composed:!0}))}var ku=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function aE(t){let e=z(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof w?e.type==="submit"&&e.form:e,o=document.
 querySelector("base[target]");return!!n&&/^_blank$/i.test(u(n,"target")??(o&&u(o,"target"))??"")}var Nu={spot(t){let e=t?
-ht(t.x,t.y):gt(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
-size:n,opens:!!e&&sE(e)};let{scale:o,...r}=fn(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
+pt(t.x,t.y):gt(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
+size:n,opens:!!e&&aE(e)};let{scale:o,...r}=fn(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
 keyboardOrigin(){let t=gt();return t&&["iframe","frame","object","embed","fencedframe"].includes(t.localName)?null:self.
 origin},insertText(t){let e=new InputEvent("beforeinput",{inputType:"insertText",data:t,bubbles:!0,cancelable:!0,composed:!0});
 gt()?.dispatchEvent(e)!==!1&&document.execCommand("insertText",!1,t)},catchDrag(){Wt=null,window.addEventListener("drags\
 tart",Cu,!0)},async startDrag(){if(!Wt)return null;let t=new DataTransfer;return $a(Wt.source,"dragstart",Wt.at,t)?Wt=null:
-(Wt.data=t,await et(),Array.from(t.types,e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",Cu,!0),
+(Wt.data=t,await nt(),Array.from(t.types,e=>[e,t.getData(e)]))},endDrag(){window.removeEventListener("dragstart",Cu,!0),
 Wt?.data&&$a(Wt.source,"dragend",Wt.at,Wt.data),Wt=null},async dropAt({x:t,y:e,files:n,data:o}){let r=Wt?.data??new DataTransfer;
 for(let[l,f]of o)r.setData(l,f);for(let{name:l,type:f,base64:d}of n)r.items.add(new File([ku(d)],l,{type:f}));let i={clientX:t,
-clientY:e};Wt&&(Wt.at=i);let s=l=>$a(ht(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.
-now();!a&&performance.now()-l<iE;){await et(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
-dropEffect)==="none")}let c=!!ht(t,e)?.matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({
+clientY:e};Wt&&(Wt.at=i);let s=l=>$a(pt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.
+now();!a&&performance.now()-l<sE;){await nt(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
+dropEffect)==="none")}let c=!!pt(t,e)?.matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({
 png:t,scale:e,type:n}){let o=await createImageBitmap(new Blob([ku(t)])),r=document.createElementNS("http://www.w3.org/19\
 99/xhtml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");
-return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var aE=.9,cE=8e3,lE=300,fE=2e3,uE=.5,vu=10,dE=90,Ru=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],Iu=[[.5,.5]];function mE(t){let e={
-left:0,top:0,right:innerWidth,bottom:innerHeight};return t===xn()||t===document.documentElement?e:Yt(g(t),e)}function Mu(t,e,n){
-let{left:o,top:r,right:i,bottom:s}=mE(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(Lt(f)||In(f)||
+return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var cE=.9,lE=8e3,fE=300,uE=2e3,dE=.5,vu=10,mE=90,Ru=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],Iu=[[.5,.5]];function pE(t){let e={
+left:0,top:0,right:innerWidth,bottom:innerHeight};return t===xn()||t===document.documentElement?e:qt(g(t),e)}function Mu(t,e,n){
+let{left:o,top:r,right:i,bottom:s}=pE(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(Lt(f)||In(f)||
 S(f,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,f])=>({x:o+(i-o)*l,y:r+(s-r)*f})).find(({x:l,y:f})=>i>
-o&&s>r&&a(ht(l,f)))}function pE(t){for(let e=t.el;e;e=H(e))if(Ot(e).flags&O.VIRTUAL)return!0;return!1}var Wa=class{constructor(e,n){
+o&&s>r&&a(pt(l,f)))}function hE(t){for(let e=t.el;e;e=H(e))if(bt(e).flags&O.VIRTUAL)return!0;return!1}var Wa=class{constructor(e,n){
 this.sideways=n,this.area=qe(e,n?In:Lt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Io(this.area)}get screen(){
-return(this.sideways?this.area.clientWidth:this.area.clientHeight)*aE}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
+return(this.sideways?this.area.clientWidth:this.area.clientHeight)*cE}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
 left":"top"]:e,behavior:"instant"}),Math.abs(this.at-n)>=1}async*turn(e,n){let o=[],r=i=>o.push(i);window.addEventListener(
-"wheel",r,{capture:!0,passive:!0,once:!0}),yield{wheel:{at:e,across:this.sideways?n:0,down:this.sideways?0:n}},await et();
-for(let i=0,s=NaN;s!==this.at&&i<dE;i++)s=this.at,await et().then(et);return window.removeEventListener("wheel",r,!0),o.
+"wheel",r,{capture:!0,passive:!0,once:!0}),yield{wheel:{at:e,across:this.sideways?n:0,down:this.sideways?0:n}},await nt();
+for(let i=0,s=NaN;s!==this.at&&i<mE;i++)s=this.at,await nt().then(nt);return window.removeEventListener("wheel",r,!0),o.
 some(i=>i.defaultPrevented)}async*walk(e){let n=performance.now(),o=0;for(let r=Math.abs(e);r>=1;r-=this.screen){if(performance.
-now()-n>cE)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await et(),await new Promise(
-s=>setTimeout(s));let i=o<fE?Oe(lE):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*hE(t,e,n){
+now()-n>lE)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await nt(),await new Promise(
+s=>setTimeout(s));let i=o<uE?Oe(fE):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*gE(t,e,n){
 let o=Mu(e,[...Iu,...Ru],!0),r=!1;for(let i=Math.min(Math.abs(n),vu);o&&i>0;i--){let s=En(),a=yield*t.turn(o,Math.min(i,
 1)*Math.sign(n)*t.screen),c=En()!==s;if(r||=a||c,!c&&(!a||Math.abs(n)>vu))break}return r}async function*_u({id:t,screens:e,
 sideways:n}){let o=t?j(t):document.documentElement,r=new Wa(o,n),i=!t||B(r.area,o),s=[o,...o.children].some(Y=>/hidden|clip/.
 test(p(Y).overflow));t&&(i||s)&&o.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});let a=r.at,c=Y=>{
 let Z=Math.round(100*Math.abs(r.at)/Math.max(r.length,1));return{done:r.at===a?"stuck":{[Y?"jumped":"reached"]:Z}}};if(r.
-length<1||!i&&s){let Y=yield*hE(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:Y?"answered":"stuck"}}let l=e>0?r.length-
-Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+uE)+2*r.screen),d=Math.sign(e),m=()=>Mu(r.area,[...Ru,
-...Iu],!1),P=m();P&&(yield*r.turn(P,d*Math.min(f,r.screen)));let K=d*Math.max(f-Math.abs(r.at-a),0);if(pE(Ot(r.area)))return r.
+length<1||!i&&s){let Y=yield*gE(r,o,e);if(r.at===a&&(Y||r.length<1))return{done:Y?"answered":"stuck"}}let l=e>0?r.length-
+Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+dE)+2*r.screen),d=Math.sign(e),m=()=>Mu(r.area,[...Ru,
+...Iu],!1),P=m();P&&(yield*r.turn(P,d*Math.min(f,r.screen)));let K=d*Math.max(f-Math.abs(r.at-a),0);if(hE(bt(r.area)))return r.
 move(K),c(!1);let V=yield*r.walk(K),Q=d>0?r.at>=r.length-1:r.at<=0,Tt=Math.abs(K)>=1&&r.at!==a&&Q&&m();return Tt&&(yield*r.
-turn(Tt,d)),c(V)}var Fa=new Map,gE=t=>t==="local"?localStorage:sessionStorage;Et({ping:()=>!0,begin:Ta,settle:Aa,end:La,aim:Gr,throughFrame:Na,
+turn(Tt,d)),c(V)}var Fa=new Map,bE=t=>t==="local"?localStorage:sessionStorage;wt({ping:()=>!0,begin:Ta,settle:Aa,end:La,aim:Gr,throughFrame:Na,
 guard:ya,async aimAndGuard(t){let e=await Gr(t);return"x"in e&&ya({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
 let e=Ye(j(t));return!(e instanceof h)||Ff(e,j(t))},landed:ou,clickByScript:ru,listenForMove:su,heardMove:au,noteRecord:je,
-checkRecord:ve,successor(t){let e=Qt(t);return e&&!S(e,"[type=radio],[role=radio i]")?lt(e):0},inspectField:Js,focusField:Qs,
+checkRecord:ve,successor(t){let e=Zt(t);return e&&!S(e,"[type=radio],[role=radio i]")?lt(e):0},inspectField:Js,focusField:Qs,
 readBack:Zs,setPicker:ea,selectOptions:na,isOneOfMany:t=>z(j(t),"[aria-multiselectable=true i]")!==null,openerOf:oa,nextStep:Hr,
 beginScroll:t=>sa(_u(t)),formDestination:t=>wf(j(t)),scrollArea:xu,distanceToRow:Au,stretchGrid:Tu,paste:t=>To("paste",t).
 handled,blur:()=>gt()?.blur(),editorText:t=>To("copy","").text??ne(j(t)),passwords:()=>[gt(),...document.querySelectorAll(
-"input")].filter(t=>t instanceof w).filter(Xt).slice(0,20).map(t=>t.value.slice(0,500)),focusedField(){let t=gt();return t&&
-S(t,"input:read-write,textarea:read-write")?lt(t):0},box(t){let{part:e}=zt(j(t));e.scrollIntoView({block:"nearest",inline:"\
+"input")].filter(t=>t instanceof w).filter(Jt).slice(0,20).map(t=>t.value.slice(0,500)),focusedField(){let t=gt();return t&&
+S(t,"input:read-write,textarea:read-write")?lt(t):0},box(t){let{part:e}=Vt(j(t));e.scrollIntoView({block:"nearest",inline:"\
 nearest",behavior:"instant"});let{x:n,y:o,width:r,height:i}=g(e);return{x:n,y:o,width:r,height:i}},highlight({id:t,style:e}){
 for(let[r,i]of Fa)(!t||r===t)&&Fa.delete((i.cancel(),r));if(e===null)return;let n=document.createElement("div").style;n.
 cssText=`outline: 3px solid #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),
-n.getPropertyValue(r)]));Fa.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=gE(t);
+n.getPropertyValue(r)]));Fa.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=bE(t);
 e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??
-"").sort().map(r=>({name:r,value:o.getItem(r)}))}});Et(Qf);Et(Nu);var bE=/captcha|challenges\.cloudflare\.com|\/challenge-platform\/|arkoselabs\.com|geetest\.com/i,EE=/size=invisible|checkbox-invisible/,
-wE=":is(.g-recaptcha,.h-captcha,.cf-turnstile):not(button,input,a,[data-size=invisible]),.frc-captcha,.smart-captcha,.ge\
-etest_holder,.geetest_captcha,#px-captcha,altcha-widget,awswaf-captcha",SE="[name$=captcha-response],[name=cf-turnstile-\
-response],[name=smart-token],[name=altcha]",xE=":is(img,canvas):is([src*=captcha i],[id*=captcha i],[class*=captcha i])",
-OE=20,TE=2,AE=/\b(t?otp|otc|mfa|2fa|two ?factor|one ?time (code|pass)|(sms|verif[a-z]*|authenticator) ?code)/,yu=4,Du=9,
-Pu=2;function Ba(t){let e=g(t);return e.height>=OE&&e.bottom+scrollY>0&&q(t)}function LE(t){return!(t instanceof HTMLIFrameElement)||
-EE.test(t.src)?!1:/^http/.test(t.src)&&bE.test(t.src.split(/[?#]/)[0])&&Ba(t)}function Jr(t){return`${t.name} ${t.id}`.replace(
-/([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function CE(t){let e=/captcha/.test(Jr(t))&&!/key|secret/.
-test(Jr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,xE).some(Ba);return q(t)&&(e||Jt(t,TE).some(n))}function kE(t,e){
+"").sort().map(r=>({name:r,value:o.getItem(r)}))}});wt(Qf);wt(Nu);var EE=/captcha|challenges\.cloudflare\.com|\/challenge-platform\/|arkoselabs\.com|geetest\.com/i,wE=/size=invisible|checkbox-invisible/,
+SE=":is(.g-recaptcha,.h-captcha,.cf-turnstile):not(button,input,a,[data-size=invisible]),.frc-captcha,.smart-captcha,.ge\
+etest_holder,.geetest_captcha,#px-captcha,altcha-widget,awswaf-captcha",xE="[name$=captcha-response],[name=cf-turnstile-\
+response],[name=smart-token],[name=altcha]",OE=":is(img,canvas):is([src*=captcha i],[id*=captcha i],[class*=captcha i])",
+TE=20,AE=2,LE=/\b(t?otp|otc|mfa|2fa|two ?factor|one ?time (code|pass)|(sms|verif[a-z]*|authenticator) ?code)/,yu=4,Du=9,
+Pu=2;function Ba(t){let e=g(t);return e.height>=TE&&e.bottom+scrollY>0&&q(t)}function CE(t){return!(t instanceof HTMLIFrameElement)||
+wE.test(t.src)?!1:/^http/.test(t.src)&&EE.test(t.src.split(/[?#]/)[0])&&Ba(t)}function Jr(t){return`${t.name} ${t.id}`.replace(
+/([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function kE(t){let e=/captcha/.test(Jr(t))&&!/key|secret/.
+test(Jr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,OE).some(Ba);return q(t)&&(e||Qt(t,AE).some(n))}function NE(t,e){
 let n=z(t,"form,dialog,[role=dialog],[role=alertdialog]"),o=e.filter(m=>!n||B(m,n)),r=/one-time-code/i.test(u(t,"autocom\
-plete")??""),i=AE.test(Jr(t)),s=Rr(t);if(s.length)return s.length>=yu&&s.length<Du&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
+plete")??""),i=LE.test(Jr(t)),s=Rr(t);if(s.length)return s.length>=yu&&s.length<Du&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
 (r||i?Pu:0);if(Ue(t)===1)return!1;let a=o.length===1,c=S(t,'[inputmode=numeric],[type=tel],[type=number],[pattern*="0-9"\
 ],[pattern*=d]'),l=t.maxLength>=yu&&t.maxLength<=Du,f=/^\s*((code|token)\s*)+$/.test(Jr(t));return a?r||i||f&&c&&l:(i||r&&
-(l||f))&&o.length-1<=Pu}Et({wallAmong(t){let e=t.map(j),n=e.filter(s=>s instanceof w).filter(s=>S(s,":read-write:not([ty\
-pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(LE)||X(document,wE).some(Ba))&&!X(
-document,SE).some(s=>"value"in s&&s.value)||o.some(CE)?"captcha":o.some(s=>kE(s,n))?"code":null}});var NE=300,vE=60,RE=2,IE=12,ME=It("id href title alt src value name for datetime aria-label"),Qr=class t{constructor(){this.
+(l||f))&&o.length-1<=Pu}wt({wallAmong(t){let e=t.map(j),n=e.filter(s=>s instanceof w).filter(s=>S(s,":read-write:not([ty\
+pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(CE)||X(document,SE).some(Ba))&&!X(
+document,xE).some(s=>"value"in s&&s.value)||o.some(kE)?"captcha":o.some(s=>NE(s,n))?"code":null}});var vE=300,RE=60,IE=2,ME=12,_E=It("id href title alt src value name for datetime aria-label"),Qr=class t{constructor(){this.
 inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
-get(e);return n||this.inner.set(e,n=new t),n}},Hu=new Qr,$u=0,Ga=0;function Wu(t){Hu=new Qr,$u=t?vE:NE,Ga++}function Fu(t,e,n,o){
-if($u-- >0)return ho(t,e,n,o);let r=Yn(t);if(r.seen>=RE&&!r.hasException)return Ht.SEEN;let i=ho(t,e,n,o);return i===Ht.
+get(e);return n||this.inner.set(e,n=new t),n}},Hu=new Qr,$u=0,Ga=0;function Wu(t){Hu=new Qr,$u=t?RE:vE,Ga++}function Fu(t,e,n,o){
+if($u-- >0)return ho(t,e,n,o);let r=Yn(t);if(r.seen>=IE&&!r.hasException)return Ht.SEEN;let i=ho(t,e,n,o);return i===Ht.
 SEEN?r.seen++:r.hasException=!0,i}function Yn(t){if(t.likeness&&t.likenedIn===Ga)return t.likeness;let e=t.parent?Yn(t.parent):
-Hu,n=t.has?t.kind.tag+_E(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<IE&&(o=o.within(`#${u(t.el,"id")}`)),
-t.likenedIn=Ga,t.likeness=o}function _E(t){let e="";for(let n of Se.call(t)){if(ME.has(n))continue;let o=u(t,n)??"",r=n.
-includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Bu=40,Gu=48,za=110,yE=1.5,zu=80,DE=.2,Vu=4;function Uu(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
-return t.map(({boldShare:o,startsBold:r})=>e&&o>=DE||n&&r?"bold":"")}function ju(t,e){return kt(t.fill,e.fill)>0||!ze(t.
-ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function Ku(t,e,n){let o=n&&PE(t)||[HE(t,e)],r=t.length<(n?Vu:3),
+Hu,n=t.has?t.kind.tag+yE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<ME&&(o=o.within(`#${u(t.el,"id")}`)),
+t.likenedIn=Ga,t.likeness=o}function yE(t){let e="";for(let n of Se.call(t)){if(_E.has(n))continue;let o=u(t,n)??"",r=n.
+includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Bu=40,Gu=48,za=110,DE=1.5,zu=80,PE=.2,Vu=4;function Uu(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
+return t.map(({boldShare:o,startsBold:r})=>e&&o>=PE||n&&r?"bold":"")}function ju(t,e){return kt(t.fill,e.fill)>0||!ze(t.
+ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function Ku(t,e,n){let o=n&&HE(t)||[$E(t,e)],r=t.length<(n?Vu:3),
 i=({fill:d})=>o.some(m=>{let P=_t(d)==="grey"&&kt(d,m)<Bu;return ze(d,m)||r&&P}),s=t.filter(i),a=new Set(t.filter(d=>!i(
 d)).map(({fill:d})=>_t(d)));a.delete("grey");let c=Va(s.map(({ink:d})=>d)),l=t.map(({edge:d})=>d).sort((d,m)=>d-m)[t.length-
-1>>1],f=(d,m)=>d==="red"||d!=="grey"&&m||n&&Ae(d)?d:"highlighted";return t.map(d=>{let m=d.edge>l*yE+zu;if(!i(d)){let V=_t(
+1>>1],f=(d,m)=>d==="red"||d!=="grey"&&m||n&&Ae(d)?d:"highlighted";return t.map(d=>{let m=d.edge>l*DE+zu;if(!i(d)){let V=_t(
 d.fill),Q=V==="grey"&&Yu(d)?"dimmed":f(V,a.size>1);return m&&Q===V&&a.size>1?`${V} highlighted`:Q}if(m)return"highlighte\
 d";if(!c||kt(d.ink,c)<Gu)return"";let P=_t(d.ink);return kt(d.ink,d.fill)<kt(c,d.fill)&&(P==="grey"||P===_t(c))?"dimmed":
 f(P,!1)})}function Yu({ink:t,fill:e}){return kt(t,e)<za}function Va(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),n+=
-ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function PE(t){if(t.length<Vu)return null;let[e,n]=[
+ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function HE(t){if(t.length<Vu)return null;let[e,n]=[
 0,1].map(r=>Va(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),o=r=>!Ae(_t(r));return e&&n&&o(e)&&o(n)&&kt(e,n)<Bu?[e,n]:null}
-function HE(t,e){let n=Va(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<za)return n;let o=({fill:s})=>kt(s,e)+Mn(s),
+function $E(t,e){let n=Va(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<za)return n;let o=({fill:s})=>kt(s,e)+Mn(s),
 r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&_t(r.fill)==="grey"&&Yu(r)?n:Ae(_t(r.fill))&&t.some(({fill:s})=>!ze(s,r.fill))?
 e:r.fill}function qu(t,e,n){if(ze(t.fill,e.fill)&&kt(t.ink,e.ink)<Gu&&Math.abs(t.edge-e.edge)<zu&&t.boldShare===e.boldShare)
 return"";let r=({fill:i,ink:s,edge:a,boldShare:c})=>2*(kt(i,n)+Mn(i)+Mn(s))+kt(s,i)+a+c*za;return r(e)>r(t)?"highlighted":
-"dimmed"}var Xe="selected",ja=600,Zr=60,$E=130,WE=6,FE=8,BE="a[href],button,input,[role=button i],[role=link i]",GE=":disabled,[a\
-ria-disabled=true i]",zE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])",Xu=new WeakMap,
-Ju=new WeakMap;function Ka(t,e){let n=new Map;for(let o of VE(t,e))KE(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
-function VE(t,e){let n=e==="entry"||F(t,"childElementCount")>Zr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
+"dimmed"}var Xe="selected",ja=600,Zr=60,WE=130,FE=6,BE=8,GE="a[href],button,input,[role=button i],[role=link i]",zE=":disabled,[a\
+ria-disabled=true i]",VE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])",Xu=new WeakMap,
+Ju=new WeakMap;function Ka(t,e){let n=new Map;for(let o of UE(t,e))YE(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
+function UE(t,e){let n=e==="entry"||F(t,"childElementCount")>Zr,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
 xtElementSibling")){let i=G(r);if(i!=="td"&&(J.get(r)?.size??0)>ja)continue;if(i==="td"&&(r.textContent?.trim().length??
-0)>FE)return[];let s=e==="entry"||n&&i==="tr"?[r]:so(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
+0)>BE)return[];let s=e==="entry"||n&&i==="tr"?[r]:so(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
 u(r,"role")?.toLowerCase()==="row"?a+=r.querySelector("[role=columnheader i]")?"header":"row":n||(a+=`${u(r,"role")} ${F(
 r,"textContent")?.trim()===""}`);let c=n?Dn(s).replace(/[-_]\d+\b/g,""):Dn(s),l={el:r,layers:s,markup:c};e==="block"&&(a+=
-`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,BE))),e==="button"&&s.some(
-UE)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>jE(i,r,e)))}function UE(t){
-return u(t,"type")==="submit"}function jE({el:t,layers:e},n,o){return!mt(t)||e.some(r=>S(r,GE))?!1:o!=="block"||n.filter(
-r=>me(t,r.el)).length*2>n.length}function KE(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
+`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,GE))),e==="button"&&s.some(
+jE)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>KE(i,r,e)))}function jE(t){
+return u(t,"type")==="submit"}function KE({el:t,layers:e},n,o){return!mt(t)||e.some(r=>S(r,zE))?!1:o!=="block"||n.filter(
+r=>me(t,r.el)).length*2>n.length}function YE(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
 oice"||n==="row")&&t.length<=Zr,i=t.map(({el:Y,markup:Z})=>Z+(r?El(Y):"")),s=t.every(({markup:Y})=>Y===t[0].markup);if(s&&
 o){let Y=Ua(t[0])?Xe:Ju.get(e)?.get(t[0].markup);if(Y&&!Qu(t))return t.map(()=>Y)}if(i.every(Y=>Y===i[0]))return[];if(n!==
-"choice"&&n!=="row"&&!td(t)&&!t.some(Ua))return[];let a=uo(e),c=en(e,()=>qE(t,i,a));if(!c)return[];let l=Qu(t),f=t.map(Y=>!l&&
+"choice"&&n!=="row"&&!td(t)&&!t.some(Ua))return[];let a=uo(e),c=en(e,()=>XE(t,i,a));if(!c)return[];let l=Qu(t),f=t.map(Y=>!l&&
 Ua(Y)),d=c.filter((Y,Z)=>!f[Z]),m=c.map((Y,Z)=>f[Z]&&(!d.length||ju(Y,d[0])));if(t.length<3&&(n==="button"||n==="block"))
-return m.map(Y=>Y?Xe:"");let K=!o||n==="choice"&&t.length>1&&YE(t[0].el,t[1].el),V=s?t.map(()=>""):Ku(c,a,K);(l||m.includes(
+return m.map(Y=>Y?Xe:"");let K=!o||n==="choice"&&t.length>1&&qE(t[0].el,t[1].el),V=s?t.map(()=>""):Ku(c,a,K);(l||m.includes(
 !0))&&(V=V.map(Y=>Y.replace("highlighted","").trim())),V=Zu(V,t,n),!s&&o&&Ju.set(e,new Map(t.map(({markup:Y},Z)=>[Y,V[Z]])));
-let Q=Uu(c),Tt=r?Q:Zu(Q,t,n);return t.map((Y,Z)=>m[Z]?Xe:`${Tt[Z]} ${V[Z]}`.trim())}function YE(t,e){return g(t).bottom<=
+let Q=Uu(c),Tt=r?Q:Zu(Q,t,n);return t.map((Y,Z)=>m[Z]?Xe:`${Tt[Z]} ${V[Z]}`.trim())}function qE(t,e){return g(t).bottom<=
 g(e).top+1}function Ua({layers:t,markup:e}){return mr(e)&&t.some(wl)}function td(t){let e=new Set(t.map(({markup:n})=>n)).
-size;return e<t.length&&e<=WE}function Qu(t){return t.slice(0,Zr).some(({layers:e})=>e.some(n=>S(n,zE)))}function Zu(t,e,n){
+size;return e<t.length&&e<=FE}function Qu(t){return t.slice(0,Zr).some(({layers:e})=>e.some(n=>S(n,VE)))}function Zu(t,e,n){
 let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||td(e);return t.
-map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function qE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>$E)return null;
+map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function XE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>WE)return null;
 let r=new Map,i=new Map,s=t.map(({el:a,layers:c,markup:l},f)=>{let d=r.get(o[f]);if(!d){if(S(a,":hover,:focus-within"))return null;
 r.set(o[f],d=Pn(c,n)),i.set(l,d)}return t.length<=Zr&&Xu.set(a,{markup:l,appearance:d}),d});return t.map(({el:a,layers:c,
 markup:l},f)=>{let d=s[f]??r.get(o[f]);if(d)return d;let m=Pn(c,n),P=Xu.get(a),K=P?.markup===l?P.appearance:i.get(l);return K?
-{...K,boldShare:m.boldShare,startsBold:m.startsBold}:m})}var ei=W.CLASS|W.STYLE|W.STATE,XE=O.SELECTED|O.PRESSED|O.CURRENT|O.CHECKED|O.MIXED|O.DISABLED|O.HEADER,JE=":checked:not(\
+{...K,boldShare:m.boldShare,startsBold:m.startsBold}:m})}var ei=W.CLASS|W.STYLE|W.STATE,JE=O.SELECTED|O.PRESSED|O.CURRENT|O.CHECKED|O.MIXED|O.DISABLED|O.HEADER,QE=":checked:not(\
 option),[aria-checked=true i],[aria-selected=true i],[aria-current]:not([aria-current=false i])",_o=!1;function nd(t){_o=
-t,window.addEventListener("pointerdown",ew,!0)}function od(t,e,n,o){if(n&XE||e.field||e.toggle||t.size>ja)return"";if(!t.
-control)return t.size&&(t.has&ei||QE(t))?ZE(t,e,n):"";if(n&O.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
-on"||e.role==="link"?"button":"choice",i=o&&_o&&e.role==="link"&&!rd(t)?null:tw(t);return(i?ti(i,r):"")||(sd?nw(t.el):"")}
-function QE({role:t,kids:e}){return t!=="row"||_o?!1:e.some(n=>n.has&ei||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function rd(t){
-let e=t;for(let n=1;e&&n<dr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&mr(u(e.el,"class")??""))return!0;return!1}function ZE(t,{
+t,window.addEventListener("pointerdown",nw,!0)}function od(t,e,n,o){if(n&JE||e.field||e.toggle||t.size>ja)return"";if(!t.
+control)return t.size&&(t.has&ei||ZE(t))?tw(t,e,n):"";if(n&O.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
+on"||e.role==="link"?"button":"choice",i=o&&_o&&e.role==="link"&&!rd(t)?null:ew(t);return(i?ti(i,r):"")||(sd?ow(t.el):"")}
+function ZE({role:t,kids:e}){return t!=="row"||_o?!1:e.some(n=>n.has&ei||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function rd(t){
+let e=t;for(let n=1;e&&n<dr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&mr(u(e.el,"class")??""))return!0;return!1}function tw(t,{
 role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(_o&&!i&&!rd(t))return"";
 let s="";return e==="row"||e==="listitem"||e==="article"?s=ti(t,_o?"entry":"row"):n?s=t.size<=2&&ti(t,"row")===Xe?Xe:"":
 !e&&!(o&(O.LABEL|O.FLOATING))&&!t.fields&&t.has&W.CLASS&&(me(r,F(r,"nextElementSibling"))||me(r,F(r,"previousElementSibl\
-ing")))&&(s=ti(t,"block")),!s||F(r,"querySelector").call(r,JE)||so(r).some(a=>J.get(a)?.look)?"":s}function tw(t){let e=t.
+ing")))&&(s=ti(t,"block")),!s||F(r,"querySelector").call(r,QE)||so(r).some(a=>J.get(a)?.look)?"":s}function ew(t){let e=t.
 kind.tag==="a",[n,o]=[t,t.has|(t.kids[0]?.has??0)];for(let r=1;r<dr&&n.parent&&!n.parent.kind.page;r++){let{parent:i}=n;
 if(e&&i.hasText&&ed(n.el)||!((o|i.has|(i.parent?.has??0))&ei))return null;if(i.hasText||i.kids.length>1||F(n.el,"nextEle\
 mentSibling"))break;n=i,o|=i.has}return o&ei&&!(e&&ed(n.el))?n:null}function ed(t){let e=n=>n instanceof x&&/[\p{L},.]/u.
 test(n.data);return e(F(t,"previousSibling"))||e(F(t,"nextSibling"))}function ti({el:t,parent:e},n){if(!e||F(t,"parentNo\
 de")!==e.el)return"";e.comparisons??=new Map;let o=e.comparisons.get(n);return o||e.comparisons.set(n,o=Ka(e.el,n)),o.get(
 t)??""}function id({el:t,comparisons:e}){for(let[n,o]of e??[]){let r=Ka(t,n);e?.set(n,r);for(let i of[...o.keys(),...r.keys()]){
-let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var Ya=new WeakMap,sd=!1;function ew(t){let e=i=>i instanceof h&&J.
+let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var Ya=new WeakMap,sd=!1;function nw(t){let e=i=>i instanceof h&&J.
 get(i)?.control,n=t.composedPath().find(e);if(!n||Ya.has(n)||J.get(n)?.look||S(n,"input,select,textarea,[aria-expanded]"))
 return;let o=so(n),r=en(n,()=>Pn(o,uo(H(n)??n)));Ya.set(n,{layers:o,text:n.textContent,appearance:r,tones:new Map([[Dn(o),
-""]])}),sd=!0}function nw(t){let e=Ya.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
+""]])}),sd=!0}function ow(t){let e=Ya.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
 a-pressed],[aria-selected],[aria-checked]"))return"";let n=Dn(e.layers),o=e.tones.get(n);if(o===void 0){let r=uo(H(t)??t),
-i=en(t,()=>Pn(e.layers,r));e.tones.set(n,o=qu(e.appearance,i,r))}return o}var ow=4,ad=3,rw=6,iw=64,sw=1e3;function qa({el:t,has:e}){return(e&W.ONCLICK)!==0||ar.has(t)}function Xa(t){return t.localName===
+i=en(t,()=>Pn(e.layers,r));e.tones.set(n,o=qu(e.appearance,i,r))}return o}var rw=4,ad=3,iw=6,sw=64,aw=1e3;function qa({el:t,has:e}){return(e&W.ONCLICK)!==0||ar.has(t)}function Xa(t){return t.localName===
 "div"&&u(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&me(t,e)&&(ar.has(e)||
-u(e,"onclick")!==null))}function Ja(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!qa(i);c++)i=c<ow?i.parent:null;let s=(t.
-has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!aw(o))return!1;if(s)return!0;if(!i||Xa(i.el)||
+u(e,"onclick")!==null))}function Ja(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!qa(i);c++)i=c<rw?i.parent:null;let s=(t.
+has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!cw(o))return!1;if(s)return!0;if(!i||Xa(i.el)||
 p(i.el).cursor==="pointer")return!1;let a=Se.call(o).some(c=>c.startsWith("data-")&&!c.startsWith("data-v-"));return i===
 r&&(a||!cd(i))?!0:!cd(i)&&(n.userSelect==="none"||e!==""&&a)}function cd({el:t,has:e,parent:n,kind:o}){return o.page?!0:
-e&W.ONCLICK?!1:ue(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function aw(t){let e=1;for(let n of[
+e&W.ONCLICK?!1:ue(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function cw(t){let e=1;for(let n of[
 "previousElementSibling","nextElementSibling"]){let o=F(t,n);for(;o&&e<ad&&me(t,o);o=F(o,n))e++}return e>=ad}function ld(t,e,n){
 if(z(t,"label")?.control)return!1;let{width:o,height:r}=g(t);return e.pointerEvents==="none"&&!F(t,"firstElementChild")?
-!1:n?o>1&&r>1||Le(t):Math.min(o,r)<rw||o*r>innerWidth*innerHeight/4?!1:t instanceof k?!0:Le(t)&&!Qa(t)&&!t.querySelector(
+!1:n?o>1&&r>1||Le(t):Math.min(o,r)<iw||o*r>innerWidth*innerHeight/4?!1:t instanceof k?!0:Le(t)&&!Qa(t)&&!t.querySelector(
 "input,canvas,video")}function Qa(t){return[t.previousElementSibling,t.nextElementSibling].some(e=>e?.localName==="input")}
 function ni(t){return _i.has(t)||t.querySelector("text,a,foreignObject,[tabindex],[onclick]")?!0:t.childElementCount===0||
-g(t).width<=iw?!1:t.getElementsByTagName("*").length<=sw||t.querySelector("[role=button i]")!==null}var cw=8,lw=160,ud=5,fw=16,uw=48,dw=40,mw=3e3,pw=/spin|load|skeleton|shimmer|busy/i,fd=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
+g(t).width<=sw?!1:t.getElementsByTagName("*").length<=aw||t.querySelector("[role=button i]")!==null}var lw=8,fw=160,ud=5,uw=16,dw=48,mw=40,pw=3e3,hw=/spin|load|skeleton|shimmer|busy/i,fd=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
 yo=new Set,Za=new Map;function dd(){Za.clear(),yo.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
-document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=hw(
-t,t.target);n&&!z(n,"[role=progressbar i],progress")&&yo.add(n)}}function hw(t,e){let n=e instanceof k&&e.ownerSVGElement||
-e,o=[n.parentElement,n].find(a=>a&&pw.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
+document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=gw(
+t,t.target);n&&!z(n,"[role=progressbar i],progress")&&yo.add(n)}}function gw(t,e){let n=e instanceof k&&e.ownerSVGElement||
+e,o=[n.parentElement,n].find(a=>a&&hw.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
 some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||u(n,"alt"))return null;if(t.pseudoElement)
-return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=cw&&Math.max(i,s)<=lw?n:null}function md(t,e){let n=st(e.backgroundColor);
-if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<ud||o>fw||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
+return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=lw&&Math.max(i,s)<=fw?n:null}function md(t,e){let n=st(e.backgroundColor);
+if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<ud||o>uw||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
 i)<(i.endsWith("%")?50:o/2))return"";let s=_t(n),a=z(t,"label,[aria-checked],[role=slider i]")||Qa(t),c=s==="grey"&&n[0]===
-255;return a||c?"":`${s} dot`}function pd(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>mw)
-return"";let o=Za.get(n);return o===void 0&&Za.set(n,o=gw(t,e)),o}function gw(t,e){let n=X(t,"*").filter(mt),o=n.find(f=>{
-let{width:d,height:m}=g(f);return Math.min(d,m)>=ud&&Math.max(d,m)<=uw&&Le(f)}),r=e?lr(t):"";if(fd.test(r)&&/^[a-z_]+$/.
-test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=dw&&!r.startsWith(i.replaceAll("_",
+255;return a||c?"":`${s} dot`}function pd(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>pw)
+return"";let o=Za.get(n);return o===void 0&&Za.set(n,o=bw(t,e)),o}function bw(t,e){let n=X(t,"*").filter(mt),o=n.find(f=>{
+let{width:d,height:m}=g(f);return Math.min(d,m)>=ud&&Math.max(d,m)<=dw&&Le(f)}),r=e?lr(t):"";if(fd.test(r)&&/^[a-z_]+$/.
+test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=mw&&!r.startsWith(i.replaceAll("_",
 " ")))return i;if(!e)return"";let s=[t,...n].map(f=>$e(f,"::before")+$e(f,"::after")),a=U(s.join("").replace(/[\ue000-\uf8ff]/g,
 ""));if(a||!o)return a;let c=dn(t);if(c||fd.test(r))return c||r;let l=_t(ss(Xi(t)[0]??o));return Ae(l)&&G(o)!=="img"?`${l}\
  ${r||"icon"}`:""}function hd(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.kids[0]:t;if(!((t.has|e.has)&(W.CLASS|
-W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Yn(e);return n.colour??=bw(t.el,e.el,t.parent.el)}function bw(t,e,n){
+W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Yn(e);return n.colour??=Ew(t.el,e.el,t.parent.el)}function Ew(t,e,n){
 let o=c=>{let l=c&&st(p(c).backgroundColor);return l?.[3]?_t(l):""},r=c=>_t(st(p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&
 i===o(n.lastElementChild);if(Ae(i)&&!s)return i;if(e!==t&&o(e)||S(e,"code,a"))return"";let a=r(e);return Ae(a)&&a!==r(n)?
 a:""}var gd=v.prototype.getElementsByTagName.call(document,"label"),tc=new Map;function bd(){let t=tc;tc=new Map;for(let e=0;e<
-gd.length;e++){let n=gd[e],o=n.control??H(n);tc.set(n,o),t.get(n)===o?t.delete(n):o&&bt(o,!0)}for(let e of t.values())e&&
-bt(e,!0)}var Ew=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function Ed(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
-test(n))return O.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>Ew.test(
-u(i,"class")??""))?O.CURRENT:0}var ww=200,wd=1e3,Sd=300;function xd(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=Od(t);return s&&nt(
-s.el)&&Rt(r)===nt(s.el)||s?.role==="button"&&!Nt(s.el,ww)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
+gd.length;e++){let n=gd[e],o=n.control??H(n);tc.set(n,o),t.get(n)===o?t.delete(n):o&&Et(o,!0)}for(let e of t.values())e&&
+Et(e,!0)}var ww=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function Ed(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
+test(n))return O.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>ww.test(
+u(i,"class")??""))?O.CURRENT:0}var Sw=200,wd=1e3,Sd=300;function xd(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=Od(t);return s&&tt(
+s.el)&&Rt(r)===tt(s.el)||s?.role==="button"&&!Nt(s.el,Sw)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?
 e:!(o&$.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.trim()&&!r.matches("img")}function Od(t){let e=t.parent;for(;e&&!de(
 e.role).acting;)e=e.parent;return e}function Td(t,e,n,o,r){return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?
 (r&$.DELEGATED)!==0||Ja(t,e,n):e===""&&o.boxed&&Ja(t,e,n)}function Ad(t){return Yi(t)?"combobox":ec(t)?"switch":""}function ec(t){
@@ -1133,179 +1134,179 @@ t.kind.tag==="label"?!1:n?t.size<wd:t.kind.tag==="tr"&&!(t.has&W.ONCLICK)&&t.el.
 pe=checkbox]")?!1:(o?Xa(t.el):r&&e.role==="listitem")&&!t.fields&&e.role!=="columnheader"&&t.size<Sd:t.size<(n?wd:Sd)}function Cd(t,e){
 let n=t.size&&!e.trim()?Od(t):null;return n?.role!=="treeitem"?!1:(n.face??=t.el,!0)}function kd(t){return t.kids.reduce(
 (e,n)=>e+(n.control?n.size:n.controls?kd(n):0),0)}function Nd(t,{style:e,pointed:n},o){return t.controls&&!o?!1:ld(t.el,
-e,n||o!=="")&&!Ce(t)}var Sw=20,vd=`>
-`,xw=`<0	generic	0
+e,n||o!=="")&&!Ce(t)}var xw=20,vd=`>
+`,Ow=`<0	generic	0
 >`,ri=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function oi(t){let e=E.text;if(!e)return;E.text="";let n=ri.test(
 e);n&&(e=e.replace(/\s+/g," ")),E.inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&Rd(n?oe(e):e)}function Rd(t){E.out.push(
 '"'+t),E.inline=!0,E.children++}function On(t){t&&(E.text+=E.last=t)}function ii(t){t&&!(E.text&&E.last.endsWith(t))&&On(
 t)}function oc(t,e,n,o,r){let{length:i}=n.trim();if(i===0&&t.el instanceof k&&t.kind.tag!=="text")return;if(i===0||o&($.
-INVISIBLE|$.ANNOUNCED|$.CANVAS))return Zt(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&wi(n)&&rn(t.el))return E.respelt++,
-Zt(" ",o,r);t.hasText=!0;let s=Fu(t,r,e,i);if(s===Ht.SEEN)return Zt(n,o,r);if(s===Ht.STRUCK)return Ow(n,o,r);t.unseen+=i,
-t.state||=re(t),s===Ht.UNSEEN?E.unseen+=i:t.kind.rootable&&Pi(t.el),o&$.PRE?Zt(n.replace(/[^\n]/g,""),o,r):i<n.length&&Zt(
-" ",o,r)}function Ow(t,e,n){if(E.marks++,e&($.DELETION|$.PRE))return Zt(t,e,n);/^\s/.test(t)&&Zt(" ",e,n),oi(!1),E.out.at(
--1)===vd?E.out.pop():E.out.push(`<0	deletion	${O.INLINE}`),Zt(t.trim(),e,n),oi(!1),E.out.push(vd),/\s$/.test(t)&&Zt(" ",
+INVISIBLE|$.ANNOUNCED|$.CANVAS))return te(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&wi(n)&&rn(t.el))return E.respelt++,
+te(" ",o,r);t.hasText=!0;let s=Fu(t,r,e,i);if(s===Ht.SEEN)return te(n,o,r);if(s===Ht.STRUCK)return Tw(n,o,r);t.unseen+=i,
+t.state||=re(t),s===Ht.UNSEEN?E.unseen+=i:t.kind.rootable&&Pi(t.el),o&$.PRE?te(n.replace(/[^\n]/g,""),o,r):i<n.length&&te(
+" ",o,r)}function Tw(t,e,n){if(E.marks++,e&($.DELETION|$.PRE))return te(t,e,n);/^\s/.test(t)&&te(" ",e,n),oi(!1),E.out.at(
+-1)===vd?E.out.pop():E.out.push(`<0	deletion	${O.INLINE}`),te(t.trim(),e,n),oi(!1),E.out.push(vd),/\s$/.test(t)&&te(" ",
 e,n)}function Po(t,e){Ie(!0,e),E.out.push(`<0	${t}
->`),E.inline=!0,E.children++}function Zt(t,e,n){if(!(e&$.INVISIBLE||E.size>33554432)){if(e&$.SORTER&&(t=t.replace(br,"")),
+>`),E.inline=!0,E.children++}function te(t,e,n){if(!(e&$.INVISIBLE||E.size>33554432)){if(e&$.SORTER&&(t=t.replace(br,"")),
 t.length>33554432&&(t=t.slice(0,33554433)),e&$.CONTROL&&E.said.length<2e3&&(E.said+=t),t.trimStart()==="")return On(e&$.
 PRE?t:t&&" ");if(E.size+=t.length,!ri.test(t))return On(t);if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
 n.whiteSpace))return On(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
 `))On(o),Ho(e)}}function Ho(t){if(t&$.CONTROL&&(E.said+=" "),t&$.PRE)return On(`
-`);oi(!0),E.inline&&(E.out.push(xw),E.inline=!1,E.children++)}function Ie(t,e){if(!(e&$.PRE))return oi(!t);E.text&&Rd(oe(
+`);oi(!0),E.inline&&(E.out.push(Ow),E.inline=!1,E.children++)}function Ie(t,e){if(!(e&$.PRE))return oi(!t);E.text&&Rd(oe(
 E.text)),E.text=""}function Id(t,e,n){if(!E.text||n&$.PRE||!/\d/.test(E.last.at(-1)??""))return;let o=yl(t,e,E.text.slice(
--Sw));o&&(On(o),n&$.CONTROL&&(E.said+=o),E.respelt++)}var Tw=60,Aw=40;function Md({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
-"button"||rt(t).length))return!1;let r=E.said.trim();return E.said===t.textContent&&!ri.test(r)&&!yn(r)}function Lw(t){let e=U(
-t.el.textContent??"");return e.length<=Tw&&!go(t)?e:""}function $o(t,e){if(E.out.length=e+1,t.kids===an)return;let n=[...t.
+-xw));o&&(On(o),n&$.CONTROL&&(E.said+=o),E.respelt++)}var Aw=60,Lw=40;function Md({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
+"button"||rt(t).length))return!1;let r=E.said.trim();return E.said===t.textContent&&!ri.test(r)&&!yn(r)}function Cw(t){let e=U(
+t.el.textContent??"");return e.length<=Aw&&!go(t)?e:""}function $o(t,e){if(E.out.length=e+1,t.kids===an)return;let n=[...t.
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function _d(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=U(E.said),c=t.controls===1&&!t.fields&&E.lead===" "&&!we.has(e)&&!s.querySelector("input");c&&(t.controls=
 0);let l=t.controls?E.lead.trim()||(E.lead?"":a):a;if(we.has(e))return t.controls||$o(t,n),{name:pn(s,e),extras:o.startsWith(
-"	v")?o:tt("v",l)+o};if(t.controls)return{name:U(u(s,"aria-label")??"")||l,extras:o};let f=r&&!S(s,Pe)&&!yn(a)&&a||pn(s,
+"	v")?o:et("v",l)+o};if(t.controls)return{name:U(u(s,"aria-label")??"")||l,extras:o};let f=r&&!S(s,Pe)&&!yn(a)&&a||pn(s,
 e)||a||_n(s),d=yn(f)?dn(s):"";if(d&&d!==f)return{name:d,extras:o};if(i&&!c&&!de(e).toggle)return{name:f,extras:o};f===`${a}\
  ${a}`&&(f=a);let m=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(f===a||c||a.length<2e3&&m(f).includes(m(a)))&&
-$o(t,n),{name:f,extras:o}}function yd(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=Aw&&yn(U(r.textContent??""))?dn(r):"";
-let i=o&&Lw(t)||_n(r);if(!i&&!t.controls){if(n&$.TABLE&&z(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
-(i=xl(r,e.style)),i||=Ji(e.style.cursor)}return Nd(t,e,i)?i:null}var Cw=200;function Pd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,d=t.drawn=mt(i);if(s===
+$o(t,n),{name:f,extras:o}}function yd(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=Lw&&yn(U(r.textContent??""))?dn(r):"";
+let i=o&&Cw(t)||_n(r);if(!i&&!t.controls){if(n&$.TABLE&&z(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
+(i=xl(r,e.style)),i||=Ji(e.style.cursor)}return Nd(t,e,i)?i:null}var kw=200;function Pd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,d=t.drawn=mt(i);if(s===
 "area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&Oi(i))return-1;if(s==="img"&&u(i,"usemap")!==null&&(t.state=
 re(t)),!d&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(f|=$.INVISIBLE),d=n.opacity!=="0"||Yo(i,n),!d&&
 !(f&$.INVISIBLE)&&Dd(i,r)),d&&o.boxed&&!c){let{position:m}=n;t.floats=m==="absolute"||m==="fixed",t.clips=!a&&n.overflow!==
 "visible",(t.floats||t.clips)&&fe(i,n)&&(be(i)==="alert"?f|=$.ANNOUNCED:d=a?i===gt():Ti(i),!d&&!(f&$.INVISIBLE)&&Dd(i,r))}
-return(a||l&&!nt(i)||s==="label"||s==="dialog"||t.floats||t.clips||d&&e&W.ARIA&&u(i,"aria-labelledby")!==null)&&(t.state=
-re(t)),a&&(!d||f&$.INVISIBLE)?Kt(i)?r&~$.INVISIBLE:-1:d||s==="html"?f:-1}function Dd(t,e){if(e&$.CONTROL||!(t instanceof
+return(a||l&&!tt(i)||s==="label"||s==="dialog"||t.floats||t.clips||d&&e&W.ARIA&&u(i,"aria-labelledby")!==null)&&(t.state=
+re(t)),a&&(!d||f&$.INVISIBLE)?Yt(i)?r&~$.INVISIBLE:-1:d||s==="html"?f:-1}function Dd(t,e){if(e&$.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";S(t,`${n},label *,legend *`)||
 F(t,"querySelector").call(t,n)||(E.unseen+=F(t,"innerText").trim().length)}function Hd(t){let{el:e,kind:n}=t;return n.tag===
-"a"||!t.drawn||E.sightChecks>=Cw||(E.sightChecks++,n.native&&!q(e))||!Ce(t)||n.native&&rt(e).some(q)&&!Ce(t.parent??t)?!1:
-(t.isOutOfSight=!0,t.state=re(t),!0)}var kw=600,Nw=60,vw=10,Rw=40,Iw=5;function $d(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:d}=s,{
-role:m}=a,P=a.acting||d==="select";if((m==="iframe"||m==="canvas")&&Mw(i,m))return;t.role=m,Ie(l,n);let{size:K,controls:V,
-fields:Q,blocks:Tt,children:Y,inline:Z,said:ge,lead:Tn,out:Ut,unseen:jt,respelt:Vo,marks:Qe,namers:sm}=E,Ze=Ut.push("")-
+"a"||!t.drawn||E.sightChecks>=kw||(E.sightChecks++,n.native&&!q(e))||!Ce(t)||n.native&&rt(e).some(q)&&!Ce(t.parent??t)?!1:
+(t.isOutOfSight=!0,t.state=re(t),!0)}var Nw=600,vw=60,Rw=10,Iw=40,Mw=5;function $d(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:d}=s,{
+role:m}=a,P=a.acting||d==="select";if((m==="iframe"||m==="canvas")&&_w(i,m))return;t.role=m,Ie(l,n);let{size:K,controls:V,
+fields:Q,blocks:Tt,children:Y,inline:Z,said:ge,lead:Tn,out:jt,unseen:Kt,respelt:Vo,marks:Qe,namers:sm}=E,Ze=jt.push("")-
 1;E.children=0,E.inline=l,P&&(E.said=E.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&O.FLOATING)&&(o&=
 ~$.CONTROL),d==="pre"&&(o|=$.PRE),a.table&&(o|=$.TABLE),m==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
 listens||as(i))&&(o|=$.SORTER),d==="canvas"&&i.querySelector("table,[role=grid i],[role=table i]")&&(o|=$.CANVAS),o=a.series&&
 (e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let Uo=(s.native||m==="textbox")&&Eo(i,m);s.native&&i instanceof
-T?_w(i):!Uo&&m!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(d!=="svg"||ni(i))&&ic(t,o,c,r),Ie(l,o),t.size=E.size-K,t.controls=E.
-controls-V,t.fields=E.fields-Q;let mi=E.unseen>jt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(mi&&!a.field?go(t):
-Hd(t))){$o(t,Ze),Ut.pop(),Object.assign(E,{children:Y,inline:Z,said:ge,lead:Tn,blocks:Tt});return}let Ct=Dw(t,e,n);Ct&O.
-CLICKABLE&&n&$.CONTROL&&Cd(t,ge)&&(Ct&=~O.CLICKABLE),l&&E.blocks===Tt&&(Ct|=O.INLINE);let wt="",tn=ws(i,m,d,f);if(P){Ct|=
-bs(i,m,f);let Me={isRespelt:E.respelt>Vo,hasMarks:E.marks>Qe},cm=!Uo&&E.namers===sm&&!Me.hasMarks&&Md(t,e);Uo?wt=pn(i,m):
-cm&&(wt=U(E.said))?$o(t,Ze):{name:wt,extras:tn}=_d(t,m,Ze,tn,Me),m!=="link"&&m!=="button"&&wo(i,m)&&(Pl(wt)&&(Ct|=O.REQUIRED),
-wt=Er(wt)),n&$.SORTER&&(wt=U(wt.replace(br,""))||wt),Ct|=Ed(i,wt),E.controls=V+t.controls,E.lead=Tn||U(ge)||" ",E.said=n&
-$.CONTROL?`${ge} ${E.said}`:""}else a.titled&&(f||m==="group"||m==="table"||d==="svg")&&(wt=(m==="group"||m==="toolbar")&&
-Ut.length===Ze+1?"":Lr(i,m));if(Ct&O.CLICKABLE&&!wt){let Me=yd(t,e,n,mi);Me===null?Ct&=~O.CLICKABLE:wt=Me}if(Ut.length===
-Ze+1&&!P&&!wt&&!(Ct&O.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?f||t.kids.length:mi)){let Me=pd(i,a.cell);Me&&(Po(`img	${O.INLINE}\
-	${oe(Me)}`,o),E.unseen=jt)}if(d==="pre"&&(tn+=tt("d",yw(i))),Ct&O.VIRTUAL&&!a.table&&(tn+=tt("r",jr(t)||Pa(t))),t.control=
-P||(Ct&O.CLICKABLE)!==0,t.control&&!t.size&&wt&&!Uo&&(Ct|=O.ICON),Ut.length===Ze+1&&!wt&&!t.control&&!a.keptEmpty&&d!=="\
-html"){Ut.pop(),E.children=Y,E.inline=Z,l||Ho(n);return}n&$.CONTROL||(t.look=od(t,a,Ct,e.isText)),a.cell&&!t.look&&t.size&&
-!t.controls&&(t.look=hd(t)),t.look===Xe?Ct|=O.SELECTED:t.look&&(tn+=tt("s",t.look));let am=!m&&!t.look&&!(Ct&~O.INLINE)&&
-E.children===1&&!E.inline&&d!=="html";E.children=Y+1,E.inline=(Ct&O.INLINE)!==0,!am&&(t.control&&wt||(tn+=tt("u",E.unseen-
-jt)),E.unseen=jt,no(t),t.written=!0,t.flags=Ct,Ut[Ze]=`<${t.id}	${m||"generic"}	${Ct}	${wt&&oe(wt)}${tn}`,Ut.push(">"),E.
-inline||E.blocks++,t.control&&E.controls++,a.field&&E.fields++,P&&!t.size&&(E.size+=wt.length))}function Mw(t,e){let n=g(
-t);return Math.min(n.width,n.height)<(e==="canvas"?Rw:Iw)}function _w(t){let e=Wn(t);for(let n of t.options){let o=(n.selected?
+T?yw(i):!Uo&&m!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(d!=="svg"||ni(i))&&ic(t,o,c,r),Ie(l,o),t.size=E.size-K,t.controls=E.
+controls-V,t.fields=E.fields-Q;let mi=E.unseen>Kt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(mi&&!a.field?go(t):
+Hd(t))){$o(t,Ze),jt.pop(),Object.assign(E,{children:Y,inline:Z,said:ge,lead:Tn,blocks:Tt});return}let Ct=Pw(t,e,n);Ct&O.
+CLICKABLE&&n&$.CONTROL&&Cd(t,ge)&&(Ct&=~O.CLICKABLE),l&&E.blocks===Tt&&(Ct|=O.INLINE);let St="",tn=ws(i,m,d,f);if(P){Ct|=
+bs(i,m,f);let Me={isRespelt:E.respelt>Vo,hasMarks:E.marks>Qe},cm=!Uo&&E.namers===sm&&!Me.hasMarks&&Md(t,e);Uo?St=pn(i,m):
+cm&&(St=U(E.said))?$o(t,Ze):{name:St,extras:tn}=_d(t,m,Ze,tn,Me),m!=="link"&&m!=="button"&&wo(i,m)&&(Pl(St)&&(Ct|=O.REQUIRED),
+St=Er(St)),n&$.SORTER&&(St=U(St.replace(br,""))||St),Ct|=Ed(i,St),E.controls=V+t.controls,E.lead=Tn||U(ge)||" ",E.said=n&
+$.CONTROL?`${ge} ${E.said}`:""}else a.titled&&(f||m==="group"||m==="table"||d==="svg")&&(St=(m==="group"||m==="toolbar")&&
+jt.length===Ze+1?"":Lr(i,m));if(Ct&O.CLICKABLE&&!St){let Me=yd(t,e,n,mi);Me===null?Ct&=~O.CLICKABLE:St=Me}if(jt.length===
+Ze+1&&!P&&!St&&!(Ct&O.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?f||t.kids.length:mi)){let Me=pd(i,a.cell);Me&&(Po(`img	${O.INLINE}\
+	${oe(Me)}`,o),E.unseen=Kt)}if(d==="pre"&&(tn+=et("d",Dw(i))),Ct&O.VIRTUAL&&!a.table&&(tn+=et("r",jr(t)||Pa(t))),t.control=
+P||(Ct&O.CLICKABLE)!==0,t.control&&!t.size&&St&&!Uo&&(Ct|=O.ICON),jt.length===Ze+1&&!St&&!t.control&&!a.keptEmpty&&d!=="\
+html"){jt.pop(),E.children=Y,E.inline=Z,l||Ho(n);return}n&$.CONTROL||(t.look=od(t,a,Ct,e.isText)),a.cell&&!t.look&&t.size&&
+!t.controls&&(t.look=hd(t)),t.look===Xe?Ct|=O.SELECTED:t.look&&(tn+=et("s",t.look));let am=!m&&!t.look&&!(Ct&~O.INLINE)&&
+E.children===1&&!E.inline&&d!=="html";E.children=Y+1,E.inline=(Ct&O.INLINE)!==0,!am&&(t.control&&St||(tn+=et("u",E.unseen-
+Kt)),E.unseen=Kt,no(t),t.written=!0,t.flags=Ct,jt[Ze]=`<${t.id}	${m||"generic"}	${Ct}	${St&&oe(St)}${tn}`,jt.push(">"),E.
+inline||E.blocks++,t.control&&E.controls++,a.field&&E.fields++,P&&!t.size&&(E.size+=St.length))}function _w(t,e){let n=g(
+t);return Math.min(n.width,n.height)<(e==="canvas"?Iw:Mw)}function yw(t){let e=Wn(t);for(let n of t.options){let o=(n.selected?
 O.SELECTED:0)|(n.disabled?O.DISABLED:0);n.hidden||E.out.push(`<0	option	${o}	${oe(e(n))}
->`)}}function yw(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
-function Dw(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:d}=o,m=i&(O.CHROME|
-O.ASIDE|O.BODY);a&W.ARIA&&(d||s)&&(m|=Es(c)),i&O.MESSAGE&&t.size<kw&&!t.fields&&(m|=O.MESSAGE),l==="pre"?m|=O.PRE:l==="o\
+>`)}}function Dw(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
+function Pw(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:d}=o,m=i&(O.CHROME|
+O.ASIDE|O.BODY);a&W.ARIA&&(d||s)&&(m|=Es(c)),i&O.MESSAGE&&t.size<Nw&&!t.fields&&(m|=O.MESSAGE),l==="pre"?m|=O.PRE:l==="o\
 l"?m|=O.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?m|=O.HEADER:l==="dialog"&&S(c,":modal")?m|=O.MODAL:(l==="\
 label"||l==="legend")&&Cr(c,l)?m|=O.LABEL:l==="html"&&(E.count>=1e6||E.size>33554432)&&(m|=O.PARTIAL),s&&!(m&O.LABEL)&&Ld(
-t,e)&&(m|=O.CLICKABLE),m&O.CLICKABLE&&a&W.ARIA&&xt(c,"aria-disabled")&&(m|=O.DISABLED);let P=n&$.TABLE&&!(i&O.FLOATING);
-return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(m|=O.FLOATING):Pw(e)&&g(c).width>Nw&&(m=(m|O.
+t,e)&&(m|=O.CLICKABLE),m&O.CLICKABLE&&a&W.ARIA&&Ot(c,"aria-disabled")&&(m|=O.DISABLED);let P=n&$.TABLE&&!(i&O.FLOATING);
+return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(m|=O.FLOATING):Hw(e)&&g(c).width>vw&&(m=(m|O.
 FLOATING)&~O.CHROME)),m&O.FLOATING&&t.controls&&r.position==="fixed"&&ue(c)&&(m|=O.MODAL),(m&O.FLOATING||i&O.CONSENT||o.
 dialog)&&!f&&Ki(t)&&(m|=O.CONSENT),o.table?(rl(t)||jr(t))&&(m|=O.VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&
 Lt(c)?m|=O.SCROLLS|(Pa(t)?O.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&jr(t)&&(m|=O.SCROLLS|O.VIRTUAL),
-gu(t)&&(m|=O.VIRTUAL),m}function Pw({part:t,style:e,hints:n}){return n&O.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
-t.role)?!0:b(e.zIndex)>=vw&&e.boxShadow!=="none"}var ac={};it(ac,{errorOverlayText:()=>sc});var Hw=/(error|client|refresh)-overlay$/,$w=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Ww=/[\u2500-\u257f]+/g,Fw=/\.\w+[: ]\(?\d+:\d+/;
-function sc(t,e){if(!Hw.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
-body:nt(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(
+gu(t)&&(m|=O.VIRTUAL),m}function Hw({part:t,style:e,hints:n}){return n&O.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
+t.role)?!0:b(e.zIndex)>=Rw&&e.boxShadow!=="none"}var ac={};it(ac,{errorOverlayText:()=>sc});var $w=/(error|client|refresh)-overlay$/,Ww=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Fw=/[\u2500-\u257f]+/g,Bw=/\.\w+[: ]\(?\d+:\d+/;
+function sc(t,e){if(!$w.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
+body:tt(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(
 `
-`)??[]),i=r.findIndex(l=>$w.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>Fw.test(l));
+`)??[]),i=r.findIndex(l=>Ww.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>Bw.test(l));
 return r.slice(0,a?s:s+1).join(`
-`).replace(Ww," ").trim()}function Wd(t,e){let n=U(sc(t.el,t.kind.tag));return n?(Ie(!1,e),no(t),t.state="overlay",t.written=!0,t.flags=O.MODAL|O.
+`).replace(Fw," ").trim()}function Wd(t,e){let n=U(sc(t.el,t.kind.tag));return n?(Ie(!1,e),no(t),t.state="overlay",t.written=!0,t.flags=O.MODAL|O.
 FLOATING,E.out.push(`<${t.id}	alertdialog	${t.flags}	dev server error, without any stack`,`"${oe(n)}`,">"),E.size+=n.length,
-E.inline=!1,E.children++,E.blocks++,!0):!1}var Fd=3e3,Bw=1e3,Gw=150,Bd=200,qn=[];function si(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
-qn=[];function s(m,P){if(!Gd(m))return;let K=g(m.el);m.floats&&(P=i);let V=Yt(K,P),Q=V.right>V.left&&V.bottom>V.top;if(t&&
+E.inline=!1,E.children++,E.blocks++,!0):!1}var Fd=3e3,Gw=1e3,zw=150,Bd=200,qn=[];function si(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+qn=[];function s(m,P){if(!Gd(m))return;let K=g(m.el);m.floats&&(P=i);let V=qt(K,P),Q=V.right>V.left&&V.bottom>V.top;if(t&&
 m.written&&m.control&&r.push([m.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),Q&&m.written&&e.length<Fd&&e.push(m.id),
-Q&&qn.length<Fd&&zw(m),Q&&m.floats&&m.drawn&&o.push({el:m.el,box:K}),Q&&m.written&&m.control&&n.push({entry:m,x:(V.left+
+Q&&qn.length<Fd&&Vw(m),Q&&m.floats&&m.drawn&&o.push({el:m.el,box:K}),Q&&m.written&&m.control&&n.push({entry:m,x:(V.left+
 V.right)/2,y:(V.top+V.bottom)/2}),Q||!K.height||m.floaters||t||!m.parent?.parent){let Tt=m.kids.length>Bd&&!t?new Set([...ai(
-m),...m.floaters?m.kids.filter(Y=>Y.floaters):[]]):m.kids;for(let Y of Tt)s(Y,m.clips?V:P)}}s(Ot(document.documentElement),
+m),...m.floaters?m.kids.filter(Y=>Y.floaters):[]]):m.kids;for(let Y of Tt)s(Y,m.clips?V:P)}}s(bt(document.documentElement),
 i);let a=o.some(({el:m})=>S(m,":modal")),c=({entry:m,x:P,y:K})=>a||o.some(({el:V,box:Q})=>P>=Q.left&&P<=Q.right&&K>=Q.top&&
-K<=Q.bottom&&!B(m.el,V)),l=n.slice(0,Bw).filter(c).slice(0,Gw).filter(({entry:m,x:P,y:K})=>{let V=ht(P,K);return V&&!Ke(
+K<=Q.bottom&&!B(m.el,V)),l=n.slice(0,Gw).filter(c).slice(0,zw).filter(({entry:m,x:P,y:K})=>{let V=pt(P,K);return V&&!Ke(
 V,m.el)&&!B(m.el,V)}),f=document.scrollingElement,d=f?.scrollTop?Math.max(1,Math.round(100*f.scrollTop/Math.max(1,f.scrollHeight-
 f.clientHeight))):0;return{inView:e,covered:l.map(({entry:m})=>m.id),boxes:r,scrolled:d}}function Gd(t){return t.written||
-t.kids.length>0||t.floats}function zw(t){t.hasText&&qn.push(t);for(let e of t.kids.length>Bd?ai(t):t.kids)e.hasText&&!Gd(
+t.kids.length>0||t.floats}function Vw(t){t.hasText&&qn.push(t);for(let e of t.kids.length>Bd?ai(t):t.kids)e.hasText&&!Gd(
 e)&&qn.push(e)}function ai({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(g(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var cc=1e3,Vw=50,Uw=100,jw=10;function zd(){vi()&&si(!1);for(let t of qn)!t.dirty&&!t.unseen&&t.el.isConnected&&xr(t)>0&&
-bt(t.el,!1)}function Vd(){if(mn)for(let t of X(document,mn)){let e=J.get(t);e?.drawn&&!e.worded&&bt(t,!1)}}function ci(t,e){
+e)}var cc=1e3,Uw=50,jw=100,Kw=10;function zd(){vi()&&si(!1);for(let t of qn)!t.dirty&&!t.unseen&&t.el.isConnected&&xr(t)>0&&
+Et(t.el,!1)}function Vd(){if(mn)for(let t of X(document,mn)){let e=J.get(t);e?.drawn&&!e.worded&&Et(t,!1)}}function ci(t,e){
 if(t.deep)return!0;if(mt(t.el)!==t.drawn||t.state&&re(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&ir(t.el),!0;t.
-unseen&&xr(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>cc&&n.length>Vw){let o=t.height;t.height=t.el.scrollHeight,
-e&&o===t.height&&(n=ai(t,Math.min(jw,Math.ceil(Uw*n.length/t.count))),t.watched&&Ud(t))}for(let o of n)ci(o,e)&&(t.dirty=
+unseen&&xr(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>cc&&n.length>Uw){let o=t.height;t.height=t.el.scrollHeight,
+e&&o===t.height&&(n=ai(t,Math.min(Kw,Math.ceil(jw*n.length/t.count))),t.watched&&Ud(t))}for(let o of n)ci(o,e)&&(t.dirty=
 !0);return t.dirty}function Ud(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?ci(e,!0):Ud(e))&&(t.dirty=!0);return t.
-dirty}var Kw=1100,Yw=50,jd=100,qw=800,Xw=2e3,Jw=20,Qw=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
-ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),lc=0,Kd="";function Zw(){let t=F(document,"baseURI").split("#")[0];
-return`${innerWidth} ${innerHeight} ${Qw.map(({matches:e})=>e)} ${Ri()} ${t}`}function Yd(t,e){let n=Ot(document.documentElement);
-vn(document),Pt(Dt.takeRecords()),Kc(),pt(),bd();let o=Zw(),r=Ni(),i=t!==lc++||r||o!==Kd||n.count<qw;i?$l():(Sr(),zd(),Vd(),
-ci(n,e)),Kd=o,Sr();let s=ae()>Xw;Wu(s&&i),dd(),nd(s),Ss(F(document,"baseURI")),Xc(),qd(n,0,i),Ii(n.count);let a=E.out.join(
+dirty}var Yw=1100,qw=50,jd=100,Xw=800,Jw=2e3,Qw=20,Zw=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
+ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),lc=0,Kd="";function tS(){let t=F(document,"baseURI").split("#")[0];
+return`${innerWidth} ${innerHeight} ${Zw.map(({matches:e})=>e)} ${Ri()} ${t}`}function Yd(t,e){let n=bt(document.documentElement);
+vn(document),Pt(Dt.takeRecords()),Kc(),ht(),bd();let o=tS(),r=Ni(),i=t!==lc++||r||o!==Kd||n.count<Xw;i?$l():(Sr(),zd(),Vd(),
+ci(n,e)),Kd=o,Sr();let s=ae()>Jw;Wu(s&&i),dd(),nd(s),Ss(F(document,"baseURI")),Xc(),qd(n,0,i),Ii(n.count);let a=E.out.join(
 `
-`);return E.out=[],a}function ic(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=nt(r);s&&vn(s),t.comparisons&&id(t);let a=i==="deta\
+`);return E.out=[],a}function ic(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=tt(r);s&&vn(s),t.comparisons&&id(t);let a=i==="deta\
 ils"&&u(r,"open")===null,c=s||i==="slot"||i==="form"?dt(r):i==="img"?Rn(r):null,l=mn!==""&&S(r,mn);l&&(t.worded=!0,t.state=
-re(t),Zt(Hn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&oc(t,r,r.textContent??"",e,n),++E.depth%Yw===
+re(t),te(Hn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&oc(t,r,r.textContent??"",e,n),++E.depth%qw===
 0&&($n(t,n),Yn(t));for(let d=0,m=f?null:c?c[0]:r.firstChild;m;){let P;if(m instanceof x)a||oc(t,m,m.data,e,n);else if(m instanceof
-h){if(E.count>=1e6)break;P=Ot(m)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===an?t.kids=[P]:t.kids.push(P),qd(
-P,e,o)),m=c?c[++d]:P?.kind.tag==="form"?F(m,"nextSibling"):m.nextSibling}E.depth--,l&&Zt(Hn(r,"::after"),e,n)}function qd(t,e,n){
-if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return tS(t,e);let{size:o,controls:r,fields:i,floaters:s,
+h){if(E.count>=1e6)break;P=bt(m)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===an?t.kids=[P]:t.kids.push(P),qd(
+P,e,o)),m=c?c[++d]:P?.kind.tag==="form"?F(m,"nextSibling"):m.nextSibling}E.depth--,l&&te(Hn(r,"::after"),e,n)}function qd(t,e,n){
+if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return eS(t,e);let{size:o,controls:r,fields:i,floaters:s,
 count:a,watched:c}=E;t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=
-t.role="",t.face=null,t.unseen=0,t.kids=an,t.context=e,t.state="",E.count++,eS(t,e,n),t.size=E.size-o,t.controls=E.controls-
+t.role="",t.face=null,t.unseen=0,t.kids=an,t.context=e,t.state="",E.count++,nS(t,e,n),t.size=E.size-o,t.controls=E.controls-
 r-(t.control?1:0),t.fields=E.fields-i,t.floaters=E.floaters-s,t.count=E.count-a,(!t.drawn||t.state!=="")&&E.watched++,t.
-watched=E.watched-c,t.count>cc&&(t.height=t.el.scrollHeight)}function tS(t,e){let n=A(t.flags&O.INLINE);Ie(n,e),E.out.push(
+watched=E.watched-c,t.count>cc&&(t.height=t.el.scrollHeight)}function eS(t,e){let n=A(t.flags&O.INLINE);Ie(n,e),E.out.push(
 `=${t.id}`),E.inline=n,E.children++,E.blocks+=b(!n),E.size+=t.size,E.controls+=t.controls+b(t.control),E.fields+=t.fields,
-E.floaters+=t.floaters,E.count+=t.count,E.watched+=t.watched}function eS(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=$c(
+E.floaters+=t.floaters,E.count+=t.count,E.watched+=t.watched}function nS(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=$c(
 s.display),c=t.has=tr(o)|(r.custom&&Ln.has(o)?W.ROLE|W.ARIA:0),l=Pd(t,c,s,a,e);if((c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||
 !t.drawn||t.state)&&E.namers++,l<0)return;if(i==="br")return Ho(e);if((r.custom||i==="iframe")&&Wd(t,e))return;t.floats&&
-E.floaters++;let f=l&$.INVISIBLE,d=f?"":nS(Tr(o,i,c),o,e);d==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
+E.floaters++;let f=l&$.INVISIBLE,d=f?"":oS(Tr(o,i,c),o,e);d==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.
 ROLE)&&!f&&ec(o)&&(d="switch");let m=de(d),P=d==="link"||d==="button"||s.cursor==="pointer",K=qa(t),V=P&&!(e&$.POINTER),
 Q=!f&&!m.acting&&!r.page,Tt=Q&&!K&&!P&&Td(t,d,s,a,e),Y=Q&&(Tt||xd(t,K,P,e));if(Y&&!d&&!(e&$.CONTROL)&&(m=de(d=Ad(o))),l=
 P?l|$.POINTER:l&~$.POINTER,K&&(l|=$.HEARD),yo.size>0&&!f&&yo.has(o)){if(E.marks++,Po(`progressbar	${O.INLINE|O.BUSY}`,e),
 !m.acting&&!o.textContent?.trim())return}else if(c&(W.CLASS|W.STYLE)&&!d&&!Y&&!f&&!o.firstChild){let Qe=md(o,s);if(Qe)return E.
-marks++,Po(`generic	${O.INLINE}		s${Qe}`,e)}let Z=a.flows||a.contents&&!oS(t)||i==="span"&&o.textContent?.length===1&&s.
+marks++,Po(`generic	${O.INLINE}		s${Qe}`,e)}let Z=a.flows||a.contents&&!rS(t)||i==="span"&&o.textContent?.length===1&&s.
 float!=="none",ge=c&(W.CLASS|W.ID)&&!(e&$.CONTROL)?io(o,c):0,Tn=!d&&!Y&&i!=="label"&&i!=="html"&&!(ge&(O.MESSAGE|O.ASIDE)),
-Ut=e>=$.LEVEL*(m.acting?jd+Jw:jd);if(E.depth>=Kw)return Ie(!1,e),void E.out.push(`<0	generic	${O.PARTIAL}
->`);r.rootable&&(c||i==="div"||r.custom)&&Qc(t);let jt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Ar(o,i)!==null,Vo=Z&&!a.spaced;
-if(Vo&&(c||i==="sup"||i==="small")&&Id(o,s,e),Ut||Tn&&!jt&&(Z||e&$.PRE)){let Qe=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
+jt=e>=$.LEVEL*(m.acting?jd+Qw:jd);if(E.depth>=Yw)return Ie(!1,e),void E.out.push(`<0	generic	${O.PARTIAL}
+>`);r.rootable&&(c||i==="div"||r.custom)&&Qc(t);let Kt=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Ar(o,i)!==null,Vo=Z&&!a.spaced;
+if(Vo&&(c||i==="sup"||i==="small")&&Id(o,s,e),jt||Tn&&!Kt&&(Z||e&$.PRE)){let Qe=Z?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?`
 `:" ";ii(Qe),(i!=="svg"||ni(o))&&ic(t,l,s,n),ii(Qe);return}a.spaced&&d==="listitem"&&ii(" "),$d(t,{part:m,style:s,flows:Z,
-isText:Vo,hints:ge,mayClick:Y,pointed:V,listens:K,member:Tt,has:c},e,l,n)}function nS(t,e,n){return t!=="img"?t==="separ\
+isText:Vo,hints:ge,mayClick:Y,pointed:V,listens:K,member:Tt,has:c},e,l,n)}function oS(t,e,n){return t!=="img"?t==="separ\
 ator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&fr(e)&&E.respelt++,n&($.CONTROL|$.SORTER)||Qi(e)&&(n&$.TABLE?z(
-e,"th,[role=columnheader i]"):fr(e))?"":t)}function oS({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
-"grid"}Et({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:F(document,"title"),url:location.href};if(!document.documentElement)
+e,"th,[role=columnheader i]"):fr(e))?"":t)}function rS({el:t,parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display===
+"grid"}wt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:F(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=Yd(e===Ge?t:-1,o),s=gt(),a=s===document.body?0:cn(s);return{...r,records:i,serial:lc,focus:a,suspects:E.suspects,
 ...si(n)}},countElements:ae,measure(){let t=document.scrollingElement??document.documentElement;return{x:scrollX,y:scrollY,
 width:innerWidth,height:innerHeight,fullWidth:t.scrollWidth,fullHeight:t.scrollHeight,scale:devicePixelRatio}}});var Oc={};it(Oc,{locateAll:()=>xc,locateWith:()=>em,searchStep:()=>om});var gc={};it(gc,{byLabel:()=>hc,byText:()=>pc,isSmallestWith:()=>fi,isUnread:()=>Bo,labelTexts:()=>Jd,locatorTextOf:()=>he,
-ownTextTest:()=>Go,ownTexts:()=>Xd,patternTest:()=>Fo,scopeAndBelow:()=>ui,textTest:()=>te});var dc={};it(dc,{elementsBelow:()=>li,inDocumentOrder:()=>Wo,newQuery:()=>uc,openShadowOf:()=>Xn,selectDeep:()=>se,shadowsIn:()=>Je});function uc(t){return pt(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
+ownTextTest:()=>Go,ownTexts:()=>Xd,patternTest:()=>Fo,scopeAndBelow:()=>ui,textTest:()=>ee});var dc={};it(dc,{elementsBelow:()=>li,inDocumentOrder:()=>Wo,newQuery:()=>uc,openShadowOf:()=>Xn,selectDeep:()=>se,shadowsIn:()=>Je});function uc(t){return ht(),{testIdAttribute:t.testIdAttribute||"data-testid",texts:new Map,irregular:null,descendants:new Map,
 shadows:new Map,parsed:new Map}}function Xn(t){let e=t.shadowRoot;return e&&e instanceof C?e:null}function fc(t,e){if(t instanceof
 h)return X(t,"*");let n=e.descendants.get(t);return n||e.descendants.set(t,n=X(t,"*")),n}function Je(t,e){if(t!==document&&
 !Je(document,e).length)return[];let n=e.shadows.get(t);if(!n){e.shadows.set(t,n=[]);for(let o of t instanceof h?[t,...fc(
 t,e)]:fc(t,e)){let r=Xn(o);if(r){n.push(r);for(let i of Je(r,e))n.push(i)}}}return n}function se(t,e,n){let o=e==="*"?fc(
 t,n):X(t,e),r=Je(t,n);return r.length?o.concat(r.flatMap(i=>X(i,e))):o}function Wo(t,e){let n=new Set(t);if(n.size<2)return[
 ...n];if(!Je(document,e).length&&n.size<64)return[...n].sort((s,a)=>R.prototype.compareDocumentPosition.call(s,a)&R.DOCUMENT_POSITION_FOLLOWING?
--1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Vt(a))o.add(a),Vt(a)||r.push(a);let i=[];for(let s;s=
+-1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Ut(a))o.add(a),Ut(a)||r.push(a);let i=[];for(let s;s=
 r.pop();){n.has(s)&&i.push(s);for(let a of li(s).reverse())o.has(a)&&r.push(a)}return i}function li(t){let e=Xn(t);return vt(
-t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Fo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=rS(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function te(t){return Fo(t,U)}function rS(t,e){try{
+t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Fo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=iS(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function ee(t){return Fo(t,U)}function iS(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function mc(t){
 let e=G(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof w&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function iS(t){if(!t.irregular){let e=t.irregular=new Set,n=se(document,"script,style,noscript,head\
-,input",t).filter(o=>mc(o)!==null);for(let o of n.concat(Je(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Vt(r))
+t.type)?t.value:null}function sS(t){if(!t.irregular){let e=t.irregular=new Set,n=se(document,"script,style,noscript,head\
+,input",t).filter(o=>mc(o)!==null);for(let o of n.concat(Je(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Ut(r))
 e.add(r)}return t.irregular}function he(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof h?iS(e).has(s)?mc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
+i.pop();){let a=s instanceof h?sS(e).has(s)?mc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
 h&&Xn(s);l&&c.push(l),r.push([s,c]);for(let f of c)(f instanceof h||f===l)&&!n.has(f)&&i.push(f)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof x?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Bo(t){return S(t,"\
 script,style,noscript,head,head *")}function fi(t,e,n){if(!e(he(t,n))||Bo(t))return!1;let o=Xn(t);return o&&e(he(o,n))?!1:
 !vt(t).some(r=>r instanceof h&&e(he(r,n)))}function Xd(t){let e=[mc(t)??""];for(let n of vt(t))n instanceof x?e[e.length-
-1]+=n.data:n instanceof h&&e.push("");return e}function pc(t,e,n){let o=Ft(te(t)),r="text"in t?t.exact?Ft(te({text:t.text})):
+1]+=n.data:n instanceof h&&e.push("");return e}function pc(t,e,n){let o=Ft(ee(t)),r="text"in t?t.exact?Ft(ee({text:t.text})):
 o:()=>!0,i=[],s=e instanceof h?[e]:vt(e).filter(c=>c instanceof h);for(let c;c=s.pop();)if(r(he(c,n))){fi(c,o,n)&&i.push(
 c);for(let l of li(c).reverse())s.push(l)}if(i.length<2||!Je(e,n).length)return i;let a=new Set(i);return ui(e,n).filter(
-c=>a.has(c))}function ui(t,e){return[...t instanceof h?[t]:[],...se(t,"*",e)]}function Go(t){let e=te({text:t,exact:!0});
+c=>a.has(c))}function ui(t,e){return[...t instanceof h?[t]:[],...se(t,"*",e)]}function Go(t){let e=ee({text:t,exact:!0});
 return n=>Xd(n).some(e)&&!Bo(n)}function Jd(t,e){let n=At(t,"aria-labelledby"),o=u(t,"aria-label");return!n.length&&o?.trim()?
-[o]:(n.length?n:rt(t)).map(r=>he(r,e))}function hc(t,e,n){let o=te(t);return se(e,`${Pe},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>Jd(i,n).some(o))}var sS=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function Sc(t,e){let n=e.
-parsed.get(t);if(!n){try{n=Ec((t.match(sS)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+[o]:(n.length?n:rt(t)).map(r=>he(r,e))}function hc(t,e,n){let o=ee(t);return se(e,`${Pe},button,input,meter,output,progr\
+ess,select,textarea`,n).filter(i=>Jd(i,n).some(o))}var aS=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function Sc(t,e){let n=e.
+parsed.get(t);if(!n){try{n=Ec((t.match(aS)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function bc(t){let e=[[]];for(let n=0;n<t.length;n++){let o=Qd(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function Qd(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -1313,46 +1314,46 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=Qd(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&aS(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&cS(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function aS(t,e){let n=()=>bc(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
-`${t}() takes text in quotes`);return Zo(r.slice(1,-1))});switch(t){case":visible":return _e;case":has-text":{let o=te({
-text:n()[0]});return(r,i,s)=>o(he(r,s))&&!Bo(r)}case":text":case":text-matches":{let[o,r]=n(),i=te(t===":text"?{text:o}:
+o.css||="*");return e}function cS(t,e){let n=()=>bc(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+`${t}() takes text in quotes`);return Zo(r.slice(1,-1))});switch(t){case":visible":return _e;case":has-text":{let o=ee({
+text:n()[0]});return(r,i,s)=>o(he(r,s))&&!Bo(r)}case":text":case":text-matches":{let[o,r]=n(),i=ee(t===":text"?{text:o}:
 {regex:o,flags:r});return(s,a,c)=>fi(s,i,c)}case":text-is":return Go(n()[0]);case":has":{let o=Ec(e);return(r,i,s)=>o.some(
 a=>di([a],r,s).length>0)}case":is":case":where":case":not":{let o=Ec(e);return(r,i,s)=>o.some(a=>wc(a,i,s)(r))===(t!==":\
 not")}case":nth-match":{let o=bc(e),r=b(o.pop()?.join(""));if(!o.length||!(r>=1))throw new Error(":nth-match() takes a s\
 elector and a position from 1");let i=o.map(Zd),s=new Map;return(a,c,l)=>(s.has(c)||s.set(c,di(i,c,l)[r-1]),s.get(c)===a)}case"\
 :above":case":below":case":left-of":case":right-of":case":near":throw new Error(`matching by layout, as ${t}() does, is \
 not supported`);default:return null}}function di(t,e,n){let o=t.flatMap(r=>{let i=r[r.length-1],s=tm(e);if(i.isScope)return s&&
-wc(r,e,n)(s)?[s]:[];let a=s&&r.some((l,f)=>l.isScope&&/[+~]/.test(r[f+1].combinator)),c=se(a&&Vt(s)||e,i.css,n);return r.
+wc(r,e,n)(s)?[s]:[];let a=s&&r.some((l,f)=>l.isScope&&/[+~]/.test(r[f+1].combinator)),c=se(a&&Ut(s)||e,i.css,n);return r.
 length===1&&!i.tests.length?c:c.filter(wc(r,e,n))});return t.length>1?Wo(o,n):o}function tm(t){return t instanceof h?t:F(
 t,"documentElement")}function wc(t,e,n){let o=tm(e),r=t.some(a=>a.isScope)?null:e,i=[],s=(a,c)=>{let{combinator:l,css:f,
 isScope:d,tests:m}=t[c];if(a===r||d&&a!==o||!S(a,f)||!m.every(Z=>Z(a,e,n)))return!1;if(c===0)return!0;let P=l===" "||l===
-">",K=Z=>Z===r?null:P?Vt(Z):F(Z,"previousElementSibling"),V=K(a);if(l===">"||l==="+")return!!V&&s(V,c-1);let Q=i[c]??=new Map,
+">",K=Z=>Z===r?null:P?Ut(Z):F(Z,"previousElementSibling"),V=K(a);if(l===">"||l==="+")return!!V&&s(V,c-1);let Q=i[c]??=new Map,
 Tt=[],Y=!1;for(;V&&!Y;V=K(V)){if(Q.has(V)){Y=!!Q.get(V);break}Tt.push(V),Y=s(V,c-1)}for(let Z of Tt)Q.set(Z,Y);return Y};
 return a=>s(a,t.length-1)}function xc(t,e=document,n={}){return em(t,e,uc(n))}function em(t,e,n){return nm(t,n),zo(t,e,n)}function nm(t,e){for(let n of t)
-if(n.kind==="css")Sc(n.value,e);else if(n.kind==="xpath")rm(n.value,new v);else if(n.kind==="role")te(n.name??{text:""});else{
-if(n.kind==="element")continue;Array.isArray(n.value)?nm(n.value,e):typeof n.value=="object"&&te(n.value)}}function zo(t,e,n){
+if(n.kind==="css")Sc(n.value,e);else if(n.kind==="xpath")rm(n.value,new v);else if(n.kind==="role")ee(n.name??{text:""});else{
+if(n.kind==="element")continue;Array.isArray(n.value)?nm(n.value,e):typeof n.value=="object"&&ee(n.value)}}function zo(t,e,n){
 let o=[e];for(let r of t){let i=o.filter(s=>s instanceof h);switch(r.kind){case"nth":o=i.slice(r.value,r.value+1||void 0);
-break;case"visible":o=i.filter(s=>_e(s)===r.value);break;case"hasText":case"hasNotText":{let s=te(r.value);o=i.filter(a=>s(
+break;case"visible":o=i.filter(s=>_e(s)===r.value);break;case"hasText":case"hasNotText":{let s=ee(r.value);o=i.filter(a=>s(
 he(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>zo(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set(zo(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=Wo([...i,...zo(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>om(r,s,n)))]}}return o.filter(r=>r instanceof h)}function om(t,e,n){let o=(r,i)=>{
-let s=Fo(i,a=>a);return se(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return cS(t,e,n);case"\
+let s=Fo(i,a=>a);return se(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return lS(t,e,n);case"\
 text":return pc(t.value,e,n);case"ownText":return ui(e,n).filter(Go(t.value));case"chain":return zo(t.value,e,n);case"la\
 bel":return hc(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return se(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":{let r=t.
 doc===Ge&&sr(t.id);return r?[r]:[]}case"css":return di(Sc(t.value,n),e,n);case"xpath":return rm(t.value,e);default:throw new Error(
-`"${t.kind}" is not a kind of locator`)}}function cS(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Fo(t.name,U,s=>s.toUpperCase()),
+`"${t.kind}" is not a kind of locator`)}}function lS(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Fo(t.name,U,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return se(e,"*",n).filter(s=>ot(s)===o&&i(t.checked,()=>le(s)??!1)&&i(t.pressed,()=>Mt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:Mt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
-s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>b(/^h([1-6])$/.exec(G(s))?.[1]??u(s,"aria-level")))&&i(t.disabled,()=>ee(s))&&
+s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>b(/^h([1-6])$/.exec(G(s))?.[1]??u(s,"aria-level")))&&i(t.disabled,()=>Bt(s))&&
 (t.includeHidden||!on(s))&&(!r||r(Ee(s,o,!!t.includeHidden))))}function rm(t,e){let n=e instanceof h&&t.startsWith("/")?
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
-i)).filter(r=>r instanceof h)}Et({locate({steps:t,options:e}){pt();let n=xc(t,document,e),o=r=>({id:lt(r),node:cn(r),visible:_e(r)||Kt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var lS={"pith: needs inspection":!0};function im(t){let e=!1,n={call(o,r,i,s){Fi(i,s);let a=$i(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return lS},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:Zc};Reflect.
+i)).filter(r=>r instanceof h)}wt({locate({steps:t,options:e}){ht();let n=xc(t,document,e),o=r=>({id:lt(r),node:cn(r),visible:_e(r)||Yt(r)});return{count:n.
+length,first:n.slice(0,50).map(o)}}});var fS={"pith: needs inspection":!0};function im(t){let e=!1,n={call(o,r,i,s){Fi(i,s);let a=$i(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return fS},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:Zc};Reflect.
 set(globalThis,Symbol.for("pith"),n)}im({"act/course.js":aa,"act/field-parts.js":_s,"act/fields.js":ra,"act/leave.js":Ks,"act/option-names.js":qs,"act/pointe\
 r.js":va,"act/read-back.js":vs,"act/settle.js":Ca,"act/shown-choice.js":Ds,"describe/backdrop.js":os,"describe/describe.\
 js":xs,"describe/error-overlay.js":ac,"describe/hints.js":qi,"describe/icons.js":Zi,"describe/unseen.js":ms,"dom/aria.js":bi,

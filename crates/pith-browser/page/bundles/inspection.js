@@ -3,7 +3,7 @@
 "use strict";var{Document:D,Element:w,HTMLAnchorElement:A,HTMLFormElement:I,HTMLInputElement:O,HTMLOptGroupElement:$,HTMLOptionElement:N,
 HTMLSelectElement:E,HTMLSlotElement:P,HTMLTextAreaElement:M,Node:_,ShadowRoot:R,SVGElement:W,Text:S,Boolean:T,Number:b,String:x}=globalThis,
 h=window.getComputedStyle.bind(window);var Ic=require("describe/unseen.js"),Nc=require("act/fields.js"),Ge=require("describe/describe.js"),Ft=require("dom/aria.js"),
-et=require("dom/dom.js"),Ue=require("dom/seen.js"),Pc=require("locate/locate.js"),yt=require("locate/query.js"),_c=require("registry.js"),
+nt=require("dom/dom.js"),Ue=require("dom/seen.js"),Pc=require("locate/locate.js"),yt=require("locate/query.js"),_c=require("registry.js"),
 ct=require("track/records.js");var hn=require("describe/describe.js"),mr=require("describe/icons.js"),B=require("dom/aria.js"),k=require("dom/dom.js"),
 re=require("dom/name.js"),ie=require("locate/query.js");var be=require("describe/describe.js"),H=require("dom/aria.js"),L=require("dom/dom.js"),we=require("dom/name.js"),pn=require("dom/seen.js"),
 or=require("locate/locate-text.js"),Yt=require("locate/query.js"),dn="input:not([type=hidden i]),select,textarea,button,\
@@ -189,7 +189,7 @@ layer:n.layer,context:n.context,atom:u?o:n.atom,holdsItems:c}}function Dr(t,e){i
 t.length,e.length);n++)if(t[n]!==e[n])return t[n]-e[n];return t.length===e.length?0:t.length>e.length?t[e.length]<0?-1:1:
 e[t.length]<0?1:-1}function Kt(t,e){let{layer:n}="box"in e?e.box.paint:e.paint;return(Dr(t.paint.layer,n)||t.paint.atom-
 e.order)>0}function $r(t,e){return Pr(t,e)?-1:Pr(e,t)?1:Dr(t.paint.layer,e.paint.layer)||t.order-e.order}function Pr(t,e){
-return(t.tag==="body"||t.paint.context!==t.parent?.paint.context)&&e.order>t.order&&e.order<t.end}var da=2e5,ot=1.5,Wr=.2,Br=/^(img|svg|video|canvas|iframe|object|embed)$/,pa=/^(input|textarea|select)$/;function Gr(){let t={
+return(t.tag==="body"||t.paint.context!==t.parent?.paint.context)&&e.order>t.order&&e.order<t.end}var da=2e5,rt=1.5,Wr=.2,Br=/^(img|svg|video|canvas|iframe|object|embed)$/,pa=/^(input|textarea|select)$/;function Gr(){let t={
 boxes:[],texts:[],painted:new ke,clear:[],isPartial:!1},{boxes:e,texts:n}=t,o=new Range,r=[],i=0;function s(a,c){let l=ga(
 a,c,i++,t);if(!l)return;e.push(l),l.isVisible&&(l.hasPicture||l.fill[3]>0)&&t.painted.add(l,l.rect);let f=Br.test(l.tag)||
 pa.test(l.tag);r.push({box:l,children:f?[]:(0,xn.childrenOf)(a),next:0})}s(document.documentElement,null);for(let a;a=r.
@@ -199,19 +199,19 @@ map(d=>(0,On.overlap)(d,c.inFlow)).filter(V);f.length&&n.push({node:l,box:c,orde
 el:t,tag:e}){return e==="details"&&t instanceof HTMLDetailsElement&&!t.open}function Ur({x:t,y:e,width:n,height:o}){return{
 left:t,top:e,right:t+n,bottom:e+o,width:n,height:o}}function ha(t){let e=t.getClientRects(),n=[];for(let o=0,r=e.length;o<
 r;o++){let{left:i,right:s,top:a,bottom:c,height:l}=Ur(e[o]),f={left:i,right:s,top:a+l*Wr,bottom:c-l*Wr};V(f)&&n.push(f)}
-return n}function V({left:t,right:e,top:n,bottom:o}){return e-t>ot&&o-n>ot}function vt({left:t,right:e,top:n,bottom:o}){
+return n}function V({left:t,right:e,top:n,bottom:o}){return e-t>rt&&o-n>rt}function vt({left:t,right:e,top:n,bottom:o}){
 return{x:(t+e)/2,y:(n+o)/2}}function ut({left:t,right:e,top:n,bottom:o},{x:r,y:i}){return r>=t&&r<=e&&i>=n&&i<=o}function Y(t,e){
 return e.order>=t.order&&e.order<t.end}function X(t,e){for(;t&&!e(t);)t=t.parent;return t}function ga(t,e,n,o){let r=o.texts.
 length,i=(0,xn.tagOf)(t);if((0,Fr.isCodeTag)(i))return null;let s=h(t),{display:a,position:c,overflow:l,transform:f}=s,u=a!==
 "contents";if(u&&!Le.checkVisibility.call(t))return null;let d=b(s.opacity),m=c==="absolute"||c==="fixed",p=l!=="visible"&&
 u&&a!=="inline"&&!(/^(html|body)$/.test(i)&&Vr(t)),y=Ur((0,Le.boxOf)(t));if(d===0)return m&&o.clear.push(y),null;if((m||
 p&&!V(y))&&(0,Le.isTuckedAway)(t,s))return null;let g=e??ya(),v=c==="fixed"?g.forFixed:c==="absolute"?g.forAbsolute:g.inFlow,
-C=f!=="none",Q=Br.test(i),nt={el:t,tag:i,parent:e,style:s,position:c,rect:y,order:n,end:n+1,firstText:r,endText:r,clip:v,
+C=f!=="none",Q=Br.test(i),ot={el:t,tag:i,parent:e,style:s,position:c,rect:y,order:n,end:n+1,firstText:r,endText:r,clip:v,
 inFlow:v,forAbsolute:g.forAbsolute,forFixed:g.forFixed,paint:Rr(t,s,e?.paint,{order:n,display:a,position:c,isPicture:Q,isGroup:C||
 d<1}),opacity:d*(e?.opacity??1),isVisible:s.visibility==="visible",isTurned:T(e?.isTurned)||C&&!/^matrix\([^,]+, 0, 0,/.
-test(f),fill:(0,Hr.colourOf)(s.backgroundColor),hasPicture:Q||s.backgroundImage!=="none"};return c==="sticky"&&(nt.inFlow=
-nt.clip={...v,movesWith:nt}),p&&(nt.inFlow=ba(nt)),(c!=="static"||C)&&(nt.forAbsolute=nt.inFlow),C&&(nt.forFixed=nt.inFlow),
-nt}function Vr(t){let e=document.documentElement;return t===e||t===document.body&&h(e).overflow==="visible"}function ho(){
+test(f),fill:(0,Hr.colourOf)(s.backgroundColor),hasPicture:Q||s.backgroundImage!=="none"};return c==="sticky"&&(ot.inFlow=
+ot.clip={...v,movesWith:ot}),p&&(ot.inFlow=ba(ot)),(c!=="static"||C)&&(ot.forAbsolute=ot.inFlow),C&&(ot.forFixed=ot.inFlow),
+ot}function Vr(t){let e=document.documentElement;return t===e||t===document.body&&h(e).overflow==="visible"}function ho(){
 return![document.documentElement,document.body].filter(e=>e&&Vr(e)).some(e=>/hidden|clip/.test(h(e).overflowX))}function ya(){
 let t={left:0,top:0,right:innerWidth,bottom:innerHeight},e=h(document.body??document.documentElement).direction==="rtl",
 n=ho()?1/0:0,o={left:e?-n:-scrollX,right:e?innerWidth-scrollX:innerWidth+n,top:-scrollY,bottom:1/0,by:{},movesWith:"page",
@@ -324,7 +324,7 @@ for(let o of t.painted.near(n))if(!(Y(o,e)||o.clip.movesWith!==e.box.inFlow.move
 r=>Mn(n,r))&&Ti(o,n))return o;return null}function Ja({rect:t},e,n){let o=a=>({...e,top:e.top+scrollY-a,bottom:e.bottom+
 scrollY-a}),r=e.bottom-e.top,i=Mn(o(0),t),s=Mn(o(n),t);return i&&(s||t.top<r)?!0:s&&t.bottom>innerHeight-r}function Za(t,e){
 let n=X(t,i=>!i.parent||Y(i.parent,e)),o=X(e,i=>i.parent===n?.parent);return!n||!o||n===o||n.endText===n.firstText||n.tag!==
-o.tag?!1:["left","top","right","bottom"].every(i=>Math.abs(n.rect[i]-o.rect[i])<=ot)}function vi(t){let e=t.boxes.filter(
+o.tag?!1:["left","top","right","bottom"].every(i=>Math.abs(n.rect[i]-o.rect[i])<=rt)}function vi(t){let e=t.boxes.filter(
 c=>c.clip.movesWith==="viewport"&&c.isVisible&&c.fill[3]>0&&Ti(c,c.rect)),n=document.scrollingElement??document.documentElement,
 o=n.scrollHeight-n.clientHeight,r=t.texts.filter(c=>c.box.inFlow.movesWith!=="page"),i=e.filter(c=>!(0,le.fillsScreen)(c.
 el)||!r.some(l=>!Kt(c,l))),s=new ke,a=[];for(let c of t.texts){let{box:l}=c;if(l.isTurned||!/[\p{L}\p{N}]/u.test(c.node.
@@ -333,7 +333,7 @@ if(d){if(Si(d,l)||Za(d,l)||To(l))continue;let p=X(d,v=>v.position!=="static"||Y(
 "position",...xi]};a.push({kind:"covered",el:l.el,other:d.el,group:Nt(d.el),blame:g});continue}let m=[...s.near(u)].slice(
 0,Ka).find(p=>tl(c,u,p));m&&a.push(el(c.box,m.words.box)),s.add({words:c,line:u},u)}}return a}function To(t){return X(t,
 ({el:e})=>(0,Qt.matchesCss)(e,"[inert],[aria-hidden=true i]"))!==null}function tl(t,e,n){let{left:o,right:r,top:i,bottom:s}=(0,ae.overlap)(
-e,n.line);if(r-o<Oi||s-i<=ot)return!1;let[a,c]=[t.box,n.words.box];if(t===n.words)return Math.abs(e.top-n.line.top)>ot;if(a.
+e,n.line);if(r-o<Oi||s-i<=rt)return!1;let[a,c]=[t.box,n.words.box];if(t===n.words)return Math.abs(e.top-n.line.top)>rt;if(a.
 inFlow.movesWith!==c.inFlow.movesWith||t.node.data===n.words.node.data)return!1;let l=f=>(0,bi.colourOf)(f.style.webkitTextFillColor)[3]===
 0;return!Si(a,c)&&![a,c].some(f=>To(f)||l(f))}function el(t,e){if(t===e)return{kind:"colliding",el:t.el,blame:{el:t.el,properties:[
 "line-height"]}};let n=s=>s.position!=="static"||/(^| )-/.test(s.style.margin),o=(s,a)=>{let c=X(s,l=>Y(l,a)||n(l));return c&&
@@ -359,7 +359,7 @@ l=Eo(n,u=>Math.max(r-u.top,u.bottom-i));if(l<vo/2||!n.some(u=>u.right>s&&u.left<
 bottom:c.top)??null;if(!(!o.length&&!fl(t))&&!(Ai(e,f,u=>u.style.webkitLineClamp!=="none")||f&&pl(f)))return Ci(t,f,l,["\
 max-height","height","overflow-y","overflow"])}function fl({box:t,lines:e}){let{top:n,bottom:o,by:r}=t.inFlow,i=r.bottom,
 s=e[0].bottom-e[0].top;if(!i||e[0].top<n||o-n<s)return!1;let a=c=>/absolute|fixed/.test(c.position)||Math.abs(c.rect.height-
-i.rect.height)<=ot;return X(t,c=>c===i||a(c))===i}function Ai(t,e,n){if(e&&ul(e))return!0;for(let o=t;o&&o!==e?.parent;o=
+i.rect.height)<=rt;return X(t,c=>c===i||a(c))===i}function Ai(t,e,n){if(e&&ul(e))return!0;for(let o=t;o&&o!==e?.parent;o=
 o.parent){let{maskImage:r,transform:i,animationName:s}=o.style;if(o!==e&&(i!=="none"||s!=="none")||r!=="none"||(0,fe.matchesCss)(
 o.el,ol)||n(o))return!0}return!1}function ul({el:t,parent:e}){if((0,fe.closestOf)(t,"[role=grid i],[role=treegrid i]")&&
 !(0,fe.closestOf)(t,"tr,[role=row i]"))return!0;let n=o=>(0,Ae.trueProperty)(o,"querySelector").call(o,rl);return t.scrollLeft!==
@@ -373,36 +373,36 @@ i.textContent??"");return[t,...o].some(i=>(0,fe.matchesCss)(i,il))||o.some(r)}fu
 height>innerHeight/2||o.rect.width>=innerWidth)return;let c=X(o.parent,f=>f.fill[3]>0)?.fill??[255,255,255,1];if(x(c)===
 x(o.fill)&&!parseFloat(o.style.borderWidth)||X(t,f=>!Y(o,f)||f.style.transform!=="none")!==o.parent)return;let l={el:o.el,
 properties:["max-width","width","max-height","height","white-space"]};return{kind:"spilling",el:t.el,other:o===t?void 0:
-o.el,amount:a,blame:l}}var Ni=require("dom/aria.js"),rt=require("dom/dom.js"),ko=require("dom/geometry.js"),at=require("dom/seen.js"),Ze=require("locate/query.js");var hl={display:"",position:"static","z-index":"auto",margin:"0px",padding:"0px",overflow:"visible",opacity:"1","font-si\
-ze":"","font-weight":"400"},gl=["aria-label","alt","placeholder","title"];function Ii(t){return(0,rt.squash)(t).toLowerCase()}
+o.el,amount:a,blame:l}}var Ni=require("dom/aria.js"),it=require("dom/dom.js"),ko=require("dom/geometry.js"),at=require("dom/seen.js"),Ze=require("locate/query.js");var hl={display:"",position:"static","z-index":"auto",margin:"0px",padding:"0px",overflow:"visible",opacity:"1","font-si\
+ze":"","font-weight":"400"},gl=["aria-label","alt","placeholder","title"];function Ii(t){return(0,it.squash)(t).toLowerCase()}
 function Pi(t){let e=(0,Ze.newQuery)({}),n=Ii(t.replace(/^"(.*)"$/s,"$1")),o=(0,Ze.selectDeep)(document,"body *,:host *",
-e).filter(f=>!(0,Ni.isCodeTag)((0,rt.tagOf)(f))),r=f=>{let u=(0,rt.ownChildren)(f).some(m=>m instanceof S&&m.data.trim()),
-d=gl.flatMap(m=>(0,rt.attr)(f,m)??[]);return(u?[f.textContent??"",...d]:d).map(Ii)},i=o.filter(f=>r(f).some(u=>u.includes(
-n))),s=new Set(i.map(rt.containerOf)),a=i.filter(f=>!s.has(f)),c=()=>CSS.supports(`selector(${t})`)?(0,Ze.selectDeep)(document,
+e).filter(f=>!(0,Ni.isCodeTag)((0,it.tagOf)(f))),r=f=>{let u=(0,it.ownChildren)(f).some(m=>m instanceof S&&m.data.trim()),
+d=gl.flatMap(m=>(0,it.attr)(f,m)??[]);return(u?[f.textContent??"",...d]:d).map(Ii)},i=o.filter(f=>r(f).some(u=>u.includes(
+n))),s=new Set(i.map(it.containerOf)),a=i.filter(f=>!s.has(f)),c=()=>CSS.supports(`selector(${t})`)?(0,Ze.selectDeep)(document,
 t,e):[];return([a.filter(f=>r(f).includes(n)),c(),a].find(f=>f.length)??[]).sort((f,u)=>b((0,at.isDrawn)(u))-b((0,at.isDrawn)(
-f)))}function yl(t,e){let n=[];for(let d=t;d;d=(0,rt.parentOf)(d))n.unshift(d);for(let[d,m]of n.entries()){let p=h(m),y=n[d+
-1];if(p.display==="none")return{why:(0,rt.attr)(m,"hidden")===null?"display":"attribute",by:m,properties:["display"]};if(p.
+f)))}function yl(t,e){let n=[];for(let d=t;d;d=(0,it.parentOf)(d))n.unshift(d);for(let[d,m]of n.entries()){let p=h(m),y=n[d+
+1];if(p.display==="none")return{why:(0,it.attr)(m,"hidden")===null?"display":"attribute",by:m,properties:["display"]};if(p.
 opacity==="0")return{why:"opacity",by:m,properties:["opacity"]};if(y&&p.display!=="contents"&&!at.checkVisibility.call(y)&&
 (m instanceof HTMLDetailsElement&&!m.open||p.contentVisibility==="hidden"))return{why:"collapsed",by:m,properties:["cont\
-ent-visibility"]};if(y&&(0,rt.shadowOf)(m)&&y.parentNode===m)return{why:"unslotted",by:m,properties:[]};if(p.display!=="\
+ent-visibility"]};if(y&&(0,it.shadowOf)(m)&&y.parentNode===m)return{why:"unslotted",by:m,properties:[]};if(p.display!=="\
 contents"&&p.display!=="inline"&&d>1&&(0,at.isTuckedAway)(m,p))return{why:"tucked",by:m,properties:["clip","clip-path","\
 max-height","height","width","transform","left","top"]}}if(h(t).visibility!=="visible")return{why:"visibility",by:n[n.findLastIndex(
 m=>h(m).visibility==="visible")+1],properties:["visibility"]};if(!e)return null;if(!V(e.rect))return e.endText>e.firstText||
 e.end>e.order+1?null:{why:"empty",by:t,properties:["height","width","font-size"]};let{rect:o,clip:r}=e;if(V((0,ko.overlap)(
-o,r)))return null;let{left:i,right:s,top:a,bottom:c}=r.by,l=o.left<r.left?i:s,f=o.top<r.top?a:c,u=o.right<=r.left+ot||o.
-left>=r.right-ot?l:f;return u?{why:"clipped",by:u.el,properties:["overflow","overflow-x","overflow-y"]}:{why:"offPage",by:t,
+o,r)))return null;let{left:i,right:s,top:a,bottom:c}=r.by,l=o.left<r.left?i:s,f=o.top<r.top?a:c,u=o.right<=r.left+rt||o.
+left>=r.right-rt?l:f;return u?{why:"clipped",by:u.el,properties:["overflow","overflow-x","overflow-y"]}:{why:"offPage",by:t,
 properties:["transform","left","top","margin-left"]}}function bl(t,e){let n=ki(t,e)?.el,o=vt(e.rect);if(n||!ut(e.clip.screen,
 o))return n;let r=(0,at.elementAt)(o.x,o.y);return r&&!(0,at.isWithin)(r,e.el)&&!(0,at.isWithin)(e.el,r)?r:void 0}function _i(t,e){
 let{survey:n}=e,o=e.boxOf(t),r=h(t),{x:i,y:s,width:a,height:c}=(0,at.boxOf)(t),l=yl(t,o),f=o&&!l?bl(n,o):void 0,u=Object.
 entries(hl).map(([d,m])=>[d,r.getPropertyValue(d),m]);return{element:e.mention(t),area:[i,s,a,c],isInViewport:o!==void 0&&
 V((0,ko.overlap)(o.rect,o.clip.screen)),takesClicks:r.pointerEvents!=="none",hidden:l&&{why:l.why,by:e.mention(l.by),properties:l.
 properties},cover:f&&e.mention(f),computed:u.filter(([,d,m])=>d&&d!==m).map(([d,m])=>[d,m]),contrast:o&&!l?ci(n,o):null}}var wl=["min-width","width","flex","flex-basis","white-space","left","right","transform","margin-left"],Ol=.8,xl=3;function Ri(t){
-let e=document.scrollingElement??document.documentElement,n=e.scrollWidth-e.clientWidth;if(window!==top||n<=ot||!ho())return[];
+let e=document.scrollingElement??document.documentElement,n=e.scrollWidth-e.clientWidth;if(window!==top||n<=rt||!ho())return[];
 let o=h(document.body??e).direction==="rtl",r=({left:c,right:l},f)=>Di(f)!=="page"?0:o?-Math.max(c,f.left)-scrollX:Math.
-min(l,f.right)+scrollX-e.clientWidth,i=c=>V(c.rect)&&r(c.rect,c.clip)>ot,s=[];for(let[c,l]of t.boxes.entries()){if(!i(l)||
+min(l,f.right)+scrollX-e.clientWidth,i=c=>V(c.rect)&&r(c.rect,c.clip)>rt,s=[];for(let[c,l]of t.boxes.entries()){if(!i(l)||
 X(l.parent,i))continue;let{el:f}=Tl(t.boxes,c)??l,d=l.parent?.paint.holdsItems&&f===l.el&&!$i(l)&&l.parent?Sl(l.parent):
 {el:f,properties:wl};s.push({kind:"overflow",el:f,amount:r(l.rect,l.clip),blame:d})}for(let{box:c,lines:l}of t.texts){let f=l.
-reduce((u,d)=>Math.max(u,r(d,c.inFlow)),0);f<=ot||X(c,i)||s.push({kind:"overflow",el:c.el,amount:f,blame:{el:c.el,properties:[
+reduce((u,d)=>Math.max(u,r(d,c.inFlow)),0);f<=rt||X(c,i)||s.push({kind:"overflow",el:c.el,amount:f,blame:{el:c.el,properties:[
 "white-space"]}})}if(!s.length)return[{kind:"overflow",amount:n}];s.sort((c,l)=>l.amount-c.amount);let a=[...new Set(s.map(
 ({el:c})=>Nt(c)))].slice(0,xl);return s.map(c=>a.includes(Nt(c.el))?c:{...c,group:""})}function Di({movesWith:t}){return typeof t!=
 "string"&&t.clip.movesWith===t&&t.parent?Di(t.parent.inFlow):t}function Sl({el:t}){return{el:t,properties:["grid-templat\
@@ -433,7 +433,7 @@ d)&&a(d.rect))])],u=i.findLast(({rect:d})=>ue((0,tn.overlap)(d,o))>=ue(o));retur
 el:d})=>d)}async function Gi({earlier:t,now:e,place:n},o){let[r,i]=await Promise.all([en(t).catch(()=>null),en(e)]);if(!r)
 return null;let s=i.width/r.width,a=s!==1&&Math.abs(r.height*s-i.height)<=Math.max(1,s),c=a||![t,e].every(m=>m.startsWith(
 btoa("\x89PN"))),l=Ll(In(r,a?s:1),In(i),c?El:vl),f=Ml(l),u=m=>{let[p,y,g,v]=[m.left,m.top,m.right,m.bottom].map(ro=>ro/n.
-scale),[C,Q]=[n.x-scrollX,n.y-scrollY],nt={left:p+C,top:y+Q,right:g+C,bottom:v+Q},Rc=Cl(o,nt,Bt/n.scale).map(ro=>o.mention(
+scale),[C,Q]=[n.x-scrollX,n.y-scrollY],ot={left:p+C,top:y+Q,right:g+C,bottom:v+Q},Rc=Cl(o,ot,Bt/n.scale).map(ro=>o.mention(
 ro));return{area:[p,y,g-p,v-y],elements:Rc}},d=!a&&(r.width!==i.width||r.height!==i.height);return{share:l.share,regions:f.
 slice(0,Wi).map(u),unlisted:Math.max(0,f.length-Wi),sizes:d?[r,i].map(({width:m,height:p})=>[m,p]):null}}var Vi=require("dom/dom.js"),Al=2500,Il=.1,Nl=1e3,Pl=5e3,Nn=[];function ji(t){if(!PerformanceObserver.supportedEntryTypes.
 includes(t))return[];let e=new PerformanceObserver(()=>{});e.observe({type:t,buffered:!0});let n=e.takeRecords();return e.
@@ -458,7 +458,7 @@ report(o).findings}},findByWords(t){let e=Pi(t);return[e.length?(0,de.idOf)(e[0]
 t);return[(0,de.nearestWritten)(e),(0,Ki.isVisible)(e),Nt(e)]},labelPicture:Bi,comparePictures:t=>Gi(t,Pn()),async fetchText({
 url:t,bytes:e,ms:n}){let o=0,r=new TransformStream({transform(i,s){o+=i.length,o>e?s.error():s.enqueue(i)}});try{let{ok:i,
 body:s}=await fetch(t,{signal:AbortSignal.timeout(n)});return i&&s?await new Response(s.pipeThrough(r)).text():null}catch{
-return null}}});var os=require("describe/describe.js"),it=require("dom/aria.js"),wt=require("dom/dom.js"),rs=require("dom/geometry.js"),
+return null}}});var os=require("describe/describe.js"),tt=require("dom/aria.js"),wt=require("dom/dom.js"),rs=require("dom/geometry.js"),
 Ie=require("dom/seen.js"),is=require("locate/locate-text.js"),Co=require("locate/locate.js"),Ao=require("locate/query.js"),
 ss=require("registry.js"),Io=require("track/document.js"),on=require("track/records.js");var Ji=require("describe/describe.js"),lt=require("dom/aria.js"),Z=require("dom/dom.js"),nn=require("dom/name.js"),Rl=(0,lt.wordSet)(
 `application button checkbox columnheader combobox grid gridcell group link listbox menu menubar
@@ -484,22 +484,23 @@ i=/[{}`]|:\s|\s#/.test(r)?`'${r.replaceAll("'","''")}'`:r,s=ts(t);if(!t.properti
 ject")return void n.push(`${e}- ${i}${s.length?`: ${Rn(s[0])}`:""}`);n.push(`${e}- ${i}:`,...t.properties.map(a=>`${e}  \
 - ${a}`));for(let a of s)es(a,`${e}  `,n)}function ns(t){let e={role:"",name:"",states:"",properties:[],children:[]};Zi(
 t,e,0);let n=[];for(let o of ts(e))es(o,"",n);return n.join(`
-`)}function Hl(t){let e=(0,it.controlOf)(t);if(e instanceof O||e instanceof M||e instanceof E)return(0,os.holdsPassword)(e)&&
+`)}function Hl(t){let e=(0,tt.controlOf)(t);if(e instanceof O||e instanceof M||e instanceof E)return(0,os.holdsPassword)(e)&&
 e.value?"\u2022\u2022\u2022":e.value;throw new Error("the element is no input, textarea or select; innerText reads its t\
-ext")}function Bl(t){let e=(0,it.controlOf)(t),n=(0,it.checkedOf)(e);if(n===void 0)throw new Error("the element is no ch\
+ext")}function Bl(t){let e=(0,tt.controlOf)(t),n=(0,tt.checkedOf)(e);if(n===void 0)throw new Error("the element is no ch\
 eckbox or radio button");return e instanceof O?e.checked:n===!0}var Gl={innerText:t=>t instanceof HTMLElement?(0,wt.trueProperty)(
 t,"innerText"):t.textContent,textContent:t=>(0,wt.trueProperty)(t,"textContent"),matchedText:is.locatorTextOf,innerHtml:t=>(0,wt.trueProperty)(
 t,"innerHTML"),outerHtml:t=>(0,wt.trueProperty)(t,"outerHTML"),title:()=>(0,wt.trueProperty)(document,"title"),inputValue:Hl,
-selectedValues(t){let e=(0,it.controlOf)(t);return e instanceof E?Array.from(e.selectedOptions,({value:n})=>n):null},checked:Bl,
-enabled:t=>!(0,it.isDisabled)((0,it.controlOf)(t)),editable:t=>!(0,it.isDisabled)((0,it.controlOf)(t))&&!(0,it.matchesCss)(
-(0,it.controlOf)(t),"[readonly],[aria-readonly=true i]"),focused:t=>t===(0,Ie.focusedElement)(),box(t){let{x:e,y:n,width:o,
+selectedValues(t){let e=(0,tt.controlOf)(t);return e instanceof E?Array.from(e.selectedOptions,({value:n})=>n):null},checked:Bl,
+enabled:t=>!(0,tt.isDisabled)((0,tt.controlOf)(t)),editable:t=>!(0,tt.isDisabled)((0,tt.controlOf)(t))&&!(0,tt.matchesCss)(
+(0,tt.controlOf)(t),"[readonly],[aria-readonly=true i]"),focused:t=>t===(0,Ie.focusedElement)(),box(t){let{x:e,y:n,width:o,
 height:r}=(0,Ie.boxOf)(t);return(0,wt.isVisible)(t)?{x:e,y:n,width:o,height:r}:null},paddingBox:rs.paddingBox,handle(t){
 return(0,on.numberEntry)((0,on.entryOf)(t)),(0,on.entryOf)(t).id},ariaSnapshot:ns};(0,ss.register)({query({steps:t,options:e,
 want:{property:n,ofAll:o}}){let r=(0,Ao.newQuery)(e),i=(0,Co.locateWith)(t,document,r),[s]=i,a=typeof n=="string"?Gl[n]:
 l=>(0,wt.attr)(l,n.attribute),c=a&&(o||i.length===1)?i:[];return{doc:Io.documentNumber,count:i.length,isVisible:T(s)&&(0,wt.isVisible)(
-s),isUsable:T(s)&&((0,wt.isVisible)(s)||(0,Ie.isRestyled)(s))&&!(0,it.isDisabled)(s),values:c.map(l=>a?.(l,r))}},offer({
-steps:t,options:e,want:{channel:n}}){let o=(0,Co.locateWith)(t,document,(0,Ao.newQuery)(e)),r=()=>o.forEach(i=>i.dispatchEvent(
-new Event(`${n}-match`,{composed:!0})));return addEventListener(n,r,{once:!0}),{doc:Io.documentNumber,count:o.length}}});var xs=require("act/course.js"),Ss=require("act/fields.js"),Ts=require("describe/describe.js"),Bn=require("dom/seen.js"),
+s),isUsable:T(s)&&((0,wt.isVisible)(s)||(0,Ie.isRestyled)(s))&&!(0,tt.isDisabled)((0,tt.controlOf)(s)),values:c.map(l=>a?.(
+l,r))}},offer({steps:t,options:e,want:{channel:n}}){let o=(0,Co.locateWith)(t,document,(0,Ao.newQuery)(e)),r=()=>o.forEach(
+i=>i.dispatchEvent(new Event(`${n}-match`,{composed:!0})));return addEventListener(n,r,{once:!0}),{doc:Io.documentNumber,
+count:o.length}}});var xs=require("act/course.js"),Ss=require("act/fields.js"),Ts=require("describe/describe.js"),Bn=require("dom/seen.js"),
 vs=require("registry.js"),Es=require("track/records.js");var as=require("act/fields.js"),Dn=require("act/settle.js"),Pe=require("describe/describe.js"),pe=require("dom/dom.js"),
 Fn=require("dom/seen.js"),Ul=40,Vl=80,jl=200,cs=new WeakSet;async function Ne(){await Promise.all([(0,Dn.nextFrame)().then(
 Dn.nextFrame),new Promise(t=>setTimeout(t,Ul))])}var K=(t,e=1)=>({keys:{chord:t,times:e}}),$n=K("ControlOrMeta+a"),ls="S\
@@ -565,13 +566,13 @@ r,n),!o.isConnected)return{done:c};let l=s.slice(0,a.start)+n.replaceAll(`\r
 `),f=s.slice(a.end);if(r.hasCaretBetween&&(yield*r.hasCaretBetween(l,f)))return{done:c};let u=l+f,d=yield*r.read(),m=!r.
 pastes&&d!==s&&Hn(d)===Hn(u);return Os(d)!==Os(u)&&!m?Ls(o,d):(r.pastes&&f&&d.startsWith(l)&&(yield*r.select(d,{start:l.
 length,end:l.length})),{done:c})}(0,vs.register)({beginTextPart:t=>(0,xs.beginCourse)(Jl(t))});var Lc=require("act/fields.js"),Mc=require("dom/aria.js"),Cc=require("registry.js"),st=require("track/records.js");var rn=require("act/field-parts.js"),Cs=require("describe/describe.js");var Gn=require("dom/aria.js"),Un=require("track/records.js"),Pt=t=>({reach:(0,Un.idOf)(t)}),qt=t=>({click:(0,Un.idOf)(t)}),
-Jt=(t,e=!1)=>({focus:{id:(0,Un.idOf)(t),select:e}}),kt=(t,e=1)=>({press:{key:t,times:e}}),G=(...t)=>({done:t}),tt=t=>({fail:{
+Jt=(t,e=!1)=>({focus:{id:(0,Un.idOf)(t),select:e}}),kt=(t,e=1)=>({press:{key:t,times:e}}),G=(...t)=>({done:t}),et=t=>({fail:{
 wrongFormat:{takes:t}}}),Ot=(t,e)=>({fail:{refusedText:{holds:t,takes:null,isAsItWas:e}}});function Zt(t){return(0,Gn.resetAria)(),
 (0,Gn.isDisabled)(t)?{fail:"disabled"}:t.matches("[aria-readonly=true i],input[readonly]")?{fail:"readOnly"}:null}function*Gt(t,e,n=!1){
 yield Jt(t,!0),e?yield n?{keys:e}:{insert:e}:yield kt("Delete")}function*Ms(t,e){let n=[...t.keys()];for(let o of n.toReversed())t[o].isConnected&&t[o].value&&(yield*Gt(t[o],""));for(let o of n.
 filter(r=>e[r])){if(!t[o].isConnected||t[o].disabled)return!1;yield*Gt(t[o],e[o],!0)}return!0}function*As(t,e){let n=(0,rn.codeBoxesAt)(
 t),o=Zt(n[0]);if(o)return o;let r=n.reduce((m,p)=>m+(0,rn.roomOf)(p),0),i=e.length===r?e:e.replace(/[\s().-]/g,"");if(i&&
-i.length!==r)return tt({length:r});let s=[...i],a=n.map(m=>s.splice(0,(0,rn.roomOf)(m)).join("")),c=n.map(m=>m.value);yield Pt(
+i.length!==r)return et({length:r});let s=[...i],a=n.map(m=>s.splice(0,(0,rn.roomOf)(m)).join("")),c=n.map(m=>m.value);yield Pt(
 n[0]);let l=yield*Ms(n,a),f=n.map(m=>m.value).join(""),u=/^[\u2022\u25cf*]+$/.test(f)&&f.length===r,d=l&&n.some(m=>!m.isConnected||
 m.disabled);return f.toLowerCase()===i.toLowerCase()||u||d?(n.some(m=>m.matches(":focus"))&&(yield"blur"),G()):(yield*Ms(
 n,c),Ot((0,Cs.holdsPassword)(n[0])?f.length:f,n.every((m,p)=>m.value===c[p])))}var Ys=require("act/fields.js"),Re=require("act/leave.js"),an=require("act/shown-choice.js"),Bo=require("describe/hints.js"),
@@ -656,11 +657,11 @@ return o?(e.year-o.year)*zs+e.month-o.month:NaN};yield*df(jt(t),Qn(t)?.year??e.y
 let i=uf(jt(t));h(t).direction==="rtl"&&i.reverse();let s=i.length>=4&&Math.abs(r)<zs?1:0,a=r<0?i[s]:i.at(-1-s);if((0,_t.resetAria)(),
 !a||(0,_t.isDisabled)(a)||(yield qt(a),yield"pause",!(Math.abs(n())<Math.abs(r))))return!1;r=n()}return n()===0}function mf(t){
 let e=n=>(0,_t.isDisabled)(n)||/disabled/i.test((0,Rt.attr)(n,"class")??"");return!(0,De.outwardsFrom)(t,Xs).some(e)&&h(
-t).pointerEvents!=="none"}function*qn(t,e){let n=_e(e);if(!n)return tt({example:me});let o=()=>t instanceof O?t.value:(0,Bo.shownText)(
+t).pointerEvents!=="none"}function*qn(t,e){let n=_e(e);if(!n)return et({example:me});let o=()=>t instanceof O?t.value:(0,Bo.shownText)(
 t,Ks),r=o();if(!(t instanceof O)&&(0,_t.closestOf)(t,"a[href],[type=submit]"))return{fail:"notATextField"};if(yield Pt(t),
 (0,Re.beginVisit)(t),jt(t)||(yield qt(t),yield"pause"),!jt(t))return{fail:t instanceof O?"readOnly":"notATextField"};let i=(yield*pf(
 t,n))?Go(jt(t))[n.day-1]:null,s=i&&mf(i);return s&&(yield qt(i),yield"pause"),yield*xt(t),s&&jn(o(),n,t)&&zn(o(),n)?G(o()):
-o()===r?tt("offeredDate"):Ot(o(),!1)}var z=require("act/field-parts.js"),Qs=require("describe/hints.js"),mt=require("dom/aria.js"),Mt=require("dom/dom.js"),St=require("dom/seen.js"),
+o()===r?et("offeredDate"):Ot(o(),!1)}var z=require("act/field-parts.js"),Qs=require("describe/hints.js"),mt=require("dom/aria.js"),Mt=require("dom/dom.js"),St=require("dom/seen.js"),
 zt=require("dom/widget-box.js"),hf=4,gf=8,qs="input:not([type=hidden]),select,textarea,[role=combobox i],[role=slider i]\
 ,[role=spinbutton i]";function Js(t){return(0,Mt.squash)(t.replace(/^[*\s]+|[:*\s]+$/g,"")).toLowerCase()}function Zs(t,e){
 let n=[];for(let o of(0,Mt.selectAll)(t,"*")){let r=(0,Mt.shadowOf)(o);r&&n.push(...Zs(r,e));let i=c=>c instanceof S&&c.
@@ -686,16 +687,16 @@ yield*Gt(t,""),yield*Gt(t,n,!0)}yield"pause"}function*xf(){let t=n=>{let o=n ins
 n.type==="click"&&!o||(n.preventDefault(),n.stopImmediatePropagation())},e=AbortSignal.timeout(2e3);for(let n of["click",
 "submit"])addEventListener(n,t,{capture:!0,signal:e});yield kt("Enter");for(let n of["click","submit"])removeEventListener(
 n,t,!0)}function*oc(t,e){let n=t,o=Zt(n);if(o)return o;let r=_e(e),{formats:i,isTold:s}=Ds(n);!s&&e.includes("T")&&i.unshift(
-{...i[0]});let a=s?null:i[0];if(!r&&s)return tt({example:me});let c={text:n.value,isInvalid:(0,Yo.statesTrue)(n,"aria-in\
+{...i[0]});let a=s?null:i[0];if(!r&&s)return et({example:me});let c={text:n.value,isInvalid:(0,Yo.statesTrue)(n,"aria-in\
 valid")},l=/\d\s*[ap]m\b|:mm(:ss)? a/i.test(`${n.value} ${n.placeholder}`),f=!1,u="";yield Pt(n);let d=(v,C)=>C===a?e:$s(
 v,C,l),m=(v,C)=>{let Q=!c.isInvalid&&(0,Yo.statesTrue)(n,"aria-invalid")&&(!s||C.isGuess);return jn(n.value,v,n,C)&&zn(n.
 value,v)&&!Q};function*p(v,C){let Q=jt(n)!==null;return f||=Q,(0,nc.standingOf)(n).mustStay||(yield*xt(n)),!m(v,C)&&Q&&n.
 isConnected&&(yield*ln(n,d(v,C)),jt(n)&&(yield*xf()),yield*xt(n)),u||=n.value,m(v,C)}if(!r&&(yield*ln(n,e),yield*xt(n),n.
-value===e))return G();let y=[];for(let v of r?i:[]){let C=r;yield*ln(n,d(C,v));let Q=Qn(n),nt=Q?.year===C.year&&Q.month===
-C.month;if(Q&&!nt&&(v.isGuess||!s))y.push(v);else if(nt||!ec(C,v)?yield*p(C,v):yield*g(C,v))return G(n.value)}for(let v of y)
+value===e))return G();let y=[];for(let v of r?i:[]){let C=r;yield*ln(n,d(C,v));let Q=Qn(n),ot=Q?.year===C.year&&Q.month===
+C.month;if(Q&&!ot&&(v.isGuess||!s))y.push(v);else if(ot||!ec(C,v)?yield*p(C,v):yield*g(C,v))return G(n.value)}for(let v of y)
 if(yield*g(r,v))return G(n.value);function*g(v,C){for(let Q of ec(v,C)?[{...v,day:wf},v]:[v])if(yield*ln(n,d(Q,C)),!(yield*p(
 Q,C)))return!1;return!0}return yield*ln(n,c.text),yield*xt(n),r?f&&n.value===c.text?yield*qn(n,e):n.value===c.text?Ot(u,
-!0):Ot(n.value,!1):tt({example:me})}function ec(t,e){return e.isGuess&&t.day<=Of&&t.day!==t.month}var rc=require("act/field-parts.js"),Jn=require("act/option-names.js"),ic=require("describe/describe.js"),sc=require("describe/hints.js"),
+!0):Ot(n.value,!1):et({example:me})}function ec(t,e){return e.isGuess&&t.day<=Of&&t.day!==t.month}var rc=require("act/field-parts.js"),Jn=require("act/option-names.js"),ic=require("describe/describe.js"),sc=require("describe/hints.js"),
 ht=require("dom/aria.js"),Zn=require("dom/dom.js");var Sf=200;function Xo(t){return(0,ht.resetAria)(),(0,rc.togglesIn)(t).map(e=>{let n=e.nextSibling instanceof S?e.nextSibling.
 data.trim():"";return{el:e,label:(0,ic.controlName)(e,(0,ht.roleOf)(e))||n||(0,sc.shownText)((0,Zn.parentOf)(e)??e,Sf),value:(0,Zn.attr)(
 e,"value"),isOn:((0,ht.checkedOf)(e)??(0,ht.ariaState)(e,"aria-pressed"))===!0}})}function*cc(t,e){let n=Xo(t),o=n.some(
@@ -737,11 +738,11 @@ p);if(eo.slice(0,3).some(s)||i.has("hour")&&s("minute"))return null;i.has("hour"
 "hour")??0)%12+(/pm$/i.test(e)?12:0));let[a=2032,c=1,l=1,f=0,u=0,d=0]=eo.map(p=>i.get(p));if(!_e(`${a}-${te(c)}-${te(l)}\
 T${[f,u,d].map(te).join(":")}`)||[...i.keys()].some(p=>!t.has(p)&&p!=="second"))return null;let m=new Map([...i].filter(
 ([p])=>t.has(p)).map(([p,y])=>[p,te(y)]));return i.has("hour")&&t.has("period")&&m.set("hour",te(f%12||12)).set("period",
-f<12?"A":"P"),m}function*Af(t,e){let n=ge(t),o=We(e,t);if(e&&!o||o&&(0,no.isOutOfBounds)(t,b(o)))return tt((0,no.numbersOf)(
+f<12?"A":"P"),m}function*Af(t,e){let n=ge(t),o=We(e,t);if(e&&!o||o&&(0,no.isOutOfBounds)(t,b(o)))return et((0,no.numbersOf)(
 t));yield*qo(t,/^\d+$/.test(e)?e:o),yield*xt(t);let r=Jo(t);return ge(t)===o?G():(yield*qo(t,n),Ot(r,ge(t)===n))}function*Oc(t,e){
 let n=e.trim(),o=(0,Fe.segmentsAt)(t),r=(0,Fe.isSegment)(t)&&!Fe.ISO_DATE.test(n)&&!n.includes(":"),[i]=r||!o.size?[t]:o.
 values(),s=Zt(i);if(s)return s;if(yield Pt(i),r||!o.size)return yield*Af(t,n);let a=Cf(o,n),c=[o.has("year")?me.slice(0,
-o.has("day")?void 0:-3):"",o.has("hour")?Lf:""];if(!a)return tt({example:c.filter(T).join("T")});let l=new Map([...o].map(
+o.has("day")?void 0:-3):"",o.has("hour")?Lf:""];if(!a)return et({example:c.filter(T).join("T")});let l=new Map([...o].map(
 ([d,m])=>[d,ge(m)]));function*f(d){let m=eo.flatMap(p=>d.has(p)?{part:o.get(p),value:d.get(p)??""}:[]);for(let{part:p,value:y}of m)
 yield*qo(p,y);return document.activeElement!==document.body&&(yield"blur"),yield*xt(i),m.every(({part:p,value:y})=>ge(p)===
 We(y,p))}if(yield*f(a))return G();let u=[...o.values()].map(Jo).join(" ");return Ot(u,yield*f(l))}var $t=require("act/field-parts.js"),gt=require("act/read-back.js"),Wt=require("dom/dom.js"),ye=require("dom/seen.js"),Be=require("dom/widget-box.js");var xc=200,If=25,Nf=30,Pf=200,_f=3,Rf=4,vc=1e-9;function fn(t){return t instanceof O?t.value:(0,Wt.attr)(t,"aria-valueno\
@@ -760,14 +761,14 @@ floor(f/c):0;yield*i(u?["PageUp","PageDown"]:[n,o],Math.min(u||a(),xc))}return s
 t).toReversed()){if(e())break;let r=fn(t)||q(t);for(n=[q(t)];!e()&&n.length<Pf&&(yield*Ec(t,o,1))&&(fn(t)||q(t))!==r;)n.
 push(q(t))}return[...new Set(n)]}function*Zo(t,e){let n={position:He(t),words:q(t)},o=(0,gt.numberIn)(e),r=u=>u.replace(
 /[\d.,\s\u2212-]|s\b/g,"").toLowerCase(),i=r(n.words)!==""||(0,$t.hasOwnScale)(t),s=!b.isNaN(o)&&!b.isNaN(n.position)&&!(0,$t.hasOwnScale)(
-t)&&((0,gt.isPlainNumber)(e)||!i||r(e)===r(n.words));if(s?(0,gt.isOutOfBounds)(t,o):!i)return tt((0,gt.numbersOf)(t));let a=()=>s?
+t)&&((0,gt.isPlainNumber)(e)||!i||r(e)===r(n.words));if(s?(0,gt.isOutOfBounds)(t,o):!i)return et((0,gt.numbersOf)(t));let a=()=>s?
 Math.abs(He(t)-o)<vc:q(t).toLowerCase()===e.toLowerCase()||(0,gt.isPlainNumber)(e)&&(0,gt.numberIn)(q(t))===o;yield Pt(t),
 (t.tabIndex>=0||(0,Wt.attr)(t,"tabindex")!==null)&&(yield Jt(t));let c=s?yield*Sc(t,o):0,l=s?[]:yield*Tc(t,a),f=a();return f||
 (s?yield*Sc(t,n.position):yield*Tc(t,()=>q(t)===n.words)),yield"blur",yield"pause",f&&(a()||!t.isConnected)?G(q(t)):f||q(
-t)!==n.words?Ot(q(t),q(t)===n.words):s?c?tt((0,gt.numbersOf)(t,x(b(c.toPrecision(9))))):{fail:"ignoredKeys"}:tt({oneOf:l})}
+t)!==n.words?Ot(q(t),q(t)===n.words):s?c?et((0,gt.numbersOf)(t,x(b(c.toPrecision(9))))):{fail:"ignoredKeys"}:et({oneOf:l})}
 function*kc(t,e){let n=(0,$t.isSlider)(t)||(0,$t.isSegment)(t)?[t]:(0,Be.partsOf)(t).filter(a=>(0,$t.isSlider)(a)&&ye.checkVisibility.
 call(a)),o=Zt(n[0]??t);if(o)return o;if(n.length<2)return yield*Zo(n[0]??t,(0,Wt.squash)(e));let r=n.map(q),i=e.split(/,\s+|\s+(?:-|to)\s+|[\u2013;]|(?<=\d)-(?=\d)/).
-map(Wt.squash);if(i.length!==n.length)return tt({example:r.join(", ")});let s=(0,gt.numberIn)(i[0])>He(n[0])?[...n.keys()].
+map(Wt.squash);if(i.length!==n.length)return et({example:r.join(", ")});let s=(0,gt.numberIn)(i[0])>He(n[0])?[...n.keys()].
 reverse():[...n.keys()];for(let[a,c]of s.entries()){let l=yield*Zo(n[c],i[c]);if(!("done"in l)){for(let f of s.slice(0,a).
 reverse())yield*Zo(n[f],r[f]);return l}}return G(n.map(q).join(", "))}var $f=8,un=t=>(e,n)=>t((0,Lc.fieldFor)(e),n),Wf={slide:un(kc),segments:un(Oc),boxes:un(As),date:un(oc),calendar:un(qn),
 group:cc,removeTag:bc,closePopUp:Vs,clearWay:js},er=new Map,nr=0;(0,Cc.register)({startRoutine({routine:t,id:e,given:n}){
@@ -776,21 +777,21 @@ value},widgetCaptioned(t){let e=tc(t);return e&&[(0,st.idOf)(e),(0,st.nearestWri
 (0,st.elementOf)(t))),searchBoxOf(t){let e=mc((0,st.elementOf)(t));return e?(0,st.idOf)(e):0},isListLoading:t=>hc((0,st.elementOf)(
 t)),optionTexts:({id:t,ids:e})=>gc((0,st.elementOf)(t),e.map(st.presentElement)),scrollList:({id:t,fromTop:e})=>yc((0,st.elementOf)(
 t),e)});function Ff(t){let e=[],n=[t];for(let o;o=n.pop();)if(typeof o=="string")e.push(o);else if(o instanceof S)e.push(Hf(o)?"\
- ":o.data.replace(/\s+/g," "));else{if(!(o instanceof w)||(0,Ft.isCodeTag)((0,et.tagOf)(o)))continue;if(ct.entries.get(o)?.
+ ":o.data.replace(/\s+/g," "));else{if(!(o instanceof w)||(0,Ft.isCodeTag)((0,nt.tagOf)(o)))continue;if(ct.entries.get(o)?.
 written)e.push((0,ct.idOf)(o));else{let r=h(o);if(r.display!=="contents"&&(!(0,Ue.isDrawn)(o)||(0,Ue.isTuckedAway)(o,r)))
-continue;let i=r.display==="inline"?[]:[" "];for(let s of[...i,...(0,et.childrenOf)(o),...i].reverse())n.push(s)}}return e}
-function Hf(t){let e=ct.entries.get((0,et.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,Ic.isUnseenText)(e,t)}function Bf(t,e){
+continue;let i=r.display==="inline"?[]:[" "];for(let s of[...i,...(0,nt.childrenOf)(o),...i].reverse())n.push(s)}}return e}
+function Hf(t){let e=ct.entries.get((0,nt.parentOf)(t)??t);return e!==void 0&&e.unseen>0&&(0,Ic.isUnseenText)(e,t)}function Bf(t,e){
 let n=(0,Ft.checkedOf)(t);if(typeof e=="boolean")return n===void 0?null:{same:n===e,shown:x(n)};let o=t instanceof O||t instanceof
 M||t instanceof E?t.value:void 0;if(n!==void 0||o===void 0&&!Ht(t)&&!(0,Ge.isCodeEditor)(t))return null;if((0,Ge.holdsPassword)(
-t))return{same:o===e};let r=(0,Ge.fieldValue)(t)||(o??(0,et.squash)(ee(t,(0,yt.newQuery)({}))));return{same:r===e||o===e||
-(0,et.attr)(t,"aria-valuenow")===e,shown:r,native:o}}function Ac(){return[location.href,(0,et.trueProperty)(document,"ti\
+t))return{same:o===e};let r=(0,Ge.fieldValue)(t)||(o??(0,nt.squash)(ee(t,(0,yt.newQuery)({}))));return{same:r===e||o===e||
+(0,nt.attr)(t,"aria-valuenow")===e,shown:r,native:o}}function Ac(){return[location.href,(0,nt.trueProperty)(document,"ti\
 tle")]}(0,_c.register)({suggest:({id:t,options:e})=>((0,Ft.resetAria)(),ur((0,ct.elementOf)(t),e)),place:Ac,probe({steps:t,
 options:e,want:n}){let o=(0,yt.newQuery)(e),r=(0,Pc.locateWith)(t,document,o),i=r[0];if(!i)return{};let s=n?.text?rr(i,o).
-slice(0,n.text):n?.facts?{...so(i),suggested:Xt(i,o)}:null;return{count:r.length,visible:(0,et.isVisible)(i),usable:((0,et.isVisible)(
+slice(0,n.text):n?.facts?{...so(i),suggested:Xt(i,o)}:null;return{count:r.length,visible:(0,nt.isVisible)(i),usable:((0,nt.isVisible)(
 i)||(0,Ue.isRestyled)(i))&&!(0,Ft.isDisabled)(i),found:s,place:window===top?Ac():null}},partsOf:t=>Ff((0,ct.elementOf)(t)),
 controls({id:t,max:e,tooltips:n}){let{report:o,elements:r}=ir((0,ct.elementOf)(t),e,(0,yt.newQuery)({}));return{report:o,
 icons:r.flatMap((i,s)=>n&&sr(i)?[[s,(0,ct.idOf)(i)]]:[])}},tooltips:t=>cr((0,ct.elementOf)(t),(0,yt.newQuery)({})),titleOf:t=>J(
-(0,et.attr)((0,Ft.closestOf)((0,ct.elementOf)(t),"[title]")??(0,ct.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>di(
+(0,nt.attr)((0,Ft.closestOf)((0,ct.elementOf)(t),"[title]")??(0,ct.elementOf)(t),"title"))??null,textSight:({id:t,words:e})=>di(
 t?(0,ct.elementOf)(t):document.documentElement,e),compareValue:({id:t,wanted:e})=>Bf((0,Nc.fieldFor)((0,ct.elementOf)(t)),
 e),menuEntries:({options:t})=>Or((0,yt.newQuery)(t)),signInForm:({options:t})=>xr((0,yt.newQuery)(t)),signInLink:({options:t})=>Sr(
 (0,yt.newQuery)(t)),forms:({options:t})=>vr((0,yt.newQuery)(t)),gist:()=>Tr((0,yt.newQuery)({})),holdStill:()=>(Er(),null),

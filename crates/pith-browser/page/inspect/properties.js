@@ -78,7 +78,7 @@ register({
       doc: documentNumber,
       count: all.length,
       isVisible: Boolean(first) && isVisible(first),
-      isUsable: Boolean(first) && (isVisible(first) || isRestyled(first)) && !isDisabled(first),
+      isUsable: Boolean(first) && (isVisible(first) || isRestyled(first)) && !isDisabled(controlOf(first)),
       values: subjects.map((el) => read?.(el, query)),
     };
   },

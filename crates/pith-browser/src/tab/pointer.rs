@@ -32,11 +32,13 @@ pub struct Click {
     pub modifiers: Vec<String>,
     /// Press even if the element is covered or disabled.
     pub force: bool,
+    /// How long the button stays down.
+    pub hold_ms: u32,
 }
 
 impl Click {
     fn is_plain(&self) -> bool {
-        self.button == Button::Left && !self.double && self.modifiers.is_empty()
+        self.button == Button::Left && !self.double && self.modifiers.is_empty() && self.hold_ms == 0
     }
 }
 
@@ -222,7 +224,12 @@ impl Tab {
             let mut events = downs.to_vec();
             events.push(Input::Move(self.aim(key, how).await?));
             for count in 1..=1 + u32::from(click.double) {
-                events.extend([Input::Down(click.button, count), Input::Up(click.button, count)]);
+                events.push(Input::Down(click.button, count));
+                if click.hold_ms > 0 {
+                    self.input(&std::mem::take(&mut events)).await?;
+                    tokio::time::sleep(Duration::from_millis(click.hold_ms.into())).await;
+                }
+                events.push(Input::Up(click.button, count));
             }
             events.extend_from_slice(ups);
             self.input(&events).await?;

@@ -376,6 +376,6 @@ impl Step {
 
     pub fn click(&self) -> Click {
         let (button, modifiers) = (self.button.unwrap_or_default(), self.modifiers.clone());
-        Click { button, double: self.double, modifiers, force: self.force }
+        Click { button, double: self.double, modifiers, force: self.force, hold_ms: 0 }
     }
 }

@@ -319,6 +319,7 @@ fn on_element(
 ) -> Option<Entry> {
     let with_text = |verb, text: &str| Step { text: Some(text.to_owned()), ..Step::new(verb) };
     let step = match operation {
+        Operation::Click(click) if click.hold_ms > 0 => return Some(unkept(Unkept::Other)),
         Operation::Click(click) => Step {
             button: Some(click.button).filter(|button| *button != Button::Left),
             double: click.double,

@@ -445,6 +445,9 @@ pub(super) fn click_call(click: &Click) -> String {
     if click.force {
         options.push("force: true".into());
     }
+    if click.hold_ms > 0 {
+        options.push(format!("delay: {}", click.hold_ms));
+    }
     format!("{}({})", if click.double { "dblclick" } else { "click" }, object(&options))
 }
 

@@ -57,6 +57,7 @@ impl Tool for Click {
             double: self.double_click,
             modifiers: self.modifiers,
             force: false,
+            hold_ms: 0,
         };
         Plan::on(self.target, Operation::Click(click))
     }

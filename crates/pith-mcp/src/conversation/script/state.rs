@@ -15,7 +15,7 @@ impl Conversation {
             .session
             .open_tabs()
             .filter(|tab| tab.state().read(|state| !state.foreign || state.end.is_none()))
-            .map(|tab| json!({"id": id(tab), "url": tab.state().read(|state| state.url.clone())}));
+            .map(|tab| tab.state().read(|page| tab_entry(id(tab), page)));
         let viewport = self.session.viewport();
         let mut state = json!({
             "tabs": tabs.collect::<Vec<_>>(),
@@ -50,10 +50,21 @@ impl Conversation {
     }
 }
 
+fn tab_entry(id: String, page: &PageState) -> Value {
+    let unanswered: Vec<usize> =
+        awaited(page).filter(|request| request.status.is_none()).map(|request| request.number).collect();
+    json!({"id": id, "url": page.url, "moves": page.moves, "requests": page.requests_made, "unanswered": unanswered})
+}
+
+/// The requests of the present document that it waits for.
+fn awaited(page: &PageState) -> impl Iterator<Item = &Request> {
+    page.requests
+        .iter()
+        .filter(|request| request.document == page.documents && request.matters() && request.ended.is_none())
+}
+
 fn add_page(state: &mut Value, page: &PageState) {
-    let is_awaited =
-        |request: &Request| request.document == page.documents && request.matters() && request.ended.is_none();
-    state["isBusy"] = (page.navigating || page.requests.iter().any(is_awaited)).into();
+    state["isBusy"] = (page.navigating || awaited(page).next().is_some()).into();
     state["stage"] = match page.stage {
         _ if page.navigating => "",
         Stage::Loaded => "load",
@@ -67,10 +78,6 @@ fn add_page(state: &mut Value, page: &PageState) {
             .map(|dialog| json!({"kind": dialog.kind.as_str(), "message": dialog.message, "default": dialog.default}))
     );
     state["hasChooser"] = page.chooser.is_some().into();
-    state["moves"] = page.moves.into();
-    state["requests"] = page.requests_made.into();
-    let unanswered = page.requests.iter().filter(|request| is_awaited(request) && request.status.is_none());
-    state["unanswered"] = unanswered.map(|request| request.number).collect();
 }
 
 fn download(event: &Event) -> Option<Value> {
