@@ -88,15 +88,19 @@ pub fn element(id: u32) -> String {
 
 /// A function for the page's own world that evaluates an agent's source, a function or an expression, to JSON.
 pub fn evaluation(source: &str) -> String {
-    let source = source.trim().trim_end_matches(';');
-    let evaluate = include_str!("../page/main/evaluate.js");
-    format!("async function (element) {{ return ({evaluate})((\n{source}\n), element); }}")
+    evaluating(source, false)
 }
 
-/// A function for [`evaluation`] that calls a script's own. `how` is written as a string, so it stays data.
+fn evaluating(source: &str, is_for_script: bool) -> String {
+    let source = source.trim().trim_end_matches(';');
+    let evaluate = include_str!("../page/main/evaluate.js");
+    format!("async function (element) {{ return ({evaluate})((\n{source}\n), element, {is_for_script}); }}")
+}
+
+/// The same for calling a script's function. `how` is written as a string, so it stays data.
 pub fn function_call(source: &str, how: &Value) -> String {
     let (call, how) = (include_str!("../page/main/call.js"), Value::from(how.to_string()));
-    format!("() => ({call})((\n{}\n), JSON.parse({how}))", source.trim().trim_end_matches(';'))
+    evaluating(&format!("() => ({call})((\n{}\n), JSON.parse({how}))", source.trim().trim_end_matches(';')), true)
 }
 
 #[cfg(test)]

@@ -215,6 +215,14 @@ pub enum End {
 
 /// Records that a tab is no more, and takes it out of its context.
 pub(crate) fn ended(page: &dyn Page, context: Option<&Watched<ContextState>>, how: End) {
+    // A tab that only started a download has had no document.
+    let (opener, url) =
+        page.state().read(|state| (state.opener.clone().filter(|_| state.documents > 0), state.url.clone()));
+    let pages = context.map(|context| context.read(|state| state.pages.clone())).unwrap_or_default();
+    let is_open = pages.iter().any(|other| other.main_frame() == page.main_frame());
+    if let Some(opener) = pages.iter().find(|other| is_open && Some(other.main_frame()) == opener.as_deref()) {
+        opener.state().update(|state| state.closed_popups.push((page.main_frame().to_owned(), url)));
+    }
     page.state().update(|state| state.end = Some(how));
     context
         .inspect(|context| context.update(|state| state.pages.retain(|other| other.main_frame() != page.main_frame())));
@@ -255,6 +263,8 @@ pub struct PageState {
     pub chooser: Option<bool>,
     /// How many windows its scripts have asked for.
     pub popups: u64,
+    /// The id and address of each window of its own that has closed since the last action began.
+    pub closed_popups: Vec<(String, String)>,
     /// Why it is no more.
     pub end: Option<End>,
     /// How many of its requests the default list of trackers has refused.

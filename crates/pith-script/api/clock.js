@@ -5,6 +5,9 @@ const TICK = 0.002;
 /** In ms. A script may be paused between two calls, and that must not use up the time of what it waits for. */
 const LONGEST_STEP = 2000;
 
+/** In ms. A script that sets a timeout this long is waiting for the page. */
+const LONG_TIMEOUT = 100;
+
 /** In ms: the time since the script began, and the same without long pauses. */
 export const clock = { now: 0, active: 0, epoch: 0 };
 
@@ -50,8 +53,12 @@ export function nextTimer() {
   return first === Infinity ? null : Math.max(first - clock.now, 0);
 }
 
-/** Gives the global scope its timers, its dates and its random numbers. @param {number} epoch */
-export function installClock(epoch) {
+/**
+ * Gives the global scope its timers, its dates and its random numbers.
+ * @param {number} epoch
+ * @param {() => unknown} catchUp Is awaited at the end of a long timeout, during which the browser has gone on.
+ */
+export function installClock(epoch, catchUp) {
   clock.epoch = epoch;
   const elapsed = () => (clock.now += TICK);
   const now = () => Math.floor(epoch + elapsed());
@@ -59,7 +66,14 @@ export function installClock(epoch) {
   const clear = (/** @type {number} */ id) => void timers.delete(id);
   Object.assign(globalThis, {
     /** @param {Function} run @param {number} ms @param {unknown[]} rest */
-    setTimeout: (run, ms, ...rest) => addTimer({ due: clock.now + delay(ms), run: () => run(...rest) }),
+    setTimeout: (run, ms, ...rest) =>
+      addTimer({
+        due: clock.now + delay(ms),
+        run: async () => {
+          if (delay(ms) >= LONG_TIMEOUT) await catchUp();
+          run(...rest);
+        },
+      }),
     /** @param {() => void} run @param {number} ms */
     setInterval: (run, ms) => addTimer({ due: clock.now + delay(ms), run, every: delay(ms) }),
     clearTimeout: clear,

@@ -36,6 +36,7 @@ export class Dialog {
   }
 
   dismiss() {
+    if (this.#state.kind === 'beforeunload') this.#tab.timesKept++;
     return action('dismiss', () => this.#tab.act({ answer_dialog: { accept: false } }));
   }
 }

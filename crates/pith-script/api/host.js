@@ -21,10 +21,12 @@ import { toJson } from './values.js';
  * @property {string[]} pendingDownloads The names of those that have begun, and have not been told of.
  * @property {{width: number, height: number} | null} viewport
  * @property {{name: string, path: string | null}[]} downloads Those that ended since the last answer.
+ * @property {{id: string, url: string}[]} closedPopups Those that opened and closed again since the last answer.
  * @property {number} timeout The user's timeout for actions, in ms.
  * @typedef {{message: string, id: number, isTimeout: boolean, isDone: boolean, isHeld: boolean}} Fault
  *   `isDone`: its input was delivered all the same. `isHeld`: a dialog kept it from starting.
- * @typedef {{value?: any, error?: Fault, state: State, settledFor?: number, isReplaced?: boolean, isNewTab?: boolean}} Answer
+ * @typedef {{value?: any, error?: Fault, state: State, settledFor?: number, isReplaced?: boolean, isNewTab?: boolean,
+ *   isUnfinished?: boolean}} Answer `isUnfinished`: a function has opened a dialog, and goes on when that is answered.
  */
 
 export const host = {

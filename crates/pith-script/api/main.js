@@ -2,7 +2,7 @@
 
 import { advance, installClock, nextTimer } from './clock.js';
 import { expect } from './expect.js';
-import { ActionError, host, isWaiting, receive, takeRequest } from './host.js';
+import { ActionError, host, isWaiting, receive, send, takeRequest } from './host.js';
 import { failures, finishActions, lineIn, setRetries } from './operation.js';
 import { pageOf } from './page.js';
 import { Pith } from './pith.js';
@@ -90,7 +90,7 @@ function threw(error) {
 export function start({ compile, parseUrl }, source, setup) {
   const { epoch, retries, state } = JSON.parse(setup);
   host.state = JSON.parse(state);
-  installClock(epoch);
+  installClock(epoch, () => isWaiting() || send({ ask: { watch: {} } }));
   installUrl(parseUrl);
   setRetries(retries);
   Reflect.set(Error, 'stackTraceLimit', 20);

@@ -12,13 +12,15 @@ import { Query, callOf } from './query.js';
 import { Finder } from './selectors.js';
 import { Tab, tabWithId } from './tab.js';
 import { matchesUrl } from './url.js';
-import { SHOWN_AS, needText } from './values.js';
+import { SHOWN_AS, needText, withNumbers } from './values.js';
 
 /** @import { Filters } from './locator.js' */
 /** @import { Timed } from './query.js' */
 /** @import { UrlPattern } from './url.js' */
 
 /** @typedef {((value: any) => unknown) | (Timed & {predicate?: (value: any) => unknown})} EventOptions */
+
+/** @typedef {Timed & {waitUntil?: string}} LoadOptions */
 
 /** In ms: how often a sleeping script looks for dialogs and other events, if it listens for any. */
 const LISTENING_INTERVAL = 100;
@@ -110,7 +112,7 @@ export class Page extends Finder {
   /** @param {unknown} source @param {unknown} [argument] */
   evaluate(source, argument) {
     if (argument instanceof Locator) return argument.evaluate(source);
-    return action('evaluate', () => this.#tab.act({ call: callOf(source, argument) }));
+    return action('evaluate', () => this.#tab.act({ call: callOf(source, argument) }).then(withNumbers));
   }
 
   url() {
@@ -147,28 +149,51 @@ export class Page extends Finder {
     await action('pdf', () => this.#tab.act({ save_pdf: { filename: options?.path } }));
   }
 
-  /** @param {string} method @param {(target: string | null) => object | string} move */
-  async #go(method, move) {
-    const exchange = await action(method, (target) => this.#tab.act(move(target)));
+  /**
+   * @param {string} method
+   * @param {LoadOptions | undefined} options
+   * @param {(target: string | null) => object | string} move
+   */
+  async #go(method, options, move) {
+    const exchange = await action(method, async (target) => {
+      const { timesKept } = this.#tab;
+      const exchange = await this.#tab.act(move(target));
+      if (this.#tab.timesKept > timesKept)
+        throw new Error('the page asked whether to leave it, and that was dismissed');
+      return exchange;
+    });
+    await this.#waitUntil(options);
     return exchange ? new Response(this.#tab, exchange) : null;
   }
 
-  /** @param {unknown} url */
-  goto(url) {
+  /** Unless the script has asked for a stage, a page whose pictures never end is no failure. @param {LoadOptions} [options] */
+  async #waitUntil({ waitUntil, timeout } = {}) {
+    if (host.state.dialog || host.state.current !== this.#tab.id || waitUntil === 'commit') return;
+    if (waitUntil) await this.waitForLoadState(waitUntil, { timeout });
+    else if (host.state.stage === 'domcontentloaded') {
+      await this.waitForLoadState('load', { timeout: host.state.timeout }).catch(() => {});
+    }
+  }
+
+  /** @param {unknown} url @param {LoadOptions} [options] */
+  goto(url, options) {
     const text = () => (typeof url === 'object' && url ? String(url) : needText(url, 'address'));
-    return this.#go('goto', (target) => ({ navigate: { url: target ?? text(), trackers: false } }));
+    return this.#go('goto', options, (target) => ({ navigate: { url: target ?? text(), trackers: false } }));
   }
 
-  reload() {
-    return this.#go('reload', () => 'reload');
+  /** @param {LoadOptions} [options] */
+  reload(options) {
+    return this.#go('reload', options, () => 'reload');
   }
 
-  goBack() {
-    return this.#go('goBack', () => ({ history: 'back' }));
+  /** @param {LoadOptions} [options] */
+  goBack(options) {
+    return this.#go('goBack', options, () => ({ history: 'back' }));
   }
 
-  goForward() {
-    return this.#go('goForward', () => ({ history: 'forward' }));
+  /** @param {LoadOptions} [options] */
+  goForward(options) {
+    return this.#go('goForward', options, () => ({ history: 'forward' }));
   }
 
   /** @param {number} ms */
@@ -209,16 +234,17 @@ export class Page extends Finder {
     });
   }
 
-  /** @param {UrlPattern} pattern @param {Timed} [options] */
+  /** @param {UrlPattern} pattern @param {LoadOptions} [options] */
   waitForURL(pattern, options) {
     return operation('waitForURL', async () => {
       const isThere = async () => (await this.#tab.watch(), matchesUrl(this.url(), pattern));
       const patience = new Patience(options?.timeout ?? this.#tab.timeout);
       await patience.until(() => `the address is ${this.url()}, not ${pattern},`, isThere);
+      if (options?.waitUntil) await this.#waitUntil(options);
     });
   }
 
-  /** The navigation may be one that the last action has already waited for. @param {Timed & {url?: UrlPattern}} [options] */
+  /** The navigation may be one that the last action has already waited for. @param {LoadOptions & {url?: UrlPattern}} [options] */
   waitForNavigation(options) {
     const { now, before } = this.#tab;
     return eventWait('waitForNavigation', async (isLate) => {
@@ -227,6 +253,7 @@ export class Page extends Finder {
         return this.#tab.now.moves > (isLate() ? before : now).moves && matchesUrl(this.url(), options?.url ?? '**');
       };
       await new Patience(options?.timeout ?? this.#tab.timeout).until(() => 'the page has not navigated', hasMoved);
+      if (options?.waitUntil) await this.#waitUntil(options);
       return null;
     });
   }
@@ -243,7 +270,9 @@ export class Page extends Finder {
     return operation('waitForFunction', async () => {
       const element = argument instanceof Locator ? queryOf(argument) : null;
       const attempt = () =>
-        this.#tab.ask({ call: element?.callOn(source, undefined, 'one') ?? callOf(source, argument) }, element?.root);
+        this.#tab
+          .ask({ call: element?.callOn(source, undefined, 'one') ?? callOf(source, argument) }, element?.root)
+          .then(withNumbers);
       const value = await this.#patience(options).until(() => 'the function has not returned true', attempt);
       return { jsonValue: async () => value };
     });

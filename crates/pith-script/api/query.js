@@ -4,6 +4,7 @@
 import { ActionError } from './host.js';
 import { Patience } from './operation.js';
 import { Finder } from './selectors.js';
+import { withNumbers } from './values.js';
 
 /** @import { Tab } from './tab.js' */
 
@@ -177,7 +178,7 @@ export class Query {
   /** Runs a function in the page's own world. @param {Parameters<Query['callOn']>} given */
   async call(...given) {
     await this.#checkHandle();
-    return this.tab.act({ call: this.callOn(...given) }, this.root);
+    return withNumbers(await this.tab.act({ call: this.callOn(...given) }, this.root));
   }
 
   toString() {

@@ -40,6 +40,10 @@ export class Tab {
   unclaimed = [];
   /** @type {{name: string, listener: (value: any) => unknown, once: boolean, since: Moment}[]} */
   listeners = [];
+  /** How often a "leave this page?" has been dismissed. */
+  timesKept = 0;
+  /** Its address, if it closed before any answer had it among the open tabs. */
+  lastUrl = 'about:blank';
   #isDialogKnown = false;
   #isChooserKnown = false;
   /** The first request that listeners have not heard the end of, and those after it that they have heard of. */
@@ -54,7 +58,7 @@ export class Tab {
   }
 
   get url() {
-    return host.state.tabs.find(({ id }) => id === this.id)?.url ?? 'about:blank';
+    return host.state.tabs.find(({ id }) => id === this.id)?.url ?? this.lastUrl;
   }
 
   get isClosed() {
@@ -123,6 +127,7 @@ export class Tab {
     if (this.id === null || answer.isReplaced) this.followCurrent();
     const hasAnsweredDialog = await this.#notice(answer);
     if (hasAnsweredDialog && answer.error?.isHeld) return this.request(request);
+    if (answer.isUnfinished && hasAnsweredDialog && !host.state.dialog) return this.ask('finish_call');
     return valueOf(answer);
   }
 
@@ -160,6 +165,9 @@ export class Tab {
     for (const popup of opened.map(({ id }) => tabWithId(id))) {
       popup.before = new Moment();
       await this.#emit('popup', popup);
+    }
+    for (const { id, url } of state.closedPopups) {
+      await this.#emit('popup', Object.assign(tabWithId(id), { lastUrl: url }));
     }
     for (const download of state.downloads) await this.#emit('download', new Download(download), download.name);
     if (state.current !== this.id) return false;

@@ -30,6 +30,13 @@ export function toJson(value) {
   return JSON.stringify(value, plain);
 }
 
+/** What a page's function gave, with the numbers that JSON lacks put back. @param {unknown} value @returns {any} */
+export function withNumbers(value) {
+  const revived = (/** @type {string} */ _key, /** @type {any} */ item) =>
+    typeof item?.$number === 'string' ? Number(item.$number) : item;
+  return typeof value === 'object' ? JSON.parse(JSON.stringify(value), revived) : value;
+}
+
 /** A string as it is, and anything else as JSON. @param {unknown} value @returns {string} */
 export function toText(value) {
   return typeof value === 'string' ? value.toWellFormed() : (toJson(value) ?? 'undefined');

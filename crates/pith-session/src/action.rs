@@ -45,6 +45,8 @@ pub enum Action {
     Evaluate { source: String, target: Option<Target> },
     /// Call a function in the page's own world with an argument, and wait for the page only if that changed it.
     Call(Call),
+    /// Get the outcome of that function, if a dialog held it up and has been answered.
+    FinishCall,
     /// Read a property of what a target matches now, without waiting and without a capture.
     Query { target: Target, property: Property, matches: Quantity },
     /// Capture the page, to view it, one element of it or a fold.
@@ -204,10 +206,16 @@ pub enum Keyboard {
 pub struct Call {
     /// The function, or an expression.
     pub source: String,
-    /// Its last argument.
+    /// Its last argument, which may be `null`.
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
     pub argument: Option<serde_json::Value>,
     /// Its first: one element, or a list of all that match.
     pub elements: Option<(Target, Quantity)>,
+}
+
+/// Reads `null` as a value, so that only a field that is left out is `None`.
+fn given<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<serde_json::Value>, D::Error> {
+    serde_json::Value::deserialize(from).map(Some)
 }
 
 /// How many elements a target must match, and which of them are read.

@@ -172,6 +172,8 @@ pub enum Gap {
     SearchedAsDrawn,
     /// A long list was read only as far as it is drawn. It is named with its ref.
     ReadAsDrawn(Safe),
+    /// One table was read, and so many others were not. The first are named with their refs, and their rows counted.
+    OtherTables { count: usize, first: Vec<(Safe, usize)> },
     /// The search of a long list stopped once it had enough rows.
     StoppedAtMatch,
     /// Time ran out after this share of a long list was searched, in percent.

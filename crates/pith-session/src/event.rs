@@ -65,6 +65,8 @@ pub enum Event {
     PopupFollowed { index: usize, opener: usize },
     /// The page opened so many tabs, and none became current.
     PopupsOpened(usize),
+    /// A tab opened at this address, and closed again before the action was over.
+    PopupClosed { id: String, url: String },
     /// The browser is someone else's, who has so many tabs open in it.
     UsersTabs(usize),
     /// The current tab closed, and this one took its place.

@@ -122,6 +122,7 @@ impl Session {
             }
             Action::Evaluate { source, target } => return self.evaluate(source, target.as_ref()).await.map(Some),
             Action::Call(call) => return self.call_function(call).await.map(Some),
+            Action::FinishCall => return self.finish_call().await,
             Action::Query { target, property, matches } => {
                 return self.query(target, property, *matches).await.map(Some);
             }

@@ -24,12 +24,16 @@ impl Session {
             let arrived = |state: &ContextState| state.pages.iter().any(|page| self.is_new_tab(&**page));
             lease.context.state().holds_within(POPUP_APPEARS, arrived).await;
         }
+        let known: Vec<String> = self.tabs.iter().map(|open| open.tab.page().main_frame().to_owned()).collect();
         let ours: Vec<usize> = self.follow_tabs().collect();
         match ours[..] {
             [] => {}
             [only] => self.enter_popup(only).await,
             _ => self.events.push(Event::PopupsOpened(ours.len())),
         }
+        let closed = from.state().update(|state| std::mem::take(&mut state.closed_popups));
+        let unseen = closed.into_iter().filter(|(id, _)| !known.contains(id));
+        self.events.extend(unseen.map(|(id, url)| Event::PopupClosed { id, url }));
         self.follow_closing().await;
     }
 

@@ -20,10 +20,18 @@ pub enum BadCsv {
     RepeatedColumn(String),
     /// The row that starts on this line has more cells than there are columns.
     LongRow(u64),
+    /// A quote opens in the row on this line, and is never closed.
+    OpenQuote(u64),
 }
 
 pub(crate) fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+}
+
+/// The row in which a quote opens and is never closed. The reader takes the rest of the file for that cell,
+/// so it swallows a line that is added too.
+fn row_with_open_quote(text: &str, delimiter: u8) -> Option<csv::StringRecord> {
+    reader(&format!("{text}\n."), delimiter).into_records().flatten().last().filter(|last| *last != vec!["."])
 }
 
 /// The rows below a file's header, as objects by column. Every value is text, and empty rows are left out.
@@ -38,7 +46,11 @@ pub fn read_records(text: &str) -> Result<Vec<Value>, BadCsv> {
         rows(delimiter).skip(title_rows(&first))
     };
     let width = |delimiter: &u8| from_header(*delimiter).next().map_or(0, |header| filled_cells(&header));
-    let mut rows = from_header(DELIMITERS.into_iter().rev().max_by_key(width).unwrap_or(DELIMITERS[0]));
+    let delimiter = DELIMITERS.into_iter().rev().max_by_key(width).unwrap_or(DELIMITERS[0]);
+    if let Some(row) = row_with_open_quote(text, delimiter) {
+        return Err(BadCsv::OpenQuote(row.position().map_or(0, csv::Position::line)));
+    }
+    let mut rows = from_header(delimiter);
     let header = rows.next().unwrap_or_default();
     // Someone who types a file puts a space after each comma.
     let is_spaced = header.len() > 1 && header.iter().skip(1).all(|name| name.starts_with(' '));
@@ -155,6 +167,7 @@ mod tests {
     fn a_cell_that_would_be_lost_is_an_error() {
         assert_eq!(read_records("A,B\n1,2\n3,4,5\n"), Err(BadCsv::LongRow(3)));
         assert_eq!(read_records("Name\nLee, Ann\n"), Err(BadCsv::LongRow(2)));
+        assert_eq!(read_records("A,B\n1,\"2\n3,4\n"), Err(BadCsv::OpenQuote(2)));
         assert_eq!(read_records("A,A\n1,2\n"), Err(BadCsv::RepeatedColumn("A".into())));
     }
 }

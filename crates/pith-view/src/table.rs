@@ -79,7 +79,9 @@ impl<'a> Layout<'a> {
             let header = parts[0].is(Flags::HEADER)
                 || filled.peek().is_some() && filled.all(|cell| cell.node.role == Role::Columnheader)
                 || !cells.is_empty() && cells.iter().all(|cell| cell.node.role == Role::Columnheader);
-            let header = header && layout.rows.last().is_none_or(|row| row.header);
+            // One cell below the names of the columns is the title of a group of rows.
+            let is_title = |above: &Row| !parts[0].is(Flags::HEADER) && is_one_cell(&cells) && is_wide(&above.cells);
+            let header = header && layout.rows.last().is_none_or(|above| above.header && !is_title(above));
             layout.rows.push(Row { node: parts[0], header, cells });
         }
         layout
@@ -109,7 +111,7 @@ impl<'a> Layout<'a> {
 
     /// Whether the table holds data, and is not just a way to lay out a page.
     pub fn is_data(&self, table: &Node) -> bool {
-        let wide = |row: &Row| row.cells.iter().filter(|cell| cell.part == Part::Own).count() > 1;
+        let wide = |row: &Row| is_wide(&row.cells);
         let headed = self.rows.first().is_some_and(|row| row.header && wide(row));
         let plain = !table.holds(Holds::TABLE | Holds::HEADING)
             && table.sums.size as usize <= self.rows.len() * LONGEST_DATA_ROW;
@@ -118,6 +120,15 @@ impl<'a> Layout<'a> {
             || headed
             || plain && self.rows.iter().filter(|row| wide(row)).count() > 1
     }
+}
+
+fn is_wide(cells: &[Cell]) -> bool {
+    cells.iter().filter(|cell| cell.part == Part::Own).count() > 1
+}
+
+/// Whether one cell takes all the places of a row, of which there are several.
+fn is_one_cell(cells: &[Cell]) -> bool {
+    cells.len() > 1 && cells[1..].iter().all(|cell| cell.part == Part::Beside)
 }
 
 /// Gives each cell its column. `hanging` holds the cells that reach down from earlier rows, and for how many more;

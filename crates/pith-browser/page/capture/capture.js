@@ -1,7 +1,7 @@
 // The walk that writes a document as records; pith-view's capture.rs reads them and describes the format.
 // A subtree that has not changed since the last capture is written as its id alone.
 
-import { datetimeOf, noteBase, stateOf, viewRole } from '../describe/describe.js';
+import { datetimeOf, extrasOf, noteBase, stateOf, viewRole } from '../describe/describe.js';
 import { Flag } from '../describe/flags.js';
 import { hintsOf } from '../describe/hints.js';
 import { isArrow, isLibraryIcon } from '../describe/icons.js';
@@ -210,12 +210,14 @@ function writeElement(entry, context, afresh) {
   const has = (entry.has = attributesOf(el) | (kind.custom && internalAria.has(el) ? Has.ROLE | Has.ARIA : 0));
   let inner = seenContext(entry, has, style, display, context);
   if (has & (Has.ROLE | Has.ARIA | Has.HANDLE) || !kind.phrasing || !entry.drawn || entry.state) walk.namers++;
-  if (inner < 0) return;
+  // A cell that is not seen keeps its place, or those after it would stand under the wrong columns.
+  const isCell = (tag === 'td' || tag === 'th') && !display.none && !(context & In.INVISIBLE);
+  if (inner < 0) return isCell && style.opacity === '0' ? writeEmptyCell(entry, context) : undefined;
   if (tag === 'br') return addBreak(context);
   if ((kind.custom || tag === 'iframe') && writeErrorOverlay(entry, context)) return;
   if (entry.floats) walk.floaters++;
   const invisible = inner & In.INVISIBLE;
-  let role = invisible ? '' : roleInContext(viewRole(el, tag, has), el, context);
+  let role = invisible && !isCell ? '' : roleInContext(viewRole(el, tag, has), el, context);
   if (role === 'deletion') inner |= In.DELETION;
   if (tag === 'button' && has & Has.CLASS && !(has & Has.ROLE) && !invisible && isDrawnAsSwitch(el)) role = 'switch';
   let part = roleKind(role);
@@ -271,6 +273,13 @@ function writeElement(entry, context, afresh) {
     inner,
     afresh,
   );
+}
+
+/** @param {Entry} entry @param {number} context */
+function writeEmptyCell({ el, kind, has }, context) {
+  startNode(false, context);
+  walk.out.push(`<0\tcell\t0\t${extrasOf(el, 'cell', kind.tag, has)}\n>`);
+  walk.children++;
 }
 
 /** A role, unless it says nothing where the element stands. @param {string} role @param {Element} el @param {number} context */

@@ -93,6 +93,8 @@ pub struct Tab {
     options: Arc<Options>,
     secrets: Mutex<Arc<Secrets>>,
     memory: Mutex<Memory>,
+    /// A script's function that has opened a dialog, and goes on when that is answered.
+    held_call: Mutex<Option<futures_util::future::BoxFuture<'static, Result<String>>>>,
 }
 
 #[derive(Default)]
@@ -142,7 +144,7 @@ fn hindrance(state: &PageState) -> Option<Error> {
 impl Tab {
     /// Takes charge of a page. `secrets` are hidden in all that it captures.
     pub fn new(page: Arc<dyn Page>, options: Arc<Options>, secrets: Arc<Secrets>) -> Self {
-        Self { page, options, secrets: Mutex::new(secrets), memory: Mutex::default() }
+        Self { page, options, secrets: Mutex::new(secrets), memory: Mutex::default(), held_call: Mutex::default() }
     }
 
     /// Hides these secrets from the next capture on, also in the parts of the page that have not changed.

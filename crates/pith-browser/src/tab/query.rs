@@ -1,5 +1,6 @@
 //! Reading a locator's matches, and calling a function on them, without a capture.
 
+use futures_util::future::BoxFuture;
 use pith_view::tree::Key;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -98,8 +99,20 @@ impl Tab {
         if let Some(argument) = argument {
             how["argument"] = argument.clone();
         }
-        let function = script::evaluation(&script::function_call(source, &how));
-        self.within(self.options.timeouts.navigation, self.page.evaluate(&frame, &function, None)).await
+        let (page, function) = (self.page.clone(), script::function_call(source, &how));
+        self.await_call(Box::pin(async move { page.evaluate(&frame, &function, None).await })).await
+    }
+
+    /// The outcome of the function that a dialog has held up, or `None` if there is none.
+    pub async fn finish_call(&self) -> Option<Result<String>> {
+        let held = self.held_call.lock().take()?;
+        Some(self.await_call(held).await)
+    }
+
+    async fn await_call(&self, mut call: BoxFuture<'static, Result<String>>) -> Result<String> {
+        let outcome = self.within(self.options.timeouts.navigation, &mut call).await;
+        *self.held_call.lock() = (outcome == Err(Error::Dialog)).then_some(call);
+        outcome
     }
 
     /// Whether the page has changed, or set anything off, since [`Tab::begin`].

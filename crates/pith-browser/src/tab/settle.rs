@@ -147,6 +147,7 @@ impl Tab {
         let now = Instant::now();
         let documents = self.state().update(|state| {
             (state.acting, state.is_in_call) = (Some(now), true);
+            state.closed_popups.clear();
             state.documents
         });
         let mut memory = self.memory.lock();

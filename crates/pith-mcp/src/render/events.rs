@@ -170,6 +170,7 @@ impl Voice<'_> {
             Event::PopupFollowed { index, opener } => {
                 safe!("a new tab opened and is now current (tab {}; before, tab {})", index, opener)
             }
+            Event::PopupClosed { .. } => "a new tab opened and closed again".into(),
             Event::PopupsOpened(count) => {
                 advised(safe!("{} opened", counted(*count, "new tab")), self.by_tools("browser_tabs lists them", ""))
             }

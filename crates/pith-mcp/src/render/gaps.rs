@@ -23,6 +23,14 @@ impl Voice<'_> {
             Gap::ReadAsDrawn(list) => {
                 safe!("a long list is given only as far as it is drawn; to read it all, give {} as the target", list)
             }
+            Gap::OtherTables { count, first } => {
+                let named = first.iter().map(|(table, rows)| safe!("{} of {}", table, counted(*rows, "row")));
+                safe!(
+                    "{} not read; give one as the target: {}",
+                    counted(*count, "other table"),
+                    Safe::join(named, ", ")
+                )
+            }
             Gap::StoppedAtMatch => "the long list may have more matches; a higher maxResults gives them".into(),
             Gap::SearchTimedOut { share } => {
                 safe!("time ran out after {}% of the long list; filter it, or scroll and search again", share)

@@ -9,8 +9,8 @@ use pith_browser::tab::Tab;
 use pith_view::description::is_password;
 use pith_view::named::Want;
 
+use super::query::evaluated;
 use crate::action::{Keyboard, Mouse};
-use crate::data::Evaluated;
 use crate::secrets::PASSWORD;
 use crate::{ActionError, Data, Outcome, Performed, Recipient, Session, Target};
 
@@ -130,13 +130,7 @@ impl Session {
         };
         self.learn_passwords().await?;
         let tab = self.begin_input().await?;
-        let result = match tab.evaluate(source, element.as_ref().map(|element| element.key)).await {
-            Ok(json) => Evaluated::Json(json),
-            Err(Error::Navigated) => Evaluated::LeftPage,
-            Err(Error::Dialog) => Evaluated::OpenedDialog,
-            Err(Error::Script(thrown)) => return Err(ActionError::ScriptThrew(thrown)),
-            Err(error) => return Err(error.into()),
-        };
+        let result = evaluated(tab.evaluate(source, element.as_ref().map(|element| element.key)).await)?;
         self.complete(&tab, Ok(()), Performed::Evaluated { element, source: source.to_owned() }).await?;
         Ok(Data::Evaluated(result))
     }

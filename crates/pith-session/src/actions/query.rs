@@ -79,13 +79,7 @@ impl Session {
         self.learn_passwords().await?;
         let tab = self.begin_input().await?;
         let elements = elements.as_ref().map(|(locator, of_all)| (locator, *of_all));
-        let result = match tab.call_function(&call.source, call.argument.as_ref(), elements).await {
-            Ok(json) => Evaluated::Json(json),
-            Err(Error::Navigated) => Evaluated::LeftPage,
-            Err(Error::Dialog) => Evaluated::OpenedDialog,
-            Err(Error::Script(thrown)) => return Err(ActionError::ScriptThrew(thrown)),
-            Err(error) => return Err(error.into()),
-        };
+        let result = evaluated(tab.call_function(&call.source, call.argument.as_ref(), elements).await)?;
         // Most only read, and then there is nothing to wait for.
         if tab.is_touched().await {
             let (locator, of_all) = elements.unzip();
@@ -97,5 +91,21 @@ impl Session {
             tab.end();
         }
         Ok(Data::Evaluated(result))
+    }
+
+    pub(crate) async fn finish_call(&mut self) -> Outcome<Option<Data>> {
+        let outcome = self.tab().await?.finish_call().await;
+        Ok(outcome.map(evaluated).transpose()?.map(Data::Evaluated))
+    }
+}
+
+/// What came of a function in the page. Leaving the page, or opening a dialog, is no failure.
+pub(super) fn evaluated(outcome: pith_browser::Result<String>) -> Outcome<Evaluated> {
+    match outcome {
+        Ok(json) => Ok(Evaluated::Json(json)),
+        Err(Error::Navigated) => Ok(Evaluated::LeftPage),
+        Err(Error::Dialog) => Ok(Evaluated::OpenedDialog),
+        Err(Error::Script(thrown)) => Err(ActionError::ScriptThrew(thrown)),
+        Err(error) => Err(error.into()),
     }
 }

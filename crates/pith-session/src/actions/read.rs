@@ -18,6 +18,8 @@ use crate::{ActionError, Data, Event, Outcome, Session};
 
 /// A longer question is a sentence, of which no row has every word.
 const MOST_WORDS_LOOKED_UP: usize = 3;
+/// So many of the tables that a reading has left out are named.
+const MOST_TABLES_NAMED: usize = 3;
 
 impl Session {
     pub(crate) async fn read(&mut self, read: &Read) -> Outcome<Data> {
@@ -47,6 +49,7 @@ impl Session {
             self.events.push(Event::Unreached(Gap::Unseen(unseen)));
         }
         if let Some(rows) = rows {
+            self.events.extend(other_tables(within, rows).map(Event::Unreached));
             // A table that is not itself what scrolls is read through the box around it.
             let around = list_of(&lists, rows).map(|list| list.node.key);
             return self.read_table(tree.clone(), around.unwrap_or(rows), read).await;
@@ -180,6 +183,17 @@ fn rows_to_read(read: &Read, within: &Node, lists: &[&List]) -> Outcome<Option<K
     let wants_some_rows = has_target && read.question.is_some();
     let is_wanted = |table: &&Node| table.is(Flags::VIRTUAL) && wants_every_row || wants_some_rows;
     Ok(table.filter(|table| is_most_of_it(table)).filter(is_wanted).map(|table| table.key))
+}
+
+/// The tables with rows in a part of the page, beside the one that is read.
+fn other_tables(within: &Node, read: Key) -> Option<Gap> {
+    let read = within.get(read)?;
+    let is_other = |table: &&Node| read.get(table.key).is_none() && table.get(read.key).is_none();
+    let tables = within.select(&Sheet::is_data).into_iter().filter(is_other);
+    let others: Vec<_> =
+        tables.map(|table| (table, Sheet::count_rows(table).1)).filter(|(_, rows)| *rows > 0).collect();
+    let named = others.iter().take(MOST_TABLES_NAMED).map(|(table, rows)| (pager::with_ref(table), *rows));
+    (!others.is_empty()).then(|| Gap::OtherTables { count: others.len(), first: named.collect() })
 }
 
 /// What no look at this part of the page can reach: rows that a table states and hides, and parts not captured.

@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use super::{DELIMITERS, reader, unguarded};
+use super::{DELIMITERS, reader, row_with_open_quote, unguarded};
 
 /// The header is sought among so many rows. A report has a few lines of title above it.
 const SEARCHED_ROWS: usize = 50;
@@ -76,9 +76,8 @@ fn read_below(text: &str, delimiter: u8, header_index: usize, wanted: &[&str]) -
         let start = text.len() - text[start..].trim_start_matches('\n').len();
         1 + text[..start].matches('\n').count() as u64
     };
-    // The reader takes the rest of the file for the cell whose quote is open, so it swallows a line that is added too.
-    if let Some(last) = rows(&format!("{text}\n."), delimiter).last().filter(|last| *last != vec!["."]) {
-        return Err(BadColumns::OpenQuote(line_of(&last)));
+    if let Some(row) = row_with_open_quote(text, delimiter) {
+        return Err(BadColumns::OpenQuote(line_of(&row)));
     }
     let mut rows = rows(text, delimiter).skip(header_index);
     let header = rows.next().unwrap_or_default();

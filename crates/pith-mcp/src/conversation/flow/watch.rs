@@ -203,7 +203,10 @@ impl Conversation {
             notice.step = None;
             match notice.event {
                 Event::Message(message) => messages.push(message.text),
-                Event::PopupFollowed { .. } | Event::TabClosed { .. } | Event::DialogAbandoned => {}
+                Event::PopupFollowed { .. }
+                | Event::PopupClosed { .. }
+                | Event::TabClosed { .. }
+                | Event::DialogAbandoned => {}
                 Event::RequestFailed { is_page: true, .. } | Event::TrackersBlocked(_) => {}
                 _ if self.notices.len() < MOST_NOTICES => self.notices.push(notice),
                 _ => {}

@@ -39,6 +39,7 @@ impl Conversation {
         let fault: Safe = match read_records(&text) {
             Ok(records) => return Ok(records.into()),
             Err(BadCsv::RepeatedColumn(column)) => safe!("has two columns named {}; rename one", inline(&column, 60)),
+            Err(BadCsv::OpenQuote(line)) => safe!("has a quote on line {} that is never closed; close it", line),
             Err(BadCsv::LongRow(line)) => {
                 safe!("has more cells on line {} than in its header; quote cells that hold commas", line)
             }

@@ -247,6 +247,10 @@ impl Conversation {
         Ok(match done.data {
             // `undefined` is the one result that is no JSON.
             Some(Data::Evaluated(Evaluated::Json(text))) => pith_view::text::parse_json(text.as_bytes()).ok(),
+            Some(Data::Evaluated(Evaluated::OpenedDialog)) => {
+                answer.fields.insert("isUnfinished".into(), true.into());
+                None
+            }
             Some(Data::ResponseText(text)) => Some(text.into()),
             Some(Data::Cookies(cookies)) => Some(json!(cookies)),
             Some(picture @ Data::Picture { .. }) => {

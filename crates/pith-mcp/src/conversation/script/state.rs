@@ -22,6 +22,7 @@ impl Conversation {
             "current": self.session.current_tab().map(|tab| id(tab)),
             "viewport": {"width": viewport.width, "height": viewport.height},
             "downloads": events.iter().filter_map(|event| download(event)).collect::<Vec<_>>(),
+            "closedPopups": events.iter().filter_map(|event| closed_popup(event)).collect::<Vec<_>>(),
             "pendingDownloads": self.session.pending_downloads(),
             "isDialogAnswered": is_dialog_answered,
             "timeout": self.settings.browser.timeouts.action.as_millis(),
@@ -31,8 +32,10 @@ impl Conversation {
             None => add_page(&mut state, &PageState { stage: Stage::Loaded, ..PageState::default() }),
         }
         hide_secrets(&mut state["dialog"], self.session.secrets());
-        for tab in state["tabs"].as_array_mut().into_iter().flatten() {
-            hide_secrets(&mut tab["url"], self.session.secrets());
+        for list in ["tabs", "closedPopups"] {
+            for tab in state[list].as_array_mut().into_iter().flatten() {
+                hide_secrets(&mut tab["url"], self.session.secrets());
+            }
         }
         state
     }
@@ -78,6 +81,11 @@ fn add_page(state: &mut Value, page: &PageState) {
             .map(|dialog| json!({"kind": dialog.kind.as_str(), "message": dialog.message, "default": dialog.default}))
     );
     state["hasChooser"] = page.chooser.is_some().into();
+}
+
+fn closed_popup(event: &Event) -> Option<Value> {
+    let Event::PopupClosed { id, url } = event else { return None };
+    Some(json!({"id": id, "url": url}))
 }
 
 fn download(event: &Event) -> Option<Value> {
