@@ -30,6 +30,12 @@ const site = await serve({
       list.innerHTML = ['Acme', 'Bolt'].filter((name) => name.startsWith(who.value)).map((name) => '<li role=option>' + name).join('');
       list.hidden = !list.innerHTML;
     }</script>`,
+  '/staff': `<table>${['Ann Lee', 'Bo Lind'].map((name, at) => `<tr id=r${at}><td>${name}<td><button onclick="fetch('/sent?${name}', { method: 'POST' })">Pay</button>`).join('')}</table>`,
+  '/post': `<form onsubmit="fetch('/sent?' + note.value + ' ' + event.submitter.textContent, { method: 'POST' }); return false">
+    <label>Note <input id=note></label><button>Draft</button><button>Publish</button></form>`,
+  '/plain': `<label>Note <input id=note></label><p id=said></p><button onclick="save((words) => (said.textContent = words))">Save</button>
+    <button onclick="save(alert)">Send</button><script>
+    const save = (say) => fetch('/sent?' + note.value, { method: 'POST' }).then(() => say(note.value === 'bad' ? 'Exists already' : 'Kept'));</script>`,
   '/never': null,
   '/leaves': `<button onclick="fetch('/never', { method: 'POST' }); location = '/home'">Keep</button>`,
   '/tick': '<label><input type=checkbox>Paid</label>',
@@ -77,6 +83,43 @@ test('a whole script whose write was cut off by the next page is held, and not s
   site.requests.splice(0);
   await flow('run', 'leaves', { rows: 'leaves.csv' });
   assert.deepEqual(site.requests, []);
+});
+
+/** Runs statements on a page, and saves them. @type {(name: string, page: string, code: string, more: object) => Promise<string>} */
+async function recordScript(name, page, code, more) {
+  await call('browser_run', { code: `await page.goto('${site.url(page)}'); ${code}` });
+  sent();
+  return flow('save', name, more);
+}
+
+test("what a script does to an element by a function is a step on that element's record", async () => {
+  await recordScript('pay', '/staff', `await page.locator('#r0 button').dispatchEvent('click')`, { params: { person: 'Ann Lee' } });
+  await flow('run', 'pay', { params: { person: 'Bo Lind' } });
+  assert.deepEqual(sent(), ['Bo Lind']);
+  const code = `await page.getByLabel('Note').fill('first'); await page.getByText('Publish').focus(); await page.keyboard.press('Enter')`;
+  await recordScript('publish', '/post', code, { params: { note: 'first' } });
+  await flow('run', 'publish', { params: { note: 'second' } });
+  assert.deepEqual(sent(), ['second Publish']);
+});
+
+test("a script's own check, and an alert that its listener closes, keep a refused row from passing", async () => {
+  write('mixed.csv', 'note\ngood\nbad\n');
+  const [fill, params] = [`await page.getByLabel('Note').fill('first');`, { note: 'first' }];
+  const checking = `${fill} await page.getByText('Save').click(); await expect(page.locator('#said')).toHaveText('Kept')`;
+  await recordScript('checked', '/plain', checking, { params });
+  assert.match(await flow('run', 'checked', { rows: 'mixed.csv' }), /1 done[^]*Exists already/);
+  assert.match(await recordScript('split', '/plain', checking, { params, whole: false }), /without its result and its checks/);
+  const listening = `page.on('dialog', (dialog) => dialog.accept()); ${fill} await page.getByText('Send').click()`;
+  await recordScript('alerted', '/plain', listening, { params, whole: true });
+  assert.match(await flow('run', 'alerted', { rows: 'mixed.csv' }), /1 done[^]*Exists already/);
+});
+
+test('a value that a number would change refuses its row', async () => {
+  const code = `await page.getByLabel('Note').fill(String(12345)); await page.getByText('Save').click()`;
+  await recordScript('zip', '/plain', code, { params: { zip: '12345' }, whole: true });
+  write('zips.csv', 'zip\n01234\n54321\n');
+  assert.match(await flow('run', 'zip', { rows: 'zips.csv' }), /would not stay as it is/);
+  assert.deepEqual(sent(), ['54321']);
 });
 
 test('a journal is not written through a link that leads out of the working folder', async () => {

@@ -2,8 +2,11 @@
 //!
 //! A text that is typed, stored or sent may be the name of a secret, and then stands for its value.
 
+use std::sync::LazyLock;
+
 use pith_browser::driver::{Button, Point};
 use pith_browser::tab::{Choice, Click, Expected, Property, StorageArea, TextPart};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::Target;
@@ -211,6 +214,17 @@ pub struct Call {
     pub argument: Option<serde_json::Value>,
     /// Its first: one element, or a list of all that match.
     pub elements: Option<(Target, Quantity)>,
+}
+
+impl Call {
+    /// Whether its source shows that it works its one element, as a click or a key would, and does not only read it.
+    pub fn works_element(&self) -> bool {
+        static WORKS: LazyLock<Regex> = LazyLock::new(|| {
+            let calls = r"\.(click|focus|blur|select|submit|requestSubmit|dispatchEvent)\(";
+            Regex::new(&format!(r"{calls}|\.(value|checked)\s*=[^=]")).expect("a valid pattern")
+        });
+        matches!(self.elements, Some((_, Quantity::One))) && WORKS.is_match(&self.source)
+    }
 }
 
 /// Reads `null` as a value, so that only a field that is left out is `None`.

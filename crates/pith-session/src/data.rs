@@ -174,6 +174,12 @@ pub enum Gap {
     ReadAsDrawn(Safe),
     /// One table was read, and so many others were not. The first are named with their refs, and their rows counted.
     OtherTables { count: usize, first: Vec<(Safe, usize)> },
+    /// Some rows are one cell across all columns, the first with this text.
+    NoteAmongRows(String),
+    /// A table has this text in place of rows.
+    NoteForRows(String),
+    /// A row with this text ends page after page.
+    RepeatedRow(String),
     /// The search of a long list stopped once it had enough rows.
     StoppedAtMatch,
     /// Time ran out after this share of a long list was searched, in percent.

@@ -84,7 +84,21 @@ impl<'a> Layout<'a> {
             let header = header && layout.rows.last().is_none_or(|above| above.header && !is_title(above));
             layout.rows.push(Row { node: parts[0], header, cells });
         }
+        layout.take_filters_as_header();
         layout
+    }
+
+    /// Below its header a grid may have a row of boxes to filter by, which its rows of data lack.
+    fn take_filters_as_header(&mut self) {
+        let at = self.rows.len() - self.body().len();
+        let has_boxes =
+            |row: &Row| row.cells.iter().any(|cell| !cell.node.select(&|node| node.role.is_text_box()).is_empty());
+        if let [first, second, ..] = &mut self.rows[at..]
+            && at > 0
+            && first.cells.iter().all(|cell| !cell::has_words(cell.node))
+        {
+            first.header = has_boxes(first) && !has_boxes(second);
+        }
     }
 
     fn sort_out(&mut self, node: &'a Node, rows: &mut Vec<&'a Node>) {

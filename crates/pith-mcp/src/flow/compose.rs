@@ -324,9 +324,20 @@ fn place_numbers(flow: &mut Flow) {
         if let [(index, place)] = &places[..]
             && let Some(code) = &mut flow.steps[*index].code
         {
-            code.replace_range(place.clone(), &format!("Number('{}')", token(name, None)));
+            code.replace_range(place.clone(), &as_number(name));
         }
     }
+}
+
+/// How a parameter stands in a script's code where its example was a number.
+pub fn as_number(param: &str) -> String {
+    format!("Number('{}')", token(param, None))
+}
+
+/// Whether a text is a number that JavaScript would write with the same digits, but for zeros that end a fraction.
+pub fn stays_number(text: &str) -> bool {
+    let short = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
+    text.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == short)
 }
 
 fn check_params(flow: &Flow) -> Result<(), Problem> {

@@ -28,7 +28,7 @@ use pith_view::Role;
 use pith_view::spreadsheet::column_key;
 
 pub use self::aim::{Aim, Repair, repair};
-pub use self::compose::compose;
+pub use self::compose::{as_number, compose, stays_number};
 pub use self::file::{Flaw, VERSION, scalar_text};
 pub use self::journal::{Journal, State};
 pub use self::problem::{Problem, RowsFault};

@@ -106,7 +106,7 @@ pub struct Selection {
     pub entries: Vec<Entry>,
     /// The passwords that were typed, also in entries that are left out.
     pub passwords: Vec<String>,
-    /// A script's result is lost, since only its actions are kept.
+    /// A script's result, or its checks, are lost, since only its actions are kept.
     pub has_split_script: bool,
 }
 
@@ -268,7 +268,7 @@ impl Recording {
     }
 
     /// The entries for a flow, without those of these numbers. `whole` says whether scripts are kept whole; if it does
-    /// not, those are that loop, compute what they enter, or only read.
+    /// not, those are that loop, check, compute what they enter, or only read.
     pub fn select(&self, whole: Option<bool>, skip: &[usize]) -> Result<Selection, Problem> {
         let mut selection = Selection { entries: Vec::new(), passwords: self.passwords(), has_split_script: false };
         let mut kept_whole = None;
@@ -283,15 +283,18 @@ impl Recording {
             let code = entry.step.code.as_deref().unwrap_or_default();
             let only_reads = !actions.iter().any(|action| action.is_input() || action.write.is_some());
             let needs_whole = entry.unkept.is_some() || actions.iter().any(|action| action.unkept.is_some());
-            let is_better_whole =
-                needs_whole || loops(code) || computes(code, &actions) || only_reads && run.has_returned;
+            let is_better_whole = needs_whole
+                || loops(code)
+                || checks(code, &actions)
+                || computes(code, &actions)
+                || only_reads && run.has_returned;
             if run.is_complete && !run.is_spoilt && whole.unwrap_or(is_better_whole) {
                 kept_whole = entry.script;
                 selection.entries.push(as_whole(entry, &actions, only_reads));
             } else if entry.unkept.is_some() {
                 selection.entries.push(entry.clone());
             } else {
-                selection.has_split_script |= run.has_returned;
+                selection.has_split_script |= run.has_returned || checks(code, &actions);
             }
         }
         if whole == Some(true) && selection.entries.iter().all(|entry| entry.step.verb != Verb::Script) {
@@ -324,7 +327,9 @@ impl Recording {
 /// A script's entry, with what followed its actions.
 fn as_whole(script: &Entry, actions: &[&Entry], only_reads: bool) -> Entry {
     let alerts = actions.iter().flat_map(|action| &action.messages).filter(|message| message.is_error);
-    let mut entry = Entry { unkept: None, messages: alerts.cloned().collect(), ..script.clone() };
+    let dialogs = actions.iter().filter_map(|action| action.dialog.clone());
+    let messages = alerts.cloned().chain(dialogs.map(|text| PageMessage { text, is_error: true, is_gone: true }));
+    let mut entry = Entry { unkept: None, messages: messages.collect(), ..script.clone() };
     entry.step.commits = !only_reads;
     // One that opens its own page needs none opened for it.
     if actions.first().is_some_and(|first| first.step.verb == Verb::Open) {
@@ -353,6 +358,17 @@ fn computes(code: &str, actions: &[&Entry]) -> bool {
         (None, Some(text)) => action.step.verb.enters() && action.step.verb != Verb::Tick && !is_written(text),
         (None, None) => false,
     })
+}
+
+/// Whether a script decides or asserts something that no step holds, or waits for a request that none of them made.
+fn checks(code: &str, actions: &[&Entry]) -> bool {
+    static CHECK: LazyLock<Regex> = LazyLock::new(|| {
+        let assertions = r"\.to(Have(Text|Value|Count|Attribute|Class|Title|Length)|Contain\w*|Match|Equal|Be(Checked|Truthy|Falsy)?)\(";
+        Regex::new(&format!(r"\b(if|throw|waitForFunction)\b|{assertions}")).expect("a valid pattern")
+    });
+    let code = source::code_of(code);
+    let awaited = code.matches("waitForResponse").count() + code.matches("waitForRequest").count();
+    CHECK.is_match(&code) || awaited > actions.iter().filter(|action| action.write.is_some()).count()
 }
 
 fn loops(code: &str) -> bool {

@@ -25,6 +25,7 @@ impl Recording {
         self.catch_up(session);
         session.set_sight(match action {
             Action::On { .. } | Action::FillForm(_) => Sight::Worked,
+            Action::Call(call) if call.works_element() => Sight::Worked,
             Action::Read(_) | Action::Evaluate { .. } => Sight::Read,
             _ => Sight::Off,
         });
@@ -55,6 +56,13 @@ impl Recording {
             _ if !is_done => Vec::new(),
             Action::Keyboard(Keyboard::Type { .. } | Keyboard::Insert(_)) => {
                 done.performed.iter().filter_map(typed).collect()
+            }
+            Action::Call(call @ Call { elements: Some((target, _)), .. }) if !sighted.is_empty() => {
+                self.forget_wait_for(target);
+                let mut entry = called(call);
+                entry.unkept = None;
+                entry.aim_at(&sighted[0], &sighted[0].element);
+                vec![entry]
             }
             Action::On { target, operation } => {
                 self.forget_wait_for(target);

@@ -12,6 +12,8 @@ use super::voice::Voice;
 
 /// A search that finds nothing names so many of the tabs that it has not looked behind.
 const MOST_TABS_NAMED: usize = 6;
+/// In characters: enough of a row to know it again.
+const LONGEST_ROW: usize = 60;
 
 impl Voice<'_> {
     pub(super) fn gap(self, gap: &Gap) -> Safe {
@@ -29,6 +31,16 @@ impl Voice<'_> {
                     "{} not read; give one as the target: {}",
                     counted(*count, "other table"),
                     Safe::join(named, ", ")
+                )
+            }
+            Gap::NoteAmongRows(text) => {
+                safe!("rows such as {} span all columns, and may be titles or notes", self.quoted(text, LONGEST_ROW))
+            }
+            Gap::NoteForRows(text) => safe!("in place of rows, the table says {}", self.quoted(text, LONGEST_ROW)),
+            Gap::RepeatedRow(text) => {
+                safe!(
+                    "the row {} ends several pages, as a total would, and is given for each",
+                    self.quoted(text, LONGEST_ROW)
                 )
             }
             Gap::StoppedAtMatch => "the long list may have more matches; a higher maxResults gives them".into(),

@@ -74,6 +74,10 @@ impl Session {
         let mut elements = None;
         if let Some((target, quantity)) = &call.elements {
             self.query_matches(target, &Property::Nothing, *quantity).await?;
+            if call.works_element() {
+                // A flow describes the element by its record, as it does for any other input.
+                self.resolve_when(target, Want::Any, Readiness::Present).await?;
+            }
             elements = Some((self.locator_of(target).await?, *quantity == Quantity::All));
         }
         self.learn_passwords().await?;
@@ -81,7 +85,7 @@ impl Session {
         let elements = elements.as_ref().map(|(locator, of_all)| (locator, *of_all));
         let result = evaluated(tab.call_function(&call.source, call.argument.as_ref(), elements).await)?;
         // Most only read, and then there is nothing to wait for.
-        if tab.is_touched().await {
+        if call.works_element() || tab.is_touched().await {
             let (locator, of_all) = elements.unzip();
             let (source, argument) = (call.source.clone(), call.argument.clone().unwrap_or(Value::Null));
             let called =

@@ -99,8 +99,9 @@ impl Session {
         }
         let lists = pager::lists(&tree);
         let node = tree.root.get(key).ok_or(ActionError::NoTable)?;
-        let (sheet, gap) = self.gather(&tree, node, &lists).await?;
+        let (mut sheet, gap) = self.gather(&tree, node, &lists).await?;
         let mut gaps = Vec::from_iter(gap);
+        gaps.extend(note_among_rows(&mut sheet, node, &lists));
         gaps.extend(uncaptured_in(node));
         // Scrolling has shown whether there is more below.
         let has_pages = |list: &&List| list.pager.is_some_and(|pager| !matches!(pager.next, Next::Scroll));
@@ -121,11 +122,14 @@ impl Session {
             let pager = list_of(&lists, turner.list).and_then(|list| list.pager);
             began_late |= turner.pages == 1 && pager.is_some_and(|pager| pager.has_earlier);
             let node = tree.root.get(turner.list).ok_or(ActionError::NoTable)?;
-            let (page, gap) = self.gather(&tree, node, &lists).await?;
+            let (mut page, gap) = self.gather(&tree, node, &lists).await?;
+            let is_said = gaps.iter().any(|gap| matches!(gap, Gap::NoteAmongRows(_)));
+            gaps.extend(note_among_rows(&mut page, node, &lists).filter(|_| !is_said));
             // A grid may state the rows of all its pages.
             gaps.extend(gap.filter(|gap| !matches!(gap, Gap::MissingRows { .. }) && !gaps.contains(gap)));
             gaps.extend(uncaptured_in(node).into_iter().filter(|gap| !gaps.contains(gap)).collect::<Vec<_>>());
             if !page.continues(&last_page) {
+                gaps.extend(page.ends_like(&last_page).map(Gap::RepeatedRow).filter(|gap| !gaps.contains(gap)));
                 all.extend(last_page);
             }
             last_page = page;
@@ -183,6 +187,20 @@ fn rows_to_read(read: &Read, within: &Node, lists: &[&List]) -> Outcome<Option<K
     let wants_some_rows = has_target && read.question.is_some();
     let is_wanted = |table: &&Node| table.is(Flags::VIRTUAL) && wants_every_row || wants_some_rows;
     Ok(table.filter(|table| is_most_of_it(table)).filter(is_wanted).map(|table| table.key))
+}
+
+/// Names a row that is no record. If that is the table's only row, it is taken out.
+fn note_among_rows(sheet: &mut Sheet, table: &Node, lists: &[List]) -> Option<Gap> {
+    let mut notes = Sheet::notes_in(table);
+    if list_of(lists, table.key).is_some_and(|list| list.ends_in_pager) {
+        notes.pop();
+    }
+    let first = notes.into_iter().find(|note| !note.is_empty())?;
+    if sheet.progress().0 > 1 {
+        return Some(Gap::NoteAmongRows(first));
+    }
+    sheet.drop_last_row();
+    Some(Gap::NoteForRows(first))
 }
 
 /// The tables with rows in a part of the page, beside the one that is read.

@@ -181,9 +181,16 @@ impl<'a> Beside<'a, '_> {
             return None;
         }
         let following = pages.iter().find(|page| page.number == current.number + 1);
+        // One with a count may jump over pages.
+        let says_next = |arrow: &Node| {
+            arrow_direction(&arrow.label()).is_none() && !arrow.label().contains(|c: char| c.is_ascii_digit())
+        };
+        // On the last page, "Next" may lead round to the first.
+        let is_last = self.counter().is_some_and(|counter| counter.fits_rows && !counter.has_later);
         let next = match (following, directed.map(|pager| pager.next)) {
-            (Some(_), Some(Next::Control(arrow))) if arrow_direction(&arrow.label()).is_none() => Next::Control(arrow),
+            (Some(_), Some(Next::Control(arrow))) if says_next(arrow) => Next::Control(arrow),
             (Some(page), _) => Next::Control(page.piece.node),
+            (None, _) if is_last => Next::End,
             // A pager that shows ten numbers at a time goes on by a link to another address.
             (None, Some(Next::Control(arrow))) if !arrow.extra().href.ends_with('#') => Next::Control(arrow),
             (None, _) if pages.last().is_some_and(|last| last.number > current.number) => Next::Unknown,

@@ -80,7 +80,9 @@ impl<'a> Survey<'a> {
         around.flags |= node.flags;
         around.in_navigation |= node.role == Role::Navigation;
         // A class name is not believed of most of a page.
-        around.in_chrome |= node.role.is_chrome() || node.is(Flags::CHROME) && node.size() * 2 < page_size;
+        // Some grids call their own wrapper an aside.
+        let is_grid = node.role == Role::Complementary && node.holds(Holds::TABLE);
+        around.in_chrome |= node.role.is_chrome() && !is_grid || node.is(Flags::CHROME) && node.size() * 2 < page_size;
         let is_one_control = node.is_control()
             && !node.holds(Holds::CONTROL)
             && (node.role.is_control() || node.is_field() || node.size() <= LONGEST_CONTROL);

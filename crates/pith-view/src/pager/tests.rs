@@ -50,6 +50,8 @@ fn a_pager_gives_the_control_that_leads_on() {
         (&["1", "[2](~&p=2)", "[3](~&p=3)"], "2"),
         (&["[«]", "[1]", "[2]", "*[3]", "![»]"], "End"),
         (&["[1]", "[2]", "[3]"], "Unknown"),
+        (&["*[1]", "[2]", "[3]", "[Next 5 Pages]", "[10]", "[›]"], "2"),
+        (&["31 to 40 of 40", "[Previous]", "[3]", "*[4]", "[Next]"], "End"),
         (&["![Go to previous page]", "*[page 1]", "[Go to page 2]", "[Go to next page]"], "Go to next page"),
         (&["![‹]", "[›]", "[»]"], "›"),
         (&["![chevron right icon]", "[chevron left icon]"], "chevron left icon"),

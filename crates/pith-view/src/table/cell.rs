@@ -13,12 +13,14 @@ pub(super) struct CellText {
     lines: Option<Box<str>>,
     /// A break is the author's own, and not just the edge of a box that may stand beside the next.
     has_written_break: bool,
+    /// No words are written in it: its text is the names of icons, or a field's value.
+    pub is_wordless: bool,
 }
 
 impl CellText {
     /// `line` is the cell's text on one line. If it holds more than that text, such as addresses, it is all there is.
     pub fn new(cell: &Node, line: String) -> Self {
-        let mut text = Self { line: line.into(), ..Self::default() };
+        let mut text = Self { line: line.into(), is_wordless: !has_words(cell), ..Self::default() };
         if !text.line.contains(' ') {
             return text;
         }
@@ -37,7 +39,7 @@ impl CellText {
     pub fn stacked<'a>(cells: impl Iterator<Item = &'a Self>) -> Self {
         let parts: Vec<&str> = cells.map(Self::lines).filter(|part| !part.is_empty()).collect();
         let lines = parts.join("\n");
-        Self { line: squash(&lines).into(), lines: Some(lines.into()), has_written_break: false }
+        Self { line: squash(&lines).into(), lines: Some(lines.into()), ..Self::default() }
     }
 
     /// Replaces its text by what `change` makes of it.
@@ -55,6 +57,17 @@ impl CellText {
     pub fn to_markdown(&self) -> String {
         let text = if self.has_written_break { self.lines() } else { &self.line };
         text.replace('|', "\\|").replace('\n', "<br>")
+    }
+}
+
+/// Whether words are written in a node, beside its icons and its fields.
+pub(super) fn has_words(node: &Node) -> bool {
+    if node.is_field() || node.is(Flags::ICON) || node.role == Role::Img {
+        false
+    } else if node.children.is_empty() {
+        !node.name.trim().is_empty()
+    } else {
+        node.children.iter().any(|child| has_words(child))
     }
 }
 

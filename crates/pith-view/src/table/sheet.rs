@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::cell::{CellText, cell_text};
-use super::{Layout, MOST_PLACES, MOST_REPEATED, Part, Row, items_of, parts_of, table_in};
+use super::{Layout, MOST_PLACES, MOST_REPEATED, Part, Row, is_one_cell, items_of, parts_of, table_in};
 use crate::tree::{Flags, Node};
 use crate::words::occurrence;
 
@@ -88,7 +88,8 @@ impl Sheet {
 
     /// Takes the names of its columns from a table that holds nothing else, as grids with a fixed header have them.
     pub fn take_header_from(&mut self, head: &Self) {
-        if self.headers.is_empty() && head.rows.is_empty() && head.used().len() >= self.used().len() {
+        let has_names = self.headers.values().flatten().any(|(_, text)| !text.is_wordless);
+        if !has_names && !head.headers.is_empty() && head.rows.is_empty() && head.used().len() >= self.used().len() {
             self.headers = head.headers.clone();
         }
     }
@@ -119,6 +120,19 @@ impl Sheet {
         let text = |cells: &Cells| CellText::stacked(cells.values()).line;
         let same = self.rows.values().zip(earlier.rows.values()).filter(|(now, then)| text(now) == text(then)).count();
         self.rows.len() > earlier.rows.len() && same * 2 >= earlier.rows.len()
+    }
+
+    /// The text of its last row, if that ends another sheet too, as a total on each page does.
+    pub fn ends_like(&self, other: &Self) -> Option<String> {
+        let last = |sheet: &Self| Some(CellText::stacked(sheet.rows.values().next_back()?.values()).line);
+        last(self).filter(|text| !text.is_empty() && last(other).as_ref() == Some(text)).map(String::from)
+    }
+
+    /// The texts of the rows that are one cell across all columns, such as a group's title or "No data".
+    pub fn notes_in(node: &Node) -> Vec<String> {
+        let Some(layout) = table_in(node).map(Layout::of) else { return Vec::new() };
+        let notes = layout.body().iter().filter(|row| is_one_cell(&row.cells));
+        notes.map(|row| cell_text(row.cells[0].node)).collect()
     }
 
     /// A number that is the same for sheets with the same rows.
@@ -161,12 +175,16 @@ impl Sheet {
 
     /// The columns' names, with those of stacked headers joined. Empty if there is no header.
     pub fn columns(&self) -> Vec<String> {
-        let mut stacks: HashMap<u32, Vec<&str>> = HashMap::new();
+        let mut stacks: HashMap<u32, Vec<&CellText>> = HashMap::new();
         for (&column, text) in self.headers.values().flatten().filter(|(_, text)| !text.line.is_empty()) {
-            stacks.entry(column).or_default().push(&text.line);
+            stacks.entry(column).or_default().push(text);
         }
         let name = |column: u32| {
-            let mut parts = stacks.remove(&column).unwrap_or_default();
+            let stack = stacks.remove(&column).unwrap_or_default();
+            // A filter, or a handle for the column's width, is no part of its name.
+            let has_words = stack.iter().any(|text| !text.is_wordless);
+            let mut parts: Vec<&str> =
+                stack.iter().filter(|text| !has_words || !text.is_wordless).map(|text| &*text.line).collect();
             parts.dedup();
             parts.join(" ")
         };

@@ -14,7 +14,9 @@ use super::watch::is_about_value;
 use crate::conversation::steps::StepFailure;
 use crate::conversation::{Conversation, Stopped, TIME_FOR_AN_ACTION};
 use crate::flow::template::{self, Slot, Values, in_pattern, params_in, value_of};
-use crate::flow::{Aim, Cause, Mishap, Problem, Repair, Sent, State, Step, Verb, Watch, repair};
+use crate::flow::{
+    Aim, Cause, Mishap, Problem, Repair, Sent, State, Step, Verb, Watch, as_number, repair, stays_number,
+};
 use crate::mcp::Progress;
 use crate::render::{Form, Report, Style};
 use crate::tools::{self, ScriptSource, Task};
@@ -148,6 +150,7 @@ impl Conversation {
                 || is_in_target && value.trim().is_empty()
                 || is_in(&step.url) && matches!(value, "." | "..")
                 || is_in(&step.code) && step.verb == Verb::Script && value.contains(">>")
+                || step.code.iter().any(|code| code.contains(&as_number(name))) && !stays_number(value)
         };
         let unfit_in = |step: &Step| step.params().into_iter().find(|name| is_unfit(name, step));
         replay.flow.steps.iter().find_map(|step| unfit_in(step).or_else(|| step.climbing_param(values)))

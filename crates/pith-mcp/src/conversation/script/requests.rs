@@ -218,6 +218,10 @@ impl Conversation {
         report: &mut Report,
     ) -> Result<Option<Value>, Fault> {
         check_switched_on(&action, &self.settings)?;
+        // A flow judges its row by the page's words, also by those that the script's own listener has closed.
+        if matches!(action, Action::AnswerDialog { .. }) && self.recording.is_off {
+            self.note_alert();
+        }
         if let (Some(root), Some(Target::Locator { locator, .. })) = (root, action.target_mut()) {
             let inner = locator["value"].as_str().unwrap_or_default();
             *locator =
@@ -293,12 +297,25 @@ impl Conversation {
         answer: &mut Answer,
         report: &mut Report,
     ) -> Result<Option<Value>, Fault> {
-        let Some(alert) = self.session.page_status().dialog.filter(|dialog| dialog.kind == DialogKind::Alert) else {
+        if !self.note_alert() {
             return Ok(None);
-        };
-        let message = PageMessage { text: alert.message, is_error: true, is_gone: true };
-        self.notices.push(Notice { step: self.last_input, event: Event::Message(message) });
+        }
         self.act_for_script(Action::AnswerDialog { accept: true, text: None }, None, tally, answer, report).await
+    }
+
+    /// Notes the words of the alert that is open, unless they were the last to be noted. Says whether one is open.
+    fn note_alert(&mut self) -> bool {
+        let Some(alert) = self.session.page_status().dialog.filter(|dialog| dialog.kind == DialogKind::Alert) else {
+            return false;
+        };
+        let is_it = |last: &Notice| {
+            last.step == self.last_input && matches!(&last.event, Event::Message(said) if said.text == alert.message)
+        };
+        if !self.notices.last().is_some_and(is_it) {
+            let message = PageMessage { text: alert.message, is_error: true, is_gone: true };
+            self.notices.push(Notice { step: self.last_input, event: Event::Message(message) });
+        }
+        true
     }
 }
 

@@ -128,8 +128,10 @@ impl Report {
                 .push(safe!("{}, and will not change with it; reach that page by a link, or add a parameter", cause));
         }
         if has_split_script {
-            self.asides
-                .push("a script was saved as its actions, without its result; whole:true keeps it as it is".into());
+            self.asides.push(
+                "a script was saved as its actions, without its result and its checks; whole:true keeps it as it is"
+                    .into(),
+            );
         }
     }
 

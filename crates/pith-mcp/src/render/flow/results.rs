@@ -125,7 +125,7 @@ impl Voice<'_> {
             Cause::Threw(words) => Some(words.clone()),
             Cause::UnfitValue(param) => {
                 return safe!(
-                    "the value of {} is empty, names a secret, leaves its folder, or would not stay text where it is put",
+                    "the value of {} is empty, names a secret, leaves its folder, or would not stay as it is where it is put",
                     name(param)
                 );
             }

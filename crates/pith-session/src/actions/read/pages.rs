@@ -130,8 +130,9 @@ impl Session {
             return Ok(None);
         }
         let tree = self.look().await?;
-        let has_grown =
-            list_of(&pager::lists(&tree), list.node.key).is_some_and(|now| now.items.len() > list.items.len());
+        // With more rows, a list may begin to draw only some of them.
+        let has_grown = list_of(&pager::lists(&tree), list.node.key)
+            .is_some_and(|now| now.items.len() > list.items.len() || now.node.is(Flags::VIRTUAL));
         Ok(has_grown.then_some(tree))
     }
 }
