@@ -231,7 +231,7 @@ t)))}function sp(t){let e=t.firstElementChild;return e?!at.call(e)&&!He(G(e))&&p
 x&&(t.firstChild.nextSibling||t.firstChild.data.trim())?!1:g(t).height>=ip&&N(t.computedStyleMap?.().get("height"))==="a\
 uto"&&p(t).position==="static"&&u(t,"style")===null}var Hi=new WeakSet,ro=new Map;function tl(t){let e=G(t.host);ro.get(
 e)||eo(),ro.set(e,!0),Pi(t)}var Bi={};it(Bi,{methodNamed:()=>Fi,register:()=>wt});var Wi=new Map;function wt(t){for(let[e,n]of Object.entries(t)){if(Wi.has(e))throw new Error(`Two page methods are named\
- ${e}`);Wi.set(e,n)}}function Fi(t){return Wi.get(t)}var zi={};it(zi,{checkDocument:()=>Gi,documentNumber:()=>Ge});var Ge=0;function Gi(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Be)}var ys={};it(ys,{ISO_DATE:()=>nf,codeBoxesAt:()=>Ir,hasOwnScale:()=>ig,isSegment:()=>Bn,isSlider:()=>Is,opensList:()=>$t,
+ ${e}`);Wi.set(e,n)}}function Fi(t){return Wi.get(t)}var zi={};it(zi,{checkDocument:()=>Gi,documentNumber:()=>Ge});var Ge=0;function Gi(t,e){if(Ge||=e,t&&t!==Ge)throw new Error(Be)}var ys={};it(ys,{ISO_DATE:()=>nf,codeBoxesAt:()=>Ir,hasOwnScale:()=>sg,isSegment:()=>Bn,isSlider:()=>Is,opensList:()=>$t,
 roomOf:()=>Ue,routineOf:()=>_s,segmentsAt:()=>rf,segmentsIn:()=>Rr,togglesIn:()=>Oo});var Os={};it(Os,{CODE_EDITORS:()=>Tr,ariaStates:()=>Ss,containerName:()=>Cr,controlName:()=>Zl,controlStates:()=>ws,datetimeOf:()=>Lr,
 editorInput:()=>bo,extra:()=>et,extrasOf:()=>So,field:()=>re,fieldValue:()=>oe,holdsPassword:()=>Jt,isCodeEditor:()=>Xt,
 isLeafField:()=>Eo,markedName:()=>hn,noteBase:()=>xs,onlyLabels:()=>kr,optionNamer:()=>Wn,stateOf:()=>ie,takesLabel:()=>wo,
@@ -259,28 +259,30 @@ f=>f.size)}if(e.length<3||e.length>500)return 0;let n=E(u(e[0].el,"aria-setsize"
 a.el)),r=Math.max(...o.map(a=>a.bottom))-Math.min(...o.map(a=>a.top)),{scrollHeight:i,clientHeight:s}=t.el;return r>=s*.6&&
 i>r*1.8+200?Math.round(i/r*e.length):0}function il(t){let{el:e}=t,[n,o]=[E(u(e,"aria-rowcount")),E(u(e,"aria-colcount"))],
 r=i=>new Set(Array.from(e.querySelectorAll(`[${i}]`),s=>u(s,i))).size;return n&&(n<0||n>(r("aria-rowindex")||e.querySelectorAll(
-"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&sl(t,4)}function sl(t,e){return t.clips&&Lt(t.el)&&Ki(t)?
-!0:e>0&&t.kids.length<10&&t.kids.some(n=>sl(n,e-1))}var cp=8,lp=500;function al(t){let e=t.parentElement;if(!e||e.childElementCount>lp)return 0;let n=xt.treeLevels.get(e);return n||
-xt.treeLevels.set(e,n=fp(e)),n.get(t)??0}function fp(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
-t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(u(o,"role")!=="treeitem")continue;let r=up(
-o);for(;n.length>0&&r<n[n.length-1]+cp;)n.pop();e.set(o,n.length+1),Mt(o,"aria-expanded")===!0&&n.push(r)}return e}function up(t){
+"tr,[role=row i]").length))||o&&o>(r("aria-colindex")||o)?!0:!n&&sl(t,4)}function cp(t){let e=t.querySelectorAll("tr,[ro\
+le=row i]");if(e.length<2)return!1;let n=g(e[e.length-1]).bottom-g(e[0]).top;return n>=t.clientHeight&&t.scrollHeight-n+
+1>=n/e.length}function sl(t,e){return t.clips&&Lt(t.el)&&(Ki(t)||cp(t.el))?!0:e>0&&t.kids.length<10&&t.kids.some(n=>sl(n,
+e-1))}var lp=8,fp=500;function al(t){let e=t.parentElement;if(!e||e.childElementCount>fp)return 0;let n=xt.treeLevels.get(e);return n||
+xt.treeLevels.set(e,n=up(e)),n.get(t)??0}function up(t){let e=new Map;if(t.closest("[role=treeitem i],[role=group i]")||
+t.querySelector("[role=group i]"))return e;let n=[];for(let o of t.children){if(u(o,"role")!=="treeitem")continue;let r=dp(
+o);for(;n.length>0&&r<n[n.length-1]+lp;)n.pop();e.set(o,n.length+1),Mt(o,"aria-expanded")===!0&&n.push(r)}return e}function dp(t){
 let e=document.createTreeWalker(t,NodeFilter.SHOW_TEXT);for(;e.nextNode()&&!e.currentNode.nodeValue?.trim(););let n=new Range;
 n.selectNodeContents(e.currentNode);let{left:o,right:r}=n.getBoundingClientRect();return p(t).direction==="rtl"?-r:o}var Yi={};it(Yi,{chromaOf:()=>Mn,colourName:()=>_t,colourOf:()=>st,distanceBetween:()=>kt,isSignal:()=>Le,looksSame:()=>ze,
-paintedOver:()=>dn,standsOut:()=>Ae});var cl=12,st=Ft(t=>{if(!t.startsWith("rgb"))return dp(t);let[e,n,o,r=1]=(t.match(/[\d.]+/g)??[]).map(E);return[e,n,o,r]});
-function dp(t){let e=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:!0});e.fillStyle="transparent",e.fillStyle=
+paintedOver:()=>dn,standsOut:()=>Ae});var cl=12,st=Ft(t=>{if(!t.startsWith("rgb"))return mp(t);let[e,n,o,r=1]=(t.match(/[\d.]+/g)??[]).map(E);return[e,n,o,r]});
+function mp(t){let e=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:!0});e.fillStyle="transparent",e.fillStyle=
 t,e.fillRect(0,0,1,1);let n=e.getImageData(0,0,1,1).data;return[n[0],n[1],n[2],n[3]/255]}function dn(t,e){let n=t[3];if(n===
 1)return t;if(n===0||!e)return e;let o=r=>t[r]*n+e[r]*(1-n);return[o(0),o(1),o(2),1]}function Ae(t,e,n){return(n?kt(t,n):
 255)*t[3]*e>cl}function kt(t,e){return Math.max(Math.abs(t[0]-e[0]),Math.abs(t[1]-e[1]),Math.abs(t[2]-e[2]))}function ze(t,e){
-return kt(t,e)<=cl}function Mn([t,e,n]){return Math.max(t,e,n)-Math.min(t,e,n)}var mp=[[15,"red"],[42,"orange"],[68,"yel\
-low"],[172,"green"],[255,"blue"],[325,"purple"],[360,"red"]],pp=14,hp=45,gp=236;function _t(t){let[e,n,o]=t,[r,i]=[Math.
-max(e,n,o),Mn(t)];if(i<(r>=gp?pp:hp))return"grey";let s=(e-n)/i+4;return r===e?s=((n-o)/i+6)%6:r===n&&(s=(o-e)/i+2),mp.find(
-([a])=>s*60<a)?.[1]??"red"}function Le(t){return t==="red"||t==="orange"||t==="yellow"||t==="green"}var Ji={};it(Ji,{asksConsent:()=>qi,hintsOf:()=>io,shownText:()=>Nt,standsForSelect:()=>Xi});var bp=N.raw`cookie \bgdpr\b tracking.technolog ciastecz ev\u00e4ste \u00e7erez kakor informasjonskapsl s\u00fctik
+return kt(t,e)<=cl}function Mn([t,e,n]){return Math.max(t,e,n)-Math.min(t,e,n)}var pp=[[15,"red"],[42,"orange"],[68,"yel\
+low"],[172,"green"],[255,"blue"],[325,"purple"],[360,"red"]],hp=14,gp=45,bp=236;function _t(t){let[e,n,o]=t,[r,i]=[Math.
+max(e,n,o),Mn(t)];if(i<(r>=bp?hp:gp))return"grey";let s=(e-n)/i+4;return r===e?s=((n-o)/i+6)%6:r===n&&(s=(o-e)/i+2),pp.find(
+([a])=>s*60<a)?.[1]??"red"}function Le(t){return t==="red"||t==="orange"||t==="yellow"||t==="green"}var Ji={};it(Ji,{asksConsent:()=>qi,hintsOf:()=>io,shownText:()=>Nt,standsForSelect:()=>Xi});var Ep=N.raw`cookie \bgdpr\b tracking.technolog ciastecz ev\u00e4ste \u00e7erez kakor informasjonskapsl s\u00fctik
   kola\u010di\u0107 pi\u0161kot slapuk s\u012bkdat k\u00fcpsis \u0431\u0438\u0441\u043a\u0432\u0438\u0442\u043a \u043a\u0443\u043a\u0438 \u30af\u30c3\u30ad\u30fc \ucfe0\ud0a4 \u0e04\u0e38\u0e01\u0e01\u0e35\u0e49 \u0915\u0941\u0915\u0940 \u05e2\u05d5\u05d2\u05d9\u05d5\u05ea \u062a\u0639\u0631\u064a\u0641.\u0627\u0644\u0627\u0631\u062a\u0628\u0627\u0637`,
-Ep=N.raw`accept agree allow reject declin got.it \bok(ay)?\b understand akzept zustimm ablehn acept accett
+wp=N.raw`accept agree allow reject declin got.it \bok(ay)?\b understand akzept zustimm ablehn acept accett
   aceit refus akkoord akcept zgadzam zgod odrzu p\u0159ij souhlas prija s\u00fahlas elfogad godk\u00e4nn godta tillad hyv\u00e4ksy kabul
   prihva sprejm sutinku piekr\u012bt n\u00f5ustu setuju terima ch\u1ea5p.nh\u1eadn \u0111\u1ed3ng.\u00fd \u043f\u0440\u0438\u043d\u044f \u043f\u0440\u0438\u043d\u0438\u043c\u0430 \u0441\u043e\u0433\u043b\u0430\u0441 \u043f\u0440\u0438\u0439\u043d\u044f \u043f\u0440\u0438\u0439\u043c\u0430 \u043f\u043e\u0433\u043e\u0434\u0436 \u043f\u0440\u0438\u0435\u043c
   \u03b1\u03c0\u03bf\u03b4\u03bf\u03c7 \u03b1\u03c0\u03bf\u03b4\u03ad\u03c7 \u540c\u610f \u63a5\u53d7 \u8a31\u53ef \u627f\u8afe \ub3d9\uc758 \uc218\ub77d \ud5c8\uc6a9 \u0e22\u0e2d\u0e21\u0e23\u0e31\u0e1a \u0938\u094d\u0935\u0940\u0915\u093e\u0930 \u05de\u05e1\u05db\u05d9\u05dd \u05d0\u05d9\u05e9\u05d5\u05e8 \u0642\u0628\u0648\u0644 \u0645\u0648\u0627\u0641\u0642`,
-ll=t=>new RegExp(t.split(/\s+/).join("|"),"i"),fl=ll(bp),ul=ll(Ep);var O=Object.freeze({INLINE:1,CLICKABLE:2,DISABLED:4,CHECKED:8,MIXED:16,EXPANDED:32,COLLAPSED:64,SELECTED:128,PRESSED:256,
+ll=t=>new RegExp(t.split(/\s+/).join("|"),"i"),fl=ll(Ep),ul=ll(wp);var O=Object.freeze({INLINE:1,CLICKABLE:2,DISABLED:4,CHECKED:8,MIXED:16,EXPANDED:32,COLLAPSED:64,SELECTED:128,PRESSED:256,
 REQUIRED:512,INVALID:1024,READONLY:2048,CURRENT:4096,MODAL:8192,FLOATING:16384,PRE:32768,LABEL:65536,NATIVE:131072,SCROLLS:262144,
 VIRTUAL:524288,CHROME:1048576,ASIDE:2097152,BODY:4194304,CONSENT:8388608,MESSAGE:16777216,ORDERED:33554432,HEADER:67108864,
 PARTIAL:134217728,BUSY:268435456,ICON:536870912,NEXT:1073741824});var ml=[[/^((site|page|main|global|app|top|primary|secondary|left|right|side|sub)[-_]*)?(nav|navbar|navigation|menu|sidebar|masthead|breadcrumbs?|footer)$/,
@@ -288,92 +290,92 @@ O.CHROME],[/^((site|global|app)[-_]*header|top[-_]?bar|navbar.*|navbox|#header)$
 O.CHROME],[/(^|[-_])(comments?|share|sharing|social|related|promo|newsletter|advert\w*|ads?|sponsor\w*|recommend\w*|subscribe|trending|popular|disqus|outbrain|taboola|editsection)([-_]|$)/,
 O.ASIDE],[/(article|post|entry|story|blog)[-_]*(body|content|text)|^(markdown|prose|rich-?text)/,O.BODY],[/^(alert|flash|toast|snackbar|errors?|errorlist|errornote|messagelist|invalid-feedback)$|(error|flash|success|toast|alert)[-_]*(message|msg|text)|(field|form|input)[-_]+error$/,
 O.MESSAGE],[/cookie|consent|gdpr/,O.CONSENT],[/dropdown|drop-down|popover|popup|popper|autocomplete|suggest|tooltip|^menu$/,
-O.FLOATING]],wp=new RegExp(ml.map(([t])=>t.source).join("|")),lr=new Map;function io(t,e){let n=e&W.CLASS?u(t,"class"):null,
+O.FLOATING]],Sp=new RegExp(ml.map(([t])=>t.source).join("|")),lr=new Map;function io(t,e){let n=e&W.CLASS?u(t,"class"):null,
 o=e&W.ID&&!/^(sup|li|a)$/.test(G(t))?u(t,"id"):null;return(n?dl(n):0)|(o?dl(o==="header"?"#header":o):0)}function dl(t){
 let e=lr.get(t);if(e!==void 0)return e;e=0;for(let n of t.slice(0,400).replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase().
-split(/\s+/))if(!(!wp.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of ml)o.test(n)&&(e|=r);return lr.
+split(/\s+/))if(!(!Sp.test(n)||/^(has|with|no|is|tag|category)[-_]/.test(n)))for(let[o,r]of ml)o.test(n)&&(e|=r);return lr.
 size>5e3&&lr.clear(),lr.set(t,e),e}function qi(t){if(!t.controls||t.size>4e3||t.fields)return!1;let e=Nt(t.el,4e3);return fl.
 test(e)&&ul.test(e)}function Nt(t,e){let n="";for(let o=[t];o.length&&n.length<e;){let r=o.pop();if(r instanceof x&&(n+=
 r.data),!(r instanceof h))continue;let{display:i}=p(r);if(!(i==="none"||He(G(r)))){i!=="inline"&&(n+=" ");for(let s of dt(
 r).reverse())o.push(s)}}return U(n)}function Xi(t){let e=t.previousElementSibling??t.parentElement?.previousElementSibling;
 return e instanceof T&&!Y(e)&&!t.querySelector("[role=combobox i]:not(input)")}var es={};it(es,{handleName:()=>Zi,iconName:()=>_n,isArrow:()=>ts,isGlyph:()=>yn,isLibraryIcon:()=>ur,pictureName:()=>fr,
-tooltipIn:()=>mn});var pl=12,Sp=3,xp=[{name:"cross",inked:[[0,0,.25,.25],[.75,0,1,.25],[.4,.4,.6,.6],[0,.75,.25,1],[.75,.75,1,1]],blank:[[.42,
+tooltipIn:()=>mn});var pl=12,xp=3,Op=[{name:"cross",inked:[[0,0,.25,.25],[.75,0,1,.25],[.4,.4,.6,.6],[0,.75,.25,1],[.75,.75,1,1]],blank:[[.42,
 0,.58,.15],[0,.42,.15,.58],[.85,.42,1,.58],[.42,.85,.58,1]]},{name:"check",inked:[[.75,0,1,.25],[0,.35,.2,.8],[.2,.75,.5,
 1]],blank:[[0,0,.45,.22],[.72,.65,1,1],[0,.86,.14,1]]}];function Qi(t){return X(t,"path,line,polyline,polygon,circle,rec\
 t").filter(e=>{let{fill:n,stroke:o}=p(e);return e instanceof SVGGeometryElement&&(n!=="none"||o!=="none")})}function hl(t){
-let e=Qi(t);if(e.length===0||e.length>Sp)return"";let n=e.map(f=>f.getBBox()),[o,r]=[Math.min(...n.map(f=>f.x)),Math.min(
+let e=Qi(t);if(e.length===0||e.length>xp)return"";let n=e.map(f=>f.getBBox()),[o,r]=[Math.min(...n.map(f=>f.x)),Math.min(
 ...n.map(f=>f.y))],i=Math.max(...n.map(f=>f.x+f.width))-o,s=Math.max(...n.map(f=>f.y+f.height))-r,a=e.map(f=>{let m=p(f).
 stroke!=="none";return d=>m?f.isPointInStroke(d):f.isPointInFill(d)}),c=Array.from({length:pl},(f,m)=>(m+.5)/pl),l=([f,m,
-d,P])=>c.some(K=>K>=f&&K<=d&&c.some(z=>z>=m&&z<=P&&a.some(tt=>tt(new DOMPoint(o+K*i,r+z*s)))));return xp.find(({inked:f,
-blank:m})=>f.every(l)&&!m.some(l))?.name??""}var Op=8,Tp=60,Ap=8,Lp=/^(?:[a-zA-Z]|(?:[ -/:-@[-`{-~\u00a1-\u00bf\u00d7\u00f7\u2000-\u2bff\uff0b\u{1f000}-\u{1faff}]|\ufe0f)+)$/u,Cp=24,
-kp=["title","data-tooltip","data-tooltip-content","data-bs-title","data-bs-original-title","data-original-title","data-t\
-ippy-content","data-tip","data-title","mattooltip","aria-description","aria-label","alt"],Np=/(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g,
-vp=new RegExp(`(?:\\b|_)(${`close delete rename remove trash edit pencil add plus minus search filter next prev back pla\
+d,P])=>c.some(K=>K>=f&&K<=d&&c.some(z=>z>=m&&z<=P&&a.some(tt=>tt(new DOMPoint(o+K*i,r+z*s)))));return Op.find(({inked:f,
+blank:m})=>f.every(l)&&!m.some(l))?.name??""}var Tp=8,Ap=60,Lp=8,Cp=/^(?:[a-zA-Z]|(?:[ -/:-@[-`{-~\u00a1-\u00bf\u00d7\u00f7\u2000-\u2bff\uff0b\u{1f000}-\u{1faff}]|\ufe0f)+)$/u,kp=24,
+Np=["title","data-tooltip","data-tooltip-content","data-bs-title","data-bs-original-title","data-original-title","data-t\
+ippy-content","data-tip","data-title","mattooltip","aria-description","aria-label","alt"],vp=/(?:^|[\s#/])(?:fa|bi|mdi|octicon|glyphicon|lucide|feather|pi|ti|ri|ion|anticon|codicon|[a-z]*-?icon)[-_]+([a-z][a-z-]+)/g,
+Rp=new RegExp(`(?:\\b|_)(${`close delete rename remove trash edit pencil add plus minus search filter next prev back pla\
 y pause copy share
     settings gear expand collapse refresh download upload menu star heart favorite bookmark pin flag archive print save
-    undo redo lock info help check tick cross`.replace(/\s+/g,"|")})(?:\\b|_)`,"i"),Rp=new RegExp(`^(?:(?:${`solid regul\
+    undo redo lock info help check tick cross`.replace(/\s+/g,"|")})(?:\\b|_)`,"i"),Ip=new RegExp(`^(?:(?:${`solid regul\
 ar light dark brands fw lg md sm xs xl small medium large only button btn wrapper wrap container
     holder inline spin svg img icon ui mat material symbols outlined outline round rounded circle primary secondary defa\
 ult
     root base with has is action toolbar font custom size`.replace(/\s+/g,"|")})(?:-|$))+$`);function bl(t){let e=n=>G(n)===
-"title"||at.call(n);return[t,...X(t,"*").slice(0,Op).filter(e)]}function _n(t){return mn(t)||Ip(t)||fr(t)}function mn(t){
-for(let e of bl(t)){let n=kp.map(o=>u(e,o)?.trim()).find(A)??(G(e)==="title"?e.textContent:"");if(n)return U(n)}return""}
-function Ip(t){let e=At(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>U(n.textContent??"")).find(A)??""}function fr(t){
-if(t instanceof k&&t.ownerSVGElement)return Mp(t);let e=i=>`${u(i,"class")??""} ${G(i)==="use"?u(i,"href")??u(i,"xlink:h\
-ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!Rp.test(a)),o=[i=>u(i,"data-icon")??u(i,"icon")??u(i,"da\
-ta-testid")?.match(/^(\w+)Icon$/)?.[1],sn,i=>n(i,Np),i=>gl(`${e(i)} ${u(i,"id")} ${u(i,"data-testid")}`).match(vp)?.[1],
+"title"||at.call(n);return[t,...X(t,"*").slice(0,Tp).filter(e)]}function _n(t){return mn(t)||Mp(t)||fr(t)}function mn(t){
+for(let e of bl(t)){let n=Np.map(o=>u(e,o)?.trim()).find(A)??(G(e)==="title"?e.textContent:"");if(n)return U(n)}return""}
+function Mp(t){let e=At(t,"aria-describedby");for(let n of e)Oe(n,t);return e.map(n=>U(n.textContent??"")).find(A)??""}function fr(t){
+if(t instanceof k&&t.ownerSVGElement)return _p(t);let e=i=>`${u(i,"class")??""} ${G(i)==="use"?u(i,"href")??u(i,"xlink:h\
+ref"):""}`,n=(i,s)=>[...e(i).matchAll(s)].map(a=>a[1]).find(a=>!Ip.test(a)),o=[i=>u(i,"data-icon")??u(i,"icon")??u(i,"da\
+ta-testid")?.match(/^(\w+)Icon$/)?.[1],sn,i=>n(i,vp),i=>gl(`${e(i)} ${u(i,"id")} ${u(i,"data-testid")}`).match(Rp)?.[1],
 i=>n(i,/(?:^|[\s_-])([a-z]{4,})[ -]icon\b/g),i=>G(t)==="a"?null:u(i,"src")?.match(/\/([a-z_-]{3,24})\.(svg|png|gif)/i)?.[1],
 i=>G(i)==="svg"?hl(i):null],r=bl(t);for(let i of o){let s=r.map(i).find(A);if(s)return`${gl(s.replace(/^.*:/,""))} icon`}
 return""}function gl(t){return t.replace(/([a-z])([A-Z])/g,"$1 $2").replace(/[-_]+/g," ").toLowerCase()}function Zi(t){return t.
 endsWith("-resize")?"resize handle":t==="grab"||t==="move"?"drag handle":""}function ur(t){return G(t)!=="img"&&/^[a-z]+(-[a-z]+)*$/.
 test(u(t,"aria-label")??"")}function ts(t){let e=u(t,"aria-label")??u(t,"alt")??"";return/^(?:(?:caret|chevron|arrow|angle|sort)\b.*|up|down)$/i.
-test(e)}function Mp(t){let e=g(t),n=c=>{let{x:l,y:f,width:m,height:d}=g(c),[P,K]=[l+m/2,f+d/2];return P>e.left&&P<e.right&&
-K>e.top&&K<e.bottom},o=t.parentElement,r=o&&o.childElementCount<=Tp?X(o,"text").filter(n):[],i=r.length===1?U(r[0].textContent??
-""):"";i&&Oe(r[0],t);let{dataset:s}=t,a=s.name??u(t,"id")??Object.values(s).find(A)??"";return i||(a.length<=Cp?a:"")}function yn(t){
-return t.length<=Ap&&Lp.test(t)}var mr=4,_p=4,yp=16,Dp=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,El=/active|highlight/i,
-Pp=/(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/,Hp=/[:[(]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/,
-$p=/(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g,Wp=Ft(t=>t.split(/\s+/).filter(e=>e&&
-!Dp.test(e)));function so(t){let e=[t],n=r=>F(r,"textContent")?.trim(),o=F(t,"firstElementChild")?n(t):"";for(;e.length<
-mr;){let r=F(e[e.length-1],"firstElementChild");for(let i=0;r&&o&&!n(r)&&i<_p;i++)r=F(r,"nextElementSibling");if(!r||o&&
-n(r)!==o)break;e.push(r)}return e}function dr(t){let e=Wp(u(t,"class")??"");if(!e.some(r=>El.test(r)))return e;let n=Ee(
+test(e)}function _p(t){let e=g(t),n=c=>{let{x:l,y:f,width:m,height:d}=g(c),[P,K]=[l+m/2,f+d/2];return P>e.left&&P<e.right&&
+K>e.top&&K<e.bottom},o=t.parentElement,r=o&&o.childElementCount<=Ap?X(o,"text").filter(n):[],i=r.length===1?U(r[0].textContent??
+""):"";i&&Oe(r[0],t);let{dataset:s}=t,a=s.name??u(t,"id")??Object.values(s).find(A)??"";return i||(a.length<=kp?a:"")}function yn(t){
+return t.length<=Lp&&Cp.test(t)}var mr=4,yp=4,Dp=16,Pp=/hover|focus|ripple|animat|(?:^|[-_])(?:odd|even|first|last|stripe[ds]?)(?:[-_]|$)/i,El=/active|highlight/i,
+Hp=/(?:^|[-_])(?:active|selected|current|chosen|checked|pressed)(?:$|_)|(?:^|--|__|is-)on$/,$p=/[:[(]|(?:^|[-_])(?:not|no|non|un|in|has|text|bg|border)[-_]/,
+Wp=/(?:^|;)\s*(?:color|background|font-weight|border|opacity|box-shadow|fill)[^;]*/g,Fp=Ft(t=>t.split(/\s+/).filter(e=>e&&
+!Pp.test(e)));function so(t){let e=[t],n=r=>F(r,"textContent")?.trim(),o=F(t,"firstElementChild")?n(t):"";for(;e.length<
+mr;){let r=F(e[e.length-1],"firstElementChild");for(let i=0;r&&o&&!n(r)&&i<yp;i++)r=F(r,"nextElementSibling");if(!r||o&&
+n(r)!==o)break;e.push(r)}return e}function dr(t){let e=Fp(u(t,"class")??"");if(!e.some(r=>El.test(r)))return e;let n=Ee(
 t);return n==="option"||n==="menuitem"&&S(t,":hover,:focus")?e.filter(r=>!El.test(r)):e}function Dn(t){let e="";for(let n of t){
-for(let o of xe.call(n))o==="class"?e+=dr(n).join(" "):o==="style"?e+=u(n,o)?.match($p)?.join("")??"":(o==="fill"||ki.test(
+for(let o of xe.call(n))o==="class"?e+=dr(n).join(" "):o==="style"?e+=u(n,o)?.match(Wp)?.join("")??"":(o==="fill"||ki.test(
 o)&&!/open|closed/.test(u(n,o)??""))&&(e+=` ${o}=${u(n,o)}`);e+=">"}return e}function wl(t){let e=document.createTreeWalker(
-t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<yp&&e.nextNode();o++){let r=e.currentNode;n+=`${r.localName} ${u(r,"class")}\
+t,NodeFilter.SHOW_ELEMENT),n="";for(let o=0;o<Dp&&e.nextNode();o++){let r=e.currentNode;n+=`${r.localName} ${u(r,"class")}\
  ${u(r,"style")?.includes("font-weight")}>`}return n}function pr(t){return/activ|select|current|chosen|check|press|(?:^|[^a-z])on\b/i.
-test(t)}var Fp=Ft(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();return Pp.test(e)&&!Hp.test(e)});function Sl(t){
-return dr(t).some(Fp)||/^(active|on|checked|selected)$/.test(u(t,"data-state")??"")?!0:["data-selected","data-checked","\
+test(t)}var Bp=Ft(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();return Hp.test(e)&&!$p.test(e)});function Sl(t){
+return dr(t).some(Bp)||/^(active|on|checked|selected)$/.test(u(t,"data-state")??"")?!0:["data-selected","data-checked","\
 data-current"].some(e=>/^(true)?$/i.test(u(t,e)??"false"))}function pe(t,e){if(e?.localName!==t.localName)return!1;let[n,
-o]=[dr(t),dr(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Bp=5,Gp=3,zp=160,hr=80,Vp=24,Up=36,jp=300,Ve="input:not([type=hidden]),select,textarea",xl=`${Ve},button,a[href],[ro\
+o]=[dr(t),dr(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Gp=5,zp=3,Vp=160,hr=80,Up=24,jp=36,Kp=300,Ve="input:not([type=hidden]),select,textarea",xl=`${Ve},button,a[href],[ro\
 le=button i],[role=switch i],[role=checkbox i],[role=combobox i],[contenteditable]`;function ao(t,e){return e&&gr(t,"nex\
-tSibling",!0)||Kp(t)||gr(t,"previousSibling",e)}function Ol(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||
+tSibling",!0)||Yp(t)||gr(t,"previousSibling",e)}function Ol(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||
 e.maskImage!=="none"||!(t instanceof HTMLElement)||t.querySelector("svg,img,i")||S(t,"img,i"))return"";let o=st(e.backgroundColor)[3]>
 0||parseFloat(e.borderTopWidth)>0,r=[t.previousElementSibling,t.nextElementSibling].some(i=>i&&Al(i));return!o||r||g(t).
-height>Up?"":gr(t,"nextSibling",!0)||gr(t,"previousSibling",!0)}function Tl(t){let[e]=rt(t),n=e?.querySelector("svg,i,im\
+height>jp?"":gr(t,"nextSibling",!0)||gr(t,"previousSibling",!0)}function Tl(t){let[e]=rt(t),n=e?.querySelector("svg,i,im\
 g")?.parentElement;if(n&&!n.contains(t))return _n(n);let o=H(t)?.closest("fieldset,section[aria-labelledby],[role=group \
-i],[role=region i]");return!o||o.getElementsByTagName("*").length>jp||X(o,`${Ve},[contenteditable=true]`).some(i=>i!==t&&
-mt(i))?"":We(o,"group")}function Kp(t){let e=t;for(let n=0;e&&n<Bp;n++,e=H(e)){if(e instanceof HTMLTableCellElement)return Yp(
+i],[role=region i]");return!o||o.getElementsByTagName("*").length>Kp||X(o,`${Ve},[contenteditable=true]`).some(i=>i!==t&&
+mt(i))?"":We(o,"group")}function Yp(t){let e=t;for(let n=0;e&&n<Gp;n++,e=H(e)){if(e instanceof HTMLTableCellElement)return qp(
 e,t);let o=F(e,"previousElementSibling");if(o&&S(o,"select,textarea,input")&&!Y(o)){Oe(rt(o)[0]??o,t);let i=U(rt(o)[0]?.
 textContent??u(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
 1&&G(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&!r.control?.matches("[type=checkbox],[type=radio]")&&(!r.
-control||!Y(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,zp);if(mt(o)&&co(o,Ve))return""}return""}function Yp(t,e){
+control||!Y(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,Vp);if(mt(o)&&co(o,Ve))return""}return""}function qp(t,e){
 let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)==="th")return"";if(n&&o&&G(o)==="th"&&o.colSpan===
 1)return Oe(o.closest("thead")??n,e),Nt(o,hr);let r=t.previousElementSibling;return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&
-!co(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,hr))}function gr(t,e,n){let o=t;for(let r=0;o&&r<Gp&&
+!co(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,hr))}function gr(t,e,n){let o=t;for(let r=0;o&&r<zp&&
 !S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&Al(i);)i=F(i,e);if(!i)continue;if(i instanceof h&&co(i,xl))return"";
-let s=i instanceof h&&n?Ll(i):i,a=s instanceof h?Nt(s,hr+1):U(s.nodeValue??"");return a.length>hr||!/\p{L}/u.test(a)||!qp(
-i,o,n)||u(t,"placeholder")&&!Xp(i,a)?"":(Oe(i,t),a)}return""}function Al(t){return t instanceof h?!mt(t)||!/[^\s*:]/.test(
+let s=i instanceof h&&n?Ll(i):i,a=s instanceof h?Nt(s,hr+1):U(s.nodeValue??"");return a.length>hr||!/\p{L}/u.test(a)||!Xp(
+i,o,n)||u(t,"placeholder")&&!Jp(i,a)?"":(Oe(i,t),a)}return""}function Al(t){return t instanceof h?!mt(t)||!/[^\s*:]/.test(
 F(t,"textContent")??"")&&!co(t,xl):!(t instanceof x)||!/[^\s*:]/.test(t.data)}function Ll(t){let e=F(t,"firstElementChil\
 d"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).display!=="inline"?
-Ll(e):t}function qp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),g(e)];if(r.height<
+Ll(e):t}function Xp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),g(e)];if(r.height<
 2||t instanceof h&&!Y(t))return!1;if(r.top<i.bottom&&r.bottom>i.top)return!0;let s=t instanceof h&&S(t,"h1,h2,h3");return r.
-bottom<=i.top&&i.top-r.bottom<=Vp&&r.left<i.right&&!n&&!s&&r.right>i.left}function Xp(t,e){if(/[:\uff1a*]$/.test(e)||t instanceof
+bottom<=i.top&&i.top-r.bottom<=Up&&r.left<i.right&&!n&&!s&&r.right>i.left}function Jp(t,e){if(/[:\uff1a*]$/.test(e)||t instanceof
 h&&/label/i.test(u(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,"nextElementSibling")].
 some(r=>r&&pe(n,r)&&co(r,Ve)):!1}function co(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==null;if(e!==Ve)return n();
-let{withFields:o}=xt;return o.has(t)||o.set(t,n()),o.get(t)===!0}var is={};it(is,{canvasColour:()=>lo,hasOtherBackdrop:()=>os,liesOnCanvas:()=>fo,showsShape:()=>Ce});var Cl=[255,255,255,1],Jp=[18,18,18,1],Qp=/^(img|svg|video|canvas|iframe|object|embed)$/,Zp=12,kl=200;function lo(){let t=F(
+let{withFields:o}=xt;return o.has(t)||o.set(t,n()),o.get(t)===!0}var is={};it(is,{canvasColour:()=>lo,hasOtherBackdrop:()=>os,liesOnCanvas:()=>fo,showsShape:()=>Ce});var Cl=[255,255,255,1],Qp=[18,18,18,1],Zp=/^(img|svg|video|canvas|iframe|object|embed)$/,th=12,kl=200;function lo(){let t=F(
 document,"querySelector").call(document,"meta[name=color-scheme]")?.getAttribute("content"),e=p(document.documentElement).
 colorScheme.replace("normal",t??"");if(e.includes("dark")&&(!e.includes("light")||matchMedia("(prefers-color-scheme: dar\
-k)").matches))return Jp;if(window===top)return Cl;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=
+k)").matches))return Qp;if(window===top)return Cl;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=
 o.parentElement){let r=p(o);if(r.backgroundImage!=="none"||/absolute|fixed/.test(r.position))return null;n.unshift(st(r.
 backgroundColor))}return n.reduce((o,r)=>dn(r,o),Cl)}function os(t,e,n){let o=r=>Nl(r,n);for(let r=t;r;r=H(r)){let i=p(r);
 if(i.backgroundImage!=="none"||i.boxShadow.includes("inset")||i.borderImageSource!=="none"||i.mixBlendMode!=="normal"||i.
@@ -381,132 +383,132 @@ filter!=="none"||i.backdropFilter!=="none"||Rl(r,n))return!0;if(st(i.backgroundC
 return i.overflow==="visible"&&!Il(g(r),e);if(ns(Ml(r),e,o))return!0}return ns(rs(t),e,o)}function fo(t,e){let n=o=>G(o)===
 "canvas"&&!de(o);for(let o=t;o;o=H(o))if(p(o).position==="absolute"&&ns(Ml(o),e,n))return!0;return!1}function Ce(t){let e=p(
 t);return Nl(t,null)||parseFloat(e.borderWidth)>0||["::before","::after"].some(n=>p(t,n).content!=="none")?!0:rs(t).some(
-Ce)}function Nl(t,e){return Qp.test(G(t))||vl(p(t),e)||Rl(t,e)}function vl(t,e){return t.backgroundImage!=="none"||Ae(st(
+Ce)}function Nl(t,e){return Zp.test(G(t))||vl(p(t),e)||Rl(t,e)}function vl(t,e){return t.backgroundImage!=="none"||Ae(st(
 t.backgroundColor),1,e)}function Rl(t,e){return["::before","::after"].some(n=>{let o=p(t,n);return o.content==="none"?!1:
 vl(o,e)||o.content.includes("url(")||parseFloat(o.borderWidth)>0})}function ns(t,e,n){let o=0;for(let r;r=t.pop();){let i=g(
 r),s=Il(i,e)||de(r)&&/fixed|sticky/.test(p(r).position);if(s&&(mt(r)&&n(r)||++o>kl))return!0;(s||i.height===0&&p(r).display!==
 "none")&&t.push(...rs(r))}return!1}function Il(t,e){let[n,o]=[e.x+e.width/2,e.y+e.height/2];return n>=t.left&&n<=t.right&&
 o>=t.top&&o<=t.bottom}function rs(t){return dt(t).filter(e=>e instanceof h).slice(0,kl)}function Ml(t){let e=new Set,n=(o,r)=>{
-for(let i=0;o&&i<Zp;i++,o=F(o,r))e.add(o)};return n(t,"previousElementSibling"),n(t,"nextElementSibling"),n(F(t,"parentN\
-ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var th=[255,255,255,1],as=600,eh=8,ss=200;function uo(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=H(n))e.unshift(st(p(n).
-backgroundColor));return e.reduce((n,o)=>br(o,1,n),(e[0]?.[3]===1?null:lo())??th)}function br(t,e,n){return dn([t[0],t[1],
+for(let i=0;o&&i<th;i++,o=F(o,r))e.add(o)};return n(t,"previousElementSibling"),n(t,"nextElementSibling"),n(F(t,"parentN\
+ode")?.firstElementChild,"nextElementSibling"),e.delete(t),[...e]}var eh=[255,255,255,1],as=600,nh=8,ss=200;function uo(t){let e=[];for(let n=t;n&&e[0]?.[3]!==1;n=H(n))e.unshift(st(p(n).
+backgroundColor));return e.reduce((n,o)=>br(o,1,n),(e[0]?.[3]===1?null:lo())??eh)}function br(t,e,n){return dn([t[0],t[1],
 t[2],t[3]*e],n)??n}function Pn(t,e){let[n]=t,o=G(n)==="tr"&&t.length===1?n.firstElementChild:null,[r,i,s]=[e,1,0];for(let l of o?
 [n,o]:t){let f=p(l);i*=E(f.opacity);let m=l===n&&l instanceof SVGGeometryElement;r=br(st(m?f.fill:f.backgroundColor),i,r),
-s=Math.max(s,nh(l,f,e))}let{colour:a,...c}=oh(n);return{fill:r,ink:br(a??cs(t[t.length-1]),i,r),edge:s,...c}}function nh(t,e,n){
+s=Math.max(s,oh(l,f,e))}let{colour:a,...c}=rh(n);return{fill:r,ink:br(a??cs(t[t.length-1]),i,r),edge:s,...c}}function oh(t,e,n){
 let o=e.boxShadow!=="none"||e.textDecorationLine==="underline"?ss:0;e.outlineStyle==="solid"&&st(e.outlineColor)[3]>0&&(o+=
 ss);for(let s of["bottom","left"]){let a=parseFloat(e.getPropertyValue(`border-${s}-width`));if(!a)continue;let c=br(st(
 e.getPropertyValue(`border-${s}-color`)),1,n);o+=a*kt(c,n)}let r=p(t,"::after");return r.content!=="none"&&st(r.backgroundColor)[3]>
-0&&parseFloat(r.width)>0&&r.opacity==="1"&&!r.transform.startsWith("matrix(0,")?o+ss:o}function oh(t){let e=document.createTreeWalker(
-t,NodeFilter.SHOW_TEXT),n=null,[o,r,i]=[0,0,!1];for(let s=0;s<eh&&e.nextNode();){let{length:a}=e.currentNode.nodeValue?.
+0&&parseFloat(r.width)>0&&r.opacity==="1"&&!r.transform.startsWith("matrix(0,")?o+ss:o}function rh(t){let e=document.createTreeWalker(
+t,NodeFilter.SHOW_TEXT),n=null,[o,r,i]=[0,0,!1];for(let s=0;s<nh&&e.nextNode();){let{length:a}=e.currentNode.nodeValue?.
 trim()??"",c=F(e.currentNode,"parentElement");if(!a||!c||!mt(c))continue;let l=p(c);s++>0&&c!==t&&c.localName!=="td"&&st(
 l.backgroundColor)[3]>0||(n??=st(c instanceof k?l.fill:l.color),o+=a,!(E(l.fontWeight)<as)&&(r+=a,i||=s===1))}return{colour:n,
 boldShare:o&&r/o,startsBold:i}}function cs(t){let e=p(t);return t instanceof k?st(e.fill==="none"||st(e.stroke)[3]>0?e.stroke:
-e.fill):st(e.color)}var rh=3e3,ih=60,sh=200;function yl(t){let{length:e}=t.getElementsByTagName("*");if(e===0||e>rh)return"";let n=_l(t,p(t)),
-o=[],r=[],[i,s]=["",!1];function a(){let m=r.map(ch).join("").trim();m&&(s||=i!==""||r.some(({text:d,marks:P,href:K})=>(P||
+e.fill):st(e.color)}var ih=3e3,sh=60,ah=200;function yl(t){let{length:e}=t.getElementsByTagName("*");if(e===0||e>ih)return"";let n=_l(t,p(t)),
+o=[],r=[],[i,s]=["",!1];function a(){let m=r.map(lh).join("").trim();m&&(s||=i!==""||r.some(({text:d,marks:P,href:K})=>(P||
 K)&&d.trim()),o.push(i+m),i=""),r=[]}function c(m,d){let P=d.marks.filter(z=>!n.includes(z)).join(" "),K=r.at(-1);K?.marks===
 P&&K.href===d.href?K.text+=m:r.push({text:m,marks:P,href:d.href})}function l(m,d){for(let P of vt(m))P instanceof x?c(P.
-data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),d):P instanceof h&&d.depth<ih&&f(P,d)}function f(m,d){let[P,K]=[p(
+data.replace(/[\u200b\ufeff]/g,"").replace(/\s+/g," "),d):P instanceof h&&d.depth<sh&&f(P,d)}function f(m,d){let[P,K]=[p(
 m),G(m)];if(P.display==="none"||P.visibility==="hidden")return;if(K==="br")return a();let z=P.display==="table-cell",tt=!z&&
-!/^(inline|contents)/.test(P.display);tt&&a(),z&&m.previousElementSibling&&c(" | ",d);let Tt=ah(m,K,d.lists);i+=Tt;let q=d.
-isHeading||Tt.startsWith("#"),Q=K==="a"&&u(m,"href")?.slice(0,sh)||d.href,ne=d.marks.filter(Kt=>Kt!=="**"&&Kt!=="*"),Qe=_l(
+!/^(inline|contents)/.test(P.display);tt&&a(),z&&m.previousElementSibling&&c(" | ",d);let Tt=ch(m,K,d.lists);i+=Tt;let q=d.
+isHeading||Tt.startsWith("#"),Q=K==="a"&&u(m,"href")?.slice(0,ah)||d.href,ne=d.marks.filter(Kt=>Kt!=="**"&&Kt!=="*"),Qe=_l(
 m,P).filter(Kt=>!(Kt==="**"&&q)&&!(Kt==="<u>"&&Q)),jt=d.lists+E(K==="ul"||K==="ol");l(m,{marks:[...new Set([...Qe,...ne])],
 href:Q,isHeading:q,lists:jt,depth:d.depth+1}),tt&&a(),Tt&&(i="")}return l(t,{marks:[],href:"",isHeading:!1,lists:0,depth:0}),
 a(),s?o.join(`
 `):""}function _l(t,e){let n=[];return G(t)==="code"&&n.push("`"),e.fontStyle!=="normal"&&n.push("*"),E(e.fontWeight)>=as&&
 n.push("**"),e.textDecorationLine.includes("line-through")&&n.push("~~"),e.textDecorationLine.includes("underline")&&n.push(
-"<u>"),n}function ah(t,e,n){if(/^h[1-6]$/.test(e))return`${"#".repeat(E(e[1]))} `;if(e==="blockquote")return"> ";if(e!==
+"<u>"),n}function ch(t,e,n){if(/^h[1-6]$/.test(e))return`${"#".repeat(E(e[1]))} `;if(e==="blockquote")return"> ";if(e!==
 "li")return"";let o=t.parentElement,r="	".repeat(Math.max(0,n-1));return!(o instanceof HTMLOListElement)||u(t,"data-list")===
-"bullet"?`${r}- `:`${r}${o.start+Array.prototype.indexOf.call(o.children,t)}. `}function ch({text:t,marks:e,href:n}){let o=t.
+"bullet"?`${r}- `:`${r}${o.start+Array.prototype.indexOf.call(o.children,t)}. `}function lh({text:t,marks:e,href:n}){let o=t.
 trim();if(!o)return t;let r=o;for(let i of e.split(" "))r=`${i}${r}${i.replace("<","</")}`;return t.replace(o,()=>n?`[${r}\
-](${n})`:r)}var lh=.85,fh=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,uh=/[\u25bc\u25bd\u25be\u2193\u2b07]/,Er=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function Dl(t,e,n){
+](${n})`:r)}var fh=.85,uh=/[\u25b2\u25b3\u25b4\u2191\u2b06]/,dh=/[\u25bc\u25bd\u25be\u2193\u2b07]/,Er=/[\u25b2\u25b3\u25b4\u2191\u2b06\u25bc\u25bd\u25be\u2193\u2b07\u2195\u21c5\u21f5\u2b0d]\ufe0f?/g;function Dl(t,e,n){
 let o=t.textContent?.trim()??"";if(!/^[-\u2212]?\d+\s?\p{Sc}?$/u.test(o)||!t.parentElement)return"";let r=t.localName==="su\
 p"||e.verticalAlign==="super",i=parseFloat(p(t.previousElementSibling??t.parentElement).fontSize),s=t.localName!=="sub"&&
-parseFloat(e.fontSize)<=i*lh;if(!r&&!s&&!/top/.test(e.verticalAlign))return"";let a=o+(t.nextSibling?.textContent??""),c=/(\p{Sc}|\b[A-Z]{3})\s?[\d.,' ]+$/u.
+parseFloat(e.fontSize)<=i*fh;if(!r&&!s&&!/top/.test(e.verticalAlign))return"";let a=o+(t.nextSibling?.textContent??""),c=/(\p{Sc}|\b[A-Z]{3})\s?[\d.,' ]+$/u.
 test(n)||/^\d+\s*(\p{Sc}|[A-Z]{3}\b|kr|z\u0142)/u.test(a);return/^\d\d(?!\d)/.test(o)&&(c||!r)?/\.\d{3}$/.test(n)?",":".":r?
 "^":" "}function ls(t){let e="[aria-sort],[onclick],[tabindex],a[href],button,[role=button i]";return S(t,e)||/sort/i.test(
-u(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function Pl(t){let e=o=>{let[r,i]=[fh,uh].map(s=>s.
+u(t,"class")??"")||t.querySelector(e)!==null||p(t).cursor==="pointer"}function Pl(t){let e=o=>{let[r,i]=[uh,dh].map(s=>s.
 test(o.textContent??""));return r===i?"":r?"asc":"desc"},n=e(t);return!n||!ls(t)||[...t.parentElement?.children??[]].some(
 o=>o!==t&&e(o)===n)?"":n}function Hl(t){return/^[*\uff0a]\s*[^*\uff0a\s]|[^*\uff0a\s]\s*[*\uff0a][\s:\uff1a]*$/.test(t)}function wr(t){
-return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var pn="",dh=100,$l=new WeakMap;function Wl(){let t=Jn(document).flatMap(mh);pn=t.length?`:is(${t.slice(0,dh).join()})`:
-""}function mh(t){let e;try{e=t.cssRules}catch{return[]}let[n,o]=[e.length,e[e.length-1]],r=$l.get(t);return(!r||r.count!==
+return t.replace(/^[*\uff0a]\s*(?![*\uff0a])|\s?[:\uff1a]?\s?[*\uff0a]?\s?[:\uff1a]?$/g,"")||t}var pn="",mh=100,$l=new WeakMap;function Wl(){let t=Jn(document).flatMap(ph);pn=t.length?`:is(${t.slice(0,mh).join()})`:
+""}function ph(t){let e;try{e=t.cssRules}catch{return[]}let[n,o]=[e.length,e[e.length-1]],r=$l.get(t);return(!r||r.count!==
 n||r.last!==o)&&$l.set(t,r={count:n,last:o,selectors:Fl(t)}),r.selectors}function Fl(t){return Array.from(t.cssRules).flatMap(
 e=>{if(!(e instanceof CSSStyleRule))return e instanceof CSSGroupingRule?Fl(e):[];let{content:n}=e.style;return/"[^"]*\p{L}{2}|attr\(/u.
 test(n)&&!n.includes("url(")?[e.selectorText.replace(/::?(before|after)/g,"")]:[]})}function Hn(t,e){let n=p(t,e).opacity===
 "0"?"":$e(t,e,!0);return/\p{L}{2}/u.test(n)?` ${n} `:""}var hs={};it(hs,{Verdict:()=>Ht,hasOutline:()=>Yl,isCutFromBackground:()=>ql,isOutOfSight:()=>ke,isUnseenControl:()=>go,
-isUnseenText:()=>jl,judgeText:()=>ho,resetSurroundings:()=>xr,surroundingsOf:()=>$n,unseenLength:()=>Or});var ph=4e3,hh=500,gh=100,bh=20,mo={start:"left",end:"right"},fs={start:"top",end:"bottom"};function zl(){let t=[document.
+isUnseenText:()=>jl,judgeText:()=>ho,resetSurroundings:()=>xr,surroundingsOf:()=>$n,unseenLength:()=>Or});var hh=4e3,gh=500,bh=100,Eh=20,mo={start:"left",end:"right"},fs={start:"top",end:"bottom"};function zl(){let t=[document.
 documentElement,F(document,"body")??document.documentElement].map(o=>p(o)),e=t.some(o=>/hidden|clip/.test(o.overflowX))?
-0:ph,n=t.some(Eh);return{left:n?-e:-scrollX,right:n?innerWidth-scrollX:innerWidth+e,top:-scrollY,bottom:1/0,holder:null,
-outer:null}}function Eh(t){return t.direction==="rtl"||t.writingMode.endsWith("-rl")}function Vl(t,e,n,o){let r=Bl(e.overflowX,
+0:hh,n=t.some(wh);return{left:n?-e:-scrollX,right:n?innerWidth-scrollX:innerWidth+e,top:-scrollY,bottom:1/0,holder:null,
+outer:null}}function wh(t){return t.direction==="rtl"||t.writingMode.endsWith("-rl")}function Vl(t,e,n,o){let r=Bl(e.overflowX,
 ()=>t.scrollWidth-t.clientWidth),i=Bl(e.overflowY,()=>t.scrollHeight-t.clientHeight);return{left:n.left-r,right:n.right+
 r,top:n.top-i,bottom:n.bottom+i,holder:t,outer:o}}function Bl(t,e){return t==="visible"?1/0:t==="hidden"||t==="clip"?0:e()}
 function Sr(t,e,n){return po(e,n,mo)?Gl(t,e,n,mo):po(e,n,fs)&&Gl(t,e,n,fs)}function po(t,e,{start:n,end:o}){return t[o]<=
-e[n]||t[n]>=e[o]}function Gl(t,e,n,o){let r=o===mo?Sh(t):0,i=null;for(let c=t;c&&c!==n.holder;c=H(c)){let l=p(c);if(l.display===
-"contents")continue;let f=g(c),m=po(wh(c,f),n,o),d=xh(l,o)+(m?Oh(l,f,o):0);d!==0&&ye(c,l,/transform|translate|left|right|top|margin/)||
-(r+=d,m&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,hh))return!1;let a={left:e.left-r,right:e.right-r,top:e.
-top-r,bottom:e.bottom-r};return po(a,n,o)?!1:!i||!Th(i,n,o)}function wh(t,e){if(p(t).overflow!=="visible")return e;let[n,
+e[n]||t[n]>=e[o]}function Gl(t,e,n,o){let r=o===mo?xh(t):0,i=null;for(let c=t;c&&c!==n.holder;c=H(c)){let l=p(c);if(l.display===
+"contents")continue;let f=g(c),m=po(Sh(c,f),n,o),d=Oh(l,o)+(m?Th(l,f,o):0);d!==0&&ye(c,l,/transform|translate|left|right|top|margin/)||
+(r+=d,m&&(i=c))}let s=n[o.end]-n[o.start];if(Math.abs(r)<Math.min(s,gh))return!1;let a={left:e.left-r,right:e.right-r,top:e.
+top-r,bottom:e.bottom-r};return po(a,n,o)?!1:!i||!Ah(i,n,o)}function Sh(t,e){if(p(t).overflow!=="visible")return e;let[n,
 o]=[t.scrollWidth-t.clientWidth,t.scrollHeight-t.clientHeight];return{left:e.left-n,right:e.right+n,top:e.top-o,bottom:e.
-bottom+o}}function Sh(t){let e=p(t),n=Gt(e.textIndent,g(t).width);return e.direction==="rtl"?-n:n}function xh(t,e){if(e===
-fs)return Gt(t.marginTop,0);let[n,o]=[Gt(t.marginLeft,0),Gt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function Oh(t,e,n){
+bottom+o}}function xh(t){let e=p(t),n=Gt(e.textIndent,g(t).width);return e.direction==="rtl"?-n:n}function Oh(t,e){if(e===
+fs)return Gt(t.marginTop,0);let[n,o]=[Gt(t.marginLeft,0),Gt(t.marginRight,0)];return t.direction==="rtl"&&n>=0?-o:n}function Th(t,e,n){
 let o=t.position==="static"?0:Gt(t[n.start],0),r=new DOMMatrixReadOnly(t.transform),i=Gt(t.translate.split(" ")[n===mo?0:
 1]??"",e[n.end]-e[n.start]);return o+(n===mo?r.m41:r.m42)+i}function Gt(t,e){let n=parseFloat(t)||0;return t.endsWith("%")?
-n*e/100:n}function Th(t,e,n){let o=g(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=F(t,r);for(let s=0;i&&
-s<bh;s++,i=F(i,r)){if(i.localName!==t.localName)continue;let a=g(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
-o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=gh&&p(i).position===p(t).position||e.holder&&!po(a,e,n)&&Ah(t,i))return!0}}return!1}
-function Ah(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var Ul=4.5,Lh=20,Ch=20,Ht=Object.freeze({SEEN:0,STRUCK:1,UNSEEN:2,NOT_LAID_OUT:3}),us=new Range,ds=0,ms=null;function xr(){
+n*e/100:n}function Ah(t,e,n){let o=g(t);for(let r of["previousElementSibling","nextElementSibling"]){let i=F(t,r);for(let s=0;i&&
+s<Eh;s++,i=F(i,r)){if(i.localName!==t.localName)continue;let a=g(i);if(!a.width&&!a.height)continue;let c=Math.max(a[n.start]-
+o[n.end],o[n.start]-a[n.end]);if(c>=-1&&c<=bh&&p(i).position===p(t).position||e.holder&&!po(a,e,n)&&Lh(t,i))return!0}}return!1}
+function Lh(t,e){return[...t.classList].some(n=>e.classList.contains(n))}var Ul=4.5,Ch=20,kh=20,Ht=Object.freeze({SEEN:0,STRUCK:1,UNSEEN:2,NOT_LAID_OUT:3}),us=new Range,ds=0,ms=null;function xr(){
 ds++,ms=null}function ho(t,e,n,o){let{el:r}=t;us.selectNodeContents(n);let i=us.getBoundingClientRect();if(i.height<Ul||
-i.width*i.height<o*Lh){let a=[...us.getClientRects()];if(a.every(kh)&&!Kl(r)&&!ps(r))return a.length?Ht.UNSEEN:Ht.NOT_LAID_OUT}
-let s=$n(t,e);return s.displaced||Sr(r,i,s.area)&&!ps(r)||!Nh(r,e,i,s)?Ht.UNSEEN:s.struck?Ht.STRUCK:Ht.SEEN}function jl(t,e){
+i.width*i.height<o*Ch){let a=[...us.getClientRects()];if(a.every(Nh)&&!Kl(r)&&!ps(r))return a.length?Ht.UNSEEN:Ht.NOT_LAID_OUT}
+let s=$n(t,e);return s.displaced||Sr(r,i,s.area)&&!ps(r)||!vh(r,e,i,s)?Ht.UNSEEN:s.struck?Ht.STRUCK:Ht.SEEN}function jl(t,e){
 return e.data.trim()!==""&&ho(t,p(t.el),e,e.length)>=Ht.UNSEEN}function Or(t){let e=0;for(let n of dt(t.el))n instanceof
 x&&jl(t,n)&&(e+=n.data.trim().length);return e}function go(t){return ke(t)||t.kind.tag==="a"&&!Ce(t.el)}function ke(t){let{
 el:e}=t,{displaced:n,opacity:o,area:r}=$n(t,p(e)),i=g(e),s=(i.width<1||i.height<1)&&e instanceof HTMLElement&&e.offsetWidth*
-e.offsetHeight>0;return n||o===0||s&&!Kl(e)||Sr(e,i,r)&&!ps(e)}function kh(t){return t.height<Ul||t.width<1}function Kl(t){
+e.offsetHeight>0;return n||o===0||s&&!Kl(e)||Sr(e,i,r)&&!ps(e)}function Nh(t){return t.height<Ul||t.width<1}function Kl(t){
 for(let e=t;e;e=H(e)){let n=p(e);if((n.transform!=="none"||n.scale!=="none")&&ye(e,n,/transform|scale/))return!0}return!1}
-function ps(t){return at.call(t)&&!at.call(t,{contentVisibilityAuto:!0})}function Nh(t,e,n,{background:o,opacity:r}){if(t instanceof
-k)return vh(e,r)||fo(t,n);let i=st(e.webkitTextFillColor);return Ae(i,r,o)?!0:Ae([0,0,0,1],r,null)?Yl(e,o)||ql(t)?!0:o&&
-Ae(i,r,null)?os(t,n,o):ye(t,e,/(^| )color/)||fo(t,n):fo(t,n)}function vh(t,e){let n=(o,r)=>o.startsWith("url")||Ae(st(o),
+function ps(t){return at.call(t)&&!at.call(t,{contentVisibilityAuto:!0})}function vh(t,e,n,{background:o,opacity:r}){if(t instanceof
+k)return Rh(e,r)||fo(t,n);let i=st(e.webkitTextFillColor);return Ae(i,r,o)?!0:Ae([0,0,0,1],r,null)?Yl(e,o)||ql(t)?!0:o&&
+Ae(i,r,null)?os(t,n,o):ye(t,e,/(^| )color/)||fo(t,n):fo(t,n)}function Rh(t,e){let n=(o,r)=>o.startsWith("url")||Ae(st(o),
 e*E(r),null);return n(t.fill,t.fillOpacity)||n(t.stroke,t.strokeOpacity)}function Yl(t,e){let n=[...t.textShadow.match(/[a-z]+\([^)]*\)/g)??
 []];return parseFloat(t.webkitTextStrokeWidth)>0&&n.push(t.webkitTextStrokeColor),n.some(o=>Ae(st(o),1,e))}function ql(t){
 for(let e=t;e;e=H(e)){let n=p(e);if(n.backgroundClip.includes("text")&&(n.backgroundImage!=="none"||st(n.backgroundColor)[3]>
 0))return!0}return!1}function $n(t,e){if(t.surroundings&&t.surroundedIn===ds)return t.surroundings;ms??={background:lo(),
 opacity:1,area:zl(),displaced:!1,struck:!1};let n=t.parent?$n(t.parent):ms,{el:o}=t;e??=p(o);let{area:r,displaced:i,opacity:s}=n;
-if(t.floats&&(r=Ih(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&Rh(e)){let f=g(o);i||=Sr(o,f,r),r=Vl(o,e,f,r)}s*=
-Mh(o,e);let a=dn(st(e.backgroundColor),n.background),c=n.struck&&!t.floats||e.textDecorationLine.includes("line-through"),
+if(t.floats&&(r=Mh(o,e,r),i&&=r===n.area),t.clips||t.kind.tag==="body"&&Ih(e)){let f=g(o);i||=Sr(o,f,r),r=Vl(o,e,f,r)}s*=
+_h(o,e);let a=dn(st(e.backgroundColor),n.background),c=n.struck&&!t.floats||e.textDecorationLine.includes("line-through"),
 l=c===n.struck&&a===n.background&&s===n.opacity&&r===n.area&&i===n.displaced;return t.surroundedIn=ds,t.surroundings=l?n:
-{background:a,opacity:s,area:r,displaced:i,struck:c}}function Rh(t){return t.overflow!=="visible"&&p(document.documentElement).
-overflow!=="visible"}function Ih(t,e,n){let o=e.position==="absolute"&&t instanceof HTMLElement?t.offsetParent:null;for(;n.
-holder&&n.outer&&!B(o,n.holder);)n=n.outer;return n}function Mh(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n==="1"||qo(
-t,e)||_h(t,e)?1:E(n);if(o!=="none"&&!ye(t,e,/filter/))for(let[,s,a]of o.matchAll(/(opacity|blur)\(([^)]+)\)/g))s==="opac\
-ity"?i*=parseFloat(a):parseFloat(a)>=Ch&&(i=0);return r!=="none"&&yh(r,g(t))&&!ye(t,e,/clip-path/)?0:i}function _h(t,e){
-return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function yh(t,{width:e,
+{background:a,opacity:s,area:r,displaced:i,struck:c}}function Ih(t){return t.overflow!=="visible"&&p(document.documentElement).
+overflow!=="visible"}function Mh(t,e,n){let o=e.position==="absolute"&&t instanceof HTMLElement?t.offsetParent:null;for(;n.
+holder&&n.outer&&!B(o,n.holder);)n=n.outer;return n}function _h(t,e){let{opacity:n,filter:o,clipPath:r}=e,i=n==="1"||qo(
+t,e)||yh(t,e)?1:E(n);if(o!=="none"&&!ye(t,e,/filter/))for(let[,s,a]of o.matchAll(/(opacity|blur)\(([^)]+)\)/g))s==="opac\
+ity"?i*=parseFloat(a):parseFloat(a)>=kh&&(i=0);return r!=="none"&&Dh(r,g(t))&&!ye(t,e,/clip-path/)?0:i}function yh(t,e){
+return e.position==="static"?!1:h.prototype.getAnimations.call(t).some(({playState:n})=>n==="running")}function Dh(t,{width:e,
 height:n}){let[,o,r]=/^(\w+)\(([^()]*)\)/.exec(t)??[];if(o==="inset"){let[a,c=a,l=a,f=c]=r.split(" round ")[0].split(" "),
 m=e-Gt(f,e)-Gt(c,e),d=n-Gt(a,n)-Gt(l,n);return m<=1||d<=1}if(o==="circle"||o==="ellipse")return r.split("at ")[0].trim().
 split(" ").some(c=>/^\d/.test(c)&&Gt(c,e)<=1);if(o!=="polygon")return!1;let i=r.replace(/^(nonzero|evenodd), /,"").split(
 ", ").map(a=>a.split(" ")),s=a=>Math.max(...a)-Math.min(...a);return s(i.map(([a])=>Gt(a,e)))<=1||s(i.map(([,a])=>Gt(a,n)))<=
-1}var Dh=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Tr=".mona\
-co-editor,.CodeMirror,.cm-editor,.ace_editor",Ph=2e5,Hh=160,Xl=2e3;function Ar(t,e,n){if(e==="iframe"||e==="frame"||e===
+1}var Ph=It("none presentation generic emphasis strong subscript superscript insertion mark time math document"),Tr=".mona\
+co-editor,.CodeMirror,.cm-editor,.ace_editor",Hh=2e5,$h=160,Xl=2e3;function Ar(t,e,n){if(e==="iframe"||e==="frame"||e===
 "object"&&t.contentWindow)return"iframe";if(e==="summary")return"button";if(e==="canvas"||e==="video"||e==="audio")return e;
 if(n&W.CLASS&&Xt(t)||n&W.EDITABLE&&t.isContentEditable)return"textbox";if(e==="details")return"";if(e==="img"&&Rn(t).length)
-return"group";let o=$h(n&W.ROLE?ot(t):Jo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
+return"group";let o=Wh(n&W.ROLE?ot(t):Jo(t,e));return n&(W.ROLE|W.ARIA)?o==="group"&&e==="footer"?"contentinfo":(o==="me\
 nu"||o==="listbox")&&Mt(t,"aria-expanded")!==void 0&&u(t,"tabindex")!==null?"combobox":o==="textbox"&&!Eo(t,o)&&u(t,"tab\
-index")===null?"":o:o}function $h(t){return Dh.has(t)?"":t}function Xt(t){let e=u(t,"class");return e!==null&&/editor|CodeMirror/.
+index")===null?"":o:o}function Wh(t){return Ph.has(t)?"":t}function Xt(t){let e=u(t,"class");return e!==null&&/editor|CodeMirror/.
 test(e)&&S(t,Tr)&&bo(t)!==null}function bo(t){return t.querySelector(".native-edit-context,.cm-content")??t.querySelector(
 "textarea,[contenteditable]")}function Eo(t,e){return e==="cell"||e==="row"||e==="link"?!1:t instanceof w||t instanceof T||
 t instanceof L?!0:e!=="textbox"?!1:t.isContentEditable||Xt(t)}function Jt(t){return t instanceof w&&(t.type==="password"||
 /-password$/.test(t.autocomplete)||bs.has(t)||gs.size>0&&t.type==="text"&&gs.has(Ql(t)))}function Ql(t){return t.name||Zl(
-t,"textbox")||t.id}function Wh(t){if(bs.has(t))return;bs.add(t);let e=Ql(t);e&&gs.add(e)}var gs=new Set,bs=new WeakSet;function Lr(t,e){
+t,"textbox")||t.id}function Fh(t){if(bs.has(t))return;bs.add(t);let e=Ql(t);e&&gs.add(e)}var gs=new Set,bs=new WeakSet;function Lr(t,e){
 return e==="time"||e.includes("-")?u(t,"datetime"):null}function Wn(t){let e=new Map;if(t.querySelector("optgroup"))for(let{
 label:n}of t.options)e.set(n,(e.get(n)??0)+1);return({label:n,parentElement:o})=>U((e.get(n)??0)>1&&o instanceof I?`${n}\
  (${o.label})`:n)}function oe(t){return t instanceof T?Array.from(t.selectedOptions,Wn(t)).join(", "):t instanceof w?Jt(
-t)?(Wh(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
+t)?(Fh(t),t.value&&"\u2022\u2022\u2022"):t.type==="file"?Array.from(t.files??[],n=>n.name).join(", "):/^(checkbox|radio|button|submit|reset|image)$/.
 test(t.type)?"":t.value:t instanceof L?t.value:t instanceof HTMLProgressElement||t instanceof HTMLMeterElement?`${t.value}\
  of ${t.max}`:Xt(t)?Array.from(t.querySelectorAll(".view-line,.CodeMirror-line,.cm-line,.ace_line"),o=>({line:o,top:g(o).
 top})).sort((o,r)=>o.top-r.top).map(({line:o})=>o.textContent).join(`
 `).replaceAll("\xA0"," ").replaceAll("\u200B",""):le(t,"aria-valuetext")??le(t,"aria-valuenow")??(t instanceof HTMLElement&&
 Eo(t,Ar(t,G(t),er(t)))?t.innerText.replace(/\n+$/,""):"")}function Zl(t,e){let n=hn(t,e);return wo(t,e)?wr(n):n}function wo(t,e){
-let{field:n,toggle:o}=me(e);return n||o||t instanceof w||t instanceof T}function Fh(t,e){return e==="combobox"||e==="but\
+let{field:n,toggle:o}=me(e);return n||o||t instanceof w||t instanceof T}function Bh(t,e){return e==="combobox"||e==="but\
 ton"&&u(t,"aria-haspopup")?.toLowerCase()==="listbox"}function hn(t,e){if(e==="textbox"&&Xt(t))return U(u(bo(t)??t,"aria\
--label")??"").split(/[;.]/)[0]||ao(t,!1)||"Editor";let n=Fh(t,e)?At(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||
-a===t&&e==="button"&&u(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,Hh)).join(" ")||(e==="\
+-label")??"").split(/[;.]/)[0]||ao(t,!1)||"Editor";let n=Bh(t,e)?At(t,"aria-labelledby"):[],o=n.filter(a=>!t.contains(a)||
+a===t&&e==="button"&&u(t,"aria-label")!==null),r;if(o.length===n.length?r=We(t,e):r=o.map(a=>Nt(a,$h)).join(" ")||(e==="\
 combobox"?"":We(t,e)),/[\ue000-\uf8ff]/.test(r)&&(r=U(r.replace(/[\ue000-\uf8ff]/g,""))),!wo(t,e))return r;let i=u(t,"pl\
 aceholder")??u(t,"aria-placeholder")??u(t,"data-placeholder")??"",s=r===U(i)&&u(t,"aria-label")===null&&rt(t).length===0;
 return r&&!s?r:ao(t,me(e).toggle)||r||i||Tl(t)}function Cr(t,e){return e==="iframe"||e==="canvas"||e==="video"||e==="aud\
@@ -516,26 +518,26 @@ some(o=>B(o,t))||t instanceof HTMLTableElement&&t.caption&&u(t,"aria-label")===n
 ria-disabled"):Bt(t))&&(o|=O.DISABLED),e!=="link"&&e!=="button"){let i=fe(t);i&&(o|=i==="mixed"?O.MIXED:O.CHECKED)}return r&&
 (t.required&&(o|=O.REQUIRED),!(t instanceof T)&&t.readOnly&&(o|=O.READONLY),S(t,":user-invalid")&&(o|=O.INVALID),t instanceof
 T&&(o|=O.NATIVE)),G(t)==="summary"&&(o|=t.parentElement?.hasAttribute("open")?O.EXPANDED:O.COLLAPSED),o}function Ss(t){let e=0;
-for(let n of[...xe.call(t),...Ln.get(t)?.keys()??[]]){if(!n.startsWith("aria-"))continue;let o=Mt(t,n);o===!0?e|=Bh.get(
-n)??0:o===!1&&n==="aria-expanded"?e|=O.COLLAPSED:o==="mixed"&&n==="aria-pressed"&&(e|=O.MIXED)}return e}var Bh=new Map([
+for(let n of[...xe.call(t),...Ln.get(t)?.keys()??[]]){if(!n.startsWith("aria-"))continue;let o=Mt(t,n);o===!0?e|=Gh.get(
+n)??0:o===!1&&n==="aria-expanded"?e|=O.COLLAPSED:o==="mixed"&&n==="aria-pressed"&&(e|=O.MIXED)}return e}var Gh=new Map([
 ["aria-expanded",O.EXPANDED],["aria-selected",O.SELECTED],["aria-pressed",O.PRESSED],["aria-current",O.CURRENT],["aria-r\
 equired",O.REQUIRED],["aria-invalid",O.INVALID],["aria-readonly",O.READONLY],["aria-modal",O.MODAL],["aria-busy",O.BUSY]]);
 function re(t){return/[\0-\x1f]/.test(t)?t.replace(/[\0-\x08\x0b-\x1f]/g,"").replaceAll(`
-`,"").replaceAll("	",""):t}function et(t,e){return e?`	${t}${re(N(e).slice(0,Ph))}`:""}function Gh(t){let e=t.reversed&&
+`,"").replaceAll("	",""):t}function et(t,e){return e?`	${t}${re(N(e).slice(0,Hh))}`:""}function zh(t){let e=t.reversed&&
 u(t,"start")===null?t.childElementCount:t.start;return et("l",e+1)+et("d",t.reversed?"reversed":"")}function So(t,e,n,o){
-switch(e){case"link":return et("h",Vh(t));case"heading":return et("l",E(u(t,"aria-level"))||E(n[1])||2);case"row":return o&
+switch(e){case"link":return et("h",Uh(t));case"heading":return et("l",E(u(t,"aria-level"))||E(n[1])||2);case"row":return o&
 W.ARIA?et("i",u(t,"aria-rowindex"))+et("l",u(t,"aria-level")):"";case"treeitem":return et("i",u(t,"aria-posinset"))+et("\
 l",u(t,"aria-level")??al(t));case"option":case"article":return o&W.ARIA?et("i",u(t,"aria-posinset")):"";case"listitem":return o?
 et("i",u(t,"aria-posinset"))+et("l",parseInt(u(t,"value")??"")+1):"";case"list":return o&&t instanceof HTMLOListElement?
-Gh(t):"";case"table":case"grid":case"treegrid":return et("r",u(t,"aria-rowcount"))+et("c",u(t,"aria-colcount"));case"col\
+zh(t):"";case"table":case"grid":case"treegrid":return et("r",u(t,"aria-rowcount"))+et("c",u(t,"aria-colcount"));case"col\
 umnheader":return Jl(t,e);case"cell":case"gridcell":case"rowheader":return o?Jl(t,e):"";case"progressbar":case"meter":return et(
-"v",oe(t));default:return Se.has(e)||n==="input"||n==="select"?Uh(t,e):o?et("t",Lr(t,n)):""}}var zh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
-Es="";function xs(t){Es=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Vh(t){let e=u(t,"href");if(!(t instanceof y||t instanceof
-HTMLAreaElement))return e;let n=Es!==""&&e!==null?zh.exec(e):null;return n?((n[1]?"":Es)+e).slice(0,Xl):t.href.slice(0,Xl)}
+"v",oe(t));default:return Se.has(e)||n==="input"||n==="select"?jh(t,e):o?et("t",Lr(t,n)):""}}var Vh=/^(https?:\/\/(?:[a-z\d-]+\.)+[a-z]+)?(?:\/[\w(][\w(),:.%-]*)+\/?(?:\?[\w=&%:.+-]+)?(?:#[\w.:-]+)?$/,
+Es="";function xs(t){Es=/^https?:\/\/[^/]+/.exec(t)?.[0]??""}function Uh(t){let e=u(t,"href");if(!(t instanceof y||t instanceof
+HTMLAreaElement))return e;let n=Es!==""&&e!==null?Vh.exec(e):null;return n?((n[1]?"":Es)+e).slice(0,Xl):t.href.slice(0,Xl)}
 function Jl(t,e){let n=et("r",u(t,"rowspan")??u(t,"aria-rowspan"))+et("c",u(t,"colspan")??u(t,"aria-colspan")),o=et("i",
 u(t,"aria-colindex"))+n;if(e!=="columnheader")return o;let r=u(t,"class")??"",s=(u(t,"aria-sort")?.toLowerCase().match(/^(asc|desc)/)??
 (/sort/.test(r)?r.match(/(?:\b|_)(asc|desc)(ending)?\b/):null))?.[1]??Pl(t);return o+et("d",[s&&`sorted ${s}`,/filtered|filter-active/.
-test(r)&&"filtered"].filter(A).join(", "))}function Uh(t,e){let n="";t instanceof w&&/^(password|file|date|time|month|week|datetime-local|color)$/.
+test(r)&&"filtered"].filter(A).join(", "))}function jh(t,e){let n="";t instanceof w&&/^(password|file|date|time|month|week|datetime-local|color)$/.
 test(t.type)?n=t.type:t instanceof T&&t.multiple?n="multiple":e==="textbox"&&Xt(t)&&(n="editor"),S(t,":user-invalid")&&(n+=
 ` (${t.validationMessage})`);let o=e==="textbox"&&n===""&&t instanceof HTMLElement&&t.isContentEditable;return et("v",oe(
 t))+et("f",o?yl(t):"")+et("p",u(t,"placeholder"))+et("d",n.trim())}function kr(t,e){if(e==="legend")return A(t.parentElement&&
@@ -545,51 +547,51 @@ worded:s}=t,a=".";if(t.isOutOfSight&&(a+=ke(t)),o&&(a+=`${S(e,":defined")} ${Z(e
 "::after")),(r||i)&&(a+=`${ue(e,p(e))} ${r&&Lt(e)}`),n==="label")return a+kr(e,n);if(n==="img"&&(a+=Rn(e).map(c=>c.outerHTML).
 join("")),n==="input"||n==="select"||n==="textarea"){let c=e;a+=`${c.checked}${c.indeterminate}${S(e,":user-invalid")&&c.
 validationMessage}${!mt(e)&&Yt(e)}`,a+=n==="select"||c.type==="file"?oe(e):c.value}return n==="dialog"?a+S(e,":modal"):u(
-e,"aria-labelledby")===null?a:a+We(e,ot(e))}var As={};it(As,{floats:()=>vr,isPainted:()=>Nr,outwardsFrom:()=>Qt,partsOf:()=>yt,widgetBoxOf:()=>he});var jh=6,Kh=200,Ts=2e3,Yh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=dt(t).slice(0,Ts).reverse();
+e,"aria-labelledby")===null?a:a+We(e,ot(e))}var As={};it(As,{floats:()=>vr,isPainted:()=>Nr,outwardsFrom:()=>Qt,partsOf:()=>yt,widgetBoxOf:()=>he});var Kh=6,Yh=200,Ts=2e3,qh="input:not([type=hidden]),select,textarea";function yt(t,e){let n=[],o=dt(t).slice(0,Ts).reverse();
 for(let r=o.pop();r&&n.length<Ts;r=o.pop())!(r instanceof h)||e?.(r)||(n.push(r),o.push(...dt(r).slice(0,Ts).reverse()));
 return n}function Qt(t,e){let n=[t];for(let o=H(t);o&&o!==document.body&&n.length<=e;o=H(o))n.push(o);return n}function Nr(t){
 let{backgroundColor:e,borderBottomWidth:n,boxShadow:o}=p(t);return(!/^rgba\(.*, 0\)$|\/ 0\)$/.test(e)||parseFloat(n)>0||
 o!=="none")&&Y(t)}function vr(t){return/^(absolute|fixed)$/.test(p(t).position)}function he(t){let e=t;for(let n of Qt(t,
-jh).slice(1)){if(Nr(e)||S(n,"form,fieldset,tr")||g(n).height>Kh)break;let o=r=>S(r,`${Yh},label,[role=combobox i]`)&&!Ot(
+Kh).slice(1)){if(Nr(e)||S(n,"form,fieldset,tr")||g(n).height>Yh)break;let o=r=>S(r,`${qh},label,[role=combobox i]`)&&!Ot(
 r,"aria-hidden")&&at.call(r);if(yt(n,r=>r===e).some(o))break;e=n}return e}var Rs={};it(Rs,{isOutOfBounds:()=>tf,isPlainNumber:()=>Cs,numberIn:()=>Ne,numbersOf:()=>Fn,refusalOf:()=>Ns,takesInstead:()=>vs,
-verdictOn:()=>ks});var qh=2e3,Ls=3,Xh=3,Jh=6;function Cs(t){return/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(t.trim())}function Ne(t){if(Cs(
+verdictOn:()=>ks});var Xh=2e3,Ls=3,Jh=3,Qh=6;function Cs(t){return/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(t.trim())}function Ne(t){if(Cs(
 t))return E(t);let e=t.replace(/(\d)[\s'\u2019](?=\d{3}\b)/g,"$1").match(/\d[\d.,]*/g)??[];if(e.length!==1)return NaN;let n=e[0].
 replace(/[.,]$/,""),r=!/^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(n)&&/,|\..*\./.test(n),i=E(r?n.replaceAll(".","").replace(
 ",","."):n.replaceAll(",",""));return/^\s*\p{Sc}?[-\u2212]/u.test(t)?-i:i}function xo(t){return t.replace(/[^\p{L}\p{N}]/gu,
-"").toLowerCase()}function Qh(t,e){let[n,o]=t.trim().startsWith("+")?[t,e]:[e,t],r=xo(o).replace(/^0/,""),i=xo(n).length-
-r.length;return/^\s*\+[^\p{L}]*$/u.test(n)&&!o.includes("+")&&r.length>=Jh&&i<=Xh&&xo(n).endsWith(r)}function Zh(t,e,n){
+"").toLowerCase()}function Zh(t,e){let[n,o]=t.trim().startsWith("+")?[t,e]:[e,t],r=xo(o).replace(/^0/,""),i=xo(n).length-
+r.length;return/^\s*\+[^\p{L}]*$/u.test(n)&&!o.includes("+")&&r.length>=Qh&&i<=Jh&&xo(n).endsWith(r)}function tg(t,e,n){
 let o=n.endsWith(e)?n.slice(0,n.length-e.length):"";if(!/[,; ]$/.test(o))return!1;let r=Qt(t,Ls),i=Nt(r.length>Ls?r[Ls]:
-document.body,qh);return o.split(/[,; ]+/).every(s=>i.includes(s))}function ks(t,e,n){let o=t instanceof w||t instanceof
+document.body,Xh);return o.split(/[,; ]+/).every(s=>i.includes(s))}function ks(t,e,n){let o=t instanceof w||t instanceof
 L||Xt(t),r=l=>o?l.replace(/\r\n?/g,`
 `):U(l);if(r(e)===r(n))return"same";if(Jt(t)||Xt(t))return"different";let i=l=>/\d/.test(l)?E(l.replace(/[^\d.-]/g,"")):
 NaN,s=/^-?[\d.]+$/.test(n)&&[e,e.replace(/\./g,"").replace(",",".")].some(l=>i(l)===i(n)),a=t instanceof w&&t.type.startsWith(
 "datetime")&&e.startsWith(n.slice(0,10));return s||a||/^(range|number)$/.test(u(t,"type")??"")&&Ne(n)===i(e)||!/^(-\d[\d.]*|\d*\.\d+)$/.
-test(n)&&xo(e)===xo(n)||Qh(e,n)||t instanceof w&&Zh(t,e,n)?"formatted":"different"}function Fn(t,e=u(t,"step")){let n=u(
+test(n)&&xo(e)===xo(n)||Zh(e,n)||t instanceof w&&tg(t,e,n)?"formatted":"different"}function Fn(t,e=u(t,"step")){let n=u(
 t,"type")==="range",o=(r,i)=>{let s=u(t,r)||u(t,`aria-value${r}`)||(n?i:null);return s!==null&&Math.abs(E(s))<E.MAX_SAFE_INTEGER?
 s:null};return{number:{min:o("min","0"),max:o("max","100"),step:E(e)>0?e:null}}}function tf(t,e){return e<parseFloat(u(t,
 "aria-valuemin")??"")||e>parseFloat(u(t,"aria-valuemax")??"")}function Ns(t,e){return!(t instanceof w)||!e.trim()?null:t.
 type==="number"?/^[^\d]*$|\d.*[a-df-z]/i.test(e)?Fn(t):null:u(t,"role")!=="spinbutton"||oe(t)!==""&&E.isNaN(Ne(t.value))?
 null:!/\d/.test(e)||Cs(e)&&tf(t,E(e))?Fn(t,null):null}function vs(t,e){let n=E(u(t,"maxlength"));if(n>0&&e.length>n)return{
 atMost:n};let o=u(t,"type")==="number"||u(t,"role")==="spinbutton"||/numeric|decimal/.test(u(t,"inputmode")??""),r=u(t,"\
-placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Fn(t):null}var ef=4,tg=100,eg=3,ng=5,og=7,nf=/^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/,Ms="input:is(:not([type]),\
-[type=text i],[type=tel i],[type=number i],[type=password i],[type=search i])",rg=[["period",/period|meridiem|am\/pm/i],
+placeholder")??"";return/\d\d|__|(\p{L})\1[-./]/u.test(r)?{example:r}:o?Fn(t):null}var ef=4,eg=100,ng=3,og=5,rg=7,nf=/^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/,Ms="input:is(:not([type]),\
+[type=text i],[type=tel i],[type=number i],[type=password i],[type=search i])",ig=[["period",/period|meridiem|am\/pm/i],
 ["year",/year|yyyy|jahr|jjjj|ann\u00e9e|aaaa|a\u00f1o/i],["month",/month|monat|mois|\bmes\b/i],["hour",/hour|\bhh\b/i],["minute",
 /minute/i],["second",/second/i],["day",/(\b|_)day\b|\bdd\b|\btag\b|\bjour\b|d\u00eda/i]];function Is(t){return t instanceof w?
 t.type==="range":ot(t)==="slider"}function Bn(t){return!(t instanceof w)&&ot(t)==="spinbutton"}function Oo(t){let e=r=>(fe(
 r)!==void 0||Mt(r,"aria-pressed")!==void 0)&&!/option|treeitem|menuitem/.test(ot(r))&&!Ot(r,"aria-hidden")&&[r,...rt(r)].
 some(i=>at.call(i)),n=yt(t).filter(e),o=n.filter(r=>ot(r)==="radio");return o.length?o:n}function of(t,e){for(let o of["\
-data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?u(t,o)??"":we(t,ot(t),!0)).split(",")[0],i=rg.
+data-type","autocomplete","aria-label","placeholder","name",""]){let r=(o?u(t,o)??"":we(t,ot(t),!0)).split(",")[0],i=ig.
 find(([,s])=>s.test(r))?.[0];if(i&&!e.includes(i))return i}if(/^[ap]\.?m\.?$/i.test(t.textContent?.trim()??""))return"pe\
 riod";let n=/^mm$/i.test(u(t,"placeholder")??"")?12:E(u(t,"aria-valuemax")??u(t,"max"));return n>=1e3?"year":n>=28&&n<=31?
 "day":n===59?e.includes("minute")?"second":"minute":n===12&&!e.includes("month")?"month":[11,12,23,24].includes(n)?"hour":
 void 0}function Rr(t){let e=yt(t).filter(o=>Bn(o)?g(o).width>0:S(o,`${Ms},select`)&&Y(o)),n=new Map;for(let o of e.length<=
-og?e:[]){let r=of(o,[...n.keys()]);r&&n.set(r,o)}return(n.size<2||n.size<e.length)&&n.clear(),n}function rf(t){let e=Bn(
+rg?e:[]){let r=of(o,[...n.keys()]);r&&n.set(r,o)}return(n.size<2||n.size<e.length)&&n.clear(),n}function rf(t){let e=Bn(
 t)||S(t,"input")&&(!Y(t)||of(t,[])!==void 0);return Qt(t,e?ef:0).map(Rr).find(o=>o.size)??new Map}function Ue(t){return!(t instanceof
-w)||!S(t,Ms)?0:t.maxLength>0&&t.maxLength<=ng?t.maxLength:(t.size===1||t.autocomplete==="one-time-code"||/\b(otp|pin|digit|character)|code\b/i.
-test(u(t,"aria-label")??""))&&g(t).width<=tg?1:0}function Ir(t){if(t instanceof w&&!Ue(t))return[];for(let e of Qt(t,t instanceof
+w)||!S(t,Ms)?0:t.maxLength>0&&t.maxLength<=og?t.maxLength:(t.size===1||t.autocomplete==="one-time-code"||/\b(otp|pin|digit|character)|code\b/i.
+test(u(t,"aria-label")??""))&&g(t).width<=eg?1:0}function Ir(t){if(t instanceof w&&!Ue(t))return[];for(let e of Qt(t,t instanceof
 w?ef:0)){let n=yt(e).filter(s=>s instanceof w).filter(Y);if(n.length<2)continue;let o=s=>Math.abs(g(s).top-g(n[0]).top)<
 g(s).height&&(Ue(s)===1||Ue(s)>1&&(s===n[0]||!rt(s).some(Y))),r=n[0]===t||!(t instanceof w),i=V(n[0],"td")!==V(n[1],"td");
-return r&&!i&&n.length>=eg&&n.every(o)?n:[]}return[]}function ig(t){let e=u(t,"aria-valuetext")??"",n=t instanceof w?t.value:
+return r&&!i&&n.length>=ng&&n.every(o)?n:[]}return[]}function sg(t){let e=u(t,"aria-valuetext")??"",n=t instanceof w?t.value:
 u(t,"aria-valuenow")??"",o=r=>r.replace(/\D/g,"");return!E.isNaN(Ne(e))&&Ne(e)!==Ne(n)&&o(e)!==o(n)}function $t(t){let e=u(
 t,"aria-haspopup")?.toLowerCase();return e==="listbox"||ot(t)==="combobox"&&e!=="dialog"&&e!=="grid"}function _s(t,e){let n=e.
 trim(),o=nf.test(n),r=t instanceof w;if(Is(t))return!r||u(t,"aria-valuetext")!==null?"slide":null;if(S(t,"select,textare\
@@ -599,52 +601,52 @@ null:t.readOnly?"calendar":"date":yt(t).some(Is)?"slide":o&&ot(t)!=="listbox"&&!
 ia-haspopup")??"")?"calendar":null}var ia={};it(ia,{announceChange:()=>ea,clipboardEvent:()=>Ao,fieldFor:()=>Vn,focusField:()=>Zs,inspectField:()=>Qs,openerOf:()=>ra,
 readBack:()=>ta,selectOptions:()=>oa,setPicker:()=>na});var Ys={};it(Ys,{approach:()=>Dr,beginVisit:()=>Bs,hasKeyboard:()=>zn,isCalendar:()=>Fs,isOnlySearchField:()=>Pr,isPartOfWidget:()=>Vs,
 layerOf:()=>Ws,leaveField:()=>Us,placeForPointer:()=>Gs,popUpsOf:()=>yr,reaction:()=>Ks,returnToField:()=>js,standingOf:()=>zs,
-visitedField:()=>bg});var sg=150,ag=12,sf=600,cg=200,lg=1e3,ve=new Map;function fg(t){return[t.previousElementSibling,t.nextElementSibling].some(
+visitedField:()=>Eg});var ag=150,cg=12,sf=600,lg=200,fg=1e3,ve=new Map;function ug(t){return[t.previousElementSibling,t.nextElementSibling].some(
 n=>n instanceof h&&G(n)===G(t))}function gn(t){let e=V(t,"tr,[role=row i]");if(e)return e;let n=t,o=H(t);for(let r=0;o&&
-o!==document.body&&r<ag;r++,o=H(o)){let i=S(o,"li,article,[role=listitem i],[role=article i]");if((J.get(o)?.count??0)>sg)
-return i&&n===t?o:n;if(Lt(o))break;(i||fg(o))&&(n=o)}return n}function bn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<sf;r++){
+o!==document.body&&r<cg;r++,o=H(o)){let i=S(o,"li,article,[role=listitem i],[role=article i]");if((J.get(o)?.count??0)>ag)
+return i&&n===t?o:n;if(Lt(o))break;(i||ug(o))&&(n=o)}return n}function bn(t,e){let n=[],o=[t];for(let r=0;o.length&&r<sf;r++){
 let i=o.pop();if(i instanceof x&&n.push(U(i.data)),!(i instanceof h)||S(i,"script,style,option"))continue;n.push(u(i,"ar\
 ia-label")??"",u(i,"href")??"");let s=i instanceof w||i instanceof L;s&&i!==e&&n.push(i.value),s||o.push(...dt(i).slice(
 0,sf).reverse())}return n.filter(A)}function Mr(t,e){let n=0;for(let o of e)o===t[n]&&n++;return n===t.length}var af=t=>we(
-t,ot(t),!0);function je(t){let e=j(t);ht();let n=gn(e),o=[];for(let i=H(e);i;i=H(i))o.push(i);ve.delete(t),ve.size>=cg&&
+t,ot(t),!0);function je(t){let e=j(t);ht();let n=gn(e),o=[];for(let i=H(e);i;i=H(i))o.push(i);ve.delete(t),ve.size>=lg&&
 ve.delete(ve.keys().next().value);let r=lt(new Image);ve.set(t,{el:e,record:n,texts:bn(n,e),name:af(e),ancestors:o,newestId:r})}
 function cf(t){return ve.has(t)}function _r(t){let e=ve.get(t);if(!e)return!0;let n=e.record.isConnected?e.record:gn(e.el);
-return e.el.isConnected&&Mr(e.texts,bn(n,e.el))}function ug(t){let e=ve.get(t);if(!e?.el.isConnected||_r(t))return"same";
+return e.el.isConnected&&Mr(e.texts,bn(n,e.el))}function dg(t){let e=ve.get(t);if(!e?.el.isConnected||_r(t))return"same";
 let n=new Set(bn(gn(e.el),e.el)),o=e.texts.filter(i=>n.has(i));return V(e.el,"tr,li,article,[role=row i],[role=listitem \
-i]")!==null&&o.length*2<=e.texts.length?"other":"changed"}wt({recordState:ug});function Re(t){if(!_r(t))throw new Error(
+i]")!==null&&o.length*2<=e.texts.length?"other":"changed"}wt({recordState:dg});function Re(t){if(!_r(t))throw new Error(
 Be)}function Zt(t){let e=ve.get(t);if(!e)return null;if(e.el.isConnected)return e.el;let n=e.ancestors.find(f=>f.isConnected);
 if(!n)return null;ht();let o=f=>(J.get(f)?.id||1/0)>e.newestId,r=CSS.escape(G(e.el)),i=Z(n),a=[...X(n,r),...i?X(i,r):[]].
-slice(0,lg).filter(f=>o(f)&&at.call(H(f)??f)&&af(f)===e.name&&Mr(e.texts,bn(gn(f),f))),c=f=>{let m=0;for(let d=H(f);d;d=
-H(d))m++;return m},l=a.filter(f=>c(f)===e.ancestors.length);return l.length===1?l[0]:null}var Ps={};it(Ps,{ownText:()=>uf,shownChoice:()=>Ds,valuesShownBy:()=>Gn});var lf=3,dg=.85;function uf(t){let e=dt(t).map(o=>o instanceof x?o.data:""),n=U(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
-n:""}function mg(t){let e=p(t);return e.display==="contents"?!1:S(t,"label,legend,select,svg,style,[role=menu i],[aria-l\
+slice(0,fg).filter(f=>o(f)&&at.call(H(f)??f)&&af(f)===e.name&&Mr(e.texts,bn(gn(f),f))),c=f=>{let m=0;for(let d=H(f);d;d=
+H(d))m++;return m},l=a.filter(f=>c(f)===e.ancestors.length);return l.length===1?l[0]:null}var Ps={};it(Ps,{ownText:()=>uf,shownChoice:()=>Ds,valuesShownBy:()=>Gn});var lf=3,mg=.85;function uf(t){let e=dt(t).map(o=>o instanceof x?o.data:""),n=U(e.join(""));return/[\p{L}\p{N}]/u.test(n)?
+n:""}function pg(t){let e=p(t);return e.display==="contents"?!1:S(t,"label,legend,select,svg,style,[role=menu i],[aria-l\
 ive]")||S(t,"[role=listbox i]")&&t.querySelector("[role=option i]:not([aria-selected=true i])")!==null||!mt(t)||e.display!==
 "inline"&&ue(t,e)}function Gn(t){if(!$t(t)&&!S(t,"input")&&!yt(t).some($t))return[];let e=he(t),{top:n,bottom:o,width:r}=g(
-e),i=c=>g(c).top<o&&g(c).bottom>n,s=c=>c!==e&&B(c,e)&&!B(t,c)&&Nr(c)&&g(c).width<r*dg&&!S(c,"button,kbd"),a=[];for(let c of[
-e,...yt(e,mg)]){let l=uf(c),f=Qt(c,lf).find(d=>g(d).height>0)??c;if(!l||!i(f)||c!==e&&S(c,"button"))continue;let m=Qt(c,
+e),i=c=>g(c).top<o&&g(c).bottom>n,s=c=>c!==e&&B(c,e)&&!B(t,c)&&Nr(c)&&g(c).width<r*mg&&!S(c,"button,kbd"),a=[];for(let c of[
+e,...yt(e,pg)]){let l=uf(c),f=Qt(c,lf).find(d=>g(d).height>0)??c;if(!l||!i(f)||c!==e&&S(c,"button"))continue;let m=Qt(c,
 lf).findLast(s);(!m||a.at(-1)?.tag!==m)&&a.push({text:l,tag:m})}return a}function ff(t){return/^\(?\+ ?\d|^(and )?\d+ (\p{L}+ )?(more|selected|others?)\b/iu.
 test(t)}function Ds(t,e){let n=Gn(t),o=e instanceof w&&Y(e)?e.value:"",r=n.map(({text:a})=>a),i=n.filter(({text:a,tag:c})=>c&&
 !ff(a)).map(({text:a})=>a),s=r.length>0&&(!o||i.length>0);return{texts:o&&!s?[o]:r,tags:i,isBesideInput:s,hasCount:r.some(
-ff)}}var To=28,Hs=24,mf=450,pg=1e3,hg=28,gg=7,pf="input:not([type=hidden]),select,textarea",df="[role=option i],[role=menuite\
-m i],li,a[href]",zt=null,hf=new WeakSet;function bg(){return zt?.el.isConnected?zt.el:null}function zn(t){return B(gt(),
+ff)}}var To=28,Hs=24,mf=450,hg=1e3,gg=28,bg=7,pf="input:not([type=hidden]),select,textarea",df="[role=option i],[role=menuite\
+m i],li,a[href]",zt=null,hf=new WeakSet;function Eg(){return zt?.el.isConnected?zt.el:null}function zn(t){return B(gt(),
 t)}function Ws(t,e){let n=null;for(let o=t;o&&!B(e,o);o=H(o))vr(o)&&g(o).height>1&&!de(o)&&(n=o);return n}function gf(t){
 let{left:e,right:n,top:o,bottom:r}=g(he(t)),i=[e+Hs,(e+n)/2,n-Hs];return[r+To,o-To].flatMap(s=>i.flatMap(a=>pt(a,s)??[]))}
 function bf(t){let e=g(he(t)),n=o=>{let{top:r,bottom:i,height:s}=g(o);return(Math.min(Math.abs(r-e.bottom),Math.abs(i-e.
 top))<To||s<mf)&&g(o).width<innerWidth-To};return[...new Set(gf(t).flatMap(o=>Ws(o,t)??[]))].filter(n)}function yr(t){let e=zt&&
 (B(zt.el,t)||B(t,zt.el))?zt.layersBefore:null,n=o=>[o,...yt(o)].some(s=>S(s,"[role=alertdialog i],dialog:modal"))||g(o).
 height<To;return e?bf(t).filter(o=>!e.includes(o)&&!n(o)):[]}function Fs(t){let e=yt(t).filter(o=>!o.firstElementChild&&
-/^\s*\d\d?\s*$/.test(o.textContent??"")),n=new Set(e.map(o=>Math.round(g(o).left+g(o).width/2)));return e.length>=hg&&n.
-size>=gg}function $s(t){return[...rt(t),...At(t,"aria-labelledby")].some(Y)||ao(t,!1)!==""}function Dr(t){if(ht(),$s(t))
+/^\s*\d\d?\s*$/.test(o.textContent??"")),n=new Set(e.map(o=>Math.round(g(o).left+g(o).width/2)));return e.length>=gg&&n.
+size>=bg}function $s(t){return[...rt(t),...At(t,"aria-labelledby")].some(Y)||ao(t,!1)!==""}function Dr(t){if(ht(),$s(t))
 return;let e=V(t,"form,dialog,[role$=dialog i]")??Ws(t,null),n=e!==null&&X(e,"button,[type=submit]").length>0,o=zn(t)&&!cf(
 lt(t))&&u(t,"autofocus")===null,r=e!==null&&vr(e)&&!S(e,"form,dialog,[role$=dialog i]");(o&&!n||r&&g(e).height<mf)&&hf.add(
 t)}function Bs(t){if(zt?.el===t&&zn(t))return;let e=o=>!Fs(o)&&yt(o).some(r=>S(r,"input:read-write,textarea")),n=bf(t).filter(
 o=>!zn(t)||e(o));zt={el:t,layersBefore:n,newestId:lt(new Image),caret:null}}function Gs(t,e){let n=X(document,":hover").
 at(-1),o=he(t);if(!n||B(n,o)&&n!==document.body||!e&&S(n,pf))return null;let{left:r,top:i,width:s,height:a}=g(o),c={x:r+
-Math.min(s/2,Hs),y:i+a/2};return B(pt(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function Eg(t){let e=yr(t);if(e.some(Fs))
+Math.min(s/2,Hs),y:i+a/2};return B(pt(c.x,c.y),o)&&!S(t,"[type=range]")?c:null}function wg(t){let e=yr(t);if(e.some(Fs))
 return!1;if(Ot(t,"aria-expanded"))return!0;let n=r=>S(r,df)||p(r).cursor==="pointer",o=r=>(J.get(r)?.id||1/0)>(zt?.newestId??
 1/0);return e.some(r=>ot(r)!=="tooltip")?!0:gf(t).some(r=>{let i=V(r,df)??r,s=S(i,"li:only-child:not([role])")&&p(i).cursor!==
 "pointer",a=B(t,i)?null:[i,...yt(i)].find(c=>n(c)&&o(c));return A(a)&&!s})}function Pr(t){let e=V(t,"search,[role=search\
  i]");return e!==null&&X(e,"input:read-write,select").length<=1}function zs(t){ht();let e=V(t,"[role=combobox i]"),n=$s(
-t)||e!==null&&$s(e),o=Eg(t),r=Pr(t)||ot(t)==="searchbox"&&!$t(t)&&!e,i=V(t,"form,dialog,[role$=dialog i]"),s=i!==null&&X(
+t)||e!==null&&$s(e),o=wg(t),r=Pr(t)||ot(t)==="searchbox"&&!$t(t)&&!e,i=V(t,"form,dialog,[role$=dialog i]"),s=i!==null&&X(
 i,pf).filter(Y).length>1,a=/search|suche|recherche|buscar/i.test([u(t,"name"),...rt(t).map(c=>c.textContent)].join());return{
 hasKeyboard:zn(t),mustStay:hf.has(t)||r&&(o||!n),showsSuggestions:o,isFormField:!a&&(n||s||Gn(t).length>0)}}function Vs(t,e){
 return[he(e),...yr(e),...At(e,"aria-controls"),...At(e,"aria-owns")].some(o=>B(t,o))||V(t,"[role=listbox i],[role=option\
@@ -652,25 +654,25 @@ return[he(e),...yr(e),...At(e,"aria-controls"),...At(e,"aria-owns")].some(o=>B(t
 let n=yr(t);return zn(t)&&gt().blur(),n.some(Y)}function js(t){let e=gt();if(!(t instanceof HTMLElement)||e&&!B(t,e)||e===
 t)return;let n=yt(t).findLast(o=>S(o,"input,[role=spinbutton i],[role=slider i]")&&Y(o));(t.tabIndex<0&&!t.isContentEditable&&
 n instanceof HTMLElement?n:t).focus({preventScroll:!0}),zt?.el===t&&zt.caret&&(getSelection()?.removeAllRanges(),getSelection()?.
-addRange(zt.caret))}function Ks(){return Te(pg)>0||oo(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?
-"drawn":"nothing")}var Xs={};it(Xs,{placeOf:()=>Hr,spreadOut:()=>qs});var wg=3;function Hr(t,e){let n=f=>t.findIndex(({label:m})=>m===U(f)),o=f=>t.findIndex(({value:m})=>m===f);if("index"in e)
+addRange(zt.caret))}function Ks(){return Te(hg)>0||oo(null).isAwaited?"underWay":(Pt(Dt.takeRecords()),ct.latest>=ct.began?
+"drawn":"nothing")}var Xs={};it(Xs,{placeOf:()=>Hr,spreadOut:()=>qs});var Sg=3;function Hr(t,e){let n=f=>t.findIndex(({label:m})=>m===U(f)),o=f=>t.findIndex(({value:m})=>m===f);if("index"in e)
 return e.index<t.length?e.index:-1;if("value"in e)return o(e.value);if("label"in e)return n(e.label);let r=U(e.text).toLowerCase(),
 i=t.map(({label:f})=>f.toLowerCase()).map(f=>f.startsWith(r)?f.slice(r.length):null),s=i.flatMap((f,m)=>r&&/^( [([\u2014\u2013|-]|[:,] )/.
 test(f??"")?m:[]),a=i.flatMap((f,m)=>f===null?[]:m),c=r.includes(" ")&&a.length===1&&/^ \p{Ll}+$/u.test(t[a[0]].label.slice(
 r.length));return[n(e.text),o(e.text),i.indexOf(""),s.length===1?s[0]:-1,c?a[0]:-1].find(f=>f>=0)??-1}function qs(t,e){let[
 n]=e;if(e.length!==1||!("text"in n)||Hr(t,n)>=0)return e;let o=new Set(t.map(({label:s})=>s.toLowerCase())),r=n.text.split(
-","),i=[];for(;r.length;){let s=Math.min(r.length,wg+1);for(;s>1&&!o.has(U(r.slice(0,s).join(",")).toLowerCase());)s--;i.
-push({text:r.splice(0,s).join(",").trim()})}return i.filter(({text:s})=>s)}var Sg=2e3,xg=5e3,Ef="[aria-expanded=false i]";function Vn(t){let e=V(t,Tr);if(e)return e;if(S(t,"input,textarea,select")||
+","),i=[];for(;r.length;){let s=Math.min(r.length,Sg+1);for(;s>1&&!o.has(U(r.slice(0,s).join(",")).toLowerCase());)s--;i.
+push({text:r.splice(0,s).join(",").trim()})}return i.filter(({text:s})=>s)}var xg=2e3,Og=5e3,Ef="[aria-expanded=false i]";function Vn(t){let e=V(t,Tr);if(e)return e;if(S(t,"input,textarea,select")||
 t.isContentEditable)return t;if(t instanceof HTMLLabelElement&&t.control)return t.control;let o=[t,Z(t)??[]].flat().flatMap(
 r=>[...r.querySelectorAll("input:not([type=hidden]),textarea,select,[contenteditable]")]).filter(r=>at.call(r)&&u(r,"ari\
-a-hidden")?.toLowerCase()!=="true");return o.length===1&&Oo(t).length<2&&!Rr(t).size?Vn(o[0]):t}function Og(t){return!(t instanceof
+a-hidden")?.toLowerCase()!=="true");return o.length===1&&Oo(t).length<2&&!Rr(t).size?Vn(o[0]):t}function Tg(t){return!(t instanceof
 w)||u(t,"list")!==null||Jt(t)||Pr(t)||t.inputMode==="none"?!1:$t(t)||$t(V(t,"[role=combobox i]")??t)||/list|both/i.test(
-u(t,"aria-autocomplete")??"")}var Js=new WeakMap;function Tg(t){let e=t instanceof w?Mt(t,"aria-checked"):void 0;return e===
-void 0?fe(t):(Js.set(t,(Js.get(t)??e)===e?e:"live"),Js.get(t)==="live"?e:fe(t))}function Qs(t){let e=Vn(j(t));ht();let n=Tg(
+u(t,"aria-autocomplete")??"")}var Js=new WeakMap;function Ag(t){let e=t instanceof w?Mt(t,"aria-checked"):void 0;return e===
+void 0?fe(t):(Js.set(t,(Js.get(t)??e)===e?e:"live"),Js.get(t)==="live"?e:fe(t))}function Qs(t){let e=Vn(j(t));ht();let n=Ag(
 e)??($t(e)?void 0:Mt(e,"aria-pressed")),o="other";Xt(e)?o="editor":e instanceof T?o="select":n!==void 0?o="toggle":e instanceof
 L?o="text":e instanceof w?/^(date|time|month|week|datetime-local|color|range)$/.test(e.type)?o="picker":e.type==="file"?
 o="file":/^(button|submit|reset|image)$/.test(e.type)||(o="text"):e.isContentEditable?o="rich":ot(e)==="slider"||Bn(e)?o=
-"slider":!$t(e)&&ot(e)!=="listbox"&&u(e,"aria-expanded")===null&&Oo(e).length>1&&(o="group");let r=o==="text"&&Og(e),i=(e instanceof
+"slider":!$t(e)&&ot(e)!=="listbox"&&u(e,"aria-expanded")===null&&Oo(e).length>1&&(o="group");let r=o==="text"&&Tg(e),i=(e instanceof
 w||e instanceof L)&&e.readOnly;return{id:lt(e),kind:o,readonly:i,suggests:r,onlyChooses:$t(e)&&(o==="other"||i||u(e,"inp\
 utmode")==="none"||u(e,"aria-readonly")?.toLowerCase()==="true"),hasTags:r&&Gn(e).some(({tag:s})=>s),isRestyled:e instanceof
 w&&!Y(e),hasChoice:e instanceof T&&e.selectedIndex>0,disabled:Bt(e),checked:n==="mixed"?null:n===!0,secret:Jt(e),value:oe(
@@ -678,15 +680,15 @@ e)}}function Zs({id:t,select:e}){let n=j(t),o=Xt(n)&&bo(n)||n,r=gt()===o;o.focus
 w||n instanceof L)?e?n.select():!r&&n.selectionStart!==null&&n.setSelectionRange(n.value.length,n.value.length):e&&o.isContentEditable&&
 getSelection()?.selectAllChildren(o),i!==null&&(B(i,n)||n.isContentEditable&&B(n,i))}function ta({id:t,text:e,copy:n}){let o=j(
 t),r=o instanceof w||o instanceof L,i=(n?Ao("copy","").text:null)??(r?o.value:oe(o));return{verdict:ks(o,i,e),value:Jt(o)?
-i.length:i.slice(0,Sg)}}function Ao(t,e){let n=new ClipboardEvent(t,{clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,
+i.length:i.slice(0,xg)}}function Ao(t,e){let n=new ClipboardEvent(t,{clipboardData:new DataTransfer,bubbles:!0,cancelable:!0,
 composed:!0}),o=n.clipboardData;return e&&o.setData("text/plain",e),gt()?.dispatchEvent(n),{handled:n.defaultPrevented,text:n.
 defaultPrevented?o.getData("text/plain"):null}}function ea(t){t.dispatchEvent(new Event("input",{bubbles:!0,composed:!0})),
-t.dispatchEvent(new Event("change",{bubbles:!0}))}var Ag=new Map([["date","2031-03-09"],["time","17:45"],["month","2031-\
+t.dispatchEvent(new Event("change",{bubbles:!0}))}var Lg=new Map([["date","2031-03-09"],["time","17:45"],["month","2031-\
 03"],["week","2031-W10"],["datetime-local","2031-03-09T17:45"],["color","#3366ff"]]);function na({id:t,text:e}){let n=j(
 t),o=n.value,r=n.type==="range"?N(Ne(e)):e.trim();n.focus(),n.value=r;let i=n.type==="range"?E(n.value)===E(r):n.type!==
-"color"&&n.value!=="";if(n.value.toLowerCase()===r.toLowerCase()||i)return ea(n),null;n.value=o;let s=Ag.get(n.type);return s?
+"color"&&n.value!=="";if(n.value.toLowerCase()===r.toLowerCase()||i)return ea(n),null;n.value=o;let s=Lg.get(n.type);return s?
 {example:s}:Fn(n,n.step||"1")}function oa({id:t,choices:e}){let n=j(t),o=[...n.options],r=Wn(n),i=o.map(l=>({label:r(l),
-value:l.value})),s=n.multiple?qs(i,e):e,a=s.map(l=>Hr(i,l));if(a.includes(-1)){let l=i.slice(0,xg).map(({label:f})=>f);return{
+value:l.value})),s=n.multiple?qs(i,e):e,a=s.map(l=>Hr(i,l));if(a.includes(-1)){let l=i.slice(0,Og).map(({label:f})=>f);return{
 missing:s[a.indexOf(-1)],options:l}}let c=a.map(l=>o[l]);if(c.some(l=>l.matches(":disabled")))return{problem:"optionDisa\
 bled"};if(c.length>1&&!n.multiple)return{problem:"takesOneOption"};n.focus();for(let l of o)l.selected=c.includes(l);return ea(
 n),{chosen:c.map(r)}}function ra(t){ht();let e=r=>U(r).replace(/[:*\s]+$/,"").toLowerCase(),n=[...document.querySelectorAll(
@@ -697,22 +699,22 @@ c=a&&(S(a,Ef)?a:a.querySelector(Ef));o=[r instanceof HTMLDetailsElement&&!r.open
 []:[...s,c]].find(f=>f&&Y(f))}return o?lt(o):0}var wf=null;wt({routineFor({id:t,text:e}){ht();let n=Vn(j(t)),o=_s(n,e);return o&&Dr(wf=n),o},approachField({id:t,text:e}){
 return Dr(j(t)),Ns(j(t),e)},placeForPointer(t){let e=j(t);return Bs(e),Gs(e,e===wf||$t(e))},takesInstead:({id:t,text:e})=>vs(
 j(t),e),shownChoice:t=>Ds(j(t),Vn(j(t))),fieldStanding:t=>zs(j(t)),isPartOfWidget:({id:t,part:e})=>Vs(j(e),j(t)),leaveField:t=>Us(
-j(t)),returnToField:t=>js(j(t)),reaction:Ks});var Lg="a[href],button,[role^=menuitem i]",Cg="[aria-expanded=false i],[aria-haspopup]:not([aria-haspopup=false i],[aria\
--expanded=true i])",kg=3;function Ng(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function vg(t){let e=u(t,"id"),
+j(t)),returnToField:t=>js(j(t)),reaction:Ks});var Cg="a[href],button,[role^=menuitem i]",kg="[aria-expanded=false i],[aria-haspopup]:not([aria-haspopup=false i],[aria\
+-expanded=true i])",Ng=3;function vg(t){let e=t&&J.get(t);return A(e?.written&&e.control)}function Rg(t){let e=u(t,"id"),
 n=e?[...document.querySelectorAll(`[aria-controls~="${CSS.escape(e)}"]`)]:[];t instanceof HTMLDetailsElement&&!t.open&&n.
-push(...t.querySelectorAll(":scope > summary"));let o=t.previousElementSibling;for(let r=0;o&&r<kg;r++,o=o.previousElementSibling)
-if(S(o,Cg))return[...n,o];return n}function Rg({name:t,pattern:e}){ht();let n=e&&new RegExp(...e),o=i=>{let s=U(i.textContent??
-"");return n?n.test(s):s.toLowerCase()===t},r=new Set;for(let i of[...document.querySelectorAll(Lg)].filter(o))for(let s=H(
-i);s&&(!Y(s)||S(s,"details"));s=H(s)){let a=vg(s).find(Ng);if(a){r.add(a);break}}return r.size===1?lt([...r][0]):0}wt({menuOpenerOf:Rg});var ca={};it(ca,{beginCourse:()=>aa,nextStep:()=>$r});var sa=null;function aa(t){return sa=t,$r()}async function $r(){let t=await sa?.next();return t?.done&&(sa=null),t?.value??
+push(...t.querySelectorAll(":scope > summary"));let o=t.previousElementSibling;for(let r=0;o&&r<Ng;r++,o=o.previousElementSibling)
+if(S(o,kg))return[...n,o];return n}function Ig({name:t,pattern:e}){ht();let n=e&&new RegExp(...e),o=i=>{let s=U(i.textContent??
+"");return n?n.test(s):s.toLowerCase()===t},r=new Set;for(let i of[...document.querySelectorAll(Cg)].filter(o))for(let s=H(
+i);s&&(!Y(s)||S(s,"details"));s=H(s)){let a=Rg(s).find(vg);if(a){r.add(a);break}}return r.size===1?lt([...r][0]):0}wt({menuOpenerOf:Ig});var ca={};it(ca,{beginCourse:()=>aa,nextStep:()=>$r});var sa=null;function aa(t){return sa=t,$r()}async function $r(){let t=await sa?.next();return t?.done&&(sa=null),t?.value??
 null}function Sf(t){if(!(t instanceof HTMLButtonElement||t instanceof w)||!t.form||S(t,"[type=button i],[type=reset i]"))return"";
-let e=u(t,"formaction")??u(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var Ig=.2,Mg=.25;function Un(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var Lo=(t,e)=>G(t)===G(e)&&t.classList[0]===
+let e=u(t,"formaction")??u(t.form,"action");return e&&URL.canParse(e,t.baseURI)?new URL(e,t.baseURI).href:""}var Mg=.2,_g=.25;function Un(t){let e=[];for(let n=H(t);n;n=H(n))e.push(n);return e}var Lo=(t,e)=>G(t)===G(e)&&t.classList[0]===
 e.classList[0];function Wr(t,e){let n=[t,...Un(t)],o=[e,...Un(e)].find(i=>n.slice(1).includes(H(i))),r=o&&n.find(i=>H(i)===
 H(o));return r&&o&&r!==o&&Lo(r,o)?{own:r,other:o}:null}function xf(t,e){let n=Wr(t,e);if(!n)return null;let[o,r]=[g(n.own),
 g(n.other)],i=m=>m!==null&&Math.abs(g(m).top-r.top)<1,s=i(n.other.previousElementSibling)||i(n.other.nextElementSibling),
-a=(m,d)=>g(m).height>=d.height*Mg,c=(m,d)=>m!==d&&[...H(m)?.children??[]].some(P=>P!==m&&Lo(P,m));if(!a(e,r)||s&&(!a(t,o)||
+a=(m,d)=>g(m).height>=d.height*_g,c=(m,d)=>m!==d&&[...H(m)?.children??[]].some(P=>P!==m&&Lo(P,m));if(!a(e,r)||s&&(!a(t,o)||
 c(t,n.own)||n.other===e&&n.own!==t))return null;let l=A(n.own.compareDocumentPosition(n.other)&R.DOCUMENT_POSITION_FOLLOWING),
 f=s&&p(n.other).direction==="rtl";return{item:n.other,isAcross:s,sign:l===f?-1:1}}function Of({item:t,isAcross:e,sign:n},o){
-let{x:r,y:i,width:s,height:a}=g(t),c=.5+n*Ig,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},f=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
+let{x:r,y:i,width:s,height:a}=g(t),c=.5+n*Mg,l=e?{...o,x:r+s*c}:{...o,y:i+a*c},f=l.x>=0&&l.x<innerWidth&&l.y>=0&&l.y<innerHeight;
 return s>0&&f?l:o}function Tf(t,e){let n=Wr(t,e);if(!n||e===n.other)return null;let o=Un(t).filter(i=>i!==n.own&&B(i,n.own)),
 r=[...n.other.querySelectorAll("*")];for(let i of o.reverse()){let s=r.find(c=>Lo(c,i)&&!B(e,c)),a=V(e,"h1,h2,h3,h4,h5,h\
 6,header,[role=heading i]")!==null||e.nextElementSibling===s;if(s&&a&&g(s).top>=g(e).bottom-1)return s}return null}var Ra={};it(Ra,{aim:()=>zr,pointOn:()=>Ye,surfaceOf:()=>Vt,throughFrame:()=>va});var la={};it(la,{reaches:()=>Ke});function Ke(t,e){if(B(t,e)||B(e,t)&&Z(t)!==null)return!0;if(e instanceof HTMLAreaElement)return t===ji(e);if(e instanceof
@@ -721,94 +723,94 @@ nput,select,textarea"))return!1;if(rt(e).some(r=>B(t,r)))return!0;if(S(e,"[role=
 href],button,[role=button i],svg");if(S(t,"dialog:modal"))return!1;let n=Cn(e),o=n&&g(n).height<=Math.max(g(e).height*2,
 60)?n:null;return o!==null&&B(t,o)&&!V(t,"a[href],button,input,select,textarea")}function fa(t,e){let{x:n,y:o}=Vi(t);return{x:n+e.x,y:o+e.y}}function Af(t,e){let n=(o,r)=>{let{x:i,y:s}=fa(t,e);o.scrollBy(
 {left:i-r.x,top:s-r.y,behavior:"instant"})};for(let o=H(t);o&&o!==document.scrollingElement;o=H(o)){let{x:r,y:i,width:s,
-height:a}=g(o);/auto|scroll/.test(p(o).overflow)&&n(o,{x:r+s/2,y:i+a/2})}n(window,{x:innerWidth/2,y:innerHeight/2})}var ka={};it(ka,{beginAction:()=>Aa,endAction:()=>Ca,lastChange:()=>wn,nextFrame:()=>nt,settle:()=>La});var ua=600,vf=350,_g=150,yg=40,Dg=2e4,Rf=200,Pg=1e3,Hg=6,Lf=160,da="[role=alert i],[aria-live=assertive i]",$g="[role=st\
+height:a}=g(o);/auto|scroll/.test(p(o).overflow)&&n(o,{x:r+s/2,y:i+a/2})}n(window,{x:innerWidth/2,y:innerHeight/2})}var ka={};it(ka,{beginAction:()=>Aa,endAction:()=>Ca,lastChange:()=>wn,nextFrame:()=>nt,settle:()=>La});var ua=600,vf=350,yg=150,Dg=40,Pg=2e4,Rf=200,Hg=1e3,$g=6,Lf=160,da="[role=alert i],[aria-live=assertive i]",Wg="[role=st\
 atus i],[aria-live=polite i]",Fr="input:not([type=hidden]),select,textarea",ma="a[href],button,[role=button i]",Cf="nav,\
-header,dialog,li,[role$=dialog i],[role=menu i],[role=listbox i],[role=option i],[role=tooltip i],[role=navigation i]",Wg="\
+header,dialog,li,[role$=dialog i],[role=menu i],[role=listbox i],[role=option i],[role=tooltip i],[role=navigation i]",Fg="\
 progress,[role=progressbar i],[aria-busy=true i]",se=[],jn=new Map,pa=new Set,ba=0,ha=0;function If(){ha||=setTimeout(yf,
-yg)}function kf(t){if(!(!t.length||performance.now()>ba)){for(let{type:e,target:n,addedNodes:o}of t)for(let r of e==="ch\
-ildList"?o:[n]){let i=r instanceof h?r:H(r);i&&jn.size<Rf&&jn.set(i,jn.get(i)||e!=="attributes")}If()}}function Fg(t){performance.
+Dg)}function kf(t){if(!(!t.length||performance.now()>ba)){for(let{type:e,target:n,addedNodes:o}of t)for(let r of e==="ch\
+ildList"?o:[n]){let i=r instanceof h?r:H(r);i&&jn.size<Rf&&jn.set(i,jn.get(i)||e!=="attributes")}If()}}function Bg(t){performance.
 now()>ba||!(t.target instanceof h)||(pa.add(t.target),If())}function Ea(t){let e=[t];for(let n=H(t);n&&n!==document.body&&
-e.length<=Hg;n=H(n))e.push(n);return e}function En(t,e){return Array.from(h.prototype.querySelectorAll.call(t,e))}function Bg(t){
-return S(t,`${da},${$g}`)||(io(t,W.CLASS|W.ID)&O.MESSAGE)!==0}function ga(t){let{color:e}=p(t),[n,o,r]=(e.match(/[\d.]+/g)??
-[]).map(E);return e.startsWith("oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function Gg(t){return V(
-t,`${ma},label,td`)||!ga(t)?!1:Ea(t).some(e=>En(e,Fr).length>0)}function zg(t){let e=g(t);if(!(e.top<Lf||innerHeight-e.bottom<
+e.length<=$g;n=H(n))e.push(n);return e}function En(t,e){return Array.from(h.prototype.querySelectorAll.call(t,e))}function Gg(t){
+return S(t,`${da},${Wg}`)||(io(t,W.CLASS|W.ID)&O.MESSAGE)!==0}function ga(t){let{color:e}=p(t),[n,o,r]=(e.match(/[\d.]+/g)??
+[]).map(E);return e.startsWith("oklch")?o>.12&&r<35:e.startsWith("rgb")&&n>140&&n>o*1.8&&n>r*1.4}function zg(t){return V(
+t,`${ma},label,td`)||!ga(t)?!1:Ea(t).some(e=>En(e,Fr).length>0)}function Vg(t){let e=g(t);if(!(e.top<Lf||innerHeight-e.bottom<
 Lf)||e.height>innerHeight/3||V(t,`${ma},nav,header`))return!1;let o=Ea(t).find(i=>p(i).position==="fixed");if(!o||S(o,Cf)||
-En(o,Fr).length>0)return!1;let r=o===t||!S(t,"li")?o:t;return En(r,Cf).length===0&&En(r,ma).length<=2}function Vg(t){if(u(
+En(o,Fr).length>0)return!1;let r=o===t||!S(t,"li")?o:t;return En(r,Cf).length===0&&En(r,ma).length<=2}function Ug(t){if(u(
 t,"aria-invalid")?.toLowerCase()==="true")return[...At(t,"aria-errormessage"),...At(t,"aria-describedby").filter(ga)].map(
-l=>({el:l,isError:!0}));let e=c=>V(c,da)!==null||ga(c),n=c=>(c.textContent??"").trim().length<=ua,o=Ea(t).find(Bg),r=o&&
-(S(o,"[role=alert i]")||Ug(t))?o:t;if(o&&n(r)&&!En(o,Fr).length)return[{el:r,isError:e(r)}];if(n(t)&&!En(t,Fr).length&&zg(
-t))return[{el:t,isError:e(t)}];let i=[t,...En(t,"*").slice(0,Math.ceil(Pg/jn.size))],s=c=>c.firstChild instanceof x&&n(c),
-a=c=>S(c,da)||s(c)&&Gg(c);return i.filter(a).map(c=>({el:c,isError:!0}))}function Ug(t){return p(t).display==="inline"}function Mf(t){
-if(!t.isConnected||!Y(t)||S(t,Wg))return"";let e=Nt(t,ua+1);return e.length<=ua&&/\p{L}/u.test(e)?e:""}function _f(t){if(t!==
+l=>({el:l,isError:!0}));let e=c=>V(c,da)!==null||ga(c),n=c=>(c.textContent??"").trim().length<=ua,o=Ea(t).find(Gg),r=o&&
+(S(o,"[role=alert i]")||jg(t))?o:t;if(o&&n(r)&&!En(o,Fr).length)return[{el:r,isError:e(r)}];if(n(t)&&!En(t,Fr).length&&Vg(
+t))return[{el:t,isError:e(t)}];let i=[t,...En(t,"*").slice(0,Math.ceil(Hg/jn.size))],s=c=>c.firstChild instanceof x&&n(c),
+a=c=>S(c,da)||s(c)&&zg(c);return i.filter(a).map(c=>({el:c,isError:!0}))}function jg(t){return p(t).display==="inline"}function Mf(t){
+if(!t.isConnected||!Y(t)||S(t,Fg))return"";let e=Nt(t,ua+1);return e.length<=ua&&/\p{L}/u.test(e)?e:""}function _f(t){if(t!==
 gt()||!S(t,":user-invalid"))return"";let e=U(rt(t)[0]?.textContent??u(t,"aria-label")??u(t,"name")??""),{validationMessage:n}=t;
-return e?`${e}: ${n}`:n}function jg({text:t,since:e,isError:n}){let o=performance.now();if(o-e<vf)return!1;let i=performance.
-getEntriesByType("resource").some(({responseEnd:s})=>o-s<_g);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function Nf(t,e,n){
+return e?`${e}: ${n}`:n}function Kg({text:t,since:e,isError:n}){let o=performance.now();if(o-e<vf)return!1;let i=performance.
+getEntriesByType("resource").some(({responseEnd:s})=>o-s<yg);return n||!(i||/(\u2026|\.\.\.)$/.test(t))}function Nf(t,e,n){
 let o=n?_f(t):Mf(t),r=i=>B(t,i.el)||B(i.el,t);!o||se.some(i=>!i.isGone&&r(i))||se.length<Rf&&se.push({el:t,text:o,isError:e,
 isNative:n,since:performance.now(),isGone:!1,isTold:!1})}function yf(){clearTimeout(ha),ha=0;let t=se.filter(({el:e,text:n,
-isGone:o,isNative:r})=>!o&&(r?_f(e):Mf(e))!==n);for(let e of t)e.isGone=!0;se=se.filter(e=>!t.includes(e)||jg(e));for(let[
-e,n]of jn){if(!e.isConnected)continue;let o=r=>A(J.get(r)?.drawn&&J.get(r)?.size);if(!(!n&&o(e)))for(let r of Vg(e))(n||
+isGone:o,isNative:r})=>!o&&(r?_f(e):Mf(e))!==n);for(let e of t)e.isGone=!0;se=se.filter(e=>!t.includes(e)||Kg(e));for(let[
+e,n]of jn){if(!e.isConnected)continue;let o=r=>A(J.get(r)?.drawn&&J.get(r)?.size);if(!(!n&&o(e)))for(let r of Ug(e))(n||
 !o(r.el))&&Nf(r.el,r.isError,!1)}for(let e of pa)Nf(e,!0,!0);jn=new Map,pa=new Set}function Df(){Fe.includes(kf)||(Fe.push(
-kf),addEventListener("invalid",Fg,!0)),se=se.filter(({isTold:t})=>!t),ba=performance.now()+Dg}function Pf(){return se.some(
+kf),addEventListener("invalid",Bg,!0)),se=se.filter(({isTold:t})=>!t),ba=performance.now()+Pg}function Pf(){return se.some(
 ({since:t,isTold:e})=>!e&&performance.now()-t>=vf)}function Br(){yf();for(let t of se)t.isTold=!0;return se.map(({text:t,
-isError:e,isGone:n})=>({text:t,isError:e,isGone:n}))}var Kg=2500,wa=50,Wf=60,Yg=150,qg=300,Xg=/^\p{L}[\p{L}\p{M}'\u2019-]*( [\p{L}\p{M}'\u2019-]+){0,3} ?(\u2026|\.\.\.)$/u,Jg=`a[href\
+isError:e,isGone:n})=>({text:t,isError:e,isGone:n}))}var Yg=2500,wa=50,Wf=60,qg=150,Xg=300,Jg=/^\p{L}[\p{L}\p{M}'\u2019-]*( [\p{L}\p{M}'\u2019-]+){0,3} ?(\u2026|\.\.\.)$/u,Qg=`a[href\
 ],button:enabled,label,td,li,[contenteditable],[class*=placeholder i],
-  [role=button i],[role^=menu i],[role=option i],[role=combobox i],[role=gridcell i],[role=tab i],[role=treeitem i]`,Qg="\
+  [role=button i],[role^=menu i],[role=option i],[role=combobox i],[role=gridcell i],[role=tab i],[role=treeitem i]`,Zg="\
 a[href],button,input,select,textarea,canvas,iframe,embed,object,video,audio,[role=button i]",Hf="a[href],button,input,se\
-lect,textarea,[role=button i],[role=option i],[role=menuitem i]",Zg="[aria-busy=true i],[role=progressbar i]:not([aria-v\
+lect,textarea,[role=button i],[role=option i],[role=menuitem i]",tb="[aria-busy=true i],[role=progressbar i]:not([aria-v\
 aluenow]),progress:indeterminate";function Sa(t){let{top:e,bottom:n,left:o,right:r}=g(t);return n>0&&r>0&&e<innerHeight&&
-o<innerWidth&&Y(t)}function tb(t){let{iterations:e,duration:n}=t.getComputedTiming();return e!==1/0||E(n)>Kg?null:t.getKeyframes().
+o<innerWidth&&Y(t)}function eb(t){let{iterations:e,duration:n}=t.getComputedTiming();return e!==1/0||E(n)>Yg?null:t.getKeyframes().
 some(({transform:r,rotate:i})=>/3[56]\ddeg|1turn/.test(`${r}${i}`))?t.target:null}function Co(){let t=kn().slice(0,wa).flatMap(
-n=>tb(n)??[]),e=Array.from(document.querySelectorAll(Zg)).slice(0,wa);return new Set([...t,...e].filter(Sa)).size}var Gr=new Set;
+n=>eb(n)??[]),e=Array.from(document.querySelectorAll(tb)).slice(0,wa);return new Set([...t,...e].filter(Sa)).size}var Gr=new Set;
 function $f(t){for(let{type:e,target:n,addedNodes:o}of t)for(let r of e==="characterData"?[n]:o){let i=r instanceof h?r:
-H(r);i&&Gr.size<wa&&Gr.add(i)}}function Ff(){Fe.includes($f)||Fe.push($f),Gr.clear()}function eb(t){let e=t.firstChild instanceof
-x?t.firstChild.data:u(t,"alt")??u(t,"aria-label")??"";return!Xg.test(e.trim())||V(t,Jg)||S(t,"input,textarea")?!1:Sa(t)&&
+H(r);i&&Gr.size<wa&&Gr.add(i)}}function Ff(){Fe.includes($f)||Fe.push($f),Gr.clear()}function nb(t){let e=t.firstChild instanceof
+x?t.firstChild.data:u(t,"alt")??u(t,"aria-label")??"";return!Jg.test(e.trim())||V(t,Qg)||S(t,"input,textarea")?!1:Sa(t)&&
 !H(t)?.querySelector("input,select")}function xa(t){let e=(n,o)=>{let r=h.prototype.getElementsByTagName.call(n,"*");return n.
-isConnected&&!r[o]&&[n,...r].some(eb)};return t&&document.body&&Oa()&&e(document.body,qg)?!0:[...Gr].some(n=>e(n,Wf))}function Oa(){
-return(J.get(document.documentElement)?.size??J.get(document.body)?.size??0)<=Yg}function Kn(){if(!document.scripts.length||
+isConnected&&!r[o]&&[n,...r].some(nb)};return t&&document.body&&Oa()&&e(document.body,Xg)?!0:[...Gr].some(n=>e(n,Wf))}function Oa(){
+return(J.get(document.documentElement)?.size??J.get(document.body)?.size??0)<=qg}function Kn(){if(!document.scripts.length||
 !document.body)return!1;let t=[document.body],e=0;for(let n=t.pop();n;n=t.pop()){if(n instanceof x&&/[^.\u2026\s]\.?\s*$/.test(
 n.data.slice(-200)))return!1;if(!(!(n instanceof h)||!at.call(n,{visibilityProperty:!0})&&p(n).display!=="contents")){if(S(
-n,`${Qg},frameset`)||++e>Wf)return!1;for(let r of dt(n))t.push(r)}}return!0}function Bf(t,e){let n=g(t),r=[.05,.5,.95].flatMap(
+n,`${Zg},frameset`)||++e>Wf)return!1;for(let r of dt(n))t.push(r)}}return!0}function Bf(t,e){let n=g(t),r=[.05,.5,.95].flatMap(
 i=>[.05,.5,.95].map(s=>[i,s])).map(([i,s])=>pt(n.left+n.width*i,n.top+n.height*s));return[t,...r].every(i=>{if(!i||B(e,i))
 return!0;let s=i;for(let c=H(i);c&&!B(e,c);c=H(c))s=c;let a=Array.from(h.prototype.querySelectorAll.call(s,Hf));return!S(
-s,Hf)&&!a.some(Sa)})}var Ta=30,nb=50,ob=600,rb=100,Vf=1500,Gf=25,ib=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i,
+s,Hf)&&!a.some(Sa)})}var Ta=30,ob=50,rb=600,ib=100,Vf=1500,Gf=25,sb=/^(opacity|transform|translate|scale|visibility|(max)?(height|width)|left|right|top|bottom)$/i,
 ko={spinners:0,blank:!1},Uf=!1;function Aa(t){return vn(document),Pt(Dt.takeRecords()),t||(fn("begin"),Df(),ko.spinners&&=
 Co()),Ff(),Uf=t,ct.acting=!0,ct.began=ct.fresh=performance.now(),ct.changes[1]=new WeakMap,t?ce():0}function jf(t){return new Promise(
-e=>setTimeout(e,t))}function nt(){return Promise.race([new Promise(requestAnimationFrame),jf(nb)])}function sb(t){let e=t instanceof
+e=>setTimeout(e,t))}function nt(){return Promise.race([new Promise(requestAnimationFrame),jf(ob)])}function ab(t){let e=t instanceof
 _?[t]:[...t.querySelectorAll("slot")];return[t,...e.flatMap(n=>n.assignedNodes({flatten:!0}))].some(n=>n.textContent?.trim())}
-function ab(){let t=0;for(let e of kn().slice(0,rb)){if(e.pseudoElement)continue;let{endTime:n,localTime:o}=e.getComputedTiming(),
-r=E(n)-E(o);e.getKeyframes().some(s=>Object.keys(s).some(a=>ib.test(a)))&&r<=ob&&e.target&&sb(e.target)&&(t=Math.max(t,r))}
+function cb(){let t=0;for(let e of kn().slice(0,ib)){if(e.pseudoElement)continue;let{endTime:n,localTime:o}=e.getComputedTiming(),
+r=E(n)-E(o);e.getKeyframes().some(s=>Object.keys(s).some(a=>sb.test(a)))&&r<=rb&&e.target&&ab(e.target)&&(t=Math.max(t,r))}
 return t}function zf(){return window===top&&!ko.blank&&Kn()?"start":Co()>ko.spinners||xa(Uf)?"spinner":null}async function La({
 limit:t,longestTimer:e,idleFor:n,sinceWrite:o}){let r=performance.now(),i=r-n,s=null;for(let a=r;a-r<t;a=performance.now()){
-Pt(Dt.takeRecords());let c=a-r<Vf?Math.max(Te(e),ab()):0,l=oo(o===null?null:o+a-r,Oa());s=l.owed,c>0&&(i=a+Math.min(c,Gf)),
+Pt(Dt.takeRecords());let c=a-r<Vf?Math.max(Te(e),cb()):0,l=oo(o===null?null:o+a-r,Oa());s=l.owed,c>0&&(i=a+Math.min(c,Gf)),
 l.isAwaited&&(i=a+Gf);let f=Math.max(i,ct.fresh)+Ta-a;if(f<=0){let m=zf();if(!m)return ko.blank&&=Kn(),{end:"quiet",owed:s,
 messages:Br()};[s,f]=[m,Ta]}if(Pf())return{end:"interrupted",owed:s,messages:Br()};await jf(Math.min(f,Ta))}return s=zf()??
-s,Object.assign(ko,{spinners:Co(),blank:Kn()}),{end:"changing",owed:s,messages:Br()}}function cb(){Pt(Dt.takeRecords());
+s,Object.assign(ko,{spinners:Co(),blank:Kn()}),{end:"changing",owed:s,messages:Br()}}function lb(){Pt(Dt.takeRecords());
 let t=oo(null).owed??(Kn()?"start":Co()||xa(!0)?"spinner":null);return{still:performance.now()-ct.unexplained,owed:t}}function wn(){
-return Pt(Dt.takeRecords()),ct.latest}function lb(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||Te(Vf)>0}wt({isBlank:Kn,
-isTouched:lb,stillness:cb});function Ca(){ct.acting=!1,fn("end")}var fb=100,ub=4,db=30,mb=4,pb=40;function Vt(t){if(t instanceof HTMLAreaElement)return rl(t);let e=J.get(t)?.face;if(e?.
+return Pt(Dt.takeRecords()),ct.latest}function fb(){return Pt(Dt.takeRecords()),ct.fresh>ct.began||Te(Vf)>0}wt({isBlank:Kn,
+isTouched:fb,stillness:lb});function Ca(){ct.acting=!1,fn("end")}var ub=100,db=4,mb=30,pb=4,hb=40;function Vt(t){if(t instanceof HTMLAreaElement)return rl(t);let e=J.get(t)?.face;if(e?.
 isConnected)return Vt(e);let n=f=>[...h.prototype.getClientRects.call(f)].filter(m=>m.width>1&&m.height>1);if(g(t).right+
-scrollX<-fb&&S(t,"input")&&H(t))return Vt(rt(t).find(Y)??H(t)??t);let i=(g(t).width<=ub||g(t).right<=0||an(t)!==null)&&Yt(
+scrollX<-ub&&S(t,"input")&&H(t))return Vt(rt(t).find(Y)??H(t)??t);let i=(g(t).width<=db||g(t).right<=0||an(t)!==null)&&Yt(
 t)&&!Y(t)?[]:n(t);if(i.length)return{part:t,boxes:i};let s=Array.from(h.prototype.querySelectorAll.call(t,"*")).slice(0,
-db),a=Yt(t)?Cn(t):null,c=[...rt(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
-return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var hb=[["center","nearest"],
-["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],gb=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
-[.5,.8],[.04,.5],[.1,.1],[.9,.9]];function bb(t,e){if(!B(t,e))return V(t,"a[href],button")!==null&&!B(e,t)&&!V(e,"a[href\
-],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(Eb(n,e))return!1;if(o?.written&&o.control&&!Se.has(ot(n))&&o.size<
-bt(e).size)return!0}return!1}function Eb(t,e){let n=o=>g(o).width*g(o).height;return!bt(e).control&&!S(t,"a,button,[role\
-]")&&n(t)*2>n(e)}function Ye(t){let e=null,n=null;for(let o of Vt(t).boxes.slice(0,mb)){let{left:r,top:i,right:s,bottom:a}=qt(
-o,{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of gb){let f={x:r+(s-r)*c,y:i+(a-i)*
-l},m=pt(f.x,f.y);if(!m||!Ke(m,t)){e??=m;continue}if(!bb(m,t))return f;bt(t).control||(n??=f)}}return n??e}function wb(t){
-if(bt(t).control)return Bt(t);let e=bt(t).parent;for(;e&&!e.control;)e=e.parent;return Bt(Ei(t))||e!==null&&Bt(e.el)}function Sb(t,{
+mb),a=Yt(t)?Cn(t):null,c=[...rt(t),...s,...a?[a]:[]].find(f=>n(f).length);if(c)return{part:c,boxes:n(c)};let l=new Range;
+return l.selectNodeContents(t),{part:t,boxes:[...l.getClientRects()].filter(f=>f.width>1)}}var gb=[["center","nearest"],
+["center","center"],["end","end"],["start","start"],["end","start"],["start","end"]],bb=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],
+[.5,.8],[.04,.5],[.1,.1],[.9,.9]];function Eb(t,e){if(!B(t,e))return V(t,"a[href],button")!==null&&!B(e,t)&&!V(e,"a[href\
+],button");for(let n=t;n&&n!==e;n=H(n)){let o=J.get(n);if(wb(n,e))return!1;if(o?.written&&o.control&&!Se.has(ot(n))&&o.size<
+bt(e).size)return!0}return!1}function wb(t,e){let n=o=>g(o).width*g(o).height;return!bt(e).control&&!S(t,"a,button,[role\
+]")&&n(t)*2>n(e)}function Ye(t){let e=null,n=null;for(let o of Vt(t).boxes.slice(0,pb)){let{left:r,top:i,right:s,bottom:a}=qt(
+o,{left:0,top:0,right:innerWidth,bottom:innerHeight});if(!(s-r<1||a-i<1))for(let[c,l]of bb){let f={x:r+(s-r)*c,y:i+(a-i)*
+l},m=pt(f.x,f.y);if(!m||!Ke(m,t)){e??=m;continue}if(!Eb(m,t))return f;bt(t).control||(n??=f)}}return n??e}function Sb(t){
+if(bt(t).control)return Bt(t);let e=bt(t).parent;for(;e&&!e.control;)e=e.parent;return Bt(Ei(t))||e!==null&&Bt(e.el)}function xb(t,{
 x:e,y:n}){let o=bt(t),r=o.controls===1&&o.size>0?o:void 0;for(;r&&!r.control;)r=r.kids.find(i=>i.size===o.size);return r!==
-void 0&&Bt(r.el)&&(Z(t)!==null||B(pt(e,n),r.el))}async function xb(t,e,n){let o=()=>{let a=fa(t,e),c=pt(a.x,a.y);return{
+void 0&&Bt(r.el)&&(Z(t)!==null||B(pt(e,n),r.el))}async function Ob(t,e,n){let o=()=>{let a=fa(t,e),c=pt(a.x,a.y);return{
 point:a,hit:c,isReached:c!==null&&Ke(c,t)}};o().isReached||(Af(t,e),await nt());let{point:r,hit:i,isReached:s}=o();return i?
 s||n?r:Na(i,t):{problem:"outsideViewport"}}async function zr({id:t,enabled:e,force:n,isNoted:o,position:r}){let i=j(t);o?
-Re(t):je(t);let s=!1;if(ht(),e&&!n&&wb(i))return{problem:"disabled"};let{part:a,boxes:c}=Vt(i);if(!c.length||!at.call(a,
-{visibilityProperty:!0})&&p(a).display!=="contents")return{problem:"notVisible"};for(let f=0;f<pb&&kn().some(d=>d.target&&
-B(a,d.target));f++){let m=JSON.stringify(g(a));if(await nt(),s=!0,m===JSON.stringify(g(a)))break}if(r)return xb(i,r,n);let l=Ye(
-i);for(let[f,m]of hb){if(l&&!(l instanceof h))break;a.scrollIntoView({block:f,inline:m,behavior:"instant"}),await nt(),s=
+Re(t):je(t);let s=!1;if(ht(),e&&!n&&Sb(i))return{problem:"disabled"};let{part:a,boxes:c}=Vt(i);if(!c.length||!at.call(a,
+{visibilityProperty:!0})&&p(a).display!=="contents")return{problem:"notVisible"};for(let f=0;f<hb&&kn().some(d=>d.target&&
+B(a,d.target));f++){let m=JSON.stringify(g(a));if(await nt(),s=!0,m===JSON.stringify(g(a)))break}if(r)return Ob(i,r,n);let l=Ye(
+i);for(let[f,m]of gb){if(l&&!(l instanceof h))break;a.scrollIntoView({block:f,inline:m,behavior:"instant"}),await nt(),s=
 !0,Re(t),l=Ye(j(t))}if(s&&Re(t),n&&(!l||l instanceof h)){let f=Vt(i).boxes[0]??g(a);return{x:f.x+f.width/2,y:f.y+f.height/
-2}}return l?l instanceof h?Na(l,i):e&&!n&&Sb(i,l)?{problem:"disabled"}:{...l,hasWaited:s||o}:{problem:bt(i).controls?"fi\
+2}}return l?l instanceof h?Na(l,i):e&&!n&&xb(i,l)?{problem:"disabled"}:{...l,hasWaited:s||o}:{problem:bt(i).controls?"fi\
 lledByControls":"outsideViewport"}}function Na(t,e){if(B(e,t)&&!S(t,"dialog"))return{problem:"takesNoClicks"};let n=t;for(let i=H(
 t);i&&!B(e,i);i=H(i))n=i;let o=[...document.querySelectorAll("dialog[open],[role$=dialog i]")].findLast(Y);o&&!B(e,o)&&!Nt(
 n,20)&&(n=o);let r=bt(n).written?n:t;return{cover:ln(r),text:Nt(n,200).slice(0,80)}}async function va({id:t,x:e,y:n,test:o}){
@@ -818,7 +820,7 @@ instant"}),await nt().then(nt).then(nt),Re(t),s=i());let a=o?pt(s.x,s.y):r;retur
 wport"}}var Kf=1e3;function Yf(t){let{x:e,y:n}=g(t);for(let o of Un(t))e+=o.scrollLeft,n+=o.scrollTop;return[e,n,g(t).width,g(t).
 height].map(Math.round).join()}var qf=t=>t&&[u(t,"class"),u(t,"style"),t.textContent].join(),Ia=t=>S(t,"canvas,:has(> ca\
 nvas)"),ft=null,Ma=[];function Xf(t){let e=Zt(t);if(!e)throw new Error(Be);return e}function Jf(t,{x:e,y:n}){return Rt(t).
-elementsFromPoint(e,n).some(o=>B(o,t))}function Ob(t,e,n){let o=qt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
+elementsFromPoint(e,n).some(o=>B(o,t))}function Tb(t,e,n){let o=qt(g(t),g(e));if(o.right>o.left&&o.bottom>o.top)return!1;
 let r=Wr(t,e);return r!==null&&!B(n,r.own)}function _a(t){t.preventDefault(),t.stopImmediatePropagation()}var Sn=null;function Qf(t){
 if(!Sn||!t.isTrusted)return;let e=Sn,n=t.composedPath(),o=n.find(s=>s instanceof h),r=!!o&&S(o,"input[type=file]:enabled")&&
 e.hasFiles;if(e.isEditable=r||!!o&&S(o,":read-write"),t.type==="dragover"){e.over=t;return}if(e.isTaken=!0,!e.isFromOutside||
@@ -842,28 +844,28 @@ Jf(c,{x:e,y:n}))},async returnToStart(){for(let{area:t,top:e,left:n}of ft?.ances
 instant"});window.addEventListener("click",_a,!0),setTimeout(()=>window.removeEventListener("click",_a,!0),Kf),await nt()},
 dragReleased(){window.removeEventListener("click",_a,!0);let t=ft&&Zt(ft.goal);ft&&t&&(ft.hasArrived=ft.el.isConnected&&
 B(ft.el,t))},dragOutcome(){let t=ft;ft=null,Ma=[];let e=t&&Zt(t.id);if(!t||!e)return"changed";let n=Zt(t.goal),o=t.ancestors[0]?.
-area,r=!!o?.isConnected&&H(e)!==o;return n&&r?Ob(e,n,o)?"elsewhere":"changed":Yf(e)!==t.place||qf(n)!==t.goalLooks?"chan\
+area,r=!!o?.isConnected&&H(e)!==o;return n&&r?Tb(e,n,o)?"elsewhere":"changed":Yf(e)!==t.place||qf(n)!==t.goalLooks?"chan\
 ged":t.hasArrived&&n&&!B(e,n)?"returned":Ia(e)||n!==null&&Ia(n)||ce()>t.elements?"changed":"unchanged"},watchOffer(t){Sn=
 {...t,over:null,isEditable:!1,isTaken:!1};for(let e of["dragover","drop"])window.addEventListener(e,Qf,!0)},async isOfferAccepted(){
 return Sn?.over?.defaultPrevented||Sn?.isEditable?!0:(await nt(),!1)},endOffer(){let t=Sn?.isTaken??!1;Sn=null;for(let e of[
-"dragover","drop"])window.removeEventListener(e,Qf,!0);return t}};var Tb=5e3,Ur=["pointerover","pointermove","mousemove"],tu=["change","blur"],Ro=["pointerdown","mousedown","pointerup","\
-mouseup"],No=["click","dblclick","auxclick","contextmenu"],Ab=":is(button,a[href],input,[role=button i],[role=link i],[r\
+"dragover","drop"])window.removeEventListener(e,Qf,!0);return t}};var Ab=5e3,Ur=["pointerover","pointermove","mousemove"],tu=["change","blur"],Ro=["pointerdown","mousedown","pointerup","\
+mouseup"],No=["click","dblclick","auxclick","contextmenu"],Lb=":is(button,a[href],input,[role=button i],[role=link i],[r\
 ole=checkbox i],[role=switch i]):not([aria-haspopup],[aria-expanded],[role=option i],[role=combobox i],input:read-write)",
-ut=null;function ya(t,e){let n=pt(e.clientX,e.clientY);return n!==null&&Ke(n,t)}function Lb(t){let e=pt(t.clientX,t.clientY);
-return e!==null&&p(e).cursor==="not-allowed"}function Cb(t){t.checksRecord&&!_r(t.id)&&(t.outcome="gone",t.swallows=[...Ro,
-...No]),t.checksRecord=!1}function kb(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.NONE||
+ut=null;function ya(t,e){let n=pt(e.clientX,e.clientY);return n!==null&&Ke(n,t)}function Cb(t){let e=pt(t.clientX,t.clientY);
+return e!==null&&p(e).cursor==="not-allowed"}function kb(t){t.checksRecord&&!_r(t.id)&&(t.outcome="gone",t.swallows=[...Ro,
+...No]),t.checksRecord=!1}function Nb(t,e){let{el:n,down:o}=t,r=e.composedPath()[0];if(!o||o.event.eventPhase!==Event.NONE||
 t.hasLeftField||t.releases||!(r instanceof h)||!ya(n,o.event)||S(n,":disabled"))return;t.hasLeftField=!0;let i=gn(n);B(r,
-i)||(t.textsOnLeaving=bn(i,n))}function Nb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&S(e,Ab),a=Zt(t);
+i)||(t.textsOnLeaving=bn(i,n))}function vb({id:t,el:e,down:n,hasLeftField:o,textsOnLeaving:r},i){let s=o&&S(e,Lb),a=Zt(t);
 if(!a)return s?"gone":"hit";if(s&&a===e&&!Mr(r,bn(gn(e),e)))return"gone";if(ht(),s&&Bt(a))return"missed";if(S(a,":disabl\
 ed"))return"disabled";if(B(i.composedPath()[0],a)||ya(a,i))return n?.target.isConnected?"hit":"moved";let{part:l,boxes:f}=Vt(
 a),m=f.length>0&&at.call(l,{visibilityProperty:!0}),{clientX:d,clientY:P}=i,K=f.some(z=>d>=z.left&&d<=z.right&&P>=z.top&&
 P<=z.bottom);return m&&!K?"moved":s?"missed":"hit"}function eu(t){if(!ut||!t.isTrusted||performance.now()>ut.until)return;
-if(tu.includes(t.type))return kb(ut,t);if(Cb(ut),Ur.includes(t.type)||!(t instanceof MouseEvent))return;ut.outcome==="no\
-ne"&&(ut.outcome=ya(ut.el,t)?"hit":"missed",ut.isBarred=Lb(t),ut.outcome==="missed"&&(ut.swallows=[...Ro,...No])),(t.type===
+if(tu.includes(t.type))return Nb(ut,t);if(kb(ut),Ur.includes(t.type)||!(t instanceof MouseEvent))return;ut.outcome==="no\
+ne"&&(ut.outcome=ya(ut.el,t)?"hit":"missed",ut.isBarred=Cb(t),ut.outcome==="missed"&&(ut.swallows=[...Ro,...No])),(t.type===
 "pointerdown"||t.type==="mousedown")&&ut.outcome==="hit"&&!ut.releases&&(ut.down={event:t,target:ut.down?.target??t.composedPath()[0]}),
-t.type==="pointerup"&&t.button===0&&++ut.releases===1&&ut.outcome==="hit"&&(ut.outcome=Nb(ut,t),ut.outcome==="moved"?ut.
+t.type==="pointerup"&&t.button===0&&++ut.releases===1&&ut.outcome==="hit"&&(ut.outcome=vb(ut,t),ut.outcome==="moved"?ut.
 swallows=[...Ro,...No]:ut.outcome!=="hit"&&(ut.swallows=No)),ut.swallows.includes(t.type)&&(t.preventDefault(),t.stopImmediatePropagation())}
-var nu=[...Ur,...tu,...Ro,...No];function Da({id:t,checksRecord:e}){ut={id:t,el:j(t),until:performance.now()+Tb,checksRecord:e,
+var nu=[...Ur,...tu,...Ro,...No];function Da({id:t,checksRecord:e}){ut={id:t,el:j(t),until:performance.now()+Ab,checksRecord:e,
 outcome:"none",swallows:[],down:null,hasLeftField:!1,textsOnLeaving:[],releases:0,isBarred:!1};for(let n of nu)window.addEventListener(
 n,eu,!0)}function ou(){let t=ut;ut=null;for(let e of nu)window.removeEventListener(e,eu,!0);return t}function vo(t,e,n,o){
 let[r]=Vt(t).boxes,i={bubbles:!0,cancelable:!0,composed:!0,view:window,detail:n,buttons:e.endsWith("down")?1:0,clientX:r?
@@ -875,24 +877,24 @@ barred";if(n!=="moved"||!o)return n;let i=o.target.isConnected?o.target:Zt(e);if
 "mouseup","click"])vo(i,s,1,o.event);if(r>1)for(let s of[...Ro,"click","dblclick"])vo(i,s,2,o.event);return"hit"}function iu(t){
 ou();let e=j(t);vo(e,"pointerdown",1),vo(e,"mousedown",1)&&e instanceof HTMLElement&&e.focus();for(let n of["pointerup",
 "mouseup","click"])vo(e,n,1)}var Vr=!1;function su(t){Vr||=t.isTrusted}function au(){Vr=!1;for(let t of Ur)window.addEventListener(
-t,su,!0)}async function cu(){Vr||await nt().then(nt);for(let t of Ur)window.removeEventListener(t,su,!0);return Vr}var vb=12,Rb=3,Ib=.6,Pa=5,fu=2e3,Mb=.5,_b=1.5,lu=.7,yb=150,Db=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
-uu=new WeakMap;function jr(t){let e=[t];for(;e.length<vb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
-Rb||r.some(du))break;let i=r.find(s=>s.size>o*Ib&&s.kids.length);if(!i)break;e.push(i)}return e}function du({el:t}){return[
+t,su,!0)}async function cu(){Vr||await nt().then(nt);for(let t of Ur)window.removeEventListener(t,su,!0);return Vr}var Rb=12,Ib=3,Mb=.6,Pa=5,fu=2e3,_b=.5,yb=1.5,lu=.7,Db=150,Pb=/(?:^|[;\s])(?:height|padding[\w-]*|--[\w-]+)\s*:[^;]*(?:\d{4}|\de\+)/,
+uu=new WeakMap;function jr(t){let e=[t];for(;e.length<Rb;){let{kids:n,size:o}=e[e.length-1],r=n.filter(s=>s.size);if(r.length>
+Ib||r.some(du))break;let i=r.find(s=>s.size>o*Mb&&s.kids.length);if(!i)break;e.push(i)}return e}function du({el:t}){return[
 "data-index","aria-posinset","aria-rowindex"].some(e=>u(t,e)!==null)}function Ha(t){let e=jr(t);return mu(e)?0:Ki(t)||pu(
 e,t.el.scrollHeight,t.el.clientHeight)}function mu(t){return t.slice(1).some(e=>uu.get(e))}function Kr(t){let{el:e,kids:n}=t;
 if(!t.size||!n.length||n.length>fu||t.hasText||n.length<Pa&&!n.some(s=>s.count>Pa||s.floats))return 0;let o=e.clientHeight;
-if(o<innerHeight*_b)return 0;let r=jr(t),i=mu(r)?0:pu(r,o,innerHeight);return i&&(Pb(t,o)||Hb(r))&&(i=0),uu.set(t,i),i}function Pb(t,e){
-for(let n=t.parent;n;n=n.parent)if(n.clips&&Lt(n.el))return n.el.scrollHeight<=e+yb;return!1}function Hb(t){return h.prototype.
+if(o<innerHeight*yb)return 0;let r=jr(t),i=mu(r)?0:pu(r,o,innerHeight);return i&&(Hb(t,o)||$b(r))&&(i=0),uu.set(t,i),i}function Hb(t,e){
+for(let n=t.parent;n;n=n.parent)if(n.clips&&Lt(n.el))return n.el.scrollHeight<=e+Db;return!1}function $b(t){return h.prototype.
 closest.call(t[t.length-1].el,"nav,aside,[role=navigation i]")!==null}function pu(t,e,n){let{kids:o}=t[t.length-1];if(o.
-length>fu)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<Pa&&!r.every(du)||!$b(t,r[0],n))return 0;let i=r[r.length>>
+length>fu)return 0;let r=o.filter(d=>d.size);if(!r.length||r.length<Pa&&!r.every(du)||!Wb(t,r[0],n))return 0;let i=r[r.length>>
 1];if(r.filter(d=>d.kind.tag===i.kind.tag).length*2<=r.length)return 0;let s=r.map(d=>g(d.el)),a=Math.max(...s.map(d=>d.
-bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a*lu||e-a<n*Mb)return 0;let{top:l,bottom:f}=g(
-t[0].el),m=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<m*lu?0:Math.round(e/a*r.length)}function $b(t,e,n){
-for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Db.test(u(r,"sty\
-le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Wb(i)&&(o+=g(i.el).height);return o>=n}function Wb(t){let{
+bottom))-Math.min(...s.map(d=>d.top)),c=s.reduce((d,P)=>d+P.height,0);if(!a||c<a*lu||e-a<n*_b)return 0;let{top:l,bottom:f}=g(
+t[0].el),m=Math.min(n,Math.min(f,innerHeight)-Math.max(l,0));return a<m*lu?0:Math.round(e/a*r.length)}function Wb(t,e,n){
+for(let{el:r,floats:i}of[...t.slice(1),e])if(i&&p(r).position==="absolute")return!0;if(t.some(({el:r})=>Pb.test(u(r,"sty\
+le")??"")))return!0;let o=0;for(let{kids:r}of t)for(let i of r)Fb(i)&&(o+=g(i.el).height);return o>=n}function Fb(t){let{
 el:e,kids:n}=t;return Yr(t)&&[e,n[0]?.el].some(o=>o&&/height/.test(u(o,"style")??""))}function Yr({el:t,size:e,controls:n,
-control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Yr)}var Fb=.7,hu=2,Ie=null;function $a(t){Ie=t&&{...t,rows:[],stated:0}}function bu(t){return Ie?.list!==t?!1:(Bb(Ie),!0)}function Bb(t){
-let e=Gb(t);t.rows=Vb(e,t.origin()),t.stated=Math.max(0,E(e[0]&&u(e[0].el,"aria-setsize"))||0)}function Eu(){if(!Ie)return{
+control:o,kids:r}){return e||n||o||/^(img|canvas|video|iframe)$/.test(G(t))?!1:r.every(Yr)}var Bb=.7,hu=2,Ie=null;function $a(t){Ie=t&&{...t,rows:[],stated:0}}function bu(t){return Ie?.list!==t?!1:(Gb(Ie),!0)}function Gb(t){
+let e=zb(t);t.rows=Ub(e,t.origin()),t.stated=Math.max(0,E(e[0]&&u(e[0].el,"aria-setsize"))||0)}function Eu(){if(!Ie)return{
 rows:[],stated:0,start:0,end:0};let{list:t,scroller:e,origin:n,rows:o,stated:r}=Ie;if(B(e,t.el))return{rows:o,stated:r,start:0,
 end:e.scrollHeight};let i=g(t.el);for(let s=t.parent;s&&!s.kind.page&&s.el!==e&&!(s.size>t.size);s=s.parent)g(s.el).height>
 i.height&&(i=g(s.el));return{rows:o,stated:r,start:i.top-n(),end:i.bottom-n()}}function wu(){if(!Ie||Ie.list.el.querySelector(
@@ -902,56 +904,56 @@ let i=E(u(r,"aria-rowindex")),{top:s,height:a}=g(r),c=o.get(i)??{index:i,top:s-n
 for(let l of r.children)c.cells.push(l.textContent??"");for(let l of r.querySelectorAll("*"))if(Z(l))return[];for(let l of r.
 querySelectorAll("[aria-label],[alt],[title],input,textarea")){let f=[u(l,"aria-label"),u(l,"alt"),u(l,"title"),Reflect.
 get(l,"value")];c.labels.push(...f.filter(m=>typeof m=="string"))}}return[...o.values()].filter(r=>r.index>0).sort((r,i)=>r.
-index-i.index)}function Gb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!gu(c,e);zb(c)?(r+=
-c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Fb?o:(t.holder?.el.isConnected||(t.holder=e.
-size?jr(e).pop():void 0),t.holder?.kids.filter(s=>!gu(s,e))??[])}function zb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
+index-i.index)}function zb(t){let{list:e,scroller:n}=t,o=[],r=0,i=(s,a)=>{for(let c of s.kids){let l=a&&!gu(c,e);Vb(c)?(r+=
+c.size,l&&B(c.el,n)&&o.push(c)):i(c,l)}};return i(e,!0),o.length&&r>=e.size*Bb?o:(t.holder?.el.isConnected||(t.holder=e.
+size?jr(e).pop():void 0),t.holder?.kids.filter(s=>!gu(s,e))??[])}function Vb({el:t,kind:{tag:e}}){let n=u(t,"role");return n?
 /^(row|listitem|option|treeitem|article)$/.test(n):/^(tr|li|article)$/.test(e)}function gu({el:t,size:e},n){if(!e||e*2>n.
-size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function Vb(t,e){
-let n=t.map(s=>({row:s,box:Ub(s),blank:Yr(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
+size)return!1;let o=p(t);return o.position==="fixed"||o.position==="sticky"&&(o.top!=="auto"||o.bottom!=="auto")}function Ub(t,e){
+let n=t.map(s=>({row:s,box:jb(s),blank:Yr(s)})).filter(({box:s})=>s.height>0&&s.bottom>e).sort((s,a)=>Math.round(s.box.top-
 a.box.top)||s.box.left-a.box.left),o=n.filter(({blank:s})=>!s).map(({box:s})=>s.height),r=o.sort((s,a)=>s-a)[o.length>>1],
 i=[];for(let s of n){let a=r?s.box.height/r:1;if(s.blank&&(a>hu||a<1/hu))continue;let c=i.at(-1),l=u(s.row.el,"role")!==
 "row"&&s.row.kind.tag!=="tr";c&&l&&Math.abs(c[0].box.top-s.box.top)<1?c.push(s):i.push([s])}return i.flatMap(s=>{let a=Math.
-max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},m)=>({id:jb(c),top:l.top-e+m*a,height:a,
-isBlank:f}))})}function Ub({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function jb(t){let e=t;for(;e&&
-!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var qr=20,Kb=200,Yb=4e3,qb=12e3,Xb=8e3,Su=.8,Jb=3e3,Qb=1e3,Zb=3,tE=12,eE=60,On=()=>document.scrollingElement??document.documentElement;
+max(...s.map(({box:c})=>c.height))/s.length;return s.map(({row:c,box:l,blank:f},m)=>({id:Kb(c),top:l.top-e+m*a,height:a,
+isBlank:f}))})}function jb({el:t,kids:e}){let n=g(t);return n.height||!e.length?n:g(e[0].el)}function Kb(t){let e=t;for(;e&&
+!e.written;)e=e.kids.find(n=>n.size);return e?.id??0}var qr=20,Yb=200,qb=4e3,Xb=12e3,Jb=8e3,Su=.8,Qb=3e3,Zb=1e3,tE=3,eE=12,nE=60,On=()=>document.scrollingElement??document.documentElement;
 function Mo(t){let{display:e,flexDirection:n}=p(t);return e.endsWith("flex")&&n==="column-reverse"&&t!==On()?t.scrollHeight-
 t.clientHeight:0}function Jr(t){return t===On()?0:g(t).top}function xu(t){let e=t===On();(e?document:t).dispatchEvent(new Event(
-"scroll",{bubbles:e}))}function nE(t){let e=V(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
+"scroll",{bubbles:e}))}function oE(t){let e=V(t,"canvas");if(!e)return null;e.scrollIntoView({block:"nearest",behavior:"\
 instant"});let{left:n,top:o,width:r,height:i}=g(e);return pt(n+r/2,o+i/2)}function qe(t,e){let n=On(),o=t===document.documentElement;
 if(!o&&e(t))return t;if(o&&(e===Lt?n.scrollHeight>n.clientHeight+qr:n.scrollWidth>n.clientWidth+qr))return n;let r=[];for(let s=[
-bt(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<Kb&&s.push(...a.kids)}let i=s=>s.clientWidth*
-s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=nE(t)??H(t);s&&s!==document.documentElement;s=
+bt(t)];s.length;){let a=s.pop();a.clips&&e(a.el)?r.push(a.el):a.kids.length<Yb&&s.push(...a.kids)}let i=s=>s.clientWidth*
+s.clientHeight;if(r.length)return r.reduce((s,a)=>i(a)>i(s)?a:s);for(let s=oE(t)??H(t);s&&s!==document.documentElement;s=
 H(s))if(e(s))return s;return n}async function Ou({id:t,top:e,left:n}){let o=t?j(t):document.documentElement,[r,i]=[qe(o,
 Lt),qe(o,In)];if(Tu(),e!==null||n!==null){let s=`${r.scrollTop} ${i.scrollLeft}`,a=performance.now();e!==null&&r.scrollTo(
 {top:e-Mo(r),behavior:"instant"}),n!==null&&i.scrollTo({left:n,behavior:"instant"});for(let l of new Set([r,i]))xu(l);s!==
 `${r.scrollTop} ${i.scrollLeft}`&&await Xr(a);let c=()=>Cu(o,r)>=r.clientHeight*Su||r.scrollTop+r.clientHeight>=r.scrollHeight-
-2;for(;_o.length&&!c()&&performance.now()-a<Jb;)await Xr(performance.now())}return{top:r.scrollTop+Mo(r),height:r.clientHeight,
+2;for(;_o.length&&!c()&&performance.now()-a<Qb;)await Xr(performance.now())}return{top:r.scrollTop+Mo(r),height:r.clientHeight,
 bottom:r.scrollHeight-r.clientHeight,left:i.scrollLeft,width:i.clientWidth,right:i.scrollWidth-i.clientWidth}}var _o=[];
 function Tu(){for(let t of _o)t.currentTime=0}async function Au(t){let e=async()=>{let c=performance.now();_o.splice(0).
 map(l=>l.cancel()).length&&await Xr(c)};await e();let n=t?j(t):null;if(!n?.querySelector("[aria-rowindex]"))return;let[o,
-r]=[qe(n,Lt),qe(n,In)];if(!B(o,n))return;let i={minHeight:`${Math.min(Yb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
-qb,r.scrollWidth+qr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
-a=performance.now();o.scrollTo({top:0,behavior:"instant"}),_o=[...new Set([n,o])].map(c=>c.animate([i,i],Xb)),await nt().
+r]=[qe(n,Lt),qe(n,In)];if(!B(o,n))return;let i={minHeight:`${Math.min(qb,o.scrollHeight/2)}px`,minWidth:`${B(r,n)?Math.min(
+Xb,r.scrollWidth+qr):0}px`},s=()=>new Set(Array.from(n.querySelectorAll("[aria-colindex]"),c=>u(c,"aria-colindex"))).size,
+a=performance.now();o.scrollTo({top:0,behavior:"instant"}),_o=[...new Set([n,o])].map(c=>c.animate([i,i],Jb)),await nt().
 then(nt),await Xr(a),(Cu(n,o)<o.clientHeight*Su||s()<E(u(n,"aria-colcount")))&&await e()}function Lu({id:t,row:e}){let n=j(
 t),o=qe(n,Lt),r=[...n.querySelectorAll("[role=row i][aria-rowindex]")],i=f=>e-E(u(f,"aria-rowindex")),s=r.reduce((f,m)=>Math.
 abs(i(m))<Math.abs(i(f))?m:f,r[0]);if(!s)return null;let a=g(s),c=a.top+i(s)*a.height-Jr(o)-o.clientHeight/2;return(c<0?
 o.scrollTop<=0:o.scrollTop>=o.scrollHeight-o.clientHeight-1)||!i(s)&&Math.abs(c)<o.clientHeight/3?null:c}function Cu(t,e){
-let n=Jr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Qb).filter(i=>i.firstElementChild).map(
+let n=Jr(e);return[...t.querySelectorAll("[role=row i][aria-rowindex]")].slice(0,Zb).filter(i=>i.firstElementChild).map(
 g).sort((i,s)=>i.top-s.top).reduce((i,s)=>s.top<=i+2?Math.max(i,s.bottom):i,n)-n}async function Xr(t){for(let e=0;e<(_o.
-length?eE:tE);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await nt(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=Zb))
-return}}var xn=null;function oE(t){if(xn&&Et(xn,!1),xn=t?j(t):null,!xn)return $a(null);Et(xn,!1);let e=qe(xn,Lt),n=()=>Jr(
-e)-e.scrollTop-Mo(e);$a({list:bt(xn),scroller:e,origin:n})}var Io=null;async function rE(t){let e=j(t),n=H(e);for(;n&&n!==
+length?nE:eE);e++){Pt(Dt.takeRecords());let n=ct.latest;if(await nt(),Pt(Dt.takeRecords()),ct.latest===n&&(n>=t||e>=tE))
+return}}var xn=null;function rE(t){if(xn&&Et(xn,!1),xn=t?j(t):null,!xn)return $a(null);Et(xn,!1);let e=qe(xn,Lt),n=()=>Jr(
+e)-e.scrollTop-Mo(e);$a({list:bt(xn),scroller:e,origin:n})}var Io=null;async function iE(t){let e=j(t),n=H(e);for(;n&&n!==
 document.documentElement&&!Lt(n);)n=H(n);if((!n||n===document.documentElement)&&(n=On()),n.scrollHeight<=n.clientHeight+
 qr)return!1;Io={scroller:n,top:n.scrollTop};let o=g(e).bottom-Jr(n)-n.clientHeight/2;for(let r of[n.scrollTop+o,n.scrollHeight]){
 let i=n.scrollTop,s=n.scrollHeight;if(n.scrollTo({top:r,behavior:"instant"}),n.scrollTop!==i?await nt().then(nt):i===Io.
-top&&xu(n),n.scrollHeight!==s)break}return!0}function iE(){Io?.scroller.scrollTo({top:Io.top,behavior:"instant"}),Io=null}
-wt({followRows:oE,drawnRows(){return Tu(),Eu()},skimRows:wu,showEnd:rE,leaveEnd:iE});var sE=300,Wt=null;function ku(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
+top&&xu(n),n.scrollHeight!==s)break}return!0}function sE(){Io?.scroller.scrollTo({top:Io.top,behavior:"instant"}),Io=null}
+wt({followRows:rE,drawnRows(){return Tu(),Eu()},skimRows:wu,showEnd:iE,leaveEnd:sE});var aE=300,Wt=null;function ku(t){t.isTrusted&&(t.preventDefault(),t.stopImmediatePropagation(),Wt??={source:t.composedPath()[0],
 at:{clientX:t.clientX,clientY:t.clientY}})}function Wa(t,e,n,o){return!t.dispatchEvent(new DragEvent(e,{...n,dataTransfer:o,
-bubbles:!0,cancelable:!0,composed:!0}))}var Nu=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function aE(t){let e=V(t,"\
+bubbles:!0,cancelable:!0,composed:!0}))}var Nu=t=>Uint8Array.from(atob(t),e=>e.charCodeAt(0));function cE(t){let e=V(t,"\
 a[href],area[href],button,input"),n=e instanceof HTMLButtonElement||e instanceof w?e.type==="submit"&&e.form:e,o=document.
 querySelector("base[target]");return!!n&&/^_blank$/i.test(u(n,"target")??(o&&u(o,"target"))??"")}var vu={spot(t){let e=t?
 pt(t.x,t.y):gt(),n={x:innerWidth,y:innerHeight};if(!(e instanceof HTMLIFrameElement||e instanceof HTMLFrameElement))return{
-size:n,opens:!!e&&aE(e)};let{scale:o,...r}=un(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
+size:n,opens:!!e&&cE(e)};let{scale:o,...r}=un(e);return{size:n,holder:lt(e),corner:r,scale:o||1}},origin:()=>self.origin,
 keyboardOrigin(){let t=gt();return t&&["iframe","frame","object","embed","fencedframe"].includes(t.localName)?null:self.
 origin},insertText(t){let e=new InputEvent("beforeinput",{inputType:"insertText",data:t,bubbles:!0,cancelable:!0,composed:!0});
 gt()?.dispatchEvent(e)!==!1&&document.execCommand("insertText",!1,t)},catchDrag(){Wt=null,window.addEventListener("drags\
@@ -960,34 +962,34 @@ tart",ku,!0)},async startDrag(){if(!Wt)return null;let t=new DataTransfer;return
 Wt?.data&&Wa(Wt.source,"dragend",Wt.at,Wt.data),Wt=null},async dropAt({x:t,y:e,files:n,data:o}){let r=Wt?.data??new DataTransfer;
 for(let[l,f]of o)r.setData(l,f);for(let{name:l,type:f,base64:m}of n)r.items.add(new File([Nu(m)],l,{type:f}));let i={clientX:t,
 clientY:e};Wt&&(Wt.at=i);let s=l=>Wa(pt(t,e)??document,l,i,r);s("dragenter"),s("dragover");let a=!1;for(let l=performance.
-now();!a&&performance.now()-l<sE;){await nt(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
+now();!a&&performance.now()-l<aE;){await nt(),r.dropEffect="copy";let f=r.dropEffect==="copy";a=s("dragover")&&!(f&&N(r.
 dropEffect)==="none")}let c=!!pt(t,e)?.matches(":read-write");return a||c?s("drop")||a:(s("dragleave"),!1)},async rescale({
 png:t,scale:e,type:n}){let o=await createImageBitmap(new Blob([Nu(t)])),r=document.createElementNS("http://www.w3.org/19\
 99/xhtml","canvas");[r.width,r.height]=[o.width,o.height].map(s=>Math.max(1,Math.floor(s*e+.01)));let i=r.getContext("2d");
-return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var cE=.9,lE=8e3,fE=300,uE=2e3,dE=.5,Ru=10,mE=90,Iu=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],Mu=[[.5,.5]];function pE(t){let e={
+return i.imageSmoothingQuality="high",i.drawImage(o,0,0,r.width,r.height),r.toDataURL(n,.8).split(",")[1]}};var lE=.9,fE=8e3,uE=300,dE=2e3,mE=.5,Ru=10,pE=90,Iu=[[.005,.5],[.97,.5],[.5,.97],[.5,.03]],Mu=[[.5,.5]];function hE(t){let e={
 left:0,top:0,right:innerWidth,bottom:innerHeight};return t===On()||t===document.documentElement?e:qt(g(t),e)}function _u(t,e,n){
-let{left:o,top:r,right:i,bottom:s}=pE(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(Lt(f)||In(f)||
+let{left:o,top:r,right:i,bottom:s}=hE(t),a=l=>{if(!l||!B(l,t))return!1;for(let f=l;f&&f!==t&&!n;f=H(f))if(Lt(f)||In(f)||
 S(f,"canvas,iframe,input,select"))return!1;return!0};return e.map(([l,f])=>({x:o+(i-o)*l,y:r+(s-r)*f})).find(({x:l,y:f})=>i>
-o&&s>r&&a(pt(l,f)))}function hE(t){for(let e=t.el;e;e=H(e))if(bt(e).flags&O.VIRTUAL)return!0;return!1}var Fa=class{constructor(e,n){
+o&&s>r&&a(pt(l,f)))}function gE(t){for(let e=t.el;e;e=H(e))if(bt(e).flags&O.VIRTUAL)return!0;return!1}var Fa=class{constructor(e,n){
 this.sideways=n,this.area=qe(e,n?In:Lt)}get at(){return this.sideways?this.area.scrollLeft:this.area.scrollTop+Mo(this.area)}get screen(){
-return(this.sideways?this.area.clientWidth:this.area.clientHeight)*cE}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
+return(this.sideways?this.area.clientWidth:this.area.clientHeight)*lE}get length(){let{scrollWidth:e,clientWidth:n,scrollHeight:o,
 clientHeight:r}=this.area;return this.sideways?e-n:o-r}move(e){let n=this.at;return this.area.scrollBy({[this.sideways?"\
 left":"top"]:e,behavior:"instant"}),Math.abs(this.at-n)>=1}async*turn(e,n){let o=[],r=i=>o.push(i);window.addEventListener(
 "wheel",r,{capture:!0,passive:!0,once:!0}),yield{wheel:{at:e,across:this.sideways?n:0,down:this.sideways?0:n}},await nt();
-for(let i=0,s=NaN;s!==this.at&&i<mE;i++)s=this.at,await nt().then(nt);return window.removeEventListener("wheel",r,!0),o.
+for(let i=0,s=NaN;s!==this.at&&i<pE;i++)s=this.at,await nt().then(nt);return window.removeEventListener("wheel",r,!0),o.
 some(i=>i.defaultPrevented)}async*walk(e){let n=performance.now(),o=0;for(let r=Math.abs(e);r>=1;r-=this.screen){if(performance.
-now()-n>lE)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await nt(),await new Promise(
-s=>setTimeout(s));let i=o<uE?Te(fE):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*gE(t,e,n){
+now()-n>fE)return this.move(r*Math.sign(e));if(!this.move(Math.min(r,this.screen)*Math.sign(e)))break;await nt(),await new Promise(
+s=>setTimeout(s));let i=o<dE?Te(uE):0;i&&await new Promise(s=>setTimeout(s,i)),o+=i,yield"more"}return!1}};async function*bE(t,e,n){
 let o=_u(e,[...Mu,...Iu],!0),r=!1;for(let i=Math.min(Math.abs(n),Ru);o&&i>0;i--){let s=wn(),a=yield*t.turn(o,Math.min(i,
 1)*Math.sign(n)*t.screen),c=wn()!==s;if(r||=a||c,!c&&(!a||Math.abs(n)>Ru))break}return r}async function*yu({id:t,screens:e,
 sideways:n}){let o=t?j(t):document.documentElement,r=new Fa(o,n),i=!t||B(r.area,o),s=[o,...o.children].some(q=>/hidden|clip/.
 test(p(q).overflow));t&&(i||s)&&o.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});let a=r.at,c=q=>{
 let Q=Math.round(100*Math.abs(r.at)/Math.max(r.length,1));return{done:r.at===a?"stuck":{[q?"jumped":"reached"]:Q}}};if(r.
-length<1||!i&&s){let q=yield*gE(r,o,e);if(r.at===a&&(q||r.length<1))return{done:q?"answered":"stuck"}}let l=e>0?r.length-
-Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+dE)+2*r.screen),m=Math.sign(e),d=()=>_u(r.area,[...Iu,
-...Mu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(f,r.screen)));let K=m*Math.max(f-Math.abs(r.at-a),0);if(hE(bt(r.area)))return r.
+length<1||!i&&s){let q=yield*bE(r,o,e);if(r.at===a&&(q||r.length<1))return{done:q?"answered":"stuck"}}let l=e>0?r.length-
+Math.abs(a):Math.abs(a)||r.length,f=Math.min(Math.abs(e)*r.screen,l*(1+mE)+2*r.screen),m=Math.sign(e),d=()=>_u(r.area,[...Iu,
+...Mu],!1),P=d();P&&(yield*r.turn(P,m*Math.min(f,r.screen)));let K=m*Math.max(f-Math.abs(r.at-a),0);if(gE(bt(r.area)))return r.
 move(K),c(!1);let z=yield*r.walk(K),tt=m>0?r.at>=r.length-1:r.at<=0,Tt=Math.abs(K)>=1&&r.at!==a&&tt&&d();return Tt&&(yield*r.
-turn(Tt,m)),c(z)}var Ba=new Map,bE=t=>t==="local"?localStorage:sessionStorage;wt({ping:()=>!0,begin:Aa,settle:La,end:Ca,aim:zr,throughFrame:va,
+turn(Tt,m)),c(z)}var Ba=new Map,EE=t=>t==="local"?localStorage:sessionStorage;wt({ping:()=>!0,begin:Aa,settle:La,end:Ca,aim:zr,throughFrame:va,
 guard:Da,async aimAndGuard(t){let e=await zr(t);return"x"in e&&Da({id:t.id,checksRecord:e.hasWaited===!0}),e},mayBeUncovered(t){
 let e=Ye(j(t));return!(e instanceof h)||Bf(e,j(t))},landed:ru,clickByScript:iu,listenForMove:au,heardMove:cu,noteRecord:je,
 checkRecord:Re,successor(t){let e=Zt(t);return e&&!S(e,"[type=radio],[role=radio i]")?lt(e):0},inspectField:Qs,focusField:Zs,
@@ -999,130 +1001,130 @@ S(t,"input:read-write,textarea:read-write")?lt(t):0},box(t){let{part:e}=Vt(j(t))
 nearest",behavior:"instant"});let{x:n,y:o,width:r,height:i}=g(e);return{x:n,y:o,width:r,height:i}},highlight({id:t,style:e}){
 for(let[r,i]of Ba)(!t||r===t)&&Ba.delete((i.cancel(),r));if(e===null)return;let n=document.createElement("div").style;n.
 cssText=`outline: 3px solid #e6007e; ${e}`;let o=Object.fromEntries(Array.from(n,r=>[r.replace(/-(.)/g,(i,s)=>s.toUpperCase()),
-n.getPropertyValue(r)]));Ba.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=bE(t);
+n.getPropertyValue(r)]));Ba.set(t,j(t).animate([o,o],{fill:"forwards"}))},storage({area:t,clear:e,changes:n}){let o=EE(t);
 e&&o.clear();for(let[r,i]of n)i===null?o.removeItem(r):o.setItem(r,i);return Array.from({length:o.length},(r,i)=>o.key(i)??
-"").sort().map(r=>({name:r,value:o.getItem(r)}))}});wt(Zf);wt(vu);var EE=/captcha|challenges\.cloudflare\.com|\/challenge-platform\/|arkoselabs\.com|geetest\.com/i,wE=/size=invisible|checkbox-invisible/,
-SE=":is(.g-recaptcha,.h-captcha,.cf-turnstile):not(button,input,a,[data-size=invisible]),.frc-captcha,.smart-captcha,.ge\
-etest_holder,.geetest_captcha,#px-captcha,altcha-widget,awswaf-captcha",xE="[name$=captcha-response],[name=cf-turnstile-\
-response],[name=smart-token],[name=altcha]",OE=":is(img,canvas):is([src*=captcha i],[id*=captcha i],[class*=captcha i])",
-TE=20,AE=2,LE=/\b(t?otp|otc|mfa|2fa|two ?factor|one ?time (code|pass)|(sms|verif[a-z]*|authenticator) ?code)/,Du=4,Pu=9,
-Hu=2;function Ga(t){let e=g(t);return e.height>=TE&&e.bottom+scrollY>0&&Y(t)}function CE(t){return!(t instanceof HTMLIFrameElement)||
-wE.test(t.src)?!1:/^http/.test(t.src)&&EE.test(t.src.split(/[?#]/)[0])&&Ga(t)}function Qr(t){return`${t.name} ${t.id}`.replace(
-/([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function kE(t){let e=/captcha/.test(Qr(t))&&!/key|secret/.
-test(Qr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,OE).some(Ga);return Y(t)&&(e||Qt(t,AE).some(n))}function NE(t,e){
+"").sort().map(r=>({name:r,value:o.getItem(r)}))}});wt(Zf);wt(vu);var wE=/captcha|challenges\.cloudflare\.com|\/challenge-platform\/|arkoselabs\.com|geetest\.com/i,SE=/size=invisible|checkbox-invisible/,
+xE=":is(.g-recaptcha,.h-captcha,.cf-turnstile):not(button,input,a,[data-size=invisible]),.frc-captcha,.smart-captcha,.ge\
+etest_holder,.geetest_captcha,#px-captcha,altcha-widget,awswaf-captcha",OE="[name$=captcha-response],[name=cf-turnstile-\
+response],[name=smart-token],[name=altcha]",TE=":is(img,canvas):is([src*=captcha i],[id*=captcha i],[class*=captcha i])",
+AE=20,LE=2,CE=/\b(t?otp|otc|mfa|2fa|two ?factor|one ?time (code|pass)|(sms|verif[a-z]*|authenticator) ?code)/,Du=4,Pu=9,
+Hu=2;function Ga(t){let e=g(t);return e.height>=AE&&e.bottom+scrollY>0&&Y(t)}function kE(t){return!(t instanceof HTMLIFrameElement)||
+SE.test(t.src)?!1:/^http/.test(t.src)&&wE.test(t.src.split(/[?#]/)[0])&&Ga(t)}function Qr(t){return`${t.name} ${t.id}`.replace(
+/([a-z])([A-Z])/g,"$1 $2").replace(/[\W_]+/g," ").toLowerCase()}function NE(t){let e=/captcha/.test(Qr(t))&&!/key|secret/.
+test(Qr(t)),n=o=>X(o,"input:not([type=hidden])").length===1&&X(o,TE).some(Ga);return Y(t)&&(e||Qt(t,LE).some(n))}function vE(t,e){
 let n=V(t,"form,dialog,[role=dialog],[role=alertdialog]"),o=e.filter(d=>!n||B(d,n)),r=/one-time-code/i.test(u(t,"autocom\
-plete")??""),i=LE.test(Qr(t)),s=Ir(t);if(s.length)return s.length>=Du&&s.length<Pu&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
+plete")??""),i=CE.test(Qr(t)),s=Ir(t);if(s.length)return s.length>=Du&&s.length<Pu&&s.every(P=>Ue(P)===1)&&o.length-s.length<=
 (r||i?Hu:0);if(Ue(t)===1)return!1;let a=o.length===1,c=S(t,'[inputmode=numeric],[type=tel],[type=number],[pattern*="0-9"\
 ],[pattern*=d]'),l=t.maxLength>=Du&&t.maxLength<=Pu,f=/^\s*((code|token)\s*)+$/.test(Qr(t));return a?r||i||f&&c&&l:(i||r&&
 (l||f))&&o.length-1<=Hu}wt({wallAmong(t){let e=t.map(j),n=e.filter(s=>s instanceof w).filter(s=>S(s,":read-write:not([ty\
-pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(CE)||X(document,SE).some(Ga))&&!X(
-document,xE).some(s=>"value"in s&&s.value)||o.some(kE)?"captcha":o.some(s=>NE(s,n))?"code":null}});var vE=300,RE=60,IE=2,ME=12,_E=It("id href title alt src value name for datetime aria-label"),Zr=class t{constructor(){this.
+pe=search],[role=combobox],[role=searchbox])")),o=n.filter(s=>!s.value);return(e.some(kE)||X(document,xE).some(Ga))&&!X(
+document,OE).some(s=>"value"in s&&s.value)||o.some(NE)?"captcha":o.some(s=>vE(s,n))?"code":null}});var RE=300,IE=60,ME=2,_E=12,yE=It("id href title alt src value name for datetime aria-label"),Zr=class t{constructor(){this.
 inner=null,this.seen=0,this.ids=0,this.hasException=!1,this.colour=void 0}within(e){this.inner??=new Map;let n=this.inner.
-get(e);return n||this.inner.set(e,n=new t),n}},$u=new Zr,Wu=0,za=0;function Fu(t){$u=new Zr,Wu=t?RE:vE,za++}function Bu(t,e,n,o){
-if(Wu-- >0)return ho(t,e,n,o);let r=Yn(t);if(r.seen>=IE&&!r.hasException)return Ht.SEEN;let i=ho(t,e,n,o);return i===Ht.
+get(e);return n||this.inner.set(e,n=new t),n}},$u=new Zr,Wu=0,za=0;function Fu(t){$u=new Zr,Wu=t?IE:RE,za++}function Bu(t,e,n,o){
+if(Wu-- >0)return ho(t,e,n,o);let r=Yn(t);if(r.seen>=ME&&!r.hasException)return Ht.SEEN;let i=ho(t,e,n,o);return i===Ht.
 SEEN?r.seen++:r.hasException=!0,i}function Yn(t){if(t.likeness&&t.likenedIn===za)return t.likeness;let e=t.parent?Yn(t.parent):
-$u,n=t.has?t.kind.tag+yE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<ME&&(o=o.within(`#${u(t.el,"id")}`)),
-t.likenedIn=za,t.likeness=o}function yE(t){let e="";for(let n of xe.call(t)){if(_E.has(n))continue;let o=u(t,n)??"",r=n.
-includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Gu=40,zu=48,Va=110,DE=1.5,Vu=80,PE=.2,Uu=4;function ju(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
-return t.map(({boldShare:o,startsBold:r})=>e&&o>=PE||n&&r?"bold":"")}function Ku(t,e){return kt(t.fill,e.fill)>0||!ze(t.
-ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function Yu(t,e,n){let o=n&&HE(t)||[$E(t,e)],r=t.length<(n?Uu:3),
+$u,n=t.has?t.kind.tag+DE(t.el):t.kind.tag,o=e.within(n);return t.has&W.ID&&o.ids++<_E&&(o=o.within(`#${u(t.el,"id")}`)),
+t.likenedIn=za,t.likeness=o}function DE(t){let e="";for(let n of xe.call(t)){if(yE.has(n))continue;let o=u(t,n)??"",r=n.
+includes("-");e+=` ${n}=${r?o.replace(/\d+/g,""):o}`}return e}var Gu=40,zu=48,Va=110,PE=1.5,Vu=80,HE=.2,Uu=4;function ju(t){let e=t.some(({boldShare:o})=>o===0),n=t.some(({startsBold:o})=>!o);
+return t.map(({boldShare:o,startsBold:r})=>e&&o>=HE||n&&r?"bold":"")}function Ku(t,e){return kt(t.fill,e.fill)>0||!ze(t.
+ink,e.ink)||t.edge!==e.edge||t.boldShare!==e.boldShare}function Yu(t,e,n){let o=n&&$E(t)||[WE(t,e)],r=t.length<(n?Uu:3),
 i=({fill:m})=>o.some(d=>{let P=_t(m)==="grey"&&kt(m,d)<Gu;return ze(m,d)||r&&P}),s=t.filter(i),a=new Set(t.filter(m=>!i(
 m)).map(({fill:m})=>_t(m)));a.delete("grey");let c=Ua(s.map(({ink:m})=>m)),l=t.map(({edge:m})=>m).sort((m,d)=>m-d)[t.length-
-1>>1],f=(m,d)=>m==="red"||m!=="grey"&&d||n&&Le(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*DE+Vu;if(!i(m)){let z=_t(
+1>>1],f=(m,d)=>m==="red"||m!=="grey"&&d||n&&Le(m)?m:"highlighted";return t.map(m=>{let d=m.edge>l*PE+Vu;if(!i(m)){let z=_t(
 m.fill),tt=z==="grey"&&qu(m)?"dimmed":f(z,a.size>1);return d&&tt===z&&a.size>1?`${z} highlighted`:tt}if(d)return"highlig\
 hted";if(!c||kt(m.ink,c)<zu)return"";let P=_t(m.ink);return kt(m.ink,m.fill)<kt(c,m.fill)&&(P==="grey"||P===_t(c))?"dimm\
 ed":f(P,!1)})}function qu({ink:t,fill:e}){return kt(t,e)<Va}function Ua(t){let[e,n]=[t[0],0];for(let o of t)n===0&&(e=o),
-n+=ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function HE(t){if(t.length<Uu)return null;let[e,n]=[
+n+=ze(o,e)?1:-1;return t.filter(o=>ze(o,e)).length*2>t.length?e:void 0}function $E(t){if(t.length<Uu)return null;let[e,n]=[
 0,1].map(r=>Ua(t.filter((i,s)=>s%2===r).map(({fill:i})=>i))),o=r=>!Le(_t(r));return e&&n&&o(e)&&o(n)&&kt(e,n)<Gu?[e,n]:null}
-function $E(t,e){let n=Ua(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<Va)return n;let o=({fill:s})=>kt(s,e)+Mn(s),
+function WE(t,e){let n=Ua(t.map(({fill:s})=>s));if(n&&_t(n)==="grey"&&kt(n,e)<Va)return n;let o=({fill:s})=>kt(s,e)+Mn(s),
 r=t.reduce((s,a)=>o(a)<o(s)?a:s);return n&&_t(r.fill)==="grey"&&qu(r)?n:Le(_t(r.fill))&&t.some(({fill:s})=>!ze(s,r.fill))?
 e:r.fill}function Xu(t,e,n){if(ze(t.fill,e.fill)&&kt(t.ink,e.ink)<zu&&Math.abs(t.edge-e.edge)<Vu&&t.boldShare===e.boldShare)
 return"";let r=({fill:i,ink:s,edge:a,boldShare:c})=>2*(kt(i,n)+Mn(i)+Mn(s))+kt(s,i)+a+c*Va;return r(e)>r(t)?"highlighted":
-"dimmed"}var Xe="selected",Ka=600,ti=60,WE=130,FE=6,BE=8,GE="a[href],button,input,[role=button i],[role=link i]",zE=":disabled,[a\
-ria-disabled=true i]",VE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])",Ju=new WeakMap,
-Qu=new WeakMap;function Ya(t,e){let n=new Map;for(let o of UE(t,e))YE(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
-function UE(t,e){let n=e==="entry"||F(t,"childElementCount")>ti,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
+"dimmed"}var Xe="selected",Ka=600,ti=60,FE=130,BE=6,GE=8,zE="a[href],button,input,[role=button i],[role=link i]",VE=":disabled,[a\
+ria-disabled=true i]",UE="[aria-selected],[aria-pressed],[aria-checked],[aria-current]:not([aria-current=false i])",Ju=new WeakMap,
+Qu=new WeakMap;function Ya(t,e){let n=new Map;for(let o of jE(t,e))qE(o,t,e).forEach((r,i)=>r&&n.set(o[i].el,r));return n}
+function jE(t,e){let n=e==="entry"||F(t,"childElementCount")>ti,o=new Map;for(let r=F(t,"firstElementChild");r;r=F(r,"ne\
 xtElementSibling")){let i=G(r);if(i!=="td"&&(J.get(r)?.size??0)>Ka)continue;if(i==="td"&&(r.textContent?.trim().length??
-0)>BE)return[];let s=e==="entry"||n&&i==="tr"?[r]:so(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
+0)>GE)return[];let s=e==="entry"||n&&i==="tr"?[r]:so(r),a=i;i==="tr"?a+=`${r.childElementCount} ${r.firstElementChild?.localName}`:
 u(r,"role")?.toLowerCase()==="row"?a+=r.querySelector("[role=columnheader i]")?"header":"row":n||(a+=`${u(r,"role")} ${F(
 r,"textContent")?.trim()===""}`);let c=n?Dn(s).replace(/[-_]\d+\b/g,""):Dn(s),l={el:r,layers:s,markup:c};e==="block"&&(a+=
-`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,GE))),e==="button"&&s.some(
-jE)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>KE(i,r,e)))}function jE(t){
-return u(t,"type")==="submit"}function KE({el:t,layers:e},n,o){return!mt(t)||e.some(r=>S(r,zE))?!1:o!=="block"||n.filter(
-r=>pe(t,r.el)).length*2>n.length}function YE(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
+`${r.childElementCount} ${r.firstElementChild?.localName}`),!n&&e!=="choice"&&(a+=s.some(f=>S(f,zE))),e==="button"&&s.some(
+KE)&&(a+="submit"),o.get(a)?.push(l)||o.set(a,[l])}return[...o.values()].map(r=>n?r:r.filter(i=>YE(i,r,e)))}function KE(t){
+return u(t,"type")==="submit"}function YE({el:t,layers:e},n,o){return!mt(t)||e.some(r=>S(r,VE))?!1:o!=="block"||n.filter(
+r=>pe(t,r.el)).length*2>n.length}function qE(t,e,n){if(t.length===0)return[];let o=n==="button"||n==="choice",r=(n==="ch\
 oice"||n==="row")&&t.length<=ti,i=t.map(({el:q,markup:Q})=>Q+(r?wl(q):"")),s=t.every(({markup:q})=>q===t[0].markup);if(s&&
 o){let q=ja(t[0])?Xe:Qu.get(e)?.get(t[0].markup);if(q&&!Zu(t))return t.map(()=>q)}if(i.every(q=>q===i[0]))return[];if(n!==
-"choice"&&n!=="row"&&!ed(t)&&!t.some(ja))return[];let a=uo(e),c=nn(e,()=>XE(t,i,a));if(!c)return[];let l=Zu(t),f=t.map(q=>!l&&
+"choice"&&n!=="row"&&!ed(t)&&!t.some(ja))return[];let a=uo(e),c=nn(e,()=>JE(t,i,a));if(!c)return[];let l=Zu(t),f=t.map(q=>!l&&
 ja(q)),m=c.filter((q,Q)=>!f[Q]),d=c.map((q,Q)=>f[Q]&&(!m.length||Ku(q,m[0])));if(t.length<3&&(n==="button"||n==="block"))
-return d.map(q=>q?Xe:"");let K=!o||n==="choice"&&t.length>1&&qE(t[0].el,t[1].el),z=s?t.map(()=>""):Yu(c,a,K);(l||d.includes(
+return d.map(q=>q?Xe:"");let K=!o||n==="choice"&&t.length>1&&XE(t[0].el,t[1].el),z=s?t.map(()=>""):Yu(c,a,K);(l||d.includes(
 !0))&&(z=z.map(q=>q.replace("highlighted","").trim())),z=td(z,t,n),!s&&o&&Qu.set(e,new Map(t.map(({markup:q},Q)=>[q,z[Q]])));
-let tt=ju(c),Tt=r?tt:td(tt,t,n);return t.map((q,Q)=>d[Q]?Xe:`${Tt[Q]} ${z[Q]}`.trim())}function qE(t,e){return g(t).bottom<=
+let tt=ju(c),Tt=r?tt:td(tt,t,n);return t.map((q,Q)=>d[Q]?Xe:`${Tt[Q]} ${z[Q]}`.trim())}function XE(t,e){return g(t).bottom<=
 g(e).top+1}function ja({layers:t,markup:e}){return pr(e)&&t.some(Sl)}function ed(t){let e=new Set(t.map(({markup:n})=>n)).
-size;return e<t.length&&e<=FE}function Zu(t){return t.slice(0,ti).some(({layers:e})=>e.some(n=>S(n,VE)))}function td(t,e,n){
+size;return e<t.length&&e<=BE}function Zu(t){return t.slice(0,ti).some(({layers:e})=>e.some(n=>S(n,UE)))}function td(t,e,n){
 let o=e.filter((s,a)=>!t[a]).map(({markup:s})=>s),r=new Set(o),i=n==="block"?r.size<o.length:n!=="button"||ed(e);return t.
-map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function XE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>WE)return null;
+map((s,a)=>i&&!r.has(e[a].markup)?s:"")}function JE(t,e,n){let o=e.map((a,c)=>`${c%2}${a}`);if(new Set(o).size>FE)return null;
 let r=new Map,i=new Map,s=t.map(({el:a,layers:c,markup:l},f)=>{let m=r.get(o[f]);if(!m){if(S(a,":hover,:focus-within"))return null;
 r.set(o[f],m=Pn(c,n)),i.set(l,m)}return t.length<=ti&&Ju.set(a,{markup:l,appearance:m}),m});return t.map(({el:a,layers:c,
 markup:l},f)=>{let m=s[f]??r.get(o[f]);if(m)return m;let d=Pn(c,n),P=Ju.get(a),K=P?.markup===l?P.appearance:i.get(l);return K?
-{...K,boldShare:d.boldShare,startsBold:d.startsBold}:d})}var ni=W.CLASS|W.STYLE|W.STATE,JE=O.SELECTED|O.PRESSED|O.CURRENT|O.CHECKED|O.MIXED|O.DISABLED|O.HEADER,QE=":checked:not(\
+{...K,boldShare:d.boldShare,startsBold:d.startsBold}:d})}var ni=W.CLASS|W.STYLE|W.STATE,QE=O.SELECTED|O.PRESSED|O.CURRENT|O.CHECKED|O.MIXED|O.DISABLED|O.HEADER,ZE=":checked:not(\
 option),[aria-checked=true i],[aria-selected=true i],[aria-current]:not([aria-current=false i])",yo=!1;function od(t){yo=
-t,window.addEventListener("pointerdown",nw,!0)}function rd(t,e,n,o){if(n&JE||e.field||e.toggle||t.size>Ka)return"";if(!t.
-control)return t.size&&(t.has&ni||ZE(t))?tw(t,e,n):"";if(n&O.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
-on"||e.role==="link"?"button":"choice",i=o&&yo&&e.role==="link"&&!id(t)?null:ew(t);return(i?ei(i,r):"")||(ad?ow(t.el):"")}
-function ZE({role:t,kids:e}){return t!=="row"||yo?!1:e.some(n=>n.has&ni||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function id(t){
-let e=t;for(let n=1;e&&n<mr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&pr(u(e.el,"class")??""))return!0;return!1}function tw(t,{
+t,window.addEventListener("pointerdown",ow,!0)}function rd(t,e,n,o){if(n&QE||e.field||e.toggle||t.size>Ka)return"";if(!t.
+control)return t.size&&(t.has&ni||tw(t))?ew(t,e,n):"";if(n&O.EXPANDED&&e.role!=="treeitem")return"";let r=e.role==="butt\
+on"||e.role==="link"?"button":"choice",i=o&&yo&&e.role==="link"&&!id(t)?null:nw(t);return(i?ei(i,r):"")||(ad?rw(t.el):"")}
+function tw({role:t,kids:e}){return t!=="row"||yo?!1:e.some(n=>n.has&ni||/^(b|strong)$/.test(n.kids[0]?.kind.tag??""))}function id(t){
+let e=t;for(let n=1;e&&n<mr;n++,e=e.parent)if(e.has&W.STATE||e.has&W.CLASS&&pr(u(e.el,"class")??""))return!0;return!1}function ew(t,{
 role:e,cell:n},o){let{el:r}=t,i=e==="row"&&(t.kids[0]?.kind.tag!=="th"||(t.has&W.CLASS)!==0);if(yo&&!i&&!id(t))return"";
 let s="";return e==="row"||e==="listitem"||e==="article"?s=ei(t,yo?"entry":"row"):n?s=t.size<=2&&ei(t,"row")===Xe?Xe:"":
 !e&&!(o&(O.LABEL|O.FLOATING))&&!t.fields&&t.has&W.CLASS&&(pe(r,F(r,"nextElementSibling"))||pe(r,F(r,"previousElementSibl\
-ing")))&&(s=ei(t,"block")),!s||F(r,"querySelector").call(r,QE)||so(r).some(a=>J.get(a)?.look)?"":s}function ew(t){let e=t.
+ing")))&&(s=ei(t,"block")),!s||F(r,"querySelector").call(r,ZE)||so(r).some(a=>J.get(a)?.look)?"":s}function nw(t){let e=t.
 kind.tag==="a",[n,o]=[t,t.has|(t.kids[0]?.has??0)];for(let r=1;r<mr&&n.parent&&!n.parent.kind.page;r++){let{parent:i}=n;
 if(e&&i.hasText&&nd(n.el)||!((o|i.has|(i.parent?.has??0))&ni))return null;if(i.hasText||i.kids.length>1||F(n.el,"nextEle\
 mentSibling"))break;n=i,o|=i.has}return o&ni&&!(e&&nd(n.el))?n:null}function nd(t){let e=n=>n instanceof x&&/[\p{L},.]/u.
 test(n.data);return e(F(t,"previousSibling"))||e(F(t,"nextSibling"))}function ei({el:t,parent:e},n){if(!e||F(t,"parentNo\
 de")!==e.el)return"";e.comparisons??=new Map;let o=e.comparisons.get(n);return o||e.comparisons.set(n,o=Ya(e.el,n)),o.get(
 t)??""}function sd({el:t,comparisons:e}){for(let[n,o]of e??[]){let r=Ya(t,n);e?.set(n,r);for(let i of[...o.keys(),...r.keys()]){
-let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var qa=new WeakMap,ad=!1;function nw(t){let e=i=>i instanceof h&&J.
+let s=J.get(i);s&&o.get(i)!==r.get(i)&&(s.deep=!0)}}}var qa=new WeakMap,ad=!1;function ow(t){let e=i=>i instanceof h&&J.
 get(i)?.control,n=t.composedPath().find(e);if(!n||qa.has(n)||J.get(n)?.look||S(n,"input,select,textarea,[aria-expanded]"))
 return;let o=so(n),r=nn(n,()=>Pn(o,uo(H(n)??n)));qa.set(n,{layers:o,text:n.textContent,appearance:r,tones:new Map([[Dn(o),
-""]])}),ad=!0}function ow(t){let e=qa.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
+""]])}),ad=!0}function rw(t){let e=qa.get(t);if(!e||e.text!==t.textContent||!e.layers.every(r=>r.isConnected)||S(t,"[ari\
 a-pressed],[aria-selected],[aria-checked]"))return"";let n=Dn(e.layers),o=e.tones.get(n);if(o===void 0){let r=uo(H(t)??t),
-i=nn(t,()=>Pn(e.layers,r));e.tones.set(n,o=Xu(e.appearance,i,r))}return o}var rw=4,cd=3,iw=6,sw=64,aw=1e3;function Xa({el:t,has:e}){return(e&W.ONCLICK)!==0||cr.has(t)}function Ja(t){return t.localName===
+i=nn(t,()=>Pn(e.layers,r));e.tones.set(n,o=Xu(e.appearance,i,r))}return o}var iw=4,cd=3,sw=6,aw=64,cw=1e3;function Xa({el:t,has:e}){return(e&W.ONCLICK)!==0||cr.has(t)}function Ja(t){return t.localName===
 "div"&&u(t,"class")===null?!1:[F(t,"previousElementSibling"),F(t,"nextElementSibling")].some(e=>e&&pe(t,e)&&(cr.has(e)||
-u(e,"onclick")!==null))}function Qa(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Xa(i);c++)i=c<rw?i.parent:null;let s=(t.
-has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!cw(o))return!1;if(s)return!0;if(!i||Ja(i.el)||
+u(e,"onclick")!==null))}function Qa(t,e,n){let{el:o,parent:r}=t,i=r;for(let c=1;i&&!Xa(i);c++)i=c<iw?i.parent:null;let s=(t.
+has&W.HANDLE)!==0&&S(o,"[tabindex],[draggable=true]");if(!r||!i&&!s||!e&&!lw(o))return!1;if(s)return!0;if(!i||Ja(i.el)||
 p(i.el).cursor==="pointer")return!1;let a=xe.call(o).some(c=>c.startsWith("data-")&&!c.startsWith("data-v-"));return i===
 r&&(a||!ld(i))?!0:!ld(i)&&(n.userSelect==="none"||e!==""&&a)}function ld({el:t,has:e,parent:n,kind:o}){return o.page?!0:
-e&W.ONCLICK?!1:de(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function cw(t){let e=1;for(let n of[
+e&W.ONCLICK?!1:de(t)||n?.kind.page===!0&&/root|app|next|main|^$/i.test(u(t,"id")??"")}function lw(t){let e=1;for(let n of[
 "previousElementSibling","nextElementSibling"]){let o=F(t,n);for(;o&&e<cd&&pe(t,o);o=F(o,n))e++}return e>=cd}function fd(t,e,n){
 if(V(t,"label")?.control)return!1;let{width:o,height:r}=g(t);return e.pointerEvents==="none"&&!F(t,"firstElementChild")?
-!1:n?o>1&&r>1||Ce(t):Math.min(o,r)<iw||o*r>innerWidth*innerHeight/4?!1:t instanceof k?!0:Ce(t)&&!Za(t)&&!t.querySelector(
+!1:n?o>1&&r>1||Ce(t):Math.min(o,r)<sw||o*r>innerWidth*innerHeight/4?!1:t instanceof k?!0:Ce(t)&&!Za(t)&&!t.querySelector(
 "input,canvas,video")}function Za(t){return[t.previousElementSibling,t.nextElementSibling].some(e=>e?.localName==="input")}
 function oi(t){return Di.has(t)||t.querySelector("text,a,foreignObject,[tabindex],[onclick]")?!0:t.childElementCount===0||
-g(t).width<=sw?!1:t.getElementsByTagName("*").length<=aw||t.querySelector("[role=button i]")!==null}var lw=8,fw=160,dd=5,uw=16,dw=48,mw=40,pw=3e3,hw=/spin|load|skeleton|shimmer|busy/i,ud=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
+g(t).width<=aw?!1:t.getElementsByTagName("*").length<=cw||t.querySelector("[role=button i]")!==null}var fw=8,uw=160,dd=5,dw=16,mw=48,pw=40,hw=3e3,gw=/spin|load|skeleton|shimmer|busy/i,ud=/\b(check|checkmark|tick|done|yes|no|ok|cross|close|times|x|xmark|clear|cancel|minus|ban|block|success|warning|error|alert|lock|star|flag|paperclip)\b/,
 Do=new Set,tc=new Map;function md(){tc.clear(),Do.clear();for(let{effect:t,playState:e}of v.prototype.getAnimations.call(
-document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=gw(
-t,t.target);n&&!V(n,"[role=progressbar i],progress")&&Do.add(n)}}function gw(t,e){let n=e instanceof k&&e.ownerSVGElement||
-e,o=[n.parentElement,n].find(a=>a&&hw.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
+document)){if(e!=="running"||!(t instanceof KeyframeEffect)||!t.target||t.getTiming().iterations!==1/0)continue;let n=bw(
+t,t.target);n&&!V(n,"[role=progressbar i],progress")&&Do.add(n)}}function bw(t,e){let n=e instanceof k&&e.ownerSVGElement||
+e,o=[n.parentElement,n].find(a=>a&&gw.test(u(a,"class")??"")&&!a.textContent?.trim());if(o)return o;if(!t.getKeyframes().
 some(a=>"rotate"in a||"strokeDashoffset"in a||N(a.transform).includes("rotate"))||u(n,"alt"))return null;if(t.pseudoElement)
-return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=lw&&Math.max(i,s)<=fw?n:null}function pd(t,e){let n=st(e.backgroundColor);
-if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<dd||o>uw||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
+return n;let{width:i,height:s}=g(n);return Math.min(i,s)>=fw&&Math.max(i,s)<=uw?n:null}function pd(t,e){let n=st(e.backgroundColor);
+if(n[3]<1)return"";let{width:o,height:r}=g(t);if(o<dd||o>dw||Math.abs(o-r)>1)return"";let i=e.borderTopLeftRadius;if(parseFloat(
 i)<(i.endsWith("%")?50:o/2))return"";let s=_t(n),a=V(t,"label,[aria-checked],[role=slider i]")||Za(t),c=s==="grey"&&n[0]===
-255;return a||c?"":`${s} dot`}function hd(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>pw)
-return"";let o=tc.get(n);return o===void 0&&tc.set(n,o=bw(t,e)),o}function bw(t,e){let n=X(t,"*").filter(mt),o=n.find(f=>{
-let{width:m,height:d}=g(f);return Math.min(m,d)>=dd&&Math.max(m,d)<=dw&&Ce(f)}),r=e?fr(t):"";if(ud.test(r)&&/^[a-z_]+$/.
-test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=mw&&!r.startsWith(i.replaceAll("_",
+255;return a||c?"":`${s} dot`}function hd(t,e){let n=`${e} ${u(t,"class")} ${u(t,"title")} ${t.innerHTML}`;if(n.length>hw)
+return"";let o=tc.get(n);return o===void 0&&tc.set(n,o=Ew(t,e)),o}function Ew(t,e){let n=X(t,"*").filter(mt),o=n.find(f=>{
+let{width:m,height:d}=g(f);return Math.min(m,d)>=dd&&Math.max(m,d)<=mw&&Ce(f)}),r=e?fr(t):"";if(ud.test(r)&&/^[a-z_]+$/.
+test(t.textContent?.trim()??""))return r;let i=o?U(t.innerText??""):"";if(i&&i.length<=pw&&!r.startsWith(i.replaceAll("_",
 " ")))return i;if(!e)return"";let s=[t,...n].map(f=>$e(f,"::before")+$e(f,"::after")),a=U(s.join("").replace(/[\ue000-\uf8ff]/g,
 ""));if(a||!o)return a;let c=mn(t);if(c||ud.test(r))return c||r;let l=_t(cs(Qi(t)[0]??o));return Le(l)&&G(o)!=="img"?`${l}\
  ${r||"icon"}`:""}function gd(t){let e=t.kids.length===1&&t.kids[0].size===t.size?t.kids[0]:t;if(!((t.has|e.has)&(W.CLASS|
-W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Yn(e);return n.colour??=Ew(t.el,e.el,t.parent.el)}function Ew(t,e,n){
+W.STYLE|W.STATE))||e.control||!t.parent)return"";let n=Yn(e);return n.colour??=ww(t.el,e.el,t.parent.el)}function ww(t,e,n){
 let o=c=>{let l=c&&st(p(c).backgroundColor);return l?.[3]?_t(l):""},r=c=>_t(st(p(c).color)),i=o(t),s=i===o(n.firstElementChild)&&
 i===o(n.lastElementChild);if(Le(i)&&!s)return i;if(e!==t&&o(e)||S(e,"code,a"))return"";let a=r(e);return Le(a)&&a!==r(n)?
 a:""}var bd=v.prototype.getElementsByTagName.call(document,"label"),ec=new Map;function Ed(){let t=ec;ec=new Map;for(let e=0;e<
 bd.length;e++){let n=bd[e],o=n.control??H(n);ec.set(n,o),t.get(n)===o?t.delete(n):o&&Et(o,!0)}for(let e of t.values())e&&
-Et(e,!0)}var ww=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function wd(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
-test(n))return O.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>ww.test(
-u(i,"class")??""))?O.CURRENT:0}var Sw=200,Sd=1e3,xd=300;function Od(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=Td(t);return s&&Z(s.
-el)&&Rt(r)===Z(s.el)||s?.role==="button"&&!Nt(s.el,Sw)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?e:!(o&
+Et(e,!0)}var Sw=/(?:^|[\s_-])(?:active|current|selected)(?:\s|$)/i;function wd(t,e){let n=u(t,"rel");if(n!==null&&/(?:^|\s)next(?:\s|$)/i.
+test(n))return O.NEXT;if(!/^\d{1,4}$/.test(e))return 0;let o=H(t);return(o?.localName==="li"?[t,o]:[t]).some(i=>Sw.test(
+u(i,"class")??""))?O.CURRENT:0}var xw=200,Sd=1e3,xd=300;function Od(t,e,n,o){let{el:r,has:i}=t;if(o&$.CONTROL){if(!e)return!1;let s=Td(t);return s&&Z(s.
+el)&&Rt(r)===Z(s.el)||s?.role==="button"&&!Nt(s.el,xw)?!1:n||s?.role!=="button"&&!r.textContent?.trim()}return e||!n?e:!(o&
 $.POINTER)||(i&W.HANDLE)!==0&&!r.textContent?.trim()&&!r.matches("img")}function Td(t){let e=t.parent;for(;e&&!me(e.role).
 acting;)e=e.parent;return e}function Ad(t,e,n,o,r){return r&$.CONTROL||!(r&$.HEARD)?!1:e==="listitem"||e==="row"?(r&$.DELEGATED)!==
 0||Qa(t,e,n):e===""&&o.boxed&&Qa(t,e,n)}function Ld(t){return Xi(t)?"combobox":nc(t)?"switch":""}function nc(t){let e=()=>t.
@@ -1134,16 +1136,16 @@ neverClickable||e.series||t.has&W.ID&&(t.kind.tag==="label"||Qn(t.el).length>0)&
 !1:(o?Ja(t.el):r&&e.role==="listitem")&&!t.fields&&e.role!=="columnheader"&&t.size<xd:t.size<(n?Sd:xd)}function kd(t,e){
 let n=t.size&&!e.trim()?Td(t):null;return n?.role!=="treeitem"?!1:(n.face??=t.el,!0)}function Nd(t){return t.kids.reduce(
 (e,n)=>e+(n.control?n.size:n.controls?Nd(n):0),0)}function vd(t,{style:e,pointed:n},o){return t.controls&&!o?!1:fd(t.el,
-e,n||o!=="")&&!ke(t)}var xw=20,Rd=`>
-`,Ow=`<0	generic	0
+e,n||o!=="")&&!ke(t)}var Ow=20,Rd=`>
+`,Tw=`<0	generic	0
 >`,ii=/[\0-\x1f\u00ad\u200b\ue000-\uf8ff]|[^\S ]| {2}/;function ri(t){let e=b.text;if(!e)return;b.text="";let n=ii.test(
 e);n&&(e=e.replace(/\s+/g," ")),b.inline||(e=e.trimStart()),t&&(e=e.trimEnd()),e&&Id(n?re(e):e)}function Id(t){b.out.push(
 '"'+t),b.inline=!0,b.children++}function Tn(t){t&&(b.text+=b.last=t)}function si(t){t&&!(b.text&&b.last.endsWith(t))&&Tn(
 t)}function rc(t,e,n,o,r){let{length:i}=n.trim();if(i===0&&t.el instanceof k&&t.kind.tag!=="text")return;if(i===0||o&($.
 INVISIBLE|$.ANNOUNCED|$.CANVAS))return te(n,o,r);if(e===t.el&&(t.has||t.kind.custom)&&xi(n)&&sn(t.el))return b.respelt++,
-te(" ",o,r);t.hasText=!0;let s=Bu(t,r,e,i);if(s===Ht.SEEN)return te(n,o,r);if(s===Ht.STRUCK)return Tw(n,o,r);t.unseen+=i,
+te(" ",o,r);t.hasText=!0;let s=Bu(t,r,e,i);if(s===Ht.SEEN)return te(n,o,r);if(s===Ht.STRUCK)return Aw(n,o,r);t.unseen+=i,
 t.state||=ie(t),s===Ht.UNSEEN?b.unseen+=i:t.kind.rootable&&$i(t.el),o&$.PRE?te(n.replace(/[^\n]/g,""),o,r):i<n.length&&te(
-" ",o,r)}function Tw(t,e,n){if(b.marks++,e&($.DELETION|$.PRE))return te(t,e,n);/^\s/.test(t)&&te(" ",e,n),ri(!1),b.out.at(
+" ",o,r)}function Aw(t,e,n){if(b.marks++,e&($.DELETION|$.PRE))return te(t,e,n);/^\s/.test(t)&&te(" ",e,n),ri(!1),b.out.at(
 -1)===Rd?b.out.pop():b.out.push(`<0	deletion	${O.INLINE}`),te(t.trim(),e,n),ri(!1),b.out.push(Rd),/\s$/.test(t)&&te(" ",
 e,n)}function Ho(t,e){ge(!0,e),b.out.push(`<0	${t}
 >`),b.inline=!0,b.children++}function te(t,e,n){if(!(e&$.INVISIBLE||b.size>33554432)){if(e&$.SORTER&&(t=t.replace(Er,"")),
@@ -1151,20 +1153,20 @@ t.length>33554432&&(t=t.slice(0,33554433)),e&$.CONTROL&&b.said.length<2e3&&(b.sa
 PRE?t:t&&" ");if(b.size+=t.length,!ii.test(t))return Tn(t);if(e&$.PRE||!/\S[^\S\n]*\n\s*\S/.test(t)||!/^(pre|break)/.test(
 n.whiteSpace))return Tn(t.replace(/[\u00ad\u200b\ue000-\uf8ff]/g,""));for(let o of t.split(`
 `))Tn(o),$o(e)}}function $o(t){if(t&$.CONTROL&&(b.said+=" "),t&$.PRE)return Tn(`
-`);ri(!0),b.inline&&(b.out.push(Ow),b.inline=!1,b.children++)}function ge(t,e){if(!(e&$.PRE))return ri(!t);b.text&&Id(re(
+`);ri(!0),b.inline&&(b.out.push(Tw),b.inline=!1,b.children++)}function ge(t,e){if(!(e&$.PRE))return ri(!t);b.text&&Id(re(
 b.text)),b.text=""}function Md(t,e,n){if(!b.text||n&$.PRE||!/\d/.test(b.last.at(-1)??""))return;let o=Dl(t,e,b.text.slice(
--xw));o&&(Tn(o),n&$.CONTROL&&(b.said+=o),b.respelt++)}var Aw=60,Lw=40;function _d({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
-"button"||rt(t).length))return!1;let r=b.said.trim();return b.said===t.textContent&&!ii.test(r)&&!yn(r)}function Cw(t){let e=U(
-t.el.textContent??"");return e.length<=Aw&&!go(t)?e:""}function Wo(t,e){if(b.out.length=e+1,t.kids===cn)return;let n=[...t.
+-Ow));o&&(Tn(o),n&$.CONTROL&&(b.said+=o),b.respelt++)}var Lw=60,Cw=40;function _d({el:t,kind:{tag:e}},{has:n,part:o}){if(o.field||n&(W.ROLE|W.ARIA|W.EDITABLE)||e!=="a"&&(e!==
+"button"||rt(t).length))return!1;let r=b.said.trim();return b.said===t.textContent&&!ii.test(r)&&!yn(r)}function kw(t){let e=U(
+t.el.textContent??"");return e.length<=Lw&&!go(t)?e:""}function Wo(t,e){if(b.out.length=e+1,t.kids===cn)return;let n=[...t.
 kids];for(let o;o=n.pop();){o.written=o.control=!1;for(let r of o.kids)n.push(r)}}function yd(t,e,n,o,{isRespelt:r,hasMarks:i}){
 let{el:s}=t,a=U(b.said),c=t.controls===1&&!t.fields&&b.lead===" "&&!Se.has(e)&&!s.querySelector("input");c&&(t.controls=
 0);let l=t.controls?b.lead.trim()||(b.lead?"":a):a;if(Se.has(e))return t.controls||Wo(t,n),{name:hn(s,e),extras:o.startsWith(
 "	v")?o:et("v",l)+o};if(t.controls)return{name:U(u(s,"aria-label")??"")||l,extras:o};let f=r&&!S(s,Pe)&&!yn(a)&&a||hn(s,
 e)||a||_n(s),m=yn(f)?mn(s):"";if(m&&m!==f)return{name:m,extras:o};if(i&&!c&&!me(e).toggle)return{name:f,extras:o};f===`${a}\
  ${a}`&&(f=a);let d=P=>P.replace(/[^\p{L}\p{N}]/gu,"").toLowerCase();return(f===a||c||a.length<2e3&&d(f).includes(d(a)))&&
-Wo(t,n),{name:f,extras:o}}function Dd(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=Lw&&yn(U(r.textContent??""))?mn(r):"";
-let i=o&&Cw(t)||_n(r);if(!i&&!t.controls){if(n&$.TABLE&&V(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
-(i=Ol(r,e.style)),i||=Zi(e.style.cursor)}return vd(t,e,i)?i:null}var kw=200;function Hd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,m=t.drawn=mt(i);if(s===
+Wo(t,n),{name:f,extras:o}}function Dd(t,e,n,o){let{el:r}=t;if(t.size)return t.size<=Cw&&yn(U(r.textContent??""))?mn(r):"";
+let i=o&&kw(t)||_n(r);if(!i&&!t.controls){if(n&$.TABLE&&V(r,"th,[role=columnheader i]"))return null;n&($.POINTER|$.CONTROL)||
+(i=Ol(r,e.style)),i||=Zi(e.style.cursor)}return vd(t,e,i)?i:null}var Nw=200;function Hd(t,e,n,o,r){let{el:i,kind:{tag:s,native:a,page:c,custom:l}}=t,f=r&~$.INVISIBLE,m=t.drawn=mt(i);if(s===
 "area")return r;if(r&$.CANVAS)return o.none?-1:r;if(e&W.INERT&&Ai(i))return-1;if(s==="img"&&u(i,"usemap")!==null&&(t.state=
 ie(t)),!m&&!o.none&&(o.contents||at.call(i))&&(n.visibility!=="visible"&&(f|=$.INVISIBLE),m=n.opacity!=="0"||qo(i,n),!m&&
 !(f&$.INVISIBLE)&&Pd(i,r)),m&&o.boxed&&!c){let{position:d}=n;t.floats=d==="absolute"||d==="fixed",t.clips=!a&&n.overflow!==
@@ -1173,17 +1175,17 @@ return(a||l&&!Z(i)||s==="label"||s==="dialog"||t.floats||t.clips||m&&e&W.ARIA&&u
 ie(t)),a&&(!m||f&$.INVISIBLE)?Yt(i)?r&~$.INVISIBLE:-1:m||s==="html"?f:-1}function Pd(t,e){if(e&$.CONTROL||!(t instanceof
 HTMLElement))return;let n="a,button,input,select,textarea,label,legend,[role],[tabindex]";S(t,`${n},label *,legend *`)||
 F(t,"querySelector").call(t,n)||(b.unseen+=F(t,"innerText").trim().length)}function $d(t){let{el:e,kind:n}=t;return n.tag===
-"a"||!t.drawn||b.sightChecks>=kw||(b.sightChecks++,n.native&&!Y(e))||!ke(t)||n.native&&rt(e).some(Y)&&!ke(t.parent??t)?!1:
-(t.isOutOfSight=!0,t.state=ie(t),!0)}var Nw=600,vw=60,Rw=10,Iw=40,Mw=5;function Wd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:m}=s,{
-role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&_w(i,d))return;t.role=d,ge(l,n);let{size:K,controls:z,
+"a"||!t.drawn||b.sightChecks>=Nw||(b.sightChecks++,n.native&&!Y(e))||!ke(t)||n.native&&rt(e).some(Y)&&!ke(t.parent??t)?!1:
+(t.isOutOfSight=!0,t.state=ie(t),!0)}var vw=600,Rw=60,Iw=10,Mw=40,_w=5;function Wd(t,e,n,o,r){let{el:i,kind:s}=t,{part:a,style:c,flows:l,has:f}=e,{tag:m}=s,{
+role:d}=a,P=a.acting||m==="select";if((d==="iframe"||d==="canvas")&&yw(i,d))return;t.role=d,ge(l,n);let{size:K,controls:z,
 fields:tt,blocks:Tt,children:q,inline:Q,said:ne,lead:Qe,out:jt,unseen:Kt,respelt:pi,marks:Uo,namers:Ze}=b,tn=jt.push("")-
 1;b.children=0,b.inline=l,P&&(b.said=b.lead=""),o+=$.LEVEL,P&&(o|=$.CONTROL),(a.drops||t.floats&&e.hints&O.FLOATING)&&(o&=
 ~$.CONTROL),m==="pre"&&(o|=$.PRE),a.table&&(o|=$.TABLE),d==="columnheader"&&/[\p{L}\p{N}]/u.test(i.textContent??"")&&(e.
 listens||ls(i))&&(o|=$.SORTER),m==="canvas"&&i.querySelector("table,[role=grid i],[role=table i]")&&(o|=$.CANVAS),o=a.series&&
 (e.listens||n&$.DELEGATED)?o|$.DELEGATED:o&~$.DELEGATED;let jo=(s.native||d==="textbox")&&Eo(i,d);s.native&&i instanceof
-T?yw(i):!jo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||oi(i))&&sc(t,o,c,r),ge(l,o),t.size=b.size-K,t.controls=b.
+T?Dw(i):!jo&&d!=="iframe"&&(!s.opaque||o&$.CANVAS)&&(m!=="svg"||oi(i))&&sc(t,o,c,r),ge(l,o),t.size=b.size-K,t.controls=b.
 controls-z,t.fields=b.fields-tt;let hi=b.unseen>Kt&&!t.size;if(P&&!t.size&&!t.controls&&!(n&$.CANVAS)&&(hi&&!a.field?go(
-t):$d(t))){Wo(t,tn),jt.pop(),Object.assign(b,{children:q,inline:Q,said:ne,lead:Qe,blocks:Tt});return}let Ct=Pw(t,e,n);Ct&
+t):$d(t))){Wo(t,tn),jt.pop(),Object.assign(b,{children:q,inline:Q,said:ne,lead:Qe,blocks:Tt});return}let Ct=Hw(t,e,n);Ct&
 O.CLICKABLE&&n&$.CONTROL&&kd(t,ne)&&(Ct&=~O.CLICKABLE),l&&b.blocks===Tt&&(Ct|=O.INLINE);let St="",en=So(i,d,m,f);if(P){Ct|=
 ws(i,d,f);let Me={isRespelt:b.respelt>pi,hasMarks:b.marks>Uo},cm=!jo&&b.namers===Ze&&!Me.hasMarks&&_d(t,e);jo?St=hn(i,d):
 cm&&(St=U(b.said))?Wo(t,tn):{name:St,extras:en}=yd(t,d,tn,en,Me),d!=="link"&&d!=="button"&&wo(i,d)&&(Hl(St)&&(Ct|=O.REQUIRED),
@@ -1191,91 +1193,91 @@ St=wr(St)),n&$.SORTER&&(St=U(St.replace(Er,""))||St),Ct|=wd(i,St),b.controls=z+t
 $.CONTROL?`${ne} ${b.said}`:""}else a.titled&&(f||d==="group"||d==="table"||m==="svg")&&(St=(d==="group"||d==="toolbar")&&
 jt.length===tn+1?"":Cr(i,d));if(Ct&O.CLICKABLE&&!St){let Me=Dd(t,e,n,hi);Me===null?Ct&=~O.CLICKABLE:St=Me}if(jt.length===
 tn+1&&!P&&!St&&!(Ct&O.CLICKABLE)&&!(n&$.CONTROL)&&(a.cell?f||t.kids.length:hi)){let Me=hd(i,a.cell);Me&&(Ho(`img	${O.INLINE}\
-	${re(Me)}`,o),b.unseen=Kt)}if(m==="pre"&&(en+=et("d",Dw(i))),Ct&O.VIRTUAL&&!a.table&&(en+=et("r",Kr(t)||Ha(t))),t.control=
+	${re(Me)}`,o),b.unseen=Kt)}if(m==="pre"&&(en+=et("d",Pw(i))),Ct&O.VIRTUAL&&!a.table&&(en+=et("r",Kr(t)||Ha(t))),t.control=
 P||(Ct&O.CLICKABLE)!==0,t.control&&!t.size&&St&&!jo&&(Ct|=O.ICON),jt.length===tn+1&&!St&&!t.control&&!a.keptEmpty&&m!=="\
 html"){jt.pop(),b.children=q,b.inline=Q,l||$o(n);return}n&$.CONTROL||(t.look=rd(t,a,Ct,e.isText)),a.cell&&!t.look&&t.size&&
 !t.controls&&(t.look=gd(t)),t.look===Xe?Ct|=O.SELECTED:t.look&&(en+=et("s",t.look));let am=!d&&!t.look&&!(Ct&~O.INLINE)&&
 b.children===1&&!b.inline&&m!=="html";b.children=q+1,b.inline=(Ct&O.INLINE)!==0,!am&&(t.control&&St||(en+=et("u",b.unseen-
 Kt)),b.unseen=Kt,no(t),t.written=!0,t.flags=Ct,jt[tn]=`<${t.id}	${d||"generic"}	${Ct}	${St&&re(St)}${en}`,jt.push(">"),b.
-inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=St.length))}function _w(t,e){let n=g(
-t);return Math.min(n.width,n.height)<(e==="canvas"?Iw:Mw)}function yw(t){let e=Wn(t);for(let n of t.options){let o=(n.selected?
+inline||b.blocks++,t.control&&b.controls++,a.field&&b.fields++,P&&!t.size&&(b.size+=St.length))}function yw(t,e){let n=g(
+t);return Math.min(n.width,n.height)<(e==="canvas"?Mw:_w)}function Dw(t){let e=Wn(t);for(let n of t.options){let o=(n.selected?
 O.SELECTED:0)|(n.disabled?O.DISABLED:0);n.hidden||b.out.push(`<0	option	${o}	${re(e(n))}
->`)}}function Dw(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
-function Pw(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:m}=o,d=i&(O.CHROME|
-O.ASIDE|O.BODY);a&W.ARIA&&(m||s)&&(d|=Ss(c)),i&O.MESSAGE&&t.size<Nw&&!t.fields&&(d|=O.MESSAGE),l==="pre"?d|=O.PRE:l==="o\
+>`)}}function Pw(t){return`${u(t,"class")} ${t.firstElementChild?.className}`.match(/lang(?:uage)?-([\w+#]{1,16})/)?.[1]}
+function Hw(t,e,n){let{part:o,style:r,hints:i,mayClick:s,has:a}=e,{el:c,kind:{tag:l,page:f}}=t,{role:m}=o,d=i&(O.CHROME|
+O.ASIDE|O.BODY);a&W.ARIA&&(m||s)&&(d|=Ss(c)),i&O.MESSAGE&&t.size<vw&&!t.fields&&(d|=O.MESSAGE),l==="pre"?d|=O.PRE:l==="o\
 l"?d|=O.ORDERED:l==="tr"&&c.parentElement?.localName==="thead"?d|=O.HEADER:l==="dialog"&&S(c,":modal")?d|=O.MODAL:(l==="\
 label"||l==="legend")&&kr(c,l)?d|=O.LABEL:l==="html"&&(b.count>=1e6||b.size>33554432)&&(d|=O.PARTIAL),s&&!(d&O.LABEL)&&Cd(
 t,e)&&(d|=O.CLICKABLE),d&O.CLICKABLE&&a&W.ARIA&&Ot(c,"aria-disabled")&&(d|=O.DISABLED);let P=n&$.TABLE&&!(i&O.FLOATING);
-return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(d|=O.FLOATING):Hw(e)&&g(c).width>vw&&(d=(d|O.
+return t.floats&&(t.size||t.controls)&&!P&&(r.position==="fixed"?o.acting||(d|=O.FLOATING):$w(e)&&g(c).width>Rw&&(d=(d|O.
 FLOATING)&~O.CHROME)),d&O.FLOATING&&t.controls&&r.position==="fixed"&&de(c)&&(d|=O.MODAL),(d&O.FLOATING||i&O.CONSENT||o.
 dialog)&&!f&&qi(t)&&(d|=O.CONSENT),o.table?(il(t)||Kr(t))&&(d|=O.VIRTUAL):t.clips&&!(n&($.TABLE|$.CONTROL))&&!o.acting&&
 Lt(c)?d|=O.SCROLLS|(Ha(t)?O.VIRTUAL:0):!(n&($.TABLE|$.CONTROL))&&!o.acting&&l!=="html"&&Kr(t)&&(d|=O.SCROLLS|O.VIRTUAL),
-bu(t)&&(d|=O.VIRTUAL),d}function Hw({part:t,style:e,hints:n}){return n&O.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
-t.role)?!0:E(e.zIndex)>=Rw&&e.boxShadow!=="none"}var cc={};it(cc,{errorOverlayText:()=>ac});var $w=/(error|client|refresh)-overlay$/,Ww=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Fw=/[\u2500-\u257f]+/g,Bw=/\.\w+[: ]\(?\d+:\d+/;
-function ac(t,e){if(!$w.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
+bu(t)&&(d|=O.VIRTUAL),d}function $w({part:t,style:e,hints:n}){return n&O.FLOATING||/^(menu|listbox|tooltip|dialog)$/.test(
+t.role)?!0:E(e.zIndex)>=Iw&&e.boxShadow!=="none"}var cc={};it(cc,{errorOverlayText:()=>ac});var Ww=/(error|client|refresh)-overlay$/,Fw=/^\s*at .*(:\d+|<anonymous>\))|^\S*@\S+:\d+:\d+$/,Bw=/[\u2500-\u257f]+/g,Gw=/\.\w+[: ]\(?\d+:\d+/;
+function ac(t,e){if(!Ww.test(e==="iframe"?u(t,"id")??"":e))return"";let n=t instanceof HTMLIFrameElement?t.contentDocument?.
 body:Z(t),r=Array.from(n?.children??[]).filter(l=>!/^(style|script)$/.test(l.localName)).flatMap(l=>l.innerText?.split(`\
 
-`)??[]),i=r.findIndex(l=>Ww.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>Bw.test(l));
+`)??[]),i=r.findIndex(l=>Fw.test(l));if(i<0&&e!=="iframe")return"";let s=i<0?r.length:i,a=r.slice(0,s).some(l=>Gw.test(l));
 return r.slice(0,a?s:s+1).join(`
-`).replace(Fw," ").trim()}function Fd(t,e){let n=U(ac(t.el,t.kind.tag));return n?(ge(!1,e),no(t),t.state="overlay",t.written=!0,t.flags=O.MODAL|O.
+`).replace(Bw," ").trim()}function Fd(t,e){let n=U(ac(t.el,t.kind.tag));return n?(ge(!1,e),no(t),t.state="overlay",t.written=!0,t.flags=O.MODAL|O.
 FLOATING,b.out.push(`<${t.id}	alertdialog	${t.flags}	dev server error, without any stack`,`"${re(n)}`,">"),b.size+=n.length,
-b.inline=!1,b.children++,b.blocks++,!0):!1}var Bd=3e3,Gw=1e3,zw=150,Gd=200,qn=[];function ai(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
+b.inline=!1,b.children++,b.blocks++,!0):!1}var Bd=3e3,zw=1e3,Vw=150,Gd=200,qn=[];function ai(t){let e=[],n=[],o=[],r=[],i={left:0,top:0,right:innerWidth,bottom:innerHeight};
 qn=[];function s(d,P){if(!zd(d))return;let K=g(d.el);d.floats&&(P=i);let z=qt(K,P),tt=z.right>z.left&&z.bottom>z.top;if(t&&
 d.written&&d.control&&r.push([d.id,...[K.x,K.y,K.width,K.height].map(Math.round)]),tt&&d.written&&e.length<Bd&&e.push(d.
-id),tt&&qn.length<Bd&&Vw(d),tt&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),tt&&d.written&&d.control&&n.push({entry:d,x:(z.
+id),tt&&qn.length<Bd&&Uw(d),tt&&d.floats&&d.drawn&&o.push({el:d.el,box:K}),tt&&d.written&&d.control&&n.push({entry:d,x:(z.
 left+z.right)/2,y:(z.top+z.bottom)/2}),tt||!K.height||d.floaters||t||!d.parent?.parent){let Tt=d.kids.length>Gd&&!t?new Set(
 [...ci(d),...d.floaters?d.kids.filter(q=>q.floaters):[]]):d.kids;for(let q of Tt)s(q,d.clips?z:P)}}s(bt(document.documentElement),
 i);let a=o.some(({el:d})=>S(d,":modal")),c=({entry:d,x:P,y:K})=>a||o.some(({el:z,box:tt})=>P>=tt.left&&P<=tt.right&&K>=tt.
-top&&K<=tt.bottom&&!B(d.el,z)),l=n.slice(0,Gw).filter(c).slice(0,zw).filter(({entry:d,x:P,y:K})=>{let z=pt(P,K);return z&&
+top&&K<=tt.bottom&&!B(d.el,z)),l=n.slice(0,zw).filter(c).slice(0,Vw).filter(({entry:d,x:P,y:K})=>{let z=pt(P,K);return z&&
 !Ke(z,d.el)&&!B(d.el,z)}),f=document.scrollingElement,m=f?.scrollTop?Math.max(1,Math.round(100*f.scrollTop/Math.max(1,f.
 scrollHeight-f.clientHeight))):0;return{inView:e,covered:l.map(({entry:d})=>d.id),boxes:r,scrolled:m}}function zd(t){return t.
-written||t.kids.length>0||t.floats}function Vw(t){t.hasText&&qn.push(t);for(let e of t.kids.length>Gd?ci(t):t.kids)e.hasText&&
+written||t.kids.length>0||t.floats}function Uw(t){t.hasText&&qn.push(t);for(let e of t.kids.length>Gd?ci(t):t.kids)e.hasText&&
 !zd(e)&&qn.push(e)}function ci({kids:t},e=10){let n=o=>{let[r,i]=[0,t.length];for(;r<i;){let s=r+i>>1,a=s;for(;a<i-1&&!t[a].
 drawn;)a++;!t[a].drawn||o(g(t[a].el))?i=s:r=a+1}return r};return t.slice(Math.max(0,n(o=>o.bottom>0)-e),n(o=>o.top>innerHeight)+
-e)}var lc=1e3,Uw=50,jw=100,Kw=10;function Vd(){Ii()&&ai(!1);for(let t of qn)!t.dirty&&!t.unseen&&t.el.isConnected&&Or(t)>0&&
+e)}var lc=1e3,jw=50,Kw=100,Yw=10;function Vd(){Ii()&&ai(!1);for(let t of qn)!t.dirty&&!t.unseen&&t.el.isConnected&&Or(t)>0&&
 Et(t.el,!1)}function Ud(){if(pn)for(let t of X(document,pn)){let e=J.get(t);e?.drawn&&!e.worded&&Et(t,!1)}}function li(t,e){
 if(t.deep)return!0;if(mt(t.el)!==t.drawn||t.state&&ie(t)!==t.state)return t.dirty=t.deep=!0,t.kind.native&&sr(t.el),!0;t.
-unseen&&Or(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>lc&&n.length>Uw){let o=t.height;t.height=t.el.scrollHeight,
-e&&o===t.height&&(n=ci(t,Math.min(Kw,Math.ceil(jw*n.length/t.count))),t.watched&&jd(t))}for(let o of n)li(o,e)&&(t.dirty=
+unseen&&Or(t)!==t.unseen&&(t.dirty=!0);let{kids:n}=t;if(t.count>lc&&n.length>jw){let o=t.height;t.height=t.el.scrollHeight,
+e&&o===t.height&&(n=ci(t,Math.min(Yw,Math.ceil(Kw*n.length/t.count))),t.watched&&jd(t))}for(let o of n)li(o,e)&&(t.dirty=
 !0);return t.dirty}function jd(t){for(let e of t.kids)e.watched&&(e.state||!e.drawn?li(e,!0):jd(e))&&(t.dirty=!0);return t.
-dirty}var Yw=1100,qw=50,Kd=100,Xw=800,Jw=2e3,Qw=20,Zw=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
-ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),fc=0,Yd="";function tS(){let t=F(document,"baseURI").split("#")[0];
-return`${innerWidth} ${innerHeight} ${Zw.map(({matches:e})=>e)} ${Mi()} ${t}`}function qd(t,e){let n=bt(document.documentElement);
-vn(document),Pt(Dt.takeRecords()),Yc(),ht(),Ed();let o=tS(),r=Ri(),i=t!==fc++||r||o!==Yd||n.count<Xw;i?Wl():(xr(),Vd(),Ud(),
-li(n,e)),Yd=o,xr();let s=ce()>Jw;Fu(s&&i),md(),od(s),xs(F(document,"baseURI")),Jc(),Xd(n,0,i),_i(n.count);let a=b.out.join(
+dirty}var qw=1100,Xw=50,Kd=100,Jw=800,Qw=2e3,Zw=20,tS=["print","(prefers-color-scheme: dark)","(prefers-reduced-motion)","(for\
+ced-colors)","(prefers-contrast)"].map(t=>matchMedia(t)),fc=0,Yd="";function eS(){let t=F(document,"baseURI").split("#")[0];
+return`${innerWidth} ${innerHeight} ${tS.map(({matches:e})=>e)} ${Mi()} ${t}`}function qd(t,e){let n=bt(document.documentElement);
+vn(document),Pt(Dt.takeRecords()),Yc(),ht(),Ed();let o=eS(),r=Ri(),i=t!==fc++||r||o!==Yd||n.count<Jw;i?Wl():(xr(),Vd(),Ud(),
+li(n,e)),Yd=o,xr();let s=ce()>Qw;Fu(s&&i),md(),od(s),xs(F(document,"baseURI")),Jc(),Xd(n,0,i),_i(n.count);let a=b.out.join(
 `
 `);return b.out=[],a}function sc(t,e,n,o){let{el:r,kind:{tag:i}}=t,s=Z(r);s&&vn(s),t.comparisons&&sd(t);let a=i==="detai\
 ls"&&u(r,"open")===null,c=s||i==="slot"||i==="form"?dt(r):i==="img"?Rn(r):null,l=pn!==""&&S(r,pn);l&&(t.worded=!0,t.state=
-ie(t),te(Hn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&rc(t,r,r.textContent??"",e,n),++b.depth%qw===
+ie(t),te(Hn(r,"::before"),e,n));let f=!c&&r.firstElementChild===null;f&&!a&&rc(t,r,r.textContent??"",e,n),++b.depth%Xw===
 0&&($n(t,n),Yn(t));for(let m=0,d=f?null:c?c[0]:r.firstChild;d;){let P;if(d instanceof x)a||rc(t,d,d.data,e,n);else if(d instanceof
 h){if(b.count>=1e6)break;P=bt(d)}P&&(!P.kind.unwalked||i==="img")&&(P.parent=t,t.kids===cn?t.kids=[P]:t.kids.push(P),Xd(
 P,e,o)),d=c?c[++m]:P?.kind.tag==="form"?F(d,"nextSibling"):d.nextSibling}b.depth--,l&&te(Hn(r,"::after"),e,n)}function Xd(t,e,n){
-if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return eS(t,e);let{size:o,controls:r,fields:i,floaters:s,
+if(n||=t.deep,!n&&!t.dirty&&t.written&&t.context===e&&!(e&$.CONTROL))return nS(t,e);let{size:o,controls:r,fields:i,floaters:s,
 count:a,watched:c}=b;t.dirty=t.deep=t.written=t.control=t.clips=t.floats=!1,t.hasText=t.worded=t.isOutOfSight=!1,t.look=
-t.role="",t.face=null,t.unseen=0,t.kids=cn,t.context=e,t.state="",b.count++,nS(t,e,n),t.size=b.size-o,t.controls=b.controls-
+t.role="",t.face=null,t.unseen=0,t.kids=cn,t.context=e,t.state="",b.count++,oS(t,e,n),t.size=b.size-o,t.controls=b.controls-
 r-(t.control?1:0),t.fields=b.fields-i,t.floaters=b.floaters-s,t.count=b.count-a,(!t.drawn||t.state!=="")&&b.watched++,t.
-watched=b.watched-c,t.count>lc&&(t.height=t.el.scrollHeight)}function eS(t,e){let n=A(t.flags&O.INLINE);ge(n,e),b.out.push(
+watched=b.watched-c,t.count>lc&&(t.height=t.el.scrollHeight)}function nS(t,e){let n=A(t.flags&O.INLINE);ge(n,e),b.out.push(
 `=${t.id}`),b.inline=n,b.children++,b.blocks+=E(!n),b.size+=t.size,b.controls+=t.controls+E(t.control),b.fields+=t.fields,
-b.floaters+=t.floaters,b.count+=t.count,b.watched+=t.watched}function nS(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Wc(
+b.floaters+=t.floaters,b.count+=t.count,b.watched+=t.watched}function oS(t,e,n){let{el:o,kind:r}=t,{tag:i}=r,s=p(o),a=Wc(
 s.display),c=t.has=er(o)|(r.custom&&Ln.has(o)?W.ROLE|W.ARIA:0),l=Hd(t,c,s,a,e);(c&(W.ROLE|W.ARIA|W.HANDLE)||!r.phrasing||
-!t.drawn||t.state)&&b.namers++;let f=(i==="td"||i==="th")&&!a.none&&!(e&$.INVISIBLE);if(l<0)return f&&s.opacity==="0"?oS(
+!t.drawn||t.state)&&b.namers++;let f=(i==="td"||i==="th")&&!a.none&&!(e&$.INVISIBLE);if(l<0)return f&&s.opacity==="0"?rS(
 t,e):void 0;if(i==="br")return $o(e);if((r.custom||i==="iframe")&&Fd(t,e))return;t.floats&&b.floaters++;let m=l&$.INVISIBLE,
-d=m&&!f?"":rS(Ar(o,i,c),o,e);d==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.ROLE)&&!m&&nc(o)&&(d="switch");
+d=m&&!f?"":iS(Ar(o,i,c),o,e);d==="deletion"&&(l|=$.DELETION),i==="button"&&c&W.CLASS&&!(c&W.ROLE)&&!m&&nc(o)&&(d="switch");
 let P=me(d),K=d==="link"||d==="button"||s.cursor==="pointer",z=Xa(t),tt=K&&!(e&$.POINTER),Tt=!m&&!P.acting&&!r.page,q=Tt&&
 !z&&!K&&Ad(t,d,s,a,e),Q=Tt&&(q||Od(t,z,K,e));if(Q&&!d&&!(e&$.CONTROL)&&(P=me(d=Ld(o))),l=K?l|$.POINTER:l&~$.POINTER,z&&(l|=
 $.HEARD),Do.size>0&&!m&&Do.has(o)){if(b.marks++,Ho(`progressbar	${O.INLINE|O.BUSY}`,e),!P.acting&&!o.textContent?.trim())
 return}else if(c&(W.CLASS|W.STYLE)&&!d&&!Q&&!m&&!o.firstChild){let Ze=pd(o,s);if(Ze)return b.marks++,Ho(`generic	${O.INLINE}\
-		s${Ze}`,e)}let ne=a.flows||a.contents&&!iS(t)||i==="span"&&o.textContent?.length===1&&s.float!=="none",Qe=c&(W.CLASS|W.
-ID)&&!(e&$.CONTROL)?io(o,c):0,jt=!d&&!Q&&i!=="label"&&i!=="html"&&!(Qe&(O.MESSAGE|O.ASIDE)),Kt=e>=$.LEVEL*(P.acting?Kd+Qw:
-Kd);if(b.depth>=Yw)return ge(!1,e),void b.out.push(`<0	generic	${O.PARTIAL}
+		s${Ze}`,e)}let ne=a.flows||a.contents&&!sS(t)||i==="span"&&o.textContent?.length===1&&s.float!=="none",Qe=c&(W.CLASS|W.
+ID)&&!(e&$.CONTROL)?io(o,c):0,jt=!d&&!Q&&i!=="label"&&i!=="html"&&!(Qe&(O.MESSAGE|O.ASIDE)),Kt=e>=$.LEVEL*(P.acting?Kd+Zw:
+Kd);if(b.depth>=qw)return ge(!1,e),void b.out.push(`<0	generic	${O.PARTIAL}
 >`);r.rootable&&(c||i==="div"||r.custom)&&Zc(t);let pi=!a.spaced&&!(e&($.CONTROL|$.PRE))&&Lr(o,i)!==null,Uo=ne&&!a.spaced;
 if(Uo&&(c||i==="sup"||i==="small")&&Md(o,s,e),Kt||jt&&!pi&&(ne||e&$.PRE)){let Ze=ne?a.spaced&&!(e&$.PRE)?" ":"":e&$.PRE?
 `
 `:" ";si(Ze),(i!=="svg"||oi(o))&&sc(t,l,s,n),si(Ze);return}a.spaced&&d==="listitem"&&si(" "),Wd(t,{part:P,style:s,flows:ne,
-isText:Uo,hints:Qe,mayClick:Q,pointed:tt,listens:z,member:q,has:c},e,l,n)}function oS({el:t,kind:e,has:n},o){ge(!1,o),b.
+isText:Uo,hints:Qe,mayClick:Q,pointed:tt,listens:z,member:q,has:c},e,l,n)}function rS({el:t,kind:e,has:n},o){ge(!1,o),b.
 out.push(`<0	cell	0	${So(t,"cell",e.tag,n)}
->`),b.children++}function rS(t,e,n){return t!=="img"?t==="separator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&
-ur(e)&&b.respelt++,n&($.CONTROL|$.SORTER)||ts(e)&&(n&$.TABLE?V(e,"th,[role=columnheader i]"):ur(e))?"":t)}function iS({el:t,
+>`),b.children++}function iS(t,e,n){return t!=="img"?t==="separator"||t==="code"&&n&($.PRE|$.CONTROL)?"":t:(n&$.CONTROL&&
+ur(e)&&b.respelt++,n&($.CONTROL|$.SORTER)||ts(e)&&(n&$.TABLE?V(e,"th,[role=columnheader i]"):ur(e))?"":t)}function sS({el:t,
 parent:e}){return e!==null&&G(t)!=="slot"&&p(e.el).display==="grid"}wt({capture({since:t,held:e,boxes:n,quick:o}){let r={doc:Ge,title:F(document,"title"),url:location.href};if(!document.documentElement)
 return{...r,records:`<0	generic	0
 >`};let i=qd(e===Ge?t:-1,o),s=gt(),a=s===document.body?0:ln(s);return{...r,records:i,serial:fc,focus:a,suspects:b.suspects,
@@ -1290,14 +1292,14 @@ t,n):X(t,e),r=Je(t,n);return r.length?o.concat(r.flatMap(i=>X(i,e))):o}function 
 ...n];if(!Je(document,e).length&&n.size<64)return[...n].sort((s,a)=>R.prototype.compareDocumentPosition.call(s,a)&R.DOCUMENT_POSITION_FOLLOWING?
 -1:1);let o=new Set,r=[];for(let s of n)for(let a=s;a&&!o.has(a);a=Ut(a))o.add(a),Ut(a)||r.push(a);let i=[];for(let s;s=
 r.pop();){n.has(s)&&i.push(s);for(let a of fi(s).reverse())o.has(a)&&r.push(a)}return i}function fi(t){let e=Xn(t);return vt(
-t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Bo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=sS(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
-if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function ee(t){return Bo(t,U)}function sS(t,e){try{
+t).concat(e?vt(e):[]).filter(n=>n instanceof h)}function Bo(t,e,n=o=>o.toLowerCase()){if("regex"in t){let i=aS(t.regex,t.flags??"");return s=>i.test(s)}let o=e(t.text);
+if(t.exact)return i=>e(i)===o;let r=n(o);return i=>n(e(i)).includes(r)}function ee(t){return Bo(t,U)}function aS(t,e){try{
 return new RegExp(t,e.replace(/[gy]/g,""))}catch{throw new Error(`/${t}/${e} is not a valid regular expression`)}}function pc(t){
 let e=G(t);return e==="script"||e==="style"||e==="noscript"||e==="head"?"":t instanceof w&&/^(submit|button|reset)$/.test(
-t.type)?t.value:null}function aS(t){if(!t.irregular){let e=t.irregular=new Set,n=ae(document,"script,style,noscript,head\
+t.type)?t.value:null}function cS(t){if(!t.irregular){let e=t.irregular=new Set,n=ae(document,"script,style,noscript,head\
 ,input",t).filter(o=>pc(o)!==null);for(let o of n.concat(Je(document,t).map(r=>r.host)))for(let r=o;r&&!e.has(r);r=Ut(r))
 e.add(r)}return t.irregular}function be(t,e){let n=e.texts,o=n.get(t);if(o!==void 0)return o;let r=[],i=[t];for(let s;s=
-i.pop();){let a=s instanceof h?aS(e).has(s)?pc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
+i.pop();){let a=s instanceof h?cS(e).has(s)?pc(s):F(s,"textContent"):null;if(a!==null){n.set(s,a);continue}let c=vt(s),l=s instanceof
 h&&Xn(s);l&&c.push(l),r.push([s,c]);for(let f of c)(f instanceof h||f===l)&&!n.has(f)&&i.push(f)}for(let[s,a]of r.reverse()){
 let c="";for(let l of a)c+=l instanceof x?l.data:n.get(l)??"";n.set(s,c)}return n.get(t)??""}function Go(t){return S(t,"\
 script,style,noscript,head,head *")}function ui(t,e,n){if(!e(be(t,n))||Go(t))return!1;let o=Xn(t);return o&&e(be(o,n))?!1:
@@ -1308,8 +1310,8 @@ c);for(let l of fi(c).reverse())s.push(l)}if(i.length<2||!Je(e,n).length)return 
 c=>a.has(c))}function di(t,e){return[...t instanceof h?[t]:[],...ae(t,"*",e)]}function zo(t){let e=ee({text:t,exact:!0});
 return n=>Jd(n).some(e)&&!Go(n)}function Qd(t,e){let n=At(t,"aria-labelledby"),o=u(t,"aria-label");return!n.length&&o?.trim()?
 [o]:(n.length?n:rt(t)).map(r=>be(r,e))}function gc(t,e,n){let o=ee(t);return ae(e,`${Pe},button,input,meter,output,progr\
-ess,select,textarea`,n).filter(i=>Qd(i,n).some(o))}var cS=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function xc(t,e){let n=e.
-parsed.get(t);if(!n){try{n=wc((t.match(cS)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
+ess,select,textarea`,n).filter(i=>Qd(i,n).some(o))}var lS=/\\[\da-f]{1,6}\s?|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\*.*?\*\/|::?[\w-]+|\s+|./gis;function xc(t,e){let n=e.
+parsed.get(t);if(!n){try{n=wc((t.match(lS)??[]).filter(o=>!o.startsWith("/*")))}catch(o){let r=o instanceof Error&&o.name===
 "Error"?`: ${o.message}`:"";throw new Error(`${JSON.stringify(t)} is not a valid CSS selector${r}`,{cause:o})}e.parsed.set(
 t,n)}return n}function Ec(t){let e=[[]];for(let n=0;n<t.length;n++){let o=Zd(t,n);t[n]===","?e.push([]):e[e.length-1].push(
 ...t.slice(n,o+1)),n=o}return e}function Zd(t,e){for(let n=e,o=0;n<t.length;n++)if(t[n]==="("||t[n]==="["?o++:(t[n]===")"||
@@ -1317,9 +1319,9 @@ t[n]==="]")&&o--,o<=0)return n;throw new Error("a bracket is not closed")}functi
 let e=[],n=" ";for(let o=0;o<t.length;o++){let r=t[o];if(!r.trim()){n||=" ";continue}if(r===">"||r==="+"||r==="~"){if(n.
 trim())throw new Error("two combinators follow each other");e.length||e.push({combinator:" ",css:"",isScope:!0,tests:[]}),
 n=r;continue}n&&e.push({combinator:n,css:"",isScope:!1,tests:[]}),n="";let i=e[e.length-1],s=Zd(t,r[0]===":"&&t[o+1]==="\
-("?o+1:o),a=r[0]===":"&&lS(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
+("?o+1:o),a=r[0]===":"&&fS(r.toLowerCase(),t.slice(o+2,s));a?i.tests.push(a):r===":scope"?i.isScope=!0:i.css+=t.slice(o,
 s+1).join(""),o=s}if(!e.length||n.trim())throw new Error("it is incomplete");for(let o of e)new DocumentFragment().querySelector(
-o.css||="*");return e}function lS(t,e){let n=()=>Ec(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
+o.css||="*");return e}function fS(t,e){let n=()=>Ec(e).map(o=>{let r=o.join("").trim();if(!/^(["']).*\1$/s.test(r))throw new Error(
 `${t}() takes text in quotes`);return tr(r.slice(1,-1))});switch(t){case":visible":return _e;case":has-text":{let o=ee({
 text:n()[0]});return(r,i,s)=>o(be(r,s))&&!Go(r)}case":text":case":text-matches":{let[o,r]=n(),i=ee(t===":text"?{text:o}:
 {regex:o,flags:r});return(s,a,c)=>ui(s,i,c)}case":text-is":return zo(n()[0]);case":has":{let o=wc(e);return(r,i,s)=>o.some(
@@ -1342,12 +1344,12 @@ break;case"visible":o=i.filter(s=>_e(s)===r.value);break;case"hasText":case"hasN
 be(a,n))===(r.kind==="hasText"));break}case"has":case"hasNot":o=i.filter(s=>Vo(r.value,s,n).length>0==(r.kind==="has"));
 break;case"and":{let s=new Set(Vo(r.value,e,n));o=i.filter(a=>s.has(a));break}case"or":o=Fo([...i,...Vo(r.value,e,n)],n);
 break;default:o=[...new Set(o.flatMap(s=>rm(r,s,n)))]}}return o.filter(r=>r instanceof h)}function rm(t,e,n){let o=(r,i)=>{
-let s=Bo(i,a=>a);return ae(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return fS(t,e,n);case"\
+let s=Bo(i,a=>a);return ae(e,`[${CSS.escape(r)}]`,n).filter(a=>s(u(a,r)??""))};switch(t.kind){case"role":return uS(t,e,n);case"\
 text":return hc(t.value,e,n);case"ownText":return di(e,n).filter(zo(t.value));case"chain":return Vo(t.value,e,n);case"la\
 bel":return gc(t.value,e,n);case"placeholder":case"title":return o(t.kind,t.value);case"altText":return o("alt",t.value);case"\
 testId":return o(n.testIdAttribute,t.value);case"id":return ae(e,`[id="${CSS.escape(t.value)}"]`,n);case"element":{let r=t.
 doc===Ge&&ar(t.id);return r?[r]:[]}case"css":return mi(xc(t.value,n),e,n);case"xpath":return im(t.value,e);default:throw new Error(
-`"${t.kind}" is not a kind of locator`)}}function fS(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Bo(t.name,U,s=>s.toUpperCase()),
+`"${t.kind}" is not a kind of locator`)}}function uS(t,e,n){let o=t.role.toLowerCase(),r=t.name&&Bo(t.name,U,s=>s.toUpperCase()),
 i=(s,a)=>s==null||s===a();return ae(e,"*",n).filter(s=>ot(s)===o&&i(t.checked,()=>fe(s)??!1)&&i(t.pressed,()=>Mt(s,"aria\
 -pressed")??!1)&&i(t.selected,()=>s instanceof M?s.selected:Mt(s,"aria-selected")===!0)&&i(t.expanded,()=>s instanceof HTMLDetailsElement?
 s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??u(s,"aria-level")))&&i(t.disabled,()=>Bt(s))&&
@@ -1355,8 +1357,8 @@ s.open:Mt(s,"aria-expanded"))&&i(t.level,()=>E(/^h([1-6])$/.exec(G(s))?.[1]??u(s
 `.${t}`:t,o;try{o=new XPathEvaluator().evaluate(n,e,null,XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)}catch{throw new Error(`${JSON.
 stringify(t)} is not an XPath that selects elements`)}return Array.from({length:o.snapshotLength},(r,i)=>o.snapshotItem(
 i)).filter(r=>r instanceof h)}wt({locate({steps:t,options:e}){ht();let n=Oc(t,document,e),o=r=>({id:lt(r),node:ln(r),visible:_e(r)||Yt(r)});return{count:n.
-length,first:n.slice(0,50).map(o)}}});var uS={"pith: needs inspection":!0};function sm(t){let e=!1,n={call(o,r,i,s){Gi(i,s);let a=Fi(o);if(a)return a(r);if(e)
-throw new Error(`No page method is named ${o}`);return uS},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:tl};Reflect.
+length,first:n.slice(0,50).map(o)}}});var dS={"pith: needs inspection":!0};function sm(t){let e=!1,n={call(o,r,i,s){Gi(i,s);let a=Fi(o);if(a)return a(r);if(e)
+throw new Error(`No page method is named ${o}`);return dS},addInspection(o){e||(o(r=>t[r]),e=!0)},element:j,adopt:tl};Reflect.
 set(globalThis,Symbol.for("pith"),n)}sm({"act/course.js":ca,"act/field-parts.js":ys,"act/fields.js":ia,"act/leave.js":Ys,"act/option-names.js":Xs,"act/pointe\
 r.js":Ra,"act/read-back.js":Rs,"act/settle.js":ka,"act/shown-choice.js":Ps,"describe/backdrop.js":is,"describe/describe.\
 js":Os,"describe/error-overlay.js":cc,"describe/hints.js":Ji,"describe/icons.js":es,"describe/unseen.js":hs,"dom/aria.js":wi,

@@ -55,8 +55,17 @@ export function isVirtualTable(table) {
   return !rows && holdsVirtual(table, 4);
 }
 
+/** Whether a grid's scrolling area has room for a row beyond those that it draws. @param {Element} area @returns {boolean} */
+function hasRoomForRow(area) {
+  const rows = area.querySelectorAll('tr,[role=row i]');
+  if (rows.length < 2) return false;
+  const drawn = boxOf(rows[rows.length - 1]).bottom - boxOf(rows[0]).top;
+  // A pixel allows for rounding.
+  return drawn >= area.clientHeight && area.scrollHeight - drawn + 1 >= drawn / rows.length;
+}
+
 /** @param {Entry} entry @param {number} depth How far down to look. @returns {boolean} */
 function holdsVirtual(entry, depth) {
-  if (entry.clips && scrollsDown(entry.el) && virtualSize(entry)) return true;
+  if (entry.clips && scrollsDown(entry.el) && (virtualSize(entry) || hasRoomForRow(entry.el))) return true;
   return depth > 0 && entry.kids.length < 10 && entry.kids.some((kid) => holdsVirtual(kid, depth - 1));
 }

@@ -153,7 +153,11 @@ impl Session {
                 None => (drawn.clone(), drawn.progress().0),
             };
             matching.keep(|cells| row_matches(cells, query));
-            if let Some((_, matching, rows)) = last_page.take().filter(|(before, ..)| !drawn.continues(before)) {
+            // A long list with no pager has only grown, and was searched from its start again.
+            let has_grown = list.is_some_and(|list| list.pager.is_none() && list.node.is(Flags::VIRTUAL));
+            if let Some((_, matching, rows)) =
+                last_page.take().filter(|(before, ..)| !has_grown && !drawn.continues(before))
+            {
                 earlier_matches.extend(matching);
                 earlier_rows += rows;
             }

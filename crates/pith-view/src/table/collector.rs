@@ -145,9 +145,12 @@ impl Collector {
         let again: Vec<i64> =
             self.last_screen[self.last_screen.len() - overlap..].iter().map(|(key, _)| *key).collect();
         let (last_key, (top, height)) = (again[overlap - 1], rows[overlap - 1].extent.unwrap_or_default());
-        self.shift = last_key + self.placed[&last_key].0 - (top + height);
-        // Rows of several heights also move when the list corrects its estimates of them.
-        self.has_changed |= self.placed.values().all(|(other, _)| (other - height).abs() <= PER_PIXEL as i64);
+        let shift = last_key + self.placed[&last_key].0 - (top + height);
+        let moved = (shift - std::mem::replace(&mut self.shift, shift)).abs();
+        // Rows also move when the list corrects its estimates of their heights, though seldom by whole rows.
+        let (pixel, pitch) = (PER_PIXEL as i64, (top - rows[overlap - 2].extent.unwrap_or_default().0).max(1));
+        let is_by_whole_rows = (moved + pixel) % pitch <= 2 * pixel;
+        self.has_changed |= is_by_whole_rows && self.placed.values().all(|(other, _)| (other - height).abs() <= pixel);
         self.known_places(rows, again)
     }
 
