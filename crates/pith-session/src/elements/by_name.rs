@@ -100,7 +100,12 @@ impl<'a> NameSearch<'a> {
         }
         let placed = self.phrase.at_place(named.clone());
         let (found, count) = if placed.is_empty() { self.selected(session, &tree).await? } else { elements(&placed) };
-        let by_pattern = if count == 1 { Vec::new() } else { self.by_pattern(&tree) };
+        let mut by_pattern = self.by_pattern(&tree);
+        if count == 1 {
+            // The words may be for screen readers and stand anywhere, so it is their control that is pressed.
+            by_pattern
+                .retain(|control| control.role.is_control() && found.iter().any(|words| words.node == control.key));
+        }
         let (found, count) = if by_pattern.is_empty() { (found, count) } else { elements(&by_pattern) };
         // As a selector, a pattern matches the entries of a closed menu too.
         let is_unshown = count > 0 && found.iter().all(|element| tree.root.get(element.key).is_none());
