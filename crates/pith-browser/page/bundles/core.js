@@ -347,32 +347,32 @@ test(t)}var Bp=Ft(t=>{let e=t.replace(/([a-z])([A-Z])/g,"$1-$2").toLowerCase();r
 return dr(t).some(Bp)||/^(active|on|checked|selected)$/.test(u(t,"data-state")??"")?!0:["data-selected","data-checked","\
 data-current"].some(e=>/^(true)?$/i.test(u(t,e)??"false"))}function pe(t,e){if(e?.localName!==t.localName)return!1;let[n,
 o]=[dr(t),dr(e)];return n.length===0?o.length===0:o.includes(n[0])||n.includes(o[0])}var Gp=5,zp=3,Vp=160,hr=80,Up=24,jp=36,Kp=300,Ve="input:not([type=hidden]),select,textarea",xl=`${Ve},button,a[href],[ro\
-le=button i],[role=switch i],[role=checkbox i],[role=combobox i],[contenteditable]`;function ao(t,e){return e&&gr(t,"nex\
-tSibling",!0)||Yp(t)||gr(t,"previousSibling",e)}function Ol(t,e){if(e.backgroundImage!=="none"||e.content.includes("url")||
-e.maskImage!=="none"||!(t instanceof HTMLElement)||t.querySelector("svg,img,i")||S(t,"img,i"))return"";let o=st(e.backgroundColor)[3]>
-0||parseFloat(e.borderTopWidth)>0,r=[t.previousElementSibling,t.nextElementSibling].some(i=>i&&Al(i));return!o||r||g(t).
-height>jp?"":gr(t,"nextSibling",!0)||gr(t,"previousSibling",!0)}function Tl(t){let[e]=rt(t),n=e?.querySelector("svg,i,im\
-g")?.parentElement;if(n&&!n.contains(t))return _n(n);let o=H(t)?.closest("fieldset,section[aria-labelledby],[role=group \
-i],[role=region i]");return!o||o.getElementsByTagName("*").length>Kp||X(o,`${Ve},[contenteditable=true]`).some(i=>i!==t&&
-mt(i))?"":We(o,"group")}function Yp(t){let e=t;for(let n=0;e&&n<Gp;n++,e=H(e)){if(e instanceof HTMLTableCellElement)return qp(
-e,t);let o=F(e,"previousElementSibling");if(o&&S(o,"select,textarea,input")&&!Y(o)){Oe(rt(o)[0]??o,t);let i=U(rt(o)[0]?.
-textContent??u(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}if(!o)continue;let r=F(o,"childElementCount")===
-1&&G(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&!r.control?.matches("[type=checkbox],[type=radio]")&&(!r.
-control||!Y(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,Vp);if(mt(o)&&co(o,Ve))return""}return""}function qp(t,e){
-let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)==="th")return"";if(n&&o&&G(o)==="th"&&o.colSpan===
-1)return Oe(o.closest("thead")??n,e),Nt(o,hr);let r=t.previousElementSibling;return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&
-!co(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,hr))}function gr(t,e,n){let o=t;for(let r=0;o&&r<zp&&
-!S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&Al(i);)i=F(i,e);if(!i)continue;if(i instanceof h&&co(i,xl))return"";
-let s=i instanceof h&&n?Ll(i):i,a=s instanceof h?Nt(s,hr+1):U(s.nodeValue??"");return a.length>hr||!/\p{L}/u.test(a)||!Xp(
-i,o,n)||u(t,"placeholder")&&!Jp(i,a)?"":(Oe(i,t),a)}return""}function Al(t){return t instanceof h?!mt(t)||!/[^\s*:]/.test(
-F(t,"textContent")??"")&&!co(t,xl):!(t instanceof x)||!/[^\s*:]/.test(t.data)}function Ll(t){let e=F(t,"firstElementChil\
-d"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).display!=="inline"?
-Ll(e):t}function Xp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),g(e)];if(r.height<
-2||t instanceof h&&!Y(t))return!1;if(r.top<i.bottom&&r.bottom>i.top)return!0;let s=t instanceof h&&S(t,"h1,h2,h3");return r.
-bottom<=i.top&&i.top-r.bottom<=Up&&r.left<i.right&&!n&&!s&&r.right>i.left}function Jp(t,e){if(/[:\uff1a*]$/.test(e)||t instanceof
-h&&/label/i.test(u(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,"nextElementSibling")].
-some(r=>r&&pe(n,r)&&co(r,Ve)):!1}function co(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==null;if(e!==Ve)return n();
-let{withFields:o}=xt;return o.has(t)||o.set(t,n()),o.get(t)===!0}var is={};it(is,{canvasColour:()=>lo,hasOtherBackdrop:()=>os,liesOnCanvas:()=>fo,showsShape:()=>Ce});var Cl=[255,255,255,1],Qp=[18,18,18,1],Zp=/^(img|svg|video|canvas|iframe|object|embed)$/,th=12,kl=200;function lo(){let t=F(
+le=button i],[role=switch i],[role=checkbox i],[role=combobox i],
+  [role=menu i],[contenteditable]`;function ao(t,e){return e&&gr(t,"nextSibling",!0)||Yp(t)||gr(t,"previousSibling",e)}function Ol(t,e){
+if(e.backgroundImage!=="none"||e.content.includes("url")||e.maskImage!=="none"||!(t instanceof HTMLElement)||t.querySelector(
+"svg,img,i")||S(t,"img,i"))return"";let o=st(e.backgroundColor)[3]>0||parseFloat(e.borderTopWidth)>0,r=[t.previousElementSibling,
+t.nextElementSibling].some(i=>i&&Al(i));return!o||r||g(t).height>jp?"":gr(t,"nextSibling",!0)||gr(t,"previousSibling",!0)}
+function Tl(t){let[e]=rt(t),n=e?.querySelector("svg,i,img")?.parentElement;if(n&&!n.contains(t))return _n(n);let o=H(t)?.
+closest("fieldset,section[aria-labelledby],[role=group i],[role=region i]");return!o||o.getElementsByTagName("*").length>
+Kp||X(o,`${Ve},[contenteditable=true]`).some(i=>i!==t&&mt(i))?"":We(o,"group")}function Yp(t){let e=t;for(let n=0;e&&n<Gp;n++,
+e=H(e)){if(e instanceof HTMLTableCellElement)return qp(e,t);let o=F(e,"previousElementSibling");if(o&&S(o,"select,textar\
+ea,input")&&!Y(o)){Oe(rt(o)[0]??o,t);let i=U(rt(o)[0]?.textContent??u(o,"aria-label")??"");if(i)return i;o=o.previousElementSibling}
+if(!o)continue;let r=F(o,"childElementCount")===1&&G(o)==="div"?o.children[0]:o;if(r instanceof HTMLLabelElement&&!r.control?.
+matches("[type=checkbox],[type=radio]")&&(!r.control||!Y(r.control)||t.contains(r.control)))return Oe(r,t),Nt(r,Vp);if(mt(
+o)&&co(o,Ve))return""}return""}function qp(t,e){let n=t.closest("table")?.rows[0],o=n?.cells[t.cellIndex];if(o===t&&G(t)===
+"th")return"";if(n&&o&&G(o)==="th"&&o.colSpan===1)return Oe(o.closest("thead")??n,e),Nt(o,hr);let r=t.previousElementSibling;
+return!(r&&(G(r)==="th"||t.cellIndex%2===1)&&!co(r,Ve))||t.querySelector(Ve)!==(S(e,Ve)?e:null)?"":(Oe(r,e),Nt(r,hr))}function gr(t,e,n){
+let o=t;for(let r=0;o&&r<zp&&!S(o,"td,th,li,form,body");r++,o=H(o)){let i=F(o,e);for(;i&&Al(i);)i=F(i,e);if(!i)continue;
+if(i instanceof h&&co(i,xl))return"";let s=i instanceof h&&n?Ll(i):i,a=s instanceof h?Nt(s,hr+1):U(s.nodeValue??"");return a.
+length>hr||!/\p{L}/u.test(a)||!Xp(i,o,n)||u(t,"placeholder")&&!Jp(i,a)?"":(Oe(i,t),a)}return""}function Al(t){return t instanceof
+h?!mt(t)||!/[^\s*:]/.test(F(t,"textContent")??"")&&!co(t,xl):!(t instanceof x)||!/[^\s*:]/.test(t.data)}function Ll(t){let e=F(
+t,"firstElementChild"),n=e?.textContent?.trim()&&t.textContent?.trim().startsWith(e.textContent.trim());return e&&n&&p(e).
+display!=="inline"?Ll(e):t}function Xp(t,e,n){let o=new Range;o.selectNodeContents(t);let[r,i]=[o.getBoundingClientRect(),
+g(e)];if(r.height<2||t instanceof h&&!Y(t))return!1;if(r.top<i.bottom&&r.bottom>i.top)return!0;let s=t instanceof h&&S(t,
+"h1,h2,h3");return r.bottom<=i.top&&i.top-r.bottom<=Up&&r.left<i.right&&!n&&!s&&r.right>i.left}function Jp(t,e){if(/[:\uff1a*]$/.
+test(e)||t instanceof h&&/label/i.test(u(t,"class")??""))return!0;let n=H(t);return n?[F(n,"previousElementSibling"),F(n,
+"nextElementSibling")].some(r=>r&&pe(n,r)&&co(r,Ve)):!1}function co(t,e){let n=()=>S(t,e)||F(t,"querySelector").call(t,e)!==
+null;if(e!==Ve)return n();let{withFields:o}=xt;return o.has(t)||o.set(t,n()),o.get(t)===!0}var is={};it(is,{canvasColour:()=>lo,hasOtherBackdrop:()=>os,liesOnCanvas:()=>fo,showsShape:()=>Ce});var Cl=[255,255,255,1],Qp=[18,18,18,1],Zp=/^(img|svg|video|canvas|iframe|object|embed)$/,th=12,kl=200;function lo(){let t=F(
 document,"querySelector").call(document,"meta[name=color-scheme]")?.getAttribute("content"),e=p(document.documentElement).
 colorScheme.replace("normal",t??"");if(e.includes("dark")&&(!e.includes("light")||matchMedia("(prefers-color-scheme: dar\
 k)").matches))return Qp;if(window===top)return Cl;if(!frameElement||parent!==top)return null;let n=[];for(let o=frameElement;o;o=

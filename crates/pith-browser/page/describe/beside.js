@@ -23,7 +23,8 @@ const HIGHEST_BOX = 36;
 /** In elements: a section with one editor and its toolbar has no more. */
 const LARGEST_SECTION = 300;
 const FIELDS = 'input:not([type=hidden]),select,textarea';
-const CONTROLS = `${FIELDS},button,a[href],[role=button i],[role=switch i],[role=checkbox i],[role=combobox i],[contenteditable]`;
+const CONTROLS = `${FIELDS},button,a[href],[role=button i],[role=switch i],[role=checkbox i],[role=combobox i],
+  [role=menu i],[contenteditable]`;
 
 /**
  * A name for a field that has no label: that of the hidden field it stands in for, of its column or row, or the words
